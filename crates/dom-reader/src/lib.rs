@@ -1,0 +1,6 @@
+//! What a page says.
+
+mod dom;
+mod flat;
+
+pub use dom::{Dom, Facts, Key, Kind, Node, Rect, Scroll};
