@@ -1,0 +1,108 @@
+//! From what a model typed to a URL that may load.
+
+use url::{Host, Url};
+
+use crate::Error;
+
+/// The most bytes in an address. It is Chromium's own limit.
+pub const ADDRESS_LIMIT: usize = 2 * 1024 * 1024;
+
+const LOADABLE: [&str; 3] = ["http", "https", "data"];
+
+/// Schemes that are not taken for a host even when digits follow, as in `javascript:1`.
+const NEVER_HOSTS: [&str; 9] =
+    ["about", "blob", "chrome", "file", "filesystem", "javascript", "sms", "tel", "view-source"];
+
+/// Turns what a model typed into an http, https or data URL.
+///
+/// Without a scheme, `localhost` and loopback addresses mean http, and any other host means https.
+///
+/// # Errors
+///
+/// Other schemes and local paths are denied. What is no address, or passes [`ADDRESS_LIMIT`], is invalid
+/// input. Messages do not repeat the address, which may hold a password.
+pub fn parse_address(input: &str) -> Result<Url, Error> {
+    if input.len() > ADDRESS_LIMIT {
+        return Err(Error::invalid(format!("The URL is longer than the limit of {ADDRESS_LIMIT} bytes.")));
+    }
+    let input = as_browsers_read(input);
+    if input.is_empty() {
+        return Err(not_an_address("it is empty"));
+    }
+    if is_local_path(&input) {
+        return Err(Error::denied("Local paths cannot be opened. Give a full http, https or data URL."));
+    }
+    match scheme(&input) {
+        Some(scheme) if is_among(scheme, &LOADABLE) => Url::parse(&input).map_err(not_an_address),
+        Some(scheme) if is_among(scheme, &NEVER_HOSTS) || !starts_with_port(&input[scheme.len() + 1..]) => {
+            Err(Error::denied("That scheme cannot be opened. Only http, https and data URLs load."))
+        }
+        _ => with_default_scheme(input.strip_prefix("//").unwrap_or(&input)),
+    }
+}
+
+/// Whether the scheme of `url` is http, https or data. Nothing else is checked.
+pub fn may_load(url: &str) -> bool {
+    scheme(&as_browsers_read(url)).is_some_and(|scheme| is_among(scheme, &LOADABLE))
+}
+
+/// The scheme that `url` starts with, in the case in which it is written.
+pub(crate) fn scheme(url: &str) -> Option<&str> {
+    let end = url.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '-' | '.'))?;
+    (url.starts_with(|c: char| c.is_ascii_alphabetic()) && url[end..].starts_with(':')).then(|| &url[..end])
+}
+
+pub(crate) fn is_among(scheme: &str, schemes: &[&str]) -> bool {
+    schemes.iter().any(|known| known.eq_ignore_ascii_case(scheme))
+}
+
+/// Drops what <https://url.spec.whatwg.org/#concept-basic-url-parser> ignores, and other outer white space.
+fn as_browsers_read(url: &str) -> String {
+    url.trim_matches(|c: char| c <= ' ' || c.is_whitespace() || c == '\u{feff}')
+        .replace(['\t', '\n', '\r'], "")
+}
+
+fn is_local_path(input: &str) -> bool {
+    match input.as_bytes() {
+        [b'/', b'/', next, ..] => matches!(next, b'/' | b'\\'),
+        [b'/' | b'\\' | b'~', ..] | [b'.', b'/' | b'\\', ..] | [b'.', b'.', b'/' | b'\\', ..] => true,
+        [drive, b':', b'/' | b'\\', ..] => drive.is_ascii_alphabetic(),
+        _ => false,
+    }
+}
+
+fn starts_with_port(text: &str) -> bool {
+    let port = text.split(['/', '?', '#']).next().unwrap_or_default();
+    !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn with_default_scheme(rest: &str) -> Result<Url, Error> {
+    let url = Url::parse(&format!("https://{rest}")).map_err(not_an_address)?;
+    let is_loopback = match url.host() {
+        _ if !url.username().is_empty() => return Err(not_an_address("it has a user name but no scheme")),
+        Some(Host::Domain(name)) if !is_host_name(name) => return Err(not_an_address("invalid host name")),
+        Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+        // The URL standard reads `42` as 0.0.0.42, which nobody means.
+        Some(Host::Ipv4(ip)) if ip.octets()[0] == 0 && !ip.is_unspecified() => {
+            return Err(not_an_address("invalid host name"));
+        }
+        Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_unspecified(),
+        Some(Host::Ipv6(ip)) => ip.is_loopback(),
+        None => false,
+    };
+    // Parsed afresh, because the first parse drops an explicit port 443.
+    if is_loopback { Url::parse(&format!("http://{rest}")).map_err(not_an_address) } else { Ok(url) }
+}
+
+/// Whether an ASCII domain has only the characters of real host names. The URL standard allows many more.
+pub(crate) fn is_host_name(name: &str) -> bool {
+    let is_label = |label: &str| {
+        !label.is_empty()
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
+    };
+    name.strip_suffix('.').unwrap_or(name).split('.').all(is_label)
+}
+
+fn not_an_address(reason: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("That is not a URL: {reason}. Give one such as https://example.com/page."))
+}

@@ -1,0 +1,65 @@
+//! Payment card numbers in text.
+
+use std::ops::RangeInclusive;
+
+/// The first four digits that each network issues, and the lengths of its numbers.
+const ISSUERS: &[(RangeInclusive<u32>, &[usize])] = &[
+    (2200..=2204, &[16]),             // Mir
+    (2221..=2720, &[16]),             // Mastercard
+    (3000..=3059, &[14, 16]),         // Diners Club
+    (3400..=3499, &[15]),             // American Express
+    (3528..=3589, &[16, 19]),         // JCB
+    (3600..=3699, &[14, 16]),         // Diners Club
+    (3700..=3799, &[15]),             // American Express
+    (3800..=3999, &[14, 16]),         // Diners Club
+    (4000..=4999, &[16, 19]),         // Visa; 13 digits would take in a tenth of German and Japanese barcodes
+    (5018..=5099, &[16, 19]),         // Maestro, Dankort, Elo, Verve
+    (5100..=5599, &[16]),             // Mastercard
+    (6000..=6999, &[16, 17, 18, 19]), // Discover, UnionPay, RuPay, Maestro
+];
+
+const LONGEST: usize = 19;
+
+/// Whether `text` holds a card number: a real issuer's prefix and length, and a valid Luhn check digit.
+///
+/// The digits may be in groups, with spaces or dashes between them.
+pub fn holds_card_number(text: &str) -> bool {
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, '-' | '\u{2010}'..='\u{2015}');
+    text.split(|c| digit(c).is_none() && !is_separator(c)).filter(|run| run.len() >= 14).any(|run| {
+        let groups: Vec<_> = run.split(is_separator).filter(|group| !group.is_empty()).collect();
+        // Further in, a number must look like one: a long list of figures would pass Luhn somewhere.
+        (0..groups.len()).any(|first| starts_with_card(&groups[first..], if first == 0 { 1 } else { 3 }))
+    })
+}
+
+fn starts_with_card(groups: &[&str], shortest_group: usize) -> bool {
+    let mut digits = Vec::new();
+    for group in groups.iter().take_while(|group| group.len() >= shortest_group) {
+        digits.extend(group.chars().filter_map(digit).take(LONGEST + 1));
+        if digits.len() > LONGEST {
+            break;
+        }
+        if is_issued(&digits) && passes_luhn(&digits) {
+            return true;
+        }
+    }
+    false
+}
+
+fn digit(c: char) -> Option<u32> {
+    match c {
+        '０'..='９' => Some(u32::from(c) - u32::from('０')),
+        _ => c.to_digit(10),
+    }
+}
+
+fn is_issued(digits: &[u32]) -> bool {
+    let prefix = digits.iter().take(4).fold(0, |prefix, digit| prefix * 10 + digit);
+    ISSUERS.iter().any(|(prefixes, lengths)| prefixes.contains(&prefix) && lengths.contains(&digits.len()))
+}
+
+fn passes_luhn(digits: &[u32]) -> bool {
+    let weigh =
+        |(place, &digit): (usize, &u32)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { digit };
+    digits.iter().rev().enumerate().map(weigh).sum::<u32>() % 10 == 0
+}

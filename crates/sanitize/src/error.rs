@@ -1,0 +1,151 @@
+//! The one error type of pagehand.
+
+use std::fmt;
+
+use crate::{Draft, Untrusted};
+
+/// A failure, worded for the model that has to recover from it.
+///
+/// It displays as `error[code]: message`, followed by any page text inside the untrusted boundary.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Inner>);
+
+#[derive(Clone, Debug)]
+struct Inner {
+    kind: ErrorKind,
+    message: String,
+    details: Draft,
+}
+
+impl Error {
+    /// Creates an error. `message` is our own words: page text goes through [`Error::quoting`].
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Inner { kind, message: message.into(), details: Draft::new() }))
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::InvalidInput, message)
+    }
+
+    pub(crate) fn denied(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Denied, message)
+    }
+
+    /// Appends page text, which is shown inside the boundary.
+    #[must_use]
+    pub fn quoting(mut self, text: Untrusted) -> Self {
+        self.0.details.quote(text);
+        self
+    }
+
+    /// Appends a line of our own words, usually the next step.
+    #[must_use]
+    pub fn then(mut self, advice: impl Into<String>) -> Self {
+        self.0.details.say(advice);
+        self
+    }
+
+    /// Puts our own words directly before the message. `prefix` brings its own separator: `"step 2: "`.
+    #[must_use]
+    pub fn context(mut self, prefix: impl Into<String>) -> Self {
+        self.0.message.insert_str(0, &prefix.into());
+        self
+    }
+
+    /// Appends a whole draft.
+    #[must_use]
+    pub fn with(mut self, draft: Draft) -> Self {
+        self.0.details.append(draft);
+        self
+    }
+
+    /// What went wrong, for a program to act on.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The message and its context, without the code, page text or advice.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The whole error as a reply that starts `error[code]: `.
+    pub fn draft(&self) -> Draft {
+        let mut draft = Draft::new();
+        draft.say(format!("error[{}]: {}", self.0.kind, self.0.message)).append(self.0.details.clone());
+        draft
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.draft().seal())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The kinds of [`Error`]. Each displays as its [code](ErrorKind::code).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An argument is wrong, or passes a limit.
+    InvalidInput,
+    /// No element, option, file or procedure matches.
+    NotFound,
+    /// Several match equally well.
+    Ambiguous,
+    /// The element is gone, or no longer means what the model was shown.
+    StaleRef,
+    /// Something lies over the element.
+    Covered,
+    /// The element is disabled, read-only, inert or hidden, or did not take the value.
+    NotOperable,
+    /// The person or the policy said no.
+    Denied,
+    /// A password, one-time code or card number was to be typed without a placeholder.
+    SensitiveField,
+    /// The person has the page.
+    Paused,
+    /// A confirm or prompt awaits an answer.
+    DialogOpen,
+    /// The page did not load.
+    NavigationFailed,
+    /// The time limit passed.
+    Timeout,
+    /// The page or the browser died.
+    Crashed,
+    /// No browser could be launched or reached.
+    BrowserUnavailable,
+    /// The procedure store cannot be read or written.
+    Storage,
+}
+
+impl ErrorKind {
+    /// The stable name that stands in `error[code]`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::InvalidInput => "invalid_input",
+            Self::NotFound => "not_found",
+            Self::Ambiguous => "ambiguous",
+            Self::StaleRef => "stale_ref",
+            Self::Covered => "covered",
+            Self::NotOperable => "not_operable",
+            Self::Denied => "denied",
+            Self::SensitiveField => "sensitive_field",
+            Self::Paused => "paused",
+            Self::DialogOpen => "dialog_open",
+            Self::NavigationFailed => "navigation_failed",
+            Self::Timeout => "timeout",
+            Self::Crashed => "crashed",
+            Self::BrowserUnavailable => "browser_unavailable",
+            Self::Storage => "storage",
+        }
+    }
+}
+
+impl fmt::Display for ErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.code())
+    }
+}

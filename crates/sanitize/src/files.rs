@@ -1,0 +1,80 @@
+//! Names of downloads, and paths of uploads.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::text::{excerpt, is_joiner};
+use crate::{Error, ErrorKind, fold, strip_invisible};
+
+/// Leaves room for a counter or `.crdownload` within the 255 bytes that file systems allow.
+const NAME_BYTES: usize = 200;
+const EXTENSION_BYTES: usize = 16;
+
+/// Turns the name that a page suggests for a download into one plain, visible file name, valid on any OS.
+///
+/// It has at most 200 bytes and keeps its extension. If nothing is left of it, it is `download`.
+pub fn safe_file_name(suggested: &str) -> String {
+    let is_edge = |c: char| c == '.' || c == ' ' || is_joiner(c);
+    let last = suggested.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default();
+    let name = fold(&strip_invisible(last)).replace(['<', '>', ':', '"', '|', '?', '*'], "_");
+    // A leading dot hides the file, and a leading dash makes it an option to many programs.
+    let name = name.trim_start_matches(|c| is_edge(c) || c == '-').trim_end_matches(is_edge);
+    let dot = name.rfind('.').filter(|dot| name.len() - dot <= EXTENSION_BYTES);
+    let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
+    let stem = stem[..stem.floor_char_boundary(NAME_BYTES - 1 - extension.len())].trim_end_matches(is_edge);
+    match stem {
+        "" => "download".to_owned(),
+        _ if is_windows_device(stem) => format!("_{stem}{extension}"),
+        _ => format!("{stem}{extension}"),
+    }
+}
+
+/// Resolves `path` to a regular file inside `root`. A relative path starts at `root`.
+///
+/// Symbolic links are followed, so one that leads out of the root is outside it.
+///
+/// # Errors
+///
+/// A path outside is denied whether or not it exists. One inside is not found if it is missing, and
+/// invalid input if it is no regular file.
+pub fn inside_root(root: &Path, path: &Path) -> Result<PathBuf, Error> {
+    let unusable =
+        |error| Error::invalid(format!("The upload root {} cannot be used: {error}.", root.display()));
+    let real_root = root.canonicalize().map_err(unusable)?;
+    let given_root = std::path::absolute(root).map_err(unusable)?;
+    let shown = excerpt(&path.to_string_lossy());
+    let outside = || Error::denied(format!("{shown} is outside the upload root. Give a path inside it."));
+    let missing = || Error::new(ErrorKind::NotFound, format!("There is no file {shown} in the upload root."));
+
+    // The walk never looks at a path outside, so that its answer cannot tell what exists there.
+    let relative = path.strip_prefix(&real_root).or_else(|_| path.strip_prefix(&given_root)).unwrap_or(path);
+    let mut resolved = real_root.clone();
+    let mut exists = true;
+    for component in relative.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if resolved != real_root => _ = resolved.pop(),
+            Component::Normal(name) => resolved.push(name),
+            _ => return Err(outside()),
+        }
+        if exists {
+            match resolved.canonicalize() {
+                Ok(real) if real.starts_with(&real_root) => resolved = real,
+                Err(_) if !resolved.is_symlink() => exists = false,
+                _ => return Err(outside()),
+            }
+        }
+    }
+    match exists {
+        false => Err(missing()),
+        true if resolved.is_file() => Ok(resolved),
+        true => Err(Error::invalid(format!("{shown} is not a regular file. Give the path of a file."))),
+    }
+}
+
+/// Windows takes these names for devices, whatever follows the first dot.
+fn is_windows_device(stem: &str) -> bool {
+    let name = stem.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let number = name.strip_prefix("COM").or_else(|| name.strip_prefix("LPT"));
+    matches!(name.as_str(), "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || number.is_some_and(|number| number.chars().count() == 1 && number.starts_with(char::is_numeric))
+}

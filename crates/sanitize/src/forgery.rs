@@ -1,0 +1,118 @@
+//! Rewriting of page text that imitates our markers, list entries or notices.
+
+use std::borrow::Cow;
+
+use crate::text::{Rewrite, is_invisible, is_joiner, starts_with_ignoring_case};
+
+/// Rewrites look-alikes of either boundary marker: `</untrusted-page 1>` becomes `</not-a-marker 1>`.
+///
+/// Case, inner white space, joiners and look-alike brackets, slashes, dashes and letters make no
+/// difference. The text never gets longer, and a second pass changes nothing.
+pub fn defang(text: &str) -> Cow<'_, str> {
+    let mut rewrite = Rewrite::new(text);
+    if text.is_ascii() && !text.contains('<') {
+        return rewrite.finish();
+    }
+    for (at, bracket) in text.match_indices(is_opening_bracket) {
+        let words = text[at + bracket.len()..].trim_start_matches(is_filler);
+        if let Some(rest) = after_marker_words(words) {
+            rewrite.replace(text.len() - words.len()..text.len() - rest.len(), "not-a-marker");
+        }
+    }
+    rewrite.finish()
+}
+
+/// Rewrites page text that imitates a list entry or an `[unread: …]` notice, by rounding its brackets.
+///
+/// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Output such as R's
+/// `[1] "a" "b"` or `[1] 2 3` names no role, and stays. The length in characters does not change.
+pub fn disarm(text: &str) -> Cow<'_, str> {
+    let mut rewrite = Rewrite::new(text);
+    for (at, _) in text.match_indices('[') {
+        let inside = &text[at + 1..];
+        if starts_with_ignoring_case(inside, "unread:") {
+            rewrite.replace(at..at + 1, "(");
+        } else if let Some(number) = begins_line(&text[..at]).then(|| entry_number(inside)).flatten() {
+            rewrite.replace(at..at + number.len() + 2, &format!("({number})"));
+        }
+    }
+    rewrite.finish()
+}
+
+/// Whether `before` ends with the start of a line, indentation and at most one diff sign.
+fn begins_line(before: &str) -> bool {
+    let before = before.trim_end_matches(is_blank);
+    let before = before.strip_suffix(['+', '~', '-']).unwrap_or(before).trim_end_matches(is_blank);
+    before.is_empty() || before.ends_with('\n')
+}
+
+/// The number in `12] role "`.
+fn entry_number(text: &str) -> Option<&str> {
+    let (number, rest) = text.split_at(text.find(|c: char| !c.is_numeric() && !is_joiner(c))?);
+    let role = rest.strip_prefix(']')?.trim_start_matches(is_blank);
+    let name = role.trim_start_matches(|c: char| !c.is_whitespace()).trim_start_matches(is_blank);
+    (!number.is_empty() && !role.starts_with('"') && name.starts_with('"')).then_some(number)
+}
+
+fn is_blank(c: char) -> bool {
+    c != '\n' && (c.is_whitespace() || is_joiner(c))
+}
+
+/// What follows the marker's words, if `text` starts with them.
+fn after_marker_words(text: &str) -> Option<&str> {
+    "untrustedpage".chars().try_fold(text, |rest, letter| {
+        let mut chars = rest.trim_start_matches(is_filler).chars();
+        resembles(chars.next()?, letter).then_some(chars.as_str())
+    })
+}
+
+fn is_opening_bracket(c: char) -> bool {
+    c == '<' || (!c.is_ascii() && "＜﹤‹«〈\u{2329}⟨⟪《˂ᐸ❮❬❰⧼≺≪".contains(c))
+}
+
+/// Whether `c` can stand around the marker's letters without hiding them from a reader.
+fn is_filler(c: char) -> bool {
+    let is_combining = matches!(c, '\u{300}'..='\u{36f}' | '\u{20d0}'..='\u{20ff}');
+    let is_dash = matches!(
+        c,
+        '-' | '_' | '\u{2010}'..='\u{2015}' | '⁃' | '−' | '﹘' | '﹣' | '－' | '＿' | '─' | 'ー' | '˗'
+    );
+    let is_slash = matches!(c, '/' | '\\' | '／' | '＼' | '∕' | '⁄' | '⧸' | '╱' | '⟋');
+    let is_empty_glyph = matches!(c, '\u{115f}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{ffa0}');
+    c.is_whitespace()
+        || is_invisible(c)
+        || is_joiner(c)
+        || is_combining
+        || is_dash
+        || is_slash
+        || is_empty_glyph
+}
+
+fn resembles(c: char, letter: char) -> bool {
+    let alphabet_index = match u32::from(c) {
+        code @ (0x41..=0x5a | 0x61..=0x7a) => (code | 0x20) - 0x61,
+        // Fullwidth, circled and mathematical alphabets.
+        code @ (0xff21..=0xff3a | 0xff41..=0xff5a) => (code - 0xff21) % 0x20,
+        code @ 0x24b6..=0x24e9 => (code - 0x24b6) % 26,
+        code @ 0x1d400..=0x1d6a3 => (code - 0x1d400) % 26,
+        _ => return homoglyphs(letter).contains(c),
+    };
+    alphabet_index == u32::from(letter) - 0x61
+}
+
+/// Cyrillic, Greek, Armenian, small-capital and accented twins of the marker's letters.
+fn homoglyphs(letter: char) -> &'static str {
+    match letter {
+        'a' => "аАαΑɑᴀàáâãäå",
+        'd' => "ԁԀᴅⅾⅮď",
+        'e' => "еЕεΕҽᴇℯèéêë",
+        'g' => "ɡɢԌԍցℊğ",
+        'n' => "пηΝոɴñń",
+        'p' => "рРρΡᴘ",
+        'r' => "гʀř",
+        's' => "ѕЅꜱſšś",
+        't' => "тТτΤᴛť",
+        'u' => "υսՍᴜʋцùúûü",
+        _ => "",
+    }
+}

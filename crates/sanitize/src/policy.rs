@@ -1,0 +1,153 @@
+//! What a model may do without asking, after asking, or not at all.
+
+use std::str::FromStr;
+
+use url::Url;
+
+use crate::text::excerpt;
+use crate::{Error, Hosts, clip, may_load};
+
+/// The host application's rules. It only decides: asking and blocking are the caller's work.
+///
+/// Default: [`Policy::standard`].
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    level: Level,
+    allowed: Hosts,
+    fence: Option<Hosts>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Level {
+    Trusted,
+    #[default]
+    Standard,
+    Strict,
+    Unattended,
+}
+
+/// A [`Policy`]'s answer.
+#[derive(Clone, Debug)]
+#[must_use]
+pub enum Decision {
+    /// Go ahead.
+    Allow,
+    /// Go ahead only if a person says yes.
+    Ask,
+    /// Refuse with this error, and ask nobody.
+    Deny(Error),
+}
+
+impl Policy {
+    /// Never asks.
+    pub fn trusted() -> Self {
+        Self { level: Level::Trusted, ..Self::default() }
+    }
+
+    /// Asks before each URL that the model opens.
+    pub fn standard() -> Self {
+        Self::default()
+    }
+
+    /// Asks before each URL that the model opens, and before each action in a page.
+    pub fn strict() -> Self {
+        Self { level: Level::Strict, ..Self::default() }
+    }
+
+    /// Denies everything: an agent that nobody watches gets no browser tools.
+    pub fn unattended() -> Self {
+        Self { level: Level::Unattended, ..Self::default() }
+    }
+
+    /// Adds hosts that open without asking. Actions in their pages still ask, and a fence still holds.
+    ///
+    /// Default: none.
+    #[must_use]
+    pub fn allow(mut self, hosts: Hosts) -> Self {
+        self.allowed.extend(hosts);
+        self
+    }
+
+    /// Sets up a fence, or widens it: no request reaches any other host. An empty set lets nothing through.
+    ///
+    /// Default: no fence.
+    #[must_use]
+    pub fn only(mut self, hosts: Hosts) -> Self {
+        self.fence.get_or_insert_default().extend(hosts);
+        self
+    }
+
+    /// The hosts inside the fence, if there is one.
+    pub fn fence(&self) -> Option<&Hosts> {
+        self.fence.as_ref()
+    }
+
+    /// Whether browser tools are offered at all.
+    pub fn offers_browser(&self) -> bool {
+        self.level != Level::Unattended
+    }
+
+    /// Decides on opening `url`. A `data:` URL has no host: it is never pre-approved, and a fence refuses it.
+    pub fn open(&self, url: &Url) -> Decision {
+        match (self.level, &self.fence) {
+            (Level::Unattended, _) => no_browser(),
+            _ if !may_load(url.as_str()) => {
+                Decision::Deny(Error::denied("Only http, https and data URLs load."))
+            }
+            (_, Some(fence)) if !fence.contains(url) => Decision::Deny(outside(fence, url)),
+            (Level::Trusted, _) => Decision::Allow,
+            _ if self.allowed.contains(url) => Decision::Allow,
+            _ => Decision::Ask,
+        }
+    }
+
+    /// Decides on an action in a page, such as a click.
+    pub fn act(&self) -> Decision {
+        match self.level {
+            Level::Trusted | Level::Standard => Decision::Allow,
+            Level::Strict => Decision::Ask,
+            Level::Unattended => no_browser(),
+        }
+    }
+
+    /// Decides on reading a page, which never asks.
+    pub fn read(&self) -> Decision {
+        if self.offers_browser() { Decision::Allow } else { no_browser() }
+    }
+
+    /// Whether the fence lets a request through. `data:`, `blob:` and `about:` reach no host, and pass.
+    pub fn lets_through(&self, request_url: &str) -> bool {
+        self.fence.as_ref().is_none_or(|fence| {
+            Url::parse(request_url)
+                .is_ok_and(|url| matches!(url.scheme(), "data" | "blob" | "about") || fence.contains(&url))
+        })
+    }
+}
+
+impl FromStr for Policy {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "trusted" => Ok(Self::trusted()),
+            "standard" => Ok(Self::standard()),
+            "strict" => Ok(Self::strict()),
+            "unattended" => Ok(Self::unattended()),
+            _ => Err(Error::invalid(format!(
+                "{} is not a policy. Choose trusted, standard, strict or unattended.",
+                excerpt(name)
+            ))),
+        }
+    }
+}
+
+fn no_browser() -> Decision {
+    Decision::Deny(Error::denied("The browser is not available to an unattended agent. Go on without it."))
+}
+
+fn outside(fence: &Hosts, url: &Url) -> Error {
+    let host = url.host_str().unwrap_or("A data URL");
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    let inside = if fence.is_empty() { "no host".into() } else { format!("only {fence}") };
+    Error::denied(format!("{}{port} is outside the fence. This browser may reach {inside}.", clip(host, 253)))
+}

@@ -1,0 +1,212 @@
+//! Values that the model can use by name and never see.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::echo::Echoes;
+use crate::text::Rewrite;
+use crate::{Error, Hosts};
+
+/// Named secrets, each with the hosts that may receive it. Clones are cheap, and `Debug` shows only names.
+#[derive(Clone, Default)]
+pub struct Secrets(Arc<Vec<Secret>>);
+
+#[derive(Clone)]
+struct Secret {
+    /// `$name`.
+    placeholder: String,
+    value: String,
+    hosts: Hosts,
+    echoes: Echoes,
+}
+
+impl Secrets {
+    /// No secrets.
+    pub fn none() -> Self {
+        Self::default()
+    }
+
+    /// Adds a secret, which the model writes as `$name`. One with no hosts is masked, and typed nowhere.
+    ///
+    /// # Errors
+    ///
+    /// A name starts with a letter or `_`, goes on with those, digits and `-`, and is not taken. The value
+    /// is not blank, and `hosts` are as for [`Hosts::parse`]. No message shows a value.
+    pub fn insert(
+        &mut self,
+        name: impl AsRef<str>,
+        value: impl AsRef<str>,
+        hosts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), Error> {
+        let (name, value) = (name.as_ref(), value.as_ref());
+        let name = name.strip_prefix('$').unwrap_or(name);
+        let starts_well = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        if !starts_well || !name.chars().all(|c| is_name_char(c) || c == '-') {
+            return Err(Error::invalid(
+                "A secret's name starts with a letter, and has only letters, digits, _ and -.",
+            ));
+        }
+        if self.names().any(|known| known == name) {
+            return Err(Error::invalid(format!("There are two secrets named {name}. Rename one.")));
+        }
+        if value.trim().is_empty() {
+            return Err(Error::invalid(format!("The secret {name} has an empty value.")));
+        }
+        // The parser's own message quotes its input, which is the value if the two were swapped.
+        let hosts = Hosts::parse(hosts).map_err(|_| {
+            Error::invalid(format!(
+                "The secret {name} has an invalid host. Write example.com or *.example.com."
+            ))
+        })?;
+        let secret =
+            Secret { placeholder: format!("${name}"), value: value.into(), hosts, echoes: Echoes::of(value) };
+        Arc::make_mut(&mut self.0).push(secret);
+        Ok(())
+    }
+
+    /// Whether there are no secrets.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The names, without `$`, in the order in which they were added.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|secret| &secret.placeholder[1..])
+    }
+
+    /// Replaces each echo of a secret by its placeholder.
+    ///
+    /// An echo may differ in case and white space, be URL-encoded, HTML-escaped or JSON-escaped in any
+    /// mix, or lie anywhere inside base64. A secret of under four characters is masked only where it is
+    /// no part of a longer word or number, and not in base64. This guards against pages that repeat what
+    /// they were given: one that means to disclose a secret can always invent another encoding.
+    pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut echoes: Vec<_> = self
+            .0
+            .iter()
+            .flat_map(|secret| secret.echoes.find(text).into_iter().map(move |at| (at, secret)))
+            .collect();
+        if echoes.is_empty() {
+            return Cow::Borrowed(text);
+        }
+        echoes.sort_by_key(|(echo, _)| (echo.start, Reverse(echo.end)));
+        let mut rewrite = Rewrite::new(text);
+        for (echo, secret) in echoes {
+            if echo.end > rewrite.position() && !self.lies_in_placeholder(text, &echo) {
+                rewrite.replace(echo, &secret.placeholder);
+            }
+        }
+        rewrite.finish()
+    }
+
+    /// Replaces each placeholder in `typed` by its value, for a field in a frame of `frame_origin`.
+    ///
+    /// The longest name wins, and must end where the word does. Any other `$` is ordinary text.
+    ///
+    /// # Errors
+    ///
+    /// It is denied if the origin is not among a secret's hosts. An opaque origin never is.
+    pub fn expand(&self, typed: &str, frame_origin: &str) -> Result<Typed, Error> {
+        let mut rewrite = Rewrite::new(typed);
+        for (range, secret) in self.placeholders(typed) {
+            if !secret.hosts.matches(frame_origin) {
+                let hosts = if secret.hosts.is_empty() { "no host".into() } else { secret.hosts.to_string() };
+                return Err(Error::denied(format!(
+                    "{} is for {hosts}, and this field belongs to another site. Nothing was typed. \
+                     If the person should fill it in, call browser_handoff.",
+                    secret.placeholder
+                )));
+            }
+            rewrite.replace(range, &secret.value);
+        }
+        let has_secret = rewrite.position() > 0;
+        Ok(Typed {
+            text: rewrite.finish().into_owned(),
+            has_secret,
+            only_secrets: self.is_only_placeholders(typed),
+        })
+    }
+
+    /// Whether `typed` holds the placeholder of a known secret.
+    pub fn mentions(&self, typed: &str) -> bool {
+        self.placeholders(typed).next().is_some()
+    }
+
+    pub(crate) fn is_only_placeholders(&self, text: &str) -> bool {
+        !text.is_empty() && self.placeholders(text).map(|(range, _)| range.len()).sum::<usize>() == text.len()
+    }
+
+    /// The placeholders that may be typed in a frame of `origin`.
+    pub(crate) fn usable_at(&self, origin: &str) -> Vec<&str> {
+        self.0
+            .iter()
+            .filter(|secret| secret.hosts.matches(origin))
+            .map(|secret| &*secret.placeholder)
+            .collect()
+    }
+
+    fn placeholders<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, &'a Secret)> {
+        text.match_indices('$').filter_map(|(at, _)| {
+            let is_here = |secret: &&Secret| {
+                text[at..]
+                    .strip_prefix(&secret.placeholder)
+                    .is_some_and(|rest| !rest.starts_with(is_name_char))
+            };
+            let secret = self.0.iter().filter(is_here).max_by_key(|secret| secret.placeholder.len())?;
+            Some((at..at + secret.placeholder.len(), secret))
+        })
+    }
+
+    /// Whether an echo is only part of an earlier mask, as the value `pass` is in `$password`.
+    fn lies_in_placeholder(&self, text: &str, echo: &Range<usize>) -> bool {
+        self.0.iter().any(|secret| {
+            let placeholder = secret.placeholder.as_bytes();
+            (echo.end.saturating_sub(placeholder.len())..=echo.start)
+                .any(|start| text.as_bytes()[start..].starts_with(placeholder))
+        })
+    }
+}
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Secrets").field(&self.names().collect::<Vec<_>>()).finish()
+    }
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Text that was cleared for typing into one field, with its placeholders replaced. `Debug` hides it.
+#[derive(Clone)]
+pub struct Typed {
+    text: String,
+    has_secret: bool,
+    only_secrets: bool,
+}
+
+impl Typed {
+    /// The text itself, for the browser's input and nothing else.
+    pub fn expose(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether any of it is a secret.
+    pub fn has_secret(&self) -> bool {
+        self.has_secret
+    }
+
+    /// Whether it is one or more secrets and nothing else.
+    pub fn is_only_secrets(&self) -> bool {
+        self.only_secrets
+    }
+}
+
+impl fmt::Debug for Typed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Typed").field("has_secret", &self.has_secret).finish_non_exhaustive()
+    }
+}

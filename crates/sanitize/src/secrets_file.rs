@@ -1,0 +1,73 @@
+//! The secrets file.
+//!
+//! It is read as raw JSON, one level at a time: serde's own messages quote the values that they reject,
+//! and a number must keep its digits as they were written.
+
+use std::collections::BTreeMap;
+
+use serde_json::value::RawValue;
+
+use crate::{Error, Secrets, decode_text};
+
+const FORMAT: &str = r#"The format is {"password": {"value": "…", "hosts": ["example.com"]}}."#;
+
+type Object<'a> = BTreeMap<String, &'a RawValue>;
+
+impl Secrets {
+    /// Reads `{"password": {"value": "…", "hosts": ["example.com"]}}`, in any encoding of [`decode_text`].
+    ///
+    /// A value may be a number, and `hosts` a single string.
+    ///
+    /// # Errors
+    ///
+    /// A message gives the line and column, and never a value.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
+        let text = decode_text(bytes)?;
+        let entries: Object = serde_json::from_str(&text).map_err(|error| {
+            let problem = if error.is_data() { "It is not a JSON object." } else { "It is not valid JSON." };
+            misformed(error.line(), error.column().max(1), problem)
+        })?;
+        let offset = |entry: &RawValue| entry.get().as_ptr().addr() - text.as_ptr().addr();
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        entries.sort_by_key(|(_, entry)| offset(entry));
+        let mut secrets = Self::none();
+        for (name, entry) in entries {
+            read_entry(entry).and_then(|(value, hosts)| secrets.insert(name, value, hosts)).map_err(
+                |error| {
+                    let before = &text[..offset(entry)];
+                    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+                    misformed(before.matches('\n').count() + 1, column, error.message())
+                },
+            )?;
+        }
+        Ok(secrets)
+    }
+}
+
+fn read_entry(entry: &RawValue) -> Result<(String, Vec<String>), Error> {
+    let mut fields: Object = serde_json::from_str(entry.get())
+        .map_err(|_| Error::invalid(r#"A secret is an object with "value" and "hosts"."#))?;
+    let value = fields.remove("value").and_then(string_or_number);
+    let value = value.ok_or_else(|| Error::invalid(r#"A secret needs "value", a string."#))?;
+    let hosts =
+        fields.remove("hosts").and_then(strings).filter(|hosts| hosts.iter().any(|host| !host.is_empty()));
+    let hosts =
+        hosts.ok_or_else(|| Error::invalid(r#"A secret needs "hosts", a list of at least one host."#))?;
+    match fields.is_empty() {
+        true => Ok((value, hosts)),
+        false => Err(Error::invalid(r#"A secret has no fields but "value" and "hosts"."#)),
+    }
+}
+
+fn string_or_number(raw: &RawValue) -> Option<String> {
+    let is_number = raw.get().starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    if is_number { Some(raw.get().to_owned()) } else { serde_json::from_str(raw.get()).ok() }
+}
+
+fn strings(raw: &RawValue) -> Option<Vec<String>> {
+    serde_json::from_str(raw.get()).or_else(|_| serde_json::from_str(raw.get()).map(|one| vec![one])).ok()
+}
+
+fn misformed(line: usize, column: usize, problem: &str) -> Error {
+    Error::invalid(format!("The secrets file is wrong at line {line}, column {column}. {problem} {FORMAT}"))
+}

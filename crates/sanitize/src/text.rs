@@ -1,0 +1,145 @@
+//! Cleaning and cutting of page text.
+
+use std::borrow::Cow;
+
+use crate::{Secrets, defang, disarm};
+
+/// Makes page text fit to show: [`strip_invisible`], [`Secrets::mask`], [`defang`] and [`disarm`].
+pub fn scrub(raw: &str, secrets: &Secrets) -> String {
+    disarm(&defang(&secrets.mask(&strip_invisible(raw)))).into_owned()
+}
+
+/// Like [`scrub`], but [folded](fold) to one line and then [clipped](clip).
+///
+/// Secrets are masked before the cut, so that it cannot leave half of one behind.
+pub fn scrub_line(raw: &str, max_chars: usize, secrets: &Secrets) -> String {
+    let folded = fold(&secrets.mask(&strip_invisible(raw)));
+    clip(&disarm(&defang(&secrets.mask(&folded))), max_chars).into_owned()
+}
+
+/// Removes the characters that a model reads and a person does not see.
+///
+/// Those are bidi controls, tag characters, zero-width spaces, soft hyphens and control characters
+/// other than tab. Every kind of line break becomes `\n`. Joiners and variation selectors stay, since
+/// emoji and many scripts need them, but a run of them, which can only carry hidden data, is cut to three.
+pub fn strip_invisible(text: &str) -> Cow<'_, str> {
+    const LONGEST_RUN: usize = 3;
+    let mut rewrite = Rewrite::new(text);
+    let (mut at, mut run, mut run_end) = (0, 0, 0);
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
+    while let Some(skipped) = text.as_bytes()[at..].iter().position(|byte| !is_plain(byte)) {
+        let start = at + skipped;
+        let Some(c) = text[start..].chars().next() else { break };
+        at = start + c.len_utf8();
+        match c {
+            '\r' if text[at..].starts_with('\n') => rewrite.replace(start..at, ""),
+            '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => rewrite.replace(start..at, "\n"),
+            _ if is_invisible(c) => {
+                rewrite.replace(start..at, "");
+                run_end = if run_end == start { at } else { run_end };
+            }
+            _ if is_joiner(c) => {
+                run = if run_end == start { run + 1 } else { 1 };
+                run_end = at;
+                if run > LONGEST_RUN {
+                    rewrite.replace(start..at, "");
+                }
+            }
+            _ => {}
+        }
+    }
+    rewrite.finish()
+}
+
+/// Folds each run of white space, no-break spaces included, to one space, and trims the ends.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        folded.push_str(word);
+    }
+    folded
+}
+
+/// Cuts text to `max_chars` characters, of which the last is `…` if anything was cut.
+pub fn clip(text: &str, max_chars: usize) -> Cow<'_, str> {
+    if first_chars(text, max_chars).len() == text.len() {
+        return Cow::Borrowed(text);
+    }
+    match max_chars.checked_sub(1) {
+        Some(kept) => Cow::Owned(format!("{}…", first_chars(text, kept))),
+        None => Cow::Borrowed(""),
+    }
+}
+
+/// Writes text as a JSON string. Characters beyond ASCII stay as they are.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// Quotes an argument, briefly, in an error message.
+pub(crate) fn excerpt(text: &str) -> String {
+    quoted(&clip(text, 100))
+}
+
+pub(crate) fn first_chars(text: &str, count: usize) -> &str {
+    if text.len() <= count {
+        return text;
+    }
+    text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end])
+}
+
+pub(crate) fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+pub(crate) fn is_invisible(c: char) -> bool {
+    matches!(c,
+        '\0'..='\u{8}' | '\u{e}'..='\u{1f}' | '\u{7f}'..='\u{9f}'
+        | '\u{ad}' | '\u{200b}' | '\u{2060}'..='\u{2065}' | '\u{feff}' | '\u{fff9}'..='\u{fffb}'
+        // Bidi controls, and the deprecated format characters after them.
+        | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}'
+        // Tag characters.
+        | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Whether `c` has no width, but changes how its neighbours are drawn.
+pub(crate) fn is_joiner(c: char) -> bool {
+    matches!(c,
+        '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{200c}' | '\u{200d}'
+        | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+/// Replaces ranges of a text from left to right, and copies it only if there are any.
+pub(crate) struct Rewrite<'a> {
+    source: &'a str,
+    output: String,
+    copied: usize,
+}
+
+impl<'a> Rewrite<'a> {
+    pub(crate) fn new(source: &'a str) -> Self {
+        Self { source, output: String::new(), copied: 0 }
+    }
+
+    /// `range` is not empty, and may start inside the previous one.
+    pub(crate) fn replace(&mut self, range: std::ops::Range<usize>, with: &str) {
+        self.output.push_str(&self.source[self.copied..range.start.max(self.copied)]);
+        self.output.push_str(with);
+        self.copied = range.end;
+    }
+
+    /// The end of the last range replaced.
+    pub(crate) fn position(&self) -> usize {
+        self.copied
+    }
+
+    pub(crate) fn finish(self) -> Cow<'a, str> {
+        match self.copied {
+            0 => Cow::Borrowed(self.source),
+            _ => Cow::Owned(self.output + &self.source[self.copied..]),
+        }
+    }
+}
