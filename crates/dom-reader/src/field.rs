@@ -1,0 +1,54 @@
+//! Fields, and which of them are sensitive.
+
+use pagehand_sanitize::{FieldHints, Sensitivity, sensitivity};
+
+use crate::dom::{Facts, Node};
+
+impl Node<'_> {
+    /// Whether it holds a value that a person enters: a `<textarea>`, a `<select>`, or an `<input>`
+    /// other than a button, a checkbox, a radio button or a hidden one.
+    pub fn is_field(self) -> bool {
+        match self.tag() {
+            "select" | "textarea" => true,
+            "input" => !matches!(
+                self.input_type(),
+                "button" | "checkbox" | "hidden" | "image" | "radio" | "reset" | "submit"
+            ),
+            _ => false,
+        }
+    }
+
+    /// What a field or an editing host holds, if that is something that a model may not see.
+    ///
+    /// It is judged by its attributes and its labels, never by its value. A field that was once a
+    /// password stays sensitive.
+    pub fn sensitivity(self) -> Option<Sensitivity> {
+        let was_password = self.is(Facts::WAS_PASSWORD);
+        if !(self.is_field() || self.is(Facts::EDITABLE) || was_password) {
+            return None;
+        }
+        let hint = |name| self.attribute(name).unwrap_or_default();
+        let stated = [&self.authored_label(), hint("aria-label"), hint("title")].map(str::to_owned);
+        let hints = FieldHints {
+            kind: if self.tag() == "input" {
+                self.input_type()
+            } else if self.is_field() {
+                self.tag()
+            } else {
+                "text"
+            },
+            autocomplete: hint("autocomplete"),
+            name: hint("name"),
+            id: hint("id"),
+            label: "",
+            placeholder: self.stated("placeholder").unwrap_or(hint("aria-placeholder")),
+        };
+        // Each label is judged alone, so that a harmless one cannot drown another out.
+        let mut labels = stated.iter().filter(|label| !label.is_empty()).peekable();
+        let judged = match labels.peek() {
+            Some(_) => labels.find_map(|label| sensitivity(&FieldHints { label, ..hints })),
+            None => sensitivity(&hints),
+        };
+        judged.or(was_password.then_some(Sensitivity::Password))
+    }
+}

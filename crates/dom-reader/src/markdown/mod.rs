@@ -1,0 +1,98 @@
+//! A page as Markdown.
+//!
+//! `render` walks the tree and says what each node is. `run` gathers one block's inline text and
+//! scrubs it, `table` gathers rows, and `blocks` lays the finished lines out. Searching and chunking
+//! see only scrubbed text.
+
+mod blocks;
+mod chunk;
+mod find;
+mod line;
+mod render;
+mod run;
+mod table;
+
+use std::fmt;
+use std::ops::Range;
+
+use pagehand_sanitize::Secrets;
+
+pub use self::chunk::Chunk;
+use crate::dom::Node;
+use crate::gap::Gap;
+
+/// What a person sees of a page, as Markdown with secrets masked and imitations of our markers
+/// rewritten.
+///
+/// | On the page | In the text |
+/// |---|---|
+/// | Headings, lists, quotes, rules | `## Fees`, `- one`, `3. three`, `> said`, `---` |
+/// | Terms and definitions | The term, then `: definition` |
+/// | Tables of data | Pipe tables. Tables that only lay a page out are plain blocks. |
+/// | Code | Fenced and exact, or between backticks |
+/// | Links | `[https://example.com/terms] the terms`, or `[#fees] Fees` within the page |
+/// | Images, struck text | `![A red kite]`, `~~$40~~` |
+/// | Fields | `[x]`, `[ ]`, `[its value]`, or `[filled]` if it is sensitive |
+/// | What cannot be read | `[unread: reason]` |
+#[derive(Clone, Debug, Default)]
+pub struct Markdown {
+    text: String,
+    passages: Vec<Passage>,
+    /// The bytes of `text` that are markup within a passage, in order. A search passes over them.
+    markup: Vec<Range<usize>>,
+    gaps: Vec<Gap>,
+    hits: usize,
+}
+
+/// Whole lines that a search returns together.
+#[derive(Clone, Debug)]
+struct Passage {
+    bytes: Range<usize>,
+    kind: PassageKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum PassageKind {
+    Heading(u8),
+    Prose,
+    Code,
+    /// A table's first row, with the rule under it.
+    HeaderRow,
+    Row,
+}
+
+impl Markdown {
+    /// Reads `node` and all inside it. A node inside something hidden gives no text.
+    ///
+    /// The page's [limits](crate::Dom::limits) come last, a line each.
+    pub fn of(node: Node<'_>, secrets: &Secrets) -> Self {
+        render::render(node, secrets)
+    }
+
+    /// The text, with no line break at its end.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// The notices in the text, in order.
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+
+    /// How many passages matched, if this came from [`Markdown::find`]. Otherwise 0.
+    pub fn hits(&self) -> usize {
+        self.hits
+    }
+
+    /// The markup that lies within `bytes`.
+    fn markup_in(&self, bytes: &Range<usize>) -> &[Range<usize>] {
+        let rest = &self.markup[self.markup.partition_point(|mark| mark.start < bytes.start)..];
+        &rest[..rest.partition_point(|mark| mark.end <= bytes.end)]
+    }
+}
+
+impl fmt::Display for Markdown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,129 @@
+//! Code blocks.
+
+use pagehand_sanitize::scrub;
+
+use super::{Exit, Renderer};
+use crate::dom::{Display, Facts, Node};
+use crate::gap::Gap;
+use crate::markdown::PassageKind;
+use crate::markdown::blocks::Break;
+use crate::markdown::line::{Line, fence};
+
+const MAX_LANGUAGE_BYTES: usize = 20;
+
+/// Languages that pages give as a bare class, as rustdoc does.
+const BARE_LANGUAGES: &[&str] = &[
+    "bash",
+    "c",
+    "cpp",
+    "css",
+    "diff",
+    "go",
+    "html",
+    "java",
+    "javascript",
+    "js",
+    "json",
+    "python",
+    "ruby",
+    "rust",
+    "sh",
+    "shell",
+    "sql",
+    "toml",
+    "typescript",
+    "xml",
+    "yaml",
+];
+
+/// A code block that is being gathered.
+pub(super) struct CodeBlock {
+    language: String,
+    text: String,
+    /// Notices wait for its end, so that the code stays exact.
+    pub(super) gaps: Vec<Gap>,
+}
+
+impl CodeBlock {
+    pub(super) fn new(node: Node<'_>) -> Self {
+        let inner = node.child_with_tag("code");
+        let around = inner.into_iter().chain([node]).chain(node.ancestors().take(2));
+        let mut classes = around.enumerate().flat_map(|(distance, node)| {
+            let classes = node.attribute("class").unwrap_or_default().split_ascii_whitespace();
+            classes.map(move |class| (class, distance <= usize::from(inner.is_some())))
+        });
+        let language = classes.find_map(|(class, is_own)| language(class, is_own)).unwrap_or_default();
+        Self { language: language.into(), text: String::new(), gaps: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub(super) fn end_line(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with('\n') {
+            self.text.push('\n');
+        }
+    }
+}
+
+/// Whether `node` is preformatted code. What is read on its own from inside such code is too.
+pub(super) fn is_code_block(node: Node<'_>, is_root: bool) -> bool {
+    let is_pre = |node: Node<'_>| matches!(node.tag(), "listing" | "plaintext" | "pre" | "xmp");
+    match node.tag() {
+        _ if is_pre(node) => true,
+        _ if is_root && node.ancestors().any(is_pre) => true,
+        "code" if node.display() == Display::Block => {
+            let first_text = node.descendants(|_| true).take(8).find(|inner| !inner.text().is_empty());
+            first_text.is_some_and(|text| text.is(Facts::KEEPS_SPACES))
+        }
+        _ => false,
+    }
+}
+
+fn language(class: &str, is_own: bool) -> Option<&str> {
+    let prefixes = ["language-", "lang-", "highlight-source-", "highlight-"];
+    let named = prefixes.iter().find_map(|prefix| class.strip_prefix(prefix));
+    named.or((is_own && BARE_LANGUAGES.contains(&class)).then_some(class)).filter(|name| {
+        (1..=MAX_LANGUAGE_BYTES).contains(&name.len())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '#' | '-' | '_'))
+    })
+}
+
+impl<'a> Renderer<'a> {
+    pub(super) fn enter_in_code(&mut self, node: Node<'a>) {
+        let Some(code) = &mut self.code else { return };
+        match node.display() {
+            _ if node.tag() == "br" => code.push("\n"),
+            Display::Inline | Display::InlineBlock | Display::Contents => {}
+            Display::TableCell if code.text.is_empty() || code.text.ends_with('\n') => {}
+            Display::TableCell => code.push("\t"),
+            _ => {
+                code.end_line();
+                self.exits.push((node, Exit::Break(Break::Line)));
+            }
+        }
+    }
+
+    pub(super) fn end_code(&mut self) {
+        let Some(block) = self.code.take() else { return };
+        let code = scrub(&block.text, self.secrets);
+        if !code.trim().is_empty() {
+            if let Some(url) = self.run.close_link() {
+                self.run.token(format!("[{url}]"));
+                self.separate(Break::Line);
+            }
+            let fence = fence(&code, 3);
+            let language = Some(block.language).filter(|language| self.secrets.mask(language) == *language);
+            let mut line = Line::default();
+            line.push_markup(&format!("{fence}{}", language.unwrap_or_default()));
+            line.text.extend(["\n", code.strip_suffix('\n').unwrap_or(&code), "\n"]);
+            line.push_markup(&fence);
+            self.blocks.write(PassageKind::Code, &line);
+            self.last_faint = None;
+        }
+        for gap in block.gaps {
+            self.notice(gap);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The inline content of one block.
+//!
+//! The page's text and our marks are kept apart until the block ends. The text is then scrubbed as
+//! a whole, so that elements cannot split a secret, and masking cannot touch a mark.
+
+use pagehand_sanitize::{Secrets, scrub};
+
+use super::line::{Line, fence};
+
+/// Where a run is going.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Prose,
+    Heading,
+    Cell,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Style {
+    pub(super) code: bool,
+    pub(super) struck: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Run {
+    text: String,
+    marks: Vec<Mark>,
+    /// White space that counts only if more content follows.
+    newlines: usize,
+    spaces: String,
+    /// The style that the content so far ends in.
+    open: Style,
+    /// The index of the mark that opened the inline code.
+    code_mark: usize,
+    /// The target of a link that has no content yet.
+    link: Option<String>,
+    /// How many pieces of content were ever added.
+    written: usize,
+}
+
+struct Mark {
+    /// Its place in the page's text.
+    at: usize,
+    text: String,
+    kind: MarkKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum MarkKind {
+    Style,
+    Link,
+    /// It stands for something on the page, as a checkbox or a notice does.
+    Token,
+}
+
+impl Run {
+    /// Adds page text, folding the white space that `keeps` does not ask for.
+    pub(super) fn text(&mut self, text: &str, style: Style, keeps: impl Fn(char) -> bool) {
+        for piece in text.split_inclusive(char::is_whitespace) {
+            let word = piece.trim_end();
+            if !word.is_empty() {
+                self.begin(style);
+                self.text.push_str(word);
+            }
+            match piece[word.len()..].chars().next() {
+                Some('\n') if keeps('\n') => self.line_break(),
+                Some(c @ (' ' | '\t')) if keeps(c) => self.spaces.push(c),
+                Some(_) => self.space(),
+                None => {}
+            }
+        }
+    }
+
+    /// Adds a word of our own.
+    pub(super) fn token(&mut self, token: String) {
+        self.space();
+        self.begin(Style::default());
+        self.mark(token, MarkKind::Token);
+        self.space();
+    }
+
+    pub(super) fn space(&mut self) {
+        if self.spaces.is_empty() && self.newlines == 0 && !self.is_empty() {
+            self.spaces.push(' ');
+        }
+    }
+
+    pub(super) fn line_break(&mut self) {
+        self.spaces.clear();
+        if !self.is_empty() {
+            self.newlines = (self.newlines + 1).min(2);
+        }
+    }
+
+    /// Puts `[url] ` before the next content, even if that is in a later block.
+    pub(super) fn open_link(&mut self, url: String) {
+        self.link = Some(url);
+    }
+
+    /// Ends a link, and gives its URL back if it had no content.
+    pub(super) fn close_link(&mut self) -> Option<String> {
+        self.link.take()
+    }
+
+    /// A count that grows whenever content is added.
+    pub(super) fn written(&self) -> usize {
+        self.written
+    }
+
+    /// Ends the block and gives its scrubbed content.
+    pub(super) fn finish(&mut self, place: Place, secrets: &Secrets) -> Line {
+        self.close(Style::default());
+        let mut line = Line::default();
+        if !self.is_empty() {
+            let push = |line: &mut Line, text: &str| match place {
+                Place::Prose => line.push_prose(text),
+                Place::Heading => line.text.push_str(text),
+                Place::Cell => line.push_cell(text),
+            };
+            self.scrub(secrets);
+            let mut done = 0;
+            for mark in &self.marks {
+                push(&mut line, &self.text[done..mark.at]);
+                done = mark.at;
+                let escaped =
+                    (place == Place::Cell && mark.text.contains('|')).then(|| mark.text.replace('|', "\\|"));
+                let text = escaped.as_ref().unwrap_or(&mark.text);
+                if mark.kind == MarkKind::Token { line.text.push_str(text) } else { line.push_markup(text) }
+            }
+            push(&mut line, &self.text[done..]);
+        }
+        self.text.clear();
+        self.marks.clear();
+        self.spaces.clear();
+        self.newlines = 0;
+        line
+    }
+
+    /// Scrubs the text, and moves each mark to its new place.
+    fn scrub(&mut self, secrets: &Secrets) {
+        let whole = scrub(&self.text, secrets);
+        if whole == self.text {
+            return;
+        }
+        let (mut joined, mut places, mut done) = (String::new(), Vec::new(), 0);
+        for mark in &self.marks {
+            joined.push_str(&scrub(&self.text[done..mark.at], secrets));
+            places.push(joined.len());
+            done = mark.at;
+        }
+        joined.push_str(&scrub(&self.text[done..], secrets));
+        if joined == whole {
+            self.marks.iter_mut().zip(places).for_each(|(mark, at)| mark.at = at);
+        } else {
+            self.move_marks_around(&whole);
+        }
+        self.text = whole;
+    }
+
+    /// What was rewritten spans a mark. Marks before and after all the changes keep their places;
+    /// links and tokens between them move to the end, and styles are given up.
+    fn move_marks_around(&mut self, scrubbed: &str) {
+        let (old, new) = (self.text.as_bytes(), scrubbed.as_bytes());
+        let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let changed = head + 1..old.len() - tail;
+        if self.marks.iter().any(|mark| mark.kind == MarkKind::Style && changed.contains(&mark.at)) {
+            self.marks.retain(|mark| mark.kind != MarkKind::Style);
+        }
+        for mark in &mut self.marks {
+            if changed.contains(&mark.at) {
+                *mark = Mark { at: new.len(), text: format!(" {}", mark.text.trim()), kind: mark.kind };
+            } else if mark.at > head {
+                mark.at = new.len() - (old.len() - mark.at);
+            }
+        }
+        self.marks.sort_by_key(|mark| mark.at);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.marks.is_empty()
+    }
+
+    /// Writes what must come between the content so far and more content in `style`.
+    fn begin(&mut self, style: Style) {
+        self.written += 1;
+        self.close(if self.newlines > 0 { Style::default() } else { style });
+        self.text.extend(std::iter::repeat_n('\n', std::mem::take(&mut self.newlines)));
+        self.text.push_str(&self.spaces);
+        self.spaces.clear();
+        // A link within inline code is left out, since it would read as part of the code.
+        if let Some(url) = self.link.take().filter(|_| !self.open.code) {
+            let gap = if self.text.ends_with(char::is_alphanumeric) { " " } else { "" };
+            self.mark(format!("{gap}[{url}] "), MarkKind::Link);
+        }
+        if style.struck && !self.open.struck {
+            self.mark("~~".into(), MarkKind::Style);
+        }
+        if style.code && !self.open.code {
+            self.code_mark = self.marks.len();
+            self.mark(String::new(), MarkKind::Style);
+        }
+        self.open = style;
+    }
+
+    /// Closes what is open and is no part of `next`.
+    fn close(&mut self, next: Style) {
+        if self.open.code && self.open != next {
+            let code = &self.text[self.marks[self.code_mark].at..];
+            let ticks = fence(code, 1);
+            let pad = if code.starts_with('`') || code.ends_with('`') { " " } else { "" };
+            self.marks[self.code_mark].text = format!("{ticks}{pad}");
+            self.mark(format!("{pad}{ticks}"), MarkKind::Style);
+            self.open.code = false;
+        }
+        if self.open.struck && !next.struck {
+            self.mark("~~".into(), MarkKind::Style);
+            self.open.struck = false;
+        }
+    }
+
+    fn mark(&mut self, text: String, kind: MarkKind) {
+        self.marks.push(Mark { at: self.text.len(), text, kind });
+    }
+}

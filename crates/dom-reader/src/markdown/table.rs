@@ -1,0 +1,147 @@
+//! Tables: which ones hold data, and their rows as pipe tables.
+
+use super::PassageKind;
+use super::line::Line;
+use crate::dom::{Display, Node};
+use crate::visible::{Step, Walk};
+
+/// Spans add no empty cells past this column.
+const MAX_SPANNED_COLUMNS: usize = 40;
+
+/// A cell with more bytes of text than this, in several blocks, is a part of a page and no datum.
+const MAX_DATUM_BYTES: usize = 600;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Table,
+    RowGroup,
+    Row,
+    Cell,
+}
+
+impl Part {
+    pub(super) fn of(node: Node<'_>) -> Option<Self> {
+        match (node.explicit_role(), node.tag()) {
+            (Some("grid" | "table" | "treegrid"), _) => Some(Self::Table),
+            (Some("rowgroup"), _) => Some(Self::RowGroup),
+            (Some("row"), _) => Some(Self::Row),
+            (Some("cell" | "columnheader" | "gridcell" | "rowheader"), _) => Some(Self::Cell),
+            (_, "table") => Some(Self::Table),
+            (_, "tbody" | "tfoot" | "thead") => Some(Self::RowGroup),
+            (_, "tr") => Some(Self::Row),
+            (_, "td" | "th") => Some(Self::Cell),
+            _ => None,
+        }
+    }
+}
+
+/// A table of data that is being written.
+pub(super) struct Table {
+    columns: usize,
+    has_header: bool,
+    cells: Vec<Line>,
+    /// For each column, how many rows from this one on a cell covers.
+    covered: Vec<usize>,
+}
+
+impl Table {
+    /// Starts a table, unless `root` only lays a page out.
+    ///
+    /// The survey ends at the first table inside, so no node is surveyed twice.
+    pub(super) fn survey(root: Node<'_>) -> Option<Self> {
+        if root.is_presentational() {
+            return None;
+        }
+        let (mut columns, mut in_row, mut has_header_cell) = (0, 0, false);
+        let (mut cells, mut bytes, mut blocks) = (0, 0, 0);
+        let mut cell = None;
+        for step in Walk::new(root) {
+            let node = match step {
+                Step::Enter(node) => node,
+                Step::Leave(node) => {
+                    cell = cell.filter(|&cell| cell != node);
+                    continue;
+                }
+            };
+            match Part::of(node) {
+                Some(Part::Table) if node != root => return None,
+                _ if cell.is_some() => {
+                    bytes += node.text().trim().len();
+                    blocks += usize::from(matches!(node.display(), Display::Block | Display::ListItem));
+                    blocks += usize::from(node.tag() == "br");
+                    let is_section = node.tag() == "pre" || node.is_frame() || node.heading_level().is_some();
+                    if is_section || (bytes > MAX_DATUM_BYTES && blocks > 2) {
+                        return None;
+                    }
+                }
+                Some(Part::Row) => in_row = 0,
+                Some(Part::Cell) => {
+                    (cell, bytes, blocks) = (Some(node), 0, 0);
+                    cells += 1;
+                    in_row += if in_row < MAX_SPANNED_COLUMNS { span(node, "colspan") } else { 1 };
+                    columns = columns.max(in_row);
+                    has_header_cell |= node.tag() == "th" || node.explicit_role() == Some("columnheader");
+                }
+                _ => {}
+            }
+        }
+        let is_data = cells > 1 && (columns > 1 || has_header_cell);
+        is_data.then_some(Self { columns, has_header: false, cells: Vec::new(), covered: Vec::new() })
+    }
+
+    /// Adds the next cell of the row. Content that is in no cell has no `node`.
+    pub(super) fn cell(&mut self, content: Line, node: Option<Node<'_>>) {
+        while self.covered.get(self.cells.len()).is_some_and(|&rows| rows > 0) {
+            self.cells.push(Line::default());
+        }
+        let first = self.cells.len();
+        self.cells.push(content);
+        if let Some(node) = node.filter(|_| first < MAX_SPANNED_COLUMNS) {
+            let end = first + span(node, "colspan");
+            self.cells.resize_with(end, Line::default);
+            self.covered.resize(self.covered.len().max(end), 0);
+            let to_the_end = node.integer("rowspan") == Some(0);
+            self.covered[first..end].fill(if to_the_end { usize::MAX } else { span(node, "rowspan") });
+        }
+    }
+
+    /// Ends the row. The first one that is not empty is the header, since a pipe table needs one.
+    pub(super) fn end_row(&mut self) -> Option<(PassageKind, Line)> {
+        self.covered.iter_mut().for_each(|rows| *rows = rows.saturating_sub(1));
+        let mut cells = std::mem::take(&mut self.cells);
+        if cells.iter().all(|cell| cell.text.is_empty()) {
+            return None;
+        }
+        let is_header = !std::mem::replace(&mut self.has_header, true);
+        if is_header && cells.len() < self.columns {
+            cells.resize_with(self.columns, Line::default);
+        }
+        let mut row = Line::default();
+        for cell in &cells {
+            row.push_markup("| ");
+            row.append(cell);
+            if !cell.text.is_empty() {
+                row.text.push(' ');
+            }
+        }
+        row.push_markup("|");
+        if is_header {
+            row.text.push('\n');
+            row.push_markup(&format!("{}|", "|---".repeat(cells.len())));
+        }
+        Some((if is_header { PassageKind::HeaderRow } else { PassageKind::Row }, row))
+    }
+
+    pub(super) fn end_row_group(&mut self) {
+        self.covered.clear();
+    }
+}
+
+fn span(cell: Node<'_>, name: &str) -> usize {
+    let (aria, most) = if name == "colspan" {
+        ("aria-colspan", MAX_SPANNED_COLUMNS / 2)
+    } else {
+        ("aria-rowspan", usize::MAX)
+    };
+    cell.integer(name).or(cell.integer(aria)).map_or(1, |span| (span.max(1) as usize).min(most))
+}

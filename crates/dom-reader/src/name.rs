@@ -1,0 +1,364 @@
+//! Accessible names, by [accname](https://www.w3.org/TR/accname-1.2/#computation-steps) and
+//! [HTML-AAM](https://www.w3.org/TR/html-aam-1.0/#accname-computation). Where they leave a choice,
+//! it is Chromium's.
+
+use crate::dom::{Display, Facts, Kind, Node};
+use crate::folded::Folded;
+
+const MAX_CHARS: usize = 2_000;
+const MAX_VISITS: usize = 5_000;
+
+impl<'a> Node<'a> {
+    /// Its accessible name, with white space folded, or nothing. It is raw: scrub it before showing it.
+    ///
+    /// A name stops at about 2,000 characters. Unlike a browser, this names a link or a button after
+    /// an `<article>`, a `<figure>` or the like inside it when nothing else names it.
+    pub fn name(self) -> String {
+        if self.kind() != Kind::Element {
+            return String::new();
+        }
+        let mut naming = Naming::new(self, Editors::Read);
+        naming.run([Task::Try(self, Route::default(), Source::LabelledBy)]);
+        if naming.text.len() == 0 && naming.passed_a_container {
+            naming.run([Task::Try(
+                self,
+                Route { enters_containers: true, ..Route::default() },
+                Source::Content,
+            )]);
+        }
+        naming.text.into_string()
+    }
+
+    /// The text of its `<label>` elements, with white space folded. It is raw: scrub it before showing it.
+    pub fn label_text(self) -> String {
+        self.text_of(self.labels(), Editors::Read)
+    }
+
+    /// The text of all that labels it, without anything that a person has entered.
+    pub(crate) fn authored_label(self) -> String {
+        self.text_of(self.labelled_by().chain(self.labels()), Editors::Skip)
+    }
+
+    /// What an `<input>` that is a button has written on it.
+    pub(crate) fn button_text(self) -> Option<&'a str> {
+        match self.input_type() {
+            "button" => self.attribute("value"),
+            "reset" => self.attribute("value").or(Some("Reset")),
+            "submit" => self.attribute("value").or(Some("Submit")),
+            _ => None,
+        }
+    }
+
+    fn text_of(self, labels: impl Iterator<Item = Node<'a>>, editors: Editors) -> String {
+        let mut naming = Naming::new(self, editors);
+        naming.follow(labels, Route::default());
+        naming.run([]);
+        naming.text.into_string()
+    }
+}
+
+/// One computation. The algorithm is recursive, and `tasks` is its stack.
+struct Naming<'a> {
+    root: Node<'a>,
+    editors: Editors,
+    text: Folded,
+    tasks: Vec<Task<'a>>,
+    /// What was reached by reference, and so is not read again as content.
+    followed: Vec<Node<'a>>,
+    visits: usize,
+    passed_a_container: bool,
+}
+
+/// Whether to read fields and editing hosts. Judging whether one is sensitive takes its label, so
+/// that label is read without them.
+#[derive(Clone, Copy, PartialEq)]
+enum Editors {
+    Read,
+    Skip,
+}
+
+/// How the computation came to a node.
+#[derive(Clone, Copy, Default)]
+struct Route {
+    /// The node contributes to another's name.
+    is_part: bool,
+    /// A reference points at this very node.
+    is_target: bool,
+    in_labelled_by: bool,
+    /// A reference pointed at something hidden, so being hidden excludes nothing.
+    in_hidden: bool,
+    enters_containers: bool,
+}
+
+enum Task<'a> {
+    Visit(Node<'a>, Route),
+    Try(Node<'a>, Route, Source),
+    /// Tries a source if the text is still of this length.
+    Otherwise(usize, Node<'a>, Route, Source),
+    Space,
+}
+
+/// Where a name may come from, best first.
+#[derive(Clone, Copy)]
+enum Source {
+    LabelledBy,
+    Value,
+    AriaLabel,
+    Labels,
+    Native,
+    Content,
+    Tooltip,
+}
+
+impl<'a> Naming<'a> {
+    fn new(root: Node<'a>, editors: Editors) -> Self {
+        let text = Folded::new(MAX_CHARS);
+        Self {
+            root,
+            editors,
+            text,
+            tasks: Vec::new(),
+            followed: Vec::new(),
+            visits: 0,
+            passed_a_container: false,
+        }
+    }
+
+    fn run(&mut self, tasks: impl IntoIterator<Item = Task<'a>>) {
+        self.tasks.extend(tasks);
+        while !self.text.is_full()
+            && self.visits < MAX_VISITS
+            && let Some(task) = self.tasks.pop()
+        {
+            match task {
+                Task::Visit(node, route) => self.visit(node, route),
+                Task::Try(node, route, source) => self.try_source(node, route, source),
+                Task::Otherwise(length, node, route, source) if length == self.text.len() => {
+                    self.try_source(node, route, source);
+                }
+                Task::Otherwise(..) => {}
+                Task::Space => self.text.space(),
+            }
+        }
+    }
+
+    fn visit(&mut self, node: Node<'a>, route: Route) {
+        self.visits += 1;
+        let is_invisible = node.is(Facts::INVISIBLE) && !route.in_hidden;
+        if node.kind() == Kind::Text {
+            if !is_invisible {
+                self.text.push(&node.drawn_text());
+            }
+            return;
+        }
+        let is_excluded = !route.is_target
+            && ((node.is_true("aria-hidden") && !route.in_hidden)
+                || (!route.in_labelled_by && (node == self.root || self.followed.contains(&node))));
+        if node.parts_words() && !(is_excluded && node.display() == Display::Inline) {
+            self.text.space();
+            self.tasks.push(Task::Space);
+        }
+        let is_editor = node.is_field() || node.is(Facts::EDITABLE);
+        if is_excluded || (is_editor && self.editors == Editors::Skip) {
+            return;
+        }
+        if is_invisible || node.kind() != Kind::Element {
+            self.descend(node, route);
+        } else {
+            self.try_source(node, route, Source::LabelledBy);
+        }
+    }
+
+    fn try_source(&mut self, node: Node<'a>, route: Route, source: Source) {
+        let length = self.text.len();
+        let mut otherwise = |next| self.tasks.push(Task::Otherwise(length, node, route, next));
+        match source {
+            Source::LabelledBy => {
+                otherwise(Source::Value);
+                if !route.in_labelled_by {
+                    self.follow(node.labelled_by(), Route { in_labelled_by: true, ..route });
+                }
+            }
+            Source::Value => {
+                otherwise(Source::AriaLabel);
+                if node != self.root {
+                    self.embedded_value(node, route);
+                }
+            }
+            Source::AriaLabel => {
+                otherwise(Source::Labels);
+                self.say(node.attribute("aria-label"));
+            }
+            Source::Labels => {
+                otherwise(Source::Native);
+                if !route.is_part || (route.is_target && node.tag() != "label") {
+                    self.follow(node.labels(), route);
+                }
+            }
+            Source::Native => {
+                otherwise(Source::Content);
+                self.native(node, route);
+            }
+            Source::Content => {
+                otherwise(Source::Tooltip);
+                self.content(node, route);
+            }
+            Source::Tooltip => self.say(tooltip(node)),
+        }
+    }
+
+    /// Reads the nodes that a reference points at, hidden or not.
+    fn follow(&mut self, targets: impl Iterator<Item = Node<'a>>, route: Route) {
+        let first = self.tasks.len();
+        for target in targets {
+            let (mut is_hidden, mut is_withheld) = (target.is(Facts::INVISIBLE), false);
+            let mut child = target;
+            for parent in target.ancestors() {
+                is_hidden |= child.is_true("aria-hidden") || !parent.css_layout().admits(child);
+                is_withheld |= self.withholds(parent);
+                child = parent;
+                self.visits += usize::from(self.followed.len() > 8);
+            }
+            if self.visits >= MAX_VISITS {
+                break;
+            }
+            if !is_withheld {
+                let route = Route { is_part: true, is_target: true, in_hidden: is_hidden, ..route };
+                self.tasks.extend([Task::Space, Task::Visit(target, route), Task::Space]);
+                self.followed.push(target);
+            }
+        }
+        self.tasks[first..].reverse();
+    }
+
+    /// <https://www.w3.org/TR/accname-1.2/#comp_embedded_control>
+    fn embedded_value(&mut self, node: Node<'a>, route: Route) {
+        match node.role() {
+            _ if node.is_field() && node.sensitivity().is_some() => {}
+            "meter" | "progressbar" | "scrollbar" | "slider" | "spinbutton" => {
+                let stated = node.stated("aria-valuetext").or(node.stated("aria-valuenow"));
+                self.say(stated.or(node.value()).or(node.attribute("value")));
+            }
+            _ if node.is_field() => self.say(node.value()),
+            "combobox" | "searchbox" | "textbox" => self.descend(node, route),
+            "listbox" => {
+                let chosen = node.laid_out_children().filter(|option| option.is_true("aria-selected"));
+                let route = Route { is_target: false, ..route };
+                self.tasks.extend(chosen.rev().flat_map(|option| [Task::Space, Task::Visit(option, route)]));
+            }
+            _ => {}
+        }
+    }
+
+    /// What HTML and SVG give each element for a name, apart from labels.
+    fn native(&mut self, node: Node<'a>, route: Route) {
+        if node.is_presentational() {
+            return;
+        }
+        let caption = match node.tag() {
+            "area" | "img" => return self.say(node.attribute("alt")),
+            "input" if node.input_type() == "image" => {
+                let stated = ["alt", "value", "title"].into_iter().find_map(|name| node.stated(name));
+                return self.say(stated.or(Some("Submit")));
+            }
+            "input" => return self.say(node.button_text()),
+            "optgroup" | "option" => return self.say(node.attribute("label")),
+            "fieldset" => node.child_with_tag("legend"),
+            "table" => node.child_with_tag("caption"),
+            "a" | "g" | "svg" | "use" => node.child_with_tag("title"),
+            _ => None,
+        };
+        if let Some(caption) = caption.filter(|_| !self.is_withheld_root(node, route)) {
+            let route = Route { in_hidden: route.in_hidden || caption.tag() == "title", ..route };
+            self.text.space();
+            self.tasks.push(Task::Space);
+            self.descend(caption, route);
+        }
+    }
+
+    /// <https://www.w3.org/TR/accname-1.2/#comp_name_from_content>
+    fn content(&mut self, node: Node<'a>, route: Route) {
+        let role = node.role();
+        if node.is_field() || node.is_frame() {
+            return;
+        }
+        if !route.is_part {
+            if takes_name_from_content(role) && !self.is_withheld_root(node, route) {
+                self.descend(node, route);
+            }
+        } else if is_container(node, role)
+            && !(route.is_target || route.in_labelled_by || route.enters_containers)
+        {
+            self.passed_a_container = true;
+        } else {
+            self.descend(node, route);
+        }
+    }
+
+    fn descend(&mut self, node: Node<'a>, route: Route) {
+        if self.withholds(node) {
+            return;
+        }
+        let layout = node.css_layout();
+        let children = node.rendered_children().take(MAX_VISITS).filter(|&child| {
+            layout.admits(child)
+                || (route.in_hidden && !matches!(child.tag(), "noscript" | "script" | "style" | "template"))
+        });
+        let (first, route) = (self.tasks.len(), Route { is_part: true, is_target: false, ..route });
+        self.tasks.extend(children.map(|child| Task::Visit(child, route)));
+        self.tasks[first..].reverse();
+    }
+
+    /// Whether what is inside `node` must stay out of the name.
+    fn withholds(&self, node: Node<'a>) -> bool {
+        (node.is(Facts::EDITABLE) || node.is_field())
+            && (self.editors == Editors::Skip || node.sensitivity().is_some())
+    }
+
+    fn is_withheld_root(&self, node: Node<'a>, route: Route) -> bool {
+        !route.is_part && node.ancestors().any(|around| self.withholds(around))
+    }
+
+    /// Adds text that comes from an attribute, and so is a word apart.
+    fn say(&mut self, text: Option<&str>) {
+        if let Some(text) = text.filter(|text| !text.trim().is_empty()) {
+            self.text.space();
+            self.text.push(text);
+            self.text.space();
+        }
+    }
+}
+
+fn tooltip(node: Node<'_>) -> Option<&str> {
+    let title = node.stated("title").filter(|_| !node.is_presentational());
+    let placeholder = node.stated("placeholder").filter(|_| node.is_field());
+    let default = (node.input_type() == "file").then_some("Choose File");
+    title.or(placeholder).or(node.stated("aria-placeholder")).or(default)
+}
+
+/// <https://www.w3.org/TR/wai-aria-1.2/#namefromcontent>
+#[rustfmt::skip]
+fn takes_name_from_content(role: &str) -> bool {
+    matches!(
+        role,
+        "button" | "cell" | "checkbox" | "columnheader" | "gridcell" | "heading" | "link" | "menuitem"
+            | "menuitemcheckbox" | "menuitemradio" | "option" | "radio" | "row" | "rowheader" | "switch"
+            | "tab" | "term" | "tooltip" | "treeitem"
+    )
+}
+
+/// Whether Chromium keeps an element's content out of the name of what is around it.
+#[rustfmt::skip]
+fn is_container(node: Node<'_>, role: &str) -> bool {
+    match role {
+        "group" => !matches!(node.tag(), "address" | "details"),
+        "img" => node.explicit_role().is_some(),
+        "table" => node.explicit_role().is_some(),
+        "alert" | "alertdialog" | "application" | "article" | "banner" | "blockquote" | "combobox"
+            | "complementary" | "contentinfo" | "dialog" | "document" | "feed" | "figure" | "form" | "grid"
+            | "listbox" | "log" | "main" | "marquee" | "menu" | "menubar" | "meter" | "navigation" | "note"
+            | "progressbar" | "radiogroup" | "scrollbar" | "search" | "separator" | "slider" | "spinbutton"
+            | "status" | "tablist" | "tabpanel" | "timer" | "toolbar" | "tree" | "treegrid" => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,222 @@
+//! What a person can see of the flattened tree.
+
+use std::borrow::Cow;
+
+use crate::dom::{Display, Facts, Kind, Node};
+use crate::folded::Folded;
+
+/// How far [`Node::visible_text`] reads past its limit, in characters.
+const OVERSHOOT: usize = 1_000;
+
+/// Facts that leave a node its place on the page, and nothing to see there.
+const FAINT: Facts = Facts::TRANSPARENT.union(Facts::ZERO_SIZE);
+
+impl<'a> Node<'a> {
+    /// Whether a person can see it, scrolling if need be.
+    ///
+    /// It must be in the flattened tree, and neither it nor anything around it may be hidden by
+    /// `display`, a closed `<details>`, `content-visibility`, transparency or having no size.
+    /// `aria-hidden` hides nothing from the eye. What is inside a sensitive editor is never shown.
+    pub fn is_shown(self) -> bool {
+        !self.is(Facts::INVISIBLE) && self.is_laid_out() && self.faint_ancestor().is_none()
+    }
+
+    /// The plain text that a person sees in it, with white space folded and a space between blocks.
+    /// Fields' values are no part of it. It is raw: scrub it before showing it.
+    ///
+    /// Long text stops 1,000 characters past `max_chars`, so that a secret that straddles the limit
+    /// can be masked before the text is cut.
+    pub fn visible_text(self, max_chars: usize) -> String {
+        let mut text = Folded::new(max_chars.saturating_add(OVERSHOOT));
+        let mut walk = Walk::shown(self);
+        while !text.is_full()
+            && let Some(step) = walk.next()
+        {
+            match step {
+                Step::Enter(node) if node.is_faint() => walk.skip_inside(),
+                Step::Enter(node) if node.is_inked_text() => text.push(&node.drawn_text()),
+                Step::Enter(node) | Step::Leave(node) if node.parts_words() => {
+                    text.space();
+                    if matches!(step, Step::Enter(_)) && !node.is(Facts::INVISIBLE) {
+                        text.push(node.button_text().unwrap_or_default());
+                    }
+                }
+                _ => {}
+            }
+        }
+        text.into_string()
+    }
+
+    /// Itself and all inside it that is shown, in rendered order.
+    pub(crate) fn shown_descendants(self) -> impl Iterator<Item = Node<'a>> {
+        let mut walk = Walk::shown(self);
+        std::iter::from_fn(move || {
+            loop {
+                match walk.next()? {
+                    Step::Enter(node) if node.is_faint() => walk.skip_inside(),
+                    Step::Enter(node) if !node.is(Facts::INVISIBLE) => return Some(node),
+                    _ => {}
+                }
+            }
+        })
+    }
+
+    /// Whether it has a place on the page, however faint.
+    pub(crate) fn is_laid_out(self) -> bool {
+        let mut child = self;
+        for parent in self.ancestors() {
+            if !(parent.renders(child) && parent.layout().admits(child)) {
+                return false;
+            }
+            child = parent;
+        }
+        child.display() != Display::None
+    }
+
+    /// The rendered children that have a place on the page.
+    pub(crate) fn laid_out_children(self) -> impl DoubleEndedIterator<Item = Node<'a>> {
+        let layout = self.layout();
+        self.rendered_children().filter(move |&child| layout.admits(child))
+    }
+
+    pub(crate) fn is_faint(self) -> bool {
+        self.is(FAINT)
+    }
+
+    /// The nearest of itself and its ancestors that is transparent or has no size.
+    pub(crate) fn faint_ancestor(self) -> Option<Node<'a>> {
+        std::iter::once(self).chain(self.ancestors()).find(|node| node.is_faint())
+    }
+
+    /// Whether it is the page's own text, and `visibility` does not hide it.
+    pub(crate) fn is_inked_text(self) -> bool {
+        self.kind() == Kind::Text && !self.is(Facts::INVISIBLE | Facts::GENERATED)
+    }
+
+    /// A text's data after `text-transform`.
+    pub(crate) fn drawn_text(self) -> Cow<'a, str> {
+        match self.text() {
+            text if self.is(Facts::UPPERCASE) => text.to_uppercase().into(),
+            text if self.is(Facts::LOWERCASE) => text.to_lowercase().into(),
+            text => text.into(),
+        }
+    }
+
+    /// Whether the text on either side of its edges belongs to different words.
+    pub(crate) fn parts_words(self) -> bool {
+        self.kind() != Kind::Text
+            && (!matches!(self.display(), Display::Inline | Display::Contents)
+                || self.is_replaced()
+                || self.is_frame()
+                || matches!(self.tag(), "br" | "rt" | "svg" | "text"))
+    }
+
+    /// Whether the browser draws something else in place of its children.
+    fn is_replaced(self) -> bool {
+        match self.tag() {
+            "audio" | "canvas" | "embed" | "img" | "input" | "meter" | "progress" | "textarea" | "video" => {
+                true
+            }
+            "object" => self.data().inner.is_none(),
+            "select" => !self.is_list_box(),
+            _ => false,
+        }
+    }
+
+    /// Whether `child`, whose rendered parent this is, is among its rendered children.
+    fn renders(self, child: Node<'a>) -> bool {
+        match self.data().inner {
+            Some(inner) => inner == child.id,
+            None => child.data().slot.is_some() || !(self.is(Facts::HAS_ASSIGNED) || self.is_frame()),
+        }
+    }
+
+    fn layout(self) -> Layout<'a> {
+        let withholds = (self.is(Facts::EDITABLE) || self.tag() == "select") && self.sensitivity().is_some();
+        if withholds { Layout::Only(None) } else { self.css_layout() }
+    }
+
+    /// Which children the browser lays out, sensitive or not.
+    pub(crate) fn css_layout(self) -> Layout<'a> {
+        if self.is(Facts::SKIPS_CONTENT) || self.is_replaced() {
+            Layout::Only(None)
+        } else if self.tag() == "details" && self.attribute("open").is_none() {
+            Layout::Only(self.child_with_tag("summary"))
+        } else {
+            Layout::All
+        }
+    }
+
+    pub(crate) fn child_with_tag(self, tag: &str) -> Option<Node<'a>> {
+        self.list(&self.data().children).find(|child| child.tag() == tag)
+    }
+}
+
+/// Which of its children an element lays out.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout<'a> {
+    All,
+    Only(Option<Node<'a>>),
+}
+
+impl<'a> Layout<'a> {
+    pub(crate) fn admits(self, child: Node<'a>) -> bool {
+        let is_allowed = match self {
+            Self::All => true,
+            Self::Only(only) => only == Some(child),
+        };
+        // The title of an SVG shape is a tooltip, whatever its `display` computes to.
+        is_allowed && child.display() != Display::None && child.tag() != "title"
+    }
+}
+
+/// One step of a [`Walk`].
+#[derive(Clone, Copy)]
+pub(crate) enum Step<'a> {
+    Enter(Node<'a>),
+    /// Texts and skipped nodes are entered, and not left.
+    Leave(Node<'a>),
+}
+
+/// A walk over the nodes that are laid out, in rendered order.
+pub(crate) struct Walk<'a> {
+    stack: Vec<Step<'a>>,
+    entered: Option<Node<'a>>,
+}
+
+impl<'a> Walk<'a> {
+    /// Walks `root`, whatever is around it.
+    pub(crate) fn new(root: Node<'a>) -> Self {
+        Self { stack: vec![Step::Enter(root)], entered: None }
+    }
+
+    /// Walks `root`, unless something around it hides it.
+    fn shown(root: Node<'a>) -> Self {
+        let mut walk = Self::new(root);
+        if !root.is_laid_out() || root.faint_ancestor().is_some() {
+            walk.stack.clear();
+        }
+        walk
+    }
+
+    /// Passes over the inside of the node that was just entered.
+    pub(crate) fn skip_inside(&mut self) {
+        self.entered = None;
+    }
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = Step<'a>;
+
+    fn next(&mut self) -> Option<Step<'a>> {
+        if let Some(node) = self.entered.take() {
+            self.stack.push(Step::Leave(node));
+            self.stack.extend(node.laid_out_children().rev().map(Step::Enter));
+        }
+        let step = self.stack.pop()?;
+        if let Step::Enter(node) = step {
+            self.entered = (node.kind() != Kind::Text).then_some(node);
+        }
+        Some(step)
+    }
+}
