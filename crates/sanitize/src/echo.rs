@@ -14,6 +14,9 @@ use crate::{fold, quoted, strip_invisible};
 /// A secret with fewer characters turns up in ordinary text by chance.
 const SHORT: usize = 4;
 
+/// The most bytes of white space that one space in a secret stands for, which keeps a search linear.
+const LONGEST_GAP: usize = 256;
+
 /// The echoes of one secret.
 #[derive(Clone)]
 pub(crate) struct Echoes {
@@ -116,12 +119,13 @@ impl Search {
         self.reached.clear();
         self.reached.push(start);
         for &wanted in &spelling.chars {
+            let gap_end = self.reached.last()? + LONGEST_GAP;
             while let Some(at) = self.reached.pop() {
                 readings(&text[at..], &mut |c, length| {
                     if spelling.accepts(wanted, c) {
                         self.next.push(at + length);
                         // No blank has two readings, so a run of them is walked once.
-                        self.reached.extend((wanted == ' ').then_some(at + length));
+                        self.reached.extend((wanted == ' ' && at < gap_end).then_some(at + length));
                     }
                 });
             }

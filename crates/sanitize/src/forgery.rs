@@ -24,8 +24,8 @@ pub fn defang(text: &str) -> Cow<'_, str> {
 
 /// Rewrites page text that imitates a list entry or an `[unread: …]` notice, by rounding its brackets.
 ///
-/// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Output such as R's
-/// `[1] "a" "b"` or `[1] 2 3` names no role, and stays. The length in characters does not change.
+/// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Code such as R's
+/// `[1] "a" "b"` or C's `[0] = "a"` names no role, and stays. The length in characters does not change.
 pub fn disarm(text: &str) -> Cow<'_, str> {
     let mut rewrite = Rewrite::new(text);
     for (at, _) in text.match_indices('[') {
@@ -49,9 +49,9 @@ fn begins_line(before: &str) -> bool {
 /// The number in `12] role "`.
 fn entry_number(text: &str) -> Option<&str> {
     let (number, rest) = text.split_at(text.find(|c: char| !c.is_numeric() && !is_joiner(c))?);
-    let role = rest.strip_prefix(']')?.trim_start_matches(is_blank);
+    let role = rest.strip_prefix(']')?.strip_prefix(is_blank)?.trim_start_matches(is_blank);
     let name = role.trim_start_matches(|c: char| !c.is_whitespace()).trim_start_matches(is_blank);
-    (!number.is_empty() && !role.starts_with('"') && name.starts_with('"')).then_some(number)
+    (!number.is_empty() && role.starts_with(char::is_alphanumeric) && name.starts_with('"')).then_some(number)
 }
 
 fn is_blank(c: char) -> bool {

@@ -71,8 +71,8 @@ pub fn sensitivity(field: &FieldHints<'_>) -> Option<Sensitivity> {
     }
     let [label, placeholder, name, id] = [field.label, field.placeholder, field.name, field.id].map(words);
     // Names and IDs often repeat the form's own (`password_reset_contact`), so a plain label outranks them.
-    if phrases::is_about_something_else(&label) && phrases::named_by(&label).is_none() {
-        return None;
+    if phrases::is_about_something_else(&label) {
+        return phrases::named_by(&label);
     }
     [label, placeholder, name, id].iter().find_map(|words| phrases::named_by(words))
 }
@@ -108,13 +108,12 @@ pub fn check_typing(
     Err(Error::new(ErrorKind::SensitiveField, message))
 }
 
-/// The words of a hint in lower case, with a space on both sides of each: `userPIN2` is ` user pin 2 `.
+/// The words of a hint in lower case between `^` and `$`, less a closing number: `userPIN2` is `^ user pin $`.
 fn words(hint: &str) -> String {
     const LONGEST_HINT: usize = 200;
-    let hint = first_chars(hint, LONGEST_HINT);
-    let mut words = String::from(" ");
+    let mut words = String::from("^ ");
     let mut last = ' ';
-    let mut chars = hint.chars().peekable();
+    let mut chars = first_chars(hint, LONGEST_HINT).chars().peekable();
     while let Some(c) = chars.next() {
         let ends_acronym = last.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
         let starts_word = (c.is_uppercase() && (last.is_lowercase() || ends_acronym))
@@ -128,8 +127,5 @@ fn words(hint: &str) -> String {
         }
         last = c;
     }
-    if !words.ends_with(' ') {
-        words.push(' ');
-    }
-    words
+    format!("{} $", words.trim_end_matches(|c: char| c == ' ' || c.is_numeric()))
 }

@@ -32,7 +32,7 @@ pub(crate) fn is_token(key: &str, value: &str) -> bool {
 pub(crate) fn looks_random(text: &str) -> bool {
     const SHORTEST: usize = 20;
     let text = text.trim_end_matches('=');
-    let is_token_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+/~:| ".contains(&byte);
+    let is_token_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+/~:|$ ".contains(&byte);
     if text.len() < SHORTEST || text.contains("://") || !text.bytes().all(is_token_byte) {
         return false;
     }

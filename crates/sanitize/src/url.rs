@@ -129,6 +129,8 @@ fn without_tokens(url: &str, secrets: &Secrets, depth: usize) -> String {
         }
     }
     for piece in parameters.split_inclusive(['&', '#']) {
+        let (mark, piece) = piece.split_at(usize::from(piece.starts_with('?')));
+        cleaned.push_str(mark);
         let parameter = piece.trim_end_matches(['&', '#']);
         push_parameter(&mut cleaned, parameter, secrets, depth);
         cleaned.push_str(&piece[parameter.len()..]);
@@ -138,8 +140,8 @@ fn without_tokens(url: &str, secrets: &Secrets, depth: usize) -> String {
 
 fn push_parameter(cleaned: &mut String, parameter: &str, secrets: &Secrets, depth: usize) {
     let (key, value) = parameter.split_at(before(parameter, &['=']).len());
-    // A key can be a token itself, or a route that holds one: `#/reset/…`.
-    for piece in without_credentials(key).split_inclusive(['/', '?']) {
+    // A key can be a token itself, a URL, or a route that holds one: `#/reset/…`.
+    for piece in without_nested_tokens(key, secrets, depth).split_inclusive(['/', '?']) {
         let word = piece.trim_end_matches(['/', '?']);
         cleaned.extend([if looks_random(&percent_decode(word)) { MASK } else { word }, &piece[word.len()..]]);
     }

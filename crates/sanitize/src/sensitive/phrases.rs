@@ -1,7 +1,9 @@
 //! The words by which pages name sensitive fields.
 //!
-//! Phrases are looked for in lower-case words with a space on both sides of each. A phrase that lacks
+//! Phrases are looked for in lower-case words set off by spaces, between `^` and `$`. A phrase that lacks
 //! a space at one end matches inside compounds there, and in scripts that have no spaces.
+
+use std::ops::Range;
 
 use super::Sensitivity;
 
@@ -23,7 +25,7 @@ pub(super) const OTHER_PURPOSES: &[&str] = &[
 #[rustfmt::skip]
 const CARD: &[&str] = &[
     " card number ", " card no ", " card num ", " card nr ", "cardnumber ", " cardno ", " cardnum ",
-    " credit card ", " creditcard ", " debit card ", " cc number ", " cc num ", " cc no ", " ccnumber ",
+    " credit card $", " creditcard $", " debit card $", " cc number ", " cc num ", " cc no ", " ccnumber ",
     " ccnum ", " ccno ", " cvv ", " cvc ", " csc ", " cvn ", " card code ", " card security ",
     " card verification ", "kartennummer ", "kartenprüf", " numéro de carte ", " numéro de la carte ",
     " cryptogramme ", " número de tarjeta ", " número de la tarjeta ", " numero de tarjeta ",
@@ -38,6 +40,7 @@ const ONE_TIME_CODE: &[&str] = &[
     " one time code ", " one time pass", " one time pin ", " onetime code ", " verification code ",
     " verify code ", " authentication code ", " authenticator code ", " authenticator app ", " auth code ",
     " security code ", " sms code ", " login code ", " sign in code ", " backup code ", " recovery code ",
+    " code we sent ", " code sent to ", " code from your ", "^ email code $",
     " digit code ", " bestätigungscode ", " einmalcode ", " einmalpasswort ", " sicherheitscode ",
     " verifizierungscode ", " code de vérification ", " code de sécurité ", " code à usage unique ",
     " código de verificación ", " código de seguridad ", " código de verificação ", " código de segurança ",
@@ -48,6 +51,7 @@ const ONE_TIME_CODE: &[&str] = &[
 
 #[rustfmt::skip]
 const PASSWORD: &[&str] = &[
+    "^ pass $", "^ pin $", "^ pw $",
     "password ", "passwd ", " pwd ", " pass word ", " passphrase ", " pass phrase ", " passcode ",
     " pass code ", " pin code ", " pin number ", " your pin ", " enter pin ", " new pin ", " current pin ",
     " confirm pin ", " card pin ", " digit pin ", " security pin ", " user pin ", " user pass ", " userpass ",
@@ -58,51 +62,40 @@ const PASSWORD: &[&str] = &[
     " κωδικός πρόσβασης ", "密码", "密碼", "パスワード", "暗証番号", "비밀번호",
 ];
 
-/// Words that name a password only when there is no other: "Pin to top" and "Boarding pass" do not.
-const PASSWORD_ALONE: &[&str] = &["pass", "pin", "pw"];
-
 /// A phrase that holds one of these is about a secret, and does not ask for it.
 #[rustfmt::skip]
 const ABOUT: &[&str] = &[
     " search ", " filter ", " hint ", " question ", " length ", " policy ", " expiry ", " expiration ",
-    " expires ", " exp ", " holder ", " cardholder ", " name on ", " card name ", " card type ", " last 4 ",
-    " last four ", " gift card ", " loyalty ", " library card ", " id card ", " membership ", " promo ",
-    " coupon ", " postal ", " zip ", " area ",
+    " expires ", " exp ", " holder ", " cardholder ", " name on ", " card name ", " card type ", " last ",
+    " gift card ", " loyalty ", " library card ", " id card ", " membership ", " promo ", " coupon ",
+    " postal ", " zip ", " area ",
 ];
 
-/// Whichever comes first, one of these or a sensitive phrase, says what the field is for:
-/// "Email to reset your password", but "Password for this email".
+/// Well before a sensitive phrase, these say what the field is for: "Email to reset your password".
 const CONTACT: &[&str] =
     &[" email ", " e mail ", " username ", " user name ", " phone number ", " mobile number "];
 
 /// What `words` ask for, if it is sensitive.
 pub(super) fn named_by(words: &str) -> Option<Sensitivity> {
-    let is_bare = PASSWORD_ALONE.contains(&words.trim_matches(|c: char| !c.is_alphabetic()));
     let tables = [
         (CARD, Sensitivity::Card),
         (ONE_TIME_CODE, Sensitivity::OneTimeCode),
         (PASSWORD, Sensitivity::Password),
     ];
-    let Some((at, found)) =
-        tables.into_iter().find_map(|(table, kind)| Some((first_of(table, words)?, kind)))
-    else {
-        return is_bare.then_some(Sensitivity::Password);
-    };
-    // What follows the phrase at a distance only describes it: "Password (minimum length 8)".
-    let head = words
-        .get(at..)
-        .and_then(|rest| rest.match_indices(' ').nth(if found == Sensitivity::Password { 2 } else { 3 }));
-    let head = head.map_or(words, |(end, _)| &words[..=at + end]);
-    let asks_for_contact =
-        CONTACT.iter().filter_map(|phrase| Some(words.find(phrase)? + phrase.len())).any(|end| end <= at);
-    (first_of(ABOUT, head).is_none() && !asks_for_contact).then_some(found)
+    let (found, sensitivity) =
+        tables.into_iter().find_map(|(table, kind)| Some((first_of(table, words)?, kind)))?;
+    // Only the next word changes the phrase: "Password length", but "Password (minimum length 8)".
+    let head = words[found.end..].find(' ').map_or(words, |next| &words[..=found.end + next]);
+    let asks_for_contact = first_of(CONTACT, words).is_some_and(|contact| contact.end < found.start);
+    (first_of(ABOUT, head).is_none() && !asks_for_contact).then_some(sensitivity)
 }
 
-/// Whether `words` name a purpose that is plainly not a secret.
-pub(super) fn is_about_something_else(words: &str) -> bool {
-    first_of(ABOUT, words).is_some() || CONTACT.iter().any(|phrase| words.starts_with(phrase))
+/// Whether a label names a purpose that is no secret.
+pub(super) fn is_about_something_else(label: &str) -> bool {
+    first_of(ABOUT, label).is_some() || first_of(CONTACT, label).is_some_and(|contact| contact.start == 1)
 }
 
-fn first_of(phrases: &[&str], words: &str) -> Option<usize> {
-    phrases.iter().filter(|phrase| words.contains(**phrase)).filter_map(|phrase| words.find(phrase)).min()
+fn first_of(phrases: &[&str], words: &str) -> Option<Range<usize>> {
+    let found = phrases.iter().filter(|phrase| phrase.len() <= words.len() && words.contains(**phrase));
+    found.filter_map(|phrase| words.find(phrase).map(|at| at..at + phrase.len())).min_by_key(|at| at.start)
 }

@@ -1,0 +1,145 @@
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
+use pagehand_sanitize::{ErrorKind, Secrets, clean_url, quoted, scrub, scrub_line};
+use proptest::prelude::*;
+
+use crate::{HOME, SECRET, kind, mixture, secret, seeded};
+
+fn spell(c: char, way: u8) -> String {
+    let bytes =
+        |prefix: &str| c.to_string().bytes().map(|byte| format!("{prefix}{byte:02x}")).collect::<String>();
+    match way {
+        0 => bytes("%"),
+        1 => bytes("%25").to_uppercase(),
+        2 => format!("&#{};", u32::from(c)),
+        3 => format!("&#x{:X};", u32::from(c)),
+        4 => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+        5 => html_escape::encode_safe(&c.to_string()).into_owned(),
+        _ => c.to_string(),
+    }
+}
+
+#[test]
+fn echoes_are_masked() {
+    for echo in [
+        SECRET,
+        "TR0UB4DOR &3/É",
+        "tr0ub4dor\n   &3/é",
+        "tr0ub4dor+%263%2F%C3%A9",
+        "tr0ub4dor%20&3/%e9",
+        "tr0ub4dor%2B%25263%252F%25C3%25A9",
+        "tr0ub4dor&nbsp;&amp;3&#x2F;&eacute;",
+        "tr0ub4dor &amp;amp;3/é",
+        r"tr0ub4dor \u00263\/\u00e9",
+        "tr0ub4dor%20%263%2F%5Cu00e9",
+        &STANDARD.encode(SECRET),
+    ] {
+        assert_eq!(secret(SECRET).mask(&format!("a{echo}.")), "a$password.", "{echo}");
+    }
+    assert_eq!(secret("straße1").mask("STRASSE1"), "$password");
+}
+
+#[test]
+fn overlapping_secrets_leave_nothing_behind() {
+    let mut secrets = secret("abcd");
+    secrets.insert("long", "abcdef", ["a.test"]).unwrap();
+    secrets.insert("tail", "efghij", ["a.test"]).unwrap();
+    assert_eq!(secrets.mask("abcdef abcdefghij abcd"), "$long $long$tail $password");
+}
+
+#[test]
+fn a_placeholder_is_not_masked_again() {
+    assert_eq!(secret("pass").mask("$password pass"), "$password $password");
+    assert_eq!(secret("password1").mask("$password1"), "$$password");
+}
+
+#[test]
+fn a_short_secret_is_masked_only_on_its_own() {
+    assert_eq!(
+        secret("12").mask("12 2012 a12 MTI= (12) a%2012"),
+        "$password 2012 a12 MTI= ($password) a%20$password"
+    );
+}
+
+#[test]
+fn only_known_placeholders_expand() {
+    let mut secrets = secret("one!");
+    secrets.insert("password-2", "$password", ["example.com"]).unwrap();
+    let typed = secrets.expand("$5 $unknown $passwords $password-2 $password.", HOME).unwrap();
+    assert_eq!(typed.expose(), "$5 $unknown $passwords $password one!.");
+    assert!(typed.has_secret() && !typed.is_only_secrets());
+    assert!(secrets.expand("$password$password-2", HOME).unwrap().is_only_secrets());
+    assert!(secrets.mentions("a $password") && !secrets.mentions("costs $5"));
+    assert!(!format!("{secrets:?} {typed:?}").contains("one!"));
+}
+
+#[test]
+fn a_secret_goes_only_to_its_hosts() {
+    for origin in ["https://badexample.com", "https://a.example.com", "null", "", "://", "data:,example.com"]
+    {
+        assert_eq!(kind(secret(SECRET).expand("$password", origin)), Some(ErrorKind::Denied), "{origin}");
+        assert!(secret(SECRET).expand("plain", origin).is_ok());
+    }
+}
+
+#[test]
+fn the_file_is_read_as_people_write_it() {
+    let file = "\u{feff}{\r\n\"pin\": {\"value\": 123456789012345678901.50, \"hosts\": \"example.com\"},\r\n\
+                \"key\": {\"value\": \"é\", \"hosts\": [\"*.a.test\"]}}\r\n";
+    let secrets =
+        Secrets::from_json(&file.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+    assert_eq!(secrets.names().collect::<Vec<_>>(), ["pin", "key"]);
+    assert_eq!(secrets.expand("$pin", HOME).unwrap().expose(), "123456789012345678901.50");
+}
+
+#[test]
+fn an_error_in_the_file_gives_its_place_and_no_value() {
+    for file in [
+        r#""hunter2""#,
+        r#"{"a": "hunter2"}"#,
+        r#"{"a": {"value": hunter2}}"#,
+        r#"{"a": {"value": "hunter2"}}"#,
+        r#"{"a": {"value": "hunter2", "hosts": []}}"#,
+        r#"{"a": {"value": ["hunter2"], "hosts": ["a.test"]}}"#,
+        r#"{"a": {"value": "", "hosts": ["a.test"]}}"#,
+        r#"{"a": {"value": "a.test", "hosts": ["hunter2!"]}}"#,
+        r#"{"a": {"value": "b", "hosts": ["a.test"], "hunter2": 1}}"#,
+        r#"{"hunter2!": {"value": "b", "hosts": ["a.test"]}}"#,
+    ] {
+        let error = Secrets::from_json(format!("\n{file}").as_bytes()).unwrap_err();
+        assert!(error.message().contains("line 2, column"), "{error}");
+        assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn no_output_holds_a_secret_in_any_mix_of_encodings(
+        value in r#"[ -~é日😀]{0,6}QZXJ[ -~é日😀]{0,6}"#,
+        ways in prop::collection::vec(0..9_u8, 16),
+        around in mixture(&["%", "&", "\\", "%25", "&#", ";", "a", " ", "$", "\\u", "é"]),
+    ) {
+        let secrets = secret(&value);
+        let mixed: String = value.trim().chars().zip(ways).map(|(c, way)| spell(c, way)).collect();
+        prop_assert_eq!(secrets.mask(&mixed), "$password");
+        let form: String = url::form_urlencoded::byte_serialize(quoted(&value).as_bytes()).collect();
+        for echo in [value.to_uppercase(), quoted(&value), form, value] {
+            let text = format!("{around}{echo}{around}");
+            for shown in [scrub(&text, &secrets), scrub_line(&text, 30, &secrets), clean_url(&text, &secrets)] {
+                prop_assert!(!shown.contains("QZ"), "{shown}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_secret_is_masked_anywhere_in_base64(value in "[!-~é]{4,20}", before in "[a-z:]{0,5}", after in "[a-z]{0,3}") {
+        let plain = format!("{before}{value}{after}");
+        for blob in [STANDARD.encode(&plain), URL_SAFE_NO_PAD.encode(&plain)] {
+            let masked = secret(&value).mask(&blob).into_owned();
+            let left = masked.replace("$password", "");
+            prop_assert!(blob.len() - left.len() >= value.len() * 8 / 6 - 1, "{masked}");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+use pagehand_sanitize::{ErrorKind, FieldHints, Sensitivity, check_typing, holds_card_number, sensitivity};
+
+use crate::{HOME, SECRET, kind, rows, secret};
+
+#[test]
+fn fields_are_judged_as_the_table_says() {
+    let is_misjudged = |row: &&str| {
+        let hint = |name: &str| row.split(" | ").find_map(|cell| cell.strip_prefix(name)?.strip_prefix('='));
+        let field = FieldHints {
+            kind: hint("kind").unwrap_or("text"),
+            autocomplete: hint("autocomplete").unwrap_or_default(),
+            name: hint("name").unwrap_or_default(),
+            id: hint("id").unwrap_or_default(),
+            label: hint("label").unwrap_or_default(),
+            placeholder: hint("placeholder").unwrap_or_default(),
+        };
+        !row.starts_with(match sensitivity(&field) {
+            Some(Sensitivity::Password) => "password",
+            Some(Sensitivity::OneTimeCode) => "code",
+            Some(Sensitivity::Card) => "card",
+            None => "-",
+        })
+    };
+    let misjudged: Vec<_> = rows(include_str!("cases/fields.txt")).filter(is_misjudged).collect();
+    assert!(misjudged.is_empty(), "{misjudged:#?}");
+}
+
+#[test]
+fn card_numbers_need_an_issuer_and_a_check_digit() {
+    for card in [
+        "4242 4242 4242 4242",
+        "pay with 5555-5555-5555-4444.",
+        "3782 822463 10005",
+        "2 6011111111111117 12 28",
+        "４２４２４２４２４２４２４２４２",
+    ] {
+        assert!(holds_card_number(card), "{card}");
+    }
+    for other in [
+        "order 1234567890123456",
+        "4242424242424241",
+        "0000000000000000",
+        "4006381333931",
+        "942424242424242420000",
+    ] {
+        assert!(!holds_card_number(other), "{other}");
+    }
+}
+
+#[test]
+fn only_placeholders_get_into_a_sensitive_field() {
+    let secrets = secret(SECRET);
+    let fill = |typed, origin| check_typing(typed, Some(Sensitivity::Password), origin, &secrets);
+    assert_eq!(fill("$password", HOME).unwrap().expose(), SECRET);
+    assert_eq!(fill("", HOME).unwrap().expose(), "");
+    for typed in ["hunter2", "$password!", "$unknown"] {
+        let error = fill(typed, HOME).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::SensitiveField);
+        assert!(error.message().contains("($password)") && !error.message().contains(typed));
+    }
+    assert_eq!(kind(fill("$password", "https://a.test")), Some(ErrorKind::Denied));
+    let elsewhere = fill("hunter2", "https://a.test").unwrap_err();
+    assert!(elsewhere.message().contains("browser_handoff") && !elsewhere.message().contains('$'));
+}
+
+#[test]
+fn a_card_number_is_typed_only_as_a_secret() {
+    let card = "4242424242424242";
+    assert_eq!(kind(check_typing(card, None, HOME, &secret(card))), Some(ErrorKind::SensitiveField));
+    assert!(check_typing("$password", Some(Sensitivity::Card), HOME, &secret(card)).is_ok());
+    assert!(check_typing("costs $5, order 1234567890123456", None, HOME, &secret(card)).is_ok());
+}
