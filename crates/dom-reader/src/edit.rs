@@ -80,3 +80,48 @@ fn shifted(mut data: NodeData, by: u32) -> NodeData {
     own.chain(rare).for_each(|id| id.0 += by);
     data
 }
+
+#[cfg(all(test, feature = "html"))]
+mod tests {
+    use pagehand_sanitize::Secrets;
+
+    use super::*;
+    use crate::Markdown;
+
+    /// A page whose elements have their IDs for keys.
+    fn page(html: &str) -> Dom {
+        let mut dom = Dom::from_html(html.as_bytes(), None).unwrap();
+        for data in &mut dom.nodes {
+            let id = data.attributes.iter().find(|(name, _)| name == "id");
+            data.key = id.map(|(_, id)| Key(id.parse().unwrap()));
+        }
+        dom
+    }
+
+    fn text(dom: &Dom) -> String {
+        Markdown::of(dom.root(), &Secrets::none()).to_string()
+    }
+
+    #[test]
+    fn a_sensitive_field_takes_no_value_and_forgets_the_one_it_had() {
+        let mut dom = page("<input id=1><input id=2><input id=3 type=password>");
+        dom.set_values((1..5).map(|key| (Key(key), format!("v{key}"))));
+        dom.mark_sensitive(|key| key == Key(2));
+        assert_eq!(text(&dom), "[v1] [filled]");
+        assert_eq!(dom.nodes().filter_map(Node::value).collect::<Vec<_>>(), ["v1"]);
+    }
+
+    #[test]
+    fn a_grafted_capture_is_read_in_place_of_the_gap() {
+        let mut dom = page("a<iframe id=1 src=https://example.net/></iframe>d");
+        let mut inner = page(
+            "<p><template shadowrootmode=open>b <slot></slot></template><label>c<input id=2></label></p>",
+        );
+        inner.declare("a limit");
+        dom.graft(Key(1), inner);
+        assert_eq!(text(&dom), "a\n\nb c\n\nd\n\n[unread: a limit]");
+        let field = dom.find(Key(2)).unwrap();
+        assert!(field.is_shown());
+        assert_eq!(field.name(), "c");
+    }
+}

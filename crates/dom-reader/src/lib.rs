@@ -1,4 +1,32 @@
-//! What a page says.
+//! What a web page says, as it is rendered.
+//!
+//! A [`Dom`] holds a page: a capture of a live one, made by the [collector](collector_script), or a
+//! saved one, read by `Dom::from_html` with the `html` feature. Both go through the same rules:
+//!
+//! - [`Node::rendered_children`] follows shadow roots, slots and frames, and [`Node::is_shown`] says
+//!   what a person can see.
+//! - [`Node::role`] and [`Node::name`] follow HTML-AAM and accname.
+//! - [`Markdown`] is the text, to read whole, by search or in chunks, and [`links()`] lists the links.
+//! - Whatever could not be read is declared as a [`Gap`].
+//!
+//! No rule recurses, so a page of any depth is safe to read. Markdown, links and gaps are scrubbed of
+//! secrets and of imitations of our markers. What a [`Node`] gives is raw.
+//!
+//! ```
+//! use pagehand_dom_reader::{Dom, Markdown};
+//! use pagehand_sanitize::Secrets;
+//!
+//! let html = "<h1>Terms</h1><p>Pay within a month.</p>
+//!     <refund-policy>
+//!       <template shadowrootmode=open><h2>Refunds</h2><slot></slot></template>
+//!       <p>Within ninety days.</p>
+//!     </refund-policy>
+//!     <canvas></canvas>";
+//! let page = Dom::from_html(html.as_bytes(), None)?;
+//! let found = Markdown::of(page.root(), &Secrets::none()).find("ninety");
+//! assert_eq!(found.as_str(), "# Terms\n\n## Refunds\n\nWithin ninety days.\n\n[unread: canvas]");
+//! # Ok::<(), pagehand_sanitize::Error>(())
+//! ```
 
 mod dom;
 mod edit;
@@ -6,6 +34,8 @@ mod field;
 mod flat;
 mod folded;
 mod gap;
+#[cfg(feature = "html")]
+mod html;
 mod links;
 mod markdown;
 mod name;

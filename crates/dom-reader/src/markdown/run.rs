@@ -102,6 +102,11 @@ impl Run {
         self.link.take()
     }
 
+    /// Whether a link is open that has no content yet.
+    pub(super) fn awaits_link_content(&self) -> bool {
+        self.link.is_some()
+    }
+
     /// A count that grows whenever content is added.
     pub(super) fn written(&self) -> usize {
         self.written
@@ -167,14 +172,12 @@ impl Run {
         if self.marks.iter().any(|mark| mark.kind == MarkKind::Style && changed.contains(&mark.at)) {
             self.marks.retain(|mark| mark.kind != MarkKind::Style);
         }
-        for mark in &mut self.marks {
-            if changed.contains(&mark.at) {
-                *mark = Mark { at: new.len(), text: format!(" {}", mark.text.trim()), kind: mark.kind };
-            } else if mark.at > head {
-                mark.at = new.len() - (old.len() - mark.at);
-            }
+        let displaced: Vec<_> = self.marks.extract_if(.., |mark| changed.contains(&mark.at)).collect();
+        for mark in self.marks.iter_mut().filter(|mark| mark.at > head) {
+            mark.at = new.len() - (old.len() - mark.at);
         }
-        self.marks.sort_by_key(|mark| mark.at);
+        let moved = |mark: Mark| Mark { at: new.len(), text: format!(" {}", mark.text.trim()), ..mark };
+        self.marks.extend(displaced.into_iter().map(moved));
     }
 
     fn is_empty(&self) -> bool {

@@ -78,8 +78,9 @@ impl Table {
                 Some(Part::Cell) => {
                     (cell, bytes, blocks) = (Some(node), 0, 0);
                     cells += 1;
+                    // A last cell often spans far more columns than there are, to be sure of them all.
+                    columns = columns.max(in_row + 1);
                     in_row += if in_row < MAX_SPANNED_COLUMNS { span(node, "colspan") } else { 1 };
-                    columns = columns.max(in_row);
                     has_header_cell |= node.tag() == "th" || node.explicit_role() == Some("columnheader");
                 }
                 _ => {}
@@ -109,9 +110,8 @@ impl Table {
     pub(super) fn end_row(&mut self) -> Option<(PassageKind, Line)> {
         self.covered.iter_mut().for_each(|rows| *rows = rows.saturating_sub(1));
         let mut cells = std::mem::take(&mut self.cells);
-        if cells.iter().all(|cell| cell.text.is_empty()) {
-            return None;
-        }
+        let last = cells.iter().rposition(|cell| !cell.text.is_empty())?;
+        cells.truncate(self.columns.max(last + 1));
         let is_header = !std::mem::replace(&mut self.has_header, true);
         if is_header && cells.len() < self.columns {
             cells.resize_with(self.columns, Line::default);

@@ -75,7 +75,7 @@ impl<'a> Renderer<'a> {
         }
         let gap = Gap::new(if cause.is(Facts::TRANSPARENT) { "transparent text" } else { "zero-size text" });
         let repeats = self.last_faint == Some(self.run.written()) && self.gaps.last() == Some(&gap);
-        if repeats && self.code.is_none() {
+        if repeats && self.code.is_none() && !self.run.awaits_link_content() {
             return;
         }
         let is_block = !matches!(node.display(), Display::Inline | Display::InlineBlock | Display::Contents);
