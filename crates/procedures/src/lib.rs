@@ -1,1 +1,62 @@
-//! Part of pagehand.
+//! What a browser agent can do, and do again.
+//!
+//! - [`Action`] is the vocabulary. [`Tool`] describes it to a model, and [`Action::parse`] reads the calls.
+//! - A [`Procedure`] is a named list of steps with parameters, and a [`Store`] keeps it. The `sqlite`
+//!   feature adds `SqliteStore`.
+//! - [`Replay`] runs [`Step`]s as a state machine. It has no browser and no clock: its driver does.
+//!
+//! ```
+//! use pagehand_procedures::{Action, Param, Procedure, Replay, StepResult};
+//! use serde_json::json;
+//!
+//! let search = Procedure::builder("search")
+//!     .param(Param::required("party"))
+//!     .template(json!({"action": "open", "url": "https://example.com/?q=<<party|url>>"}))
+//!     .template(json!({"action": "read", "selector": "#results"}))
+//!     .build()?;
+//!
+//! let mut replay = Replay::new(search.bind(&[("party".into(), "Acme & Sons".into())].into())?)?;
+//! while let Some(order) = replay.next() {
+//!     // A real driver runs the action in a browser.
+//!     replay.report(Ok(match order.action() {
+//!         Action::Open(open) => {
+//!             assert_eq!(open.url, "https://example.com/?q=Acme%20%26%20Sons");
+//!             StepResult::done()
+//!         }
+//!         _ => StepResult::read("Acme & Sons v. Smith"),
+//!     }));
+//! }
+//!
+//! let transcript = replay.finish();
+//! assert!(transcript.failure().is_none());
+//! assert!(transcript.page(0, 20_000)?.seal().contains("v. Smith"));
+//! # Ok::<(), pagehand_sanitize::Error>(())
+//! ```
+
+mod action;
+mod file;
+mod keys;
+pub mod limits;
+mod loose;
+mod mistake;
+mod procedure;
+mod replay;
+mod schema;
+mod step;
+mod store;
+mod template;
+mod tools;
+
+pub use self::action::{
+    Action, Batch, Button, By, Click, Dialog, Direction, Drag, EditProcedure, Fill, Forms, Handoff, History,
+    Hover, Links, Open, Pick, Press, Read, RunProcedure, Screenshot, Scroll, Select, Snapshot, TabOp, Tabs,
+    Target, Upload, Wait,
+};
+pub use self::keys::{Chord, KeyStroke, Modifier};
+pub use self::procedure::{Param, Procedure, ProcedureBuilder};
+pub use self::replay::{Order, Replay, StepResult, Transcript};
+pub use self::step::Step;
+#[cfg(feature = "sqlite")]
+pub use self::store::SqliteStore;
+pub use self::store::{MemoryStore, Store, Stored};
+pub use self::tools::Tool;

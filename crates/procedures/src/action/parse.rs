@@ -1,0 +1,138 @@
+//! From a tool call to an [`Action`].
+
+use pagehand_sanitize::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use super::{Action, Batch};
+use crate::loose::{self, Strings, typed};
+use crate::mistake::{invalid, unknown};
+use crate::{Procedure, schema, step};
+
+const ALIASES: [(&str, &str); 4] =
+    [("navigate", "open"), ("type", "fill"), ("key", "press"), ("extract", "read")];
+
+impl Action {
+    /// Reads and [validates](Action::validate) a tool call.
+    ///
+    /// `tool` is a tool's name with or without `browser_`, one of the aliases `navigate`, `type`,
+    /// `key` and `extract`, or `browse` with an `action` argument.
+    ///
+    /// Arguments are taken as they were meant: `null` and `""` count as absent, `"12"` is 12, `"[12]"`
+    /// is ref 12, `"true"` is true, a number or boolean stands for its text, a lone item for a list
+    /// of one, and a string of JSON for the object or list in it.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidInput`, naming the nearest valid name for an unknown tool, argument or word. It never
+    /// repeats a fill's value. A procedure to be stored that opens a forbidden scheme is `Denied`.
+    pub fn parse(tool: &str, arguments: Value) -> Result<Self, Error> {
+        let mut arguments = loose::object("The arguments", arguments)?;
+        let name = match tool {
+            "browse" => canonical_name("action", &take_action_name(&mut arguments)?)?,
+            _ => canonical_name("tool", tool)?,
+        };
+        let arguments = conform_arguments(arguments, schema::of_action(name), Strings::Literal)?;
+        let action = Self::from_conformed(name, arguments)?;
+        action.validate()?;
+        Ok(action)
+    }
+
+    pub(crate) fn from_conformed(name: &str, mut arguments: Map<String, Value>) -> Result<Self, Error> {
+        Ok(match name {
+            "open" => Self::Open(typed(arguments)?),
+            "read" => Self::Read(typed(arguments)?),
+            "snapshot" => Self::Snapshot(typed(arguments)?),
+            "links" => Self::Links(typed(arguments)?),
+            "forms" => Self::Forms(typed(arguments)?),
+            "screenshot" => Self::Screenshot(typed(arguments)?),
+            "logs" => Self::Logs,
+            "click" => Self::Click(typed(arguments)?),
+            "fill" => Self::Fill(typed(arguments)?),
+            "select" => Self::Select(typed(arguments)?),
+            "press" => Self::Press(typed(arguments)?),
+            "hover" => Self::Hover(typed(arguments)?),
+            "drag" => Self::Drag(typed(arguments)?),
+            "scroll" => Self::Scroll(typed(arguments)?),
+            "wait" => Self::Wait(typed(arguments)?),
+            "back" => Self::Back,
+            "forward" => Self::Forward,
+            "reload" => Self::Reload,
+            "dialog" => Self::Dialog(typed(arguments)?),
+            "upload" => Self::Upload(typed(arguments)?),
+            "tabs" => Self::Tabs(typed(arguments)?),
+            "batch" => {
+                let steps = arguments.shift_remove("steps").map_or(Ok(Vec::new()), typed)?;
+                Self::Batch(Batch { steps: step::parse_list(steps)?, ..typed(arguments)? })
+            }
+            "history" => Self::History(typed(arguments)?),
+            "handoff" => Self::Handoff(typed(arguments)?),
+            "resume" => Self::Resume,
+            "pick" => Self::Pick(typed(arguments)?),
+            "close" => Self::Close,
+            "store_procedure" => Self::StoreProcedure(Procedure::checked(typed(arguments)?)?),
+            "run_procedure" => Self::RunProcedure(typed(arguments)?),
+            "edit_procedure" => Self::EditProcedure(typed(arguments)?),
+            _ => return Err(unknown("tool", name, schema::actions().map(|(name, _)| name))),
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Action {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse("browse", Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+/// Takes `action` out of a step, without `browser_` and with aliases resolved.
+pub(crate) fn take_action_name(step: &mut Map<String, Value>) -> Result<String, Error> {
+    match step.shift_remove("action") {
+        Some(Value::String(name)) => Ok(resolve_alias(&name).to_owned()),
+        _ => Err(invalid(r#"action is missing. Name it, as in {"action": "click", "text": "Next"}."#)),
+    }
+}
+
+fn canonical_name(what: &str, given: &str) -> Result<&'static str, Error> {
+    let names = || schema::actions().map(|(name, _)| name);
+    let given = resolve_alias(given);
+    names().find(|name| *name == given).ok_or_else(|| unknown(what, given, names()))
+}
+
+fn resolve_alias(name: &str) -> &str {
+    let name = name.trim();
+    let name = name.strip_prefix("browser_").unwrap_or(name);
+    ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, name)| name)
+}
+
+/// An action's name and its aliases.
+pub(crate) fn spellings(name: &str) -> Vec<&str> {
+    let aliases = ALIASES.iter().filter(|(_, meant)| *meant == name).map(|(alias, _)| *alias);
+    std::iter::once(name).chain(aliases).collect()
+}
+
+/// Brings the arguments of an action into the shape of its schema.
+pub(crate) fn conform_arguments(
+    mut arguments: Map<String, Value>,
+    schema: &Value,
+    strings: Strings,
+) -> Result<Map<String, Value>, Error> {
+    if schema["properties"].get("option").is_some() {
+        fold_option(&mut arguments)?;
+    }
+    loose::conform_object(arguments, schema, strings)
+}
+
+/// Turns `option` into `options`. An empty `option` is a value to choose, unless `options` has some.
+fn fold_option(arguments: &mut Map<String, Value>) -> Result<(), Error> {
+    let Some(option) = arguments.shift_remove("option").filter(|option| !option.is_null()) else {
+        return Ok(());
+    };
+    let is_blank =
+        |value: &Value| value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
+    if arguments.get("options").is_none_or(is_blank) {
+        arguments.insert("options".into(), if option.is_array() { option } else { vec![option].into() });
+    } else if !is_blank(&option) {
+        return Err(invalid("Give option or options, not both."));
+    }
+    Ok(())
+}

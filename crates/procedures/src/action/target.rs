@@ -1,0 +1,176 @@
+//! How an action names its element.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use pagehand_snapshot::Locator;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::mistake::quoted;
+
+/// The element that an action works on.
+///
+/// In JSON it is one of `ref`, `selector`, `text` and `locator`, with `role` to narrow it, written
+/// among the action's other arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    by: By,
+    role: Option<String>,
+}
+
+/// The ways to find an element.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum By {
+    /// Its number in the list.
+    Ref(u32),
+    /// A CSS selector.
+    Selector(String),
+    /// Its visible text, name or label.
+    Text(String),
+    /// What it meant when it was recorded.
+    Locator(Box<Locator>),
+}
+
+impl Target {
+    /// The element with this number in the list. A ref lasts for one session, and cannot be stored.
+    pub fn by_ref(number: u32) -> Self {
+        Self { by: By::Ref(number), role: None }
+    }
+
+    /// The element that a CSS selector matches, in any open shadow root or readable frame.
+    pub fn selector(selector: impl Into<String>) -> Self {
+        Self { by: By::Selector(selector.into()), role: None }
+    }
+
+    /// The element with this visible text, name or label.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self { by: By::Text(text.into()), role: None }
+    }
+
+    /// The element that a recorded locator describes.
+    pub fn locator(locator: Locator) -> Self {
+        Self { by: By::Locator(Box::new(locator)), role: None }
+    }
+
+    /// Accepts only elements with this role.
+    #[must_use]
+    pub fn role(mut self, role: impl Into<String>) -> Self {
+        self.role = Some(role.into());
+        self
+    }
+
+    /// How to find it.
+    pub fn by(&self) -> &By {
+        &self.by
+    }
+
+    /// The role that it must have.
+    pub fn wanted_role(&self) -> Option<&str> {
+        self.role.as_deref()
+    }
+}
+
+impl From<u32> for Target {
+    fn from(number: u32) -> Self {
+        Self::by_ref(number)
+    }
+}
+
+/// `ref 12`, `selector "#old"`, `text "Next"` or `button "Find"`, with long strings shortened.
+///
+/// A locator's words came from a page, so they belong inside the untrusted boundary.
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.by {
+            By::Ref(number) => write!(f, "ref {number}")?,
+            By::Selector(selector) => write!(f, "selector {}", quoted(selector))?,
+            By::Text(text) => write!(f, "text {}", quoted(text))?,
+            By::Locator(locator) => describe(locator, f)?,
+        }
+        self.role.as_ref().map_or(Ok(()), |role| write!(f, " with role {}", quoted(role)))
+    }
+}
+
+fn describe(locator: &Locator, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let plain_role = (1..=40).contains(&locator.role.len()) && !locator.role.contains(char::is_control);
+    f.write_str(if plain_role { &locator.role } else { "element" })?;
+    let mut names = [&locator.name, &locator.label].into_iter().chain(locator.attributes.values());
+    match names.find(|name| !name.is_empty()) {
+        Some(name) => write!(f, " {}", quoted(name))?,
+        None if !locator.path.is_empty() => write!(f, " at {}", quoted(&locator.path))?,
+        None => {}
+    }
+    if !locator.context.is_empty() {
+        write!(f, " in {}", quoted(&locator.context))?;
+    }
+    Ok(())
+}
+
+/// An element: one of `ref`, `selector`, `text` and `locator`.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+struct Fields {
+    /// The element's number in the list.
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    #[schemars(range(max = u32::MAX))]
+    number: Option<u32>,
+    /// A CSS selector.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    selector: Option<String>,
+    /// The element's visible text, name or label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    /// What the element meant when it was recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    locator: Option<Locator>,
+    /// Accept only elements with this role.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<String>,
+}
+
+/// Reads a flattened target that may be left out. Serde's own `Option` would hide a wrong one.
+pub(super) fn optional<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
+    let Fields { number, selector, text, locator, role } = Fields::deserialize(deserializer)?;
+    let locator = locator.map(|locator| By::Locator(Box::new(locator)));
+    let mut ways =
+        [number.map(By::Ref), selector.map(By::Selector), text.map(By::Text), locator].into_iter().flatten();
+    match (ways.next(), ways.next()) {
+        (Some(by), None) => Ok(Some(Target { by, role })),
+        (Some(_), Some(_)) => Err(D::Error::custom("A target is only one of ref, selector and text")),
+        (None, _) if role.is_some() => {
+            Err(D::Error::custom("role only narrows a target: add text or selector"))
+        }
+        (None, _) => Ok(None),
+    }
+}
+
+impl<'de> Deserialize<'de> for Target {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        optional(deserializer)?
+            .ok_or_else(|| D::Error::custom("A target is needed: give ref, selector or text"))
+    }
+}
+
+impl Serialize for Target {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = Fields { role: self.role.clone(), ..Fields::default() };
+        match self.by.clone() {
+            By::Ref(number) => fields.number = Some(number),
+            By::Selector(selector) => fields.selector = Some(selector),
+            By::Text(text) => fields.text = Some(text),
+            By::Locator(locator) => fields.locator = Some(*locator),
+        }
+        fields.serialize(serializer)
+    }
+}
+
+impl JsonSchema for Target {
+    fn schema_name() -> Cow<'static, str> {
+        "Target".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        Fields::json_schema(generator)
+    }
+}

@@ -1,0 +1,191 @@
+//! Procedure files: one procedure, a list of them, or an export.
+
+use std::sync::LazyLock;
+
+use pagehand_sanitize::{Error, decode_text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::action::is_default;
+use crate::loose::{self, Strings, typed};
+use crate::mistake::{invalid, quoted};
+use crate::procedure::Definition;
+use crate::{Procedure, Stored, schema, step};
+
+const VERSION: u64 = 1;
+
+/// A procedure, with its record of runs.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Entry<P> {
+    #[serde(flatten)]
+    procedure: P,
+    /// How often it has run, failed runs included.
+    #[serde(default, skip_serializing_if = "is_default")]
+    runs: u64,
+    /// Whether its last run failed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    last_run_failed: bool,
+}
+
+static ENTRY: LazyLock<Value> = LazyLock::new(schema::derive::<Entry<Definition>>);
+
+impl Stored {
+    /// Reads a file that holds one procedure, a list of them, or an export.
+    ///
+    /// It may be UTF-8 or UTF-16, with or without a byte order mark. Values are read as loosely as
+    /// tool arguments are.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidInput` for broken JSON (with its line and column), a newer `version`, two procedures of
+    /// one name, or a mistake in a procedure (with its name and the step's number).
+    pub fn from_file(bytes: &[u8]) -> Result<Vec<Self>, Error> {
+        let file = serde_json::from_str(&decode_text(bytes)?)
+            .map_err(|error| invalid(format!("The file is not valid JSON: {error}.")))?;
+        let mut all: Vec<Self> = Vec::new();
+        for (index, entry) in entries(file)?.into_iter().enumerate() {
+            let name = entry["name"].as_str().map_or_else(|| (index + 1).to_string(), quoted);
+            all.push(Self::from_entry(entry).map_err(|error| error.context(format!("procedure {name}: ")))?);
+        }
+        crate::store::check_distinct(&all)?;
+        Ok(all)
+    }
+
+    /// Writes an export, from which [`Stored::from_file`] gives the same procedures and run counts back.
+    pub fn to_file(procedures: &[Self]) -> String {
+        format!("{:#}\n", json!({"version": VERSION, "procedures": procedures}))
+    }
+
+    pub(crate) fn from_entry(entry: Value) -> Result<Self, Error> {
+        let mut entry = loose::object("A procedure", entry)?;
+        take_header(&mut entry)?;
+        let entry: Entry<Definition> = typed(loose::conform_object(entry, &ENTRY, Strings::Literal)?)?;
+        Ok(Self::new(Procedure::checked(entry.procedure)?, entry.runs, entry.last_run_failed))
+    }
+}
+
+impl Serialize for Stored {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Entry { procedure: self.procedure(), runs: self.runs(), last_run_failed: self.last_run_failed() }
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Stored {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_entry(Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+impl Procedure {
+    /// Reads a procedure file, without the run counts.
+    ///
+    /// # Errors
+    ///
+    /// As [`Stored::from_file`].
+    pub fn from_file(bytes: &[u8]) -> Result<Vec<Self>, Error> {
+        Ok(Stored::from_file(bytes)?.into_iter().map(Stored::into_procedure).collect())
+    }
+
+    /// The JSON Schema of a procedure file, for editors.
+    pub fn file_schema() -> Value {
+        let reference = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
+        let list = json!({"type": "array", "items": reference("procedure")});
+        let with_header = |mut schema: Value| {
+            schema["properties"]["$schema"] = json!({"type": "string"});
+            schema["properties"]["version"] =
+                json!({"description": "The version of the file format.", "const": VERSION});
+            schema
+        };
+        let export =
+            json!({"type": "object", "properties": {"procedures": list}, "required": ["procedures"]});
+        let mut definitions = json!({"procedure": with_header(ENTRY.clone()), "export": with_header(export)});
+        for (name, arguments) in step::schemas() {
+            let mut step = arguments.clone();
+            schema::visit(&mut step, &mut |schema| drop(schema::remove_property(schema, "ref")));
+            allow_placeholders(&mut step);
+            step["properties"]["action"] = json!({"enum": crate::action::spellings(name)});
+            let required = step["required"].as_array().into_iter().flatten().cloned();
+            step["required"] = std::iter::once(json!("action")).chain(required).collect();
+            definitions[name] = step;
+        }
+        let mut locator = Value::Null;
+        for definition in definitions.as_object_mut().into_iter().flat_map(Map::values_mut) {
+            schema::visit(definition, &mut |schema| {
+                close_object(schema);
+                if let Some(inline) =
+                    schema.get_mut("properties").and_then(|properties| properties.get_mut("locator"))
+                {
+                    locator = std::mem::replace(inline, reference("locator"));
+                }
+                if let Some(items) =
+                    schema.get_mut("items").filter(|items| items["additionalProperties"] == true)
+                {
+                    *items = reference("step");
+                }
+            });
+        }
+        definitions["step"] =
+            json!({"oneOf": step::schemas().map(|(name, _)| reference(name)).collect::<Value>()});
+        definitions["locator"] = locator;
+        definitions["template"] = json!({"type": "string", "pattern": r"<<.+>>|\{\{.+\}\}"});
+        json!({
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": "pagehand procedure file",
+            "anyOf": [reference("procedure"), list, reference("export")],
+            "$defs": definitions,
+        })
+    }
+}
+
+fn entries(file: Value) -> Result<Vec<Value>, Error> {
+    let mut file = match file {
+        Value::Array(entries) => return Ok(entries),
+        Value::Object(file) => file,
+        _ => return Err(invalid("The file must hold a procedure, as a JSON object, or a list of them.")),
+    };
+    take_header(&mut file)?;
+    match (file.shift_remove("procedures"), file.keys().next()) {
+        (None, _) => Ok(vec![file.into()]),
+        (Some(Value::Array(entries)), None) => Ok(entries),
+        (Some(_), None) => Err(invalid("procedures must be a list.")),
+        (Some(_), Some(key)) => Err(invalid(format!("Unknown key {} beside procedures.", quoted(key)))),
+    }
+}
+
+/// Removes `$schema` and `version`. It comes before any other check, as a newer file may fail them all.
+fn take_header(file: &mut Map<String, Value>) -> Result<(), Error> {
+    file.shift_remove("$schema");
+    let Some(version) = file.shift_remove("version").filter(|version| !version.is_null()) else {
+        return Ok(());
+    };
+    let version =
+        loose::conform("version", version, &json!({"type": "integer", "minimum": 1}), Strings::Literal)?;
+    if version != VERSION {
+        return Err(invalid(format!(
+            "The file has version {version}, which is newer than this pagehand reads ({VERSION}). Upgrade pagehand."
+        )));
+    }
+    Ok(())
+}
+
+/// Lets a template stand for each number, boolean and word.
+fn allow_placeholders(step: &mut Value) {
+    schema::visit(step, &mut |schema| {
+        let is_scalar =
+            matches!(schema.get("type").and_then(Value::as_str), Some("integer" | "number" | "boolean"));
+        if is_scalar || schema.contains_key("enum") {
+            let description = schema.shift_remove("description");
+            let choices = json!([std::mem::take(schema), {"$ref": "#/$defs/template"}]);
+            schema.extend(description.map(|description| ("description".into(), description)));
+            schema.insert("anyOf".into(), choices);
+        }
+    });
+}
+
+fn close_object(schema: &mut Map<String, Value>) {
+    if schema.contains_key("properties") {
+        schema.entry("additionalProperties").or_insert(false.into());
+    }
+}

@@ -1,0 +1,32 @@
+//! The limits on arguments, steps and runs. Passing one is an `invalid_input` error.
+
+/// Characters in a fill's value, a prompt's answer, a parameter's value or a URL.
+pub const VALUE_CHARS: usize = 1_000_000;
+/// Characters in any other string.
+pub const STRING_CHARS: usize = 10_000;
+/// Characters in the name of a procedure or a parameter.
+pub const NAME_CHARS: usize = 64;
+/// Characters in the description of a procedure or a parameter.
+pub const DESCRIPTION_CHARS: usize = 1_000;
+/// Options of a select, files of an upload and attributes of a locator.
+pub const LIST_ITEMS: usize = 100;
+/// Parameters of one procedure.
+pub const PARAMS: usize = 32;
+/// Clicks in a row.
+pub const CLICKS: u8 = 3;
+/// Presses of one key in a row.
+pub const PRESSES: u32 = 100;
+/// Milliseconds of one wait.
+pub const WAIT_MS: u64 = 300_000;
+/// Steps written in one batch or procedure, those inside repeats included.
+pub const STEPS: usize = 200;
+/// Repeats inside one another.
+pub const NESTING: usize = 3;
+/// Rounds of one repeat.
+pub const ROUNDS: u32 = 100;
+/// Actions in one run, if every repeat went through all of its rounds.
+pub const ACTIONS_PER_RUN: usize = 2_000;
+/// Characters that all the placeholders of one run may expand to.
+pub const EXPANSION_CHARS: usize = 4_000_000;
+/// Characters of output that one run keeps.
+pub const OUTPUT_CHARS: usize = 4_000_000;

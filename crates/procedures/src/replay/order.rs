@@ -1,0 +1,139 @@
+//! What passes between a replay and its driver.
+
+use std::fmt;
+use std::time::Duration;
+
+use pagehand_sanitize::{Draft, host_of, parse_address};
+
+use crate::mistake::quoted;
+use crate::step::Place;
+use crate::{Action, By, Drag, Target, Wait};
+
+/// One action for the driver to run.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub(super) action: Action,
+    pub(super) patience: Duration,
+    pub(super) position: Position,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Position {
+    pub(super) place: Place,
+    /// The round of each repeat around it, outermost first.
+    pub(super) rounds: Vec<u32>,
+    /// Whether this is a repeat's click on `next`.
+    pub(super) is_next: bool,
+}
+
+impl Order {
+    /// What to run. An optional wait that set no `timeout_ms` has been given 2 seconds.
+    pub fn action(&self) -> &Action {
+        &self.action
+    }
+
+    /// How long to wait for its target to appear: 1 second for a repeat's `next`, 2 for an optional
+    /// step, and otherwise 5.
+    pub fn patience(&self) -> Duration {
+        self.patience
+    }
+
+    /// `step 3`, `step 3.1 (round 2)`, or for the click on `next`, `step 3 (after round 2)`.
+    pub fn label(&self) -> String {
+        let place = self.position.place.label();
+        self.round().map_or_else(|| place.clone(), |round| format!("{place} ({round})"))
+    }
+
+    /// What stands before the message of its failure.
+    pub(super) fn blame(&self) -> String {
+        let round = self.round().map(|round| format!("{round}: ")).unwrap_or_default();
+        let deed = if self.quotes_page() {
+            format!("{} on a recorded element", self.action.name())
+        } else {
+            self.deed()
+        };
+        format!("{} ({round}{deed}): ", self.position.place.label())
+    }
+
+    /// The action and its target. It leaves out values, and all of a URL but the host.
+    pub(super) fn deed(&self) -> String {
+        let mut words = vec![self.action.name().to_owned()];
+        words.extend(match &self.action {
+            Action::Press(press) => Some(quoted(&press.key)),
+            Action::Wait(Wait { selector: Some(selector), .. }) => {
+                Some(Target::selector(selector).to_string())
+            }
+            Action::Wait(Wait { text: Some(text), .. }) => Some(Target::text(text).to_string()),
+            Action::Wait(Wait { ms: Some(ms), .. }) => Some(format!("{ms} ms")),
+            action => action.address().and_then(|address| host_of(parse_address(address).ok()?.as_str())),
+        });
+        words.extend(self.action.target().map(Target::to_string));
+        words.extend(self.destination().map(|target| format!("to {target}")));
+        words.join(" ")
+    }
+
+    /// Whether [`Order::deed`] holds words that were recorded from a page.
+    pub(super) fn quotes_page(&self) -> bool {
+        self.action
+            .target()
+            .into_iter()
+            .chain(self.destination())
+            .any(|target| matches!(target.by(), By::Locator(_)))
+    }
+
+    fn destination(&self) -> Option<&Target> {
+        match &self.action {
+            Action::Drag(Drag { to, .. }) => to.as_ref(),
+            _ => None,
+        }
+    }
+
+    fn round(&self) -> Option<String> {
+        let rounds: Vec<String> = self.position.rounds.iter().map(u32::to_string).collect();
+        let when = if self.position.is_next { "after round" } else { "round" };
+        (!rounds.is_empty()).then(|| format!("{when} {}", rounds.join(".")))
+    }
+}
+
+/// What came of an [`Order`] that succeeded.
+#[derive(Clone)]
+#[must_use]
+pub struct StepResult {
+    pub(super) output: Option<String>,
+    pub(super) changed: bool,
+    pub(super) notes: Draft,
+}
+
+impl StepResult {
+    /// A reading step gave `text`: all of it, already scrubbed. It is shown inside the boundary.
+    pub fn read(text: impl Into<String>) -> Self {
+        Self { output: Some(text.into()), ..Self::done() }
+    }
+
+    /// The action was done.
+    pub fn done() -> Self {
+        Self { output: None, changed: true, notes: Draft::new() }
+    }
+
+    /// The action was done, and changed nothing. For a repeat's `next`, that ends the repeat.
+    pub fn unchanged() -> Self {
+        Self { changed: false, ..Self::done() }
+    }
+
+    /// Adds something that must be mentioned, such as a healed locator, a dialog or a download.
+    ///
+    /// Keep it short: the notes of a step are never split between pages.
+    pub fn noting(mut self, note: Draft) -> Self {
+        self.notes.append(note);
+        self
+    }
+}
+
+impl fmt::Debug for StepResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("StepResult")
+            .field("changed", &self.changed)
+            .field("notes", &self.notes)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,190 @@
+//! The output of a run, kept whole and handed out a page at a time.
+
+use std::fmt;
+
+use pagehand_sanitize::{Draft, Error, Untrusted};
+
+use super::{Order, StepResult};
+use crate::limits;
+use crate::mistake::invalid;
+
+/// What a run read and did.
+#[derive(Clone)]
+pub struct Transcript {
+    pieces: Vec<Piece>,
+    /// The length of all the pieces, in characters. Offsets count the same way.
+    total: usize,
+    steps_run: usize,
+    failure: Option<Error>,
+}
+
+#[derive(Clone)]
+struct Piece {
+    content: Content,
+    chars: usize,
+}
+
+#[derive(Clone)]
+enum Content {
+    /// A step's line or its notes, which are never split.
+    Whole(Draft),
+    /// What a reading step gave.
+    Text(String),
+}
+
+impl Transcript {
+    /// Why the run stopped early. It has the kind of the step's own error, and names the step.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
+    }
+
+    /// How many actions succeeded, in all rounds, with the clicks on `next`.
+    pub fn steps_run(&self) -> usize {
+        self.steps_run
+    }
+
+    /// The output from `offset` on: a line for each step, with what it read and its notes.
+    ///
+    /// Sealed, it has `room` characters at most, and ends with `total=N next_offset=M` when more
+    /// remains. Text is cut at a line end where there is one. Every page makes progress, so it passes a
+    /// `room` that is too small for one step's line or notes. The [failure](Self::failure) is not in it.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidInput` if `offset` is past the end.
+    pub fn page(&self, offset: usize, room: usize) -> Result<Draft, Error> {
+        if offset > 0 && offset >= self.total {
+            return Err(invalid(format!(
+                "offset {offset} is past the end of the output, total={}.",
+                self.total
+            )));
+        }
+        // Markers, and look-alikes that get rewritten, add to the length by an amount known only afterwards.
+        let mut budget = room.min(self.total);
+        loop {
+            let (mut draft, end) = self.slice(offset, budget.max(1));
+            if end < self.total {
+                draft.say(format!("total={} next_offset={end}", self.total));
+            }
+            let excess = draft.char_count().saturating_sub(room);
+            if excess == 0 || budget <= 1 {
+                return Ok(draft);
+            }
+            budget = budget.min(end - offset);
+            budget -= excess.min(budget.div_ceil(4));
+        }
+    }
+
+    /// About `budget` characters from `offset`, and where they end.
+    fn slice(&self, offset: usize, budget: usize) -> (Draft, usize) {
+        let (mut draft, mut start, mut end) = (Draft::new(), 0, offset);
+        for piece in &self.pieces {
+            let (skip, stop) = (offset.saturating_sub(start), start + piece.chars);
+            start = stop;
+            if stop <= offset {
+                continue;
+            }
+            let (left, is_first) = (budget.saturating_sub(end - offset), end == offset);
+            match &piece.content {
+                Content::Whole(whole) if is_first || piece.chars <= left => {
+                    draft.append(whole.clone());
+                    end = stop;
+                }
+                Content::Whole(_) => {}
+                Content::Text(text) => {
+                    let shown = cut(&text[byte_index(text, skip)..], left);
+                    draft.quote(Untrusted::assembled(shown.to_owned()));
+                    end += shown.chars().count();
+                }
+            }
+            if end < stop {
+                break;
+            }
+        }
+        (draft, end)
+    }
+
+    pub(super) fn new() -> Self {
+        Self { pieces: Vec::new(), total: 0, steps_run: 0, failure: None }
+    }
+
+    /// Records a success, and says whether all of its output could be kept.
+    pub(super) fn add_result(&mut self, order: &Order, result: StepResult) -> bool {
+        self.steps_run += 1;
+        self.add_line(
+            order,
+            match &result.output {
+                Some(text) if text.is_empty() => ": nothing",
+                None if !result.changed => ": nothing changed",
+                _ => "",
+            },
+        );
+        self.add_whole(result.notes);
+        let mut text = result.output.unwrap_or_default();
+        let kept = byte_index(&text, limits::OUTPUT_CHARS.saturating_sub(self.total));
+        let is_whole = kept == text.len();
+        text.truncate(kept);
+        self.add(text.chars().count(), Content::Text(text));
+        is_whole && self.total <= limits::OUTPUT_CHARS
+    }
+
+    pub(super) fn add_failure(&mut self, order: &Order, error: Error) {
+        self.add_line(order, ": failed");
+        let mut error = error.context(order.blame());
+        if order.quotes_page() {
+            error = error.then("The step was:").quoting(Untrusted::assembled(order.deed()));
+        }
+        let advice = "The run stopped there, and the browser was left as it is. Finish by hand; \
+                      to mend a stored procedure, call edit_procedure.";
+        self.failure = Some(error.then(advice));
+    }
+
+    pub(super) fn add_line(&mut self, order: &Order, outcome: &str) {
+        let (line, mut draft) = (format!("{}: {}{outcome}", order.label(), order.deed()), Draft::new());
+        match order.quotes_page() {
+            true => draft.quote(Untrusted::assembled(line)),
+            false => draft.say(line),
+        };
+        self.add_whole(draft);
+    }
+
+    pub(super) fn say(&mut self, line: String) {
+        let mut draft = Draft::new();
+        draft.say(line);
+        self.add_whole(draft);
+    }
+
+    fn add_whole(&mut self, draft: Draft) {
+        self.add(draft.char_count(), Content::Whole(draft));
+    }
+
+    fn add(&mut self, chars: usize, content: Content) {
+        if chars > 0 {
+            self.total += chars;
+            self.pieces.push(Piece { content, chars });
+        }
+    }
+}
+
+impl fmt::Debug for Transcript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Transcript")
+            .field("total", &self.total)
+            .field("steps_run", &self.steps_run)
+            .field("failure", &self.failure)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The start of `text`, of `chars` characters at most: up to a line end, if one is in its second half.
+fn cut(text: &str, chars: usize) -> &str {
+    let start = &text[..byte_index(text, chars)];
+    match start.rfind('\n') {
+        Some(end) if start.len() < text.len() && end >= start.len() / 2 => &start[..=end],
+        _ => start,
+    }
+}
+
+fn byte_index(text: &str, chars: usize) -> usize {
+    text.char_indices().nth(chars).map_or(text.len(), |(index, _)| index)
+}

@@ -1,0 +1,212 @@
+//! The steps of a batch or a procedure.
+
+mod parse;
+
+use std::borrow::Cow;
+
+use pagehand_sanitize::{Error, parse_address};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+pub(crate) use self::parse::{parse_list, schemas, shape_list};
+use crate::action::is_default;
+use crate::mistake::invalid;
+use crate::{Action, Target, limits, template};
+
+/// Actions that run steps, list them or wait for a person's pick. None can be a step.
+const NOT_STEPS: [&str; 6] =
+    ["batch", "history", "pick", "store_procedure", "run_procedure", "edit_procedure"];
+
+/// An action or a repeat, either of which may be optional. Its strings are literal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub(crate) body: Body,
+    pub(crate) optional: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub(crate) enum Body {
+    Repeat {
+        times: u32,
+        steps: Vec<Step>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        next: Option<Target>,
+    },
+    #[serde(untagged)]
+    Act(Action),
+}
+
+impl Step {
+    /// Runs `steps` up to `times` times. Between rounds it clicks `next`, and it ends early when that is
+    /// missing, is disabled or changes nothing.
+    pub fn repeat(
+        times: u32,
+        steps: impl IntoIterator<Item = impl Into<Step>>,
+        next: Option<Target>,
+    ) -> Self {
+        let steps = steps.into_iter().map(Into::into).collect();
+        Self { body: Body::Repeat { times, steps, next }, optional: false }
+    }
+
+    /// Lets the run go on if this step's target is missing or cannot be operated, or its wait times out.
+    #[must_use]
+    pub fn optional(mut self) -> Self {
+        self.optional = true;
+        self
+    }
+
+    /// Its action, unless it is a repeat.
+    pub fn action(&self) -> Option<&Action> {
+        match &self.body {
+            Body::Act(action) => Some(action),
+            Body::Repeat { .. } => None,
+        }
+    }
+
+    /// One line of JSON that is ready for `store_procedure`: `<<` and `{{` in its strings are escaped.
+    pub fn to_history_json(&self) -> String {
+        self.to_template().to_string()
+    }
+
+    pub(crate) fn to_template(&self) -> Value {
+        let mut step = serde_json::to_value(self).unwrap_or_default();
+        template::escape_strings(&mut step);
+        step
+    }
+}
+
+impl From<Action> for Step {
+    fn from(action: Action) -> Self {
+        Self { body: Body::Act(action), optional: false }
+    }
+}
+
+impl Serialize for Step {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Written<'a> {
+            #[serde(flatten)]
+            body: &'a Body,
+            #[serde(skip_serializing_if = "is_default")]
+            optional: bool,
+        }
+        Written { body: &self.body, optional: self.optional }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Step {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut steps =
+            parse_list(vec![Value::deserialize(deserializer)?]).map_err(serde::de::Error::custom)?;
+        validate_list(&steps).map_err(serde::de::Error::custom)?;
+        Ok(steps.remove(0))
+    }
+}
+
+/// Only the outline, which is all that a tool list has room for. The file schema has every action.
+impl JsonSchema for Step {
+    fn schema_name() -> Cow<'static, str> {
+        "Step".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "type": "object",
+            "properties": {"action": {"type": "string"}},
+            "required": ["action"],
+            "additionalProperties": true,
+        })
+    }
+}
+
+/// Where a step stands: `3`, or `3.1` for the first step inside the third.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place(Vec<usize>);
+
+impl Place {
+    pub(crate) fn child(&self, index: usize) -> Self {
+        Self([self.0.as_slice(), &[index + 1]].concat())
+    }
+
+    pub(crate) fn label(&self) -> String {
+        format!("step {}", self.0.iter().map(usize::to_string).collect::<Vec<_>>().join("."))
+    }
+
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        if self.0.is_empty() { error } else { error.context(format!("{}: ", self.label())) }
+    }
+
+    /// Checks the list of steps that stands here.
+    fn check_list(&self, length: usize) -> Result<(), Error> {
+        let mistake = match length {
+            0 => "steps is missing or empty.".into(),
+            _ if length > limits::STEPS => too_many_steps(),
+            _ if self.0.len() > limits::NESTING => format!("Repeats nest {} deep at most.", limits::NESTING),
+            _ => return Ok(()),
+        };
+        Err(self.blame(invalid(mistake)))
+    }
+}
+
+fn too_many_steps() -> String {
+    format!("There are more than {} steps. Split them up.", limits::STEPS)
+}
+
+/// Checks every step, every address that a step opens, and the limits on the whole.
+pub(crate) fn validate_list(steps: &[Step]) -> Result<(), Error> {
+    let actions = count_actions(steps, &Place::default(), &mut 0)?;
+    if actions > limits::ACTIONS_PER_RUN {
+        let limit = limits::ACTIONS_PER_RUN;
+        return Err(invalid(format!(
+            "These steps could run {actions} actions, and the limit is {limit}. Lower times."
+        )));
+    }
+    Ok(())
+}
+
+/// Validates `steps`, and gives the most actions that they could run.
+fn count_actions(steps: &[Step], parent: &Place, written: &mut usize) -> Result<usize, Error> {
+    parent.check_list(steps.len())?;
+    *written += steps.len();
+    if *written > limits::STEPS {
+        return Err(invalid(too_many_steps()));
+    }
+    let mut actions = 0;
+    for (index, step) in steps.iter().enumerate() {
+        let place = parent.child(index);
+        validate_body(&step.body).map_err(|error| place.blame(error))?;
+        actions += match &step.body {
+            Body::Act(_) => 1,
+            Body::Repeat { times, steps, next } => {
+                let rounds = *times as usize;
+                rounds * count_actions(steps, &place, written)? + if next.is_some() { rounds - 1 } else { 0 }
+            }
+        };
+    }
+    Ok(actions)
+}
+
+fn validate_body(body: &Body) -> Result<(), Error> {
+    match body {
+        Body::Act(action) => {
+            check_is_step(action.name())?;
+            action.validate()?;
+            action.address().map_or(Ok(()), |address| parse_address(address).map(drop))
+        }
+        Body::Repeat { times: 1..=limits::ROUNDS, next, .. } => {
+            next.as_ref().map_or(Ok(()), Target::validate)
+        }
+        Body::Repeat { .. } => {
+            Err(invalid(format!("times must be a whole number from 1 to {}.", limits::ROUNDS)))
+        }
+    }
+}
+
+fn check_is_step(name: &str) -> Result<(), Error> {
+    if NOT_STEPS.contains(&name) {
+        return Err(invalid(format!("{name} cannot be a step. Call it by itself.")));
+    }
+    Ok(())
+}
