@@ -28,7 +28,8 @@ impl Node<'_> {
             return None;
         }
         let hint = |name| self.attribute(name).unwrap_or_default();
-        let stated = [&self.authored_label(), hint("aria-label"), hint("title")].map(str::to_owned);
+        let authored = self.authored_label();
+        let stated = [&authored, hint("aria-label"), hint("title")];
         let hints = FieldHints {
             kind: if self.tag() == "input" {
                 self.input_type()

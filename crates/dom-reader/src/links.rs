@@ -1,6 +1,6 @@
 //! The links of a page.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use pagehand_sanitize::{Error, ErrorKind, Secrets, clean_url, scrub_line};
 use regex::{Regex, RegexBuilder};
@@ -12,8 +12,8 @@ const MAX_REGEX_BYTES: usize = 1 << 20;
 
 /// The links that are shown in `root`, in rendered order, without exact duplicates.
 pub fn links(root: Node<'_>, secrets: &Secrets) -> Vec<Link> {
-    let mut seen = HashSet::new();
-    let all = root.shown_descendants().filter_map(|node| Link::of(node, secrets));
+    let (mut seen, mut urls) = (HashSet::new(), CleanUrls::new(secrets));
+    let all = root.shown_descendants().filter_map(|node| Link::of(node, &mut urls, secrets));
     all.filter(|link| seen.insert(link.clone())).collect()
 }
 
@@ -36,9 +36,9 @@ impl Link {
         &self.text
     }
 
-    fn of(node: Node<'_>, secrets: &Secrets) -> Option<Self> {
-        let url = bracketable(node.destination()?, secrets);
-        let text = Some(node.visible_text(MAX_TEXT_CHARS)).filter(|text| !text.is_empty());
+    fn of<'a>(node: Node<'a>, urls: &mut CleanUrls<'a>, secrets: &Secrets) -> Option<Self> {
+        let url = urls.get(node.destination()?).to_owned();
+        let text = Some(node.text_inside(MAX_TEXT_CHARS)).filter(|text| !text.is_empty());
         Some(Self { url, text: scrub_line(&text.unwrap_or_else(|| node.name()), MAX_TEXT_CHARS, secrets) })
     }
 }
@@ -88,6 +88,22 @@ impl<'a> Node<'a> {
         let href = self.href()?.trim();
         let is_script = href.get(..11).is_some_and(|scheme| scheme.eq_ignore_ascii_case("javascript:"));
         (!is_script && !href.is_empty()).then_some(href)
+    }
+}
+
+/// Cleans each URL once, since documentation links to the same few pages thousands of times.
+pub(crate) struct CleanUrls<'a> {
+    secrets: &'a Secrets,
+    cleaned: HashMap<&'a str, String>,
+}
+
+impl<'a> CleanUrls<'a> {
+    pub(crate) fn new(secrets: &'a Secrets) -> Self {
+        Self { secrets, cleaned: HashMap::new() }
+    }
+
+    pub(crate) fn get(&mut self, raw: &'a str) -> &str {
+        self.cleaned.entry(raw).or_insert_with(|| bracketable(raw, self.secrets))
     }
 }
 

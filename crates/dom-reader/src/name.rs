@@ -6,23 +6,30 @@ use crate::dom::{Display, Facts, Kind, Node};
 use crate::folded::Folded;
 
 const MAX_CHARS: usize = 2_000;
-const MAX_VISITS: usize = 5_000;
+
+/// Any number of elements may be labelled by one huge subtree, so the work on each name is bounded.
+const MAX_VISITS: usize = 2_000;
 
 impl<'a> Node<'a> {
     /// Its accessible name, with white space folded, or nothing. It is raw: scrub it before showing it.
     ///
-    /// A name stops at about 2,000 characters. Unlike a browser, this names a link or a button after
-    /// an `<article>`, a `<figure>` or the like inside it when nothing else names it.
+    /// A name stops at 2,000 characters or nodes. It differs from Chromium's where that would serve a
+    /// model badly:
+    ///
+    /// - `<wbr>`, slots and `display: contents` do not split a word.
+    /// - A hidden `<label>` still names its control.
+    /// - A control that nothing else names takes the text of an `<article>`, a `<figure>` or the like
+    ///   inside it, or the `title` of an icon.
     pub fn name(self) -> String {
         if self.kind() != Kind::Element {
             return String::new();
         }
         let mut naming = Naming::new(self, Editors::Read);
         naming.run([Task::Try(self, Route::default(), Source::LabelledBy)]);
-        if naming.text.len() == 0 && naming.passed_a_container {
+        if naming.text.len() == 0 && naming.passed_over_text {
             naming.run([Task::Try(
                 self,
-                Route { enters_containers: true, ..Route::default() },
+                Route { is_last_resort: true, ..Route::default() },
                 Source::Content,
             )]);
         }
@@ -66,7 +73,7 @@ struct Naming<'a> {
     /// What was reached by reference, and so is not read again as content.
     followed: Vec<Node<'a>>,
     visits: usize,
-    passed_a_container: bool,
+    passed_over_text: bool,
 }
 
 /// Whether to read fields and editing hosts. Judging whether one is sensitive takes its label, so
@@ -87,7 +94,15 @@ struct Route {
     in_labelled_by: bool,
     /// A reference pointed at something hidden, so being hidden excludes nothing.
     in_hidden: bool,
-    enters_containers: bool,
+    /// Nothing else named the root, so what Chromium passes over counts too.
+    is_last_resort: bool,
+}
+
+impl Route {
+    /// Whether the node is mere content of what is being named, to which Chromium's omissions apply.
+    fn is_inner(self) -> bool {
+        self.is_part && !(self.is_target || self.in_labelled_by || self.is_last_resort)
+    }
 }
 
 enum Task<'a> {
@@ -120,7 +135,7 @@ impl<'a> Naming<'a> {
             tasks: Vec::new(),
             followed: Vec::new(),
             visits: 0,
-            passed_a_container: false,
+            passed_over_text: false,
         }
     }
 
@@ -154,6 +169,7 @@ impl<'a> Naming<'a> {
         let is_excluded = !route.is_target
             && ((node.is_true("aria-hidden") && !route.in_hidden)
                 || (!route.in_labelled_by && (node == self.root || self.followed.contains(&node))));
+        let is_excluded = is_excluded || node.tag() == "rt" || (node.tag() == "img" && node.role() == "none");
         if node.parts_words() && !(is_excluded && node.display() == Display::Inline) {
             self.text.space();
             self.tasks.push(Task::Space);
@@ -203,7 +219,10 @@ impl<'a> Naming<'a> {
                 otherwise(Source::Tooltip);
                 self.content(node, route);
             }
-            Source::Tooltip => self.say(tooltip(node)),
+            Source::Tooltip => match tooltip(node) {
+                Some(_) if route.is_inner() && node.role() == "generic" => self.passed_over_text = true,
+                tooltip => self.say(tooltip),
+            },
         }
     }
 
@@ -286,10 +305,8 @@ impl<'a> Naming<'a> {
             if takes_name_from_content(role) && !self.is_withheld_root(node, route) {
                 self.descend(node, route);
             }
-        } else if is_container(node, role)
-            && !(route.is_target || route.in_labelled_by || route.enters_containers)
-        {
-            self.passed_a_container = true;
+        } else if route.is_inner() && is_container(node, role) {
+            self.passed_over_text = true;
         } else {
             self.descend(node, route);
         }
@@ -352,10 +369,9 @@ fn takes_name_from_content(role: &str) -> bool {
 fn is_container(node: Node<'_>, role: &str) -> bool {
     match role {
         "group" => !matches!(node.tag(), "address" | "details"),
-        "img" => node.explicit_role().is_some(),
-        "table" => node.explicit_role().is_some(),
+        "contentinfo" | "img" | "table" => node.explicit_role().is_some(),
         "alert" | "alertdialog" | "application" | "article" | "banner" | "blockquote" | "combobox"
-            | "complementary" | "contentinfo" | "dialog" | "document" | "feed" | "figure" | "form" | "grid"
+            | "complementary" | "dialog" | "document" | "feed" | "figure" | "form" | "grid"
             | "listbox" | "log" | "main" | "marquee" | "menu" | "menubar" | "meter" | "navigation" | "note"
             | "progressbar" | "radiogroup" | "scrollbar" | "search" | "separator" | "slider" | "spinbutton"
             | "status" | "tablist" | "tabpanel" | "timer" | "toolbar" | "tree" | "treegrid" => true,

@@ -18,7 +18,7 @@ impl<'a> Node<'a> {
     /// `display`, a closed `<details>`, `content-visibility`, transparency or having no size.
     /// `aria-hidden` hides nothing from the eye. What is inside a sensitive editor is never shown.
     pub fn is_shown(self) -> bool {
-        !self.is(Facts::INVISIBLE) && self.is_laid_out() && self.faint_ancestor().is_none()
+        !self.is(Facts::INVISIBLE) && self.is_exposed()
     }
 
     /// The plain text that a person sees in it, with white space folded and a space between blocks.
@@ -27,8 +27,13 @@ impl<'a> Node<'a> {
     /// Long text stops 1,000 characters past `max_chars`, so that a secret that straddles the limit
     /// can be masked before the text is cut.
     pub fn visible_text(self, max_chars: usize) -> String {
+        if self.is_exposed() { self.text_inside(max_chars) } else { String::new() }
+    }
+
+    /// [`Node::visible_text`], for a node that nothing around it hides.
+    pub(crate) fn text_inside(self, max_chars: usize) -> String {
         let mut text = Folded::new(max_chars.saturating_add(OVERSHOOT));
-        let mut walk = Walk::shown(self);
+        let mut walk = Walk::new(self);
         while !text.is_full()
             && let Some(step) = walk.next()
         {
@@ -49,8 +54,9 @@ impl<'a> Node<'a> {
 
     /// Itself and all inside it that is shown, in rendered order.
     pub(crate) fn shown_descendants(self) -> impl Iterator<Item = Node<'a>> {
-        let mut walk = Walk::shown(self);
+        let mut walk = self.is_exposed().then(|| Walk::new(self));
         std::iter::from_fn(move || {
+            let walk = walk.as_mut()?;
             loop {
                 match walk.next()? {
                     Step::Enter(node) if node.is_faint() => walk.skip_inside(),
@@ -59,6 +65,11 @@ impl<'a> Node<'a> {
                 }
             }
         })
+    }
+
+    /// Whether nothing hides its whole subtree.
+    fn is_exposed(self) -> bool {
+        self.is_laid_out() && self.faint_ancestor().is_none()
     }
 
     /// Whether it has a place on the page, however faint.
@@ -188,15 +199,6 @@ impl<'a> Walk<'a> {
     /// Walks `root`, whatever is around it.
     pub(crate) fn new(root: Node<'a>) -> Self {
         Self { stack: vec![Step::Enter(root)], entered: None }
-    }
-
-    /// Walks `root`, unless something around it hides it.
-    fn shown(root: Node<'a>) -> Self {
-        let mut walk = Self::new(root);
-        if !root.is_laid_out() || root.faint_ancestor().is_some() {
-            walk.stack.clear();
-        }
-        walk
     }
 
     /// Passes over the inside of the node that was just entered.

@@ -13,6 +13,7 @@ use super::table::{Part, Table};
 use super::{Markdown, PassageKind};
 use crate::dom::{Display, Facts, Kind, Node};
 use crate::gap::Gap;
+use crate::links::CleanUrls;
 use crate::visible::{Step, Walk};
 
 pub(super) fn render(root: Node<'_>, secrets: &Secrets) -> Markdown {
@@ -29,6 +30,7 @@ pub(super) fn render(root: Node<'_>, secrets: &Secrets) -> Markdown {
 struct Renderer<'a> {
     root: Node<'a>,
     secrets: &'a Secrets,
+    urls: CleanUrls<'a>,
     blocks: Blocks,
     run: Run,
     gaps: Vec<Gap>,
@@ -78,6 +80,7 @@ impl<'a> Renderer<'a> {
         Self {
             root,
             secrets,
+            urls: CleanUrls::new(secrets),
             blocks: Blocks::default(),
             run: Run::default(),
             gaps: Vec::new(),

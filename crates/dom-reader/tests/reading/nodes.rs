@@ -17,7 +17,7 @@ fn roles_and_names() {
 
 #[test]
 fn long_text_stops_early() {
-    let dom = page(&format!("<button id=b>{}</button>", "<b>word</b> ".repeat(2_000)));
+    let dom = page(&format!("<button id=b>{}</button>", "<b>longword</b> ".repeat(2_000)));
     assert!((2_000..=2_001).contains(&by_id(&dom, "b").name().len()));
     assert!((1_010..=1_011).contains(&by_id(&dom, "b").visible_text(10).len()));
 }

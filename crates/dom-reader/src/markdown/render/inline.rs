@@ -3,7 +3,6 @@
 use super::{Exit, Renderer};
 use crate::dom::{Display, Facts, Node};
 use crate::gap::Gap;
-use crate::links::bracketable;
 use crate::markdown::run::Style;
 use crate::visible::{Step, Walk};
 
@@ -131,10 +130,10 @@ impl<'a> Renderer<'a> {
             Some("") => return,
             Some(fragment) if self.heading.is_some() && is_own_id(node, fragment) => return,
             Some(_) => {
-                let url = bracketable(href, self.secrets);
-                url.find('#').map_or(url.as_str(), |start| &url[start..]).to_owned()
+                let url = self.urls.get(href);
+                url.find('#').map_or(url, |start| &url[start..]).to_owned()
             }
-            None => bracketable(href, self.secrets),
+            None => self.urls.get(href).to_owned(),
         };
         self.run.open_link(url);
         self.exits.push((node, Exit::Link));
