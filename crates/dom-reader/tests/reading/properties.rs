@@ -139,8 +139,11 @@ proptest! {
         let split: String = "QZJXVK".chars().zip(joints).map(|(letter, joint)| format!("{letter}{joint}")).collect();
         let echoes = "<img alt=QZJXVK><input value=QZJXVK><a href=/QZJXVK>QZJXVK</a><iframe src=/QZJXVK></iframe>";
         let (dom, secrets) = (page(&format!("{before}<span>{echoes} {split}{after}")), secret("QZJXVK"));
-        let output = format!("{} {:?}", Markdown::of(dom.root(), &secrets), links(dom.root(), &secrets));
-        let letters: String = output.chars().filter(|&c| "QZJXVK".contains(c)).collect();
-        prop_assert!(!letters.contains("QZJXVK"), "{}", output);
+        let links = links(dom.root(), &secrets);
+        let listed = links.iter().map(|link| format!("{link:?}"));
+        for output in listed.chain([Markdown::of(dom.root(), &secrets).to_string()]) {
+            let letters: String = output.chars().filter(|&c| "QZJXVK".contains(c)).collect();
+            prop_assert!(!letters.contains("QZJXVK"), "{}", output);
+        }
     }
 }
