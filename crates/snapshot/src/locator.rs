@@ -1,9 +1,11 @@
 //! A description of an element that outlives the page it was taken from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::description::Description;
 
 /// What an element meant when it was recorded, from the most durable fact to the least.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -28,4 +30,200 @@ pub struct Locator {
     /// The tags around it, outermost first.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub path: String,
+}
+
+/// What a [`Locator`] finds on today's page.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Located<'a> {
+    /// One element has its role, name and context.
+    Found(&'a Description),
+    /// None has, but one is clearly the same control after a redesign.
+    Healed(&'a Description),
+    /// Several fit equally.
+    Ambiguous(Vec<&'a Description>),
+    /// None fits. These come nearest.
+    Missing(Vec<&'a Description>),
+}
+
+/// Words that make a control another one when they appear in its name or leave it.
+const GRAVE_WORDS: &str =
+    "delete remove erase destroy wipe discard clear reset cancel all not no dont don undo pay buy purchase order send publish \
+     unsubscribe disable deactivate reject decline deny revoke close out logout";
+const MOST_CANDIDATES: usize = 5;
+
+impl Locator {
+    /// The context is recorded only where the name does not say which record is meant, so that a
+    /// name can be made a parameter.
+    pub(crate) fn of(own: &Description, shares_name: bool) -> Self {
+        let row = own.fingerprint.context.lasting_text();
+        let acts_on_its_row = family(own.entry.role) != "field" && !own.attributes.contains_key("href") && !own.in_dialog_row;
+        let context = match (row.is_empty(), shares_name) {
+            (false, _) if shares_name || acts_on_its_row => row,
+            (true, true) => own.entry.context.clone().unwrap_or_default().trim_end_matches('…').to_owned(),
+            _ => String::new(),
+        };
+        Self {
+            role: own.entry.role.to_owned(),
+            name: own.entry.name.clone(),
+            label: if own.label == own.entry.name { String::new() } else { own.label.clone() },
+            context,
+            attributes: own.attributes.clone(),
+            path: own.path.clone(),
+        }
+    }
+
+    /// Looks among the controls of a page. The wrong element is worse than none, so nothing is chosen
+    /// by position, and an id alone never counts.
+    pub fn locate<'a>(&self, controls: &'a [Description]) -> Located<'a> {
+        let wanted = words(&self.context);
+        let in_context = |own: &&Description| wanted.is_subset(&words(&surroundings(own)));
+        let candidates: Vec<_> = controls.iter().filter(|own| own.is_shown && !own.entry.is("inert")).filter(in_context).collect();
+        let is_named = |own: &Description| own.entry.name.to_lowercase() == self.name.to_lowercase();
+        let exact = candidates.iter().copied().filter(|own| is_named(own) && (self.role.is_empty() || own.entry.role == self.role));
+        match self.narrow(exact.collect()).as_slice() {
+            [] => {}
+            [one] => return Located::Found(one),
+            several => return Located::Ambiguous(several.to_vec()),
+        }
+        let akin: Vec<_> = candidates.into_iter().filter(|own| self.is_redesigned_as(own)).collect();
+        match akin.as_slice() {
+            [] => Located::Missing(self.nearest(controls)),
+            [one] => Located::Healed(one),
+            _ => Located::Ambiguous(akin),
+        }
+    }
+
+    /// The controls that are most like it, for a person or a model to choose from.
+    pub fn nearest<'a>(&self, controls: &'a [Description]) -> Vec<&'a Description> {
+        let wanted = words(&format!("{} {} {}", self.name, self.label, self.context));
+        let likeness = |own: &Description| {
+            let attributes = own.attributes.values().cloned().collect::<Vec<_>>().join(" ");
+            let shared = words(&format!("{} {attributes} {}", own.entry.name, own.fingerprint.context.text())).intersection(&wanted).count();
+            let spelling = strsim::jaro_winkler(&own.entry.name.to_lowercase(), &self.name.to_lowercase());
+            shared as f64 + spelling + f64::from(u8::from(family(own.entry.role) == family(&self.role)))
+        };
+        let mut ranked: Vec<_> = controls.iter().map(|own| (likeness(own), own)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.into_iter().take(MOST_CANDIDATES).map(|(_, own)| own).collect()
+    }
+
+    /// A locator that knows only some words, for finding what comes [`nearest`](Self::nearest) to them.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Keeps those of several namesakes that the less durable facts agree with.
+    fn narrow<'a>(&self, mut namesakes: Vec<&'a Description>) -> Vec<&'a Description> {
+        let mut prefer = |agrees: &dyn Fn(&Description) -> bool| {
+            if namesakes.iter().any(|own| agrees(own)) {
+                namesakes.retain(|own| agrees(own));
+            }
+        };
+        prefer(&|own| !self.label.is_empty() && own.label == self.label);
+        // "Ana" is also in the row of "Ana Maria".
+        prefer(&|own| !self.context.is_empty() && own.fingerprint.context.lasting_text() == self.context);
+        for name in ["data-testid", "name", "href"] {
+            prefer(&|own| self.shares(name, own));
+        }
+        // Rows differ by their text, and never by where they stand.
+        if self.context.is_empty() {
+            prefer(&|own| !self.path.is_empty() && own.path == self.path);
+        }
+        namesakes
+    }
+
+    fn is_redesigned_as(&self, own: &Description) -> bool {
+        let kind = family(&self.role);
+        let (old, new) = (words(&self.name), words(&own.entry.name));
+        if kind != family(own.entry.role) || old.symmetric_difference(&new).any(|word| is_grave(word)) {
+            return false;
+        }
+        let same_label = [&self.name, &self.label].iter().any(|text| !text.is_empty() && words(text) == words(&own.label));
+        (!old.is_empty() && old == new)
+            || (same_label && !own.label.is_empty())
+            || self.shares("data-testid", own)
+            || self.shares("href", own)
+            // Radio buttons, and often checkboxes and buttons, share one `name`.
+            || (matches!(kind, "field") && self.shares("name", own))
+    }
+
+    fn shares(&self, attribute: &str, own: &Description) -> bool {
+        self.attributes.get(attribute).is_some_and(|value| own.attributes.get(attribute) == Some(value))
+    }
+}
+
+fn is_grave(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit()) || GRAVE_WORDS.split_whitespace().any(|grave| grave == word)
+}
+
+/// The row says which record it is. Only a control with no row goes by its heading or landmark.
+fn surroundings(own: &Description) -> String {
+    match own.fingerprint.context.text() {
+        row if row.is_empty() || own.in_dialog_row => format!("{row} {} {}", own.fingerprint.heading, own.landmark),
+        row => row,
+    }
+}
+
+/// Roles that a redesign swaps for each other.
+fn family(role: &str) -> &str {
+    match role {
+        "button" | "link" | "clickable" | "menuitem" | "tab" => "button",
+        "textbox" | "searchbox" | "combobox" | "spinbutton" | "listbox" => "field",
+        "checkbox" | "switch" => "checkbox",
+        other => other,
+    }
+}
+
+fn words(text: &str) -> BTreeSet<String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Refs;
+    use crate::testing::{Control, page};
+
+    /// Records the first control of `then`, and says what that finds in `now`.
+    fn replay(then: &[Control<'_>], now: &[Control<'_>]) -> String {
+        let mut refs = Refs::new();
+        refs.issue(&page(then), &[]);
+        match refs.locator(1).unwrap().locate(&page(now)) {
+            Located::Found(own) => format!("found {}", own.key.0),
+            Located::Healed(own) => format!("healed {}", own.key.0),
+            Located::Ambiguous(all) => format!("ambiguous {}", all.len()),
+            Located::Missing(_) => "missing".to_owned(),
+        }
+    }
+
+    #[test]
+    fn ids_and_order_do_not_matter() {
+        let now = [(1, "button id=go", "Delete all", ""), (2, "button id=other", "Find", "")];
+        assert_eq!(replay(&[(1, "button id=go", "Find", "")], &now), "found 2");
+        assert_eq!(replay(&[(1, "button id=go", "Find", "")], &now[..1]), "missing");
+    }
+
+    #[test]
+    fn a_twin_is_found_by_its_row_or_not_at_all() {
+        let then = [(1, "button", "Delete", "Ana"), (2, "button", "Delete", "Ben")];
+        let now = [(1, "button", "Delete", "Ana Maria"), (2, "button", "Delete", "Ben"), (3, "button", "Delete", "Ana")];
+        assert_eq!(replay(&then, &now), "found 3");
+        assert_eq!(replay(&then, &now[1..2]), "missing");
+        assert_eq!(replay(&then[..1], &now[1..2]), "missing");
+    }
+
+    #[test]
+    fn one_clear_match_heals() {
+        assert_eq!(replay(&[(1, "button", "Next", "")], &[(4, "a href=https://example.com/2", "Next ›", "")]), "healed 4");
+        assert_eq!(replay(&[(1, "input name=q aria-label=Lot", "", "")], &[(4, "input name=q aria-label=Parcel", "", "")]), "healed 4");
+        assert_eq!(replay(&[(1, "button data-testid=go", "Find", "")], &[(4, "button data-testid=go", "Search", "")]), "healed 4");
+    }
+
+    #[test]
+    fn doubt_stops() {
+        assert_eq!(replay(&[(1, "button data-testid=go", "Save", "")], &[(4, "button data-testid=go", "Delete", "")]), "missing");
+        assert_eq!(replay(&[(1, "button", "Find", "")], &[(1, "button", "Find", ""), (2, "button", "Find", "")]), "ambiguous 2");
+        assert_eq!(replay(&[(1, "button", "Find", "")], &[(1, "button", "Find!", ""), (2, "div", "Find", "")]), "ambiguous 2");
+    }
 }

@@ -1,0 +1,95 @@
+// The collector's entry points. Every call answers in an envelope, so that no answer, not even
+// `false`, can be mistaken for a missing script.
+
+import { changes, remember } from "./changes.js";
+import { fieldValue } from "./facts.js";
+import { Refusal, findElement, keys } from "./keys.js";
+import { captureScope } from "./scopes.js";
+import { ELEMENT, FRAGMENT, allRoots, rootOf, told, typeOf } from "./tree.js";
+import { watch } from "./watch.js";
+
+const LONGEST_VALUE = 100_000;
+
+/** @type {Map<number, WeakRef<Element>>} Elements by the number that the host has for them. */
+const listeners = new Map();
+
+/** @type {Record<string, (input: any, ...nodes: any[]) => unknown>} */
+export const calls = {
+  capture: captureScope,
+  remember,
+  changes,
+
+  /**
+   * The values of fields that Rust has cleared.
+   * @param {number[]} cleared
+   */
+  values(cleared) {
+    return cleared.flatMap((key) => {
+      const field = findElement(key);
+      return field ? [[key, fieldValue(field).slice(0, LONGEST_VALUE)]] : [];
+    });
+  },
+
+  /**
+   * Learns which elements listen for clicks.
+   * @param {{ all: number[] | null, introduced: number[] }} ids `all` is null while more are to be introduced.
+   * @param {...(Node | null)} nodes The nodes of `introduced`.
+   */
+  listening({ all, introduced }, ...nodes) {
+    nodes.forEach((node, index) => {
+      if (node && typeOf(node) === ELEMENT) listeners.set(introduced[index], new WeakRef(/** @type {Element} */ (node)));
+    });
+    if (!all) return;
+    const current = new Set(all);
+    told.listening = new WeakSet();
+    for (const [id, reference] of listeners) {
+      const element = reference.deref();
+      if (element && current.has(id)) told.listening.add(element);
+      else listeners.delete(id);
+    }
+  },
+
+  /**
+   * Learns of closed shadow roots, from nodes inside them.
+   * @param {null} _
+   * @param {...(Node | null)} nodes
+   */
+  closedRoots(_, ...nodes) {
+    for (const node of nodes) {
+      const root = /** @type {ShadowRoot | null} */ (node && rootOf(node));
+      if (!root || typeOf(root) !== FRAGMENT || root.mode !== "closed") continue;
+      told.closedRoots.set(root.host, root);
+      told.hasClosedRoots = true;
+    }
+  },
+
+  /** How many top elements the shadow roots that we know of have. */
+  shadowTops() {
+    const entered = told.entersClosedRoots;
+    told.entersClosedRoots = true;
+    const roots = allRoots();
+    told.entersClosedRoots = entered;
+    return roots.reduce((total, root) => total + (typeOf(root) === FRAGMENT ? root.childElementCount : 0), 0);
+  },
+};
+
+/**
+ * @param {{ firstKey: number, entersClosedRoots: boolean }} options
+ * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string>}
+ */
+export function start({ firstKey, entersClosedRoots }) {
+  keys.last = firstKey;
+  told.entersClosedRoots = entersClosedRoots;
+  watch(document);
+  const answer = (/** @type {unknown} */ value) => JSON.stringify({ ok: value ?? null });
+  const fail = (/** @type {any} */ error) =>
+    JSON.stringify({ [error instanceof Refusal ? error.kind : "fault"]: String(error instanceof Refusal ? error.message : (error?.stack ?? error)).slice(0, 500) });
+  return (name, input, ...nodes) => {
+    try {
+      const value = calls[name](input, ...nodes);
+      return value instanceof Promise ? value.then(answer, fail) : answer(value);
+    } catch (error) {
+      return fail(error);
+    }
+  };
+}

@@ -1,0 +1,338 @@
+// Writes the chosen part of the page as a flat list of records. `wire.rs` reads it.
+
+import { DISPLAY_NONE, Fact, UNRENDERED, attributesOf, boxFacts, displayCode, generatedText, hasContent } from "./facts.js";
+import { isEditingHost, isField, isFoldedAway, isRendered, isSlottedText, stateFacts, textFacts } from "./facts.js";
+import { extentOf, hasArea, imageOf, overlap, scrollOf, toViewport, viewportBox } from "./geometry.js";
+import { keyOf, keys } from "./keys.js";
+import { rowOf } from "./rows.js";
+import { Tier, surveyed } from "./survey.js";
+import { DOCUMENT, ELEMENT, FRAGMENT, SKIP, STOP, assignedTo, attributeOf, boxOf, dataOf, elementAround } from "./tree.js";
+import { focusedElement, frameDocument, hasAttributes, isClosedHost, isFrameTag, parentOf, pushRendered } from "./tree.js";
+import { renderedParent, rootOf, tagOf, typeOf, walk } from "./tree.js";
+import { isTicking, watch } from "./watch.js";
+
+/** @typedef {[parent: number, kind: number, facts: number, text: string, more?: Record<string, unknown>]} Line */
+
+/**
+ * A node whose children are being written.
+ * @typedef {object} Parent
+ * @property {number} index
+ * @property {Element | null} element The element that styles its text.
+ * @property {CSSStyleDeclaration | null} style
+ * @property {number} textFacts Negative until some text needs them.
+ * @property {boolean} whole Whether all that is rendered inside it is wanted.
+ * @property {boolean} assigns Whether its children are a slot's assigned nodes.
+ */
+
+const MOST_NODES = 400_000;
+const MOST_CHARACTERS = 8_000_000;
+/** How many nodes are sent of what names a control, and of its row. */
+const NAME_NODES = 200;
+const ROW_NODES = 120;
+/** A record's kind is an element's display, or one of these. */
+const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
+const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
+
+export class Capture {
+  constructor() {
+    /** @type {Set<Node>} */
+    this.kept = new Set([document]);
+    /** @type {Set<Node>} */
+    this.wholes = new Set();
+    /** @type {Set<Node>} Nodes whose generated text is wanted. */
+    this.naming = new Set();
+    /** @type {Set<Node>} */
+    this.keptRows = new Set();
+    /** @type {Map<Element, { row: Element | null, heading: Element | null, selector?: string }>} */
+    this.subjects = new Map();
+    /** @type {Map<Node, number>} */
+    this.indexes = new Map();
+    /** @type {Line[]} */
+    this.lines = [];
+    /** @type {Element[]} Elements that something else names. */
+    this.named = [];
+    /** @type {string[]} */
+    this.limits = [];
+    this.characters = 0;
+    this.now = performance.now();
+    this.focused = focusedElement();
+  }
+
+  /**
+   * Keeps a node with its ancestors.
+   * @param {Node} node
+   */
+  keep(node) {
+    /** @type {Node | null} */
+    let next = node;
+    for (; next && !this.kept.has(next); next = renderedParent(next)) this.kept.add(next);
+  }
+
+  /**
+   * Keeps all that is rendered inside a node.
+   * @param {Node} node
+   */
+  keepWhole(node) {
+    this.keep(node);
+    this.wholes.add(node);
+  }
+
+  /**
+   * Keeps the first nodes inside one.
+   * @param {Node} root
+   * @param {number} budget
+   * @param {boolean} naming Whether they make up a name.
+   */
+  keepStart(root, budget, naming) {
+    this.keep(root);
+    // A hidden label names its control with all that it holds.
+    const hidden = naming && !isRendered(/** @type {Element} */ (root), "");
+    walk(root, (node, tag) => {
+      if (UNRENDERED.has(tag) || (SHAPES.has(tag) && node !== root)) return SKIP;
+      const element = /** @type {Element} */ (node);
+      if (tag && node !== root && !hidden && !isRendered(element, tag) && tag !== "title" && tag !== "use") return SKIP;
+      this.kept.add(node);
+      if (naming && tag) this.naming.add(node);
+      if (budget-- === 0) return STOP;
+      return tag && !hasContent(element, tag) ? SKIP : undefined;
+    });
+  }
+
+  /**
+   * Makes an element one of those that the capture is about, with all that says what it is.
+   * @param {Element} element
+   * @param {string} [selector]
+   */
+  describe(element, selector) {
+    if (this.subjects.has(element)) return;
+    const control = surveyed.controls.get(element);
+    const row = rowOf(element, control?.dialog ?? null);
+    const heading = control?.heading ?? null;
+    this.subjects.set(element, { row, heading, selector });
+    this.keepStart(element, control?.scrolls ? 40 : NAME_NODES, true);
+    for (const label of [...labelsOf(element), ...labelledBy(element)]) this.keepStart(label, NAME_NODES, true);
+    for (const around of [row, heading]) {
+      if (!around || this.keptRows.has(around)) continue;
+      this.keptRows.add(around);
+      this.keepStart(around, ROW_NODES, false);
+    }
+  }
+
+  /** The answer. */
+  finish() {
+    this.write(document, { index: -1, element: null, style: null, textFacts: -1, whole: false, assigns: false });
+    // `relate` may find more.
+    for (let index = 0; index < this.named.length; index++) this.relate(this.named[index]);
+    const subjects = [];
+    for (const [element, about] of this.subjects) {
+      const index = this.indexes.get(element);
+      if (index === undefined) continue;
+      subjects.push(index);
+      this.writeSubject(this.lines[index], element, about);
+    }
+    const title = document.title.slice(0, 2000);
+    const scroll = document.scrollingElement && scrollOf(document.scrollingElement);
+    return { title, nodes: this.lines, subjects, limits: this.limits, lastKey: keys.last, scroll };
+  }
+
+  /**
+   * @param {Node} root
+   * @param {Parent} first
+   */
+  write(root, first) {
+    const stack = [root];
+    const parents = [first];
+    for (let node = stack.pop(); node; node = stack.pop()) {
+      const parent = /** @type {Parent} */ (parents.pop());
+      if (!parent.whole && !this.kept.has(node)) continue;
+      if (this.lines.length >= MOST_NODES || this.characters >= MOST_CHARACTERS) {
+        const limit = this.lines.length >= MOST_NODES ? `${MOST_NODES} nodes` : `${MOST_CHARACTERS} characters`;
+        if (!this.limits.length) this.limits.push(`the rest of the page, past the limit of ${limit}`);
+        return;
+      }
+      const type = typeOf(node);
+      const tag = type === ELEMENT ? tagOf(/** @type {Element} */ (node)) : "";
+      let own = null;
+      if (tag) own = this.writeElement(/** @type {Element} */ (node), tag, parent);
+      else if (type === DOCUMENT || type === FRAGMENT) own = this.writeRoot(node, type, parent);
+      else this.writeText(node, parent);
+      if (!own) continue;
+      pushRendered(stack, node, tag, true);
+      while (parents.length < stack.length) parents.push(own);
+    }
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Parent} parent
+   * @param {number} kind
+   * @param {number} facts
+   * @param {string} text
+   */
+  push(node, parent, kind, facts, text) {
+    /** @type {Line} */
+    const line = [parent.index, kind, facts, text];
+    if (parent.assigns) {
+      // Its parent as authored is the host, which was written before the slot.
+      line[0] = this.indexes.get(/** @type {Node} */ (parentOf(node))) ?? parent.index;
+      line[4] = { slot: parent.index };
+    }
+    this.lines.push(line);
+    return line;
+  }
+
+  /**
+   * @param {Node} root
+   * @param {number} type
+   * @param {Parent} parent
+   * @returns {Parent}
+   */
+  writeRoot(root, type, parent) {
+    watch(root);
+    const index = this.lines.length;
+    this.indexes.set(root, index);
+    if (type === FRAGMENT) this.lines.push([parent.index, Kind.SHADOW_ROOT, 0, ""]);
+    else this.lines.push([parent.index, Kind.DOCUMENT, 0, /** @type {Document} */ (root).URL.slice(0, 8192), { key: keyOf(root) }]);
+    return { ...parent, index, assigns: false, whole: parent.whole || this.wholes.has(root) };
+  }
+
+  /**
+   * @param {Node} node
+   * @param {Parent} parent
+   */
+  writeText(node, parent) {
+    const { element, style } = parent;
+    if (!element || !style || (isClosedHost(element) && !isSlottedText(node))) return;
+    if (parent.textFacts < 0) parent.textFacts = textFacts(element, style);
+    const text = dataOf(node).slice(0, MOST_CHARACTERS - this.characters);
+    this.characters += text.length;
+    if (this.characters >= MOST_CHARACTERS) this.limits.push(`the rest of the page, past the limit of ${MOST_CHARACTERS} characters`);
+    if (text) this.push(node, parent, Kind.TEXT, parent.textFacts, text);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {string} tag
+   * @param {Parent} parent
+   * @returns {Parent | null} Null if its children are not wanted.
+   */
+  writeElement(element, tag, parent) {
+    if (SHAPES.has(tag) && !this.kept.has(element)) return null;
+    const drawn = isRendered(element, tag);
+    const rendered = drawn || isShownOtherwise(element, tag);
+    if (!rendered && !this.kept.has(element)) return null;
+    const style = getComputedStyle(element);
+    // An element that a closed root or a skipped section leaves out has no box, whatever its style says.
+    const display = rendered ? (drawn ? displayCode(style.display) : 0) : DISPLAY_NONE;
+    let facts = boxFacts(element, style, display) | stateFacts(element, tag, style);
+    if (isTicking(element, this.now)) facts |= Fact.TICKING;
+    if (element === this.focused) facts |= Fact.FOCUSED;
+    if (isClosedHost(element)) facts |= Fact.CLOSED_HOST;
+    const frame = isFrameTag(tag);
+    if (frame && !frameDocument(element)) facts |= Fact.FOREIGN_FRAME;
+    if (frame && !hasArea(boxOf(element))) facts |= Fact.ZERO_SIZE;
+    const assigns = tag === "slot" && assignedTo(element).length > 0;
+    if (assigns) facts |= Fact.HAS_ASSIGNED;
+    const marked = hasAttributes(element);
+    if ((tag === "body" || (marked && attributeOf(element, "contenteditable") !== null)) && isEditingHost(element)) facts |= Fact.EDITABLE;
+
+    const index = this.lines.length;
+    this.indexes.set(element, index);
+    const line = this.push(element, parent, display, facts, tag.toLowerCase());
+    const attributes = marked ? attributesOf(element, tag) : [];
+    if (attributes.length) more(line).a = attributes;
+    const field = isField(element, tag) || (facts & Fact.EDITABLE) !== 0;
+    if (field || frame) more(line).key = keyOf(element);
+    if (field || this.subjects.has(element) || attributes.includes("aria-labelledby")) this.named.push(element);
+    if (this.naming.has(element) && rendered) this.writeGenerated(element, line);
+
+    const whole = (parent.whole || this.wholes.has(element)) && rendered && !(facts & Fact.SKIPS_CONTENT);
+    return hasContent(element, tag) ? { index, element, style, textFacts: -1, whole, assigns } : null;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Line} line
+   */
+  writeGenerated(element, line) {
+    for (const side of ["before", "after"]) {
+      const text = generatedText(element, `::${side}`);
+      if (text) more(line)[side] = text.slice(0, 200);
+    }
+  }
+
+  /**
+   * Points an element at what names it, and writes those of them that the scope left out.
+   * @param {Element} element
+   */
+  relate(element) {
+    const line = this.lines[/** @type {number} */ (this.indexes.get(element))];
+    const indexesOf = (/** @type {Element[]} */ labels) => labels.flatMap((label) => this.writeLate(label) ?? []);
+    const labels = indexesOf(labelsOf(element));
+    const namers = indexesOf(labelledBy(element));
+    if (labels.length) more(line).labels = labels;
+    if (namers.length) more(line).labelledBy = namers;
+  }
+
+  /**
+   * Writes a label under a hidden stand-in for its parent, where reading passes it over.
+   * @param {Element} label
+   */
+  writeLate(label) {
+    if (!this.indexes.has(label) && this.lines.length < MOST_NODES) {
+      this.keepStart(label, NAME_NODES, true);
+      const index = this.lines.push([0, DISPLAY_NONE, 0, "div"]) - 1;
+      this.write(label, { index, element: null, style: null, textFacts: -1, whole: false, assigns: false });
+    }
+    return this.indexes.get(label);
+  }
+
+  /**
+   * @param {Line} line
+   * @param {Element} element
+   * @param {{ row: Element | null, heading: Element | null, selector?: string }} about
+   */
+  writeSubject(line, element, { row, heading, selector }) {
+    const control = surveyed.controls.get(element);
+    const rect = toViewport(extentOf(element), element);
+    const inView = hasArea(overlap(rect, viewportBox()));
+    if (control) line[2] |= Fact.CONTROL | (control.inert ? Fact.INERT : 0) | (control.tier === Tier.MODAL ? Fact.IN_MODAL : 0);
+    if (control && control.tier !== Tier.MODAL ? control.tier > Tier.VIEWPORT : !inView) line[2] |= Fact.OFFSCREEN;
+    Object.assign(more(line), {
+      key: keyOf(element),
+      rect,
+      selector,
+      row: row ? this.indexes.get(row) : undefined,
+      heading: heading ? this.indexes.get(heading) : undefined,
+      scroll: control?.scrolls ? scrollOf(element) : undefined,
+    });
+  }
+}
+
+/** @param {Line} line */
+function more(line) {
+  return (line[4] ??= {});
+}
+
+/**
+ * Whether an element with no box still has a part in what is shown.
+ * @param {Element} element
+ * @param {string} tag
+ */
+function isShownOtherwise(element, tag) {
+  if (tag === "area") return imageOf(element) !== null;
+  if (tag !== "title" && tag !== "use") return false;
+  return /** @type {SVGElement} */ (element).ownerSVGElement != null && !isFoldedAway(/** @type {Element} */ (elementAround(element)));
+}
+
+/** @param {Element} element */
+export function labelsOf(element) {
+  const labels = tagOf(element) === "form" ? null : /** @type {HTMLInputElement} */ (element).labels;
+  return /** @type {Element[]} */ (labels ? [...labels].slice(0, 8) : []);
+}
+
+/** @param {Element} element */
+export function labelledBy(element) {
+  const ids = attributeOf(element, "aria-labelledby")?.trim().split(/\s+/, 16) ?? [];
+  return ids.flatMap((id) => /** @type {Element | null} */ (rootOf(element).getElementById?.(id)) ?? []);
+}

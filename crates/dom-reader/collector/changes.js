@@ -1,0 +1,219 @@
+// What differs between two moments. Both sides are surveyed in full, since styles, values and
+// `:hover` change a page without any mutation; only the difference is sent.
+
+import { Capture } from "./capture.js";
+import { fieldValue, isField } from "./facts.js";
+import { isKnown, keyOf } from "./keys.js";
+import { knownRow } from "./rows.js";
+import { anchorOf } from "./scopes.js";
+import { Tier, inListOrder, survey } from "./survey.js";
+import { attributeOf, elementAround, focusedElement, hasAttributes, matches, parentOf, tagOf, textOf } from "./tree.js";
+import { activity, isTicking } from "./watch.js";
+
+/** @typedef {import("./survey.js").Control} Control */
+
+/**
+ * @typedef {object} Moment
+ * @property {Control[]} controls
+ * @property {Map<Element, string>} states
+ * @property {Map<Element, string>} rows The text of each described control's row, which is part of its meaning.
+ * @property {Text[]} texts
+ * @property {string[]} words The data of each of `texts`.
+ * @property {Set<Element>} gaps
+ * @property {Element | null} focused
+ * @property {number} changes
+ * @property {string} scroll
+ */
+
+const STATE_ATTRIBUTES =
+  "href aria-label title aria-checked aria-selected aria-expanded aria-pressed aria-disabled aria-invalid aria-current aria-valuenow readonly".split(" ");
+const MOST_CHANGED_CONTROLS = 300;
+const MOST_NEW_CHARACTERS = 6000;
+/** A block up to this long is sent whole when part of it changes. */
+const SHORT_BLOCK = 300;
+
+/** @type {Moment | null} */
+let before = null;
+/** @type {WeakSet<Node>} */
+let ticking = new WeakSet();
+
+/** Remembers the page as it is. */
+export function remember() {
+  ticking = new WeakSet();
+  before = moment(true);
+  activity.acting = true;
+}
+
+/**
+ * @param {boolean} first
+ * @returns {Moment}
+ */
+function moment(first) {
+  const found = survey(true);
+  const now = performance.now();
+  // The text of a link or a button is its name, and shows in its entry.
+  const texts = found.texts.filter((_, index) => !found.owners[index]?.isLeaf);
+  const words = texts.map((text) => {
+    const parent = /** @type {Node} */ (parentOf(text));
+    if (first && isTicking(parent, now)) ticking.add(parent);
+    return ticking.has(parent) ? text.data.replace(/\d+/g, "0") : text.data;
+  });
+  const rows = new Set(found.controls.flatMap(({ element }) => knownRow(element) ?? []));
+  return {
+    controls: found.controls,
+    rows: new Map([...rows].map((row) => [row, textOf(row).slice(0, 1000)])),
+    states: new Map(found.controls.map((control) => [control.element, stateOf(control)])),
+    texts,
+    words,
+    gaps: new Set(found.gaps),
+    focused: focusedElement(),
+    changes: activity.changes,
+    scroll: `${scrollX} ${scrollY}`,
+  };
+}
+
+/**
+ * A string that changes whenever the control's entry may have.
+ * @param {Control} control
+ */
+function stateOf({ element, scrolls, isLeaf, inner }) {
+  const tag = tagOf(element);
+  let state = tag;
+  if (scrolls) state += `|${element.scrollTop} ${element.scrollLeft}`;
+  else if (isField(element, tag)) state += `|${fieldValue(element)}`;
+  else if (isLeaf || inner < 20) state += `|${textOf(element).slice(0, 300)}`;
+  if (hasAttributes(element)) for (const name of STATE_ATTRIBUTES) state += `|${attributeOf(element, name) ?? ""}`;
+  if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (elementAround(element)), "open")}`;
+  if (tag !== "a") state += `|${matches(element, ":checked")}${matches(element, ":indeterminate")}${matches(element, ":disabled")}`;
+  if (tag === "input") state += `|${attributeOf(element, "type") === "password"}${/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent}`;
+  return state;
+}
+
+/**
+ * @param {{ viewport: boolean }} options With `viewport`, controls that scrolled into view count as changed.
+ */
+export function changes({ viewport }) {
+  const old = before;
+  before = null;
+  activity.acting = false;
+  if (!old) return null;
+  const now = moment(false);
+  const controls = new Capture();
+  const { changed, gone, unlisted } = changedControls(old, now, viewport);
+  const first = [...changed.filter(({ element }) => isKnown(element)), ...inListOrder(changed)];
+  const chosen = new Set([...new Set(first)].slice(0, MOST_CHANGED_CONTROLS));
+  for (const { element } of inListOrder(changed.filter((control) => chosen.has(control)))) controls.describe(element);
+
+  const text = new Capture();
+  const { added, removed, reordered } = changedTexts(old, now);
+  const more = keepPassages(text, added);
+  for (const gap of now.gaps) if (!old.gaps.has(gap)) text.keep(gap);
+  return {
+    controls: { ...controls.finish(), total: changed.length },
+    text: { ...text.finish(), more },
+    gone,
+    goneUnlisted: unlisted,
+    removedTexts: removed,
+    reordered,
+    restyled: now.changes !== old.changes,
+    scrolled: now.scroll !== old.scroll,
+    focused: now.focused !== old.focused && now.focused && now.states.has(now.focused) ? keyOf(now.focused) : null,
+    anchored: anchorOf() !== null,
+  };
+}
+
+/**
+ * @param {Moment} old
+ * @param {Moment} now
+ * @param {boolean} viewport
+ */
+function changedControls(old, now, viewport) {
+  const gone = [];
+  /** @type {Map<string, number>} */
+  const unseen = new Map();
+  for (const [element, state] of old.states) {
+    if (now.states.has(element)) continue;
+    if (isKnown(element)) gone.push(keyOf(element));
+    else unseen.set(state, (unseen.get(state) ?? 0) + 1);
+  }
+  const wasInView = new Set(viewport ? old.controls.filter(({ tier }) => tier <= Tier.VIEWPORT).map(({ element }) => element) : []);
+  const changed = now.controls.filter(({ element, tier }) => {
+    const state = /** @type {string} */ (now.states.get(element));
+    if (viewport && tier <= Tier.VIEWPORT && !wasInView.has(element)) return true;
+    // A re-rendering of what the host never saw is no news.
+    if (!old.states.has(element)) return !take(unseen, state);
+    const row = knownRow(element);
+    return old.states.get(element) !== state || (row !== null && old.rows.has(row) && old.rows.get(row) !== now.rows.get(row));
+  });
+  return { changed, gone, unlisted: sum(unseen) };
+}
+
+/**
+ * @param {Moment} old
+ * @param {Moment} now
+ */
+function changedTexts(old, now) {
+  const shorter = Math.min(old.words.length, now.words.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && old.words[start] === now.words[start]) start++;
+  while (start + end < shorter && old.words.at(-1 - end) === now.words.at(-1 - end)) end++;
+  /** @type {Map<string, number>} */
+  const left = new Map();
+  for (const word of old.words.slice(start, old.words.length - end)) left.set(word, (left.get(word) ?? 0) + 1);
+  const middle = now.texts.slice(start, now.words.length - end);
+  const added = middle.filter((_, index) => !take(left, now.words[start + index]));
+  const removed = sum(left);
+  const reordered = middle.length > 0 && !added.length && !removed;
+  return { added: reordered ? middle : added, removed, reordered };
+}
+
+/**
+ * @param {Map<string, number>} counts
+ * @param {string} item
+ * @returns {boolean} Whether there was one to take.
+ */
+function take(counts, item) {
+  const count = counts.get(item) ?? 0;
+  if (count) counts.set(item, count - 1);
+  return count > 0;
+}
+
+/** @param {Map<string, number>} counts */
+function sum(counts) {
+  return [...counts.values()].reduce((total, count) => total + count, 0);
+}
+
+/**
+ * Keeps each text with enough around it to be understood.
+ * @param {Capture} capture
+ * @param {Text[]} texts
+ * @returns {boolean} Whether some were left out.
+ */
+function keepPassages(capture, texts) {
+  let room = MOST_NEW_CHARACTERS;
+  /** @type {Map<Element, boolean>} */
+  const whole = new Map();
+  for (const text of texts) {
+    if (room <= 0) return true;
+    room -= text.length;
+    capture.keep(text);
+    let block = elementAround(text);
+    while (block && /^(inline|contents|table-cell)/.test(getComputedStyle(block).display)) block = elementAround(block);
+    if (!block) continue;
+    if (!whole.has(block)) whole.set(block, isOnePassage(block));
+    if (whole.get(block)) capture.keepWhole(block);
+  }
+  return false;
+}
+
+/**
+ * Whether a block is a row, a line or a paragraph, and not a container of others.
+ * @param {Element} block
+ */
+function isOnePassage(block) {
+  const tag = tagOf(block);
+  if (tag === "body" || tag === "form") return false;
+  if (tag === "pre" || tag === "p" || tag === "tr") return textOf(block).length <= MOST_NEW_CHARACTERS / 2;
+  const isInline = (/** @type {Element} */ child) => /^(inline|none|contents)/.test(getComputedStyle(child).display);
+  return textOf(block).length <= SHORT_BLOCK && [...block.children].every(isInline);
+}

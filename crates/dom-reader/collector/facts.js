@@ -1,0 +1,279 @@
+// The raw facts of one node. `Facts` and `Display` in Rust have the same numbers.
+
+import { isFolded, textBox } from "./geometry.js";
+import { attributeNamesOf, attributeOf, boxOf, documentOf, elementAround, isVisible, matches, tagOf } from "./tree.js";
+import { passwordFields } from "./watch.js";
+
+export const Fact = {
+  INVISIBLE: 1,
+  TRANSPARENT: 1 << 1,
+  ZERO_SIZE: 1 << 2,
+  KEEPS_SPACES: 1 << 3,
+  KEEPS_BREAKS: 1 << 4,
+  UPPERCASE: 1 << 5,
+  LOWERCASE: 1 << 6,
+  GENERATED: 1 << 7,
+  SKIPS_CONTENT: 1 << 8,
+  CLOSED_HOST: 1 << 9,
+  FOREIGN_FRAME: 1 << 10,
+  HAS_ASSIGNED: 1 << 11,
+  CHECKED: 1 << 12,
+  MIXED: 1 << 13,
+  DISABLED: 1 << 14,
+  FILLED: 1 << 15,
+  WAS_PASSWORD: 1 << 16,
+  EDITABLE: 1 << 17,
+  FOCUSED: 1 << 18,
+  CONTROL: 1 << 19,
+  OFFSCREEN: 1 << 20,
+  INERT: 1 << 21,
+  IN_MODAL: 1 << 22,
+  TICKING: 1 << 23,
+};
+
+export const DISPLAY_NONE = 3;
+const DISPLAYS = new Map([
+  ["inline", 0],
+  ["ruby", 0],
+  ["ruby-text", 0],
+  ["math", 2],
+  ["none", DISPLAY_NONE],
+  ["contents", 4],
+  ["list-item", 5],
+  ["table", 6],
+  ["inline-table", 6],
+  ["table-row-group", 7],
+  ["table-header-group", 7],
+  ["table-footer-group", 7],
+  ["table-row", 8],
+  ["table-cell", 9],
+]);
+
+/** Elements whose content is never rendered as the page's. */
+export const UNRENDERED = new Set(["head", "script", "style", "template", "noscript", "datalist", "defs", "symbol"]);
+
+/** Elements whose children are data or fallback. */
+const OPAQUE = new Set(["textarea", "canvas", "video", "audio", "progress", "meter"]);
+
+const ATTRIBUTES = new Set(
+  (
+    "id class role alt title type name placeholder autocomplete for label start reversed colspan rowspan scope open " +
+    "multiple size list readonly required min max tabindex contenteditable draggable lang datetime controls " +
+    "data-testid data-icon data-sensitive"
+  ).split(" "),
+);
+const BUTTON_TYPES = new Set(["button", "submit", "reset", "image"]);
+const LONGEST_ATTRIBUTE = 4096;
+
+/** @param {string} display */
+export function displayCode(display) {
+  return DISPLAYS.get(display) ?? (display.startsWith("inline") ? 2 : 1);
+}
+
+/**
+ * Whether an element is rendered at all.
+ * @param {Element} element
+ * @param {string} tag
+ */
+export function isRendered(element, tag) {
+  if (UNRENDERED.has(tag)) return false;
+  if (isVisible(element)) return true;
+  if (tag === "option" || tag === "optgroup" || tag === "br") return getComputedStyle(element).display !== "none";
+  return getComputedStyle(element).display === "contents" && !isFoldedAway(element);
+}
+
+/**
+ * Whether a node with no box of its own is the content of a closed `details`.
+ * @param {Node} node
+ */
+export function isFoldedAway(node) {
+  const parent = elementAround(node);
+  return parent !== null && tagOf(parent) === "details" && attributeOf(parent, "open") === null;
+}
+
+/**
+ * Whether an element's children are worth a look.
+ * @param {Element} element
+ * @param {string} tag
+ */
+export function hasContent(element, tag) {
+  if (tag !== "select") return !OPAQUE.has(tag);
+  const select = /** @type {HTMLSelectElement} */ (element);
+  return select.multiple || select.size > 1;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {number} display
+ */
+export function boxFacts(element, style, display) {
+  let facts = style.visibility === "visible" ? 0 : Fact.INVISIBLE;
+  if (Number(style.opacity) < 0.01 && display !== 4) facts |= Fact.TRANSPARENT;
+  if (display === 0) return facts;
+  if (style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
+  if (style.overflow !== "visible" && isFolded(element, style)) facts |= Fact.ZERO_SIZE;
+  if (isScaledAway(element, style)) facts |= Fact.ZERO_SIZE;
+  return facts;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isScaledAway(element, style) {
+  if (style.transform === "none" && style.scale === "none") return false;
+  const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (element);
+  const box = boxOf(element);
+  return (offsetWidth > 0 && box.width < 0.01) || (offsetHeight > 0 && box.height < 0.01);
+}
+
+/**
+ * The facts of the text directly inside an element.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function textFacts(element, style) {
+  let facts = style.visibility === "visible" ? 0 : Fact.INVISIBLE;
+  const spaces = style.whiteSpaceCollapse;
+  if (spaces !== "collapse") facts |= Fact.KEEPS_BREAKS | (spaces === "preserve-breaks" ? 0 : Fact.KEEPS_SPACES);
+  const transform = style.textTransform;
+  if (transform === "uppercase") facts |= Fact.UPPERCASE;
+  if (transform === "lowercase") facts |= Fact.LOWERCASE;
+  if (parseFloat(style.fontSize) < 1.5 && element.namespaceURI !== "http://www.w3.org/2000/svg") facts |= Fact.ZERO_SIZE;
+  if (/(^rgba\(.*,|\/) 0(\.00\d*)?\)$/.test(style.webkitTextFillColor) && !isPaintedOtherwise(element, style)) {
+    facts |= Fact.TRANSPARENT;
+  }
+  return facts;
+}
+
+/**
+ * Whether text with no fill shows by an outline, a shadow or a background clipped to it.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isPaintedOtherwise(element, style) {
+  if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
+  /** @type {Element | null} */
+  let around = element;
+  for (let levels = 0; around && levels < 8; levels++, around = elementAround(around)) {
+    if (getComputedStyle(around).backgroundClip.includes("text")) return true;
+  }
+  return false;
+}
+
+/**
+ * Whether a closed host shows this text of its own, which only its box can tell.
+ * @param {Node} text
+ */
+export function isSlottedText(text) {
+  return (textBox(text)?.height ?? 0) > 0;
+}
+
+/**
+ * Whether an element holds a typed or chosen value.
+ * @param {Element} element
+ * @param {string} tag
+ */
+export function isField(element, tag) {
+  if (tag !== "input") return tag === "textarea" || tag === "select";
+  const { type } = /** @type {HTMLInputElement} */ (element);
+  return !BUTTON_TYPES.has(type) && type !== "checkbox" && type !== "radio" && type !== "hidden";
+}
+
+/** @param {Element} element */
+export function isEditingHost(element) {
+  const editable = (/** @type {Element | null} */ it) => /** @type {HTMLElement} */ (it)?.isContentEditable === true;
+  if (!editable(element)) return false;
+  return element === documentOf(element).body || !editable(element.parentElement);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ * @param {CSSStyleDeclaration} style
+ */
+export function stateFacts(element, tag, style) {
+  const input = /** @type {HTMLInputElement} */ (element);
+  let facts = 0;
+  if (tag === "input") {
+    if (input.checked) facts |= Fact.CHECKED;
+    if (input.indeterminate && input.type === "checkbox") facts |= Fact.MIXED;
+  } else if (tag === "option") {
+    if (/** @type {HTMLOptionElement} */ (element).selected) facts |= Fact.CHECKED;
+  } else if (tag !== "button" && tag !== "select" && tag !== "textarea" && !tag.includes("-")) {
+    return 0;
+  }
+  if (matches(element, ":disabled")) facts |= Fact.DISABLED;
+  if (isField(element, tag)) {
+    if (fieldValue(element) !== "") facts |= Fact.FILLED;
+    const dotted = !["none", ""].includes(style.getPropertyValue("-webkit-text-security"));
+    if (input.type === "password" || dotted) passwordFields.add(element);
+    if (passwordFields.has(element)) facts |= Fact.WAS_PASSWORD;
+  }
+  return facts;
+}
+
+/**
+ * What a field shows: its text, the labels of its chosen options, or the names of its files.
+ * @param {Element} element
+ */
+export function fieldValue(element) {
+  if (tagOf(element) === "select") {
+    return [.../** @type {HTMLSelectElement} */ (element).selectedOptions].map((option) => option.label).join(", ");
+  }
+  const input = /** @type {HTMLInputElement} */ (element);
+  return input.type === "file" ? [...(input.files ?? [])].map((file) => file.name).join(", ") : input.value;
+}
+
+/**
+ * The allow-listed attributes, as names and values in turn.
+ * @param {Element} element
+ * @param {string} tag
+ */
+export function attributesOf(element, tag) {
+  const found = [];
+  for (const name of attributeNamesOf(element)) {
+    const listed = ATTRIBUTES.has(name) || name.startsWith("aria-");
+    const value = listed ? attributeOf(element, name) : specialAttribute(element, tag, name);
+    if (value !== null) found.push(name === "xlink:href" ? "href" : name, value.slice(0, LONGEST_ATTRIBUTE));
+  }
+  return found;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string} name
+ */
+function specialAttribute(element, tag, name) {
+  if (name === "value") {
+    const isButton = tag === "input" && BUTTON_TYPES.has(/** @type {HTMLInputElement} */ (element).type);
+    return isButton || ["li", "meter", "progress"].includes(tag) ? attributeOf(element, name) : null;
+  }
+  if (name !== "href" && name !== "src" && name !== "xlink:href") return null;
+  const written = attributeOf(element, name) ?? "";
+  if (tag === "img" || tag === "use" || tag === "input") {
+    return written.startsWith("data:") ? null : (written.split("?")[0].split(/[/#]/).pop() ?? null);
+  }
+  if (tag !== "a" && tag !== "area" && tag !== "iframe" && tag !== "frame") return null;
+  const resolved = /** @type {any} */ (element)[name];
+  return typeof resolved === "string" ? resolved : (URL.parse(written, element.baseURI)?.href ?? written);
+}
+
+/**
+ * The text of `::before` or `::after`, as it counts towards a name.
+ * @param {Element} element
+ * @param {string} pseudo
+ */
+export function generatedText(element, pseudo) {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
+  let text = "";
+  for (const [part, string] of content.matchAll(/url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//g)) {
+    // What follows a slash is the alternative text.
+    text = part === "/" ? "" : text + (string ?? "").replace(/\\a ?/g, " ").replace(/\\(.)/g, "$1");
+  }
+  return text && style.display !== "inline" ? ` ${text} ` : text;
+}

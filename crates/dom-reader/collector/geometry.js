@@ -1,0 +1,233 @@
+// Boxes, across frames.
+
+import { ELEMENT, SKIP, STOP, attributeOf, boxOf, documentOf, holds, isVisible, tagOf, typeOf, walk } from "./tree.js";
+
+/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
+/** @typedef {{ x: number, y: number, scaleX: number, scaleY: number }} Placement */
+
+/** @type {Placement} */
+export const IN_PLACE = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
+
+/**
+ * Where a frame's viewport lies in the viewport that holds the frame.
+ * @param {Element} element
+ * @returns {Placement}
+ */
+export function placementOf(element) {
+  const frame = /** @type {HTMLElement} */ (element);
+  const box = boxOf(frame);
+  const style = getComputedStyle(frame);
+  const scaleX = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
+  const scaleY = frame.offsetHeight ? box.height / frame.offsetHeight : 1;
+  return {
+    x: box.x + (frame.clientLeft + parseFloat(style.paddingLeft)) * scaleX,
+    y: box.y + (frame.clientTop + parseFloat(style.paddingTop)) * scaleY,
+    scaleX,
+    scaleY,
+  };
+}
+
+/**
+ * @param {Box} box
+ * @param {Placement} at
+ * @returns {Box}
+ */
+export function place(box, at) {
+  return {
+    x: at.x + box.x * at.scaleX,
+    y: at.y + box.y * at.scaleY,
+    width: box.width * at.scaleX,
+    height: box.height * at.scaleY,
+  };
+}
+
+/**
+ * The frames around a node, nearest first.
+ * @param {Node} node
+ */
+export function framesAround(node) {
+  const frames = [];
+  for (let inner = documentOf(node); inner !== document; ) {
+    const frame = inner.defaultView?.frameElement;
+    if (!frame) break;
+    frames.push(frame);
+    inner = documentOf(frame);
+  }
+  return frames;
+}
+
+/**
+ * Moves a box from the viewport of a node's own document into ours.
+ * @param {Box} box
+ * @param {Node} node
+ */
+export function toViewport(box, node) {
+  return framesAround(node).reduce((inner, frame) => place(inner, placementOf(frame)), place(box, IN_PLACE));
+}
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ * @returns {Box} With no area where they do not meet.
+ */
+export function overlap(a, b) {
+  const x = Math.max(a.x, b.x);
+  const y = Math.max(a.y, b.y);
+  return {
+    x,
+    y,
+    width: Math.max(0, Math.min(a.x + a.width, b.x + b.width) - x),
+    height: Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y),
+  };
+}
+
+/** @param {Box} box */
+export function hasArea(box) {
+  return box.width > 0 && box.height > 0;
+}
+
+/** @returns {Box} */
+export function viewportBox() {
+  return { x: 0, y: 0, width: innerWidth, height: innerHeight };
+}
+
+/**
+ * The box that an element takes up, or else the first that its content does.
+ * @param {Element} element
+ * @returns {Box}
+ */
+export function extentOf(element) {
+  if (tagOf(element) === "area") return areaBox(/** @type {HTMLAreaElement} */ (element));
+  const own = boxOf(element);
+  if (hasArea(own)) return own;
+  let found = own;
+  let budget = 50;
+  walk(element, (node, tag) => {
+    if (budget-- === 0) return STOP;
+    const box = tag ? boxOf(/** @type {Element} */ (node)) : textBox(node);
+    if (!box || !hasArea(box)) return;
+    found = box;
+    return STOP;
+  });
+  return found;
+}
+
+/** @param {Node} node */
+export function textBox(node) {
+  const owner = documentOf(node);
+  if (!owner || typeOf(node) !== Node.TEXT_NODE) return null;
+  const range = owner.createRange();
+  range.selectNodeContents(node);
+  return range.getBoundingClientRect();
+}
+
+/**
+ * The image that an image map's area lies on.
+ * @param {Element} area
+ */
+export function imageOf(area) {
+  const map = area.closest("map");
+  const images = map ? [.../** @type {ParentNode} */ (map.getRootNode()).querySelectorAll("img[usemap]")] : [];
+  return images.find((image) => mapOf(image) === map && isVisible(image)) ?? null;
+}
+
+/** @param {Element} image */
+export function mapOf(image) {
+  const name = attributeOf(image, "usemap")?.slice(1);
+  const maps = name ? [.../** @type {ParentNode} */ (image.getRootNode()).querySelectorAll("map")] : [];
+  return maps.find((map) => map.name === name || map.id === name) ?? null;
+}
+
+/**
+ * @param {HTMLAreaElement} area
+ * @returns {Box}
+ */
+function areaBox(area) {
+  const image = imageOf(area);
+  if (!image) return { x: 0, y: 0, width: 0, height: 0 };
+  const box = boxOf(image);
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).slice(0, 2000).map(Number);
+  if (numbers.length < 3 || area.shape === "default") return box;
+  const [x, y, radius] = numbers;
+  const points = area.shape.startsWith("circ") ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  const xs = points.filter((_, index) => index % 2 === 0);
+  const ys = points.filter((_, index) => index % 2 === 1);
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return place({ x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top }, placementOf(image));
+}
+
+/**
+ * Whether an element that clips its content has no room for any, as a folded panel has none.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function isFolded(element, style) {
+  const box = boxOf(element);
+  const flat = (box.height === 0 && style.overflowY !== "visible") || (box.width === 0 && style.overflowX !== "visible");
+  if (!flat || isPageBox(element) || style.display === "inline" || style.display === "contents") return false;
+  if (style.contentVisibility === "auto") return false;
+  // Positioned content can lie outside the clip.
+  let budget = 200;
+  let escapes = false;
+  walk(element, (node) => {
+    if (node === element || typeOf(node) !== ELEMENT) return;
+    const inner = /** @type {HTMLElement} */ (node);
+    const { display, position } = getComputedStyle(inner);
+    if (display === "none") return SKIP;
+    escapes = position === "fixed" || (position === "absolute" && !holds(element, inner.offsetParent));
+    return escapes || budget-- === 0 ? STOP : undefined;
+  });
+  return !escapes;
+}
+
+/** @param {Element} element */
+export function isPageBox(element) {
+  const tag = tagOf(element);
+  return tag === "html" || tag === "body";
+}
+
+/**
+ * Whether a person can scroll an element that is not the page's own scroller.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+export function scrolls(element, style) {
+  const owner = documentOf(element);
+  if (element === owner.documentElement || element === owner.scrollingElement) return false;
+  if (element === owner.body && getComputedStyle(owner.documentElement).overflow === "visible") return false;
+  const allows = (/** @type {string} */ overflow) => overflow === "auto" || overflow === "scroll";
+  return (
+    (allows(style.overflowY) && element.clientHeight > 0 && element.scrollHeight > element.clientHeight + 1) ||
+    (allows(style.overflowX) && element.clientWidth > 0 && element.scrollWidth > element.clientWidth + 1)
+  );
+}
+
+/**
+ * How much of a scroller is shown.
+ * @param {Element} element
+ */
+export function scrollOf(element) {
+  const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = element;
+  return {
+    shown: { x: Math.abs(scrollLeft), y: Math.abs(scrollTop), width: clientWidth, height: clientHeight },
+    width: scrollWidth,
+    height: scrollHeight,
+    rows: isPageBox(element) ? null : rowsShown(element),
+  };
+}
+
+/**
+ * @param {Element} scroller
+ * @returns {number[] | null} The first and last row in view, and the number of rows.
+ */
+function rowsShown(scroller) {
+  const view = boxOf(scroller);
+  const rows = [...scroller.querySelectorAll("[aria-rowindex],[aria-posinset]")].slice(0, 2000);
+  const shown = rows.filter((row) => hasArea(overlap(boxOf(row), view)));
+  const numbers = shown.map((row) => Number(attributeOf(row, "aria-rowindex") ?? attributeOf(row, "aria-posinset")));
+  if (!shown.length) return null;
+  const grid = shown[0].closest("[aria-rowcount]");
+  const total = Number(grid ? attributeOf(grid, "aria-rowcount") : attributeOf(shown[0], "aria-setsize"));
+  const facts = [Math.min(...numbers), Math.max(...numbers), total];
+  return facts.every((number) => Number.isSafeInteger(number) && number > 0) ? facts : null;
+}

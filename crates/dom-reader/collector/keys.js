@@ -1,0 +1,65 @@
+// Names for live nodes, kept on our side so that nothing is written to the page.
+
+import { isLive } from "./tree.js";
+
+/** @type {WeakMap<Node, number>} */
+const keyOfNode = new WeakMap();
+/** @type {Map<number, WeakRef<Node>>} */
+const nodeOfKey = new Map();
+const forgetter = new FinalizationRegistry((/** @type {number} */ key) => nodeOfKey.delete(key));
+
+/** Keys rise, so one above an earlier `last` names a node that had not been seen then. */
+export const keys = { last: 0 };
+
+/** An answer that the caller should handle, as opposed to a fault of this script. */
+export class Refusal extends Error {
+  /**
+   * @param {"gone" | "selector"} kind
+   * @param {string} message
+   */
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+/**
+ * Fixes a node's key without keeping the way back, which costs more.
+ * @param {Node} node
+ */
+export function reserveKey(node) {
+  let key = keyOfNode.get(node);
+  if (key === undefined) keyOfNode.set(node, (key = ++keys.last));
+  return key;
+}
+
+/** @param {Node} node */
+export function keyOf(node) {
+  const key = reserveKey(node);
+  if (!nodeOfKey.has(key)) {
+    nodeOfKey.set(key, new WeakRef(node));
+    forgetter.register(node, key);
+  }
+  return key;
+}
+
+/**
+ * Whether the host was ever given this node's key.
+ * @param {Node} node
+ */
+export function isKnown(node) {
+  return nodeOfKey.has(keyOfNode.get(node) ?? -1);
+}
+
+/** @param {number} key */
+export function findElement(key) {
+  const node = nodeOfKey.get(key)?.deref();
+  return node && isLive(node) ? /** @type {HTMLElement} */ (node) : null;
+}
+
+/** @param {number} key */
+export function elementOf(key) {
+  const element = findElement(key);
+  if (!element) throw new Refusal("gone", "the element is no longer in the page");
+  return element;
+}

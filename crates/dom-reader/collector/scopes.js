@@ -1,0 +1,200 @@
+// What a capture can be asked for. `Scope` in Rust has the same names.
+
+import { Capture } from "./capture.js";
+import { UNRENDERED, hasContent, isRendered } from "./facts.js";
+import { elementOf, findElement } from "./keys.js";
+import { rowOf } from "./rows.js";
+import { gistOf, passagesWith, squeeze } from "./search.js";
+import { select, selectorOf } from "./selectors.js";
+import { Tier, Why, inListOrder, survey, surveyed } from "./survey.js";
+import { SKIP, STOP, allRoots, attributeOf, dataOf, holds, renderedParent, tagOf, textOf, walk } from "./tree.js";
+
+/** @typedef {import("./survey.js").Control} Control */
+
+/** The most elements that one search describes. */
+const MOST_MATCHES = 400;
+const MOST_FOUND = 3000;
+const MOST_GAPS = 200;
+
+/** @type {Record<string, (capture: Capture, scope: any) => object | void>} */
+const scopes = {
+  page(capture) {
+    capture.keepWhole(document);
+  },
+
+  /** @param {{ key: number }} scope */
+  subtree(capture, { key }) {
+    const element = elementOf(key);
+    capture.keepWhole(element);
+    capture.subjects.set(element, { row: null, heading: null });
+  },
+
+  /** @param {{ characters: number }} scope */
+  lead(capture, { characters }) {
+    const anchor = anchorOf();
+    const main = anchor ? null : document.querySelector("main,[role=main]");
+    const skips = main !== null && isRendered(main, "") && charactersBefore(main, characters / 4) >= characters / 4;
+    const more = keepFrom(capture, anchor ?? (skips ? main : document), characters);
+    return { more, start: anchor ? "anchor" : skips ? "main" : "top" };
+  },
+
+  /** @param {{ within: number | null, offset: number, limit: number, find: string | null, forms: boolean, anchored: boolean }} scope */
+  controls(capture, { within, offset, limit, find, forms, anchored }) {
+    const outer = within === null ? null : elementOf(within);
+    const found = survey(false);
+    const inside = (/** @type {Element} */ element) => !outer || holds(outer, element);
+    let controls = inListOrder(found.controls.filter((control) => inside(control.element) && (!forms || isOfForm(control))));
+    if (find !== null) {
+      controls = mayMention(controls, find);
+      if (controls.length > MOST_FOUND) capture.limits.push(`matches past the limit of ${MOST_FOUND}`);
+      [offset, limit] = [0, MOST_FOUND];
+    }
+    const roots = forms ? allRoots() : [];
+    for (const { element } of controls.slice(offset, offset + limit)) {
+      capture.describe(element, forms ? selectorOf(element, roots, anchored) : undefined);
+    }
+    const gaps = found.gaps.filter(inside);
+    for (const gap of gaps.slice(0, MOST_GAPS)) capture.keep(gap);
+    if (gaps.length > MOST_GAPS) capture.limits.push(`${gaps.length - MOST_GAPS} more frames, canvases or closed roots`);
+    return { total: controls.length };
+  },
+
+  /** @param {{ keys: number[], fresh: boolean }} scope */
+  elements(capture, { keys, fresh }) {
+    if (fresh) survey(false);
+    for (const element of keys.flatMap((key) => findElement(key) ?? [])) capture.describe(element);
+  },
+
+  /** @param {{ selector: string }} scope */
+  selector(capture, { selector }) {
+    const found = select(selector, allRoots());
+    if (found.length) survey(false);
+    const shown = found.filter((element) => surveyed.controls.has(element) || isRendered(element, ""));
+    const chosen = shown.length ? shown : found;
+    for (const element of chosen.slice(0, MOST_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
+    return { total: chosen.length };
+  },
+
+  /** @param {{ text: string }} scope */
+  text(capture, { text }) {
+    const found = survey(true);
+    const passages = passagesWith(found, squeeze(text));
+    let controls = mayBeNamed(found.controls, text, false);
+    if (!controls.length && !passages.size) controls = mayBeNamed(found.controls, text, true);
+    const elements = new Set(controls.map((control) => control.element));
+    for (const [passage, owner] of passages) elements.add(owner?.isLeaf ? owner.element : (controlOfLabel(passage) ?? passage));
+    // An exact match is among the shortest.
+    const sized = [...elements].map((element) => ({ element, size: elements.size > MOST_MATCHES ? textOf(element).trim().length : 0 }));
+    for (const { element } of sized.sort((a, b) => a.size - b.size).slice(0, MOST_MATCHES)) capture.describe(element);
+    return { total: elements.size };
+  },
+};
+
+/** @param {{ kind: string }} scope */
+export function captureScope(scope) {
+  const capture = new Capture();
+  const facts = scopes[scope.kind](capture, scope);
+  return { ...capture.finish(), ...facts };
+}
+
+/** @param {Control} control */
+function isOfForm({ element, why }) {
+  const kind = attributeOf(element, "role") ?? tagOf(element);
+  return why >= Why.ROLE && !["a", "area", "link"].includes(kind);
+}
+
+/**
+ * A label stands for its control, where that is in the list.
+ * @param {Element} element
+ */
+function controlOfLabel(element) {
+  const control = tagOf(element) === "form" ? null : element.closest("label")?.control;
+  return control && surveyed.controls.has(control) && !surveyed.controls.has(element) ? control : null;
+}
+
+/** @param {string} text */
+function wordsOf(text) {
+  // A word with a placeholder in it matches only once Rust has masked the secret.
+  return text.split(/\s+/).flatMap((word) => (word.includes("$") ? [] : squeeze(word)));
+}
+
+/**
+ * @param {Control[]} controls
+ * @param {string} text
+ * @param {boolean} thorough
+ */
+function mayBeNamed(controls, text, thorough) {
+  const words = wordsOf(text);
+  // Only an icon is likely to have all of its name in generated text.
+  const candidates = thorough ? controls.filter(({ element, tier }) => tier <= Tier.VIEWPORT || !textOf(element).trim()) : controls;
+  return candidates.filter(({ element }) => {
+    const gist = gistOf(element, thorough);
+    return words.every((word) => gist.includes(word));
+  });
+}
+
+/**
+ * The controls whose name, link target, value or row may hold the words of `text`.
+ * @param {Control[]} controls
+ * @param {string} text
+ */
+function mayMention(controls, text) {
+  // Roles are Rust's to compute, so a word that is one rules nothing out.
+  const roles = /^(button|link|textbox|searchbox|checkbox|radio|combobox|listbox|slider|spinbutton|clickable)$/;
+  const words = wordsOf(text).filter((word) => !roles.test(word));
+  /** @type {Map<Element | null, string>} */
+  const rows = new Map([[null, ""]]);
+  return controls.filter(({ element, dialog }) => {
+    if (["input", "select", "textarea"].includes(tagOf(element))) return true;
+    const row = rowOf(element, dialog);
+    if (!rows.has(row)) rows.set(row, gistOf(/** @type {Element} */ (row), false));
+    const link = /** @type {HTMLAnchorElement} */ (element).href ?? "";
+    const gist = `${gistOf(element, false)} ${squeeze(`${link} ${attributeOf(element, "role")}`)} ${rows.get(row)}`;
+    return words.every((word) => gist.includes(word));
+  });
+}
+
+/** The rendered element that the address's fragment names. */
+export function anchorOf() {
+  const target = document.querySelector(":target") ?? document.getElementById(location.hash.slice(1));
+  return target && isRendered(target, "") ? target : null;
+}
+
+/**
+ * @param {Element} element
+ * @param {number} enough
+ */
+function charactersBefore(element, enough) {
+  let count = 0;
+  walk(document, (node, tag) => {
+    if (node === element || count >= enough) return STOP;
+    count += dataOf(node).trim().length;
+    return tag && !isRendered(/** @type {Element} */ (node), tag) ? SKIP : undefined;
+  });
+  return count;
+}
+
+/**
+ * Keeps what is rendered from `first` on, until there is enough text.
+ * @param {Capture} capture
+ * @param {Node} first
+ * @param {number} characters
+ * @returns {boolean} Whether the page goes on.
+ */
+function keepFrom(capture, first, characters) {
+  const around = new Set();
+  for (let node = renderedParent(first); node; node = renderedParent(node)) around.add(node);
+  capture.keep(first);
+  let started = false;
+  let budget = 20_000;
+  return walk(document, (node, tag) => {
+    started ||= node === first;
+    if (!started) return around.has(node) ? undefined : SKIP;
+    if (UNRENDERED.has(tag) || (tag && !isRendered(/** @type {Element} */ (node), tag))) return SKIP;
+    const size = dataOf(node).trim().length;
+    if ((size && characters <= 0) || budget-- === 0) return STOP;
+    characters -= size;
+    capture.kept.add(node);
+    return tag && !hasContent(/** @type {Element} */ (node), tag) ? SKIP : undefined;
+  });
+}

@@ -1,0 +1,69 @@
+// Narrows a search to the elements that may match. Rust decides which do.
+
+import { labelledBy, labelsOf } from "./capture.js";
+import { UNRENDERED, generatedText, hasContent } from "./facts.js";
+import { SKIP, STOP, attributeOf, dataOf, elementAround, hasAttributes, holds, walk } from "./tree.js";
+
+const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "aria-placeholder"];
+const HINTING_ATTRIBUTES = ["class", "id", "name", "src", "href", "xlink:href", "data-icon", "data-testid", "type"];
+const MOST_PASSAGES = 2000;
+
+/**
+ * Text in the form in which it is compared: lower case, with no spaces or invisible marks.
+ * @param {string} text
+ */
+export function squeeze(text) {
+  return text.replace(/[\s\p{Cf}]+/gu, "").toLowerCase();
+}
+
+/**
+ * All the words that an element's name can be made of.
+ * @param {Element} element
+ * @param {boolean} thorough Whether to look at generated text too, which is slow.
+ */
+export function gistOf(element, thorough) {
+  let words = "";
+  let hints = "";
+  for (const part of [element, ...labelsOf(element), ...labelledBy(element)]) {
+    let budget = 200;
+    walk(part, (node, tag) => {
+      if (UNRENDERED.has(tag)) return SKIP;
+      const inner = /** @type {Element} */ (node);
+      if (!tag) words += dataOf(node).slice(0, 2000);
+      if (tag && thorough) words += generatedText(inner, "::before") + generatedText(inner, "::after");
+      if (tag && hasAttributes(inner)) {
+        for (const name of NAMING_ATTRIBUTES) words += attributeOf(inner, name) ?? "";
+        if (tag === "input" && /^(submit|reset|button|image)$/i.test(attributeOf(inner, "type") ?? "")) {
+          words += attributeOf(inner, "value") ?? attributeOf(inner, "type");
+        }
+        if (!words) for (const name of HINTING_ATTRIBUTES) hints += attributeOf(inner, name)?.slice(0, 200) ?? "";
+      }
+      if (budget-- === 0) return STOP;
+      return tag && !hasContent(inner, tag) ? SKIP : undefined;
+    });
+  }
+  return squeeze(/[\p{L}\p{N}]/u.test(words) ? words : words + hints);
+}
+
+/**
+ * The smallest elements whose visible text holds `needle`, each with the control around it.
+ * @param {import("./survey.js").Survey} found
+ * @param {string} needle Already squeezed.
+ */
+export function passagesWith({ texts, owners }, needle) {
+  const pieces = texts.map((text) => squeeze(text.data));
+  const joined = pieces.join("");
+  /** @type {Map<Element, import("./survey.js").Control | null>} */
+  const passages = new Map();
+  let [first, start] = [0, 0];
+  for (let at = joined.indexOf(needle); needle && at >= 0 && passages.size < MOST_PASSAGES; ) {
+    while (start + pieces[first].length <= at) start += pieces[first++].length;
+    let [last, end] = [first, start + pieces[first].length];
+    while (end < at + needle.length) end += pieces[++last].length;
+    let around = elementAround(texts[first]);
+    while (around && !holds(around, texts[last])) around = elementAround(around);
+    if (around) passages.set(around, owners[first] === owners[last] ? owners[first] : null);
+    at = joined.indexOf(needle, Math.max(at + 1, end - needle.length + 1));
+  }
+  return passages;
+}

@@ -1,0 +1,67 @@
+// What only shows over time: which elements change by themselves, and which were password fields.
+
+import { ELEMENT, parentOf, typeOf } from "./tree.js";
+
+/** @typedef {{ count: number, last: number, period: number }} Pulse */
+
+/** The slowest beat that counts as ticking, in milliseconds. */
+const LONGEST_PERIOD = 5000;
+
+/** @type {WeakSet<Node>} */
+const watchedRoots = new WeakSet();
+/** @type {WeakMap<Node, Pulse>} */
+const pulses = new WeakMap();
+/** @type {WeakSet<Node>} */
+export const passwordFields = new WeakSet();
+
+export const activity = {
+  /** Whether an action is under way, so that a change may be its effect. */
+  acting: false,
+  /** Rises with each batch of changes that is not a tick. */
+  changes: 0,
+};
+
+const changeObserver = new MutationObserver(noteChanges);
+const typeObserver = new MutationObserver((records) => {
+  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === "password") passwordFields.add(target);
+});
+
+/** @param {Node} root A document or a shadow root. */
+export function watch(root) {
+  if (watchedRoots.has(root)) return;
+  watchedRoots.add(root);
+  changeObserver.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+  typeObserver.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+}
+
+/** @param {MutationRecord[]} records */
+function noteChanges(records) {
+  const now = performance.now();
+  let changed = false;
+  for (const { target } of records) {
+    const element = typeOf(target) === ELEMENT ? target : (parentOf(target) ?? target);
+    const ticking = isTicking(element, now);
+    changed ||= !ticking;
+    if (activity.acting && !ticking) {
+      if (changed && records.length > 1000) break;
+      continue;
+    }
+    const pulse = pulses.get(element);
+    if (!pulse || now - pulse.last > LONGEST_PERIOD) {
+      pulses.set(element, { count: 1, last: now, period: 0 });
+    } else if (now - pulse.last > 5) {
+      pulses.set(element, { count: pulse.count + 1, last: now, period: now - pulse.last });
+    }
+  }
+  if (changed) activity.changes++;
+}
+
+/**
+ * Whether an element has changed more than once with no action behind it, and has kept its beat.
+ * @param {Node} element
+ * @param {number} now
+ */
+export function isTicking(element, now) {
+  const pulse = pulses.get(element);
+  return pulse !== undefined && pulse.count > 1 && now - pulse.last < 2 * pulse.period + 250;
+}

@@ -1,0 +1,109 @@
+//! The collector script, and what it can be asked for.
+
+use serde::Serialize;
+
+use crate::dom::Key;
+
+const MODULES: [&str; 13] = [
+    include_str!("../collector/tree.js"),
+    include_str!("../collector/keys.js"),
+    include_str!("../collector/watch.js"),
+    include_str!("../collector/geometry.js"),
+    include_str!("../collector/facts.js"),
+    include_str!("../collector/survey.js"),
+    include_str!("../collector/rows.js"),
+    include_str!("../collector/capture.js"),
+    include_str!("../collector/selectors.js"),
+    include_str!("../collector/search.js"),
+    include_str!("../collector/scopes.js"),
+    include_str!("../collector/changes.js"),
+    include_str!("../collector/calls.js"),
+];
+
+/// The collector, as a JavaScript function expression. It needs nothing but `eval`, changes nothing
+/// in the page and makes no request.
+///
+/// Call it once for each document with `{firstKey: 0, entersClosedRoots: false}`. It returns a
+/// function; call that with `"capture"` and a [`Scope`] as JSON, and give the string that comes back
+/// to [`Capture::decode`](crate::Capture::decode).
+///
+/// `extensions` are further modules that share the collector's scope and may add to its `calls`.
+pub fn collector_script(extensions: &[&str]) -> String {
+    let mut script = String::from("(options) => { \"use strict\";\n");
+    // The modules import each other only so that tools can check them. Here they share one scope.
+    let mut importing = false;
+    for line in MODULES.iter().chain(extensions).flat_map(|module| module.lines()).map(str::trim_start) {
+        importing |= line.starts_with("import {");
+        let is_comment = line.starts_with("//") || line.starts_with("* ") || matches!(line, "/**" | "*" | "*/");
+        if !importing && !is_comment {
+            script.push_str(line.strip_prefix("export ").unwrap_or(line));
+            script.push('\n');
+        }
+        importing &= !line.ends_with(';');
+    }
+    script + "return start(options); }"
+}
+
+/// The part of a page that a capture holds. Each costs what its answer needs, and each decodes to
+/// the same [`Dom`](crate::Dom) and goes through the same rules.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Scope {
+    /// All that is rendered.
+    Page,
+    /// All that is rendered inside one element, which is the one subject.
+    Subtree {
+        /// The element.
+        key: Key,
+    },
+    /// The first text: from the address's anchor, or from the main content if much precedes it.
+    Lead {
+        /// About how much text.
+        characters: usize,
+    },
+    /// Controls in the order of the list, each with the labels and the row that name it.
+    Controls(Window),
+    /// These elements, each described as a control is. Those that are gone are left out.
+    Elements {
+        /// The elements.
+        keys: Vec<Key>,
+        /// Whether to find out anew which are controls, and not go by the last capture that did.
+        fresh: bool,
+    },
+    /// The elements that a CSS selector finds in any root. Rendered ones, if there are any.
+    Selector {
+        /// The selector. `a >>> b` steps into the shadow root or the frame of `a`.
+        selector: String,
+    },
+    /// The controls and passages that may have some text as their name or content.
+    Text {
+        /// The text.
+        text: String,
+    },
+}
+
+/// Which controls a [`Scope::Controls`] holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Window {
+    /// Only this element and those inside it.
+    pub within: Option<Key>,
+    /// How many to pass over.
+    pub offset: usize,
+    /// How many to describe.
+    pub limit: usize,
+    /// All that may mention these words, whatever `offset` and `limit` say.
+    pub find: Option<String>,
+    /// Only the controls of forms, each with a selector.
+    pub forms: bool,
+    /// Whether each selector must start from the document, and not only be unique within it.
+    pub anchored: bool,
+}
+
+impl Window {
+    /// `limit` controls from `offset` on.
+    pub fn new(offset: usize, limit: usize) -> Self {
+        Self { offset, limit, ..Self::default() }
+    }
+}

@@ -1,0 +1,294 @@
+//! The collector's answers. Nodes come as a flat list, since nesting would meet the depth limits
+//! of CDP and of the JSON parser long before a page's.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::dom::{Display, Dom, Facts, Key, Kind, NodeData, NodeId, Rect, Scroll};
+
+/// A decoded capture.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Wire")]
+#[non_exhaustive]
+pub struct Capture {
+    /// The part of the page that the scope asked for.
+    pub dom: Dom,
+    /// How many elements the scope found, of which the subjects may be a part.
+    pub total: usize,
+    /// Whether there is more text than the capture holds.
+    pub more: bool,
+    /// Where a [`Scope::Lead`](crate::Scope::Lead) starts.
+    pub start: Start,
+    /// How much of the page is in the viewport.
+    pub scroll: Option<Scroll>,
+    /// The highest key so far. A control with a higher one appeared later.
+    pub last_key: Key,
+}
+
+/// Where the first text of a page was taken from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Start {
+    /// The top of the page.
+    #[default]
+    Top,
+    /// The main content.
+    Main,
+    /// The element that the address's fragment names.
+    Anchor,
+}
+
+/// What differs between the collector's `remember` call and its `changes` call.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Delta {
+    /// The controls that are new or may have changed.
+    pub controls: Capture,
+    /// The new text.
+    pub text: Capture,
+    /// Controls that an earlier capture described and that are no longer shown.
+    pub gone: Vec<Key>,
+    /// How many other controls are no longer shown.
+    pub gone_unlisted: usize,
+    /// How many runs of text are no longer shown.
+    pub removed_texts: usize,
+    /// Whether `text` is the old text in a new order.
+    pub reordered: bool,
+    /// Whether the page's markup changed at all.
+    pub restyled: bool,
+    /// Whether the page scrolled.
+    pub scrolled: bool,
+    /// The control that took the focus.
+    pub focused: Option<Key>,
+    /// Whether the address's fragment names a rendered element.
+    pub anchored: bool,
+}
+
+/// Why the collector gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CollectorError {
+    /// The element that the call named has left the page.
+    #[error("the element is no longer in the page")]
+    Gone,
+    /// The selector is not valid.
+    #[error("the selector is not valid CSS")]
+    Selector,
+    /// The script threw, or its answer is malformed. The text may hold words of the page.
+    #[error("the collector failed: {0}")]
+    Fault(String),
+}
+
+impl Capture {
+    /// Decodes the answer to a `capture` call.
+    pub fn decode(answer: &str) -> Result<Self, CollectorError> {
+        open_envelope(answer)
+    }
+}
+
+/// Decodes the answer to any call of the collector.
+pub fn open_envelope<T: DeserializeOwned>(answer: &str) -> Result<T, CollectorError> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    enum Envelope<T> {
+        Ok(T),
+        Gone(serde::de::IgnoredAny),
+        Selector(serde::de::IgnoredAny),
+        Fault(String),
+    }
+
+    match serde_json::from_str(&repair_surrogates(answer)) {
+        Ok(Envelope::Ok(value)) => Ok(value),
+        Ok(Envelope::Gone(_)) => Err(CollectorError::Gone),
+        Ok(Envelope::Selector(_)) => Err(CollectorError::Selector),
+        Ok(Envelope::Fault(message)) => Err(CollectorError::Fault(message)),
+        Err(error) => Err(CollectorError::Fault(format!("its answer is malformed: {error}"))),
+    }
+}
+
+/// Replaces each escaped half of a surrogate pair in JSON with U+FFFD. JavaScript strings may hold
+/// them, and `serde_json` rejects the whole text for one.
+pub fn repair_surrogates(json: &str) -> Cow<'_, str> {
+    if !json.contains("\\ud") && !json.contains("\\uD") {
+        return Cow::Borrowed(json);
+    }
+    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut repaired = Cow::Borrowed(json);
+    let mut at = 0;
+    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
+        at += found;
+        at += match unit_at(at) {
+            Some(0xD800..=0xDBFF) if matches!(unit_at(at + 6), Some(0xDC00..=0xDFFF)) => 12,
+            Some(0xD800..=0xDFFF) => {
+                repaired.to_mut().replace_range(at..at + 6, "\\ufffd");
+                6
+            }
+            _ => 2,
+        };
+    }
+    repaired
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Wire {
+    title: String,
+    nodes: Vec<Line>,
+    subjects: Vec<u32>,
+    limits: Vec<String>,
+    last_key: Key,
+    scroll: Option<Scroll>,
+    total: Option<usize>,
+    #[serde(default)]
+    more: bool,
+    #[serde(default)]
+    start: Start,
+}
+
+/// A parent's index, a kind, facts, a tag or text, and whatever else there is to say.
+#[derive(Deserialize)]
+struct Line(i64, u8, u32, String, #[serde(default)] Option<Box<More>>);
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct More {
+    #[serde(rename = "a")]
+    attributes: Vec<String>,
+    key: Option<Key>,
+    slot: Option<u32>,
+    labels: Vec<u32>,
+    labelled_by: Vec<u32>,
+    row: Option<u32>,
+    heading: Option<u32>,
+    rect: Option<Rect>,
+    scroll: Option<Scroll>,
+    selector: Option<String>,
+    before: Option<String>,
+    after: Option<String>,
+}
+
+impl TryFrom<Wire> for Capture {
+    type Error = &'static str;
+
+    fn try_from(wire: Wire) -> Result<Self, Self::Error> {
+        let count = wire.nodes.len();
+        let id = |index: u32| if (index as usize) < count { Ok(NodeId(index)) } else { Err("no such node") };
+        let mut lines = wire.nodes.into_iter();
+        let Some(Line(-1, 17, _, url, more)) = lines.next() else { return Err("the first node is no document") };
+        let mut dom = Dom::new(url);
+        dom.nodes.reserve(count);
+        dom.data_mut(NodeId(0)).key = more.and_then(|more| more.key);
+
+        let mut generated = Vec::new();
+        for Line(parent, kind, facts, text, more) in lines {
+            // Every edge that a walk follows points backwards, so the tree has no cycle.
+            let earlier = |index: i64| match u32::try_from(index) {
+                Ok(index) if (index as usize) < dom.nodes.len() => Ok(NodeId(index)),
+                _ => Err("a node precedes its parent"),
+            };
+            let parent = earlier(parent)?;
+            let slot = more.as_ref().and_then(|more| more.slot).map(|slot| earlier(slot.into())).transpose()?;
+            let (kind, display) = kind_of(kind)?;
+            if slot.is_some() && (dom.node(parent).data().inner.is_none() || !matches!(kind, Kind::Element | Kind::Text)) {
+                return Err("only the child of a host can be assigned");
+            }
+            let facts = Facts::from_bits_truncate(facts);
+            let node = dom.append(parent, NodeData { kind, display, facts, text, ..NodeData::default() });
+            if let Some(slot) = slot {
+                dom.assign(node, slot);
+            }
+            if let Some(mut more) = more {
+                generated.extend(more.before.take().map(|text| (node, text, true)));
+                generated.extend(more.after.take().map(|text| (node, text, false)));
+                more.fill(dom.data_mut(node), id)?;
+            }
+        }
+        for (parent, text, before) in generated {
+            dom.append(parent, NodeData { kind: Kind::Text, facts: Facts::GENERATED, text, ..NodeData::default() });
+            dom.data_mut(parent).children.rotate_right(usize::from(before));
+        }
+        dom.title = wire.title;
+        dom.limits = wire.limits;
+        dom.subjects = wire.subjects.into_iter().map(id).collect::<Result<_, _>>()?;
+        let total = wire.total.unwrap_or(dom.subjects.len());
+        Ok(Self { dom, total, more: wire.more, start: wire.start, scroll: wire.scroll, last_key: wire.last_key })
+    }
+}
+
+impl More {
+    fn fill(self, node: &mut NodeData, id: impl Fn(u32) -> Result<NodeId, &'static str>) -> Result<(), &'static str> {
+        node.key = self.key;
+        let mut words = self.attributes.into_iter();
+        node.attributes = std::iter::from_fn(|| words.next().zip(words.next())).collect();
+        if self.rect.is_some() || !self.labels.is_empty() || !self.labelled_by.is_empty() {
+            let rare = node.rare_mut();
+            rare.labels = self.labels.into_iter().map(&id).collect::<Result<_, _>>()?;
+            rare.labelled_by = self.labelled_by.into_iter().map(&id).collect::<Result<_, _>>()?;
+            rare.row = self.row.map(&id).transpose()?;
+            rare.heading = self.heading.map(&id).transpose()?;
+            (rare.rect, rare.scroll, rare.selector) = (self.rect, self.scroll, self.selector);
+        }
+        Ok(())
+    }
+}
+
+/// The numbers are those of `displayCode` and `Kind` in the collector.
+fn kind_of(code: u8) -> Result<(Kind, Display), &'static str> {
+    use Display::*;
+    const DISPLAYS: [Display; 10] =
+        [Inline, Block, InlineBlock, None, Contents, ListItem, Table, TableRowGroup, TableRow, TableCell];
+    match code {
+        16 => Ok((Kind::Text, Inline)),
+        17 => Ok((Kind::Document, Block)),
+        18 => Ok((Kind::ShadowRoot, Contents)),
+        _ => DISPLAYS.get(usize::from(code)).map(|&display| (Kind::Element, display)).ok_or("unknown kind of node"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn decode(nodes: &str) -> Result<Capture, CollectorError> {
+        let document = r#"[-1,17,0,"https://example.com/"]"#;
+        Capture::decode(&format!(r#"{{"ok":{{"title":"","nodes":[{document},{nodes}],"subjects":[],"limits":[],"lastKey":0}}}}"#))
+    }
+
+    fn texts(capture: &Capture) -> String {
+        capture.dom.root().descendants(|_| true).map(|node| node.text()).collect()
+    }
+
+    #[test]
+    fn assigned_nodes_are_rendered_in_their_slot() {
+        let nodes = r#"[0,1,0,"div"],[1,18,0,""],[2,4,0,"slot"],[1,16,0,"a",{"slot":3}],[2,16,0,"b"]"#;
+        assert_eq!(texts(&decode(nodes).unwrap()), "ab");
+    }
+
+    #[test]
+    fn generated_text_stands_around_the_content() {
+        assert_eq!(texts(&decode(r#"[0,1,0,"a",{"before":"<","after":">"}],[1,16,0,"x"]"#).unwrap()), "<x>");
+    }
+
+    #[test]
+    fn a_malformed_tree_is_an_error() {
+        for nodes in [r#"[1,1,0,"p"]"#, r#"[0,99,0,"p"]"#, r#"[0,1,0,"p",{"labels":[7]}]"#, r#"[0,1,0,"p",{"slot":0}]"#] {
+            assert!(matches!(decode(nodes), Err(CollectorError::Fault(_))), "{nodes}");
+        }
+    }
+
+    #[test]
+    fn false_is_an_answer() {
+        assert_eq!(open_envelope(r#"{"ok":false}"#), Ok(false));
+        assert_eq!(open_envelope::<bool>(r#"{"gone":""}"#), Err(CollectorError::Gone));
+    }
+
+    #[test]
+    fn only_lone_surrogates_are_replaced() {
+        let repaired = repair_surrogates(r#""\ud800 \ud83d\ude00 \\ud800 \udc00\ud800\ud83d\ude00""#);
+        assert_eq!(serde_json::from_str::<String>(&repaired).unwrap(), "\u{fffd} 😀 \\ud800 \u{fffd}\u{fffd}😀");
+    }
+}

@@ -1,0 +1,296 @@
+//! The text around a control, and the rule for when it still means the same.
+//!
+//! A clock or a counter may tick, and a remark may come or go. Any other replacement, such as
+//! another id, name or amount, makes it another record.
+
+use std::sync::LazyLock;
+
+use pagehand_dom_reader::{Facts, Kind, Node};
+use pagehand_sanitize::{Secrets, scrub_line};
+use regex::{Captures, Regex};
+
+const MOST_SEGMENTS: usize = 24;
+/// A dialog is known by its title and its question, since the rest of it is often a whole form.
+const DIALOG_SEGMENTS: usize = 3;
+const LONGEST_SEGMENT: usize = 120;
+
+/// The runs of text in a row, card or dialog, without the control's own or any button's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Context(Vec<Segment>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Segment {
+    text: String,
+    /// Whether it was seen to change by itself, or is marked up as a timer or a count.
+    live: bool,
+}
+
+impl Context {
+    pub(crate) fn of(control: Node<'_>, secrets: &Secrets) -> Self {
+        let Some(row) = control.row() else { return Self::default() };
+        let most = if is_dialog(row) { DIALOG_SEGMENTS } else { MOST_SEGMENTS };
+        let tells_the_record = |node: Node<'_>| {
+            node == row
+                || node != control
+                    && !node.is(Facts::EDITABLE)
+                    && !matches!(node.tag(), "button" | "select" | "textarea" | "output" | "svg")
+                    && !matches!(node.attribute("role"), Some("button" | "status" | "alert" | "tooltip" | "listbox" | "menu"))
+        };
+        let mut runs: Vec<(Node<'_>, String)> = Vec::new();
+        let mut adjacent = false;
+        for node in row.descendants(tells_the_record) {
+            let is_text = node.kind() == Kind::Text && !node.is(Facts::GENERATED);
+            match (node.ancestors().next(), runs.last_mut()) {
+                (Some(parent), Some((last, text))) if is_text && adjacent && *last == parent => text.push_str(node.text()),
+                (Some(parent), _) if is_text && !node.text().trim().is_empty() && node.is_shown() => {
+                    if runs.len() == most {
+                        break;
+                    }
+                    runs.push((parent, node.text().to_owned()));
+                    adjacent = true;
+                }
+                _ => adjacent = false,
+            }
+        }
+        // A secret that markup has split in two is whole again only in the joined text.
+        if !secrets.is_empty() {
+            let joined: String = runs.iter().map(|(_, text)| text.as_str()).collect();
+            let apart: String = runs.iter().map(|(_, text)| secrets.mask(text)).collect();
+            if secrets.mask(&joined) != apart {
+                return Self::from_texts([(scrub_line(&joined, LONGEST_SEGMENT, secrets), false)]);
+            }
+        }
+        Self::from_texts(runs.into_iter().map(|(parent, text)| (scrub_line(&text, LONGEST_SEGMENT, secrets), is_live(parent))))
+    }
+
+    pub(crate) fn from_texts(texts: impl IntoIterator<Item = (String, bool)>) -> Self {
+        let segments = texts.into_iter().filter(|(text, _)| text.chars().any(|c| c.is_alphanumeric() || "$€£¥#".contains(c)));
+        Self(segments.map(|(text, live)| Segment { text, live }).collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.0.iter().map(|segment| segment.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The first words that do not tick, for finding the record on another day.
+    pub(crate) fn lasting_text(&self) -> String {
+        let shapes = self.shapes();
+        let lasting = self.0.iter().zip(&shapes).filter(|(own, shape)| !own.live && own.text == shape.strict && !own.text.ends_with('…'));
+        let words: Vec<_> = lasting.take(2).map(|(segment, _)| segment.text.as_str()).collect();
+        if words.is_empty() { self.text() } else { words.join(" ") }
+    }
+
+    /// Whether `now` is the record that `self` was.
+    pub(crate) fn still_holds(&self, now: &Self) -> bool {
+        if self.is_empty() || self.0.iter().map(|own| &own.text).eq(now.0.iter().map(|own| &own.text)) {
+            return true;
+        }
+        let (old, new) = (self.shapes(), now.shapes());
+        let (shorter, longer) = if old.len() <= new.len() { (&old, &new) } else { (&new, &old) };
+        // Where all the text ticks, the numbers are all that tells one record from the next.
+        let anchored = shorter.iter().any(|shape| shape.strict.chars().any(char::is_alphanumeric));
+        let same = |a: &Shape, b: &Shape| a.fits(b) && (anchored || a.live || b.live);
+        let mut rest = longer.iter();
+        shorter.first().zip(longer.first()).is_some_and(|(a, b)| same(a, b))
+            && shorter.iter().all(|a| rest.any(|b| same(a, b)))
+    }
+
+    /// Numbers are judged by the words beside them, which may be in the next segment.
+    fn shapes(&self) -> Vec<Shape> {
+        let joined = self.0.iter().map(|segment| segment.text.as_str()).collect::<Vec<_>>().join("\n");
+        let strict = TICKS.replace_all(&joined, blank);
+        let loose = NUMBERS.replace_all(&strict, |found: &Captures<'_>| match found.name("kept") {
+            Some(kept) => kept.as_str().to_owned(),
+            None => blank(found),
+        });
+        let forms = self.0.iter().zip(strict.split('\n').zip(loose.split('\n')));
+        forms
+            .map(|(segment, (strict, loose))| Shape {
+                strict: strict.to_owned(),
+                loose: loose.to_owned(),
+                clocks: CLOCK.find_iter(&segment.text).map(|clock| Clock::parse(clock.as_str())).collect(),
+                live: segment.live,
+            })
+            .collect()
+    }
+}
+
+/// Whether a control's name is the same but for a countdown or a count, as in "Resend in 28 s".
+pub(crate) fn same_name(old: &str, new: &str) -> bool {
+    let context = |name: &str| Context::from_texts([(name.to_owned(), false)]);
+    let has_digit = |name: &str| name.contains(|c: char| c.is_ascii_digit());
+    old == new || (has_digit(old) && has_digit(new) && !CLOCK.is_match(old) && context(old).still_holds(&context(new)))
+}
+
+pub(crate) fn is_dialog(node: Node<'_>) -> bool {
+    matches!(node.role(), "dialog" | "alertdialog")
+}
+
+fn is_live(element: Node<'_>) -> bool {
+    let named_so = |attribute| element.attribute(attribute).is_some_and(|words| LIVE_CLASS.is_match(words));
+    element.is(Facts::TICKING) || element.attribute("role") == Some("timer") || named_so("class") || named_so("id")
+}
+
+/// A segment without what may tick.
+struct Shape {
+    /// Without what the words themselves mark as a time or a count.
+    strict: String,
+    /// Without any number that is not marked as an id or an amount.
+    loose: String,
+    clocks: Vec<Clock>,
+    live: bool,
+}
+
+impl Shape {
+    fn fits(&self, other: &Self) -> bool {
+        if self.live || other.live {
+            return self.loose == other.loose;
+        }
+        self.strict == other.strict && self.clocks.iter().zip(&other.clocks).all(|(a, b)| a.is_near(b))
+    }
+}
+
+struct Clock {
+    /// In the smallest unit shown.
+    value: u32,
+    has_seconds: bool,
+}
+
+impl Clock {
+    fn parse(text: &str) -> Self {
+        let parts: Vec<u32> = text.split(':').map(|part| part.parse().unwrap_or(0)).collect();
+        Self { value: parts.iter().fold(0, |total, part| total * 60 + part), has_seconds: parts.len() == 3 }
+    }
+
+    /// The 09:00 appointment is not the 09:30 one.
+    fn is_near(&self, other: &Self) -> bool {
+        self.value.abs_diff(other.value) <= if self.has_seconds { 600 } else { 4 }
+    }
+}
+
+/// Keeps the borders of the segments that a match spans.
+fn blank(found: &Captures<'_>) -> String {
+    found[0].split('\n').map(|_| "·").collect::<Vec<_>>().join("\n")
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is fixed and valid")
+}
+
+const CLOCK_PATTERN: &str = r"(?-u:\b)[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?-u:\b)";
+static CLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(CLOCK_PATTERN));
+static LIVE_CLASS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i-u)(^|[-_ ])(count|counter|countdown|timer|clock|ticker|elapsed)($|[-_ ])"));
+static TICKS: LazyLock<Regex> = LazyLock::new(|| {
+    let span = r"(?:[0-9]+|an?) ?\n?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)";
+    let counted = "(?:view|viewer|like|comment|repl(?:y|ie)|vote|upvote|follower|star|share|click|tick|download|visitor|visit|watcher)s?";
+    let number = r"[0-9][0-9,.]*[km]?";
+    pattern(&format!(
+        r"(?i-u){CLOCK_PATTERN}|\b(?:just now|(?:{span} ?)+\s(?:ago|left|remaining|elapsed)|in\s{span}|[0-9]+\s?(?:s|secs?|seconds?)|{number}\s(?:{counted}|online|unread|watching)|(?:{counted}|count|counter|online|unread):?\s{number})\b"
+    ))
+});
+static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
+    let id_word = "id|no|nr|number|order|invoice|ticket|item|row|case|user|room|account|record|job|task|total|amount|price|usd|eur|gbp";
+    let number = "[0-9][0-9,.]*";
+    pattern(&format!(
+        r"(?<kept>(?:[$€£¥₹#]\s?|(?i-u:\b(?:{id_word})[.:]?\s|[a-z]-?)){number}|{number}\s?(?:[$€£¥₹]|USD|EUR|GBP|kr)|[0-9][0-9,]*\.[0-9]{{2}}(?-u:\b))|{number}"
+    ))
+});
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    /// Segments are parted by `|`, and `~` marks a live one.
+    fn row(text: &str) -> Context {
+        Context::from_texts(text.split('|').map(|part| (part.replace('~', ""), part.starts_with('~'))))
+    }
+
+    #[test]
+    fn what_ticks_is_no_change() {
+        for (old, new) in [
+            ("Ana|12:00:01", "Ana|12:00:09"),
+            ("Ana|09:59", "Ana|10:00"),
+            ("Ana|59 seconds ago", "Ana|1 minute ago"),
+            ("Ana|just now", "Ana|2 min ago"),
+            ("Build 7, running for 8s", "Build 7, running for 31s"),
+            ("Post|1 like", "Post|2 likes"),
+            ("Post|12|views", "Post|1,300|views"),
+            ("Ana|~17", "Ana|~940"),
+            ("Upload|~4%", "Upload|~80%"),
+            ("~04:59", "~03:10"),
+            ("Ana|Paid", "Ana|Saved just now|Paid"),
+            ("Name|This is required", "Name"),
+        ] {
+            assert!(row(old).still_holds(&row(new)), "{old} -> {new}");
+        }
+    }
+
+    #[test]
+    fn another_id_name_or_amount_is_a_change() {
+        for (old, new) in [
+            ("Ana", "Ben"),
+            ("Ana", "Ana Maria"),
+            ("INV-204|Acme", "INV-205|Acme"),
+            ("17|Pending", "18|Pending"),
+            ("Acme|120", "Acme|450"),
+            ("Acme|~$5", "Acme|~$6"),
+            ("Acme|~120.00", "Acme|~450.00"),
+            ("~Order 17|Pending", "~Order 18|Pending"),
+            ("Order|~17", "Order|~18"),
+            ("Dentist|09:00", "Dentist|09:30"),
+            ("09:00", "09:01"),
+            ("Massage 30 min", "Massage 60 min"),
+            ("Ana|Pending", "Pending"),
+            ("Ana|3 views", "Ben|3 views"),
+            ("Ana", ""),
+        ] {
+            assert!(!row(old).still_holds(&row(new)), "{old} -> {new}");
+        }
+    }
+
+    #[test]
+    fn a_name_may_count_down_but_not_change_its_number() {
+        assert!(same_name("Resend in 28s", "Resend in 9s"));
+        assert!(!same_name("Order 3", "Order 14"));
+        assert!(!same_name("Book 09:00", "Book 09:02"));
+        assert!(!same_name("30 seconds", "60 seconds"));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(128))]
+
+        #[test]
+        fn only_the_record_decides(
+            names in ("[A-Z][a-z]{2,8}", "[A-Z][a-z]{2,8}"),
+            ids in (0..3u32, 0..3u32),
+            cents in (100..103u32, 100..103u32),
+            same_name in any::<bool>(),
+            ticks in (0..600u32, 0..600u32),
+            live in any::<bool>(),
+        ) {
+            let names = (names.0.clone(), if same_name { names.0 } else { names.1 });
+            let mark = if live { "~" } else { "" };
+            let record = |name: &str, id, cents: u32, tick: u32| row(&format!(
+                "{mark}INV-{id}|{name}|{mark}${}.{:02}|12:{:02}:{:02}|{tick} views", cents / 100, cents % 100, tick / 60, tick % 60
+            ));
+            let (old, new) = (record(&names.0, ids.0, cents.0, ticks.0), record(&names.1, ids.1, cents.1, ticks.1));
+            prop_assert_eq!(old.still_holds(&new), names.0 == names.1 && ids.0 == ids.1 && cents.0 == cents.1);
+        }
+
+        #[test]
+        fn any_text_holds_for_itself_and_never_panics(old in "[ -~€日|]{0,60}", new in "[ -~€日|]{0,60}") {
+            prop_assert!(row(&old).still_holds(&row(&old)));
+            if !row(&old).is_empty() && !row(&new).is_empty() {
+                prop_assert_eq!(row(&old).still_holds(&row(&new)), row(&new).still_holds(&row(&old)));
+            }
+        }
+    }
+}

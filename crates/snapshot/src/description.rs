@@ -1,0 +1,155 @@
+//! All that one capture says about an element.
+
+use std::collections::BTreeMap;
+
+use pagehand_dom_reader::{Capture, Facts, Key, Node};
+use pagehand_sanitize::{Secrets, Sensitivity, clip, scrub_line};
+
+use crate::context::is_dialog;
+use crate::entry::Entry;
+use crate::fingerprint::Fingerprint;
+
+const LONGEST_PLACE: usize = 50;
+const LONGEST_TEXT: usize = 500;
+const LANDMARKS: &[&str] = &["banner", "navigation", "main", "complementary", "contentinfo", "search", "form", "region", "dialog", "group"];
+
+/// An element as one capture found it, before it has a ref.
+#[derive(Clone, Debug)]
+pub struct Description {
+    pub(crate) key: Key,
+    /// The highest key that existed at the time.
+    pub(crate) last_key: Key,
+    pub(crate) entry: Entry,
+    pub(crate) fingerprint: Fingerprint,
+    pub(crate) label: String,
+    pub(crate) placeholder: String,
+    pub(crate) text: String,
+    pub(crate) landmark: String,
+    pub(crate) attributes: BTreeMap<String, String>,
+    pub(crate) path: String,
+    /// The other described elements that hold this one.
+    pub(crate) inside: Vec<Key>,
+    pub(crate) in_dialog_row: bool,
+    pub(crate) is_control: bool,
+    pub(crate) is_shown: bool,
+    in_modal: bool,
+    tag: String,
+    sensitivity: Option<Sensitivity>,
+}
+
+impl Description {
+    /// Describes the subjects of a capture, in its order.
+    pub fn all(capture: &Capture, secrets: &Secrets) -> Vec<Self> {
+        capture.dom.subjects().filter_map(|node| Self::of(node, capture.last_key, secrets)).collect()
+    }
+
+    fn of(node: Node<'_>, last_key: Key, secrets: &Secrets) -> Option<Self> {
+        let entry = Entry::of(node, secrets);
+        let line = |raw: &str| scrub_line(raw, LONGEST_TEXT, secrets);
+        let attributes = ["data-testid", "name", "type", "id"].into_iter().filter_map(|name| {
+            // An id with a digit in it is most likely generated.
+            let value = node.attribute(name).filter(|value| name != "id" || !value.contains(|c: char| c.is_ascii_digit()))?;
+            Some((name.to_owned(), scrub_line(value, 100, secrets)))
+        });
+        let href = entry.link.clone().filter(|link| link != "#").map(|link| ("href".to_owned(), link));
+        Some(Self {
+            key: node.key()?,
+            last_key,
+            fingerprint: Fingerprint::of(node, &entry, secrets),
+            label: line(&node.label_text()),
+            placeholder: line(node.attribute("placeholder").unwrap_or("")),
+            text: if node.scroll().is_some() { String::new() } else { line(&node.visible_text(LONGEST_TEXT)) },
+            landmark: landmark_of(node, secrets),
+            attributes: attributes.chain(href).collect(),
+            path: path_of(node),
+            inside: node.ancestors().filter(|around| around.rect().is_some()).filter_map(Node::key).collect(),
+            in_dialog_row: node.row().is_some_and(is_dialog),
+            is_control: node.is(Facts::CONTROL),
+            is_shown: node.is(Facts::CONTROL) || node.is_shown(),
+            in_modal: node.is(Facts::IN_MODAL),
+            tag: node.tag().to_owned(),
+            sensitivity: node.sensitivity(),
+            entry,
+        })
+    }
+
+    /// The identity of the live element.
+    pub fn key(&self) -> Key {
+        self.key
+    }
+
+    /// Its entry, with no ref yet.
+    pub fn entry(&self) -> &Entry {
+        &self.entry
+    }
+
+    /// Its tag, in lower case.
+    pub fn tag(&self) -> &str {
+        &self.tag
+    }
+
+    /// Its `type` attribute, in lower case.
+    pub fn input_type(&self) -> String {
+        self.attributes.get("type").map(|kind| kind.to_ascii_lowercase()).unwrap_or_default()
+    }
+
+    /// The kind of secret that it is a field for.
+    pub fn sensitivity(&self) -> Option<Sensitivity> {
+        self.sensitivity
+    }
+
+    /// Whether a person can see it, or operate it through its label.
+    pub fn is_shown(&self) -> bool {
+        self.is_shown
+    }
+
+    /// Where the list puts it: an open modal first, then the viewport, then the rest.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (!self.in_modal, self.entry.offscreen)
+    }
+
+    /// Whether its entry or its row holds every word of `words`, in any case.
+    pub fn mentions(&self, words: &str) -> bool {
+        let Entry { role, name, value, link, .. } = &self.entry;
+        let own = [*role, name, &self.label, &self.placeholder, value.as_deref().unwrap_or(""), link.as_deref().unwrap_or("")];
+        let all = format!("{} {}", own.join(" "), self.fingerprint.context.text()).to_lowercase();
+        words.to_lowercase().split_whitespace().all(|word| all.contains(word))
+    }
+
+    /// Moves its box, for an element in a frame that was captured by itself.
+    pub fn place_in(&mut self, frame: pagehand_dom_reader::Rect, frame_is_offscreen: bool) {
+        self.entry.rect.x += frame.x;
+        self.entry.rect.y += frame.y;
+        self.entry.offscreen |= frame_is_offscreen;
+        self.in_modal = false;
+    }
+
+    /// Puts `prefix` before its selector.
+    pub fn prefix_selector(&mut self, prefix: &str) {
+        if let Some(selector) = &mut self.entry.selector {
+            selector.insert_str(0, prefix);
+        }
+    }
+
+    /// The ways to say where it is, the most telling first. Some may be empty.
+    pub(crate) fn places(&self) -> [String; 3] {
+        [&self.fingerprint.context.text(), &self.fingerprint.heading, &self.landmark].map(|place| clip(place, LONGEST_PLACE).into_owned())
+    }
+}
+
+fn landmark_of(node: Node<'_>, secrets: &Secrets) -> String {
+    let found = node.ancestors().find_map(|around| {
+        let role = Some(around.role()).filter(|role| LANDMARKS.contains(role))?;
+        let name = scrub_line(&around.name(), LONGEST_PLACE, secrets);
+        if name.is_empty() { (role != "group").then(|| role.to_owned()) } else { Some(name) }
+    });
+    found.unwrap_or_default()
+}
+
+/// The tags that carry meaning. Wrappers and positions are left out, since a redesign changes them.
+fn path_of(node: Node<'_>) -> String {
+    const TELLING: &[&str] = &["header", "nav", "main", "aside", "footer", "form", "dialog", "table", "thead", "tfoot", "article"];
+    let mut tags: Vec<_> = node.ancestors().map(Node::tag).filter(|tag| TELLING.contains(tag)).take(4).collect();
+    tags.reverse();
+    tags.join(" > ")
+}

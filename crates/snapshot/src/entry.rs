@@ -1,0 +1,233 @@
+//! One line of the numbered list.
+
+use std::fmt::{self, Write};
+
+use pagehand_dom_reader::{Facts, Node, Rect, Scroll};
+use pagehand_sanitize::{Draft, Secrets, Untrusted, clip, holds_card_number, quoted, scrub_line, short_url};
+use serde::Serialize;
+
+use crate::guess::guess_name;
+
+const LONGEST_NAME: usize = 100;
+const LONGEST_VALUE: usize = 200;
+const LONGEST_LINK: usize = 150;
+
+/// Something that can be operated, as the numbered list shows it.
+///
+/// Its strings come from the page, with secrets masked and invisible characters removed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Entry {
+    #[serde(rename = "ref")]
+    pub(crate) reference: u32,
+    pub(crate) role: &'static str,
+    pub(crate) name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) value: Option<String>,
+    pub(crate) states: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) link: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) scroll: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) selector: Option<String>,
+    pub(crate) offscreen: bool,
+    pub(crate) rect: Rect,
+}
+
+impl Entry {
+    /// The number by which actions name it.
+    pub fn reference(&self) -> u32 {
+        self.reference
+    }
+
+    /// Its ARIA role. A plain element is `clickable`, a plain scroller `region`, and one that is no
+    /// control at all `text`.
+    pub fn role(&self) -> &str {
+        self.role
+    }
+
+    /// Its accessible name, up to 100 characters. With the state `guessed`, a guess.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it holds, up to 200 characters. A sensitive field has the state `filled` instead.
+    pub fn value(&self) -> Option<&str> {
+        self.value.as_deref()
+    }
+
+    /// Whether it has a state such as `checked`, `selected`, `expanded`, `disabled` or `filled`.
+    pub fn is(&self, state: &str) -> bool {
+        self.states.contains(&state)
+    }
+
+    /// Where a link leads, without the origin if that is the page's.
+    pub fn link(&self) -> Option<&str> {
+        self.link.as_deref()
+    }
+
+    /// Where it is, if its name alone does not tell it from another.
+    pub fn context(&self) -> Option<&str> {
+        self.context.as_deref()
+    }
+
+    /// A selector that finds it alone, in a list of form controls.
+    pub fn selector(&self) -> Option<&str> {
+        self.selector.as_deref()
+    }
+
+    /// Whether it lies outside the viewport.
+    pub fn is_offscreen(&self) -> bool {
+        self.offscreen
+    }
+
+    /// Its box in the viewport.
+    pub fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    /// Its line in the list.
+    pub fn line(&self) -> Untrusted {
+        Untrusted::assembled(self.written())
+    }
+
+    pub(crate) fn of(node: Node<'_>, secrets: &Secrets) -> Self {
+        let role = role_of(node);
+        let (name, guessed) = name_of(node, role, secrets);
+        let value = value_of(node, role);
+        let hides_value = node.sensitivity().is_some() || value.as_deref().is_some_and(holds_card_number);
+        let mut states = states_of(node);
+        states.extend((hides_value && (value.is_some() || node.is(Facts::FILLED))).then_some("filled"));
+        states.extend(guessed.then_some("guessed"));
+        let link = node.attribute("href").filter(|href| matches!(node.tag(), "a" | "area") && !href.starts_with("javascript:"));
+        Self {
+            reference: 0,
+            role,
+            name,
+            value: value.filter(|_| !hides_value).map(|value| scrub_line(&value, LONGEST_VALUE, secrets)),
+            states,
+            link: link.map(|href| clip(&short_url(href, node.dom().url(), secrets), LONGEST_LINK).into_owned()),
+            context: None,
+            scroll: node.scroll().map(describe_scroll),
+            selector: node.selector().map(|selector| secrets.mask(selector).into_owned()),
+            offscreen: node.is(Facts::OFFSCREEN),
+            rect: node.rect().unwrap_or_default(),
+        }
+    }
+
+    /// Whether the model would learn nothing from `other` that it did not from this.
+    pub(crate) fn says_the_same(&self, other: &Self) -> bool {
+        (&self.name, &self.value, &self.states, &self.scroll) == (&other.name, &other.value, &other.states, &other.scroll)
+    }
+
+    /// The start of its line: enough to know it by.
+    pub(crate) fn head(&self) -> String {
+        format!("[{}] {} {}", self.reference, self.role, quoted(&self.name))
+    }
+
+    pub(crate) fn written(&self) -> String {
+        let mut line = self.head();
+        let mut add = |words: fmt::Arguments<'_>| line.write_fmt(words).expect("a string takes any text");
+        self.value.iter().for_each(|value| add(format_args!(" value={}", quoted(value))));
+        self.states.iter().for_each(|state| add(format_args!(" {state}")));
+        self.scroll.iter().for_each(|scroll| add(format_args!(" scrollable {scroll}")));
+        self.link.iter().for_each(|link| add(format_args!(" -> {link}")));
+        self.context.iter().for_each(|context| add(format_args!(" in {}", quoted(context))));
+        if self.offscreen {
+            add(format_args!(" offscreen"));
+        }
+        self.selector.iter().for_each(|selector| add(format_args!(" selector={}", quoted(selector))));
+        line
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Draft::new().quote(self.line()).seal())
+    }
+}
+
+/// How much of a scroller is shown, as `rows 1-18 of 1000` or `0-300 of 9000 px`.
+pub fn describe_scroll(scroll: Scroll) -> String {
+    if let Some((first, last, total)) = scroll.rows {
+        return format!("rows {first}-{last} of {total}");
+    }
+    let span = |start: f64, size: f64, whole: f64| format!("{start:.0}-{:.0} of {whole:.0} px", (start + size).min(whole));
+    let Rect { x, y, width, height } = scroll.shown;
+    match (scroll.height > height + 1.0, scroll.width > width + 1.0) {
+        (true, true) => format!("{}, across {}", span(y, height, scroll.height), span(x, width, scroll.width)),
+        (false, true) => format!("across {}", span(x, width, scroll.width)),
+        _ => span(y, height, scroll.height),
+    }
+}
+
+fn role_of(node: Node<'_>) -> &'static str {
+    let role = node.role();
+    let is_plain = matches!(role, "generic" | "none" | "presentation" | "paragraph" | "strong" | "emphasis" | "code" | "");
+    match (is_plain, node.is(Facts::CONTROL)) {
+        (false, _) => role,
+        (true, _) if node.scroll().is_some() => "region",
+        (true, true) => "clickable",
+        (true, false) => "text",
+    }
+}
+
+/// The name, and whether it is a guess.
+fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
+    // Icon fonts draw their pictures with private-use characters.
+    let clean = |raw: String| scrub_line(&raw.replace(|c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..), ""), LONGEST_NAME, secrets);
+    let mut name = clean(node.name());
+    let content_is_data = node.scroll().is_some() || node.is_field() || matches!(role, "textbox" | "combobox" | "listbox" | "grid" | "tree");
+    if name.is_empty() && !content_is_data {
+        name = clean(node.visible_text(LONGEST_NAME));
+    }
+    if name.is_empty() && !content_is_data {
+        name = clean(node.descendants(|_| true).take(12).find_map(|inner| inner.attribute("alt")).unwrap_or("").to_owned());
+    }
+    match name.is_empty().then(|| guess_name(node)).flatten() {
+        // A guess takes its words apart, so a secret among them has to be found first.
+        Some(_) if ["id", "class", "name"].iter().filter_map(|name| node.attribute(name)).any(|raw| secrets.mask(raw) != raw) => (name, false),
+        Some(guess) => (clean(guess), true),
+        None => (name, false),
+    }
+}
+
+fn value_of(node: Node<'_>, role: &str) -> Option<String> {
+    let declared = node.attribute("aria-valuetext").or_else(|| node.attribute("aria-valuenow"));
+    let value = match node.value().or(declared) {
+        Some(value) => value.to_owned(),
+        None if !node.is_field() && matches!(role, "textbox" | "searchbox" | "combobox") => node.visible_text(LONGEST_VALUE),
+        None => return None,
+    };
+    (!value.is_empty()).then_some(value)
+}
+
+fn states_of(node: Node<'_>) -> Vec<&'static str> {
+    let aria = |name, value| node.attribute(name) == Some(value);
+    let native = |name| node.attribute(name).is_some() && matches!(node.tag(), "input" | "textarea" | "select");
+    let details = node.ancestors().next().filter(|parent| node.tag() == "summary" && parent.tag() == "details");
+    let is_open = details.map(|details| details.attribute("open").is_some());
+    let is_option = node.tag() == "option";
+    let barred = |node: Node<'_>| node.attribute("aria-disabled") == Some("true");
+    [
+        ("checked", (node.is(Facts::CHECKED) && !is_option) || aria("aria-checked", "true")),
+        ("mixed", node.is(Facts::MIXED) || aria("aria-checked", "mixed")),
+        ("selected", (node.is(Facts::CHECKED) && is_option) || aria("aria-selected", "true")),
+        ("pressed", aria("aria-pressed", "true")),
+        ("expanded", is_open == Some(true) || aria("aria-expanded", "true")),
+        ("collapsed", is_open == Some(false) || aria("aria-expanded", "false")),
+        ("current", node.attribute("aria-current").is_some_and(|value| !matches!(value, "false" | ""))),
+        ("multiple", native("multiple")),
+        ("required", native("required") || aria("aria-required", "true")),
+        ("invalid", aria("aria-invalid", "true")),
+        ("readonly", native("readonly") || aria("aria-readonly", "true")),
+        ("disabled", node.is(Facts::DISABLED) || barred(node) || node.ancestors().any(barred)),
+        ("draggable", aria("draggable", "true")),
+        ("inert", node.is(Facts::INERT)),
+    ]
+    .into_iter()
+    .filter_map(|(state, holds)| holds.then_some(state))
+    .collect()
+}

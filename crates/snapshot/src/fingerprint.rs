@@ -1,0 +1,72 @@
+//! What a ref means.
+
+use pagehand_dom_reader::{Key, Node};
+use pagehand_sanitize::Secrets;
+
+use crate::context::{Context, same_name};
+use crate::entry::Entry;
+
+/// A control's role, name and link target, and the record around it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fingerprint {
+    role: &'static str,
+    name: String,
+    /// As the browser has it, since cleaning would make two tokens look alike.
+    link: Option<String>,
+    /// Whether the link stays within the page, whose address a script may change.
+    link_is_local: bool,
+    pub(crate) context: Context,
+    pub(crate) heading: String,
+    document: Option<Key>,
+    address: String,
+}
+
+impl Fingerprint {
+    pub(crate) fn of(node: Node<'_>, entry: &Entry, secrets: &Secrets) -> Self {
+        let link = node.attribute("href").filter(|_| matches!(node.tag(), "a" | "area"));
+        let address = node.document_url();
+        let heading = node.heading().map(|heading| pagehand_sanitize::scrub_line(&heading.visible_text(80), 80, secrets));
+        Self {
+            role: entry.role,
+            name: entry.name.clone(),
+            link: link.map(str::to_owned),
+            link_is_local: link.is_some_and(|link| link.contains('#') && without_fragment(link) == without_fragment(address)),
+            context: Context::of(node, secrets),
+            heading: heading.unwrap_or_default(),
+            document: node.document().key(),
+            address: route_of(address).to_owned(),
+        }
+    }
+
+    /// Whether the same element, found to be `now`, still means what it did.
+    pub(crate) fn still_holds(&self, now: &Self) -> bool {
+        self.role == now.role && same_name(&self.name, &now.name) && self.leads_where(now) && self.context.still_holds(&now.context)
+    }
+
+    /// Whether another element may be this one drawn again. That asks more than `still_holds`.
+    pub(crate) fn is_redrawn_as(&self, other: &Self) -> bool {
+        self.document == other.document
+            && self.name == other.name
+            && self.address == other.address
+            && self.context.is_empty() == other.context.is_empty()
+            && (!self.context.is_empty() || same_name(&self.heading, &other.heading))
+            && self.still_holds(other)
+    }
+
+    fn leads_where(&self, other: &Self) -> bool {
+        let fragment = |own: &Self| Some(own.link.as_ref()?.split_once('#')?.1.to_owned());
+        self.link == other.link || (self.link_is_local && other.link_is_local && fragment(self) == fragment(other))
+    }
+}
+
+fn without_fragment(url: &str) -> &str {
+    url.split_once('#').map_or(url, |(page, _)| page)
+}
+
+/// The address without an anchor. A fragment such as `#/orders/7` is a route, and stays.
+fn route_of(url: &str) -> &str {
+    match url.split_once('#') {
+        Some((page, fragment)) if !fragment.contains('/') => page,
+        _ => url,
+    }
+}

@@ -1,0 +1,102 @@
+//! One page of the numbered list.
+
+use std::fmt;
+
+use pagehand_dom_reader::Gap;
+use pagehand_sanitize::{Draft, Untrusted};
+
+use crate::entry::Entry;
+
+/// The most entries on one page of the list.
+pub const PAGE_SIZE: usize = 150;
+const MOST_GAPS: usize = 12;
+
+/// What can be operated on a page: an open modal first, then the viewport, then the rest.
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    entries: Vec<Entry>,
+    gaps: Vec<Gap>,
+    offset: usize,
+    total: usize,
+}
+
+impl Listing {
+    /// The entries from `offset` on, out of `total`. Those that do not fit in `room` characters are
+    /// left for the next page.
+    pub fn new(mut entries: Vec<Entry>, gaps: Vec<Gap>, offset: usize, total: usize, room: usize) -> Self {
+        let mut listing = Self { entries: Vec::new(), gaps, offset, total };
+        let mut used = listing.lines().char_count();
+        let fitting = entries.iter().take_while(|entry| {
+            used += entry.written().chars().count() + 1;
+            used <= room
+        });
+        entries.truncate(fitting.count().max(1));
+        listing.entries = entries;
+        listing
+    }
+
+    /// The entries on this page of the list.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// What could not be looked into.
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+
+    /// How many entries there are on all pages.
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    /// Where the next page starts, if there is one.
+    pub fn next_offset(&self) -> Option<usize> {
+        Some(self.offset + self.entries.len()).filter(|&next| next < self.total)
+    }
+
+    /// The entries and the gaps, a line each.
+    pub fn lines(&self) -> Untrusted {
+        let mut gaps: Vec<(&Gap, usize)> = Vec::new();
+        for gap in &self.gaps {
+            match gaps.iter_mut().find(|(known, _)| *known == gap) {
+                Some((_, count)) => *count += 1,
+                None => gaps.push((gap, 1)),
+            }
+        }
+        let others: usize = gaps.iter().skip(MOST_GAPS).map(|(_, count)| count).sum();
+        let gaps = gaps.iter().take(MOST_GAPS).map(|(gap, count)| if *count > 1 { format!("{gap} ×{count}") } else { gap.to_string() });
+        let gaps = gaps.chain((others > 0).then(|| format!("[unread: {others} more frames or other parts]")));
+        Untrusted::lines(self.entries.iter().map(Entry::line).chain(gaps.map(Untrusted::assembled)))
+    }
+
+    /// The line that says how much of the list this is. None where it is all of it.
+    pub fn footer(&self) -> Option<String> {
+        let (shown, total) = (self.entries.len(), self.total);
+        match self.next_offset() {
+            Some(next) => Some(format!("{shown} of {total} shown, total={total} next_offset={next}")),
+            None if total == 0 => Some("No entries, total=0".to_owned()),
+            None => (self.offset > 0).then(|| format!("The last {shown} shown, total={total}")),
+        }
+    }
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Draft::new().quote(self.lines()).say(self.footer().unwrap_or_default()).seal())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Refs;
+    use crate::testing::page;
+
+    #[test]
+    fn what_does_not_fit_is_left_for_the_next_page() {
+        let entries = Refs::new().issue(&page(&[(1, "button", "One", ""), (2, "button", "Two", "")]), &[]);
+        let listing = Listing::new(entries, Vec::new(), 10, 12, 20);
+        assert_eq!(listing.footer().unwrap(), "1 of 12 shown, total=12 next_offset=11");
+    }
+}

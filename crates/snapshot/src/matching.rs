@@ -1,0 +1,151 @@
+//! Which element, or which option, a piece of text means.
+
+use pagehand_sanitize::{fold, strip_invisible};
+
+use crate::description::Description;
+
+/// What a target is wanted for. Of equal matches, one that suits the purpose wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// Any element will do.
+    #[default]
+    Any,
+    /// It is to be clicked.
+    Click,
+    /// It is to take a value.
+    Fill,
+    /// An option of it is to be chosen.
+    Select,
+}
+
+impl Purpose {
+    fn suits(self, role: &str) -> bool {
+        let takes_text = matches!(role, "textbox" | "searchbox" | "combobox" | "spinbutton");
+        match self {
+            Self::Any => true,
+            Self::Click => !takes_text,
+            Self::Fill => !matches!(role, "button" | "link" | "clickable" | "text" | "tab" | "option" | "heading" | "menuitem"),
+            Self::Select => matches!(role, "combobox" | "listbox"),
+        }
+    }
+}
+
+/// How well a text matches, the best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    AnyCase,
+    WholeWords,
+    Part,
+}
+
+/// The elements that `text` means best: an exact match beats a partial one, and a control beats
+/// plain text. More than one is ambiguous. With no text, `found` is only narrowed by role.
+pub fn best_matches<'a>(found: &'a [Description], text: Option<&str>, role: Option<&str>, purpose: Purpose) -> Vec<&'a Description> {
+    let of_role = found.iter().filter(|own| role.is_none_or(|role| has_role(own, role)));
+    let Some(text) = text.map(|text| fold(&strip_invisible(text))) else {
+        let all: Vec<_> = of_role.collect();
+        let any_shown = all.iter().any(|own| own.is_shown);
+        return all.into_iter().filter(|own| own.is_shown || !any_shown).collect();
+    };
+    let ranked: Vec<_> = of_role
+        .filter(|own| own.is_shown)
+        .filter_map(|own| {
+            let fit = [&own.entry.name, &own.label, &own.placeholder, &own.text].into_iter().filter_map(|own| fit(own, &text)).min()?;
+            let unsuited = !own.is_control || !purpose.suits(own.entry.role);
+            // Only a field can be filled, however well a heading beside it matches.
+            let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Select);
+            Some(((useless, fit > Fit::AnyCase, !own.is_control, own.entry.is("inert"), fit, unsuited), own))
+        })
+        .collect();
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    let equals: Vec<_> = ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, own)| own).collect();
+    // A card matches through the link inside it, and the link is what was meant.
+    equals.iter().copied().filter(|own| !equals.iter().any(|other| other.inside.contains(&own.key))).collect()
+}
+
+/// The options that `wanted` means: by label, then by value, then by label in any case. Each option
+/// is its label and its value.
+pub fn best_option(options: &[(&str, &str)], wanted: &str) -> Vec<usize> {
+    let label = fold(&strip_invisible(wanted));
+    let rank = |(own, value): &(&str, &str)| match fit(&fold(&strip_invisible(own)), &label) {
+        Some(Fit::Exact) => Some(0),
+        _ if *value == wanted => Some(1),
+        Some(Fit::AnyCase) => Some(2),
+        _ => None,
+    };
+    let best = options.iter().filter_map(rank).min();
+    (0..options.len()).filter(|&index| best.is_some() && rank(&options[index]) == best).collect()
+}
+
+fn has_role(own: &Description, role: &str) -> bool {
+    let role = role.trim().to_ascii_lowercase();
+    own.entry.role == role || (role == "textbox" && own.entry.role == "searchbox")
+}
+
+fn fit(own: &str, wanted: &str) -> Option<Fit> {
+    if own == wanted {
+        return Some(Fit::Exact);
+    }
+    let (own, wanted) = (own.to_lowercase(), wanted.to_lowercase());
+    // A label's colon and asterisk are no part of what it says.
+    if own.trim_end_matches([':', '*', ' ']) == wanted.trim_end_matches([':', '*', ' ']) && !own.is_empty() {
+        return Some(Fit::AnyCase);
+    }
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let fits = own.match_indices(&wanted).filter_map(|(at, found)| {
+        let (before, after) = (&own[..at], &own[at + found.len()..]);
+        let digit = |c: char| c.is_ascii_digit();
+        // "Order 70" is no part of "Order 700".
+        if (before.ends_with(digit) && wanted.starts_with(digit)) || (after.starts_with(digit) && wanted.ends_with(digit)) {
+            return None;
+        }
+        Some(if before.ends_with(in_word) || after.starts_with(in_word) { Fit::Part } else { Fit::WholeWords })
+    });
+    fits.min().filter(|_| !wanted.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Control, page};
+
+    fn keys(controls: &[Control<'_>], text: &str, purpose: Purpose) -> Vec<u64> {
+        best_matches(&page(controls), Some(text), None, purpose).iter().map(|own| own.key.0).collect()
+    }
+
+    #[test]
+    fn exact_beats_partial_and_a_control_beats_text() {
+        let controls = [(1, "button", "Save all", ""), (2, "p", "Save", ""), (3, "button", "save", "")];
+        assert_eq!(keys(&controls, "Save", Purpose::Click), [3]);
+        assert_eq!(keys(&controls[..2], "Save", Purpose::Click), [2]);
+        assert_eq!(keys(&controls, "all", Purpose::Click), [1]);
+    }
+
+    #[test]
+    fn equal_matches_are_all_given() {
+        assert_eq!(keys(&[(1, "button", "Twin", ""), (2, "button", "Twin", "")], "Twin", Purpose::Click), [1, 2]);
+    }
+
+    #[test]
+    fn the_purpose_tells_a_field_from_its_button() {
+        let controls = [(1, "input aria-label=Search", "", ""), (2, "button", "Search", "")];
+        assert_eq!(keys(&controls, "Search", Purpose::Fill), [1]);
+        assert_eq!(keys(&controls, "Search", Purpose::Click), [2]);
+    }
+
+    #[test]
+    fn part_of_a_number_is_no_match() {
+        assert!(keys(&[(1, "button", "Order 700", "")], "Order 70", Purpose::Click).is_empty());
+    }
+
+    #[test]
+    fn an_option_goes_by_its_label_before_its_value() {
+        let options = [("1", "2"), ("Extra\u{a0} large", "1")];
+        assert_eq!(best_option(&options, "1"), [0]);
+        assert_eq!(best_option(&options, "2"), [0]);
+        assert_eq!(best_option(&options, "extra large"), [1]);
+        assert!(best_option(&options, "Extra").is_empty());
+    }
+}

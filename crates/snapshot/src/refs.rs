@@ -1,0 +1,249 @@
+//! The numbers that a model acts on.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use pagehand_dom_reader::Key;
+
+use crate::description::Description;
+use crate::entry::Entry;
+use crate::locator::Locator;
+
+/// Past this many, the oldest refs go stale.
+const MOST_REFS: usize = 50_000;
+
+/// The refs of one session. A ref stays with its element while that means the same, passes to the
+/// element's one identical re-rendering, and is never given to anything else.
+#[derive(Debug, Default)]
+pub struct Refs {
+    last: u32,
+    records: BTreeMap<u32, Record>,
+    /// An element has one ref for each meaning that it has had, the latest last.
+    by_key: HashMap<Key, Vec<u32>>,
+}
+
+#[derive(Debug)]
+struct Record {
+    /// Its fingerprint is the first that was shown, so that small changes cannot add up.
+    shown: Description,
+    /// Whether another element had the same name.
+    shares_name: bool,
+    /// Whether another element could not be told from it at all.
+    has_double: bool,
+}
+
+impl Refs {
+    /// No refs yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The elements that some of `found` may be a re-rendering of. Tell [`issue`](Self::issue) which
+    /// of them are gone.
+    pub fn predecessors(&self, found: &[Description]) -> Vec<Key> {
+        let present: HashSet<Key> = found.iter().map(|own| own.key).collect();
+        let new: Vec<_> = found.iter().filter(|own| !self.by_key.contains_key(&own.key)).collect();
+        let absent = self.records.values().filter(|record| !present.contains(&record.shown.key));
+        absent.filter(|record| new.iter().any(|own| record.may_become(own))).map(|record| record.shown.key).collect()
+    }
+
+    /// Gives each element its ref, and says where those that share a name are.
+    pub fn issue(&mut self, found: &[Description], gone: &[Key]) -> Vec<Entry> {
+        self.pass_on(found, gone);
+        let mut namesakes: HashMap<&str, Vec<&Description>> = HashMap::new();
+        for own in found {
+            namesakes.entry(&own.entry.name).or_default().push(own);
+        }
+        let levels: HashMap<&str, usize> = namesakes.iter().map(|(&name, group)| (name, telling_level(group))).collect();
+        let entries = found.iter().map(|own| {
+            let group = &namesakes[own.entry.name.as_str()];
+            let record = self.record_for(own);
+            record.shares_name |= group.len() > 1;
+            record.has_double |= group.iter().take(200).any(|other| other.key != own.key && own.fingerprint.is_redrawn_as(&other.fingerprint));
+            if record.shares_name || own.entry.name.is_empty() || own.entry.is("guessed") {
+                let places = own.places();
+                // A guess needs no place unless it has a twin or a row.
+                let depth = if record.shares_name || own.entry.name.is_empty() { places.len() } else { 1 };
+                let best = places.iter().take(depth).skip(levels[own.entry.name.as_str()]);
+                record.shown.entry.context = best.chain(&places[..depth]).find(|place| !place.is_empty()).cloned();
+            }
+            record.shown.entry.clone()
+        });
+        let entries = entries.collect();
+        while self.records.len() > MOST_REFS {
+            if let Some((oldest, record)) = self.records.pop_first() {
+                self.unbind(record.shown.key, oldest);
+            }
+        }
+        entries
+    }
+
+    /// Whether this number was ever a ref.
+    pub fn was_issued(&self, reference: u32) -> bool {
+        (1..=self.last).contains(&reference)
+    }
+
+    /// The element of a ref and its entry as last shown, unless its page has been left.
+    pub fn get(&self, reference: u32) -> Option<(Key, &Entry)> {
+        self.records.get(&reference).map(|record| (record.shown.key, &record.shown.entry))
+    }
+
+    /// The entry that was last shown for an element.
+    pub fn entry_of(&self, key: Key) -> Option<&Entry> {
+        Some(self.get(*self.by_key.get(&key)?.last()?)?.1)
+    }
+
+    /// Whether a ref's own element, found to be `now`, still means what the model was shown.
+    pub fn still_holds(&self, reference: u32, now: &Description) -> bool {
+        let holds = |record: &Record| record.shown.key == now.key && record.shown.fingerprint.still_holds(&now.fingerprint);
+        self.records.get(&reference).is_some_and(holds)
+    }
+
+    /// Passes the ref of an element that is gone to its re-rendering, if exactly one of `found` is that.
+    pub fn follow<'a>(&mut self, reference: u32, found: &'a [Description]) -> Option<&'a Description> {
+        let record = self.records.get_mut(&reference)?;
+        let mut heirs = found.iter().filter(|own| record.may_become(own));
+        let heir = heirs.next().filter(|_| heirs.next().is_none())?;
+        let old = std::mem::replace(&mut record.shown.key, heir.key);
+        record.shown.last_key = heir.last_key;
+        self.unbind(old, reference);
+        self.by_key.entry(heir.key).or_default().insert(0, reference);
+        Some(heir)
+    }
+
+    /// How to find a ref's element on another day.
+    pub fn locator(&self, reference: u32) -> Option<Locator> {
+        self.records.get(&reference).map(|record| Locator::of(&record.shown, record.shares_name))
+    }
+
+    /// Forgets the elements of pages that have been left. Their refs stay used.
+    pub fn retain(&mut self, is_alive: impl Fn(Key) -> bool) {
+        self.records.retain(|_, record| is_alive(record.shown.key));
+        self.by_key.retain(|&key, _| is_alive(key));
+    }
+
+    fn pass_on(&mut self, found: &[Description], gone: &[Key]) {
+        let orphans: Vec<u32> = gone.iter().filter_map(|key| self.by_key.get(key)?.last().copied()).collect();
+        let mut new: Vec<_> = found.iter().filter(|own| !orphans.is_empty() && !self.by_key.contains_key(&own.key)).cloned().collect();
+        for reference in orphans {
+            if let Some(taken) = self.follow(reference, &new).map(|heir| heir.key) {
+                new.retain(|own| own.key != taken);
+            }
+        }
+    }
+
+    fn record_for(&mut self, own: &Description) -> &mut Record {
+        let earlier = self.by_key.get(&own.key).and_then(|refs| refs.iter().rev().copied().find(|&old| self.still_holds(old, own)));
+        let reference = earlier.unwrap_or_else(|| {
+            self.last += 1;
+            self.last
+        });
+        let refs = self.by_key.entry(own.key).or_default();
+        refs.retain(|&other| other != reference);
+        refs.push(reference);
+        let record = self.records.entry(reference).or_insert_with(|| Record { shown: own.clone(), shares_name: false, has_double: false });
+        if record.shown.fingerprint.context.is_empty() {
+            record.shown.fingerprint.context = own.fingerprint.context.clone();
+        }
+        record.shown.entry = Entry { reference, ..own.entry.clone() };
+        record.shown.last_key = own.last_key;
+        record
+    }
+
+    fn unbind(&mut self, key: Key, reference: u32) {
+        if let Some(refs) = self.by_key.get_mut(&key) {
+            refs.retain(|&other| other != reference);
+            if refs.is_empty() {
+                self.by_key.remove(&key);
+            }
+        }
+    }
+}
+
+impl Record {
+    /// An element that already stood beside it is a twin, not a re-rendering.
+    fn may_become(&self, other: &Description) -> bool {
+        !self.has_double && other.key > self.shown.last_key && self.shown.fingerprint.is_redrawn_as(&other.fingerprint)
+    }
+}
+
+/// Which of the ways to say where they are tells most of these elements apart.
+fn telling_level(group: &[&Description]) -> usize {
+    if group.len() < 2 {
+        return 0;
+    }
+    let places: Vec<_> = group.iter().map(|own| own.places()).collect();
+    let distinct = |level: usize| places.iter().map(|own| own[level..].iter().find(|place| !place.is_empty())).collect::<HashSet<_>>().len();
+    (0..3).rev().max_by_key(|&level| distinct(level)).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{page, seeded};
+
+    fn lines(entries: &[Entry]) -> Vec<String> {
+        entries.iter().map(Entry::written).collect()
+    }
+
+    #[test]
+    fn twins_say_where_they_are() {
+        let found = page(&[(1, "button", "Delete", "Ana"), (2, "button", "Delete", "Ben"), (3, "a href=https://example.com/x", "Help", "Cy")]);
+        assert_eq!(
+            lines(&Refs::new().issue(&found, &[])),
+            [r#"[1] button "Delete" in "Ana""#, r#"[2] button "Delete" in "Ben""#, r#"[3] link "Help" -> /x"#]
+        );
+    }
+
+    #[test]
+    fn a_new_meaning_gets_a_new_ref() {
+        let mut refs = Refs::new();
+        refs.issue(&page(&[(1, "button", "Save", "")]), &[]);
+        let relabelled = page(&[(1, "button", "Erase", "")]);
+        assert!(!refs.still_holds(1, &relabelled[0]));
+        assert_eq!(refs.issue(&relabelled, &[])[0].reference, 2);
+    }
+
+    #[test]
+    fn a_ref_passes_to_one_re_rendering_only() {
+        let start = || {
+            let mut refs = Refs::new();
+            refs.issue(&page(&[(1, "button", "Export", "")]), &[]);
+            refs
+        };
+        let redrawn = page(&[(2, "button", "Wipe", ""), (3, "button", "Export", "")]);
+        assert_eq!(start().predecessors(&redrawn), [Key(1)]);
+        assert_eq!(start().issue(&redrawn, &[Key(1)])[1].reference, 1);
+        assert!(start().follow(1, &page(&[(2, "button", "Export", ""), (3, "button", "Export", "")])).is_none());
+    }
+
+    #[test]
+    fn a_surviving_double_is_no_re_rendering() {
+        let mut refs = Refs::new();
+        refs.issue(&page(&[(1, "button", "Go", ""), (2, "button", "Go", "")]), &[]);
+        assert!(refs.follow(1, &page(&[(2, "button", "Go", "")])).is_none());
+        assert!(refs.follow(1, &page(&[(3, "button", "Go", "")])).is_none());
+    }
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        /// Rows are recycled, redrawn, added and removed at random.
+        #[test]
+        fn a_ref_never_names_two_records(moments in prop::collection::vec(prop::collection::btree_map(1..12u64, 0..4usize, 0..6), 1..8)) {
+            const NAMES: [&str; 4] = ["Ana", "Ben", "Cy", "Di"];
+            let mut refs = Refs::new();
+            let mut meanings = HashMap::new();
+            for moment in moments {
+                let controls: Vec<_> = moment.iter().map(|(&key, &who)| (key, "button", "Delete", NAMES[who])).collect();
+                let gone: Vec<_> = (1..12).filter(|key| !moment.contains_key(key)).map(Key).collect();
+                let entries = refs.issue(&page(&controls), &gone);
+                prop_assert_eq!(entries.iter().map(|entry| entry.reference).collect::<HashSet<_>>().len(), controls.len());
+                for (entry, control) in entries.iter().zip(&controls) {
+                    prop_assert_eq!(*meanings.entry(entry.reference).or_insert(control.3), control.3);
+                }
+            }
+        }
+    }
+}

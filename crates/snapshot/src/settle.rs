@@ -1,0 +1,285 @@
+//! Decides when the work that an action started is over.
+//!
+//! The driver reports what it sees as [`Signal`]s, all the time, and asks for a [`Verdict`] while an
+//! action is under way. Nothing here sleeps or reads a clock.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+
+/// What an action, or the page that it loads, may take before the reply goes out regardless.
+#[derive(Clone, Copy, Debug)]
+struct Patience {
+    cap: Duration,
+    /// A timer this long or longer is no part of the work, in milliseconds.
+    horizon: f64,
+    /// How long changes with nothing else behind them may hold the reply.
+    motion: Duration,
+    /// After this many rounds, a request or a timer is a loop.
+    rounds: u32,
+}
+
+const ACTION: Patience = Patience { cap: Duration::from_secs(5), horizon: 1000.0, motion: Duration::from_secs(1), rounds: 3 };
+const LOAD: Patience = Patience { cap: Duration::from_secs(4), horizon: 301.0, motion: Duration::from_millis(200), rounds: 2 };
+/// How long a document may take to parse.
+const PARSING: Duration = Duration::from_secs(10);
+/// A response that has begun and then says nothing for this long is a stream.
+const STREAM_SILENCE: Duration = Duration::from_secs(1);
+/// How long an announced pop-up may take to appear.
+const POPUP: Duration = Duration::from_secs(2);
+/// How long a request made with no action behind it is remembered.
+const POLL_MEMORY: Duration = Duration::from_secs(15);
+const MOST_TRACKED: usize = 2000;
+
+/// Something that happened in the page.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Signal<'a> {
+    /// The page is about to be replaced.
+    NavigationStarted,
+    /// The navigation came to nothing, or stayed within the document.
+    NavigationEnded,
+    /// A new document has replaced the page.
+    Committed,
+    /// The document has been parsed.
+    Parsed,
+    /// The page has asked for a new window.
+    PopupAnnounced,
+    /// The page asked for data, a script, a style sheet or a frame's document.
+    RequestStarted {
+        /// What later signals call it.
+        id: &'a str,
+        /// Its method, address and body.
+        what: &'a str,
+    },
+    /// Part of a response arrived.
+    RequestProgressed(&'a str),
+    /// A request finished, failed, or proved to be an event stream.
+    RequestEnded(&'a str),
+}
+
+/// What the page reports after drawing one frame and running its queued tasks.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[non_exhaustive]
+pub struct Pulse {
+    /// Whether its markup or scroll position changed meanwhile, tickers aside, or its tasks never ran out.
+    moved: bool,
+    /// Milliseconds until the transitions that the action started are over.
+    animating: f64,
+    timers: Vec<Timer>,
+}
+
+/// A timer that was set since the action began, and has not fired.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+struct Timer {
+    delay: f64,
+    remaining: f64,
+    /// How often one like it has fired since the action began.
+    rounds: u32,
+    /// Whether one like it kept firing before the action.
+    habitual: bool,
+}
+
+impl Pulse {
+    /// Adds what another frame reports.
+    pub fn merge(&mut self, other: Self) {
+        self.moved |= other.moved;
+        self.animating = self.animating.max(other.animating);
+        self.timers.extend(other.timers);
+    }
+}
+
+/// What the driver should do next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Take the page's [`Pulse`].
+    Probe,
+    /// Wait for the next signal, or until this time.
+    Wait(Instant),
+    /// Wait for the next signal: the server has yet to answer a navigation.
+    Navigating,
+    /// The work is over.
+    Quiet,
+    /// The work is not over, but the reply should wait no longer.
+    Busy(Busy),
+}
+
+/// What a page that has not settled is still doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Busy {
+    /// Its document is still arriving.
+    Loading,
+    /// This many of its requests are unanswered.
+    Requests(usize),
+    /// It keeps changing.
+    Changing,
+}
+
+impl std::fmt::Display for Busy {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Loading => f.write_str("it is still loading"),
+            Self::Requests(1) => f.write_str("1 request is still running"),
+            Self::Requests(count) => write!(f, "{count} requests are still running"),
+            Self::Changing => f.write_str("it is still changing"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stage {
+    Ready,
+    Navigating,
+    Parsing(Instant),
+}
+
+/// The settling state of one tab.
+#[derive(Debug)]
+pub struct Settle {
+    stage: Stage,
+    acting: bool,
+    loaded: bool,
+    since: Instant,
+    /// When something other than mere motion last held the reply.
+    last_work: Instant,
+    popup: Option<Instant>,
+    /// The action's own requests, each with the time at which its response last made progress.
+    requests: HashMap<String, Option<Instant>>,
+    /// How often each kind of request was made, during this action or outside any.
+    rounds: HashMap<u64, u32>,
+    polls: HashMap<u64, (u32, Instant)>,
+    /// What the last pulse said, unless something has happened since it began.
+    next: Option<Verdict>,
+    disturbed: bool,
+}
+
+impl Settle {
+    /// A tab in which nothing is happening.
+    pub fn new(now: Instant) -> Self {
+        let (requests, rounds, polls) = Default::default();
+        let stage = Stage::Ready;
+        Self { stage, acting: false, loaded: false, since: now, last_work: now, popup: None, requests, rounds, polls, next: None, disturbed: false }
+    }
+
+    /// An action is about to send input. What was already running will not hold it.
+    pub fn begin(&mut self, now: Instant) {
+        *self = Self { acting: true, polls: std::mem::take(&mut self.polls), ..Self::new(now) };
+    }
+
+    /// The action has answered.
+    pub fn end(&mut self) {
+        self.acting = false;
+        self.requests.clear();
+    }
+
+    /// Takes note of something that happened.
+    pub fn handle(&mut self, signal: Signal<'_>, now: Instant) {
+        match signal {
+            Signal::NavigationStarted => self.stage = Stage::Navigating,
+            Signal::NavigationEnded => self.stage = Stage::Ready,
+            Signal::Committed => *self = Self { stage: Stage::Parsing(now), acting: self.acting, loaded: true, ..Self::new(now) },
+            Signal::Parsed if matches!(self.stage, Stage::Parsing(_)) => (self.stage, self.since) = (Stage::Ready, now),
+            Signal::Parsed => return,
+            Signal::PopupAnnounced => self.popup = Some(now + POPUP),
+            Signal::RequestStarted { id, what } => {
+                if !self.is_work(signature(what), now) || self.requests.len() >= MOST_TRACKED {
+                    return;
+                }
+                self.requests.insert(id.to_owned(), None);
+            }
+            Signal::RequestProgressed(id) => return self.requests.get_mut(id).into_iter().for_each(|last| *last = Some(now)),
+            Signal::RequestEnded(id) if self.requests.remove(id).is_some() => {}
+            Signal::RequestEnded(_) => return,
+        }
+        (self.next, self.disturbed, self.last_work) = (None, true, now);
+    }
+
+    /// Takes note of the pulse that [`Verdict::Probe`] asked for.
+    pub fn feel(&mut self, pulse: &Pulse, now: Instant) {
+        let patience = self.patience();
+        let holds = |timer: &&Timer| timer.delay < patience.horizon && !timer.habitual && timer.rounds < patience.rounds;
+        let soonest = pulse.timers.iter().filter(holds).map(|timer| timer.remaining).reduce(f64::min);
+        let wait = soonest.or((pulse.animating > 0.0).then_some(pulse.animating));
+        // Looking again soon notices a timer that was cancelled.
+        let until = wait.map(|ms| now + Duration::try_from_secs_f64(ms.clamp(0.0, 100.0) / 1000.0).unwrap_or_default());
+        if soonest.is_some() {
+            self.last_work = now;
+        }
+        self.next = match until {
+            _ if self.disturbed => None,
+            None if !pulse.moved => Some(Verdict::Quiet),
+            _ if now >= self.last_work + patience.motion && until.is_none() => Some(self.restless()),
+            until => until.map(Verdict::Wait),
+        };
+    }
+
+    /// What to do now.
+    pub fn verdict(&mut self, now: Instant) -> Verdict {
+        match self.stage {
+            Stage::Navigating => return Verdict::Navigating,
+            Stage::Parsing(start) if now < start + PARSING => return Verdict::Wait(start + PARSING),
+            Stage::Parsing(_) => return Verdict::Busy(Busy::Loading),
+            Stage::Ready => {}
+        }
+        if let Some(until) = self.popup.filter(|&until| now < until) {
+            return Verdict::Wait(until);
+        }
+        self.requests.retain(|_, progress| progress.is_none_or(|last| now < last + STREAM_SILENCE));
+        let cap = self.since + self.patience().cap;
+        if !self.requests.is_empty() {
+            let silence = self.requests.values().flatten().min().map_or(cap, |&last| last + STREAM_SILENCE);
+            return if now < cap { Verdict::Wait(silence.min(cap)) } else { Verdict::Busy(Busy::Requests(self.requests.len())) };
+        }
+        match self.next {
+            Some(verdict @ (Verdict::Quiet | Verdict::Busy(_))) => verdict,
+            _ if now >= cap => Verdict::Busy(Busy::Changing),
+            Some(Verdict::Wait(until)) if now < until => Verdict::Wait(until),
+            _ => {
+                self.disturbed = false;
+                Verdict::Probe
+            }
+        }
+    }
+
+    fn patience(&self) -> Patience {
+        if self.loaded { LOAD } else { ACTION }
+    }
+
+    /// A page that moves from the moment it loads has a ticker, which is no unfinished work.
+    fn restless(&self) -> Verdict {
+        if self.loaded { Verdict::Quiet } else { Verdict::Busy(Busy::Changing) }
+    }
+
+    /// Whether a request is the action's own, and not one more round of polling.
+    fn is_work(&mut self, signature: u64, now: Instant) -> bool {
+        if self.polls.len() >= MOST_TRACKED || self.rounds.len() >= MOST_TRACKED {
+            self.polls.clear();
+            self.rounds.clear();
+        }
+        let seen = self.polls.get(&signature).filter(|(_, last)| now < *last + POLL_MEMORY).map_or(0, |(count, _)| *count);
+        if !self.acting || seen >= 2 {
+            self.polls.insert(signature, (seen.saturating_add(1), now));
+            return false;
+        }
+        let rounds = self.rounds.entry(signature).or_default();
+        *rounds += 1;
+        *rounds <= ACTION.rounds
+    }
+}
+
+/// Two rounds of polling differ only in a timestamp or another long number.
+fn signature(request: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for run in request.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run.len() < 10 || !run[0].is_ascii_digit() {
+            run.hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
+
+#[cfg(test)]
+mod tests;

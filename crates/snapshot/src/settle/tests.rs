@@ -1,0 +1,141 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::seeded;
+
+struct Tab {
+    settle: Settle,
+    now: Instant,
+}
+
+impl Tab {
+    fn idle() -> Self {
+        let now = Instant::now();
+        Self { settle: Settle::new(now), now }
+    }
+
+    fn acting() -> Self {
+        let mut tab = Self::idle();
+        tab.settle.begin(tab.now);
+        tab
+    }
+
+    fn see(&mut self, signal: Signal<'_>) -> &mut Self {
+        self.settle.handle(signal, self.now);
+        self
+    }
+
+    fn after(&mut self, milliseconds: u64) -> &mut Self {
+        self.now += Duration::from_millis(milliseconds);
+        self
+    }
+
+    /// The verdict once any probe has found `pulse`.
+    fn with(&mut self, pulse: Pulse) -> Verdict {
+        if self.settle.verdict(self.now) == Verdict::Probe {
+            self.settle.feel(&pulse, self.now);
+        }
+        self.settle.verdict(self.now)
+    }
+
+    fn calm(&mut self) -> Verdict {
+        self.with(Pulse::default())
+    }
+}
+
+fn timer(delay: f64, rounds: u32, habitual: bool) -> Pulse {
+    Pulse { timers: vec![Timer { delay, remaining: delay, rounds, habitual }], ..Pulse::default() }
+}
+
+fn moving() -> Pulse {
+    Pulse { moved: true, ..Pulse::default() }
+}
+
+#[test]
+fn one_calm_pulse_is_enough() {
+    assert_eq!(Tab::acting().calm(), Verdict::Quiet);
+}
+
+#[test]
+fn a_debounce_and_then_its_request_hold_the_reply() {
+    let mut tab = Tab::acting();
+    assert!(matches!(tab.with(timer(300.0, 0, false)), Verdict::Wait(_)));
+    tab.after(300).see(Signal::RequestStarted { id: "1", what: "GET /search" });
+    assert!(matches!(tab.after(2000).calm(), Verdict::Wait(_)));
+    assert_eq!(tab.see(Signal::RequestEnded("1")).calm(), Verdict::Quiet);
+}
+
+#[test]
+fn long_habitual_and_looping_timers_do_not() {
+    for pulse in [timer(3000.0, 0, false), timer(200.0, 0, true), timer(200.0, 3, false)] {
+        assert_eq!(Tab::acting().with(pulse), Verdict::Quiet);
+    }
+}
+
+#[test]
+fn polling_that_ran_before_does_not() {
+    let mut tab = Tab::idle();
+    tab.see(Signal::RequestStarted { id: "1", what: "GET /poll?_=1798185600001" });
+    tab.after(500).see(Signal::RequestStarted { id: "2", what: "GET /poll?_=1798185600501" });
+    tab.settle.begin(tab.now);
+    assert_eq!(tab.see(Signal::RequestStarted { id: "3", what: "GET /poll?_=1798185601001" }).calm(), Verdict::Quiet);
+}
+
+#[test]
+fn a_response_that_falls_silent_is_a_stream() {
+    let mut tab = Tab::acting();
+    tab.see(Signal::RequestStarted { id: "1", what: "GET /feed" }).see(Signal::RequestProgressed("1"));
+    assert_eq!(tab.after(1000).calm(), Verdict::Quiet);
+}
+
+#[test]
+fn what_outlasts_the_cap_is_named() {
+    let mut tab = Tab::acting();
+    tab.see(Signal::RequestStarted { id: "1", what: "GET /slow" });
+    assert_eq!(tab.after(5000).calm(), Verdict::Busy(Busy::Requests(1)));
+    assert_eq!(Tab::acting().after(1000).with(moving()), Verdict::Busy(Busy::Changing));
+    assert_eq!(Tab::acting().see(Signal::Committed).after(10_000).calm(), Verdict::Busy(Busy::Loading));
+}
+
+#[test]
+fn a_navigation_holds_until_its_document_is_parsed() {
+    let mut tab = Tab::acting();
+    assert_eq!(tab.see(Signal::NavigationStarted).after(20_000).calm(), Verdict::Navigating);
+    assert!(matches!(tab.see(Signal::Committed).calm(), Verdict::Wait(_)));
+    assert_eq!(tab.see(Signal::Parsed).after(200).with(moving()), Verdict::Quiet);
+}
+
+#[test]
+fn a_pulse_taken_while_something_happened_is_taken_again() {
+    let mut tab = Tab::acting();
+    assert_eq!(tab.settle.verdict(tab.now), Verdict::Probe);
+    tab.see(Signal::RequestStarted { id: "1", what: "GET /" }).see(Signal::RequestEnded("1"));
+    tab.settle.feel(&Pulse::default(), tab.now);
+    assert_eq!(tab.settle.verdict(tab.now), Verdict::Probe);
+}
+
+proptest! {
+    #![proptest_config(seeded(128))]
+
+    #[test]
+    fn whatever_the_page_does_the_wait_ends_at_the_cap(events in prop::collection::vec((0..6u8, 0..4u8, 0..400u64), 0..60)) {
+        let mut tab = Tab::acting();
+        let start = tab.now;
+        for (event, id, pause) in events {
+            let id = id.to_string();
+            let verdict = match event {
+                0 => tab.see(Signal::RequestStarted { id: &id, what: &format!("{pause}") }).calm(),
+                1 => tab.see(Signal::RequestProgressed(&id)).calm(),
+                2 => tab.see(Signal::RequestEnded(&id)).with(moving()),
+                3 => tab.with(timer(pause as f64, 0, false)),
+                _ => tab.with(moving()),
+            };
+            match verdict {
+                Verdict::Quiet => prop_assert!(tab.settle.requests.is_empty()),
+                Verdict::Busy(_) => {}
+                _ => prop_assert!(tab.now < start + ACTION.cap),
+            }
+            tab.after(pause);
+        }
+    }
+}
