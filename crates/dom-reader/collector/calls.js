@@ -31,6 +31,14 @@ export const calls = {
   },
 
   /**
+   * Those of these elements that have left the page.
+   * @param {number[]} known
+   */
+  missing(known) {
+    return known.filter((key) => !findElement(key));
+  },
+
+  /**
    * Learns which elements listen for clicks.
    * @param {{ all: number[] | null, introduced: number[] }} ids `all` is null while more are to be introduced.
    * @param {...(Node | null)} nodes The nodes of `introduced`.
@@ -75,7 +83,7 @@ export const calls = {
 
 /**
  * @param {{ firstKey: number, entersClosedRoots: boolean }} options
- * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string>}
+ * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string> | Element | null}
  */
 export function start({ firstKey, entersClosedRoots }) {
   keys.last = firstKey;
@@ -85,6 +93,8 @@ export function start({ firstKey, entersClosedRoots }) {
   const fail = (/** @type {any} */ error) =>
     JSON.stringify({ [error instanceof Refusal ? error.kind : "fault"]: String(error instanceof Refusal ? error.message : (error?.stack ?? error)).slice(0, 500) });
   return (name, input, ...nodes) => {
+    // The one answer that is a handle, for the host to pass on to the browser.
+    if (name === "handle") return findElement(/** @type {number} */ (input));
     try {
       const value = calls[name](input, ...nodes);
       return value instanceof Promise ? value.then(answer, fail) : answer(value);

@@ -243,6 +243,7 @@ export class Capture {
     if (attributes.length) more(line).a = attributes;
     const field = isField(element, tag) || (facts & Fact.EDITABLE) !== 0;
     if (field || frame) more(line).key = keyOf(element);
+    if (facts & Fact.FOREIGN_FRAME) more(line).rect = toViewport(boxOf(element), element);
     if (field || this.subjects.has(element) || attributes.includes("aria-labelledby")) this.named.push(element);
     if (this.naming.has(element) && rendered) this.writeGenerated(element, line);
 

@@ -44,6 +44,13 @@ export function remember() {
   activity.acting = true;
 }
 
+/** Lets go of what was remembered. */
+export function forget() {
+  before = null;
+  activity.acting = false;
+  activity.shadowRoots.clear();
+}
+
 /**
  * @param {boolean} first
  * @returns {Moment}
@@ -94,8 +101,6 @@ function stateOf({ element, scrolls, isLeaf, inner }) {
  */
 export function changes({ viewport }) {
   const old = before;
-  before = null;
-  activity.acting = false;
   if (!old) return null;
   const now = moment(false);
   const controls = new Capture();

@@ -1,7 +1,7 @@
 // What a capture can be asked for. `Scope` in Rust has the same names.
 
 import { Capture } from "./capture.js";
-import { UNRENDERED, hasContent, isRendered } from "./facts.js";
+import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
 import { gistOf, passagesWith, squeeze } from "./search.js";
@@ -63,6 +63,13 @@ const scopes = {
   elements(capture, { keys, fresh }) {
     if (fresh) survey(false);
     for (const element of keys.flatMap((key) => findElement(key) ?? [])) capture.describe(element);
+  },
+
+  fields(capture) {
+    const { controls, gaps } = survey(false);
+    const filled = controls.filter(({ element }) => isEditingHost(element) || (isField(element, tagOf(element)) && fieldValue(element)));
+    for (const { element } of filled) capture.describe(element);
+    for (const gap of gaps.slice(0, MOST_GAPS)) capture.describe(gap);
   },
 
   /** @param {{ selector: string }} scope */

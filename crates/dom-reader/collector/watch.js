@@ -1,6 +1,6 @@
 // What only shows over time: which elements change by themselves, and which were password fields.
 
-import { ELEMENT, parentOf, typeOf } from "./tree.js";
+import { ELEMENT, FRAGMENT, parentOf, rootOf, shadowOf, typeOf } from "./tree.js";
 
 /** @typedef {{ count: number, last: number, period: number }} Pulse */
 
@@ -19,6 +19,8 @@ export const activity = {
   acting: false,
   /** Rises with each batch of changes that is not a tick. */
   changes: 0,
+  /** @type {Set<ShadowRoot>} Those that changed during the action, since a document lists no animation in them. */
+  shadowRoots: new Set(),
 };
 
 const changeObserver = new MutationObserver(noteChanges);
@@ -43,7 +45,12 @@ function noteChanges(records) {
     const ticking = isTicking(element, now);
     changed ||= !ticking;
     if (activity.acting && !ticking) {
-      if (changed && records.length > 1000) break;
+      const root = rootOf(target);
+      const inner = element === target && typeOf(target) === ELEMENT ? shadowOf(/** @type {Element} */ (target)) : null;
+      for (const own of [root, inner]) {
+        if (own && typeOf(own) === FRAGMENT && activity.shadowRoots.size < 100) activity.shadowRoots.add(/** @type {ShadowRoot} */ (own));
+      }
+      if (records.length > 1000) break;
       continue;
     }
     const pulse = pulses.get(element);

@@ -34,7 +34,8 @@ pub fn collector_script(extensions: &[&str]) -> String {
     let mut importing = false;
     for line in MODULES.iter().chain(extensions).flat_map(|module| module.lines()).map(str::trim_start) {
         importing |= line.starts_with("import {");
-        let is_comment = line.starts_with("//") || line.starts_with("* ") || matches!(line, "/**" | "*" | "*/");
+        let is_comment =
+            line.starts_with("//") || line.starts_with("* ") || matches!(line, "/**" | "*" | "*/");
         if !importing && !is_comment {
             script.push_str(line.strip_prefix("export ").unwrap_or(line));
             script.push('\n');
@@ -71,6 +72,8 @@ pub enum Scope {
         /// Whether to find out anew which are controls, and not go by the last capture that did.
         fresh: bool,
     },
+    /// The fields that hold something, and the frames, canvases and closed roots that may.
+    Fields,
     /// The elements that a CSS selector finds in any root. Rendered ones, if there are any.
     Selector {
         /// The selector. `a >>> b` steps into the shadow root or the frame of `a`.

@@ -119,7 +119,9 @@ pub fn repair_surrogates(json: &str) -> Cow<'_, str> {
     let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
     let mut repaired = Cow::Borrowed(json);
     let mut at = 0;
-    while let Some(found) = json.as_bytes().get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
+    while let Some(found) =
+        json.as_bytes().get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\'))
+    {
         at += found;
         at += match unit_at(at) {
             Some(0xD800..=0xDBFF) if matches!(unit_at(at + 6), Some(0xDC00..=0xDFFF)) => 12,
@@ -178,7 +180,9 @@ impl TryFrom<Wire> for Capture {
         let count = wire.nodes.len();
         let id = |index: u32| if (index as usize) < count { Ok(NodeId(index)) } else { Err("no such node") };
         let mut lines = wire.nodes.into_iter();
-        let Some(Line(-1, 17, _, url, more)) = lines.next() else { return Err("the first node is no document") };
+        let Some(Line(-1, 17, _, url, more)) = lines.next() else {
+            return Err("the first node is no document");
+        };
         let mut dom = Dom::new(url);
         dom.nodes.reserve(count);
         dom.data_mut(NodeId(0)).key = more.and_then(|more| more.key);
@@ -191,9 +195,12 @@ impl TryFrom<Wire> for Capture {
                 _ => Err("a node precedes its parent"),
             };
             let parent = earlier(parent)?;
-            let slot = more.as_ref().and_then(|more| more.slot).map(|slot| earlier(slot.into())).transpose()?;
+            let slot =
+                more.as_ref().and_then(|more| more.slot).map(|slot| earlier(slot.into())).transpose()?;
             let (kind, display) = kind_of(kind)?;
-            if slot.is_some() && (dom.node(parent).data().inner.is_none() || !matches!(kind, Kind::Element | Kind::Text)) {
+            if slot.is_some()
+                && (dom.node(parent).data().inner.is_none() || !matches!(kind, Kind::Element | Kind::Text))
+            {
                 return Err("only the child of a host can be assigned");
             }
             let facts = Facts::from_bits_truncate(facts);
@@ -208,19 +215,33 @@ impl TryFrom<Wire> for Capture {
             }
         }
         for (parent, text, before) in generated {
-            dom.append(parent, NodeData { kind: Kind::Text, facts: Facts::GENERATED, text, ..NodeData::default() });
+            dom.append(
+                parent,
+                NodeData { kind: Kind::Text, facts: Facts::GENERATED, text, ..NodeData::default() },
+            );
             dom.data_mut(parent).children.rotate_right(usize::from(before));
         }
         dom.title = wire.title;
         dom.limits = wire.limits;
         dom.subjects = wire.subjects.into_iter().map(id).collect::<Result<_, _>>()?;
         let total = wire.total.unwrap_or(dom.subjects.len());
-        Ok(Self { dom, total, more: wire.more, start: wire.start, scroll: wire.scroll, last_key: wire.last_key })
+        Ok(Self {
+            dom,
+            total,
+            more: wire.more,
+            start: wire.start,
+            scroll: wire.scroll,
+            last_key: wire.last_key,
+        })
     }
 }
 
 impl More {
-    fn fill(self, node: &mut NodeData, id: impl Fn(u32) -> Result<NodeId, &'static str>) -> Result<(), &'static str> {
+    fn fill(
+        self,
+        node: &mut NodeData,
+        id: impl Fn(u32) -> Result<NodeId, &'static str>,
+    ) -> Result<(), &'static str> {
         node.key = self.key;
         let mut words = self.attributes.into_iter();
         node.attributes = std::iter::from_fn(|| words.next().zip(words.next())).collect();
@@ -245,7 +266,10 @@ fn kind_of(code: u8) -> Result<(Kind, Display), &'static str> {
         16 => Ok((Kind::Text, Inline)),
         17 => Ok((Kind::Document, Block)),
         18 => Ok((Kind::ShadowRoot, Contents)),
-        _ => DISPLAYS.get(usize::from(code)).map(|&display| (Kind::Element, display)).ok_or("unknown kind of node"),
+        _ => DISPLAYS
+            .get(usize::from(code))
+            .map(|&display| (Kind::Element, display))
+            .ok_or("unknown kind of node"),
     }
 }
 
@@ -255,7 +279,9 @@ mod tests {
 
     fn decode(nodes: &str) -> Result<Capture, CollectorError> {
         let document = r#"[-1,17,0,"https://example.com/"]"#;
-        Capture::decode(&format!(r#"{{"ok":{{"title":"","nodes":[{document},{nodes}],"subjects":[],"limits":[],"lastKey":0}}}}"#))
+        Capture::decode(&format!(
+            r#"{{"ok":{{"title":"","nodes":[{document},{nodes}],"subjects":[],"limits":[],"lastKey":0}}}}"#
+        ))
     }
 
     fn texts(capture: &Capture) -> String {
@@ -275,7 +301,12 @@ mod tests {
 
     #[test]
     fn a_malformed_tree_is_an_error() {
-        for nodes in [r#"[1,1,0,"p"]"#, r#"[0,99,0,"p"]"#, r#"[0,1,0,"p",{"labels":[7]}]"#, r#"[0,1,0,"p",{"slot":0}]"#] {
+        for nodes in [
+            r#"[1,1,0,"p"]"#,
+            r#"[0,99,0,"p"]"#,
+            r#"[0,1,0,"p",{"labels":[7]}]"#,
+            r#"[0,1,0,"p",{"slot":0}]"#,
+        ] {
             assert!(matches!(decode(nodes), Err(CollectorError::Fault(_))), "{nodes}");
         }
     }
@@ -289,6 +320,9 @@ mod tests {
     #[test]
     fn only_lone_surrogates_are_replaced() {
         let repaired = repair_surrogates(r#""\ud800 \ud83d\ude00 \\ud800 \udc00\ud800\ud83d\ude00""#);
-        assert_eq!(serde_json::from_str::<String>(&repaired).unwrap(), "\u{fffd} 😀 \\ud800 \u{fffd}\u{fffd}😀");
+        assert_eq!(
+            serde_json::from_str::<String>(&repaired).unwrap(),
+            "\u{fffd} 😀 \\ud800 \u{fffd}\u{fffd}😀"
+        );
     }
 }

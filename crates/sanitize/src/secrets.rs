@@ -77,6 +77,11 @@ impl Secrets {
         self.0.iter().map(|secret| &secret.placeholder[1..])
     }
 
+    /// The values, for finding where a page shows them. They must never reach a reply.
+    pub fn expose(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|secret| secret.value.as_str())
+    }
+
     /// Replaces each echo of a secret by its placeholder.
     ///
     /// An echo may differ in case and white space, be URL-encoded, HTML-escaped or JSON-escaped in any

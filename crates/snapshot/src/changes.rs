@@ -43,7 +43,8 @@ impl Changes {
         };
         self.added.extend(entries.into_iter().filter(is_news));
         self.removed.extend(before.into_iter().filter(|old| !standing.contains(&old.reference)));
-        self.more_added += delta.controls.total.saturating_sub(found.len()) + self.added.len().saturating_sub(MOST_ADDED);
+        self.more_added +=
+            delta.controls.total.saturating_sub(found.len()) + self.added.len().saturating_sub(MOST_ADDED);
         self.more_removed += delta.gone_unlisted + self.removed.len().saturating_sub(MOST_REMOVED);
         self.added.truncate(MOST_ADDED);
         self.removed.truncate(MOST_REMOVED);
@@ -55,7 +56,8 @@ impl Changes {
         self.reordered |= delta.reordered;
         self.restyled |= delta.restyled;
         self.scrolled |= delta.scrolled;
-        self.focused = self.focused.or(delta.focused.and_then(|key| refs.entry_of(key)).map(Entry::reference));
+        self.focused =
+            self.focused.or(delta.focused.and_then(|key| refs.entry_of(key)).map(Entry::reference));
     }
 
     /// The entries that are new, or have a new value or state. At most 60.
@@ -75,7 +77,10 @@ impl Changes {
 
     /// Whether no text and no control changed.
     pub fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.removed.is_empty() && self.text.is_empty() && self.more_added + self.more_removed + self.removed_texts == 0
+        self.added.is_empty()
+            && self.removed.is_empty()
+            && self.text.is_empty()
+            && self.more_added + self.more_removed + self.removed_texts == 0
     }
 
     /// Whether the page's own scroller moved.
@@ -93,15 +98,27 @@ impl Changes {
     /// What the lines leave unsaid, in our own words. Empty where they say it all.
     pub fn remarks(&self) -> String {
         let mut remarks = Vec::new();
-        let entries = |count: usize| if count == 1 { "1 more entry".to_owned() } else { format!("{count} more entries") };
+        let entries = |count: usize| {
+            if count == 1 { "1 more entry".to_owned() } else { format!("{count} more entries") }
+        };
         if self.is_empty() {
-            remarks.push(if self.restyled { "Nothing changed but styles or attributes." } else { "Nothing changed." }.to_owned());
+            remarks.push(
+                if self.restyled { "Nothing changed but styles or attributes." } else { "Nothing changed." }
+                    .to_owned(),
+            );
         }
-        remarks.extend(self.focused.filter(|_| self.is_empty()).map(|focused| format!("The focus is on ref {focused}.")));
+        remarks.extend(
+            self.focused.filter(|_| self.is_empty()).map(|focused| format!("The focus is on ref {focused}.")),
+        );
         remarks.extend(self.reordered.then(|| "The text is in a new order.".to_owned()));
         remarks.extend((self.more_removed > 0).then(|| format!("{} went away.", entries(self.more_removed))));
-        remarks.extend((self.removed_texts > 0 && self.text.is_empty()).then(|| "Some text went away.".to_owned()));
-        remarks.extend((self.more_added > 0).then(|| format!("{} came or changed: see browser_snapshot.", entries(self.more_added))));
+        remarks.extend(
+            (self.removed_texts > 0 && self.text.is_empty()).then(|| "Some text went away.".to_owned()),
+        );
+        remarks.extend(
+            (self.more_added > 0)
+                .then(|| format!("{} came or changed: see browser_snapshot.", entries(self.more_added))),
+        );
         remarks.extend(self.more_text.then(|| "There is more new text: see browser_read.".to_owned()));
         remarks.join(" ")
     }
@@ -129,12 +146,16 @@ mod tests {
     #[test]
     fn a_relabelled_control_goes_and_comes() {
         let changes = changes(&[(1, "button", "Play", "")], &[(1, "button", "Pause", "")], &[]);
-        assert_eq!(changes.lines(), Untrusted::assembled("- [1] button \"Play\"\n+ [2] button \"Pause\"".to_owned()));
+        assert_eq!(
+            changes.lines(),
+            Untrusted::assembled("- [1] button \"Play\"\n+ [2] button \"Pause\"".to_owned())
+        );
     }
 
     #[test]
     fn a_new_state_keeps_its_ref() {
-        let changes = changes(&[(1, "button", "Menu", "")], &[(1, "button aria-expanded=true", "Menu", "")], &[]);
+        let changes =
+            changes(&[(1, "button", "Menu", "")], &[(1, "button aria-expanded=true", "Menu", "")], &[]);
         assert_eq!(changes.lines(), Untrusted::assembled("+ [1] button \"Menu\" expanded".to_owned()));
     }
 

@@ -34,14 +34,19 @@ impl Context {
                 || node != control
                     && !node.is(Facts::EDITABLE)
                     && !matches!(node.tag(), "button" | "select" | "textarea" | "output" | "svg")
-                    && !matches!(node.attribute("role"), Some("button" | "status" | "alert" | "tooltip" | "listbox" | "menu"))
+                    && !matches!(
+                        node.attribute("role"),
+                        Some("button" | "status" | "alert" | "tooltip" | "listbox" | "menu")
+                    )
         };
         let mut runs: Vec<(Node<'_>, String)> = Vec::new();
         let mut adjacent = false;
         for node in row.descendants(tells_the_record) {
             let is_text = node.kind() == Kind::Text && !node.is(Facts::GENERATED);
             match (node.ancestors().next(), runs.last_mut()) {
-                (Some(parent), Some((last, text))) if is_text && adjacent && *last == parent => text.push_str(node.text()),
+                (Some(parent), Some((last, text))) if is_text && adjacent && *last == parent => {
+                    text.push_str(node.text())
+                }
                 (Some(parent), _) if is_text && !node.text().trim().is_empty() && node.is_shown() => {
                     if runs.len() == most {
                         break;
@@ -60,11 +65,16 @@ impl Context {
                 return Self::from_texts([(scrub_line(&joined, LONGEST_SEGMENT, secrets), false)]);
             }
         }
-        Self::from_texts(runs.into_iter().map(|(parent, text)| (scrub_line(&text, LONGEST_SEGMENT, secrets), is_live(parent))))
+        Self::from_texts(
+            runs.into_iter()
+                .map(|(parent, text)| (scrub_line(&text, LONGEST_SEGMENT, secrets), is_live(parent))),
+        )
     }
 
     pub(crate) fn from_texts(texts: impl IntoIterator<Item = (String, bool)>) -> Self {
-        let segments = texts.into_iter().filter(|(text, _)| text.chars().any(|c| c.is_alphanumeric() || "$€£¥#".contains(c)));
+        let segments = texts
+            .into_iter()
+            .filter(|(text, _)| text.chars().any(|c| c.is_alphanumeric() || "$€£¥#".contains(c)));
         Self(segments.map(|(text, live)| Segment { text, live }).collect())
     }
 
@@ -79,7 +89,11 @@ impl Context {
     /// The first words that do not tick, for finding the record on another day.
     pub(crate) fn lasting_text(&self) -> String {
         let shapes = self.shapes();
-        let lasting = self.0.iter().zip(&shapes).filter(|(own, shape)| !own.live && own.text == shape.strict && !own.text.ends_with('…'));
+        let lasting = self
+            .0
+            .iter()
+            .zip(&shapes)
+            .filter(|(own, shape)| !own.live && own.text == shape.strict && !own.text.ends_with('…'));
         let words: Vec<_> = lasting.take(2).map(|(segment, _)| segment.text.as_str()).collect();
         if words.is_empty() { self.text() } else { words.join(" ") }
     }
@@ -123,7 +137,11 @@ impl Context {
 pub(crate) fn same_name(old: &str, new: &str) -> bool {
     let context = |name: &str| Context::from_texts([(name.to_owned(), false)]);
     let has_digit = |name: &str| name.contains(|c: char| c.is_ascii_digit());
-    old == new || (has_digit(old) && has_digit(new) && !CLOCK.is_match(old) && context(old).still_holds(&context(new)))
+    old == new
+        || (has_digit(old)
+            && has_digit(new)
+            && !CLOCK.is_match(old)
+            && context(old).still_holds(&context(new)))
 }
 
 pub(crate) fn is_dialog(node: Node<'_>) -> bool {
@@ -132,7 +150,10 @@ pub(crate) fn is_dialog(node: Node<'_>) -> bool {
 
 fn is_live(element: Node<'_>) -> bool {
     let named_so = |attribute| element.attribute(attribute).is_some_and(|words| LIVE_CLASS.is_match(words));
-    element.is(Facts::TICKING) || element.attribute("role") == Some("timer") || named_so("class") || named_so("id")
+    element.is(Facts::TICKING)
+        || element.attribute("role") == Some("timer")
+        || named_so("class")
+        || named_so("id")
 }
 
 /// A segment without what may tick.
@@ -183,8 +204,9 @@ fn pattern(source: &str) -> Regex {
 
 const CLOCK_PATTERN: &str = r"(?-u:\b)[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?-u:\b)";
 static CLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(CLOCK_PATTERN));
-static LIVE_CLASS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i-u)(^|[-_ ])(count|counter|countdown|timer|clock|ticker|elapsed)($|[-_ ])"));
+static LIVE_CLASS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)(^|[-_ ])(count|counter|countdown|timer|clock|ticker|elapsed)($|[-_ ])")
+});
 static TICKS: LazyLock<Regex> = LazyLock::new(|| {
     let span = r"(?:[0-9]+|an?) ?\n?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)";
     let counted = "(?:view|viewer|like|comment|repl(?:y|ie)|vote|upvote|follower|star|share|click|tick|download|visitor|visit|watcher)s?";

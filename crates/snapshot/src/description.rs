@@ -11,7 +11,20 @@ use crate::fingerprint::Fingerprint;
 
 const LONGEST_PLACE: usize = 50;
 const LONGEST_TEXT: usize = 500;
-const LANDMARKS: &[&str] = &["banner", "navigation", "main", "complementary", "contentinfo", "search", "form", "region", "dialog", "group"];
+/// Plain text is described only where a search found it, which may be deep in a paragraph.
+const LONGEST_PASSAGE: usize = 50_000;
+const LANDMARKS: &[&str] = &[
+    "banner",
+    "navigation",
+    "main",
+    "complementary",
+    "contentinfo",
+    "search",
+    "form",
+    "region",
+    "dialog",
+    "group",
+];
 
 /// An element as one capture found it, before it has a ref.
 #[derive(Clone, Debug)]
@@ -32,9 +45,9 @@ pub struct Description {
     pub(crate) in_dialog_row: bool,
     pub(crate) is_control: bool,
     pub(crate) is_shown: bool,
-    in_modal: bool,
-    tag: String,
-    sensitivity: Option<Sensitivity>,
+    pub(crate) in_modal: bool,
+    pub(crate) tag: String,
+    pub(crate) sensitivity: Option<Sensitivity>,
 }
 
 impl Description {
@@ -48,9 +61,16 @@ impl Description {
         let line = |raw: &str| scrub_line(raw, LONGEST_TEXT, secrets);
         let attributes = ["data-testid", "name", "type", "id"].into_iter().filter_map(|name| {
             // An id with a digit in it is most likely generated.
-            let value = node.attribute(name).filter(|value| name != "id" || !value.contains(|c: char| c.is_ascii_digit()))?;
+            let value = node
+                .attribute(name)
+                .filter(|value| name != "id" || !value.contains(|c: char| c.is_ascii_digit()))?;
             Some((name.to_owned(), scrub_line(value, 100, secrets)))
         });
+        let longest = if node.is(Facts::CONTROL) && matches!(entry.role, "link" | "button") {
+            LONGEST_TEXT
+        } else {
+            LONGEST_PASSAGE
+        };
         let href = entry.link.clone().filter(|link| link != "#").map(|link| ("href".to_owned(), link));
         Some(Self {
             key: node.key()?,
@@ -58,7 +78,7 @@ impl Description {
             fingerprint: Fingerprint::of(node, &entry, secrets),
             label: line(&node.label_text()),
             placeholder: line(node.attribute("placeholder").unwrap_or("")),
-            text: if node.scroll().is_some() { String::new() } else { line(&node.visible_text(LONGEST_TEXT)) },
+            text: scrub_line(&node.visible_text(longest), longest, secrets),
             landmark: landmark_of(node, secrets),
             attributes: attributes.chain(href).collect(),
             path: path_of(node),
@@ -103,6 +123,21 @@ impl Description {
         self.is_shown
     }
 
+    /// Whether it is in the numbered list.
+    pub fn is_control(&self) -> bool {
+        self.is_control
+    }
+
+    /// Whether it is inside the open modal dialog.
+    pub fn is_in_modal(&self) -> bool {
+        self.in_modal
+    }
+
+    /// Whether both are links to the same other page.
+    pub fn leads_where(&self, other: &Self) -> bool {
+        self.fingerprint.leaves_for(&other.fingerprint)
+    }
+
     /// Where the list puts it: an open modal first, then the viewport, then the rest.
     pub fn rank(&self) -> impl Ord + use<> {
         (!self.in_modal, self.entry.offscreen)
@@ -111,7 +146,14 @@ impl Description {
     /// Whether its entry or its row holds every word of `words`, in any case.
     pub fn mentions(&self, words: &str) -> bool {
         let Entry { role, name, value, link, .. } = &self.entry;
-        let own = [*role, name, &self.label, &self.placeholder, value.as_deref().unwrap_or(""), link.as_deref().unwrap_or("")];
+        let own = [
+            *role,
+            name,
+            &self.label,
+            &self.placeholder,
+            value.as_deref().unwrap_or(""),
+            link.as_deref().unwrap_or(""),
+        ];
         let all = format!("{} {}", own.join(" "), self.fingerprint.context.text()).to_lowercase();
         words.to_lowercase().split_whitespace().all(|word| all.contains(word))
     }
@@ -133,7 +175,8 @@ impl Description {
 
     /// The ways to say where it is, the most telling first. Some may be empty.
     pub(crate) fn places(&self) -> [String; 3] {
-        [&self.fingerprint.context.text(), &self.fingerprint.heading, &self.landmark].map(|place| clip(place, LONGEST_PLACE).into_owned())
+        [&self.fingerprint.context.text(), &self.fingerprint.heading, &self.landmark]
+            .map(|place| clip(place, LONGEST_PLACE).into_owned())
     }
 }
 
@@ -148,8 +191,10 @@ fn landmark_of(node: Node<'_>, secrets: &Secrets) -> String {
 
 /// The tags that carry meaning. Wrappers and positions are left out, since a redesign changes them.
 fn path_of(node: Node<'_>) -> String {
-    const TELLING: &[&str] = &["header", "nav", "main", "aside", "footer", "form", "dialog", "table", "thead", "tfoot", "article"];
-    let mut tags: Vec<_> = node.ancestors().map(Node::tag).filter(|tag| TELLING.contains(tag)).take(4).collect();
+    const TELLING: &[&str] =
+        &["header", "nav", "main", "aside", "footer", "form", "dialog", "table", "thead", "tfoot", "article"];
+    let mut tags: Vec<_> =
+        node.ancestors().map(Node::tag).filter(|tag| TELLING.contains(tag)).take(4).collect();
     tags.reverse();
     tags.join(" > ")
 }

@@ -101,14 +101,17 @@ impl Entry {
         let mut states = states_of(node);
         states.extend((hides_value && (value.is_some() || node.is(Facts::FILLED))).then_some("filled"));
         states.extend(guessed.then_some("guessed"));
-        let link = node.attribute("href").filter(|href| matches!(node.tag(), "a" | "area") && !href.starts_with("javascript:"));
+        let link = node
+            .attribute("href")
+            .filter(|href| matches!(node.tag(), "a" | "area") && !href.starts_with("javascript:"));
         Self {
             reference: 0,
             role,
             name,
             value: value.filter(|_| !hides_value).map(|value| scrub_line(&value, LONGEST_VALUE, secrets)),
             states,
-            link: link.map(|href| clip(&short_url(href, node.dom().url(), secrets), LONGEST_LINK).into_owned()),
+            link: link
+                .map(|href| clip(&short_url(href, node.dom().url(), secrets), LONGEST_LINK).into_owned()),
             context: None,
             scroll: node.scroll().map(describe_scroll),
             selector: node.selector().map(|selector| secrets.mask(selector).into_owned()),
@@ -119,7 +122,8 @@ impl Entry {
 
     /// Whether the model would learn nothing from `other` that it did not from this.
     pub(crate) fn says_the_same(&self, other: &Self) -> bool {
-        (&self.name, &self.value, &self.states, &self.scroll) == (&other.name, &other.value, &other.states, &other.scroll)
+        (&self.name, &self.value, &self.states, &self.scroll)
+            == (&other.name, &other.value, &other.states, &other.scroll)
     }
 
     /// The start of its line: enough to know it by.
@@ -154,10 +158,14 @@ pub fn describe_scroll(scroll: Scroll) -> String {
     if let Some((first, last, total)) = scroll.rows {
         return format!("rows {first}-{last} of {total}");
     }
-    let span = |start: f64, size: f64, whole: f64| format!("{start:.0}-{:.0} of {whole:.0} px", (start + size).min(whole));
+    let span = |start: f64, size: f64, whole: f64| {
+        format!("{start:.0}-{:.0} of {whole:.0} px", (start + size).min(whole))
+    };
     let Rect { x, y, width, height } = scroll.shown;
     match (scroll.height > height + 1.0, scroll.width > width + 1.0) {
-        (true, true) => format!("{}, across {}", span(y, height, scroll.height), span(x, width, scroll.width)),
+        (true, true) => {
+            format!("{}, across {}", span(y, height, scroll.height), span(x, width, scroll.width))
+        }
         (false, true) => format!("across {}", span(x, width, scroll.width)),
         _ => span(y, height, scroll.height),
     }
@@ -165,7 +173,10 @@ pub fn describe_scroll(scroll: Scroll) -> String {
 
 fn role_of(node: Node<'_>) -> &'static str {
     let role = node.role();
-    let is_plain = matches!(role, "generic" | "none" | "presentation" | "paragraph" | "strong" | "emphasis" | "code" | "");
+    let is_plain = matches!(
+        role,
+        "generic" | "none" | "presentation" | "paragraph" | "strong" | "emphasis" | "code" | ""
+    );
     match (is_plain, node.is(Facts::CONTROL)) {
         (false, _) => role,
         (true, _) if node.scroll().is_some() => "region",
@@ -177,18 +188,39 @@ fn role_of(node: Node<'_>) -> &'static str {
 /// The name, and whether it is a guess.
 fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
     // Icon fonts draw their pictures with private-use characters.
-    let clean = |raw: String| scrub_line(&raw.replace(|c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..), ""), LONGEST_NAME, secrets);
+    let clean = |raw: String| {
+        scrub_line(
+            &raw.replace(|c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..), ""),
+            LONGEST_NAME,
+            secrets,
+        )
+    };
     let mut name = clean(node.name());
-    let content_is_data = node.scroll().is_some() || node.is_field() || matches!(role, "textbox" | "combobox" | "listbox" | "grid" | "tree");
+    let content_is_data = node.scroll().is_some()
+        || node.is_field()
+        || matches!(role, "textbox" | "combobox" | "listbox" | "grid" | "tree");
     if name.is_empty() && !content_is_data {
         name = clean(node.visible_text(LONGEST_NAME));
     }
     if name.is_empty() && !content_is_data {
-        name = clean(node.descendants(|_| true).take(12).find_map(|inner| inner.attribute("alt")).unwrap_or("").to_owned());
+        name = clean(
+            node.descendants(|_| true)
+                .take(12)
+                .find_map(|inner| inner.attribute("alt"))
+                .unwrap_or("")
+                .to_owned(),
+        );
     }
     match name.is_empty().then(|| guess_name(node)).flatten() {
         // A guess takes its words apart, so a secret among them has to be found first.
-        Some(_) if ["id", "class", "name"].iter().filter_map(|name| node.attribute(name)).any(|raw| secrets.mask(raw) != raw) => (name, false),
+        Some(_)
+            if ["id", "class", "name"]
+                .iter()
+                .filter_map(|name| node.attribute(name))
+                .any(|raw| secrets.mask(raw) != raw) =>
+        {
+            (name, false)
+        }
         Some(guess) => (clean(guess), true),
         None => (name, false),
     }
@@ -198,7 +230,9 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
     let declared = node.attribute("aria-valuetext").or_else(|| node.attribute("aria-valuenow"));
     let value = match node.value().or(declared) {
         Some(value) => value.to_owned(),
-        None if !node.is_field() && matches!(role, "textbox" | "searchbox" | "combobox") => node.visible_text(LONGEST_VALUE),
+        None if !node.is_field() && matches!(role, "textbox" | "searchbox" | "combobox") => {
+            node.visible_text(LONGEST_VALUE)
+        }
         None => return None,
     };
     (!value.is_empty()).then_some(value)
@@ -206,8 +240,10 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
 
 fn states_of(node: Node<'_>) -> Vec<&'static str> {
     let aria = |name, value| node.attribute(name) == Some(value);
-    let native = |name| node.attribute(name).is_some() && matches!(node.tag(), "input" | "textarea" | "select");
-    let details = node.ancestors().next().filter(|parent| node.tag() == "summary" && parent.tag() == "details");
+    let native =
+        |name| node.attribute(name).is_some() && matches!(node.tag(), "input" | "textarea" | "select");
+    let details =
+        node.ancestors().next().filter(|parent| node.tag() == "summary" && parent.tag() == "details");
     let is_open = details.map(|details| details.attribute("open").is_some());
     let is_option = node.tag() == "option";
     let barred = |node: Node<'_>| node.attribute("aria-disabled") == Some("true");

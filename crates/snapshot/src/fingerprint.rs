@@ -25,12 +25,16 @@ impl Fingerprint {
     pub(crate) fn of(node: Node<'_>, entry: &Entry, secrets: &Secrets) -> Self {
         let link = node.attribute("href").filter(|_| matches!(node.tag(), "a" | "area"));
         let address = node.document_url();
-        let heading = node.heading().map(|heading| pagehand_sanitize::scrub_line(&heading.visible_text(80), 80, secrets));
+        let heading = node
+            .heading()
+            .map(|heading| pagehand_sanitize::scrub_line(&heading.visible_text(80), 80, secrets));
         Self {
             role: entry.role,
             name: entry.name.clone(),
             link: link.map(str::to_owned),
-            link_is_local: link.is_some_and(|link| link.contains('#') && without_fragment(link) == without_fragment(address)),
+            link_is_local: link.is_some_and(|link| {
+                link.contains('#') && without_fragment(link) == without_fragment(address)
+            }),
             context: Context::of(node, secrets),
             heading: heading.unwrap_or_default(),
             document: node.document().key(),
@@ -40,7 +44,10 @@ impl Fingerprint {
 
     /// Whether the same element, found to be `now`, still means what it did.
     pub(crate) fn still_holds(&self, now: &Self) -> bool {
-        self.role == now.role && same_name(&self.name, &now.name) && self.leads_where(now) && self.context.still_holds(&now.context)
+        self.role == now.role
+            && same_name(&self.name, &now.name)
+            && self.leads_where(now)
+            && self.context.still_holds(&now.context)
     }
 
     /// Whether another element may be this one drawn again. That asks more than `still_holds`.
@@ -53,9 +60,16 @@ impl Fingerprint {
             && self.still_holds(other)
     }
 
+    pub(crate) fn leaves_for(&self, other: &Self) -> bool {
+        !self.link_is_local
+            && self.link == other.link
+            && self.link.as_ref().is_some_and(|link| link.starts_with("http") && *link != self.address)
+    }
+
     fn leads_where(&self, other: &Self) -> bool {
         let fragment = |own: &Self| Some(own.link.as_ref()?.split_once('#')?.1.to_owned());
-        self.link == other.link || (self.link_is_local && other.link_is_local && fragment(self) == fragment(other))
+        self.link == other.link
+            || (self.link_is_local && other.link_is_local && fragment(self) == fragment(other))
     }
 }
 

@@ -4,21 +4,88 @@ use pagehand_dom_reader::{Kind, Node};
 
 /// Prefixes of icon sets, which say that the rest of a class is the icon's name.
 const ICON_SETS: &[&str] = &[
-    "icon", "icons", "ico", "fa", "bi", "mdi", "glyphicon", "lucide", "octicon", "ti", "ri", "pi", "feather", "ion", "codicon",
+    "icon",
+    "icons",
+    "ico",
+    "fa",
+    "bi",
+    "mdi",
+    "glyphicon",
+    "lucide",
+    "octicon",
+    "ti",
+    "ri",
+    "pi",
+    "feather",
+    "ion",
+    "codicon",
 ];
 /// Words that tell how a thing looks or what state it is in, but not what it is.
 const NOISE: &[&str] = &[
-    "btn", "button", "svg", "img", "png", "gif", "jpg", "jpeg", "webp", "fas", "far", "fab", "fw", "solid", "regular", "outline",
-    "outlined", "fill", "filled", "sm", "md", "lg", "xl", "xs", "js", "ui", "css", "active", "selected", "focus", "focused",
-    "hover", "disabled", "clicked", "is", "has", "primary", "secondary", "default", "wrapper", "container", "root", "flex",
-    "inline", "block", "cursor", "pointer", "ng", "form", "control", "mui", "html", "index",
+    "btn",
+    "button",
+    "svg",
+    "img",
+    "png",
+    "gif",
+    "jpg",
+    "jpeg",
+    "webp",
+    "fas",
+    "far",
+    "fab",
+    "fw",
+    "solid",
+    "regular",
+    "outline",
+    "outlined",
+    "fill",
+    "filled",
+    "sm",
+    "md",
+    "lg",
+    "xl",
+    "xs",
+    "js",
+    "ui",
+    "css",
+    "active",
+    "selected",
+    "focus",
+    "focused",
+    "hover",
+    "disabled",
+    "clicked",
+    "is",
+    "has",
+    "primary",
+    "secondary",
+    "default",
+    "wrapper",
+    "container",
+    "root",
+    "flex",
+    "inline",
+    "block",
+    "cursor",
+    "pointer",
+    "ng",
+    "form",
+    "control",
+    "mui",
+    "html",
+    "index",
 ];
 
 pub(crate) fn guess_name(control: Node<'_>) -> Option<String> {
     let inside = || control.descendants(|_| true).filter(|node| node.kind() == Kind::Element).take(12);
     let own = |name| control.attribute(name).and_then(words_in);
     if control.is_field() || control.tag() == "input" {
-        return own("name").or_else(|| own("id")).or_else(|| own("data-testid")).or_else(|| own("src")).or_else(|| class_name(control));
+        return own("name")
+            .or_else(|| own("id"))
+            .or_else(|| own("data-testid"))
+            .or_else(|| own("src"))
+            .or_else(|| class_name(control));
     }
     let icon = || inside().find_map(icon_name);
     (control.scroll().is_none().then(icon).flatten())
@@ -66,7 +133,11 @@ fn words_in(identifier: &str) -> Option<String> {
         words.push(word);
     }
     let lone_letter = identifier.chars().count() == 1;
-    let telling = |word: &String| (word.len() > 1 || lone_letter) && !ICON_SETS.contains(&word.as_str()) && !NOISE.contains(&word.as_str());
+    let telling = |word: &String| {
+        (word.len() > 1 || lone_letter)
+            && !ICON_SETS.contains(&word.as_str())
+            && !NOISE.contains(&word.as_str())
+    };
     let words: Vec<_> = words.iter().map(|word| word.to_lowercase()).filter(telling).take(4).collect();
     (!words.is_empty()).then(|| words.join(" "))
 }

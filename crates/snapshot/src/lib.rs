@@ -29,6 +29,7 @@ mod listing;
 mod locator;
 mod matching;
 mod picture;
+mod read_back;
 mod refs;
 mod settle;
 #[cfg(test)]
@@ -41,5 +42,6 @@ pub use listing::{Listing, PAGE_SIZE};
 pub use locator::{Located, Locator};
 pub use matching::{Purpose, best_matches, best_option};
 pub use picture::{Image, Picture};
+pub use read_back::is_reformatting;
 pub use refs::Refs;
 pub use settle::{Busy, Pulse, Settle, Signal, Verdict};

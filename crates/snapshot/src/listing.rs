@@ -35,6 +35,13 @@ impl Listing {
         listing
     }
 
+    /// Leaves out the gaps that a text beside the list already declares.
+    #[must_use]
+    pub fn without_gaps_in(mut self, text: &str) -> Self {
+        self.gaps.retain(|gap| !text.contains(&gap.to_string()));
+        self
+    }
+
     /// The entries on this page of the list.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
@@ -57,6 +64,11 @@ impl Listing {
 
     /// The entries and the gaps, a line each.
     pub fn lines(&self) -> Untrusted {
+        Untrusted::assembled(self.text())
+    }
+
+    /// The same lines as page text, which a model must not be given without a boundary.
+    pub fn text(&self) -> String {
         let mut gaps: Vec<(&Gap, usize)> = Vec::new();
         for gap in &self.gaps {
             match gaps.iter_mut().find(|(known, _)| *known == gap) {
@@ -65,9 +77,12 @@ impl Listing {
             }
         }
         let others: usize = gaps.iter().skip(MOST_GAPS).map(|(_, count)| count).sum();
-        let gaps = gaps.iter().take(MOST_GAPS).map(|(gap, count)| if *count > 1 { format!("{gap} ×{count}") } else { gap.to_string() });
+        let gaps = gaps
+            .iter()
+            .take(MOST_GAPS)
+            .map(|(gap, count)| if *count > 1 { format!("{gap} ×{count}") } else { gap.to_string() });
         let gaps = gaps.chain((others > 0).then(|| format!("[unread: {others} more frames or other parts]")));
-        Untrusted::lines(self.entries.iter().map(Entry::line).chain(gaps.map(Untrusted::assembled)))
+        self.entries.iter().map(Entry::written).chain(gaps).collect::<Vec<_>>().join("\n")
     }
 
     /// The line that says how much of the list this is. None where it is all of it.

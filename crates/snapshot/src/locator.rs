@@ -47,8 +47,7 @@ pub enum Located<'a> {
 }
 
 /// Words that make a control another one when they appear in its name or leave it.
-const GRAVE_WORDS: &str =
-    "delete remove erase destroy wipe discard clear reset cancel all not no dont don undo pay buy purchase order send publish \
+const GRAVE_WORDS: &str = "delete remove erase destroy wipe discard clear reset cancel all not no dont don undo pay buy purchase order send publish \
      unsubscribe disable deactivate reject decline deny revoke close out logout";
 const MOST_CANDIDATES: usize = 5;
 
@@ -57,7 +56,8 @@ impl Locator {
     /// name can be made a parameter.
     pub(crate) fn of(own: &Description, shares_name: bool) -> Self {
         let row = own.fingerprint.context.lasting_text();
-        let acts_on_its_row = family(own.entry.role) != "field" && !own.attributes.contains_key("href") && !own.in_dialog_row;
+        let acts_on_its_row =
+            family(own.entry.role) != "field" && !own.attributes.contains_key("href") && !own.in_dialog_row;
         let context = match (row.is_empty(), shares_name) {
             (false, _) if shares_name || acts_on_its_row => row,
             (true, true) => own.entry.context.clone().unwrap_or_default().trim_end_matches('…').to_owned(),
@@ -78,9 +78,13 @@ impl Locator {
     pub fn locate<'a>(&self, controls: &'a [Description]) -> Located<'a> {
         let wanted = words(&self.context);
         let in_context = |own: &&Description| wanted.is_subset(&words(&surroundings(own)));
-        let candidates: Vec<_> = controls.iter().filter(|own| own.is_shown && !own.entry.is("inert")).filter(in_context).collect();
+        let candidates: Vec<_> =
+            controls.iter().filter(|own| own.is_shown && !own.entry.is("inert")).filter(in_context).collect();
         let is_named = |own: &Description| own.entry.name.to_lowercase() == self.name.to_lowercase();
-        let exact = candidates.iter().copied().filter(|own| is_named(own) && (self.role.is_empty() || own.entry.role == self.role));
+        let exact = candidates
+            .iter()
+            .copied()
+            .filter(|own| is_named(own) && (self.role.is_empty() || own.entry.role == self.role));
         match self.narrow(exact.collect()).as_slice() {
             [] => {}
             [one] => return Located::Found(one),
@@ -99,7 +103,10 @@ impl Locator {
         let wanted = words(&format!("{} {} {}", self.name, self.label, self.context));
         let likeness = |own: &Description| {
             let attributes = own.attributes.values().cloned().collect::<Vec<_>>().join(" ");
-            let shared = words(&format!("{} {attributes} {}", own.entry.name, own.fingerprint.context.text())).intersection(&wanted).count();
+            let shared =
+                words(&format!("{} {attributes} {}", own.entry.name, own.fingerprint.context.text()))
+                    .intersection(&wanted)
+                    .count();
             let spelling = strsim::jaro_winkler(&own.entry.name.to_lowercase(), &self.name.to_lowercase());
             shared as f64 + spelling + f64::from(u8::from(family(own.entry.role) == family(&self.role)))
         };
@@ -139,7 +146,8 @@ impl Locator {
         if kind != family(own.entry.role) || old.symmetric_difference(&new).any(|word| is_grave(word)) {
             return false;
         }
-        let same_label = [&self.name, &self.label].iter().any(|text| !text.is_empty() && words(text) == words(&own.label));
+        let same_label =
+            [&self.name, &self.label].iter().any(|text| !text.is_empty() && words(text) == words(&own.label));
         (!old.is_empty() && old == new)
             || (same_label && !own.label.is_empty())
             || self.shares("data-testid", own)
@@ -160,7 +168,9 @@ fn is_grave(word: &str) -> bool {
 /// The row says which record it is. Only a control with no row goes by its heading or landmark.
 fn surroundings(own: &Description) -> String {
     match own.fingerprint.context.text() {
-        row if row.is_empty() || own.in_dialog_row => format!("{row} {} {}", own.fingerprint.heading, own.landmark),
+        row if row.is_empty() || own.in_dialog_row => {
+            format!("{row} {} {}", own.fingerprint.heading, own.landmark)
+        }
         row => row,
     }
 }
@@ -176,7 +186,10 @@ fn family(role: &str) -> &str {
 }
 
 fn words(text: &str) -> BTreeSet<String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 #[cfg(test)]
@@ -207,7 +220,11 @@ mod tests {
     #[test]
     fn a_twin_is_found_by_its_row_or_not_at_all() {
         let then = [(1, "button", "Delete", "Ana"), (2, "button", "Delete", "Ben")];
-        let now = [(1, "button", "Delete", "Ana Maria"), (2, "button", "Delete", "Ben"), (3, "button", "Delete", "Ana")];
+        let now = [
+            (1, "button", "Delete", "Ana Maria"),
+            (2, "button", "Delete", "Ben"),
+            (3, "button", "Delete", "Ana"),
+        ];
         assert_eq!(replay(&then, &now), "found 3");
         assert_eq!(replay(&then, &now[1..2]), "missing");
         assert_eq!(replay(&then[..1], &now[1..2]), "missing");
@@ -215,15 +232,42 @@ mod tests {
 
     #[test]
     fn one_clear_match_heals() {
-        assert_eq!(replay(&[(1, "button", "Next", "")], &[(4, "a href=https://example.com/2", "Next ›", "")]), "healed 4");
-        assert_eq!(replay(&[(1, "input name=q aria-label=Lot", "", "")], &[(4, "input name=q aria-label=Parcel", "", "")]), "healed 4");
-        assert_eq!(replay(&[(1, "button data-testid=go", "Find", "")], &[(4, "button data-testid=go", "Search", "")]), "healed 4");
+        assert_eq!(
+            replay(&[(1, "button", "Next", "")], &[(4, "a href=https://example.com/2", "Next ›", "")]),
+            "healed 4"
+        );
+        assert_eq!(
+            replay(
+                &[(1, "input name=q aria-label=Lot", "", "")],
+                &[(4, "input name=q aria-label=Parcel", "", "")]
+            ),
+            "healed 4"
+        );
+        assert_eq!(
+            replay(
+                &[(1, "button data-testid=go", "Find", "")],
+                &[(4, "button data-testid=go", "Search", "")]
+            ),
+            "healed 4"
+        );
     }
 
     #[test]
     fn doubt_stops() {
-        assert_eq!(replay(&[(1, "button data-testid=go", "Save", "")], &[(4, "button data-testid=go", "Delete", "")]), "missing");
-        assert_eq!(replay(&[(1, "button", "Find", "")], &[(1, "button", "Find", ""), (2, "button", "Find", "")]), "ambiguous 2");
-        assert_eq!(replay(&[(1, "button", "Find", "")], &[(1, "button", "Find!", ""), (2, "div", "Find", "")]), "ambiguous 2");
+        assert_eq!(
+            replay(
+                &[(1, "button data-testid=go", "Save", "")],
+                &[(4, "button data-testid=go", "Delete", "")]
+            ),
+            "missing"
+        );
+        assert_eq!(
+            replay(&[(1, "button", "Find", "")], &[(1, "button", "Find", ""), (2, "button", "Find", "")]),
+            "ambiguous 2"
+        );
+        assert_eq!(
+            replay(&[(1, "button", "Find", "")], &[(1, "button", "Find!", ""), (2, "div", "Find", "")]),
+            "ambiguous 2"
+        );
     }
 }

@@ -25,7 +25,10 @@ impl Purpose {
         match self {
             Self::Any => true,
             Self::Click => !takes_text,
-            Self::Fill => !matches!(role, "button" | "link" | "clickable" | "text" | "tab" | "option" | "heading" | "menuitem"),
+            Self::Fill => !matches!(
+                role,
+                "button" | "link" | "clickable" | "text" | "tab" | "option" | "heading" | "menuitem"
+            ),
             Self::Select => matches!(role, "combobox" | "listbox"),
         }
     }
@@ -42,7 +45,12 @@ enum Fit {
 
 /// The elements that `text` means best: an exact match beats a partial one, and a control beats
 /// plain text. More than one is ambiguous. With no text, `found` is only narrowed by role.
-pub fn best_matches<'a>(found: &'a [Description], text: Option<&str>, role: Option<&str>, purpose: Purpose) -> Vec<&'a Description> {
+pub fn best_matches<'a>(
+    found: &'a [Description],
+    text: Option<&str>,
+    role: Option<&str>,
+    purpose: Purpose,
+) -> Vec<&'a Description> {
     let of_role = found.iter().filter(|own| role.is_none_or(|role| has_role(own, role)));
     let Some(text) = text.map(|text| fold(&strip_invisible(text))) else {
         let all: Vec<_> = of_role.collect();
@@ -52,7 +60,13 @@ pub fn best_matches<'a>(found: &'a [Description], text: Option<&str>, role: Opti
     let ranked: Vec<_> = of_role
         .filter(|own| own.is_shown)
         .filter_map(|own| {
-            let fit = [&own.entry.name, &own.label, &own.placeholder, &own.text].into_iter().filter_map(|own| fit(own, &text)).min()?;
+            // What a scroller or an editor holds is content, and names nothing.
+            let content = (own.entry.scroll.is_none() && own.entry.role != "textbox").then_some(&own.text);
+            let fit = [&own.entry.name, &own.label, &own.placeholder]
+                .into_iter()
+                .chain(content)
+                .filter_map(|own| fit(own, &text))
+                .min()?;
             let unsuited = !own.is_control || !purpose.suits(own.entry.role);
             // Only a field can be filled, however well a heading beside it matches.
             let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Select);
@@ -60,7 +74,8 @@ pub fn best_matches<'a>(found: &'a [Description], text: Option<&str>, role: Opti
         })
         .collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();
-    let equals: Vec<_> = ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, own)| own).collect();
+    let equals: Vec<_> =
+        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, own)| own).collect();
     // A card matches through the link inside it, and the link is what was meant.
     equals.iter().copied().filter(|own| !equals.iter().any(|other| other.inside.contains(&own.key))).collect()
 }
@@ -98,10 +113,16 @@ fn fit(own: &str, wanted: &str) -> Option<Fit> {
         let (before, after) = (&own[..at], &own[at + found.len()..]);
         let digit = |c: char| c.is_ascii_digit();
         // "Order 70" is no part of "Order 700".
-        if (before.ends_with(digit) && wanted.starts_with(digit)) || (after.starts_with(digit) && wanted.ends_with(digit)) {
+        if (before.ends_with(digit) && wanted.starts_with(digit))
+            || (after.starts_with(digit) && wanted.ends_with(digit))
+        {
             return None;
         }
-        Some(if before.ends_with(in_word) || after.starts_with(in_word) { Fit::Part } else { Fit::WholeWords })
+        Some(if before.ends_with(in_word) || after.starts_with(in_word) {
+            Fit::Part
+        } else {
+            Fit::WholeWords
+        })
     });
     fits.min().filter(|_| !wanted.is_empty())
 }
@@ -125,7 +146,10 @@ mod tests {
 
     #[test]
     fn equal_matches_are_all_given() {
-        assert_eq!(keys(&[(1, "button", "Twin", ""), (2, "button", "Twin", "")], "Twin", Purpose::Click), [1, 2]);
+        assert_eq!(
+            keys(&[(1, "button", "Twin", ""), (2, "button", "Twin", "")], "Twin", Purpose::Click),
+            [1, 2]
+        );
     }
 
     #[test]

@@ -11,7 +11,8 @@ const GREY: Rgb<u8> = Rgb([128, 128, 128]);
 const WHITE: Rgb<u8> = Rgb([255, 255, 255]);
 const INKS: [Rgb<u8>; 4] = [Rgb([200, 0, 60]), Rgb([0, 90, 200]), Rgb([0, 120, 60]), Rgb([140, 40, 180])];
 /// The digits on a grid of 3 by 5, a bit for each dot.
-const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
+const DIGITS: [u16; 10] =
+    [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
 const DOT: f64 = 2.0;
 
 /// A screenshot being prepared.
@@ -45,11 +46,20 @@ impl Picture {
     /// Draws a frame round a box of the viewport, with a ref at its corner.
     pub fn mark(&mut self, rect: Rect, reference: u32) {
         let Rect { x, y, width, height } = self.in_pixels(rect);
-        if x + width <= 0.0 || y + height <= 0.0 || x >= f64::from(self.pixels.width()) || y >= f64::from(self.pixels.height()) {
+        if x + width <= 0.0
+            || y + height <= 0.0
+            || x >= f64::from(self.pixels.width())
+            || y >= f64::from(self.pixels.height())
+        {
             return;
         }
         let ink = INKS[reference as usize % INKS.len()];
-        for (x, y, width, height) in [(x, y, width, 1.0), (x, y + height - 1.0, width, 1.0), (x, y, 1.0, height), (x + width - 1.0, y, 1.0, height)] {
+        for (x, y, width, height) in [
+            (x, y, width, 1.0),
+            (x, y + height - 1.0, width, 1.0),
+            (x, y, 1.0, height),
+            (x + width - 1.0, y, 1.0, height),
+        ] {
             self.fill(Rect { x, y, width, height }, ink);
         }
         let digits = reference.to_string();
@@ -67,12 +77,20 @@ impl Picture {
     /// JPEG, made smaller until it does.
     pub fn encode(&self, most_width: u32, most_height: u32, most_bytes: usize) -> Result<Image, Error> {
         let (width, height) = self.pixels.dimensions();
-        let mut scale = (f64::from(most_width) / f64::from(width)).min(f64::from(most_height) / f64::from(height)).min(1.0);
+        let mut scale = (f64::from(most_width) / f64::from(width))
+            .min(f64::from(most_height) / f64::from(height))
+            .min(1.0);
         loop {
             let scaled = |side: u32| ((f64::from(side) * scale) as u32).max(1);
-            let smaller = (scale < 1.0).then(|| imageops::thumbnail(&self.pixels, scaled(width), scaled(height)));
+            let smaller =
+                (scale < 1.0).then(|| imageops::thumbnail(&self.pixels, scaled(width), scaled(height)));
             let pixels = smaller.as_ref().unwrap_or(&self.pixels);
-            let mut image = Image { bytes: Vec::new(), media_type: "image/png", width: pixels.width(), height: pixels.height() };
+            let mut image = Image {
+                bytes: Vec::new(),
+                media_type: "image/png",
+                width: pixels.width(),
+                height: pixels.height(),
+            };
             pixels.write_to(&mut Cursor::new(&mut image.bytes), ImageFormat::Png).map_err(unusable)?;
             if image.bytes.len() > most_bytes {
                 (image.bytes, image.media_type) = (Vec::new(), "image/jpeg");
@@ -82,7 +100,10 @@ impl Picture {
                 return Ok(image);
             }
             if image.width.max(image.height) <= 8 {
-                return Err(Error::new(ErrorKind::InvalidInput, format!("No picture fits in {most_bytes} bytes.")));
+                return Err(Error::new(
+                    ErrorKind::InvalidInput,
+                    format!("No picture fits in {most_bytes} bytes."),
+                ));
             }
             scale *= 0.75;
         }
@@ -91,12 +112,18 @@ impl Picture {
     fn in_pixels(&self, rect: Rect) -> Rect {
         let scale = f64::from(self.pixels.width()) / self.shows.width;
         let Rect { x, y, width, height } = rect;
-        Rect { x: (x - self.shows.x) * scale, y: (y - self.shows.y) * scale, width: width * scale, height: height * scale }
+        Rect {
+            x: (x - self.shows.x) * scale,
+            y: (y - self.shows.y) * scale,
+            width: width * scale,
+            height: height * scale,
+        }
     }
 
     fn fill(&mut self, rect: Rect, colour: Rgb<u8>) {
         // A cast saturates, so a box may lie anywhere.
-        let span = |start: f64, size: f64, end: u32| start.floor() as u32..((start + size).ceil() as u32).min(end);
+        let span =
+            |start: f64, size: f64, end: u32| start.floor() as u32..((start + size).ceil() as u32).min(end);
         for y in span(rect.y, rect.height, self.pixels.height()) {
             for x in span(rect.x, rect.width, self.pixels.width()) {
                 self.pixels.put_pixel(x, y, colour);
@@ -142,8 +169,14 @@ mod tests {
     use super::*;
 
     fn noise(width: u32, height: u32) -> Picture {
-        let pixels = RgbImage::from_fn(width, height, |x, y| Rgb([0, 8, 16].map(|shift| ((x * 7919 + y).wrapping_mul(2_654_435_761).rotate_left(x % 31) >> shift) as u8)));
-        Picture { pixels, shows: Rect { x: 100.0, y: 0.0, width: f64::from(width) / 2.0, height: f64::from(height) / 2.0 } }
+        let pixels = RgbImage::from_fn(width, height, |x, y| {
+            Rgb([0, 8, 16]
+                .map(|shift| ((x * 7919 + y).wrapping_mul(2_654_435_761).rotate_left(x % 31) >> shift) as u8))
+        });
+        Picture {
+            pixels,
+            shows: Rect { x: 100.0, y: 0.0, width: f64::from(width) / 2.0, height: f64::from(height) / 2.0 },
+        }
     }
 
     #[test]

@@ -43,7 +43,10 @@ impl Refs {
         let present: HashSet<Key> = found.iter().map(|own| own.key).collect();
         let new: Vec<_> = found.iter().filter(|own| !self.by_key.contains_key(&own.key)).collect();
         let absent = self.records.values().filter(|record| !present.contains(&record.shown.key));
-        absent.filter(|record| new.iter().any(|own| record.may_become(own))).map(|record| record.shown.key).collect()
+        absent
+            .filter(|record| new.iter().any(|own| record.may_become(own)))
+            .map(|record| record.shown.key)
+            .collect()
     }
 
     /// Gives each element its ref, and says where those that share a name are.
@@ -53,18 +56,23 @@ impl Refs {
         for own in found {
             namesakes.entry(&own.entry.name).or_default().push(own);
         }
-        let levels: HashMap<&str, usize> = namesakes.iter().map(|(&name, group)| (name, telling_level(group))).collect();
+        let levels: HashMap<&str, usize> =
+            namesakes.iter().map(|(&name, group)| (name, telling_level(group))).collect();
         let entries = found.iter().map(|own| {
             let group = &namesakes[own.entry.name.as_str()];
             let record = self.record_for(own);
             record.shares_name |= group.len() > 1;
-            record.has_double |= group.iter().take(200).any(|other| other.key != own.key && own.fingerprint.is_redrawn_as(&other.fingerprint));
+            record.has_double |= group
+                .iter()
+                .take(200)
+                .any(|other| other.key != own.key && own.fingerprint.is_redrawn_as(&other.fingerprint));
             if record.shares_name || own.entry.name.is_empty() || own.entry.is("guessed") {
                 let places = own.places();
                 // A guess needs no place unless it has a twin or a row.
                 let depth = if record.shares_name || own.entry.name.is_empty() { places.len() } else { 1 };
                 let best = places.iter().take(depth).skip(levels[own.entry.name.as_str()]);
-                record.shown.entry.context = best.chain(&places[..depth]).find(|place| !place.is_empty()).cloned();
+                record.shown.entry.context =
+                    best.chain(&places[..depth]).find(|place| !place.is_empty()).cloned();
             }
             record.shown.entry.clone()
         });
@@ -73,6 +81,16 @@ impl Refs {
             if let Some((oldest, record)) = self.records.pop_first() {
                 self.unbind(record.shown.key, oldest);
             }
+        }
+        entries
+    }
+
+    /// Gives each element its ref, and says where it is even if no other shares its name.
+    pub fn issue_placed(&mut self, found: &[Description]) -> Vec<Entry> {
+        let mut entries = self.issue(found, &[]);
+        for (entry, own) in entries.iter_mut().zip(found) {
+            let [row, ..] = own.places();
+            entry.context = Some(row).filter(|row| !row.is_empty()).or(entry.context.take());
         }
         entries
     }
@@ -94,7 +112,9 @@ impl Refs {
 
     /// Whether a ref's own element, found to be `now`, still means what the model was shown.
     pub fn still_holds(&self, reference: u32, now: &Description) -> bool {
-        let holds = |record: &Record| record.shown.key == now.key && record.shown.fingerprint.still_holds(&now.fingerprint);
+        let holds = |record: &Record| {
+            record.shown.key == now.key && record.shown.fingerprint.still_holds(&now.fingerprint)
+        };
         self.records.get(&reference).is_some_and(holds)
     }
 
@@ -123,7 +143,11 @@ impl Refs {
 
     fn pass_on(&mut self, found: &[Description], gone: &[Key]) {
         let orphans: Vec<u32> = gone.iter().filter_map(|key| self.by_key.get(key)?.last().copied()).collect();
-        let mut new: Vec<_> = found.iter().filter(|own| !orphans.is_empty() && !self.by_key.contains_key(&own.key)).cloned().collect();
+        let mut new: Vec<_> = found
+            .iter()
+            .filter(|own| !orphans.is_empty() && !self.by_key.contains_key(&own.key))
+            .cloned()
+            .collect();
         for reference in orphans {
             if let Some(taken) = self.follow(reference, &new).map(|heir| heir.key) {
                 new.retain(|own| own.key != taken);
@@ -132,7 +156,10 @@ impl Refs {
     }
 
     fn record_for(&mut self, own: &Description) -> &mut Record {
-        let earlier = self.by_key.get(&own.key).and_then(|refs| refs.iter().rev().copied().find(|&old| self.still_holds(old, own)));
+        let earlier = self
+            .by_key
+            .get(&own.key)
+            .and_then(|refs| refs.iter().rev().copied().find(|&old| self.still_holds(old, own)));
         let reference = earlier.unwrap_or_else(|| {
             self.last += 1;
             self.last
@@ -140,7 +167,11 @@ impl Refs {
         let refs = self.by_key.entry(own.key).or_default();
         refs.retain(|&other| other != reference);
         refs.push(reference);
-        let record = self.records.entry(reference).or_insert_with(|| Record { shown: own.clone(), shares_name: false, has_double: false });
+        let record = self.records.entry(reference).or_insert_with(|| Record {
+            shown: Description { text: String::new(), ..own.clone() },
+            shares_name: false,
+            has_double: false,
+        });
         if record.shown.fingerprint.context.is_empty() {
             record.shown.fingerprint.context = own.fingerprint.context.clone();
         }
@@ -162,7 +193,9 @@ impl Refs {
 impl Record {
     /// An element that already stood beside it is a twin, not a re-rendering.
     fn may_become(&self, other: &Description) -> bool {
-        !self.has_double && other.key > self.shown.last_key && self.shown.fingerprint.is_redrawn_as(&other.fingerprint)
+        !self.has_double
+            && other.key > self.shown.last_key
+            && self.shown.fingerprint.is_redrawn_as(&other.fingerprint)
     }
 }
 
@@ -172,7 +205,13 @@ fn telling_level(group: &[&Description]) -> usize {
         return 0;
     }
     let places: Vec<_> = group.iter().map(|own| own.places()).collect();
-    let distinct = |level: usize| places.iter().map(|own| own[level..].iter().find(|place| !place.is_empty())).collect::<HashSet<_>>().len();
+    let distinct = |level: usize| {
+        places
+            .iter()
+            .map(|own| own[level..].iter().find(|place| !place.is_empty()))
+            .collect::<HashSet<_>>()
+            .len()
+    };
     (0..3).rev().max_by_key(|&level| distinct(level)).unwrap_or(0)
 }
 
@@ -189,10 +228,18 @@ mod tests {
 
     #[test]
     fn twins_say_where_they_are() {
-        let found = page(&[(1, "button", "Delete", "Ana"), (2, "button", "Delete", "Ben"), (3, "a href=https://example.com/x", "Help", "Cy")]);
+        let found = page(&[
+            (1, "button", "Delete", "Ana"),
+            (2, "button", "Delete", "Ben"),
+            (3, "a href=https://example.com/x", "Help", "Cy"),
+        ]);
         assert_eq!(
             lines(&Refs::new().issue(&found, &[])),
-            [r#"[1] button "Delete" in "Ana""#, r#"[2] button "Delete" in "Ben""#, r#"[3] link "Help" -> /x"#]
+            [
+                r#"[1] button "Delete" in "Ana""#,
+                r#"[2] button "Delete" in "Ben""#,
+                r#"[3] link "Help" -> /x"#
+            ]
         );
     }
 
@@ -215,7 +262,9 @@ mod tests {
         let redrawn = page(&[(2, "button", "Wipe", ""), (3, "button", "Export", "")]);
         assert_eq!(start().predecessors(&redrawn), [Key(1)]);
         assert_eq!(start().issue(&redrawn, &[Key(1)])[1].reference, 1);
-        assert!(start().follow(1, &page(&[(2, "button", "Export", ""), (3, "button", "Export", "")])).is_none());
+        assert!(
+            start().follow(1, &page(&[(2, "button", "Export", ""), (3, "button", "Export", "")])).is_none()
+        );
     }
 
     #[test]

@@ -21,14 +21,16 @@ struct Patience {
     rounds: u32,
 }
 
-const ACTION: Patience = Patience { cap: Duration::from_secs(5), horizon: 1000.0, motion: Duration::from_secs(1), rounds: 3 };
-const LOAD: Patience = Patience { cap: Duration::from_secs(4), horizon: 301.0, motion: Duration::from_millis(200), rounds: 2 };
+const ACTION: Patience =
+    Patience { cap: Duration::from_secs(5), horizon: 1000.0, motion: Duration::from_secs(1), rounds: 3 };
+const LOAD: Patience =
+    Patience { cap: Duration::from_secs(4), horizon: 301.0, motion: Duration::from_millis(200), rounds: 2 };
 /// How long a document may take to parse.
 const PARSING: Duration = Duration::from_secs(10);
 /// A response that has begun and then says nothing for this long is a stream.
 const STREAM_SILENCE: Duration = Duration::from_secs(1);
-/// How long an announced pop-up may take to appear.
-const POPUP: Duration = Duration::from_secs(2);
+/// How long an announced navigation or pop-up may take to begin.
+const ANNOUNCEMENT: Duration = Duration::from_secs(2);
 /// How long a request made with no action behind it is remembered.
 const POLL_MEMORY: Duration = Duration::from_secs(15);
 const MOST_TRACKED: usize = 2000;
@@ -39,14 +41,16 @@ const MOST_TRACKED: usize = 2000;
 pub enum Signal<'a> {
     /// The page is about to be replaced.
     NavigationStarted,
-    /// The navigation came to nothing, or stayed within the document.
+    /// The navigation came to nothing.
     NavigationEnded,
     /// A new document has replaced the page.
     Committed,
     /// The document has been parsed.
     Parsed,
-    /// The page has asked for a new window.
-    PopupAnnounced,
+    /// A navigation or a new window has been asked for, and may or may not come.
+    Announced,
+    /// What was announced has come as a new window, a download or a move within the document.
+    Fulfilled,
     /// The page asked for data, a script, a style sheet or a frame's document.
     RequestStarted {
         /// What later signals call it.
@@ -145,7 +149,7 @@ pub struct Settle {
     since: Instant,
     /// When something other than mere motion last held the reply.
     last_work: Instant,
-    popup: Option<Instant>,
+    announced: Option<Instant>,
     /// The action's own requests, each with the time at which its response last made progress.
     requests: HashMap<String, Option<Instant>>,
     /// How often each kind of request was made, during this action or outside any.
@@ -161,12 +165,30 @@ impl Settle {
     pub fn new(now: Instant) -> Self {
         let (requests, rounds, polls) = Default::default();
         let stage = Stage::Ready;
-        Self { stage, acting: false, loaded: false, since: now, last_work: now, popup: None, requests, rounds, polls, next: None, disturbed: false }
+        Self {
+            stage,
+            acting: false,
+            loaded: false,
+            since: now,
+            last_work: now,
+            announced: None,
+            requests,
+            rounds,
+            polls,
+            next: None,
+            disturbed: false,
+        }
     }
 
     /// An action is about to send input. What was already running will not hold it.
     pub fn begin(&mut self, now: Instant) {
         *self = Self { acting: true, polls: std::mem::take(&mut self.polls), ..Self::new(now) };
+    }
+
+    /// The same action goes on with more input, whose work gets its own time.
+    pub fn renew(&mut self, now: Instant) {
+        (self.since, self.last_work, self.next) = (now, now, None);
+        self.rounds.clear();
     }
 
     /// The action has answered.
@@ -178,19 +200,27 @@ impl Settle {
     /// Takes note of something that happened.
     pub fn handle(&mut self, signal: Signal<'_>, now: Instant) {
         match signal {
-            Signal::NavigationStarted => self.stage = Stage::Navigating,
-            Signal::NavigationEnded => self.stage = Stage::Ready,
-            Signal::Committed => *self = Self { stage: Stage::Parsing(now), acting: self.acting, loaded: true, ..Self::new(now) },
-            Signal::Parsed if matches!(self.stage, Stage::Parsing(_)) => (self.stage, self.since) = (Stage::Ready, now),
+            Signal::NavigationStarted => (self.stage, self.announced) = (Stage::Navigating, None),
+            Signal::NavigationEnded => (self.stage, self.announced) = (Stage::Ready, None),
+            Signal::Committed => {
+                *self =
+                    Self { stage: Stage::Parsing(now), acting: self.acting, loaded: true, ..Self::new(now) }
+            }
+            Signal::Parsed if matches!(self.stage, Stage::Parsing(_)) => {
+                (self.stage, self.since) = (Stage::Ready, now)
+            }
             Signal::Parsed => return,
-            Signal::PopupAnnounced => self.popup = Some(now + POPUP),
+            Signal::Announced => self.announced = Some(now + ANNOUNCEMENT),
+            Signal::Fulfilled => self.announced = None,
             Signal::RequestStarted { id, what } => {
                 if !self.is_work(signature(what), now) || self.requests.len() >= MOST_TRACKED {
                     return;
                 }
                 self.requests.insert(id.to_owned(), None);
             }
-            Signal::RequestProgressed(id) => return self.requests.get_mut(id).into_iter().for_each(|last| *last = Some(now)),
+            Signal::RequestProgressed(id) => {
+                return self.requests.get_mut(id).into_iter().for_each(|last| *last = Some(now));
+            }
             Signal::RequestEnded(id) if self.requests.remove(id).is_some() => {}
             Signal::RequestEnded(_) => return,
         }
@@ -200,11 +230,14 @@ impl Settle {
     /// Takes note of the pulse that [`Verdict::Probe`] asked for.
     pub fn feel(&mut self, pulse: &Pulse, now: Instant) {
         let patience = self.patience();
-        let holds = |timer: &&Timer| timer.delay < patience.horizon && !timer.habitual && timer.rounds < patience.rounds;
+        let holds = |timer: &&Timer| {
+            timer.delay < patience.horizon && !timer.habitual && timer.rounds < patience.rounds
+        };
         let soonest = pulse.timers.iter().filter(holds).map(|timer| timer.remaining).reduce(f64::min);
         let wait = soonest.or((pulse.animating > 0.0).then_some(pulse.animating));
         // Looking again soon notices a timer that was cancelled.
-        let until = wait.map(|ms| now + Duration::try_from_secs_f64(ms.clamp(0.0, 100.0) / 1000.0).unwrap_or_default());
+        let until = wait
+            .map(|ms| now + Duration::try_from_secs_f64(ms.clamp(0.0, 100.0) / 1000.0).unwrap_or_default());
         if soonest.is_some() {
             self.last_work = now;
         }
@@ -224,14 +257,18 @@ impl Settle {
             Stage::Parsing(_) => return Verdict::Busy(Busy::Loading),
             Stage::Ready => {}
         }
-        if let Some(until) = self.popup.filter(|&until| now < until) {
+        if let Some(until) = self.announced.filter(|&until| now < until) {
             return Verdict::Wait(until);
         }
         self.requests.retain(|_, progress| progress.is_none_or(|last| now < last + STREAM_SILENCE));
         let cap = self.since + self.patience().cap;
         if !self.requests.is_empty() {
             let silence = self.requests.values().flatten().min().map_or(cap, |&last| last + STREAM_SILENCE);
-            return if now < cap { Verdict::Wait(silence.min(cap)) } else { Verdict::Busy(Busy::Requests(self.requests.len())) };
+            return if now < cap {
+                Verdict::Wait(silence.min(cap))
+            } else {
+                Verdict::Busy(Busy::Requests(self.requests.len()))
+            };
         }
         match self.next {
             Some(verdict @ (Verdict::Quiet | Verdict::Busy(_))) => verdict,
@@ -241,6 +278,15 @@ impl Settle {
                 self.disturbed = false;
                 Verdict::Probe
             }
+        }
+    }
+
+    /// What the page is doing, for a driver that can wait no longer.
+    pub fn doing(&self) -> Busy {
+        match self.stage {
+            Stage::Ready if self.requests.is_empty() => Busy::Changing,
+            Stage::Ready => Busy::Requests(self.requests.len()),
+            _ => Busy::Loading,
         }
     }
 
@@ -259,7 +305,11 @@ impl Settle {
             self.polls.clear();
             self.rounds.clear();
         }
-        let seen = self.polls.get(&signature).filter(|(_, last)| now < *last + POLL_MEMORY).map_or(0, |(count, _)| *count);
+        let seen = self
+            .polls
+            .get(&signature)
+            .filter(|(_, last)| now < *last + POLL_MEMORY)
+            .map_or(0, |(count, _)| *count);
         if !self.acting || seen >= 2 {
             self.polls.insert(signature, (seen.saturating_add(1), now));
             return false;

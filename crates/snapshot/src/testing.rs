@@ -24,9 +24,14 @@ pub(crate) fn answer(controls: &[Control<'_>]) -> Value {
         let tag = words.next();
         let attributes: Vec<_> = words.flat_map(|word| word.splitn(2, '=')).collect();
         let rect = json!({"x": 0, "y": 0, "width": 9, "height": 9});
-        let more = json!({"key": key, "a": attributes, "rect": rect, "row": (!row_text.is_empty()).then_some(row)});
+        let more =
+            json!({"key": key, "a": attributes, "rect": rect, "row": (!row_text.is_empty()).then_some(row)});
         let facts = if tag == Some("p") { 0 } else { Facts::CONTROL.bits() };
-        nodes.extend([json!([0, 5, 0, "li"]), json!([row, 16, 0, row_text]), json!([row, 2, facts, tag, more])]);
+        nodes.extend([
+            json!([0, 5, 0, "li"]),
+            json!([row, 16, 0, row_text]),
+            json!([row, 2, facts, tag, more]),
+        ]);
         nodes.push(json!([row + 2, 16, 0, text]));
         subjects.push(row + 2);
     }

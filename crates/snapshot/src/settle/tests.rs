@@ -78,7 +78,10 @@ fn polling_that_ran_before_does_not() {
     tab.see(Signal::RequestStarted { id: "1", what: "GET /poll?_=1798185600001" });
     tab.after(500).see(Signal::RequestStarted { id: "2", what: "GET /poll?_=1798185600501" });
     tab.settle.begin(tab.now);
-    assert_eq!(tab.see(Signal::RequestStarted { id: "3", what: "GET /poll?_=1798185601001" }).calm(), Verdict::Quiet);
+    assert_eq!(
+        tab.see(Signal::RequestStarted { id: "3", what: "GET /poll?_=1798185601001" }).calm(),
+        Verdict::Quiet
+    );
 }
 
 #[test]

@@ -1,0 +1,121 @@
+// What the page is still doing. `Settle` in Rust decides what that means.
+
+import { calls } from "../../dom-reader/collector/calls.js";
+import { forget, remember } from "../../dom-reader/collector/changes.js";
+import { frameDocument } from "../../dom-reader/collector/tree.js";
+import { activity, watch } from "../../dom-reader/collector/watch.js";
+
+/** An animation that lasts longer than this is no transition, in milliseconds. */
+const LONGEST_TRANSITION = 1500;
+/** Transitions of these properties move nothing and hide nothing. */
+const PAINT_ONLY = /color|shadow|background|outline|fill|stroke|filter|decoration|radius/;
+
+/** @type {WeakSet<Animation>} */
+let oldAnimations = new WeakSet();
+let scrollEvents = 0;
+
+/** Resolves once a frame has been drawn, or soon after if the page draws none. */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, 100);
+    requestAnimationFrame(() => resolve(clearTimeout(timer)));
+  });
+}
+
+/** Resolves once the page's queued tasks have run: with false if they do not run out. */
+function tasksDone() {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(false), 100);
+    const done = () => {
+      clearTimeout(timer);
+      resolve(true);
+    };
+    /** @type {any} */ (window).scheduler.postTask(done, { priority: "background" });
+  });
+}
+
+/** The page's document and those of its readable frames. */
+function documents() {
+  const found = [document];
+  for (const page of found) {
+    const roots = [page, ...activity.shadowRoots].filter((root) => root === page || root.ownerDocument === page);
+    for (const frame of roots.flatMap((root) => [...root.querySelectorAll("iframe,frame")])) {
+      const inner = frameDocument(frame);
+      if (inner && found.length < 50) found.push(inner);
+    }
+  }
+  return found;
+}
+
+/** @param {Document[]} pages */
+function animationsIn(pages) {
+  return [...pages, ...activity.shadowRoots].flatMap((root) => root.getAnimations());
+}
+
+/**
+ * Talks to the script that notes the page's timers.
+ * @param {Document} page
+ * @param {string} channel
+ * @param {string} message
+ */
+function tellTimers(page, channel, message) {
+  let report = "";
+  const listen = (/** @type {Event} */ event) => (report = String(/** @type {CustomEvent} */ (event).detail));
+  page.defaultView?.addEventListener(`${channel}-report`, listen);
+  page.defaultView?.dispatchEvent(new CustomEvent(channel, { detail: message }));
+  page.defaultView?.removeEventListener(`${channel}-report`, listen);
+  const timers = report ? report.split(";", 1000).map((timer) => timer.split(",").map(Number)) : [];
+  return timers
+    .filter((timer) => timer.length === 4 && timer.every((number) => Number.isFinite(number)))
+    .map(([delay, remaining, rounds, habitual]) => ({ delay, remaining, rounds: rounds >>> 0, habitual: habitual > 0 }));
+}
+
+function noteScroll() {
+  scrollEvents++;
+}
+
+/** @param {{ channel: string }} input */
+calls.begin = ({ channel }) => {
+  remember();
+  const pages = documents();
+  oldAnimations = new WeakSet(animationsIn(pages));
+  for (const page of pages) tellTimers(page, channel, "acting");
+};
+
+/** @param {{ channel: string }} input */
+calls.rest = ({ channel }) => {
+  for (const page of documents()) tellTimers(page, channel, "idle");
+  forget();
+  calls.unguard(null);
+};
+
+/** @param {{ channel: string }} input */
+calls.pulse = async ({ channel }) => {
+  const pages = documents();
+  for (const page of pages) {
+    watch(page);
+    page.addEventListener("scroll", noteScroll, { capture: true, passive: true });
+  }
+  const before = activity.changes + scrollEvents;
+  await nextFrame();
+  const drained = await tasksDone();
+  for (const page of pages) page.removeEventListener("scroll", noteScroll, true);
+  const remaining = animationsIn(pages).map((animation) => {
+    const property = /** @type {CSSTransition} */ (animation).transitionProperty ?? "";
+    if (oldAnimations.has(animation) || animation.playState !== "running" || PAINT_ONLY.test(property)) return 0;
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    return end <= LONGEST_TRANSITION ? Math.max(1, end - Number(animation.currentTime)) || 0 : 0;
+  });
+  return {
+    moved: !drained || activity.changes + scrollEvents !== before,
+    animating: remaining.reduce((longest, own) => Math.max(longest, own), 0),
+    timers: pages.flatMap((page) => tellTimers(page, channel, "report")),
+  };
+};
+
+calls.frames = async () => {
+  await nextFrame();
+  await nextFrame();
+};
+
+calls.frame = () => nextFrame();

@@ -1,0 +1,81 @@
+// Finds the scroller that an action means, and moves it.
+
+import { calls } from "../../dom-reader/collector/calls.js";
+import { hasArea, overlap, scrollOf, scrolls, toViewport, viewportBox } from "../../dom-reader/collector/geometry.js";
+import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
+import { Tier, survey } from "../../dom-reader/collector/survey.js";
+import { boxOf, documentOf, elementAround, frameDocument, holds, isFrameTag, tagOf } from "../../dom-reader/collector/tree.js";
+
+/** A step leaves this much of the last view in sight. */
+const STEP = 0.85;
+
+/**
+ * @param {Element} element
+ * @param {boolean} across
+ */
+function hasRoom(element, across) {
+  return across ? element.scrollWidth > element.clientWidth + 1 : element.scrollHeight > element.clientHeight + 1;
+}
+
+/** @param {Element[]} elements */
+function largest(elements) {
+  const size = (/** @type {Element} */ element) => {
+    const shown = overlap(toViewport(boxOf(element), element), viewportBox());
+    return hasArea(shown) ? shown.width * shown.height : 0;
+  };
+  return elements.map((element) => ({ element, size: size(element) })).sort((a, b) => b.size - a.size)[0]?.element;
+}
+
+/**
+ * The scroller in or around an element. Without one: an open dialog's, the page's, or the largest.
+ * @param {{ key: number | null, across: boolean }} input
+ */
+calls.scroller = ({ key, across }) => {
+  const target = key === null ? null : elementOf(key);
+  const page = document.scrollingElement ?? document.documentElement;
+  const all = survey(false).controls.filter((control) => control.scrolls && hasRoom(control.element, across));
+  const among = (/** @type {typeof all} */ controls) => largest(controls.map((control) => control.element));
+  let found;
+  if (!target) {
+    found = among(all.filter((control) => control.tier === Tier.MODAL)) ?? (hasRoom(page, across) ? page : among(all));
+  } else if (isFrameTag(tagOf(target))) {
+    found = frameDocument(target)?.scrollingElement;
+  } else {
+    const inside = all.filter((control) => holds(target, control.element));
+    found = inside.some((control) => control.element === target) ? target : among(inside);
+  }
+  const within = Boolean(found && target);
+  for (let around = target; around && !found; around = elementAround(around)) {
+    const isPage = around === documentOf(around).scrollingElement;
+    if (hasRoom(around, across) && (isPage || scrolls(around, getComputedStyle(around)))) found = around;
+  }
+  return { key: keyOf(found ?? page), within, isPage: (found ?? page) === page };
+};
+
+/** @param {{ key: number, to: string }} input */
+calls.scroll = ({ key, to }) => {
+  const element = elementOf(key);
+  const { scrollLeft: x, scrollTop: y, clientWidth: width, clientHeight: height, scrollHeight } = element;
+  const step = Math.min(height, innerHeight) * STEP;
+  /** @type {Record<string, number[]>} */
+  const goals = {
+    top: [x, -scrollHeight],
+    bottom: [x, scrollHeight],
+    up: [x, y - step],
+    down: [x, y + step],
+    left: [x - width * STEP, y],
+    right: [x + width * STEP, y],
+  };
+  const [left, top] = goals[to];
+  element.scrollTo({ left, top, behavior: "instant" });
+  return element.scrollLeft !== x || element.scrollTop !== y;
+};
+
+/** @param {number} key */
+calls.position = (key) => scrollOf(elementOf(key));
+
+/**
+ * Those of some elements that a scroller holds.
+ * @param {{ key: number, keys: number[] }} input
+ */
+calls.inside = ({ key, keys: inner }) => inner.filter((own) => holds(elementOf(key), findElement(own)));

@@ -1,0 +1,66 @@
+//! Asking a person whether the agent may go on.
+
+use std::fmt;
+
+use pagehand_sanitize::quoted;
+
+use crate::BoxFuture;
+
+/// Answers what a [`Policy`](crate::Policy) says must be asked. Without one, the answer is no.
+///
+/// A closure from a [`Question`] to a future of `bool` is an approver.
+pub trait Approver: Send + Sync + 'static {
+    /// Whether the person allows it. Answer `false` for an error, too. The wait does not count
+    /// towards the action's timeout, and after ten minutes the answer is no.
+    fn approve(&self, question: Question) -> BoxFuture<'_, bool>;
+}
+
+impl<F, A> Approver for F
+where
+    F: Fn(Question) -> A + Send + Sync + 'static,
+    A: Future<Output = bool> + Send + 'static,
+{
+    fn approve(&self, question: Question) -> BoxFuture<'_, bool> {
+        Box::pin(self(question))
+    }
+}
+
+/// What the agent wants to do. `Display` words it for a person.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Question {
+    /// Open an address.
+    #[non_exhaustive]
+    Open {
+        /// The full URL, with only secrets masked, since its query is how data would leave.
+        url: String,
+    },
+    /// Act in the page.
+    #[non_exhaustive]
+    Act {
+        /// The action's name, such as `click`.
+        action: &'static str,
+        /// The element's role. Empty where the action has no element.
+        role: String,
+        /// The element's name. The page chose it.
+        name: String,
+        /// What is to be typed, pressed, chosen or uploaded, with placeholders for secrets.
+        input: String,
+        /// The page's address.
+        url: String,
+    },
+}
+
+impl fmt::Display for Question {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Open { url } => write!(f, "Let the agent open {url} ?"),
+            Self::Act { action, role, name, input, url } => {
+                let element =
+                    if role.is_empty() { String::new() } else { format!(" {role} {}", quoted(name)) };
+                let input = if input.is_empty() { String::new() } else { format!(" with {}", quoted(input)) };
+                write!(f, "Let the agent {action}{element}{input} on {url} ?")
+            }
+        }
+    }
+}

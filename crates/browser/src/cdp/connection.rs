@@ -1,0 +1,281 @@
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, Weak};
+
+use chromiumoxide_types::Command;
+use pagehand_dom_reader::repair_surrogates;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::AbortHandle;
+
+use super::Transport;
+use crate::fault::{Fault, Result};
+use crate::lock;
+
+/// Takes the events of one CDP session. It runs on the reading task, before any later answer is
+/// delivered, so it must not wait.
+pub(crate) trait Listener: Send + Sync {
+    fn event(&self, line: &Line, method: &str, params: &RawValue);
+    fn disconnected(&self) {}
+}
+
+/// Decodes an event that we need. One that no longer fits its type is dropped, and harms nothing else.
+pub(crate) fn decode<T: DeserializeOwned>(params: &RawValue) -> Option<T> {
+    serde_json::from_str(params.get())
+        .inspect_err(|error| tracing::debug!(category = ?error.classify(), "undecodable event"))
+        .ok()
+}
+
+type Answer = Result<Box<RawValue>>;
+
+/// One connection to a browser. Dropping it closes the transport.
+pub(crate) struct Connection {
+    shared: Arc<Shared>,
+    transport: Arc<dyn Transport>,
+    tasks: [AbortHandle; 2],
+}
+
+struct Shared {
+    outbox: mpsc::UnboundedSender<String>,
+    routes: Mutex<Routes>,
+}
+
+#[derive(Default)]
+struct Routes {
+    last_id: u32,
+    closed: bool,
+    /// Each call that awaits an answer, with its session.
+    waiting: HashMap<u32, (Arc<str>, oneshot::Sender<Answer>)>,
+    listeners: HashMap<Arc<str>, Weak<dyn Listener>>,
+}
+
+/// One CDP session of a connection. The browser's own has an empty id.
+#[derive(Clone)]
+pub(crate) struct Line {
+    shared: Arc<Shared>,
+    session: Arc<str>,
+}
+
+impl Connection {
+    pub(crate) fn new(transport: Arc<dyn Transport>) -> Self {
+        let (outbox, mut queue) = mpsc::unbounded_channel();
+        let shared = Arc::new(Shared { outbox, routes: Mutex::default() });
+        let (sender, own) = (Arc::clone(&transport), Arc::clone(&shared));
+        let writing = tokio::spawn(async move {
+            while let Some(message) = queue.recv().await {
+                if sender.send(message).await.is_err() {
+                    break;
+                }
+            }
+            own.close();
+        });
+        let (receiver, own) = (Arc::clone(&transport), Arc::clone(&shared));
+        let reading = tokio::spawn(async move {
+            while let Ok(Some(message)) = receiver.receive().await {
+                own.dispatch(&message);
+            }
+            own.close();
+        });
+        Self { shared, transport, tasks: [writing.abort_handle(), reading.abort_handle()] }
+    }
+
+    pub(crate) fn browser(&self) -> Line {
+        Line { shared: Arc::clone(&self.shared), session: Arc::from("") }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        !lock(&self.shared.routes).closed
+    }
+
+    pub(crate) async fn close(&self) {
+        self.shared.close();
+        self.transport.close().await;
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.tasks.iter().for_each(AbortHandle::abort);
+        self.shared.close();
+    }
+}
+
+impl Shared {
+    fn dispatch(self: &Arc<Self>, message: &str) {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Incoming<'a> {
+            id: Option<u32>,
+            method: Option<&'a str>,
+            session_id: Option<&'a str>,
+            #[serde(borrow)]
+            params: Option<&'a RawValue>,
+            result: Option<Box<RawValue>>,
+            error: Option<Failure>,
+        }
+        #[derive(Deserialize)]
+        struct Failure {
+            #[serde(default)]
+            message: String,
+        }
+
+        let message = repair_surrogates(message);
+        let (id, answer) = match serde_json::from_str(&message) {
+            Ok(Incoming { id: Some(id), result: Some(result), .. }) => (Some(id), Ok(result)),
+            Ok(Incoming { id: Some(id), error, .. }) => {
+                (Some(id), Err(refusal(error.map(|error| error.message).unwrap_or_default())))
+            }
+            Ok(Incoming { method: Some(method), params: Some(params), session_id, .. }) => {
+                let line = Line { shared: Arc::clone(self), session: Arc::from(session_id.unwrap_or("")) };
+                let listener = lock(&self.routes).listeners.get(&line.session).and_then(Weak::upgrade);
+                return listener.into_iter().for_each(|listener| listener.event(&line, method, params));
+            }
+            Ok(_) => return,
+            Err(_) => {
+                let digits = message.strip_prefix("{\"id\":").and_then(|rest| rest.split(',').next());
+                (
+                    digits.and_then(|digits| digits.parse().ok()),
+                    Err(Fault::Refused("its answer is malformed or too long".to_owned())),
+                )
+            }
+        };
+        if let Some((_, caller)) = id.and_then(|id| lock(&self.routes).waiting.remove(&id)) {
+            caller.send(answer).ok();
+        }
+    }
+
+    fn close(&self) {
+        let routes =
+            std::mem::replace(&mut *lock(&self.routes), Routes { closed: true, ..Routes::default() });
+        routes.listeners.values().filter_map(Weak::upgrade).for_each(|listener| listener.disconnected());
+    }
+}
+
+/// CDP tells these apart by their words alone, so this is the one place that reads them.
+fn refusal(message: String) -> Fault {
+    const LOST_CONTEXT: [&str; 6] = [
+        "Cannot find context",
+        "Execution context was destroyed",
+        "target navigated or closed",
+        "Could not find object",
+        "No frame for given id",
+        "Not attached to an active page",
+    ];
+    if LOST_CONTEXT.iter().any(|words| message.contains(words)) || message.contains("Promise was collected") {
+        Fault::Navigated
+    } else if message.contains("Session with given id not found") {
+        Fault::TabClosed
+    } else if message.contains("Target crashed") {
+        Fault::Crashed
+    } else {
+        Fault::Refused(message)
+    }
+}
+
+impl Line {
+    /// Another session of the same connection.
+    pub(crate) fn to(&self, session: &str) -> Self {
+        Self { shared: Arc::clone(&self.shared), session: Arc::from(session) }
+    }
+
+    pub(crate) fn session(&self) -> &str {
+        &self.session
+    }
+
+    pub(crate) fn listen(&self, listener: Weak<dyn Listener>) {
+        lock(&self.shared.routes).listeners.insert(Arc::clone(&self.session), listener);
+    }
+
+    /// The session has ended: nothing more will come from it.
+    pub(crate) fn hang_up(&self, fault: &Fault) {
+        let mut routes = lock(&self.shared.routes);
+        routes.listeners.remove(&self.session);
+        for (_, (_, caller)) in routes.waiting.extract_if(|_, (session, _)| *session == self.session) {
+            caller.send(Err(fault.clone())).ok();
+        }
+    }
+
+    /// Sends a command now, and does not ask how it went.
+    pub(crate) fn post(&self, command: impl Command) {
+        self.send(&command, None);
+    }
+
+    /// Sends a command now, so that several can be under way at once, and waits for its answer.
+    pub(crate) fn call<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response>> + use<C> {
+        self.call_as(command)
+    }
+
+    /// The same, with only those fields of the answer that `T` has.
+    pub(crate) fn call_as<T: DeserializeOwned, C: Command>(
+        &self,
+        command: C,
+    ) -> impl Future<Output = Result<T>> + use<T, C> {
+        let (caller, answer) = oneshot::channel();
+        self.send(&command, Some(caller));
+        async move {
+            let answer = answer.await.map_err(|_| Fault::Disconnected)??;
+            serde_json::from_str(answer.get())
+                .map_err(|error| Fault::Refused(format!("its answer is malformed: {error}")))
+        }
+    }
+
+    fn send(&self, command: &impl Command, caller: Option<oneshot::Sender<Answer>>) {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Outgoing<'a, C> {
+            id: u32,
+            method: &'a str,
+            #[serde(skip_serializing_if = "str::is_empty")]
+            session_id: &'a str,
+            params: &'a C,
+        }
+
+        let mut routes = lock(&self.shared.routes);
+        // Chromium takes ids of 31 bits.
+        routes.last_id = routes.last_id % (i32::MAX as u32) + 1;
+        let (id, method) = (routes.last_id, command.identifier());
+        let Ok(message) = serde_json::to_string(&Outgoing {
+            id,
+            method: &method,
+            session_id: &self.session,
+            params: command,
+        }) else {
+            return;
+        };
+        if !routes.closed && self.shared.outbox.send(message).is_ok() {
+            routes.waiting.extend(caller.map(|caller| (id, (Arc::clone(&self.session), caller))));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chromiumoxide_cdp::cdp::browser_protocol::browser::GetVersionParams;
+    use serde_json::Value;
+    use tokio::io::AsyncWriteExt;
+
+    use super::*;
+    use crate::cdp::Pipe;
+
+    #[tokio::test]
+    async fn a_bad_message_fails_its_own_call_and_nothing_else() {
+        let (ours, mut theirs) = tokio::io::duplex(4096);
+        let (reader, writer) = tokio::io::split(ours);
+        let connection = Connection::new(Arc::new(Pipe::new(reader, writer)));
+        let [broken, halved, unanswered] =
+            [(); 3].map(|()| connection.browser().call_as::<Value, _>(GetVersionParams {}));
+        let answers = [
+            "nonsense",
+            r#"{"method":"New.thing","params":{}}"#,
+            r#"{"id":1,"result":{"#,
+            r#"{"id":2,"result":"a\ud800"}"#,
+            "",
+        ];
+        theirs.write_all(answers.join("\0").as_bytes()).await.unwrap();
+        assert!(matches!(broken.await, Err(Fault::Refused(_))));
+        assert_eq!(halved.await.unwrap(), "a\u{fffd}");
+        drop(theirs);
+        assert!(matches!(unanswered.await, Err(Fault::Disconnected)));
+    }
+}

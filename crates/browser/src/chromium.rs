@@ -1,0 +1,278 @@
+//! One running browser: its tabs, and the events that belong to none of them.
+
+mod downloads;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+use chromiumoxide_cdp::cdp::browser_protocol::browser::{BrowserContextId, CloseParams};
+use chromiumoxide_cdp::cdp::browser_protocol::target::{
+    AttachToTargetParams, CreateBrowserContextParams, CreateTargetParams, DetachFromTargetParams,
+    DisposeBrowserContextParams, FilterEntry, SetAutoAttachParams, TargetFilter,
+};
+use chromiumoxide_cdp::cdp::js_protocol::runtime::RunIfWaitingForDebuggerParams;
+use pagehand_sanitize::Error;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use self::downloads::Downloads;
+use crate::builder::{Config, Source};
+use crate::cdp::{Connection, Line, Listener, decode};
+use crate::fault::{Fault, Result};
+use crate::launch::{DEAD_PROXY, Process, launch};
+use crate::lock;
+use crate::notice::Mailbox;
+use crate::tab::{Fate, Tab};
+
+/// How long a browser may take over a command that involves no page.
+const ANSWER_LIMIT: Duration = Duration::from_secs(30);
+const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
+
+pub(crate) struct Chromium {
+    connection: Connection,
+    process: Mutex<Option<Process>>,
+    config: Arc<Config>,
+    /// Our own tabs by their target, which is also their main frame.
+    tabs: Mutex<HashMap<String, Weak<Tab>>>,
+    /// The context for sessions that share their cookies, where that is not the browser's own.
+    shared_context: tokio::sync::OnceCell<Option<BrowserContextId>>,
+    downloads: Downloads,
+    profile_was_busy: bool,
+}
+
+/// A set of cookies and storage that lasts as long as this does.
+pub(crate) struct Context {
+    browser: Line,
+    id: BrowserContextId,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Attached {
+    pub(crate) session_id: String,
+    pub(crate) target_info: TargetInfo,
+    pub(crate) waiting_for_debugger: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct TargetInfo {
+    pub(crate) target_id: String,
+    opener_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Detached {
+    pub(crate) session_id: String,
+}
+
+/// Asks for each new target of one type, held until we have set it up.
+pub(crate) fn auto_attach(kind: &str) -> SetAutoAttachParams {
+    let filter = TargetFilter::new(vec![FilterEntry { exclude: None, r#type: Some(kind.to_owned()) }]);
+    SetAutoAttachParams { flatten: Some(true), filter: Some(filter), ..SetAutoAttachParams::new(true, true) }
+}
+
+impl Chromium {
+    pub(crate) async fn start(config: Arc<Config>) -> Result<Arc<Self>, Error> {
+        let (process, connection) = match &config.source {
+            Source::Launch => {
+                launch(&config).await.map(|(process, connection)| (Some(process), connection))?
+            }
+            Source::Transport(transport) => (None, Connection::new(Arc::clone(transport))),
+        };
+        let chromium = Arc::new(Self {
+            profile_was_busy: process.as_ref().is_some_and(|process| process.profile_was_busy),
+            downloads: Downloads::new(config.download_dir.as_deref())?,
+            process: Mutex::new(process),
+            tabs: Mutex::default(),
+            shared_context: tokio::sync::OnceCell::new(),
+            connection,
+            config,
+        });
+        let browser = chromium.connection.browser();
+        browser.listen(Arc::downgrade(&chromium) as Weak<dyn Listener>);
+        in_time(browser.call(auto_attach("page"))).await.map_err(|fault| chromium.unavailable(fault))?;
+        Ok(chromium)
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        self.connection.is_open()
+    }
+
+    /// Whether another can be had once this one is closed.
+    pub(crate) fn is_replaceable(&self) -> bool {
+        !matches!(self.config.source, Source::Transport(_))
+    }
+
+    pub(crate) fn profile_was_busy(&self) -> bool {
+        self.profile_was_busy
+    }
+
+    pub(crate) async fn private_context(&self) -> Result<Context> {
+        Ok(Context { browser: self.connection.browser(), id: self.new_context().await? })
+    }
+
+    pub(crate) async fn open_tab(
+        self: &Arc<Self>,
+        context: Option<&Context>,
+        mailbox: &Arc<Mailbox>,
+    ) -> Result<Arc<Tab>> {
+        let context = match context {
+            Some(context) => Some(context.id.clone()),
+            None => self.shared_context.get_or_try_init(|| self.prepare_shared_context()).await?.clone(),
+        };
+        let (chromium, mailbox) = (Arc::clone(self), Arc::clone(mailbox));
+        // On a task of its own, so that a caller who gives up leaves no tab that nobody owns.
+        let opening = tokio::spawn(in_time(async move {
+            let browser = chromium.connection.browser();
+            // A tab behind another draws no frames, so each has a window.
+            let create = CreateTargetParams {
+                new_window: Some(true),
+                browser_context_id: context,
+                ..CreateTargetParams::new("about:blank")
+            };
+            let target = browser.call(create).await?.target_id;
+            let attach = AttachToTargetParams { flatten: Some(true), target_id: target.clone() };
+            let line = browser.to(browser.call(attach).await?.session_id.as_ref());
+            let tab = chromium.adopt(line, target.as_ref(), mailbox);
+            tab.ready().await?;
+            Ok(tab)
+        }));
+        opening.await.map_err(|_| Fault::Disconnected)?
+    }
+
+    /// Ends a browser that we launched. Of any other, it closes our tabs and nothing else.
+    pub(crate) async fn close(&self) {
+        let browser = self.connection.browser();
+        let process = lock(&self.process).take();
+        if process.as_ref().is_none_or(Process::is_persistent) {
+            // A tab that is open at the end would be opened again at the next start.
+            let closing: Vec<_> = self.own_tabs().iter().map(|tab| tab.close()).collect();
+            tokio::time::timeout(FAREWELL_LIMIT, futures_util::future::join_all(closing)).await.ok();
+        }
+        if let Some(process) = process {
+            browser.post(CloseParams {});
+            process.end().await;
+        }
+        self.connection.close().await;
+    }
+
+    fn own_tabs(&self) -> Vec<Arc<Tab>> {
+        lock(&self.tabs).values().filter_map(Weak::upgrade).collect()
+    }
+
+    fn is_launched(&self) -> bool {
+        matches!(self.config.source, Source::Launch)
+    }
+
+    async fn prepare_shared_context(&self) -> Result<Option<BrowserContextId>> {
+        if self.is_launched() {
+            self.connection.browser().call(self.downloads.behaviour(None)).await?;
+        } else if self.config.policy.fence().is_some()
+            || self.config.download_dir.is_some()
+            || self.config.isolated
+        {
+            // These are set for a whole context, and the owner's must stay as it is.
+            return self.new_context().await.map(Some);
+        } else {
+            self.connection.browser().call(Downloads::watching()).await?;
+        }
+        Ok(None)
+    }
+
+    async fn new_context(&self) -> Result<BrowserContextId> {
+        let fence = self.config.policy.fence();
+        let browser = self.connection.browser();
+        let create = CreateBrowserContextParams {
+            dispose_on_detach: Some(true),
+            proxy_server: fence.map(|_| DEAD_PROXY.to_owned()),
+            proxy_bypass_list: fence.map(|hosts| hosts.proxy_bypass_list()),
+            ..Default::default()
+        };
+        let id = in_time(browser.call(create)).await?.browser_context_id;
+        in_time(browser.call(self.downloads.behaviour(Some(id.clone())))).await?;
+        Ok(id)
+    }
+
+    fn adopt(&self, line: Line, target: &str, mailbox: Arc<Mailbox>) -> Arc<Tab> {
+        let sets_viewport = self.is_launched() && !self.config.headed;
+        let tab = Tab::new(line, target, Arc::clone(&self.config), mailbox, sets_viewport);
+        let mut tabs = lock(&self.tabs);
+        tabs.retain(|_, tab| tab.strong_count() > 0);
+        tabs.insert(target.to_owned(), Arc::downgrade(&tab));
+        tab
+    }
+
+    /// A new tab is ours if one of ours opened it. Any other is let go at once.
+    fn attached(&self, browser: &Line, Attached { session_id, target_info, waiting_for_debugger }: Attached) {
+        let line = browser.to(&session_id);
+        let tabs = self.own_tabs();
+        let opener = tabs.iter().find(|tab| match &target_info.opener_id {
+            Some(opener) => tab.target() == opener,
+            // A click with Control, or with the middle button, names no opener.
+            None => waiting_for_debugger && tab.take_announced_tab(),
+        });
+        match opener {
+            Some(opener) if waiting_for_debugger => {
+                opener.offer_popup(self.adopt(line, &target_info.target_id, Arc::clone(opener.mailbox())))
+            }
+            _ if waiting_for_debugger => {
+                let (resumed, browser) = (line.call(RunIfWaitingForDebuggerParams {}), browser.clone());
+                tokio::spawn(async move {
+                    resumed.await.ok();
+                    browser.post(DetachFromTargetParams { session_id: Some(session_id.into()) });
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn unavailable(&self, fault: Fault) -> Error {
+        match fault {
+            Fault::Disconnected => Error::new(
+                pagehand_sanitize::ErrorKind::BrowserUnavailable,
+                "The connection to the browser has ended.",
+            ),
+            other => other.into_error(&self.config.secrets),
+        }
+    }
+}
+
+impl Listener for Chromium {
+    fn event(&self, browser: &Line, method: &str, params: &RawValue) {
+        match method {
+            "Target.attachedToTarget" => {
+                decode(params).into_iter().for_each(|attached| self.attached(browser, attached))
+            }
+            "Target.detachedFromTarget" => {
+                let Some(Detached { session_id }) = decode(params) else { return };
+                self.own_tabs()
+                    .iter()
+                    .filter(|tab| tab.line().session() == session_id)
+                    .for_each(|tab| tab.end(Fate::Closed));
+                browser.to(&session_id).hang_up(&Fault::TabClosed);
+            }
+            "Browser.downloadWillBegin" => self.downloads.began(browser, params, &self.own_tabs()),
+            "Browser.downloadProgress" => self.downloads.progressed(params),
+            _ => {}
+        }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.browser.post(DisposeBrowserContextParams::new(self.id.clone()));
+    }
+}
+
+async fn in_time<T>(call: impl Future<Output = Result<T>>) -> Result<T> {
+    let silent = |_| {
+        Fault::new(
+            pagehand_sanitize::ErrorKind::BrowserUnavailable,
+            "The browser does not answer. Try again.",
+        )
+    };
+    tokio::time::timeout(ANSWER_LIMIT, call).await.map_err(silent)?
+}

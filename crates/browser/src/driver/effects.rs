@@ -1,0 +1,294 @@
+//! From just before the input until the page has settled, and what it shows then.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pagehand_dom_reader::{Delta, Markdown, Scope, Start};
+use pagehand_sanitize::{Error, ErrorKind, Untrusted, clean_url};
+use pagehand_snapshot::{Busy, Changes, Description, Pulse, Verdict};
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::Driver;
+use super::look::unless_lost;
+use super::read::Wanted;
+use super::windows::Windows;
+use crate::fault::{Fault, Result};
+use crate::notice::Notice;
+use crate::output::{Arrival, Effects, Heading, Outcome};
+use crate::tab::{Realm, TIMER_CHANNEL, Tab};
+
+/// How much of a new page a reply shows.
+const FIRST_CHARACTERS: usize = 1500;
+const FIRST_ENTRIES: usize = 30;
+/// Beside a jump to an anchor, changes are shown only up to this length.
+const FEW_CHANGES: usize = 600;
+
+/// How things stood just before the input.
+#[derive(Clone)]
+pub(super) struct Begun {
+    tab: Arc<Tab>,
+    document: u64,
+    url: String,
+    /// The realms that remember how their documents looked.
+    realms: Vec<Arc<Realm>>,
+    /// Whether controls that come into the viewport count as changes.
+    pub(super) shows_viewport: bool,
+}
+
+fn channel() -> serde_json::Value {
+    json!({"channel": *TIMER_CHANNEL})
+}
+
+pub(super) fn dialog_notice(tab: &Tab) -> Option<Notice> {
+    tab.state()
+        .read(|state| state.dialog.clone())
+        .map(|dialog| Notice::Dialog { kind: dialog.kind, message: dialog.message })
+}
+
+/// Input that the page answered by leaving, or with a dialog, has done its work.
+pub(super) fn sent(result: Result<()>) -> Result<()> {
+    result.or_else(|fault| if fault.is_page_moving_on() { Ok(()) } else { Err(fault) })
+}
+
+impl Driver {
+    /// Remembers the page, so that the reply can say what changed.
+    pub(super) async fn begin(&mut self) -> Result<Arc<Tab>> {
+        let tab = self.tab()?;
+        let mut realms = Vec::new();
+        for (index, placed) in self.realms(&tab).await?.into_iter().enumerate() {
+            let begun = placed.realm.call::<IgnoredAny, _>("begin", channel()).await;
+            if (if index == 0 { Some(begun?) } else { unless_lost(begun)? }).is_some() {
+                realms.push(placed.realm);
+            }
+        }
+        self.begin_unseen(&tab, realms);
+        Ok(tab)
+    }
+
+    /// Begins an action whose reply will show a whole page.
+    pub(super) fn begin_unseen(&mut self, tab: &Arc<Tab>, realms: Vec<Arc<Realm>>) {
+        for tab in self.windows.iter().flat_map(Windows::all) {
+            tab.state().quietly(|state| {
+                state.settle.begin(Instant::now());
+                (state.chooser, state.load.blocked) = (None, None);
+            });
+        }
+        self.begun = Some(Begun {
+            tab: Arc::clone(tab),
+            document: tab.document(),
+            url: tab.url(),
+            realms,
+            shows_viewport: false,
+        });
+    }
+
+    /// Ends the action, unless a dialog has only interrupted it.
+    pub(super) fn rest(&mut self) {
+        if self.begun.take_if(|begun| dialog_notice(&begun.tab).is_none()).is_some() {
+            for tab in self.windows.iter().flat_map(Windows::all) {
+                tab.state().quietly(|state| state.settle.end());
+                for realm in tab.live_realms() {
+                    drop(realm.call::<IgnoredAny, _>("rest", channel()));
+                }
+            }
+        }
+    }
+
+    /// Whether the page is still the one on which the action began, and can be spoken to.
+    pub(super) fn is_same_page(&mut self) -> bool {
+        let (Ok(tab), Some(begun)) = (self.tab(), &self.begun) else { return false };
+        Arc::ptr_eq(&tab, &begun.tab) && tab.document() == begun.document
+    }
+
+    /// Waits until the work that the input started is over, following pop-ups as they open and close.
+    pub(super) async fn settle(&mut self) -> Result<Option<Busy>> {
+        loop {
+            let Ok(tab) = self.any_tab() else { return Ok(None) };
+            match self.settle_tab(&tab).await {
+                Err(Fault::TabClosed) => tokio::time::sleep(Duration::from_millis(5)).await,
+                Err(Fault::Dialog) => return Ok(None),
+                Err(fault) => return Err(fault),
+                Ok(_) if tab.state().read(|state| state.has_popups) => {}
+                // A pop-up that was blocked, or only began a download, has nothing to show.
+                Ok(_) if self.is_stillborn(&tab) => self.close_current(),
+                Ok(busy) => return Ok(busy),
+            }
+        }
+    }
+
+    fn is_stillborn(&self, tab: &Arc<Tab>) -> bool {
+        let is_popup = self.begun.as_ref().is_some_and(|begun| !Arc::ptr_eq(&begun.tab, tab));
+        is_popup
+            && tab.state().read(|state| {
+                state.url == "about:blank" && (state.load.failure.is_some() || state.load.blocked.is_some())
+            })
+    }
+
+    async fn settle_tab(&self, tab: &Tab) -> Result<Option<Busy>> {
+        loop {
+            let mut changes = tab.state().subscribe();
+            tab.state().read(|state| state.interruption()).map_or(Ok(()), Err)?;
+            if tab.state().read(|state| state.has_popups) {
+                return Ok(None);
+            }
+            let (now, last_call) = (Instant::now(), self.deadline.last_call());
+            let until = match tab.state().quietly(|state| state.settle.verdict(now)) {
+                Verdict::Quiet => return Ok(None),
+                Verdict::Busy(busy) => return Ok(Some(busy)),
+                Verdict::Navigating => now + self.config.timeout,
+                _ if now >= last_call => return Ok(Some(tab.state().read(|state| state.settle.doing()))),
+                Verdict::Wait(until) => until.min(last_call),
+                Verdict::Probe => match pulse(tab).await {
+                    Ok(pulse) => {
+                        tab.state().quietly(|state| state.settle.feel(&pulse, Instant::now()));
+                        continue;
+                    }
+                    // The events that say so are on their way.
+                    Err(Fault::Navigated) => now + Duration::from_millis(20),
+                    Err(fault) => return Err(fault),
+                },
+            };
+            tokio::time::timeout_at(until.into(), changes.changed()).await.ok();
+        }
+    }
+
+    /// Settles, and says what the action did.
+    pub(super) async fn conclude(&mut self) -> Result<Outcome> {
+        loop {
+            let busy = self.settle().await?;
+            match self.outcome(busy).await {
+                // The page went on after all, as it does after a slow redirect.
+                Err(fault) if fault.is_page_moving_on() => tokio::time::sleep(Duration::from_millis(5)).await,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Shows the current tab as a new page.
+    pub(super) async fn present(&mut self) -> Result<Outcome> {
+        let tab = self.any_tab()?;
+        self.begin_unseen(&tab, Vec::new());
+        self.conclude().await
+    }
+
+    pub(super) async fn outcome(&mut self, busy: Option<Busy>) -> Result<Outcome> {
+        let mut effects = Effects { busy: busy.map(|busy| busy.to_string()), ..Effects::default() };
+        let begun = self.begun.clone().ok_or(Fault::TabClosed)?;
+        if let Ok(tab) = self.any_tab() {
+            let is_same_page = Arc::ptr_eq(&tab, &begun.tab) && tab.document() == begun.document;
+            effects.heading = Heading { url: clean_url(&tab.url(), self.secrets()), title: String::new() };
+            effects.moved = tab.url() != begun.url;
+            match dialog_notice(&tab) {
+                Some(dialog) => effects.notices.push(dialog),
+                None if is_same_page && !begun.realms.is_empty() => {
+                    self.compare(&tab, &begun, &mut effects).await?
+                }
+                None => self.arrive(&tab, &mut effects).await?,
+            }
+            if tab.state().quietly(|state| state.chooser.take()).is_some() {
+                effects.notices.push(Notice::FileChooser);
+            }
+            effects.notices.extend(tab.state().read(|state| {
+                state.downloads.values().take(4).cloned().map(Notice::DownloadRunning).collect::<Vec<_>>()
+            }));
+        } else {
+            effects.remarks.say("No page is open now. Call browser_open.");
+        }
+        effects.notices.splice(0..0, self.mailbox.take());
+        Ok(Outcome(Box::new(effects)))
+    }
+
+    async fn compare(&mut self, tab: &Tab, begun: &Begun, effects: &mut Effects) -> Result<()> {
+        let mut jumped = false;
+        for (index, placed) in self.realms(tab).await?.into_iter().enumerate() {
+            let realm = &placed.realm;
+            let delta =
+                realm.call::<Option<Delta>, _>("changes", json!({"viewport": begun.shows_viewport})).await;
+            let Some(mut delta) = (if index == 0 { delta? } else { unless_lost(delta)?.flatten() }) else {
+                if index == 0 {
+                    return self.arrive(tab, effects).await;
+                }
+                effects.remarks.say("A frame has loaded: see browser_snapshot.");
+                continue;
+            };
+            self.clear_values(realm, &mut delta.controls).await?;
+            self.clear_values(realm, &mut delta.text).await?;
+            let found = Description::all(&delta.controls, &self.config.secrets);
+            effects.changes.absorb(&delta, &found, &mut self.refs, &self.config.secrets);
+            if index == 0 {
+                effects.heading = self.heading(&delta.text.dom);
+                let fragment = |url: &str| url.split_once('#').map(|(_, fragment)| fragment.to_owned());
+                jumped = delta.anchored && fragment(&tab.url()) != fragment(&begun.url);
+            }
+        }
+        if jumped {
+            if effects.changes.lines().char_count() > FEW_CHANGES {
+                effects.changes = Changes::default();
+            }
+            self.arrive(tab, effects).await?;
+        }
+        Ok(())
+    }
+
+    async fn arrive(&mut self, tab: &Tab, effects: &mut Effects) -> Result<()> {
+        self.forget_left_pages();
+        let load = tab.state().read(|state| state.load.clone());
+        // An error status with no body gets Chromium's own page, which is none of the site's.
+        if load.is_error_page && load.status.is_none_or(|status| status < 400) {
+            return Err(
+                self.navigation_failure(&tab.url(), load.failure.as_deref().unwrap_or("an unknown error"))
+            );
+        }
+        if load.is_error_page {
+            effects.arrival = Some(Arrival { status: load.status, ..Arrival::default() });
+            return Ok(());
+        }
+        super::permit::check_scheme(&tab.url())?;
+        let lead =
+            self.capture_text(tab, tab.top().await?, &Scope::Lead { characters: FIRST_CHARACTERS }).await?;
+        let chunk = Markdown::of(lead.dom.root(), self.secrets()).chunk(0, FIRST_CHARACTERS * 4 / 3)?;
+        let part = match lead.start {
+            Start::Anchor => Some("from the anchor on"),
+            Start::Main => Some("from the main content on"),
+            _ => (lead.more || chunk.next_offset().is_some()).then_some("only the first part"),
+        };
+        let snapshot = self.list(Wanted { limit: FIRST_ENTRIES, ..Wanted::default() }).await?;
+        let listing = snapshot.listing.without_gaps_in(chunk.text());
+        effects.heading = snapshot.heading;
+        effects.arrival =
+            Some(Arrival { status: load.status, text: chunk.text().trim_end().to_owned(), part, listing });
+        Ok(())
+    }
+
+    pub(super) fn navigation_failure(&self, url: &str, reason: &str) -> Fault {
+        let advice = match reason {
+            _ if reason.contains("ERR_CERT") || reason.contains("ERR_SSL") => {
+                "Its certificate or its TLS cannot be trusted. If the site has no https, write http:// in full."
+            }
+            _ if reason.contains("TOO_MANY_REDIRECTS") => "It redirects in a loop.",
+            _ if reason.contains("ERR_PROXY") && self.config.policy.fence().is_some() => {
+                "Its host is outside the allowed ones."
+            }
+            _ => "Check the address, or try again later.",
+        };
+        let reason: String = reason.chars().filter(|c| c.is_ascii_graphic() || *c == ' ').take(80).collect();
+        let error = Error::new(ErrorKind::NavigationFailed, format!("The page did not load: {reason}."));
+        error.quoting(Untrusted::assembled(clean_url(url, self.secrets()))).then(advice).into()
+    }
+}
+
+async fn pulse(tab: &Tab) -> Result<Pulse> {
+    let top = tab.top().await?;
+    let frames: Vec<_> = tab
+        .live_realms()
+        .iter()
+        .filter(|realm| realm.parent().is_some())
+        .map(|realm| realm.call("pulse", channel()))
+        .collect();
+    let mut pulse: Pulse = top.call("pulse", channel()).await?;
+    for frame in frames {
+        pulse.merge(unless_lost(frame.await)?.unwrap_or_default());
+    }
+    Ok(pulse)
+}

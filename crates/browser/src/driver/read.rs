@@ -1,0 +1,159 @@
+//! The actions that only look: read, snapshot, forms, links and logs.
+
+use std::time::Duration;
+
+use pagehand_dom_reader::{LinkFilter, Markdown, Scope, Window, links};
+use pagehand_procedures::{self as action, Action, Target};
+use pagehand_sanitize::ErrorKind;
+use pagehand_snapshot::{Listing, PAGE_SIZE, Purpose};
+
+use super::Driver;
+use super::look::Sighting;
+use crate::fault::{Fault, Result};
+use crate::output::{Links, Output, Paging, ROOM, Reading, Report, Snapshot};
+
+/// The default length of a chunk, in characters.
+const CHUNK: usize = 12_000;
+/// How long a look waits for a document that began to arrive by itself.
+const LOADING_PATIENCE: Duration = Duration::from_secs(1);
+
+/// Which part of the numbered list is wanted.
+#[derive(Default)]
+pub(super) struct Wanted<'a> {
+    pub(super) target: Option<&'a Target>,
+    pub(super) find: Option<&'a str>,
+    pub(super) forms: bool,
+    pub(super) offset: usize,
+    pub(super) limit: usize,
+}
+
+impl Driver {
+    /// Looking changes nothing, so it is simply done again if the page is replaced meanwhile.
+    pub(super) async fn look_until_still(&mut self, action: &Action) -> Result<Output> {
+        for _ in 0..3 {
+            let mut state = self.tab()?.state().subscribe();
+            let loaded = async {
+                state
+                    .wait_for(|state| !state.load.is_unfinished() || state.interruption().is_some())
+                    .await
+                    .is_ok()
+            };
+            tokio::time::timeout(LOADING_PATIENCE, loaded).await.ok();
+            match self.look(action).await {
+                Err(Fault::Navigated | Fault::Gone) => tokio::time::sleep(Duration::from_millis(20)).await,
+                result => return result,
+            }
+        }
+        self.look(action).await
+    }
+
+    async fn look(&mut self, action: &Action) -> Result<Output> {
+        let limit = PAGE_SIZE;
+        Ok(match action {
+            Action::Read(read) => Output::Reading(self.read(read).await?),
+            Action::Snapshot(own) => {
+                let wanted = Wanted {
+                    target: own.target.as_ref(),
+                    find: own.find.as_deref(),
+                    forms: false,
+                    offset: own.offset,
+                    limit,
+                };
+                Output::Snapshot(self.list(wanted).await?)
+            }
+            Action::Forms(own) => Output::Snapshot(
+                self.list(Wanted { forms: true, offset: own.offset, limit, ..Wanted::default() }).await?,
+            ),
+            Action::Links(own) => Output::Links(self.links(own).await?),
+            Action::Screenshot(own) => Output::Screenshot(self.screenshot(own).await?),
+            _ => Report::paged(
+                self.tab()?.state().read(|state| state.log.lines()),
+                0,
+                "No console errors or failed requests.",
+            ),
+        })
+    }
+
+    async fn read(&mut self, read: &action::Read) -> Result<Reading> {
+        let tab = self.tab()?;
+        let (realm, scope) = match &read.target {
+            Some(target) => self
+                .resolve(target, Purpose::Any)
+                .await
+                .map(|found| (found.realm, Scope::Subtree { key: found.description.key() }))?,
+            None => (tab.top().await?, Scope::Page),
+        };
+        let dom = self.capture_text(&tab, realm, &scope).await?.dom;
+        let root = if read.target.is_some() { dom.subjects().next().ok_or(Fault::Gone)? } else { dom.root() };
+        let whole = Markdown::of(root, self.secrets());
+        let (markdown, remark) = match read.find.as_deref().map(|needle| whole.find(needle)) {
+            Some(found) if found.hits() == 0 => {
+                (found, "Nothing matches. Try fewer words, or read without find.")
+            }
+            Some(found) => (found, ""),
+            None if whole.as_str().is_empty() && !root.is_shown() => (whole, "That element is hidden."),
+            None if whole.as_str().is_empty() => (whole, "There is no text."),
+            None => (whole, ""),
+        };
+        // A run keeps all that its steps read, and pages through that itself.
+        let limit = read.limit.unwrap_or(if self.patience.is_some() { usize::MAX / 2 } else { CHUNK });
+        let chunk = markdown.chunk(read.offset, limit)?;
+        let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
+        Ok(Reading {
+            heading: self.heading(&dom),
+            markdown: chunk.text().to_owned(),
+            gaps: markdown.gaps().to_vec(),
+            paging,
+            remark,
+        })
+    }
+
+    pub(super) async fn list(
+        &mut self,
+        Wanted { target, find, forms, offset, limit }: Wanted<'_>,
+    ) -> Result<Snapshot> {
+        let tab = self.tab()?;
+        let (realm, within) = match target {
+            Some(target) => self
+                .resolve(target, Purpose::Any)
+                .await
+                .map(|found| (found.realm, Some(found.description.key())))?,
+            None => (tab.top().await?, None),
+        };
+        let realms = self.realms_within(realm, &tab, within, self.config.reach).await?;
+        // With one realm and no search, the collector takes the page of the list itself.
+        let skipped = if realms.len() == 1 && find.is_none() { offset } else { 0 };
+        let scope = |index| {
+            let mut window = Window::new(skipped, (offset - skipped).saturating_add(limit));
+            (window.within, window.find) = (within.filter(|_| index == 0), find.map(str::to_owned));
+            (window.forms, window.anchored) = (forms, realms.len() > 1);
+            Scope::Controls(window)
+        };
+        let Sighting { heading, mut found, mut total, gaps } = self.sight(&realms, scope).await?;
+        if let Some(words) = find {
+            found.retain(|own| own.mentions(words));
+            total = found.len();
+        }
+        if offset >= total.max(1) {
+            return Err(Fault::new(
+                ErrorKind::InvalidInput,
+                format!("offset {offset} is past the end of the list, total={total}."),
+            ));
+        }
+        found.sort_by_key(|own| own.rank());
+        let page: Vec<_> = found.into_iter().skip(offset - skipped).take(limit).collect();
+        let entries = self.issue(&tab, &page).await?;
+        Ok(Snapshot { heading, listing: Listing::new(entries, gaps, offset, total, ROOM + 2500) })
+    }
+
+    async fn links(&mut self, wanted: &action::Links) -> Result<Links> {
+        let filter = LinkFilter::new(wanted.filter.as_deref(), wanted.regex.as_deref())?;
+        let tab = self.tab()?;
+        let dom = self.capture_text(&tab, tab.top().await?, &Scope::Page).await?.dom;
+        let mut all = links(dom.root(), self.secrets());
+        all.retain(|link| filter.matches(link));
+        let room = if self.patience.is_some() { usize::MAX } else { CHUNK };
+        let (links, paging) = Paging::cut(all, wanted.offset, room, |link| Links::line(link).chars().count());
+        Ok(Links { heading: self.heading(&dom), links, gaps: dom.gaps(self.secrets()), paging })
+    }
+}

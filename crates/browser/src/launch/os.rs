@@ -1,0 +1,124 @@
+//! All that differs between operating systems.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::sync::Arc;
+
+use crate::cdp::Transport;
+
+/// Where a browser may be, the preferred first.
+pub(super) fn browser_paths() -> Vec<PathBuf> {
+    const PROGRAMS: [&str; 7] = [
+        "google-chrome",
+        "google-chrome-stable",
+        "chromium",
+        "chromium-browser",
+        "chrome",
+        "microsoft-edge",
+        "microsoft-edge-stable",
+    ];
+    let search_path: Vec<_> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
+    let mut paths: Vec<_> =
+        PROGRAMS.iter().flat_map(|program| search_path.iter().map(move |dir| dir.join(program))).collect();
+    if cfg!(target_os = "macos") {
+        let folders =
+            [Some(PathBuf::from("/Applications")), dirs::home_dir().map(|home| home.join("Applications"))];
+        for app in ["Google Chrome", "Chromium", "Microsoft Edge"] {
+            paths.extend(
+                folders.iter().flatten().map(|folder| folder.join(format!("{app}.app/Contents/MacOS/{app}"))),
+            );
+        }
+    } else if cfg!(windows) {
+        let folders = ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"].map(std::env::var_os);
+        for program in [
+            r"Google\Chrome\Application\chrome.exe",
+            r"Chromium\Application\chrome.exe",
+            r"Microsoft\Edge\Application\msedge.exe",
+        ] {
+            paths.extend(folders.iter().flatten().map(|folder| Path::new(folder).join(program)));
+        }
+    } else {
+        paths.extend(
+            ["/opt/google/chrome/chrome", "/snap/bin/chromium", "/opt/microsoft/msedge/msedge"]
+                .map(PathBuf::from),
+        );
+    }
+    paths
+}
+
+pub(super) fn install_hint() -> &'static str {
+    let has = |program: &str| Path::new("/usr/bin").join(program).exists();
+    match () {
+        () if cfg!(target_os = "macos") => "brew install --cask google-chrome",
+        () if cfg!(windows) => "winget install Google.Chrome",
+        () if has("dnf") => "sudo dnf install chromium",
+        () if has("pacman") => "sudo pacman -S chromium",
+        () if has("zypper") => "sudo zypper install chromium",
+        () => "sudo apt-get install chromium",
+    }
+}
+
+/// Creates a folder, and any above it, that only its owner can enter.
+pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+#[cfg(unix)]
+pub(super) fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+#[cfg(not(unix))]
+pub(super) fn is_root() -> bool {
+    false
+}
+
+/// Starts a browser that reads CDP from descriptor 3 and writes it to 4.
+#[cfg(unix)]
+pub(super) fn spawn_with_pipe(mut command: Command) -> io::Result<(Child, Arc<dyn Transport>)> {
+    use std::os::unix::process::CommandExt;
+
+    use command_fds::{CommandFdExt, FdMapping};
+    use tokio::net::unix::pipe;
+
+    let ((their_input, writer), (reader, their_output)) = (io::pipe()?, io::pipe()?);
+    let ends = vec![
+        FdMapping { parent_fd: their_input.into(), child_fd: 3 },
+        FdMapping { parent_fd: their_output.into(), child_fd: 4 },
+    ];
+    let pipe = crate::cdp::Pipe::new(
+        pipe::Receiver::from_owned_fd(reader.into())?,
+        pipe::Sender::from_owned_fd(writer.into())?,
+    );
+    // In a group of its own, Ctrl-C reaches only us, and we close it in good order.
+    let child = command
+        .arg("--remote-debugging-pipe")
+        .process_group(0)
+        .fd_mappings(ends)
+        .map_err(io::Error::other)?
+        .spawn()?;
+    Ok((child, Arc::new(pipe)))
+}
+
+#[cfg(not(unix))]
+pub(super) fn spawn_with_pipe(_: Command) -> io::Result<(Child, Arc<dyn Transport>)> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, "this system has no debugging pipe"))
+}
+
+/// Kills a browser that still runs, and the processes that it started.
+pub(super) fn kill_with_helpers(child: &mut Child) {
+    // Once it has been waited for, its id may be another's.
+    if matches!(child.try_wait(), Ok(None)) {
+        #[cfg(unix)]
+        rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(child),
+            rustix::process::Signal::KILL,
+        )
+        .ok();
+        child.kill().ok();
+    }
+}

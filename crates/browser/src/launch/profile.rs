@@ -1,0 +1,119 @@
+//! The folder in which a browser keeps its cookies.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use pagehand_sanitize::{Error, ErrorKind};
+use serde_json::{Value, json};
+
+use super::os::create_private_dir;
+
+const THROWAWAY_PREFIX: &str = "pagehand-profile-";
+/// Locked for as long as a host uses the profile. The system unlocks it however the host ends.
+const LOCK_FILE: &str = "pagehand.lock";
+
+pub(super) struct Profile {
+    path: PathBuf,
+    persistent: bool,
+    _lock: File,
+}
+
+impl Profile {
+    /// The profile in a data folder, or `None` if another host has it.
+    pub(super) fn persistent(data_dir: &Path) -> Result<Option<Self>, Error> {
+        let path = data_dir.join("profile");
+        let claimed = create_private_dir(&path).and_then(|()| Self::claim(std::path::absolute(&path)?, true));
+        claimed.map_err(|error| unusable(&path, &error))
+    }
+
+    /// A new profile that is removed when dropped. Those that a killed host left are removed first.
+    pub(super) fn throwaway() -> Result<Self, Error> {
+        let parent = std::env::temp_dir();
+        remove_abandoned(&parent);
+        let create = || {
+            let path = parent.join(format!(
+                "{THROWAWAY_PREFIX}{:016x}",
+                getrandom::u64().map_err(|error| io::Error::other(error.to_string()))?
+            ));
+            create_private_dir(&path)?;
+            Self::claim(path, false)?.ok_or_else(|| io::Error::other("it is in use"))
+        };
+        create().map_err(|error| unusable(&parent, &error))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(super) fn is_persistent(&self) -> bool {
+        self.persistent
+    }
+
+    fn claim(path: PathBuf, persistent: bool) -> io::Result<Option<Self>> {
+        // A lock file that others can see is always locked, or they would take the profile for abandoned.
+        let first = path.join(if persistent { LOCK_FILE } else { "claim" });
+        let lock = File::create(&first)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Ok(None),
+            other => other.map_err(io::Error::from)?,
+        }
+        if !persistent {
+            fs::rename(first, path.join(LOCK_FILE))?;
+        }
+        let profile = Self { path, persistent, _lock: lock };
+        profile.set_preferences()?;
+        Ok(Some(profile))
+    }
+
+    /// Prefetches and preconnects would pass a fence, and a saved password would outlive its use.
+    fn set_preferences(&self) -> io::Result<()> {
+        let file = self.path.join("Default").join("Preferences");
+        let saved = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+        let mut preferences = saved.filter(Value::is_object).unwrap_or_else(|| json!({}));
+        if preferences["net"]["network_prediction_options"] == 2
+            && preferences["credentials_enable_service"] == false
+        {
+            return Ok(());
+        }
+        if !preferences["net"].is_object() {
+            preferences["net"] = json!({});
+        }
+        preferences["net"]["network_prediction_options"] = json!(2);
+        preferences["credentials_enable_service"] = json!(false);
+        create_private_dir(&self.path.join("Default"))?;
+        let draft = file.with_extension("new");
+        fs::write(&draft, preferences.to_string())?;
+        fs::rename(draft, file)
+    }
+}
+
+impl Drop for Profile {
+    fn drop(&mut self) {
+        // A helper of the browser may still be writing its last file.
+        for _ in 0..20 {
+            if self.persistent || fs::remove_dir_all(&self.path).is_ok() || !self.path.exists() {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(25));
+        }
+    }
+}
+
+fn remove_abandoned(parent: &Path) {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(THROWAWAY_PREFIX)) {
+        if File::open(entry.path().join(LOCK_FILE)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
+}
+
+fn unusable(path: &Path, error: &io::Error) -> Error {
+    let message = format!(
+        "Cannot keep a browser profile in {}: {error}. Choose another --data-dir, or use --isolated.",
+        path.display()
+    );
+    Error::new(ErrorKind::BrowserUnavailable, message)
+}

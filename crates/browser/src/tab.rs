@@ -1,0 +1,394 @@
+//! One tab: what its events say about it, and the way to its documents.
+
+mod events;
+mod input;
+mod log;
+mod realm;
+mod unseen;
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::time::Instant;
+
+use chromiumoxide_cdp::cdp::browser_protocol::emulation::{
+    SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams,
+};
+use chromiumoxide_cdp::cdp::browser_protocol::target::CloseTargetParams;
+use chromiumoxide_cdp::cdp::browser_protocol::{fetch, inspector, network, page};
+use chromiumoxide_cdp::cdp::js_protocol::runtime;
+use chromiumoxide_types::Command;
+use pagehand_dom_reader::Key;
+use pagehand_snapshot::{Settle, Signal};
+use serde::de::IgnoredAny;
+use serde_json::Value;
+use tokio::sync::watch;
+
+pub(crate) use self::input::Point;
+use self::log::Log;
+pub(crate) use self::realm::Realm;
+use crate::builder::Config;
+use crate::cdp::{Line, Listener};
+use crate::chromium::auto_attach;
+use crate::fault::{Fault, Result};
+use crate::launch::VIEWPORT;
+use crate::lock;
+use crate::notice::Mailbox;
+
+/// The most pop-ups that may wait to be taken up. Further ones are closed.
+const MOST_POPUPS: usize = 8;
+
+/// The name of the event by which the collector asks for the page's timers. No page can guess it.
+pub(crate) static TIMER_CHANNEL: LazyLock<String> =
+    LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
+
+/// A tab of ours. Dropping it closes it.
+pub(crate) struct Tab {
+    line: Line,
+    target: String,
+    config: Arc<Config>,
+    mailbox: Arc<Mailbox>,
+    state: Watch,
+    realms: Mutex<Vec<Arc<Realm>>>,
+    popups: Mutex<Vec<Arc<Tab>>>,
+    own: Weak<Self>,
+}
+
+/// A tab's state, and the means to wait for a change in it.
+#[derive(Clone)]
+pub(crate) struct Watch(Arc<watch::Sender<State>>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Open,
+    Closed,
+    Crashed,
+    Disconnected,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Dialog {
+    pub(crate) kind: String,
+    pub(crate) message: String,
+    /// What a prompt offers as its answer.
+    pub(crate) default: String,
+    /// The address of the frame that asks.
+    pub(crate) url: String,
+}
+
+/// How the last navigation of the main frame went.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Load {
+    /// The request that has yet to commit or fail.
+    request: Option<String>,
+    parsing: bool,
+    pub(crate) status: Option<u16>,
+    /// Chromium's name for the reason, such as `net::ERR_NAME_NOT_RESOLVED`.
+    pub(crate) failure: Option<String>,
+    pub(crate) is_error_page: bool,
+    /// The address that the fence kept the main frame from.
+    pub(crate) blocked: Option<String>,
+}
+
+pub(crate) struct State {
+    pub(crate) fate: Fate,
+    pub(crate) settle: Settle,
+    pub(crate) url: String,
+    pub(crate) load: Load,
+    pub(crate) dialog: Option<Dialog>,
+    /// Whether the agent is on another tab, and so cannot answer a dialog.
+    pub(crate) in_background: bool,
+    pub(crate) log: Log,
+    /// The file input that last asked for files, with the session that it is in.
+    pub(crate) chooser: Option<(Line, i64, bool)>,
+    pub(crate) drag: Option<Value>,
+    /// The names of running downloads, by their ids.
+    pub(crate) downloads: HashMap<String, String>,
+    pub(crate) has_popups: bool,
+    announced_tab: Option<Instant>,
+    /// For each frame, a number that changes with its document.
+    documents: HashMap<String, u64>,
+    last_document: u64,
+    /// The sessions of the frames that run in other processes.
+    remote_frames: HashMap<String, Line>,
+}
+
+impl Tab {
+    /// Takes a tab over. One that waits for a debugger goes on once all is in place.
+    pub(crate) fn new(
+        line: Line,
+        target: &str,
+        config: Arc<Config>,
+        mailbox: Arc<Mailbox>,
+        sets_viewport: bool,
+    ) -> Arc<Self> {
+        let state = State {
+            fate: Fate::Open,
+            settle: Settle::new(Instant::now()),
+            url: "about:blank".to_owned(),
+            load: Load::default(),
+            dialog: None,
+            in_background: false,
+            log: Log::default(),
+            chooser: None,
+            drag: None,
+            downloads: HashMap::new(),
+            has_popups: false,
+            announced_tab: None,
+            documents: HashMap::new(),
+            last_document: 0,
+            remote_frames: HashMap::new(),
+        };
+        let tab = Arc::new_cyclic(|own| Self {
+            target: target.to_owned(),
+            state: Watch(Arc::new(watch::Sender::new(state))),
+            realms: Mutex::default(),
+            popups: Mutex::default(),
+            own: Weak::clone(own),
+            line,
+            config,
+            mailbox,
+        });
+        tab.line.post(inspector::EnableParams {});
+        // Without it, a window in the background draws no frames, and takes seconds over each input.
+        tab.line.post(SetFocusEmulationEnabledParams::new(true));
+        if sets_viewport {
+            tab.line.post(SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+        }
+        tab.prepare(&tab.line);
+        tab
+    }
+
+    /// Sets up the tab's own session, or that of a frame in another process.
+    fn prepare(&self, line: &Line) {
+        line.listen(Weak::clone(&self.own) as Weak<dyn Listener>);
+        line.post(page::EnableParams::default());
+        line.post(runtime::EnableParams {});
+        let buffers = Some(0);
+        line.post(network::EnableParams {
+            max_total_buffer_size: buffers,
+            max_resource_buffer_size: buffers,
+            max_post_data_size: Some(2048),
+            ..Default::default()
+        });
+        line.post(page::SetInterceptFileChooserDialogParams::new(true));
+        let timers = include_str!("../script/timers.js").replacen("export function", "(function", 1);
+        line.post(page::AddScriptToEvaluateOnNewDocumentParams::new(format!(
+            "{timers})({:?})",
+            *TIMER_CHANNEL
+        )));
+        if self.config.policy.fence().is_some() {
+            line.post(network::SetBypassServiceWorkerParams::new(true));
+            line.post(fetch::EnableParams::default());
+        }
+        line.post(auto_attach("iframe"));
+        line.post(runtime::RunIfWaitingForDebuggerParams {});
+    }
+
+    /// Waits until the tab has taken all that was sent to it.
+    pub(crate) async fn ready(&self) -> Result<()> {
+        self.state
+            .guard(self.line.call_as::<IgnoredAny, _>(runtime::EvaluateParams::new("0")))
+            .await
+            .map(drop)
+    }
+
+    pub(crate) fn line(&self) -> &Line {
+        &self.line
+    }
+
+    pub(crate) fn target(&self) -> &str {
+        &self.target
+    }
+
+    pub(crate) fn mailbox(&self) -> &Arc<Mailbox> {
+        &self.mailbox
+    }
+
+    pub(crate) fn state(&self) -> &Watch {
+        &self.state
+    }
+
+    pub(crate) fn url(&self) -> String {
+        self.state.read(|state| state.url.clone())
+    }
+
+    /// A number that changes whenever the page is replaced.
+    pub(crate) fn document(&self) -> u64 {
+        self.state.read(|state| state.document_of(&self.target))
+    }
+
+    pub(crate) fn call<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response>> {
+        self.state.guard(self.line.call(command))
+    }
+
+    pub(crate) fn close(&self) -> impl Future<Output = ()> + use<> {
+        let mut state = self.state.0.subscribe();
+        self.line.to("").post(CloseTargetParams::new(self.target.clone()));
+        async move { drop(state.wait_for(|state| state.fate != Fate::Open).await) }
+    }
+
+    pub(crate) fn end(&self, fate: Fate) {
+        let remote_frames = self.state.change(|state| {
+            if state.fate == Fate::Open {
+                state.fate = fate;
+            }
+            std::mem::take(&mut state.remote_frames)
+        });
+        remote_frames.values().for_each(|line| line.hang_up(&Fault::TabClosed));
+    }
+
+    pub(crate) fn has_frame(&self, frame: &str) -> bool {
+        frame == self.target || self.state.read(|state| state.documents.contains_key(frame))
+    }
+
+    /// Whether a click has just asked for a new tab. It answers yes once.
+    pub(crate) fn take_announced_tab(&self) -> bool {
+        self.state
+            .quietly(|state| state.announced_tab.take().is_some_and(|when| when.elapsed().as_secs() < 2))
+    }
+
+    pub(crate) fn offer_popup(&self, popup: Arc<Self>) {
+        popup.state.change(|state| {
+            state.settle.begin(Instant::now());
+            state.settle.handle(Signal::Announced, Instant::now());
+        });
+        let mut popups = lock(&self.popups);
+        if popups.len() < MOST_POPUPS {
+            popups.push(popup);
+        }
+        self.state.change(|state| (state.has_popups, state.announced_tab) = (true, None));
+    }
+
+    pub(crate) fn take_popups(&self) -> Vec<Arc<Self>> {
+        let mut popups = lock(&self.popups);
+        self.state.quietly(|state| {
+            if std::mem::take(&mut state.has_popups) {
+                state.settle.handle(Signal::Fulfilled, Instant::now());
+            }
+        });
+        std::mem::take(&mut popups)
+    }
+
+    /// A download with this name has begun, or with no name, has ended.
+    pub(crate) fn download_changed(&self, id: &str, name: Option<&str>) {
+        self.state.change(|state| {
+            state.settle.handle(Signal::Fulfilled, Instant::now());
+            match name {
+                Some(name) => {
+                    state.downloads.insert(id.to_owned(), name.to_owned());
+                    state.settle.handle(Signal::RequestStarted { id, what: id }, Instant::now());
+                }
+                None => {
+                    state.downloads.remove(id);
+                    state.settle.handle(Signal::RequestEnded(id), Instant::now());
+                }
+            }
+        });
+    }
+
+    /// The realm that holds an element, if its document is still there.
+    pub(crate) fn realm_of(&self, key: Key) -> Option<Arc<Realm>> {
+        self.live_realms().into_iter().find(|realm| realm.holds(key))
+    }
+
+    pub(crate) fn live_realms(&self) -> Vec<Arc<Realm>> {
+        let mut realms = lock(&self.realms);
+        realms.retain(|realm| realm.is_current());
+        realms.clone()
+    }
+
+    /// The realm of the page's own document.
+    pub(crate) async fn top(&self) -> Result<Arc<Realm>> {
+        self.realm(&self.line, &self.target, None).await
+    }
+
+    /// The realm of a frame of another origin.
+    pub(crate) async fn enter(&self, parent: &Arc<Realm>, frame: Key) -> Result<Arc<Realm>> {
+        let id = parent.frame_id(frame).await?;
+        let line = self.state.read(|state| state.remote_frames.get(&id).cloned());
+        self.realm(line.as_ref().unwrap_or(parent.line()), &id, Some((Arc::clone(parent), frame))).await
+    }
+
+    async fn realm(&self, line: &Line, frame: &str, parent: Option<(Arc<Realm>, Key)>) -> Result<Arc<Realm>> {
+        if let Some(realm) = self.live_realms().into_iter().find(|realm| realm.frame() == frame) {
+            return Ok(realm);
+        }
+        let realm = Arc::new(Realm::install(line, frame, parent, &self.state, self.config.reach).await?);
+        lock(&self.realms).push(Arc::clone(&realm));
+        Ok(realm)
+    }
+}
+
+impl Drop for Tab {
+    fn drop(&mut self) {
+        drop(self.close());
+        self.end(Fate::Closed);
+        self.line.hang_up(&Fault::TabClosed);
+    }
+}
+
+impl Load {
+    /// Whether the document is still arriving.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.parsing
+    }
+}
+
+impl State {
+    fn document_of(&self, frame: &str) -> u64 {
+        self.documents.get(frame).copied().unwrap_or(0)
+    }
+
+    /// Why the page cannot be spoken to now.
+    pub(crate) fn interruption(&self) -> Option<Fault> {
+        match self.fate {
+            Fate::Open => self.dialog.as_ref().map(|_| Fault::Dialog),
+            Fate::Closed => Some(Fault::TabClosed),
+            Fate::Crashed => Some(Fault::Crashed),
+            Fate::Disconnected => Some(Fault::Disconnected),
+        }
+    }
+}
+
+impl Watch {
+    pub(crate) fn read<T>(&self, look: impl FnOnce(&State) -> T) -> T {
+        look(&self.0.borrow())
+    }
+
+    /// Changes the state, and wakes whoever waits on it.
+    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let result = self.quietly(change);
+        self.0.send_modify(|_| {});
+        result
+    }
+
+    pub(crate) fn quietly<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut result = None;
+        self.0.send_if_modified(|state| {
+            result = Some(change(state));
+            false
+        });
+        result.expect("the change has just been made")
+    }
+
+    pub(crate) fn subscribe(&self) -> watch::Receiver<State> {
+        self.0.subscribe()
+    }
+
+    /// Waits for an answer, unless a dialog or a crash means that none will come.
+    pub(crate) async fn guard<T>(&self, answer: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut state = self.subscribe();
+        let interrupted = async {
+            state
+                .wait_for(|state| state.interruption().is_some())
+                .await
+                .ok()
+                .and_then(|state| state.interruption())
+        };
+        tokio::select! {
+            biased;
+            answer = answer => answer,
+            fault = interrupted => Err(fault.unwrap_or(Fault::TabClosed)),
+        }
+    }
+}

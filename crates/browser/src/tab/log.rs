@@ -1,0 +1,50 @@
+//! Recent console errors and failed requests.
+
+use std::collections::{HashMap, VecDeque};
+
+const MOST_LINES: usize = 50;
+pub(super) const LONGEST_LINE: usize = 300;
+const MOST_REQUESTS: usize = 1000;
+
+#[derive(Default)]
+pub(crate) struct Log {
+    /// Each line, already scrubbed, with how often it came in a row.
+    lines: VecDeque<(String, usize)>,
+    dropped: usize,
+    /// What each running request is for, since its failure does not say.
+    requests: HashMap<String, String>,
+}
+
+impl Log {
+    pub(super) fn add(&mut self, line: String) {
+        match self.lines.back_mut() {
+            Some((last, count)) if *last == line => *count += 1,
+            _ => self.lines.push_back((line, 1)),
+        }
+        if self.lines.len() > MOST_LINES {
+            self.dropped += self.lines.pop_front().map_or(0, |(_, count)| count);
+        }
+    }
+
+    pub(super) fn request_started(&mut self, id: &str, url: String) {
+        if self.requests.len() >= MOST_REQUESTS {
+            self.requests.clear();
+        }
+        self.requests.insert(id.to_owned(), url);
+    }
+
+    pub(super) fn request_ended(&mut self, id: &str) -> Option<String> {
+        self.requests.remove(id)
+    }
+
+    /// The oldest first.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let dropped = (self.dropped > 0)
+            .then(|| format!("[unread: {} older lines, past the limit of {MOST_LINES}]", self.dropped));
+        let lines = self
+            .lines
+            .iter()
+            .map(|(line, count)| if *count > 1 { format!("{line} (×{count})") } else { line.clone() });
+        dropped.into_iter().chain(lines).collect()
+    }
+}

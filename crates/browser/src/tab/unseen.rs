@@ -1,0 +1,152 @@
+//! Tells the collector what no script can see: who listens for clicks, and where roots are closed.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use chromiumoxide_cdp::cdp::browser_protocol::dom::{self, BackendNodeId, ResolveNodeParams};
+use chromiumoxide_cdp::cdp::browser_protocol::dom_debugger::GetEventListenersParams;
+use chromiumoxide_cdp::cdp::js_protocol::runtime::{ReleaseObjectGroupParams, RemoteObjectId};
+use futures_util::future::join_all;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::realm::{Realm, Remote};
+use crate::fault::{Fault, Result};
+use crate::lock;
+
+const CLICK_EVENTS: [&str; 7] =
+    ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
+/// An element that listens for more kinds of event than this is a framework's root.
+const MOST_EVENT_KINDS: usize = 24;
+/// How many listening elements, or top elements of shadow roots, are looked at.
+const MOST_NODES: usize = 20_000;
+const NODES_PER_CALL: usize = 1000;
+const HANDLES: &str = "pagehand-unseen";
+
+#[derive(Default)]
+pub(super) struct Unseen {
+    listening: BTreeSet<i64>,
+    /// How many results of the search for shadow roots were known to lie in no closed root of ours.
+    other_results: i64,
+    limits: BTreeSet<&'static str>,
+}
+
+impl Realm {
+    /// What the last look could not cover.
+    pub(crate) fn limits(&self) -> Vec<&'static str> {
+        lock(&self.unseen).limits.iter().copied().collect()
+    }
+
+    pub(crate) async fn find_listeners(&self) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Listeners {
+            listeners: Vec<Listening>,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Listening {
+            #[serde(rename = "type")]
+            event: String,
+            backend_node_id: Option<i64>,
+        }
+
+        let ask = GetEventListenersParams {
+            object_id: self.document_handle.clone(),
+            depth: Some(-1),
+            pierce: Some(true),
+        };
+        let Listeners { listeners } = self.state.guard(self.line.call_as(ask)).await?;
+        let mut events: HashMap<i64, HashSet<&str>> = HashMap::new();
+        for Listening { event, backend_node_id } in &listeners {
+            backend_node_id.inspect(|&node| _ = events.entry(node).or_default().insert(event));
+        }
+        events.retain(|_, events| {
+            events.len() <= MOST_EVENT_KINDS && CLICK_EVENTS.iter().any(|event| events.contains(event))
+        });
+        let all: BTreeSet<i64> =
+            events.keys().copied().collect::<BTreeSet<_>>().into_iter().take(MOST_NODES).collect();
+        self.note_limit("click listeners past the limit of 20000", events.len() > MOST_NODES);
+        let new: Vec<i64> = match &lock(&self.unseen).listening {
+            known if *known == all => return Ok(()),
+            known => all.difference(known).copied().collect(),
+        };
+        for introduced in new.chunks(NODES_PER_CALL) {
+            let nodes = introduced.iter().map(|&node| ResolveNodeParams {
+                backend_node_id: Some(BackendNodeId::new(node)),
+                ..Default::default()
+            });
+            self.introduce("listening", json!({"all": null, "introduced": introduced}), nodes).await?;
+        }
+        self.call::<IgnoredAny, _>("listening", json!({"all": all, "introduced": []})).await?;
+        lock(&self.unseen).listening = all;
+        Ok(())
+    }
+
+    /// The search finds the top elements of every shadow root, closed ones too. Only when it finds
+    /// more than the collector knows of is each of them looked at.
+    pub(crate) async fn find_closed_roots(&self) -> Result<()> {
+        self.line.post(dom::EnableParams::default());
+        let found = async {
+            let search = self.state.guard(self.line.call(dom::PerformSearchParams::new(":host > *"))).await?;
+            let surplus =
+                async || Ok::<_, Fault>(search.result_count - self.call::<i64, _>("shadowTops", 0).await?);
+            if search.result_count == 0 || surplus().await? == lock(&self.unseen).other_results {
+                return Ok(());
+            }
+            self.note_limit(
+                "closed shadow roots, if any, past the limit of 20000 elements",
+                search.result_count > MOST_NODES as i64,
+            );
+            self.line.post(dom::GetDocumentParams { depth: Some(0), pierce: None });
+            let results = dom::GetSearchResultsParams::new(
+                search.search_id.clone(),
+                0,
+                search.result_count.min(MOST_NODES as i64),
+            );
+            for nodes in self.state.guard(self.line.call(results)).await?.node_ids.chunks(NODES_PER_CALL) {
+                let nodes =
+                    nodes.iter().map(|&node| ResolveNodeParams { node_id: Some(node), ..Default::default() });
+                self.introduce("closedRoots", json!(0), nodes).await?;
+            }
+            let other_results = surplus().await?;
+            lock(&self.unseen).other_results = other_results;
+            Ok(())
+        };
+        let found = found.await;
+        // While it is on, every change to a node that it has named is sent to us.
+        self.line.post(dom::DisableParams {});
+        found
+    }
+
+    /// Hands nodes to the collector. One that has gone, or has another origin, arrives as nothing.
+    async fn introduce(
+        &self,
+        call: &str,
+        input: serde_json::Value,
+        nodes: impl Iterator<Item = ResolveNodeParams>,
+    ) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Resolved {
+            object: Remote,
+        }
+
+        let in_our_world = |node| ResolveNodeParams {
+            execution_context_id: Some(self.context),
+            object_group: Some(HANDLES.to_owned()),
+            ..node
+        };
+        let resolving: Vec<_> =
+            nodes.map(|node| self.line.call_as::<Resolved, _>(in_our_world(node))).collect();
+        let resolved = self.state.guard(async { Ok(join_all(resolving).await) }).await?;
+        let handles: Vec<Option<RemoteObjectId>> =
+            resolved.into_iter().map(|node| node.ok()?.object.object_id).collect();
+        let told = self.call_with::<IgnoredAny, _>(call, input, handles);
+        self.line.post(ReleaseObjectGroupParams::new(HANDLES));
+        told.await.map(drop)
+    }
+
+    fn note_limit(&self, limit: &'static str, is_reached: bool) {
+        let limits = &mut lock(&self.unseen).limits;
+        _ = if is_reached { limits.insert(limit) } else { limits.remove(limit) };
+    }
+}

@@ -1,0 +1,87 @@
+//! A session as JSON tools, for a model.
+
+use std::fmt;
+
+use pagehand_procedures::{Action, Tool};
+use pagehand_sanitize::{Error, ErrorKind};
+use pagehand_snapshot::Image;
+use serde_json::Value;
+
+use crate::notice::draft_of;
+use crate::session::Session;
+
+/// The tools of one [`Session`]. A failed call is a [`Reply`] too, since the model is to read it.
+#[derive(Clone, Debug)]
+pub struct Toolset {
+    session: Session,
+}
+
+/// What a model is shown. Page text stands inside the untrusted boundary.
+#[derive(Clone, Debug)]
+pub struct Reply {
+    text: String,
+    images: Vec<Image>,
+    error: Option<ErrorKind>,
+}
+
+impl Toolset {
+    pub(crate) fn new(session: Session) -> Self {
+        Self { session }
+    }
+
+    /// The tools that the host has enabled.
+    pub fn tools(&self) -> Vec<Tool> {
+        let config = self.session.config();
+        let is_enabled = |tool: &Tool| match tool.name() {
+            "browser_upload" => config.upload_root.is_some(),
+            "browser_tabs" => config.tabs,
+            "browser_handoff" | "browser_resume" | "browser_pick" => false,
+            _ => true,
+        };
+        Tool::all().into_iter().filter(|tool| config.policy.offers_browser() && is_enabled(tool)).collect()
+    }
+
+    /// Runs one tool call. It may be cancelled, as any call of a [`Session`] may.
+    pub async fn call(&self, tool: &str, arguments: Value) -> Reply {
+        let result = match Action::parse(tool, arguments) {
+            Ok(action) => self.session.run(action).await,
+            Err(error) => Err(error),
+        };
+        let notices = self.session.notices();
+        match result {
+            Ok(output) => {
+                Reply { text: output.seal(&notices), images: output.images().to_vec(), error: None }
+            }
+            Err(error) => Reply::from(error.with(draft_of(&notices))),
+        }
+    }
+}
+
+impl Reply {
+    /// The text. That of a failure starts `error[code]: `.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The screenshots that go with it.
+    pub fn images(&self) -> &[Image] {
+        &self.images
+    }
+
+    /// Why the call failed, if it did.
+    pub fn error(&self) -> Option<ErrorKind> {
+        self.error
+    }
+}
+
+impl From<Error> for Reply {
+    fn from(error: Error) -> Self {
+        Self { text: error.to_string(), images: Vec::new(), error: Some(error.kind()) }
+    }
+}
+
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

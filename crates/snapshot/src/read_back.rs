@@ -1,0 +1,80 @@
+//! Whether a field took a value, when it holds something else than it was given.
+
+/// Whether `held` is `typed` in another format: other case, spacing, punctuation or padding, or with
+/// a unit or a dialling code added. A value that was cut, clamped or put back is not.
+pub fn is_reformatting(typed: &str, held: &str) -> bool {
+    if let (Some(typed), Some(held)) = (number(typed), number(held)) {
+        return typed == held;
+    }
+    let (bare_typed, bare_held) = (bare(typed), bare(held));
+    if bare_typed.is_empty() {
+        return bare_held.is_empty() && (typed.trim().is_empty() || typed.trim() == held.trim());
+    }
+    let has_prefix =
+        held.starts_with('+') && bare_held.ends_with(&bare_typed) && bare_held.len() <= bare_typed.len() + 3;
+    bare_typed == bare_held || unpadded(typed) == unpadded(held) || has_prefix
+}
+
+/// Letters, digits and pictures, which a format keeps.
+fn bare(text: &str) -> String {
+    text.chars()
+        .filter(|c| !c.is_whitespace() && !c.is_ascii_punctuation() && !"€£¥–—".contains(*c))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+fn unpadded(text: &str) -> Vec<String> {
+    text.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation())
+        .map(|part| part.trim_start_matches('0').to_lowercase())
+        .collect()
+}
+
+/// An amount as a field may show it, such as `$1,200.50` or `12 kg`.
+fn number(text: &str) -> Option<f64> {
+    let text = text.trim().trim_start_matches(['$', '€', '£', '¥', ' ']);
+    let digits = match text.rsplit_once(' ') {
+        Some((digits, unit)) if unit.chars().count() <= 3 && !unit.contains(|c: char| c.is_ascii_digit()) => {
+            digits
+        }
+        _ => text.trim_end_matches('%'),
+    };
+    let groups_of_three = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
+    let is_plain = digits.len() <= 15 && digits.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c));
+    (groups_of_three && is_plain).then(|| digits.replace(',', "").parse().ok()).flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_reformatting;
+
+    #[test]
+    fn a_format_keeps_the_value() {
+        for (typed, held) in [
+            ("5551234567", "(555) 123-4567"),
+            ("5551234567", "+1 555 123 4567"),
+            ("ab12", "AB12"),
+            ("1200.5", "$1,200.50"),
+            ("12", "12 kg"),
+            ("3/5/2027", "03/05/2027"),
+            ("", "__/__"),
+        ] {
+            assert!(is_reformatting(typed, held), "{typed} -> {held}");
+        }
+    }
+
+    #[test]
+    fn a_loss_is_no_format() {
+        for (typed, held) in [
+            ("abcdef", "abc"),
+            ("new", "oldnew"),
+            ("150", "100"),
+            ("1.5", "15"),
+            ("-5", "5"),
+            ("hi 👋", "hi"),
+            ("", "old"),
+            ("x", ""),
+        ] {
+            assert!(!is_reformatting(typed, held), "{typed} -> {held}");
+        }
+    }
+}
