@@ -32,6 +32,8 @@ mod fault;
 mod launch;
 mod notice;
 mod output;
+#[cfg(feature = "html")]
+mod saved;
 mod session;
 mod tab;
 mod toolset;
@@ -53,6 +55,8 @@ pub use self::event::{Event, Events};
 pub use self::launch::{default_data_dir, find_browser};
 pub use self::notice::Notice;
 pub use self::output::{Links, Outcome, Output, Reading, Report, Run, Screenshot, Snapshot};
+#[cfg(feature = "html")]
+pub use self::saved::read_html;
 pub use self::session::{ReadRequest, Session, SnapshotRequest};
 pub use self::toolset::{Reply, Toolset};
 

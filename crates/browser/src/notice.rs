@@ -69,6 +69,12 @@ impl Notice {
     }
 }
 
+impl std::fmt::Display for Notice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.draft().seal())
+    }
+}
+
 /// Where a session's tabs leave word for its next reply and for its host.
 #[derive(Debug)]
 pub(crate) struct Mailbox {

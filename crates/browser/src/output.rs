@@ -3,8 +3,9 @@
 
 use std::fmt;
 
-use pagehand_dom_reader::{Gap, Link};
-use pagehand_sanitize::{Draft, REPLY_LIMIT, Untrusted};
+use pagehand_dom_reader::{Gap, Link, Markdown, Node};
+use pagehand_procedures::Read;
+use pagehand_sanitize::{Draft, Error, REPLY_LIMIT, Secrets, Untrusted, clean_url, scrub_line};
 use pagehand_snapshot::{Changes, Entry, Image, Listing};
 use serde_json::{Value, json};
 
@@ -12,6 +13,9 @@ use crate::notice::{Notice, draft_of};
 
 /// What the paged part of a reply may take, which leaves room for the address and for notices.
 pub(crate) const ROOM: usize = REPLY_LIMIT - 4000;
+
+/// The default length of a chunk, in characters.
+pub(crate) const CHUNK: usize = 12_000;
 
 /// The result of any [`Action`](crate::Action).
 #[derive(Clone, Debug)]
@@ -111,6 +115,8 @@ pub struct Screenshot {
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub(crate) draft: Draft,
+    /// The same with nothing left for a later page.
+    pub(crate) whole: Draft,
     pub(crate) readings: Vec<String>,
     pub(crate) images: Vec<Image>,
 }
@@ -146,6 +152,11 @@ impl Outcome {
     /// The first part of the new page, or else the text that appeared.
     pub fn text(&self) -> &str {
         self.0.arrival.as_ref().map_or(self.0.changes.text(), |arrival| &arrival.text)
+    }
+
+    /// The same, for quoting in a reply or an error.
+    pub fn quoted_text(&self) -> Untrusted {
+        Untrusted::assembled(self.text().to_owned())
     }
 
     /// The first entries of the new page, or else those that appeared or changed.
@@ -230,6 +241,20 @@ impl Outcome {
 }
 
 impl Reading {
+    pub(crate) fn of(root: Node<'_>, heading: Heading, read: &Read, secrets: &Secrets) -> Result<Self, Error> {
+        let whole = Markdown::of(root, secrets);
+        let (markdown, remark) = match read.find.as_deref().map(|needle| whole.find(needle)) {
+            Some(found) if found.hits() == 0 => (found, "Nothing matches. Try fewer words, or read without find."),
+            Some(found) => (found, ""),
+            None if whole.as_str().is_empty() && !root.is_shown() => (whole, "That element is hidden."),
+            None if whole.as_str().is_empty() => (whole, "There is no text."),
+            None => (whole, ""),
+        };
+        let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(CHUNK))?;
+        let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
+        Ok(Self { heading, markdown: chunk.text().to_owned(), gaps: markdown.gaps().to_vec(), paging, remark })
+    }
+
     /// The chunk.
     pub fn markdown(&self) -> &str {
         &self.markdown
@@ -312,6 +337,11 @@ impl Screenshot {
 }
 
 impl Run {
+    /// What `Display` shows, but whole, however long it is.
+    pub fn whole(&self) -> String {
+        self.whole.seal_within(usize::MAX)
+    }
+
     /// The whole of what each reading step gave, in order.
     pub fn readings(&self) -> &[String] {
         &self.readings
@@ -342,13 +372,14 @@ impl Report {
 }
 
 impl Heading {
+    pub(crate) fn of(url: &str, title: &str, secrets: &Secrets) -> Self {
+        Self { url: clean_url(url, secrets), title: scrub_line(title, 200, secrets) }
+    }
+
     fn line(&self) -> Untrusted {
         let url = pagehand_sanitize::clip(&self.url, 500);
-        Untrusted::assembled(if self.title.is_empty() {
-            url.into_owned()
-        } else {
-            format!("{} | {url}", self.title)
-        })
+        let parts: Vec<_> = [self.title.as_str(), &url].into_iter().filter(|part| !part.is_empty()).collect();
+ Untrusted::assembled(parts.join(" | "))
     }
 }
 

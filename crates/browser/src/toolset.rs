@@ -5,7 +5,8 @@ use std::fmt;
 use pagehand_procedures::{Action, Tool};
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
-use serde_json::Value;
+use serde_json::{Value, json};
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::notice::draft_of;
 use crate::session::Session;
@@ -71,6 +72,20 @@ impl Reply {
     /// Why the call failed, if it did.
     pub fn error(&self) -> Option<ErrorKind> {
         self.error
+    }
+
+    /// The result of MCP's `tools/call`.
+    pub fn to_mcp(&self) -> Value {
+        let images = self.encoded().map(|(media_type, data)| json!({"type": "image", "data": data, "mimeType": media_type}));
+        json!({"content": self.blocks(images), "isError": self.error.is_some()})
+    }
+
+    fn encoded(&self) -> impl Iterator<Item = (&str, String)> {
+        self.images.iter().map(|image| (image.media_type(), BASE64_STANDARD.encode(image.bytes())))
+    }
+
+    fn blocks(&self, images: impl Iterator<Item = Value>) -> Value {
+        std::iter::once(json!({"type": "text", "text": self.text})).chain(images).collect()
     }
 }
 

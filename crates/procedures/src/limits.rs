@@ -30,3 +30,6 @@ pub const ACTIONS_PER_RUN: usize = 2_000;
 pub const EXPANSION_CHARS: usize = 4_000_000;
 /// Characters of output that one run keeps.
 pub const OUTPUT_CHARS: usize = 4_000_000;
+
+/// The longest chunk that a read may ask for, in characters. No capture holds more.
+pub const READ_CHARS: usize = 100_000_000;

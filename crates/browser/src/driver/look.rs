@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use pagehand_dom_reader::{Capture, Dom, Facts, Gap, Key, Node, Rect, Scope, Window};
-use pagehand_sanitize::{clean_url, scrub_line};
 use pagehand_snapshot::{Description, Entry};
 
 use super::Driver;
@@ -215,10 +214,7 @@ impl Driver {
             .starts_with("chrome-error:")
             .then(|| Some(self.windows.as_ref()?.current()?.url()))
             .flatten();
-        Heading {
-            url: clean_url(failed.as_deref().unwrap_or(dom.url()), self.secrets()),
-            title: scrub_line(dom.title(), 200, self.secrets()),
-        }
+        Heading::of(failed.as_deref().unwrap_or(dom.url()), dom.title(), self.secrets())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pagehand_dom_reader::{LinkFilter, Markdown, Scope, Window, links};
+use pagehand_dom_reader::{LinkFilter, Scope, Window, links};
 use pagehand_procedures::{self as action, Action, Target};
 use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::{Listing, PAGE_SIZE, Purpose};
@@ -10,10 +10,8 @@ use pagehand_snapshot::{Listing, PAGE_SIZE, Purpose};
 use super::Driver;
 use super::look::Sighting;
 use crate::fault::{Fault, Result};
-use crate::output::{Links, Output, Paging, ROOM, Reading, Report, Snapshot};
+use crate::output::{CHUNK, Links, Output, Paging, ROOM, Reading, Report, Snapshot};
 
-/// The default length of a chunk, in characters.
-const CHUNK: usize = 12_000;
 /// How long a look waits for a document that began to arrive by itself.
 const LOADING_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -85,27 +83,10 @@ impl Driver {
         };
         let dom = self.capture_text(&tab, realm, &scope).await?.dom;
         let root = if read.target.is_some() { dom.subjects().next().ok_or(Fault::Gone)? } else { dom.root() };
-        let whole = Markdown::of(root, self.secrets());
-        let (markdown, remark) = match read.find.as_deref().map(|needle| whole.find(needle)) {
-            Some(found) if found.hits() == 0 => {
-                (found, "Nothing matches. Try fewer words, or read without find.")
-            }
-            Some(found) => (found, ""),
-            None if whole.as_str().is_empty() && !root.is_shown() => (whole, "That element is hidden."),
-            None if whole.as_str().is_empty() => (whole, "There is no text."),
-            None => (whole, ""),
-        };
+        let mut read = read.clone();
         // A run keeps all that its steps read, and pages through that itself.
-        let limit = read.limit.unwrap_or(if self.patience.is_some() { usize::MAX / 2 } else { CHUNK });
-        let chunk = markdown.chunk(read.offset, limit)?;
-        let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
-        Ok(Reading {
-            heading: self.heading(&dom),
-            markdown: chunk.text().to_owned(),
-            gaps: markdown.gaps().to_vec(),
-            paging,
-            remark,
-        })
+        read.limit = read.limit.or(self.patience.map(|_| action::limits::READ_CHARS));
+        Ok(Reading::of(root, self.heading(&dom), &read, self.secrets())?)
     }
 
     pub(super) async fn list(

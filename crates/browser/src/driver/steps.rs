@@ -135,7 +135,9 @@ impl Driver {
         let steps =
             transcript.page(0, (ROOM + 3000).saturating_sub(state.char_count()).max(REPLY_LIMIT / 10))?;
         // A reply that was cut ends with where to go on.
-        let is_cut = steps.char_count() < transcript.page(0, usize::MAX / 2)?.char_count();
+        run.whole = transcript.page(0, usize::MAX / 2)?;
+        let is_cut = steps.char_count() < run.whole.char_count();
+ run.whole.append(state.clone());
         let (first, second) = if is_cut { (state, steps) } else { (steps, state) };
         run.draft.append(first).append(second);
         Ok(Output::Run(run))
@@ -152,7 +154,7 @@ impl Driver {
 
     fn page_transcript(&self, offset: usize) -> Result<Output, Error> {
         let draft = self.transcript.as_ref().ok_or_else(no_run)?.page(offset, ROOM)?;
-        Ok(Output::Run(Run { draft, ..Run::default() }))
+        Ok(Output::Run(Run { whole: draft.clone(), draft, ..Run::default() }))
     }
 }
 

@@ -1,0 +1,21 @@
+//! Reading a saved page, with no browser.
+
+use pagehand_dom_reader::Dom;
+use pagehand_procedures::Read;
+use pagehand_sanitize::{Error, ErrorKind, Secrets};
+
+use crate::output::{Heading, Reading};
+
+/// Reads a saved HTML page in any common encoding. What only a browser could tell, such as the effect
+/// of style sheets and scripts, is declared among its gaps.
+///
+/// # Errors
+///
+/// `InvalidInput` if it is no HTML, or `read` has a target: only a browser can match one.
+pub fn read_html(bytes: &[u8], read: &Read, secrets: &Secrets) -> Result<Reading, Error> {
+    if read.target.is_some() {
+        return Err(Error::new(ErrorKind::InvalidInput, "A selector needs a browser. Narrow a saved page with find."));
+    }
+    let dom = Dom::from_html(bytes, None)?;
+    Reading::of(dom.root(), Heading::of(dom.url(), dom.title(), secrets), read, secrets)
+}

@@ -1,0 +1,145 @@
+//! The commands.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::options::Options;
+
+/// A real Chromium browser for AI agents.
+#[derive(Parser)]
+#[command(name = "pagehand", version, after_help = "Exit status: 0 for success, 2 for wrong input, 1 for any other failure.")]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) options: Options,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Serve the tools to an MCP client on standard input and output
+    Mcp {
+        /// Offer one `browse` tool with an `action` argument, in place of the browser_* tools
+        #[arg(long)]
+        browse: bool,
+    },
+    /// Print a page as Markdown, as it is rendered. A saved file is read with no browser
+    Read(Read),
+    /// Print the numbered list of what can be operated on a page
+    Snapshot(Snapshot),
+    /// Save a picture of a page
+    Screenshot(Screenshot),
+    /// Run a stored procedure, or one in a file
+    Run(Run),
+    /// Manage stored procedures
+    #[command(subcommand)]
+    Procedures(Procedures),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How much of a page is wanted.
+#[derive(Args)]
+pub(crate) struct Narrowing {
+    /// Only the one element that this selector finds
+    #[arg(long, value_name = "CSS")]
+    pub(crate) selector: Option<String>,
+    /// Only what holds these words
+    #[arg(long, value_name = "WORDS")]
+    pub(crate) find: Option<String>,
+    /// Go on from an earlier next_offset
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) offset: usize,
+}
+
+#[derive(Args)]
+pub(crate) struct Read {
+    /// An address, or a saved HTML file
+    #[arg(value_name = "URL|FILE")]
+    pub(crate) source: PathBuf,
+    #[command(flatten)]
+    pub(crate) narrowing: Narrowing,
+    /// At most this many characters [default: the whole page]
+    #[arg(long, value_name = "N")]
+    pub(crate) limit: Option<usize>,
+    /// Print the Markdown alone, without the address and the untrusted-page markers
+    #[arg(long)]
+    pub(crate) raw: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Snapshot {
+    /// The page's address
+    pub(crate) url: String,
+    #[command(flatten)]
+    pub(crate) narrowing: Narrowing,
+}
+
+#[derive(Args)]
+pub(crate) struct Screenshot {
+    /// The page's address
+    pub(crate) url: String,
+    /// Where to save it; - is standard output [default: the first free screenshot-N.png]
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+    /// Only the one element that this selector finds
+    #[arg(long, value_name = "CSS")]
+    pub(crate) selector: Option<String>,
+    /// The whole page, and not only the viewport
+    #[arg(long)]
+    pub(crate) full_page: bool,
+    /// Draw the refs on it, and print their entries
+    #[arg(long)]
+    pub(crate) marks: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// The name of a stored procedure, or a file that holds one
+    #[arg(value_name = "NAME|FILE")]
+    pub(crate) procedure: PathBuf,
+    /// A parameter's value. Give it once for each
+    #[arg(short, long = "param", value_name = "NAME=VALUE", value_parser = name_and_value)]
+    pub(crate) params: Vec<(String, String)>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Procedures {
+    /// List them, with their site, parameters and runs
+    List,
+    /// Print one as a procedure file
+    Show {
+        /// Its name
+        name: String,
+    },
+    /// Store those in some files: all of them, or none
+    Import {
+        /// Procedure files; - is standard input
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Replace stored procedures of the same name
+        #[arg(long)]
+        replace: bool,
+    },
+    /// Print some or all as one file, with their run counts
+    Export {
+        /// Their names [default: all]
+        names: Vec<String>,
+        /// Write to this file, and not to standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Delete one
+    Delete {
+        /// Its name
+        name: String,
+    },
+}
+
+fn name_and_value(pair: &str) -> Result<(String, String), &'static str> {
+    pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write it as NAME=VALUE")
+}

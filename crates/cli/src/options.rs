@@ -1,0 +1,156 @@
+//! The flags that all commands share. Each is an option of the library's builder.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use pagehand::procedures::SqliteStore;
+use pagehand::{Browser, Builder, Error, ErrorKind, Hosts, Policy, Reach, Secrets};
+
+/// The largest file that is read, in bytes. Each format has a limit of its own below this.
+const LARGEST_FILE: u64 = 128 << 20;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Options {
+    /// Print results and errors as JSON
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// The browser to launch [default: Chrome, Chromium or Edge, where it is found]
+    #[arg(long, global = true, env = "PAGEHAND_CHROME", value_name = "PATH")]
+    chrome: Option<PathBuf>,
+    /// Where the profile and the procedures are kept [default: the system's data folder]
+    #[arg(long, global = true, env = "PAGEHAND_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Use a throwaway profile
+    #[arg(long, global = true)]
+    isolated: bool,
+    /// Show the browser's window
+    #[arg(long, global = true)]
+    headed: bool,
+    /// When a person is asked [default: standard; trusted where nobody can be asked]
+    #[arg(long, global = true)]
+    policy: Option<Asking>,
+    /// Hosts that open without asking, such as example.com,*.example.org
+    #[arg(long, global = true, value_name = "HOSTS")]
+    allow: Vec<String>,
+    /// A fence: no request reaches any other host
+    #[arg(long, global = true, value_name = "HOSTS")]
+    only: Vec<String>,
+    /// Secrets that are typed as $name: {"name": {"value": "…", "hosts": ["example.com"]}}
+    #[arg(long, global = true, value_name = "FILE")]
+    secrets: Option<PathBuf>,
+    /// How far into a page the agent sees
+    #[arg(long, global = true, default_value = "page")]
+    reach: Depth,
+    /// Let pop-ups be tabs of their own
+    #[arg(long, global = true)]
+    tabs: bool,
+    /// Allow uploads of the files inside this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    upload_root: Option<PathBuf>,
+    /// Save downloads in this folder [default: they are cancelled]
+    #[arg(long, global = true, value_name = "DIR")]
+    download_dir: Option<PathBuf>,
+    /// The limit for one action
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    timeout: Duration,
+    /// Release a browser that has been unused for this long
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    idle: Duration,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Asking {
+    /// Never
+    Trusted,
+    /// Before a URL is opened
+    Standard,
+    /// Before that, and before each action in a page
+    Strict,
+    /// Nobody is there, so the browser is not offered at all
+    Unattended,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Depth {
+    /// Cross-origin frames and closed shadow roots are declared unread
+    Page,
+    /// They are read and operated too
+    All,
+}
+
+impl Options {
+    /// `asks` says whether the default is to ask: not where nobody can answer, or the person chose the URL.
+    pub(crate) fn builder(&self, asks: bool) -> Result<Builder, Error> {
+        let mut builder = Browser::builder()
+            .data_dir(self.data_dir()?)
+            .store(self.store()?)
+            .isolated(self.isolated)
+            .headed(self.headed)
+            .policy(self.policy(asks)?)
+            .secrets(self.secrets()?)
+            .reach(if matches!(self.reach, Depth::All) { Reach::All } else { Reach::Page })
+            .tabs(self.tabs)
+            .timeout(self.timeout)
+            .idle(self.idle);
+        builder = self.chrome.iter().fold(builder, Builder::chrome);
+        builder = self.upload_root.iter().fold(builder, Builder::upload_root);
+        Ok(self.download_dir.iter().fold(builder, Builder::download_dir))
+    }
+
+    /// Says so where the policy falls back to `trusted`.
+    pub(crate) fn warn_unless(&self, can_ask: bool) {
+        if self.policy.is_none() && !can_ask {
+            crate::terminal::warn("nobody can be asked, so every page opens without approval. Choose with --policy, --allow or --only.");
+        }
+    }
+
+    pub(crate) fn store(&self) -> Result<SqliteStore, Error> {
+        Ok(SqliteStore::lazy(self.data_dir()?.join("procedures.sqlite")))
+    }
+
+    pub(crate) fn secrets(&self) -> Result<Secrets, Error> {
+        let load = |path: &Path| Secrets::from_json(&read_file(path)?).map_err(|error| error.context(format!("{}: ", path.display())));
+        self.secrets.as_deref().map_or_else(|| Ok(Secrets::none()), load)
+    }
+
+    pub(crate) fn data_dir(&self) -> Result<PathBuf, Error> {
+        self.data_dir.clone().map_or_else(pagehand::default_data_dir, Ok)
+    }
+
+    fn policy(&self, asks: bool) -> Result<Policy, Error> {
+        let policy = match self.policy.unwrap_or(if asks { Asking::Standard } else { Asking::Trusted }) {
+            Asking::Trusted => Policy::trusted(),
+            Asking::Standard => Policy::standard(),
+            Asking::Strict => Policy::strict(),
+            Asking::Unattended => Policy::unattended(),
+        };
+        let policy = policy.allow(Hosts::parse(&self.allow).map_err(|error| error.context("--allow: "))?);
+        if self.only.is_empty() {
+            return Ok(policy);
+        }
+        Ok(policy.only(Hosts::parse(&self.only).map_err(|error| error.context("--only: "))?))
+    }
+}
+
+/// Reads a file, or standard input for `-`.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let read = || {
+        let source: Box<dyn Read> = if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+        let mut bytes = Vec::new();
+        source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > LARGEST_FILE { Err(std::io::Error::other("it is larger than 128 MiB")) } else { Ok(bytes) }
+    };
+    read().map_err(|error| Error::new(ErrorKind::InvalidInput, format!("Cannot read {}: {error}.", path.display())))
+}
+
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    std::fs::write(path, bytes).map_err(|error| Error::new(ErrorKind::Storage, format!("Cannot write {}: {error}.", path.display())))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.filter(|limit| !limit.is_zero()).ok_or("give a number of seconds above zero")
+}

@@ -1,0 +1,91 @@
+//! Running and managing procedures.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pagehand::procedures::{Batch, EditProcedure, RunProcedure, Store, Stored};
+use pagehand::{Action, Error, ErrorKind, Output};
+use serde_json::{Value, json};
+
+use crate::arguments::{Procedures, Run};
+use crate::options::{Options, read_file, write_file};
+use crate::terminal::{in_session, is_attended, print, show_progress};
+
+pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Result<(), Error> {
+    let params: BTreeMap<_, _> = params.into_iter().collect();
+    let name = procedure.to_string_lossy();
+    let action: Action = if procedure.is_file() || name == "-" || name.contains(['/', '\\']) || name.ends_with(".json") {
+        match load(&procedure)?.as_slice() {
+            [one] => Batch::new(one.procedure().bind(&params)?).into(),
+            other => return Err(Error::new(ErrorKind::InvalidInput, format!("{name} holds {} procedures. Import it, and run one by name.", other.len()))),
+        }
+    } else {
+        let mut run = RunProcedure::new(name);
+        run.params = params;
+        run.into()
+    };
+    options.warn_unless(is_attended());
+    let output = in_session(options.builder(is_attended())?, async |session| {
+        tokio::spawn(show_progress(session.events()));
+        session.run(action).await
+    });
+    match output.await? {
+        Output::Run(run) if !options.json => print(run.whole()),
+        output => crate::pages::show(&output, options),
+    }
+}
+
+pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error> {
+    let store = options.store()?;
+    let done = |verb: &str, names: Vec<&str>| print(if options.json { json!({verb: names}).to_string() } else { format!("{verb}: {}", names.join(", ")) });
+    match command {
+        Procedures::List if options.json => print(store.list()?.iter().map(Stored::summary).collect::<Value>()),
+        Procedures::List => print(table(&store.list()?)),
+        Procedures::Show { name } => print(format!("{:#}", json!(store.get(&name)?))),
+        Procedures::Import { files, replace } => {
+            let procedures = files.iter().map(|file| load(file)).collect::<Result<Vec<_>, _>>()?.concat();
+            store.import(&procedures, replace)?;
+            done("imported", names(&procedures))
+        }
+        Procedures::Export { names: wanted, output } => {
+            let procedures = if wanted.is_empty() { store.list()? } else { wanted.iter().map(|name| store.get(name)).collect::<Result<_, _>>()? };
+            let file = Stored::to_file(&procedures);
+            match output {
+                Some(path) => write_file(&path, file.as_bytes()).and_then(|()| done("exported", names(&procedures))),
+                None => print(file),
+            }
+        }
+        Procedures::Delete { name } => {
+            let mut edit = EditProcedure::new(&name);
+            edit.delete = true;
+            store.edit(&edit).and_then(|_| done("deleted", vec![&name]))
+        }
+    }
+}
+
+fn load(path: &Path) -> Result<Vec<Stored>, Error> {
+    Stored::from_file(&read_file(path)?).map_err(|error| error.context(format!("{}: ", path.display())))
+}
+
+fn names(procedures: &[Stored]) -> Vec<&str> {
+    procedures.iter().map(|stored| stored.procedure().name()).collect()
+}
+
+fn table(procedures: &[Stored]) -> String {
+    if procedures.is_empty() {
+        return "No procedure is stored.".to_owned();
+    }
+    let row = |stored: &Stored| {
+        let procedure = stored.procedure();
+        let params: Vec<_> = procedure.params().iter().map(|param| param.name.as_str()).collect();
+        let last = if stored.runs() == 0 { "-" } else if stored.last_run_failed() { "failed" } else { "ok" };
+        let description = pagehand::sanitize::fold(&pagehand::sanitize::strip_invisible(procedure.description()));
+        [procedure.name().to_owned(), procedure.site().unwrap_or_default(), params.join(","), stored.runs().to_string(), last.to_owned(), description]
+    };
+    let header = ["NAME", "SITE", "PARAMS", "RUNS", "LAST RUN", "DESCRIPTION"].map(str::to_owned);
+    let rows: Vec<_> = std::iter::once(header).chain(procedures.iter().map(row)).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0) + 2;
+    let widths = [0, 1, 2, 3, 4, 5].map(width);
+    let line = |row: &[String; 6]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect::<String>().trim_end().to_owned();
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
