@@ -52,12 +52,13 @@ pub(crate) struct Config {
     pub(crate) timeout: Duration,
     pub(crate) idle: Duration,
     pub(crate) store: Arc<dyn Store>,
+    pub(crate) person: crate::person::Options,
 }
 
 /// Sets up a [`Browser`].
 #[derive(Clone)]
 #[must_use]
-pub struct Builder(Config);
+pub struct Builder(pub(crate) Config);
 
 impl Builder {
     pub(crate) fn new() -> Self {
@@ -78,6 +79,7 @@ impl Builder {
             timeout: Duration::from_secs(30),
             idle: Duration::from_secs(600),
             store: Arc::new(MemoryStore::new()),
+            person: crate::person::Options::default(),
         })
     }
 

@@ -26,12 +26,15 @@ mod browser;
 mod builder;
 mod cdp;
 mod chromium;
+mod doctor;
 mod driver;
 mod event;
 mod fault;
 mod launch;
 mod notice;
 mod output;
+mod person;
+mod remote;
 #[cfg(feature = "html")]
 mod saved;
 mod session;
@@ -51,10 +54,12 @@ pub use self::approval::{Approver, Question};
 pub use self::browser::Browser;
 pub use self::builder::{Builder, Reach};
 pub use self::cdp::Transport;
+pub use self::doctor::*;
 pub use self::event::{Event, Events};
 pub use self::launch::{default_data_dir, find_browser};
 pub use self::notice::Notice;
 pub use self::output::{Links, Outcome, Output, Reading, Report, Run, Screenshot, Snapshot};
+pub use self::person::*;
 #[cfg(feature = "html")]
 pub use self::saved::read_html;
 pub use self::session::{ReadRequest, Session, SnapshotRequest};

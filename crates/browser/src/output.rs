@@ -241,10 +241,17 @@ impl Outcome {
 }
 
 impl Reading {
-    pub(crate) fn of(root: Node<'_>, heading: Heading, read: &Read, secrets: &Secrets) -> Result<Self, Error> {
+    pub(crate) fn of(
+        root: Node<'_>,
+        heading: Heading,
+        read: &Read,
+        secrets: &Secrets,
+    ) -> Result<Self, Error> {
         let whole = Markdown::of(root, secrets);
         let (markdown, remark) = match read.find.as_deref().map(|needle| whole.find(needle)) {
-            Some(found) if found.hits() == 0 => (found, "Nothing matches. Try fewer words, or read without find."),
+            Some(found) if found.hits() == 0 => {
+                (found, "Nothing matches. Try fewer words, or read without find.")
+            }
             Some(found) => (found, ""),
             None if whole.as_str().is_empty() && !root.is_shown() => (whole, "That element is hidden."),
             None if whole.as_str().is_empty() => (whole, "There is no text."),
@@ -252,7 +259,13 @@ impl Reading {
         };
         let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(CHUNK))?;
         let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
-        Ok(Self { heading, markdown: chunk.text().to_owned(), gaps: markdown.gaps().to_vec(), paging, remark })
+        Ok(Self {
+            heading,
+            markdown: chunk.text().to_owned(),
+            gaps: markdown.gaps().to_vec(),
+            paging,
+            remark,
+        })
     }
 
     /// The chunk.
@@ -379,7 +392,7 @@ impl Heading {
     fn line(&self) -> Untrusted {
         let url = pagehand_sanitize::clip(&self.url, 500);
         let parts: Vec<_> = [self.title.as_str(), &url].into_iter().filter(|part| !part.is_empty()).collect();
- Untrusted::assembled(parts.join(" | "))
+        Untrusted::assembled(parts.join(" | "))
     }
 }
 

@@ -14,7 +14,10 @@ use crate::output::{Heading, Reading};
 /// `InvalidInput` if it is no HTML, or `read` has a target: only a browser can match one.
 pub fn read_html(bytes: &[u8], read: &Read, secrets: &Secrets) -> Result<Reading, Error> {
     if read.target.is_some() {
-        return Err(Error::new(ErrorKind::InvalidInput, "A selector needs a browser. Narrow a saved page with find."));
+        return Err(Error::new(
+            ErrorKind::InvalidInput,
+            "A selector needs a browser. Narrow a saved page with find.",
+        ));
     }
     let dom = Dom::from_html(bytes, None)?;
     Reading::of(dom.root(), Heading::of(dom.url(), dom.title(), secrets), read, secrets)

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use pagehand_procedures::{Action, Tool};
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
 use serde_json::{Value, json};
-use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::notice::draft_of;
 use crate::session::Session;
@@ -76,7 +76,9 @@ impl Reply {
 
     /// The result of MCP's `tools/call`.
     pub fn to_mcp(&self) -> Value {
-        let images = self.encoded().map(|(media_type, data)| json!({"type": "image", "data": data, "mimeType": media_type}));
+        let images = self
+            .encoded()
+            .map(|(media_type, data)| json!({"type": "image", "data": data, "mimeType": media_type}));
         json!({"content": self.blocks(images), "isError": self.error.is_some()})
     }
 

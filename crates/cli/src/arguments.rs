@@ -8,7 +8,11 @@ use crate::options::Options;
 
 /// A real Chromium browser for AI agents.
 #[derive(Parser)]
-#[command(name = "pagehand", version, after_help = "Exit status: 0 for success, 2 for wrong input, 1 for any other failure.")]
+#[command(
+    name = "pagehand",
+    version,
+    after_help = "Exit status: 0 for success, 2 for wrong input, 1 for any other failure."
+)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -35,6 +39,8 @@ pub(crate) enum Command {
     /// Manage stored procedures
     #[command(subcommand)]
     Procedures(Procedures),
+    /// Check the browser, its sandbox, the data folder and a real launch
+    Doctor,
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -141,5 +147,7 @@ pub(crate) enum Procedures {
 }
 
 fn name_and_value(pair: &str) -> Result<(String, String), &'static str> {
-    pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write it as NAME=VALUE")
+    pair.split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("write it as NAME=VALUE")
 }

@@ -1,6 +1,7 @@
 //! The `pagehand` program: an MCP server, and commands for people and scripts.
 
 mod arguments;
+mod doctor;
 mod mcp;
 mod options;
 mod pages;
@@ -17,12 +18,14 @@ use self::arguments::{Arguments, Command};
 fn main() -> ExitCode {
     let Arguments { command, options } = Arguments::parse();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let result = runtime.map_err(|error| Error::new(ErrorKind::BrowserUnavailable, format!("Cannot start: {error}."))).and_then(|runtime| {
-        let result = runtime.block_on(run(command, &options));
-        // A read of standard input cannot be cancelled, and must not keep us.
-        runtime.shutdown_background();
-        result
-    });
+    let result = runtime
+        .map_err(|error| Error::new(ErrorKind::BrowserUnavailable, format!("Cannot start: {error}.")))
+        .and_then(|runtime| {
+            let result = runtime.block_on(run(command, &options));
+            // A read of standard input cannot be cancelled, and must not keep us.
+            runtime.shutdown_background();
+            result
+        });
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -40,6 +43,7 @@ async fn run(command: Command, options: &options::Options) -> Result<(), Error> 
         Command::Screenshot(screenshot) => pages::screenshot(screenshot, options).await,
         Command::Run(run) => procedures::run(run, options).await,
         Command::Procedures(command) => procedures::manage(command, options),
+        Command::Doctor => doctor::run(options).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "pagehand", &mut script);

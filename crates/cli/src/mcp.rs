@@ -6,8 +6,8 @@ use std::task::{Context, Poll};
 
 use pagehand::{Browser, Error, ErrorKind, Event, Question, Reply, Session, Tool};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ElicitResult, ElicitationAction, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ElicitResult, ElicitationAction, Implementation,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, Peer, RoleServer, ServerHandler, ServiceExt};
@@ -40,7 +40,9 @@ pub(crate) async fn serve(options: &Options, browse: bool) -> Result<(), Error> 
     let server = Server { options: options.clone(), tools, session: Arc::clone(&session) };
     let input = Input { stdin: tokio::io::stdin(), ended: Arc::clone(&input_ended) };
     let serving = async {
-        let failed = |error: &dyn std::fmt::Display| Error::new(ErrorKind::InvalidInput, format!("The MCP connection failed: {error}."));
+        let failed = |error: &dyn std::fmt::Display| {
+            Error::new(ErrorKind::InvalidInput, format!("The MCP connection failed: {error}."))
+        };
         let running = server.serve((input, tokio::io::stdout())).await.map_err(|error| failed(&error))?;
         running.waiting().await.map(drop).map_err(|error| failed(&error))
     };
@@ -63,7 +65,9 @@ impl Server {
             let can_ask = context.client_capabilities().is_some_and(|client| client.elicitation.is_some());
             self.options.warn_unless(can_ask);
             let (builder, peer) = (self.options.builder(can_ask)?, context.peer.clone());
-            let browser = if can_ask { builder.approver(move |question| ask(peer.clone(), question)) } else { builder }.build()?;
+            let browser =
+                if can_ask { builder.approver(move |question| ask(peer.clone(), question)) } else { builder }
+                    .build()?;
             let session = browser.session().await?;
             Ok((browser, session))
         };
@@ -78,11 +82,19 @@ impl ServerHandler for Server {
         config
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(convert(self.tools.iter().map(Tool::to_mcp).collect())?))
     }
 
-    async fn call_tool(&self, request: CallToolRequestParams, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         let reply = match self.session(&context).await {
             Err(error) => Reply::from(error),
             Ok(session) => {
@@ -99,13 +111,18 @@ impl ServerHandler for Server {
     }
 }
 
-async fn report_progress(session: &Session, context: &RequestContext<RoleServer>) -> std::convert::Infallible {
+async fn report_progress(
+    session: &Session,
+    context: &RequestContext<RoleServer>,
+) -> std::convert::Infallible {
     if let Some(token) = context.meta.get_progress_token() {
         let (mut events, mut doing) = (session.events(), None);
         let (mut count, mut next) = (0.0, tokio::time::Instant::now() + HEARTBEAT);
         loop {
             match tokio::time::timeout_at(next, events.next()).await {
-                Ok(Some(Event::Action { name, step: Some(step), .. })) => doing = Some(format!("{step}: {name}")),
+                Ok(Some(Event::Action { name, step: Some(step), .. })) => {
+                    doing = Some(format!("{step}: {name}"))
+                }
                 Ok(Some(_)) => continue,
                 Ok(None) => break,
                 Err(_) => {}
@@ -137,7 +154,11 @@ struct Input {
 }
 
 impl AsyncRead for Input {
-    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context<'_>, buffer: &mut ReadBuf<'_>) -> Poll<std::io::Result<()>> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<std::io::Result<()>> {
         let before = buffer.filled().len();
         let polled = Pin::new(&mut self.stdin).poll_read(context, buffer);
         if polled.is_ready() && buffer.filled().len() == before && buffer.remaining() > 0 {

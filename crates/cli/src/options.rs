@@ -103,7 +103,9 @@ impl Options {
     /// Says so where the policy falls back to `trusted`.
     pub(crate) fn warn_unless(&self, can_ask: bool) {
         if self.policy.is_none() && !can_ask {
-            crate::terminal::warn("nobody can be asked, so every page opens without approval. Choose with --policy, --allow or --only.");
+            crate::terminal::warn(
+                "nobody can be asked, so every page opens without approval. Choose with --policy, --allow or --only.",
+            );
         }
     }
 
@@ -112,7 +114,10 @@ impl Options {
     }
 
     pub(crate) fn secrets(&self) -> Result<Secrets, Error> {
-        let load = |path: &Path| Secrets::from_json(&read_file(path)?).map_err(|error| error.context(format!("{}: ", path.display())));
+        let load = |path: &Path| {
+            Secrets::from_json(&read_file(path)?)
+                .map_err(|error| error.context(format!("{}: ", path.display())))
+        };
         self.secrets.as_deref().map_or_else(|| Ok(Secrets::none()), load)
     }
 
@@ -138,16 +143,24 @@ impl Options {
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     let read = || {
-        let source: Box<dyn Read> = if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+        let source: Box<dyn Read> =
+            if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
         let mut bytes = Vec::new();
         source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > LARGEST_FILE { Err(std::io::Error::other("it is larger than 128 MiB")) } else { Ok(bytes) }
+        if bytes.len() as u64 > LARGEST_FILE {
+            Err(std::io::Error::other("it is larger than 128 MiB"))
+        } else {
+            Ok(bytes)
+        }
     };
-    read().map_err(|error| Error::new(ErrorKind::InvalidInput, format!("Cannot read {}: {error}.", path.display())))
+    read().map_err(|error| {
+        Error::new(ErrorKind::InvalidInput, format!("Cannot read {}: {error}.", path.display()))
+    })
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    std::fs::write(path, bytes).map_err(|error| Error::new(ErrorKind::Storage, format!("Cannot write {}: {error}.", path.display())))
+    std::fs::write(path, bytes)
+        .map_err(|error| Error::new(ErrorKind::Storage, format!("Cannot write {}: {error}.", path.display())))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -20,7 +20,9 @@ pub(crate) async fn read(arguments: Read, options: &Options) -> Result<(), Error
     };
     match output {
         Output::Reading(reading) if arguments.raw && !options.json => {
-            reading.next_offset().inspect(|next| tell(format!("total={} next_offset={next}", reading.total())));
+            reading
+                .next_offset()
+                .inspect(|next| tell(format!("total={} next_offset={next}", reading.total())));
             print(reading.markdown())
         }
         output => show(&output, options),
@@ -41,7 +43,11 @@ pub(crate) async fn screenshot(arguments: Screenshot, options: &Options) -> Resu
     let output = look(&arguments.url, screenshot, options).await?;
     for image in output.images() {
         let extension = image.media_type().trim_start_matches("image/");
-        let free = || (1..).map(|number| PathBuf::from(format!("screenshot-{number}.{extension}"))).find(|path| !path.exists());
+        let free = || {
+            (1..)
+                .map(|number| PathBuf::from(format!("screenshot-{number}.{extension}")))
+                .find(|path| !path.exists())
+        };
         let path = arguments.output.clone().or_else(free).unwrap_or_default();
         if path == Path::new("-") {
             return print_bytes(image.bytes());
@@ -66,7 +72,11 @@ async fn look(url: &str, action: impl Into<Action>, options: &Options) -> Result
             warn("the page had not settled.");
         }
         match opened.status() {
-            Some(status @ 400..) => Err(Error::new(ErrorKind::NavigationFailed, format!("The server answered with status {status}.")).quoting(opened.quoted_text())),
+            Some(status @ 400..) => Err(Error::new(
+                ErrorKind::NavigationFailed,
+                format!("The server answered with status {status}."),
+            )
+            .quoting(opened.quoted_text())),
             _ => session.run(action).await,
         }
     })
@@ -79,7 +89,10 @@ fn as_file(source: &Path) -> Option<PathBuf> {
     if let Some(url) = pagehand::sanitize::Url::parse(&text).ok().filter(|url| url.scheme() == "file") {
         return url.to_file_path().ok();
     }
-    let (first, is_html) = (text.split(['/', '\\']).next().unwrap_or_default(), |name: &str| name.ends_with(".html") || name.ends_with(".htm"));
-    let has_no_host = is_html(first) || first.starts_with('.') || (!first.contains(['.', ':']) && first != "localhost");
+    let (first, is_html) = (text.split(['/', '\\']).next().unwrap_or_default(), |name: &str| {
+        name.ends_with(".html") || name.ends_with(".htm")
+    });
+    let has_no_host =
+        is_html(first) || first.starts_with('.') || (!first.contains(['.', ':']) && first != "localhost");
     (source.is_file() || source.is_absolute() || has_no_host).then(|| source.to_owned())
 }

@@ -14,16 +14,22 @@ use crate::terminal::{in_session, is_attended, print, show_progress};
 pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Result<(), Error> {
     let params: BTreeMap<_, _> = params.into_iter().collect();
     let name = procedure.to_string_lossy();
-    let action: Action = if procedure.is_file() || name == "-" || name.contains(['/', '\\']) || name.ends_with(".json") {
-        match load(&procedure)?.as_slice() {
-            [one] => Batch::new(one.procedure().bind(&params)?).into(),
-            other => return Err(Error::new(ErrorKind::InvalidInput, format!("{name} holds {} procedures. Import it, and run one by name.", other.len()))),
-        }
-    } else {
-        let mut run = RunProcedure::new(name);
-        run.params = params;
-        run.into()
-    };
+    let action: Action =
+        if procedure.is_file() || name == "-" || name.contains(['/', '\\']) || name.ends_with(".json") {
+            match load(&procedure)?.as_slice() {
+                [one] => Batch::new(one.procedure().bind(&params)?).into(),
+                other => {
+                    return Err(Error::new(
+                        ErrorKind::InvalidInput,
+                        format!("{name} holds {} procedures. Import it, and run one by name.", other.len()),
+                    ));
+                }
+            }
+        } else {
+            let mut run = RunProcedure::new(name);
+            run.params = params;
+            run.into()
+        };
     options.warn_unless(is_attended());
     let output = in_session(options.builder(is_attended())?, async |session| {
         tokio::spawn(show_progress(session.events()));
@@ -37,9 +43,17 @@ pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Re
 
 pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error> {
     let store = options.store()?;
-    let done = |verb: &str, names: Vec<&str>| print(if options.json { json!({verb: names}).to_string() } else { format!("{verb}: {}", names.join(", ")) });
+    let done = |verb: &str, names: Vec<&str>| {
+        print(if options.json {
+            json!({verb: names}).to_string()
+        } else {
+            format!("{verb}: {}", names.join(", "))
+        })
+    };
     match command {
-        Procedures::List if options.json => print(store.list()?.iter().map(Stored::summary).collect::<Value>()),
+        Procedures::List if options.json => {
+            print(store.list()?.iter().map(Stored::summary).collect::<Value>())
+        }
         Procedures::List => print(table(&store.list()?)),
         Procedures::Show { name } => print(format!("{:#}", json!(store.get(&name)?))),
         Procedures::Import { files, replace } => {
@@ -48,10 +62,16 @@ pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error
             done("imported", names(&procedures))
         }
         Procedures::Export { names: wanted, output } => {
-            let procedures = if wanted.is_empty() { store.list()? } else { wanted.iter().map(|name| store.get(name)).collect::<Result<_, _>>()? };
+            let procedures = if wanted.is_empty() {
+                store.list()?
+            } else {
+                wanted.iter().map(|name| store.get(name)).collect::<Result<_, _>>()?
+            };
             let file = Stored::to_file(&procedures);
             match output {
-                Some(path) => write_file(&path, file.as_bytes()).and_then(|()| done("exported", names(&procedures))),
+                Some(path) => {
+                    write_file(&path, file.as_bytes()).and_then(|()| done("exported", names(&procedures)))
+                }
                 None => print(file),
             }
         }
@@ -78,14 +98,35 @@ fn table(procedures: &[Stored]) -> String {
     let row = |stored: &Stored| {
         let procedure = stored.procedure();
         let params: Vec<_> = procedure.params().iter().map(|param| param.name.as_str()).collect();
-        let last = if stored.runs() == 0 { "-" } else if stored.last_run_failed() { "failed" } else { "ok" };
-        let description = pagehand::sanitize::fold(&pagehand::sanitize::strip_invisible(procedure.description()));
-        [procedure.name().to_owned(), procedure.site().unwrap_or_default(), params.join(","), stored.runs().to_string(), last.to_owned(), description]
+        let last = if stored.runs() == 0 {
+            "-"
+        } else if stored.last_run_failed() {
+            "failed"
+        } else {
+            "ok"
+        };
+        let description =
+            pagehand::sanitize::fold(&pagehand::sanitize::strip_invisible(procedure.description()));
+        [
+            procedure.name().to_owned(),
+            procedure.site().unwrap_or_default(),
+            params.join(","),
+            stored.runs().to_string(),
+            last.to_owned(),
+            description,
+        ]
     };
     let header = ["NAME", "SITE", "PARAMS", "RUNS", "LAST RUN", "DESCRIPTION"].map(str::to_owned);
     let rows: Vec<_> = std::iter::once(header).chain(procedures.iter().map(row)).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0) + 2;
     let widths = [0, 1, 2, 3, 4, 5].map(width);
-    let line = |row: &[String; 6]| row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect::<String>().trim_end().to_owned();
+    let line = |row: &[String; 6]| {
+        row.iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}"))
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+    };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }

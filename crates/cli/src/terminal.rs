@@ -14,7 +14,9 @@ pub(crate) fn print(text: impl Display) -> Result<(), Error> {
 pub(crate) fn print_bytes(bytes: &[u8]) -> Result<(), Error> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(ErrorKind::Storage, format!("Cannot write the output: {error}."))),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(ErrorKind::Storage, format!("Cannot write the output: {error}.")))
+        }
         _ => Ok(()),
     }
 }
@@ -42,10 +44,15 @@ pub(crate) fn is_attended() -> bool {
 }
 
 /// Runs `work` in a session, and closes the browser however that ends.
-pub(crate) async fn in_session<T>(builder: Builder, work: impl AsyncFnOnce(&Session) -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) async fn in_session<T>(
+    builder: Builder,
+    work: impl AsyncFnOnce(&Session) -> Result<T, Error>,
+) -> Result<T, Error> {
     let browser = if is_attended() { builder.approver(ask) } else { builder }.build()?;
     let session = browser.session().await?;
-    until_interrupted(&browser, work(&session)).await.unwrap_or_else(|| Err(Error::new(ErrorKind::Timeout, "Interrupted.")))
+    until_interrupted(&browser, work(&session))
+        .await
+        .unwrap_or_else(|| Err(Error::new(ErrorKind::Timeout, "Interrupted.")))
 }
 
 /// Runs `work` until it ends or the program is told to, and then closes the browser.
@@ -62,7 +69,9 @@ pub(crate) async fn interrupted() {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
-        if let [Ok(mut a), Ok(mut b), Ok(mut c)] = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal) {
+        if let [Ok(mut a), Ok(mut b), Ok(mut c)] =
+            [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal)
+        {
             return tokio::select! { _ = a.recv() => {}, _ = b.recv() => {}, _ = c.recv() => {} };
         }
     }
@@ -85,10 +94,15 @@ async fn ask(question: Question) -> bool {
         write!(io::stderr(), "{} [y/N] ", paint("1", &question.to_string())).ok()?;
         io::stdin().lines().next()?.ok()
     });
-    answer.await.ok().flatten().is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    answer
+        .await
+        .ok()
+        .flatten()
+        .is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
 fn paint(style: &str, text: &str) -> String {
-    let is_wanted = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let is_wanted =
+        io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     if is_wanted { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
 }

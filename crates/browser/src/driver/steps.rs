@@ -137,7 +137,7 @@ impl Driver {
         // A reply that was cut ends with where to go on.
         run.whole = transcript.page(0, usize::MAX / 2)?;
         let is_cut = steps.char_count() < run.whole.char_count();
- run.whole.append(state.clone());
+        run.whole.append(state.clone());
         let (first, second) = if is_cut { (state, steps) } else { (steps, state) };
         run.draft.append(first).append(second);
         Ok(Output::Run(run))

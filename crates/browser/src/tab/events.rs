@@ -90,7 +90,9 @@ impl Listener for Tab {
     fn event(&self, line: &Line, method: &str, params: &RawValue) {
         let handle: fn(&Self, &Line, Fields) = match method {
             "Target.attachedToTarget" => {
-                return decode(params).into_iter().for_each(|attached| self.frame_went_remote(line, attached));
+                return decode(params)
+                    .into_iter()
+                    .for_each(|attached| self.frame_went_remote(line, attached));
             }
             "Target.detachedFromTarget" => {
                 return decode(params)

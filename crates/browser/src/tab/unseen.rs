@@ -21,6 +21,7 @@ const MOST_EVENT_KINDS: usize = 24;
 /// How many listening elements, or top elements of shadow roots, are looked at.
 const MOST_NODES: usize = 20_000;
 const NODES_PER_CALL: usize = 1000;
+const SHADOW_TOPS: &str = ":host > *";
 const HANDLES: &str = "pagehand-unseen";
 
 #[derive(Default)]
@@ -87,7 +88,7 @@ impl Realm {
     pub(crate) async fn find_closed_roots(&self) -> Result<()> {
         self.line.post(dom::EnableParams::default());
         let found = async {
-            let search = self.state.guard(self.line.call(dom::PerformSearchParams::new(":host > *"))).await?;
+            let search = self.state.guard(self.line.call(dom::PerformSearchParams::new(SHADOW_TOPS))).await?;
             let surplus =
                 async || Ok::<_, Fault>(search.result_count - self.call::<i64, _>("shadowTops", 0).await?);
             if search.result_count == 0 || surplus().await? == lock(&self.unseen).other_results {
@@ -97,7 +98,12 @@ impl Realm {
                 "closed shadow roots, if any, past the limit of 20000 elements",
                 search.result_count > MOST_NODES as i64,
             );
+            // Results can be named only once the document has been, which discards the first search.
             self.line.post(dom::GetDocumentParams { depth: Some(0), pierce: None });
+            let search = self.state.guard(self.line.call(dom::PerformSearchParams::new(SHADOW_TOPS))).await?;
+            if search.result_count == 0 {
+                return Ok(());
+            }
             let results = dom::GetSearchResultsParams::new(
                 search.search_id.clone(),
                 0,
