@@ -22,14 +22,20 @@ const scopes = {
     capture.keepWhole(document);
   },
 
-  /** @param {{ key: number }} scope */
+  /**
+   * @param {Capture} capture
+   * @param {{ key: number }} scope
+   */
   subtree(capture, { key }) {
     const element = elementOf(key);
     capture.keepWhole(element);
     capture.subjects.set(element, { row: null, heading: null });
   },
 
-  /** @param {{ characters: number }} scope */
+  /**
+   * @param {Capture} capture
+   * @param {{ characters: number }} scope
+   */
   lead(capture, { characters }) {
     const anchor = anchorOf();
     const main = anchor ? null : document.querySelector("main,[role=main]");
@@ -38,7 +44,10 @@ const scopes = {
     return { more, start: anchor ? "anchor" : skips ? "main" : "top" };
   },
 
-  /** @param {{ within: number | null, offset: number, limit: number, find: string | null, forms: boolean, anchored: boolean }} scope */
+  /**
+   * @param {Capture} capture
+   * @param {{ within: number | null, offset: number, limit: number, find: string | null, forms: boolean, anchored: boolean }} scope
+   */
   controls(capture, { within, offset, limit, find, forms, anchored }) {
     const outer = within === null ? null : elementOf(within);
     const found = survey(false);
@@ -59,7 +68,10 @@ const scopes = {
     return { total: controls.length };
   },
 
-  /** @param {{ keys: number[], fresh: boolean }} scope */
+  /**
+   * @param {Capture} capture
+   * @param {{ keys: number[], fresh: boolean }} scope
+   */
   elements(capture, { keys, fresh }) {
     if (fresh) survey(false);
     for (const element of keys.flatMap((key) => findElement(key) ?? [])) capture.describe(element);
@@ -72,7 +84,10 @@ const scopes = {
     for (const gap of gaps.slice(0, MOST_GAPS)) capture.describe(gap);
   },
 
-  /** @param {{ selector: string }} scope */
+  /**
+   * @param {Capture} capture
+   * @param {{ selector: string }} scope
+   */
   selector(capture, { selector }) {
     const found = select(selector, allRoots());
     if (found.length) survey(false);
@@ -82,7 +97,10 @@ const scopes = {
     return { total: chosen.length };
   },
 
-  /** @param {{ text: string }} scope */
+  /**
+   * @param {Capture} capture
+   * @param {{ text: string }} scope
+   */
   text(capture, { text }) {
     const found = survey(true);
     const passages = passagesWith(found, squeeze(text));

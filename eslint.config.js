@@ -1,0 +1,22 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target/", "**/node_modules/"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: ["error", "smart"], "prefer-const": "error" } },
+  {
+    // The collector reads a page. It neither writes to it nor reaches the network.
+    files: ["crates/dom-reader/collector/**"],
+    rules: {
+      "no-restricted-globals": ["error", "fetch", "XMLHttpRequest", "WebSocket", "EventSource", "Image", "navigator"],
+      "no-restricted-properties": [
+        "error",
+        ...["setAttribute", "removeAttribute", "append", "appendChild", "remove", "innerHTML", "focus", "click"].map(
+          (property) => ({ property }),
+        ),
+      ],
+    },
+  },
+  { files: ["**/tests/**"], languageOptions: { globals: { hit: "readonly" } } },
+];
