@@ -7,10 +7,10 @@ use crate::{Draft, Untrusted};
 /// A failure, worded for the model that has to recover from it.
 ///
 /// It displays as `error[code]: message`, followed by any page text inside the untrusted boundary.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error(Box<Inner>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Inner {
     kind: ErrorKind,
     message: String,
@@ -84,6 +84,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The same as `Display`, since this is what `unwrap` and `main` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
 
 /// The kinds of [`Error`]. Each displays as its [code](ErrorKind::code).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
