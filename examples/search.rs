@@ -46,7 +46,9 @@ fn serve_dockets(site: &Site) -> String {
         let only_open = request.query.contains_key("open");
         let rows: Vec<_> = DOCKETS
             .iter()
-            .filter(|(_, case, status)| case.to_lowercase().contains(&party) && (!only_open || *status == "Open"))
+            .filter(|(_, case, status)| {
+                case.to_lowercase().contains(&party) && (!only_open || *status == "Open")
+            })
             .map(|(number, case, status)| format!("<tr><td>{number}<td>{case}<td>{status}"))
             .collect();
         // The table is in a shadow root, where a plain DOM query would not find it.

@@ -2,14 +2,18 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use pagehand_procedures::Store;
 use pagehand_sanitize::{Error, ErrorKind};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, watch};
 
 use crate::builder::{Builder, Config};
 use crate::chromium::Chromium;
 use crate::session::Session;
+
+/// How long closing waits for a remote browser to be given back.
+const RETURN_LIMIT: Duration = Duration::from_secs(10);
 
 /// A Chromium that is started when needed, and again after it has crashed or been idle.
 ///
@@ -20,13 +24,11 @@ pub struct Browser(Arc<Shared>);
 
 struct Shared {
     config: Arc<Config>,
-    state: Mutex<State>,
-}
-
-enum State {
-    Stopped,
-    Running(Arc<Chromium>),
-    Closed,
+    state: Mutex<Option<Arc<Chromium>>>,
+    /// Apart from the state, which stays locked for as long as a start takes.
+    is_closed: watch::Sender<bool>,
+    /// It has a receiver for each remote browser that is yet to be given back.
+    borrowed: watch::Sender<()>,
 }
 
 impl Browser {
@@ -41,7 +43,7 @@ impl Browser {
     ///
     /// `BrowserUnavailable` if the browser has been closed.
     pub async fn session(&self) -> Result<Session, Error> {
-        self.new_session(false).await
+        self.new_session(false)
     }
 
     /// A new session that shares no cookies or storage with any other, and keeps none.
@@ -50,7 +52,7 @@ impl Browser {
     ///
     /// `BrowserUnavailable` if the browser has been closed.
     pub async fn private_session(&self) -> Result<Session, Error> {
-        self.new_session(true).await
+        self.new_session(true)
     }
 
     /// Where its procedures are kept.
@@ -61,14 +63,24 @@ impl Browser {
     /// Ends the browser once it has written its cookies, or leaves one that was not launched here.
     /// Calls that are under way fail. If cancelled, the browser still ends.
     pub async fn close(&self) {
-        let state = std::mem::replace(&mut *self.0.state.lock().await, State::Closed);
-        if let State::Running(chromium) = state {
-            chromium.close().await;
-        }
+        self.0.is_closed.send_replace(true);
+        let browser = self.clone();
+        let closing = tokio::spawn(async move {
+            if let Some(chromium) = browser.0.state.lock().await.take() {
+                chromium.close().await;
+            }
+            tokio::time::timeout(RETURN_LIMIT, browser.0.borrowed.closed()).await.ok();
+        });
+        closing.await.ok();
     }
 
     pub(crate) fn new(config: Config) -> Self {
-        Self(Arc::new(Shared { config: Arc::new(config), state: Mutex::new(State::Stopped) }))
+        Self(Arc::new(Shared {
+            config: Arc::new(config),
+            state: Mutex::default(),
+            is_closed: watch::Sender::new(false),
+            borrowed: watch::Sender::new(()),
+        }))
     }
 
     pub(crate) fn config(&self) -> &Arc<Config> {
@@ -77,35 +89,39 @@ impl Browser {
 
     /// The running browser, started if there is none.
     pub(crate) async fn chromium(&self) -> Result<Arc<Chromium>, Error> {
-        let mut state = self.0.state.lock().await;
-        match &*state {
-            State::Closed => return Err(closed()),
-            State::Running(chromium) if chromium.is_alive() => return Ok(Arc::clone(chromium)),
-            State::Running(dead) => dead.close().await,
-            State::Stopped => {}
+        let running = async {
+            let mut state = self.0.state.lock().await;
+            match &*state {
+                Some(chromium) if chromium.is_alive() => return Ok(Arc::clone(chromium)),
+                Some(dead) => dead.close().await,
+                None => {}
+            }
+            *state = None;
+            let chromium = Chromium::start(Arc::clone(&self.0.config), self.0.borrowed.subscribe()).await?;
+            Ok(Arc::clone(state.insert(chromium)))
+        };
+        let mut is_closed = self.0.is_closed.subscribe();
+        tokio::select! {
+            biased;
+            _ = is_closed.wait_for(|&is_closed| is_closed) => Err(closed()),
+            chromium = running => chromium,
         }
-        let chromium = Chromium::start(Arc::clone(&self.0.config)).await?;
-        *state = State::Running(Arc::clone(&chromium));
-        Ok(chromium)
     }
 
     /// Ends the running browser if no session has a page in it, and another can be had later.
     pub(crate) async fn release_if_unused(&self) {
         let mut state = self.0.state.lock().await;
-        if let State::Running(chromium) = &*state
+        if let Some(chromium) = &*state
             && Arc::strong_count(chromium) == 1
             && chromium.is_replaceable()
         {
             chromium.close().await;
-            *state = State::Stopped;
+            *state = None;
         }
     }
 
-    async fn new_session(&self, private: bool) -> Result<Session, Error> {
-        match *self.0.state.lock().await {
-            State::Closed => Err(closed()),
-            _ => Ok(Session::new(self.clone(), private)),
-        }
+    fn new_session(&self, private: bool) -> Result<Session, Error> {
+        if *self.0.is_closed.borrow() { Err(closed()) } else { Ok(Session::new(self.clone(), private)) }
     }
 }
 

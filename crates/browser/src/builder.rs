@@ -32,11 +32,15 @@ pub enum Reach {
 pub(crate) enum Source {
     Launch,
     Transport(Arc<dyn Transport>),
+    #[cfg(feature = "remote")]
+    Remote(crate::remote::Remote),
 }
 
 #[derive(Clone)]
 pub(crate) struct Config {
     pub(crate) source: Source,
+    #[cfg(feature = "remote")]
+    pub(crate) headers: Vec<(String, String)>,
     pub(crate) chrome: Option<PathBuf>,
     pub(crate) arguments: Vec<OsString>,
     pub(crate) data_dir: Option<PathBuf>,
@@ -64,6 +68,8 @@ impl Builder {
     pub(crate) fn new() -> Self {
         Self(Config {
             source: Source::Launch,
+            #[cfg(feature = "remote")]
+            headers: Vec::new(),
             chrome: None,
             arguments: Vec::new(),
             data_dir: None,
@@ -214,9 +220,14 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// `InvalidInput` if a limit is zero or the upload root is no folder.
+    /// `InvalidInput` if a limit is zero, the upload root is no folder, an address or a header is
+    /// malformed, or a browser on another machine is to upload or download.
     pub fn build(self) -> Result<Browser, Error> {
         let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
+        #[cfg(feature = "remote")]
+        if let Source::Remote(remote) = &self.0.source {
+            remote.check(&self.0)?;
+        }
         match &self.0 {
             config if config.timeout.is_zero() || config.idle.is_zero() => {
                 invalid("The timeout and the idle limit must be above zero.".to_owned())

@@ -1,8 +1,14 @@
 //! The Chrome DevTools Protocol: messages in and out, and nothing about what they mean.
 
 mod connection;
+mod frame;
+#[cfg(any(feature = "remote", not(unix)))]
+mod socket;
 mod transport;
 
 pub(crate) use connection::{Connection, Line, Listener, decode};
+#[cfg(any(feature = "remote", not(unix)))]
+pub(crate) use socket::Socket;
+#[cfg(any(unix, test))]
 pub(crate) use transport::Pipe;
 pub use transport::Transport;

@@ -3,10 +3,14 @@
 mod downloads;
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use chromiumoxide_cdp::cdp::browser_protocol::browser::{BrowserContextId, CloseParams};
+use chromiumoxide_cdp::cdp::browser_protocol::browser::{
+    BrowserContextId, CloseParams, GetVersionParams, PermissionDescriptor, PermissionSetting,
+    SetPermissionParams,
+};
 use chromiumoxide_cdp::cdp::browser_protocol::target::{
     AttachToTargetParams, CreateBrowserContextParams, CreateTargetParams, DetachFromTargetParams,
     DisposeBrowserContextParams, FilterEntry, SetAutoAttachParams, TargetFilter,
@@ -28,10 +32,14 @@ use crate::tab::{Fate, Tab};
 /// How long a browser may take over a command that involves no page.
 const ANSWER_LIMIT: Duration = Duration::from_secs(30);
 const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
+/// The least time in which a busy browser must show that it still answers.
+const PULSE_LIMIT: Duration = Duration::from_secs(10);
+/// What no page gets in a context of ours, by the names of the Permissions API.
+const DENIED: [&str; 5] = ["camera", "microphone", "geolocation", "notifications", "clipboard-read"];
 
 pub(crate) struct Chromium {
-    connection: Connection,
-    process: Mutex<Option<Process>>,
+    connection: Arc<Connection>,
+    hold: Mutex<Option<Hold>>,
     config: Arc<Config>,
     /// Our own tabs by their target, which is also their main frame.
     tabs: Mutex<HashMap<String, Weak<Tab>>>,
@@ -39,6 +47,15 @@ pub(crate) struct Chromium {
     shared_context: tokio::sync::OnceCell<Option<BrowserContextId>>,
     downloads: Downloads,
     profile_was_busy: bool,
+    /// Until it is, each tab that the browser tells of is its owner's.
+    is_set_up: AtomicBool,
+}
+
+/// What must be given back when we have done with a browser.
+enum Hold {
+    Process(Process),
+    #[cfg(feature = "remote")]
+    Link(crate::remote::Link),
 }
 
 /// A set of cookies and storage that lasts as long as this does.
@@ -75,17 +92,29 @@ pub(crate) fn auto_attach(kind: &str) -> SetAutoAttachParams {
 }
 
 impl Chromium {
-    pub(crate) async fn start(config: Arc<Config>) -> Result<Arc<Self>, Error> {
-        let (process, connection) = match &config.source {
+    /// A remote browser keeps `borrowed` until it has been given back.
+    pub(crate) async fn start(
+        config: Arc<Config>,
+        borrowed: tokio::sync::watch::Receiver<()>,
+    ) -> Result<Arc<Self>, Error> {
+        let (hold, connection) = match &config.source {
             Source::Launch => {
-                launch(&config).await.map(|(process, connection)| (Some(process), connection))?
+                let (process, connection) = launch(&config).await?;
+                (Some(Hold::Process(process)), Arc::new(connection))
             }
-            Source::Transport(transport) => (None, Connection::new(Arc::clone(transport))),
+            Source::Transport(transport) => (None, Arc::new(Connection::new(Arc::clone(transport)))),
+            #[cfg(feature = "remote")]
+            Source::Remote(remote) => {
+                let (link, connection) = remote.attach(&config, borrowed.clone()).await?;
+                (Some(Hold::Link(link)), connection)
+            }
         };
+        drop(borrowed);
         let chromium = Arc::new(Self {
-            profile_was_busy: process.as_ref().is_some_and(|process| process.profile_was_busy),
+            profile_was_busy: matches!(&hold, Some(Hold::Process(process)) if process.profile_was_busy),
+            is_set_up: AtomicBool::new(false),
             downloads: Downloads::new(config.download_dir.as_deref())?,
-            process: Mutex::new(process),
+            hold: Mutex::new(hold),
             tabs: Mutex::default(),
             shared_context: tokio::sync::OnceCell::new(),
             connection,
@@ -94,7 +123,29 @@ impl Chromium {
         let browser = chromium.connection.browser();
         browser.listen(Arc::downgrade(&chromium) as Weak<dyn Listener>);
         in_time(browser.call(auto_attach("page"))).await.map_err(|fault| chromium.unavailable(fault))?;
+        chromium.is_set_up.store(true, Ordering::Relaxed);
         Ok(chromium)
+    }
+
+    /// Gives up a browser that is frozen, or whose connection has died without a word.
+    pub(crate) async fn check_pulse(&self) -> Result<()> {
+        let limit = self.config.timeout.clamp(PULSE_LIMIT, ANSWER_LIMIT);
+        if self.is_replaceable() && !self.connection.answers_within(limit).await {
+            self.connection.sever();
+            return Err(Fault::Disconnected);
+        }
+        Ok(())
+    }
+
+    /// The browser's name and version.
+    pub(crate) async fn product(&self) -> Result<String, Error> {
+        #[derive(Deserialize)]
+        struct Version {
+            product: String,
+        }
+
+        let version = in_time(self.connection.browser().call_as::<Version, _>(GetVersionParams {})).await;
+        version.map(|version| version.product).map_err(|fault| self.unavailable(fault))
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -146,15 +197,20 @@ impl Chromium {
     /// Ends a browser that we launched. Of any other, it closes our tabs and nothing else.
     pub(crate) async fn close(&self) {
         let browser = self.connection.browser();
-        let process = lock(&self.process).take();
-        if process.as_ref().is_none_or(Process::is_persistent) {
+        let hold = lock(&self.hold).take();
+        if !matches!(&hold, Some(Hold::Process(process)) if !process.is_persistent()) {
             // A tab that is open at the end would be opened again at the next start.
             let closing: Vec<_> = self.own_tabs().iter().map(|tab| tab.close()).collect();
             tokio::time::timeout(FAREWELL_LIMIT, futures_util::future::join_all(closing)).await.ok();
         }
-        if let Some(process) = process {
-            browser.post(CloseParams {});
-            process.end().await;
+        match hold {
+            Some(Hold::Process(process)) => {
+                browser.post(CloseParams {});
+                process.end().await;
+            }
+            #[cfg(feature = "remote")]
+            Some(Hold::Link(link)) => return drop(tokio::task::spawn_blocking(move || drop(link)).await),
+            None => {}
         }
         self.connection.close().await;
     }
@@ -167,17 +223,28 @@ impl Chromium {
         matches!(self.config.source, Source::Launch)
     }
 
+    /// Whether nobody else uses the browser.
+    fn is_ours(&self) -> bool {
+        match &self.config.source {
+            Source::Launch => true,
+            Source::Transport(_) => false,
+            #[cfg(feature = "remote")]
+            Source::Remote(remote) => remote.is_grid,
+        }
+    }
+
     async fn prepare_shared_context(&self) -> Result<Option<BrowserContextId>> {
         if self.is_launched() {
-            self.connection.browser().call(self.downloads.behaviour(None)).await?;
-        } else if self.config.policy.fence().is_some()
+            self.restrict(None).await?;
+        } else if self.is_ours()
+            || self.config.policy.fence().is_some()
             || self.config.download_dir.is_some()
             || self.config.isolated
         {
             // These are set for a whole context, and the owner's must stay as it is.
             return self.new_context().await.map(Some);
         } else {
-            self.connection.browser().call(Downloads::watching()).await?;
+            in_time(self.connection.browser().call(Downloads::watching())).await?;
         }
         Ok(None)
     }
@@ -192,12 +259,25 @@ impl Chromium {
             ..Default::default()
         };
         let id = in_time(browser.call(create)).await?.browser_context_id;
-        in_time(browser.call(self.downloads.behaviour(Some(id.clone())))).await?;
+        self.restrict(Some(id.clone())).await?;
         Ok(id)
     }
 
+    /// Denies the permissions and takes charge of the downloads, in a context that is ours.
+    async fn restrict(&self, context: Option<BrowserContextId>) -> Result<()> {
+        let browser = self.connection.browser();
+        let denials = DENIED.map(|name| {
+            browser.call(SetPermissionParams {
+                browser_context_id: context.clone(),
+                ..SetPermissionParams::new(PermissionDescriptor::new(name), PermissionSetting::Denied)
+            })
+        });
+        in_time(browser.call(self.downloads.behaviour(context))).await?;
+        in_time(futures_util::future::try_join_all(denials)).await.map(drop)
+    }
+
     fn adopt(&self, line: Line, target: &str, mailbox: Arc<Mailbox>) -> Arc<Tab> {
-        let sets_viewport = self.is_launched() && !self.config.headed;
+        let sets_viewport = self.is_ours() && !self.config.headed;
         let tab = Tab::new(line, target, Arc::clone(&self.config), mailbox, sets_viewport);
         let mut tabs = lock(&self.tabs);
         tabs.retain(|_, tab| tab.strong_count() > 0);
@@ -224,6 +304,9 @@ impl Chromium {
                     resumed.await.ok();
                     browser.post(DetachFromTargetParams { session_id: Some(session_id.into()) });
                 });
+            }
+            _ if !self.is_set_up.load(Ordering::Relaxed) => {
+                browser.post(DetachFromTargetParams { session_id: Some(session_id.into()) });
             }
             _ => {}
         }
@@ -258,6 +341,12 @@ impl Listener for Chromium {
             "Browser.downloadProgress" => self.downloads.progressed(params),
             _ => {}
         }
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        self.own_tabs().iter().for_each(|tab| drop(tab.close()));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Starting a Chromium of our own.
 
 mod os;
+mod port;
 mod profile;
 
 use std::collections::VecDeque;
@@ -10,14 +11,12 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use chromiumoxide_cdp::cdp::browser_protocol::browser::GetVersionParams;
 use pagehand_sanitize::{Error, ErrorKind, clip};
-use serde::de::IgnoredAny;
 
-pub(crate) use self::os::create_private_dir;
+pub(crate) use self::os::{create_private_dir, is_private_dir, is_root, sandbox_obstacle};
 use self::profile::Profile;
 use crate::builder::Config;
-use crate::cdp::Connection;
+use crate::cdp::{Connection, Transport};
 use crate::lock;
 
 /// The size of a hidden browser's viewport, in CSS pixels.
@@ -33,7 +32,6 @@ const PROFILE_IN_USE: i32 = 21;
 const FLAGS: &[&str] = &[
     "--no-first-run",
     "--no-default-browser-check",
-    "--no-startup-window",
     "--disable-background-networking",
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -57,6 +55,11 @@ const FLAGS: &[&str] = &[
     "--hide-crash-restore-bubble",
     "--password-store=basic",
     "--use-mock-keychain",
+];
+
+const NO_DIRECT_WEBRTC: [&str; 2] = [
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
 
 /// Finds Chrome, Chromium or Edge: in `PAGEHAND_CHROME`, then in the usual places of this system.
@@ -89,6 +92,8 @@ pub fn default_data_dir() -> Result<PathBuf, Error> {
 /// A browser that we started. It ends when its pipe closes, and at the latest when this is dropped.
 pub(crate) struct Process {
     child: Mutex<Option<Child>>,
+    /// Stands in for the pipe, where there is none.
+    tether: Option<os::Tether>,
     profile: Option<Profile>,
     complaints: Arc<Mutex<VecDeque<String>>>,
     /// Whether a throwaway profile stands in for one that is in use.
@@ -97,48 +102,70 @@ pub(crate) struct Process {
 
 pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Error> {
     let program = config.chrome.clone().map_or_else(find_browser, Ok)?;
-    // A browser whose host has just died holds the profile for a moment longer.
-    for attempt in 0.. {
+    let (mut has_pipe, mut refusals) = (os::HAS_PIPE, 0);
+    loop {
         let persistent = match &config.data_dir {
-            _ if config.isolated || attempt == 2 => None,
+            // A browser whose host has just died holds the profile for a moment longer, so ask twice.
+            _ if config.isolated || refusals == 2 => None,
             Some(dir) => Profile::persistent(dir)?,
             None => Profile::persistent(&default_data_dir()?)?,
         };
-        let may_retry = persistent.is_some();
-        let (mut process, connection) =
-            spawn(&program, persistent.map_or_else(Profile::throwaway, Ok)?, config)?;
-        process.profile_was_busy = !config.isolated && !may_retry;
-        let greeting = connection.browser().call_as::<IgnoredAny, _>(GetVersionParams {});
-        let status = match tokio::time::timeout(LAUNCH_LIMIT, greeting).await {
-            Ok(Ok(_)) => return Ok((process, connection)),
-            _ => process.exited(Duration::from_millis(500)).await,
+        let is_persistent = persistent.is_some();
+        let profile = persistent.map_or_else(Profile::throwaway, Ok)?;
+        let folder = profile.path().to_owned();
+        let (mut process, pipe) = spawn(&program, profile, config, has_pipe)?;
+        process.profile_was_busy = !config.isolated && !is_persistent;
+        let greeting = async {
+            let transport = match pipe {
+                Some(pipe) => pipe,
+                None => tokio::select! {
+                    socket = port::connect(&folder) => socket.inspect_err(|error| process.note(error)).ok()?,
+                    _ = process.exited(LAUNCH_LIMIT) => return None,
+                },
+            };
+            let connection = Connection::new(transport);
+            connection.answers_within(LAUNCH_LIMIT).await.then_some(connection)
         };
-        // With a window, it hands over to the running browser and exits as if all were well.
-        if !(may_retry && matches!(status.and_then(|status| status.code()), Some(PROFILE_IN_USE | 0))) {
-            return Err(process.failure(&program, status));
+        if let Ok(Some(connection)) = tokio::time::timeout(LAUNCH_LIMIT, greeting).await {
+            return Ok((process, connection));
+        }
+        let status = process.last_words().await;
+        match status.and_then(|status| status.code()) {
+            // A wrapper or a sandbox has closed the descriptors on their way.
+            _ if has_pipe && process.said("debugging pipe") => has_pipe = false,
+            // With a window, it hands over to the running browser and exits as if all were well.
+            Some(PROFILE_IN_USE | 0) if is_persistent => refusals += 1,
+            _ => return Err(process.failure(&program, status)),
         }
     }
-    unreachable!("the third attempt never asks for another")
 }
 
-fn spawn(program: &Path, profile: Profile, config: &Config) -> Result<(Process, Connection), Error> {
+/// The flags for a browser of ours, on whichever machine it runs.
+pub(crate) fn common_flags(config: &Config) -> Vec<String> {
+    let hidden: &[_] = if config.headed { &[] } else { &["--headless", "--mute-audio"] };
+    let fenced: &[_] = if config.policy.fence().is_some() { &NO_DIRECT_WEBRTC } else { &[] };
+    let size = format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1);
+    [FLAGS, hidden, fenced].concat().into_iter().map(str::to_owned).chain([size]).collect()
+}
+
+fn spawn(
+    program: &Path,
+    profile: Profile,
+    config: &Config,
+    has_pipe: bool,
+) -> Result<(Process, Option<Arc<dyn Transport>>), Error> {
     let mut command = Command::new(program);
-    command.args(FLAGS).arg(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1));
+    command.args(common_flags(config)).arg("--no-startup-window");
     let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
     profile_flag.push(profile.path());
     command.arg(profile_flag);
     // It keeps session cookies too, and with no start-up window it restores nothing else.
     command.args(profile.is_persistent().then_some("--restore-last-session"));
-    command.args((!config.headed).then_some(["--headless", "--mute-audio"]).into_iter().flatten());
     command.args(os::is_root().then_some("--no-sandbox"));
     if let Some(hosts) = config.policy.fence() {
         command
             .arg(format!("--proxy-server={DEAD_PROXY}"))
             .arg(format!("--proxy-bypass-list={}", hosts.proxy_bypass_list()));
-        command.args([
-            "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-            "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-        ]);
     }
     command.args(&config.arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
 
@@ -148,7 +175,15 @@ fn spawn(program: &Path, profile: Profile, config: &Config) -> Result<(Process, 
             program.display()
         ))
     };
-    let (mut child, transport) = os::spawn_with_pipe(command).map_err(cannot)?;
+    let (mut child, pipe, tether) = if has_pipe {
+        let (child, pipe) = os::spawn_with_pipe(command).map_err(cannot)?;
+        (child, Some(pipe), None)
+    } else {
+        port::forget(profile.path());
+        command.arg(port::FLAG);
+        let (child, tether) = os::spawn_tethered(command).map_err(cannot)?;
+        (child, None, tether)
+    };
     let complaints = Arc::default();
     if let Some(stderr) = child.stderr.take() {
         let complaints = Arc::clone(&complaints);
@@ -156,21 +191,25 @@ fn spawn(program: &Path, profile: Profile, config: &Config) -> Result<(Process, 
     }
     let process = Process {
         child: Mutex::new(Some(child)),
+        tether,
         profile: Some(profile),
         complaints,
         profile_was_busy: false,
     };
-    Ok((process, Connection::new(transport)))
+    Ok((process, pipe))
 }
 
 fn keep_last_lines(stream: impl Read, kept: &Mutex<VecDeque<String>>) {
     for line in BufReader::new(stream).split(b'\n').map_while(Result::ok) {
         let line = String::from_utf8_lossy(&line);
+        let line = line.trim();
+        // The stack and the registers that follow a fatal error would push out its reason.
+        let is_dump = line.starts_with('#') || line.matches(": 0").count() > 2;
         let mut kept = lock(kept);
         kept.extend(
-            (!line.trim().is_empty() && !line.contains("dbus")).then(|| clip(line.trim(), 300).into_owned()),
+            (!line.is_empty() && !is_dump && !line.contains("dbus")).then(|| clip(line, 600).into_owned()),
         );
-        if kept.len() > 6 {
+        if kept.len() > 8 {
             kept.pop_front();
         }
     }
@@ -199,8 +238,28 @@ impl Process {
         if self.is_persistent() {
             self.exited(EXIT_LIMIT).await;
         }
+        drop(self.tether.take());
         let (child, profile) = (lock(&self.child).take(), self.profile.take());
         tokio::task::spawn_blocking(move || reap(child, profile, Duration::ZERO)).await.ok();
+    }
+
+    /// Gives a browser that has failed the time to exit, and us the time to read why.
+    async fn last_words(&self) -> Option<ExitStatus> {
+        let status = self.exited(EXIT_LIMIT).await;
+        let deadline = Instant::now() + Duration::from_secs(1);
+        // The reading thread has the other handle.
+        while Arc::strong_count(&self.complaints) > 1 && Instant::now() < deadline {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        status
+    }
+
+    fn said(&self, words: &str) -> bool {
+        lock(&self.complaints).iter().any(|line| line.contains(words))
+    }
+
+    fn note(&self, error: &std::io::Error) {
+        lock(&self.complaints).push_back(format!("(on its debugging port: {error})"));
     }
 
     fn failure(&self, program: &Path, status: Option<ExitStatus>) -> Error {
@@ -216,6 +275,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         let persistent = self.is_persistent();
+        drop(self.tether.take());
         let (child, profile) = (lock(&self.child).take(), self.profile.take());
         if persistent {
             // Killing it would lose fresh cookies. If we exit first, it still ends with its pipe.

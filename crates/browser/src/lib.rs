@@ -34,6 +34,7 @@ mod launch;
 mod notice;
 mod output;
 mod person;
+#[cfg(feature = "remote")]
 mod remote;
 #[cfg(feature = "html")]
 mod saved;

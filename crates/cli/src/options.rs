@@ -20,6 +20,15 @@ pub(crate) struct Options {
     /// The browser to launch [default: Chrome, Chromium or Edge, where it is found]
     #[arg(long, global = true, env = "PAGEHAND_CHROME", value_name = "PATH")]
     chrome: Option<PathBuf>,
+    /// Attach to a running browser (http, https, ws or wss), and touch only our own tabs
+    #[arg(long, global = true, value_name = "URL", conflicts_with = "grid")]
+    cdp: Option<String>,
+    /// A header for the --cdp or --grid address, such as "Authorization: Bearer …"
+    #[arg(long, global = true, value_name = "NAME:VALUE")]
+    cdp_header: Vec<String>,
+    /// Take the browser from a Selenium Grid, or any WebDriver endpoint that offers CDP
+    #[arg(long, global = true, value_name = "URL")]
+    grid: Option<String>,
     /// Where the profile and the procedures are kept [default: the system's data folder]
     #[arg(long, global = true, env = "PAGEHAND_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -96,6 +105,19 @@ impl Options {
             .timeout(self.timeout)
             .idle(self.idle);
         builder = self.chrome.iter().fold(builder, Builder::chrome);
+        builder = self.cdp.iter().fold(builder, Builder::cdp);
+        builder = self.grid.iter().fold(builder, Builder::grid);
+        for header in &self.cdp_header {
+            // Checked here, since clap's own complaint would repeat the value.
+            let parts = header.split_once(':').filter(|_| self.cdp.is_some() || self.grid.is_some());
+            let (name, value) = parts.ok_or_else(|| {
+                Error::new(
+                    ErrorKind::InvalidInput,
+                    "--cdp-header takes NAME:VALUE, and goes with --cdp or --grid.",
+                )
+            })?;
+            builder = builder.cdp_header(name.trim(), value.trim());
+        }
         builder = self.upload_root.iter().fold(builder, Builder::upload_root);
         Ok(self.download_dir.iter().fold(builder, Builder::download_dir))
     }

@@ -1,17 +1,23 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
+use chromiumoxide_cdp::cdp::browser_protocol::browser::GetVersionParams;
 use chromiumoxide_types::Command;
 use pagehand_dom_reader::repair_surrogates;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::value::RawValue;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::AbortHandle;
 
 use super::Transport;
+use super::frame::{Incoming, classify};
 use crate::fault::{Fault, Result};
 use crate::lock;
+
+/// How long a transport may take to close.
+const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 
 /// Takes the events of one CDP session. It runs on the reading task, before any later answer is
 /// delivered, so it must not wait.
@@ -39,6 +45,7 @@ pub(crate) struct Connection {
 struct Shared {
     outbox: mpsc::UnboundedSender<String>,
     routes: Mutex<Routes>,
+    has_ended: watch::Sender<bool>,
 }
 
 #[derive(Default)]
@@ -60,7 +67,8 @@ pub(crate) struct Line {
 impl Connection {
     pub(crate) fn new(transport: Arc<dyn Transport>) -> Self {
         let (outbox, mut queue) = mpsc::unbounded_channel();
-        let shared = Arc::new(Shared { outbox, routes: Mutex::default() });
+        let shared =
+            Arc::new(Shared { outbox, routes: Mutex::default(), has_ended: watch::Sender::new(false) });
         let (sender, own) = (Arc::clone(&transport), Arc::clone(&shared));
         let writing = tokio::spawn(async move {
             while let Some(message) = queue.recv().await {
@@ -88,9 +96,25 @@ impl Connection {
         !lock(&self.shared.routes).closed
     }
 
-    pub(crate) async fn close(&self) {
+    #[cfg(feature = "remote")]
+    pub(crate) async fn ended(&self) {
+        self.shared.has_ended.subscribe().wait_for(|&has_ended| has_ended).await.ok();
+    }
+
+    /// Whether the browser answers. If it does, it has also had all that was sent before.
+    pub(crate) async fn answers_within(&self, limit: Duration) -> bool {
+        let answer = self.browser().call_as::<IgnoredAny, _>(GetVersionParams {});
+        !matches!(tokio::time::timeout(limit, answer).await, Err(_) | Ok(Err(Fault::Disconnected)))
+    }
+
+    /// Fails every call, now and later.
+    pub(crate) fn sever(&self) {
         self.shared.close();
-        self.transport.close().await;
+    }
+
+    pub(crate) async fn close(&self) {
+        self.sever();
+        tokio::time::timeout(CLOSE_LIMIT, self.transport.close()).await.ok();
     }
 }
 
@@ -103,44 +127,21 @@ impl Drop for Connection {
 
 impl Shared {
     fn dispatch(self: &Arc<Self>, message: &str) {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Incoming<'a> {
-            id: Option<u32>,
-            method: Option<&'a str>,
-            session_id: Option<&'a str>,
-            #[serde(borrow)]
-            params: Option<&'a RawValue>,
-            result: Option<Box<RawValue>>,
-            error: Option<Failure>,
-        }
-        #[derive(Deserialize)]
-        struct Failure {
-            #[serde(default)]
-            message: String,
-        }
-
         let message = repair_surrogates(message);
-        let (id, answer) = match serde_json::from_str(&message) {
-            Ok(Incoming { id: Some(id), result: Some(result), .. }) => (Some(id), Ok(result)),
-            Ok(Incoming { id: Some(id), error, .. }) => {
-                (Some(id), Err(refusal(error.map(|error| error.message).unwrap_or_default())))
+        let (id, answer) = match classify(&message) {
+            Incoming::Answer { id, result } => (id, Ok(result.to_owned())),
+            Incoming::Refusal { id, reason } => (id, Err(refusal(reason))),
+            Incoming::Malformed { id } => {
+                (id, Err(Fault::Refused("its answer is malformed or too long".to_owned())))
             }
-            Ok(Incoming { method: Some(method), params: Some(params), session_id, .. }) => {
-                let line = Line { shared: Arc::clone(self), session: Arc::from(session_id.unwrap_or("")) };
+            Incoming::Event { session, method, params } => {
+                let line = Line { shared: Arc::clone(self), session: Arc::from(session) };
                 let listener = lock(&self.routes).listeners.get(&line.session).and_then(Weak::upgrade);
                 return listener.into_iter().for_each(|listener| listener.event(&line, method, params));
             }
-            Ok(_) => return,
-            Err(_) => {
-                let digits = message.strip_prefix("{\"id\":").and_then(|rest| rest.split(',').next());
-                (
-                    digits.and_then(|digits| digits.parse().ok()),
-                    Err(Fault::Refused("its answer is malformed or too long".to_owned())),
-                )
-            }
+            Incoming::Unknown => return,
         };
-        if let Some((_, caller)) = id.and_then(|id| lock(&self.routes).waiting.remove(&id)) {
+        if let Some((_, caller)) = lock(&self.routes).waiting.remove(&id) {
             caller.send(answer).ok();
         }
     }
@@ -149,6 +150,7 @@ impl Shared {
         let routes =
             std::mem::replace(&mut *lock(&self.routes), Routes { closed: true, ..Routes::default() });
         routes.listeners.values().filter_map(Weak::upgrade).for_each(|listener| listener.disconnected());
+        self.has_ended.send_replace(true);
     }
 }
 
@@ -251,7 +253,6 @@ impl Line {
 
 #[cfg(test)]
 mod tests {
-    use chromiumoxide_cdp::cdp::browser_protocol::browser::GetVersionParams;
     use serde_json::Value;
     use tokio::io::AsyncWriteExt;
 

@@ -1,12 +1,10 @@
 use std::io;
 
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::Mutex;
 
+use super::frame::{LONGEST_MESSAGE, read_message};
 use crate::BoxFuture;
-
-/// The longest message that is taken from a browser, in bytes.
-pub(crate) const LONGEST_MESSAGE: usize = 128 << 20;
 
 /// Carries CDP messages to and from a browser's own endpoint, for a host that already owns a
 /// Chromium. Give one to [`Builder::transport`](crate::Builder::transport).
@@ -48,39 +46,6 @@ where
     }
 
     fn receive(&self) -> BoxFuture<'_, io::Result<Option<String>>> {
-        Box::pin(async {
-            let mut reader = self.reader.lock().await;
-            let mut message = Vec::new();
-            (&mut *reader).take(LONGEST_MESSAGE as u64).read_until(0, &mut message).await?;
-            if message.pop_if(|last| *last == 0).is_some() {
-                return Ok(Some(
-                    String::from_utf8(message)
-                        .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned()),
-                ));
-            }
-            if message.len() < LONGEST_MESSAGE {
-                return Ok(None);
-            }
-            // Its start still names its call, which then fails alone.
-            let start = String::from_utf8_lossy(&message[..64]).into_owned();
-            while message.last().is_some_and(|&last| last != 0) {
-                message.clear();
-                (&mut *reader).take(1 << 20).read_until(0, &mut message).await?;
-            }
-            Ok(Some(start))
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn messages_end_at_a_zero_byte() {
-        let pipe = Pipe::new(&b"{}\0\xff\0half"[..], tokio::io::sink());
-        assert_eq!(pipe.receive().await.unwrap().as_deref(), Some("{}"));
-        assert_eq!(pipe.receive().await.unwrap().as_deref(), Some("\u{fffd}"));
-        assert_eq!(pipe.receive().await.unwrap(), None);
+        Box::pin(async { read_message(&mut *self.reader.lock().await, LONGEST_MESSAGE).await })
     }
 }

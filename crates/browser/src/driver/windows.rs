@@ -126,16 +126,19 @@ impl Driver {
                 if chromium.profile_was_busy() && !self.is_private {
                     self.mailbox.remark("The saved profile is in use by another browser, so this one has a throwaway profile, with no logins.");
                 }
-                let context = if self.is_private { Some(chromium.private_context().await?) } else { None };
                 self.windows.insert(Windows {
                     open: Vec::new(),
                     ahead: None,
                     last_number: 0,
-                    context,
+                    context: None,
                     chromium,
                 })
             }
         };
+        windows.chromium.check_pulse().await?;
+        if self.is_private && windows.context.is_none() {
+            windows.context = Some(windows.chromium.private_context().await?);
+        }
         let tab = windows.chromium.open_tab(windows.context.as_ref(), &self.mailbox).await?;
         windows.add(tab, None);
         Ok(())

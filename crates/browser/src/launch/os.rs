@@ -7,6 +7,9 @@ use std::sync::Arc;
 
 use crate::cdp::Transport;
 
+/// Whether a browser can be handed a pipe here. Elsewhere it listens on a loopback port.
+pub(super) const HAS_PIPE: bool = cfg!(unix);
+
 /// Where a browser may be, the preferred first.
 pub(super) fn browser_paths() -> Vec<PathBuf> {
     const PROGRAMS: [&str; 7] = [
@@ -68,12 +71,12 @@ pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-pub(super) fn is_root() -> bool {
+pub(crate) fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
 #[cfg(not(unix))]
-pub(super) fn is_root() -> bool {
+pub(crate) fn is_root() -> bool {
     false
 }
 
@@ -107,6 +110,59 @@ pub(super) fn spawn_with_pipe(mut command: Command) -> io::Result<(Child, Arc<dy
 #[cfg(not(unix))]
 pub(super) fn spawn_with_pipe(_: Command) -> io::Result<(Child, Arc<dyn Transport>)> {
     Err(io::Error::new(io::ErrorKind::Unsupported, "this system has no debugging pipe"))
+}
+
+/// A process that ends a browser once its own input closes, as that does however the host ends.
+pub(super) struct Tether(Child);
+
+impl Drop for Tether {
+    fn drop(&mut self) {
+        // Waiting closes its input first.
+        self.0.wait().ok();
+    }
+}
+
+/// Starts a browser that has no pipe by which to notice the end of its host.
+#[cfg(unix)]
+pub(super) fn spawn_tethered(mut command: Command) -> io::Result<(Child, Option<Tether>)> {
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+
+    let child = command.process_group(0).spawn()?;
+    let tether = Command::new("/bin/sh")
+        .args(["-c", r#"read -r _; kill -s TERM -- "-$0""#, &child.id().to_string()])
+        .process_group(0)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn();
+    Ok((child, tether.ok().map(Tether)))
+}
+
+#[cfg(not(unix))]
+pub(super) fn spawn_tethered(mut command: Command) -> io::Result<(Child, Option<Tether>)> {
+    Ok((command.spawn()?, None))
+}
+
+/// Whether only its owner can enter a folder, as far as this system's modes tell.
+pub(crate) fn is_private_dir(metadata: &std::fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::mode(metadata) & 0o077 == 0;
+    #[cfg(not(unix))]
+    metadata.is_dir()
+}
+
+/// A setting that keeps Chromium from making its sandbox of user namespaces, with the value that lets it.
+pub(crate) fn sandbox_obstacle() -> Option<(&'static str, &'static str)> {
+    const SETTINGS: [(&str, &str, &str); 3] = [
+        ("kernel.unprivileged_userns_clone", "0", "1"),
+        ("user.max_user_namespaces", "0", "10000"),
+        ("kernel.apparmor_restrict_unprivileged_userns", "1", "0"),
+    ];
+    let value = |name: &str| std::fs::read_to_string(Path::new("/proc/sys").join(name.replace('.', "/")));
+    let found =
+        SETTINGS.into_iter().find(|(name, bad, _)| value(name).is_ok_and(|value| value.trim() == *bad));
+    found.map(|(name, _, good)| (name, good))
 }
 
 /// Kills a browser that still runs, and the processes that it started.
