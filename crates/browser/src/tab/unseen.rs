@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use chromiumoxide_cdp::cdp::browser_protocol::dom::{self, BackendNodeId, ResolveNodeParams};
 use chromiumoxide_cdp::cdp::browser_protocol::dom_debugger::GetEventListenersParams;
-use chromiumoxide_cdp::cdp::js_protocol::runtime::{ReleaseObjectGroupParams, RemoteObjectId};
+use chromiumoxide_cdp::cdp::js_protocol::runtime::{
+    EvaluateParams, ReleaseObjectGroupParams, ReleaseObjectParams, RemoteObjectId,
+};
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -40,6 +42,10 @@ impl Realm {
 
     pub(crate) async fn find_listeners(&self) -> Result<()> {
         #[derive(Deserialize)]
+        struct Evaluated {
+            result: Remote,
+        }
+        #[derive(Deserialize)]
         struct Listeners {
             listeners: Vec<Listening>,
         }
@@ -51,12 +57,20 @@ impl Realm {
             backend_node_id: Option<i64>,
         }
 
-        let ask = GetEventListenersParams {
-            object_id: self.document_handle.clone(),
-            depth: Some(-1),
-            pierce: Some(true),
-        };
-        let Listeners { listeners } = self.state.guard(self.line.call_as(ask)).await?;
+        // Asked from an isolated world, Chromium can put the page's own wrapper of a node into that world,
+        // and may then crash. So the question is about the page's `document`, which no script can replace.
+        let page = EvaluateParams::new("document");
+        let page = self
+            .state
+            .guard(self.line.call_as::<Evaluated, _>(page))
+            .await?
+            .result
+            .object_id
+            .ok_or(Fault::Navigated)?;
+        let ask = GetEventListenersParams { object_id: page.clone(), depth: Some(-1), pierce: Some(true) };
+        let asked = self.line.call_as(ask);
+        self.line.post(ReleaseObjectParams::new(page));
+        let Listeners { listeners } = self.state.guard(asked).await?;
         let mut events: HashMap<i64, HashSet<&str>> = HashMap::new();
         for Listening { event, backend_node_id } in &listeners {
             backend_node_id.inspect(|&node| _ = events.entry(node).or_default().insert(event));
