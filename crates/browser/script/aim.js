@@ -51,17 +51,18 @@ export function elementAt(page, { x, y }) {
  * @param {Element | null} hit
  */
 export function reach(element, hit) {
+  const control = surveyed.controls.get(element);
   const goal = hit && [element, ...labelsOf(element)].find((own) => holds(own, hit));
   if (!hit || !goal) {
     // Plain text that lets the pointer through is clicked by way of what holds it.
-    const isPassive = !surveyed.controls.has(element) && getComputedStyle(element).pointerEvents === "none";
+    const isPassive = !control && getComputedStyle(element).pointerEvents === "none";
     return hit && isPassive && !isPageBox(hit) && holds(hit, element) ? 1 : 0;
   }
   /** @type {Element | null} */
   let inner = hit;
   for (; inner && inner !== goal; inner = elementAround(inner)) {
-    if (inner !== element && surveyed.controls.has(inner)) {
-      return goal === element && (surveyed.controls.get(element)?.inner ?? 0) <= 1 ? 1 : 0;
+    if (inner !== element && inner !== control?.face && surveyed.controls.has(inner)) {
+      return goal === element && (control?.inner ?? 0) <= 1 ? 1 : 0;
     }
   }
   return 2;
@@ -124,7 +125,8 @@ function attempt(element, { offset, typing }) {
   lastAim.decoration = null;
   const page = documentOf(element);
   const corner = extentOf(element);
-  const areas = offset ? [] : [element, ...labelsOf(element)].flatMap(areasOf);
+  const face = surveyed.controls.get(element)?.face;
+  const areas = offset ? [] : [...(face ? [face] : []), element, ...labelsOf(element)].flatMap(areasOf);
   const spots = areas.flatMap((area) => SPOTS.map(({ x, y }) => ({ x: area.x + area.width * x, y: area.y + area.height * y })));
   /** @type {Attempt | null} */
   let second = null;

@@ -61,7 +61,7 @@ calls.guardPointer = ({ key, area, exact }) => {
   const said = words();
   // A field's own decoration may take the click for it.
   const aimedAt = lastAim.decoration ?? element;
-  stand([.../** @type {EventTarget[]} */ (new Set([window, eventRoots(element)[0]]))], POINTER_EVENTS, (event) => {
+  stand([...new Set([window, eventRoots(element)[0]])], POINTER_EVENTS, (event) => {
     if (guard.verdict !== "unseen") return decide(event, guard.verdict === "delivered");
     const { clientX: x, clientY: y, view } = /** @type {MouseEvent} */ (event);
     const hit = view?.document === documentOf(element) ? elementAt(view.document, { x, y }) : null;
@@ -78,7 +78,7 @@ calls.guardKeys = (key) => {
   const element = elementOf(key);
   const isFocused = () => holds(element, focusedElement());
   if (!isFocused()) return false;
-  stand([.../** @type {EventTarget[]} */ (new Set([window, eventRoots(element)[0]]))], ["keydown", "beforeinput"], (event) => {
+  stand([...new Set([window, eventRoots(element)[0]])], ["keydown", "beforeinput"], (event) => {
     // A field that is drawn again after the first input hands its focus to its successor.
     return decide(event, guard.verdict !== "stopped" && (isFocused() || (guard.verdict === "delivered" && !isLive(element))));
   });

@@ -2,7 +2,7 @@
 
 import { UNRENDERED } from "./facts.js";
 import { SKIP, STOP, attributeOf, dataOf, documentOf, elementAfter, elementAround, elementBefore, holds } from "./tree.js";
-import { tagOf, textOf, walk } from "./tree.js";
+import { isVisible, tagOf, textOf, walk } from "./tree.js";
 
 /** How far up a row is looked for. */
 const ROW_LEVELS = 14;
@@ -84,6 +84,8 @@ function repeats(element, control) {
     const sibling = next && tagOf(next) !== tag ? step(next) : next;
     if (!sibling || tagOf(sibling) !== tag) continue;
     mark ||= markOf(control);
+    // Views that take turns are no records, though both hold some element that nothing marks.
+    if (!mark.trim() && !isVisible(sibling)) continue;
     let budget = CARD_NODES / 2;
     let found = false;
     walk(sibling, (node, inner) => {
@@ -98,7 +100,7 @@ function repeats(element, control) {
 /** @param {Element} element */
 function markOf(element) {
   const text = textOf(element).trim().slice(0, 100);
-  return `${attributeOf(element, "type")} ${attributeOf(element, "aria-label")} ${text || attributeOf(element, "class")}`;
+  return [attributeOf(element, "type"), attributeOf(element, "aria-label"), text || attributeOf(element, "class")].join(" ");
 }
 
 /**

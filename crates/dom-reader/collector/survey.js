@@ -17,7 +17,9 @@ import { watch } from "./watch.js";
  * @property {boolean} isLeaf Whether its text is its name, rather than content.
  * @property {boolean} scrolls
  * @property {number} inner How many controls it holds.
+ * @property {number} texts How many runs of text are its own, if text is gathered.
  * @property {Control | null} owner The nearest control around it.
+ * @property {Element | null} face The link that is all its content, and takes its clicks.
  * @property {Element | null} heading
  * @property {Element | null} dialog
  * @property {boolean} inert
@@ -45,7 +47,7 @@ import { watch } from "./watch.js";
  */
 
 /** Why an element is a control, from the weakest reason up. */
-export const Why = { NONE: 0, LISTENER: 1, CURSOR: 2, FOCUS: 3, SCROLL: 4, ROLE: 5, NATIVE: 6 };
+export const Why = { NONE: 0, ITEM: 1, LISTENER: 2, CURSOR: 3, FOCUS: 4, SCROLL: 5, ROLE: 6, NATIVE: 7 };
 /** The order of the list. */
 export const Tier = { MODAL: 0, VIEWPORT: 1, BEYOND: 2, ABOVE: 3 };
 
@@ -53,6 +55,11 @@ const LEAF_ROLES = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option slider".split(" "),
 );
 const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treeitem".split(" "));
+/** Tags and roles of what takes the focus only to hand it round its items. */
+const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
+const LIST_TAGS = new Set(["ul", "ol", "table", "tbody"]);
+/** The longest text that an entry's name shows whole. */
+const LONGEST_NAME = 100;
 const HAND_CURSORS = new Set(["pointer", "grab", "move", "col-resize", "row-resize", "zoom-in"]);
 const GAP_TAGS = new Set(["canvas", "video", "embed", "object"]);
 const HEADING = /^h[1-6]$/;
@@ -92,6 +99,7 @@ export function survey(withText) {
       if (isReadable(/** @type {Text} */ (node))) {
         found.texts.push(/** @type {Text} */ (node));
         found.owners.push(setting.owner);
+        if (setting.owner) setting.owner.texts++;
       }
       continue;
     } else {
@@ -101,6 +109,7 @@ export function survey(withText) {
     while (settings.length < stack.length) settings.push(setting);
   }
   found.controls = found.controls.filter(standsAlone);
+  if (withText) for (const control of found.controls) control.isLeaf ||= isAllName(control);
   applyModal(found);
   return found;
 }
@@ -136,8 +145,10 @@ function visit(element, tag, around, progress, found) {
   if (!around.owner?.isLeaf && why !== Why.NATIVE) {
     const style = getComputedStyle(element);
     const pointer = HAND_CURSORS.has(style.cursor);
-    const isItem = (tag === "li" || tag === "tr") && around.owner?.why === Why.CURSOR;
-    if (pointer && (!around.pointer || isItem)) why = Math.max(why, Why.CURSOR);
+    const list = tag === "li" || tag === "tr" ? around.owner : null;
+    if (pointer && (!around.pointer || list?.why === Why.CURSOR)) why = Math.max(why, Why.CURSOR);
+    // A list that listens does so for its items, as a sortable one does.
+    if (list?.why === Why.LISTENER && LIST_TAGS.has(tagOf(list.element))) why ||= Why.ITEM;
     if (pointer !== around.pointer) setting = { ...setting, pointer };
     if (style.overflow !== "visible") {
       if (isFolded(element, style)) return null;
@@ -276,7 +287,7 @@ function add(element, why, extent, setting, progress, found) {
   const { owner, dialog, inert } = setting;
   const tier = shown ? Tier.VIEWPORT : box.y + box.height <= 0 ? Tier.ABOVE : Tier.BEYOND;
   /** @type {Control} */
-  const control = { element, why, isLeaf: false, scrolls: false, inner: 0, owner, heading: progress.heading, dialog, inert, tier };
+  const control = { element, why, isLeaf: false, scrolls: false, inner: 0, texts: 0, owner, face: null, heading: progress.heading, dialog, inert, tier };
   for (let around = owner; around; around = around.owner) around.inner++;
   reserveKey(element);
   surveyed.controls.set(element, control);
@@ -304,11 +315,34 @@ function isOnTop(element, box) {
  * @param {Control} control
  */
 function standsAlone(control) {
-  if (control.why > Why.CURSOR || control.inner === 0) return true;
-  const delegates = control.why === Why.LISTENER && control.inner > 3;
-  const alone = !delegates && hasTextOfItsOwn(control.element);
-  if (!alone) surveyed.controls.delete(control.element);
-  return alone;
+  if (!isRedundant(control)) return true;
+  surveyed.controls.delete(control.element);
+  for (let around = control.owner; around; around = around.owner) around.inner--;
+  return false;
+}
+
+/** @param {Control} control */
+function isRedundant({ element, why, inner, owner }) {
+  if (owner?.isLeaf && owner.why === Why.ROLE && owner.inner === 1 && tagOf(element) === "a") {
+    // A tab and the link in it are one control, unless the link has somewhere to lead.
+    if (textOf(element).trim() === textOf(owner.element).trim()) owner.face = element;
+    return owner.face !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
+  }
+  if (inner === 0 || why > Why.FOCUS) return false;
+  if (why === Why.FOCUS) {
+    const isGroup = GROUP_KINDS.has(attributeOf(element, "role") ?? tagOf(element));
+    if (!isGroup || attributeOf(element, "draggable") === "true") return false;
+  }
+  return why === Why.ITEM || (why === Why.LISTENER && inner > 3) || !hasTextOfItsOwn(element);
+}
+
+/**
+ * Whether a plain clickable element holds one short text, which its entry shows whole.
+ * @param {Control} control
+ */
+function isAllName({ element, why, inner, texts }) {
+  if (why > Why.CURSOR || inner > 0 || texts !== 1) return false;
+  return textOf(element).length < LONGEST_NAME && !matches(element, "[role],[title],[aria-label],[aria-labelledby]");
 }
 
 /** @param {Element} element */
@@ -320,7 +354,7 @@ function hasTextOfItsOwn(element) {
     while (around !== element && !surveyed.controls.has(around) && tagOf(around) !== "label") {
       around = /** @type {Element} */ (parentOf(around));
     }
-    if (around === element) return true;
+    if (around === element && isReadable(/** @type {Text} */ (text))) return true;
   }
   return false;
 }

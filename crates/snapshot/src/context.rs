@@ -13,6 +13,7 @@ const MOST_SEGMENTS: usize = 24;
 /// A dialog is known by its title and its question, since the rest of it is often a whole form.
 const DIALOG_SEGMENTS: usize = 3;
 const LONGEST_SEGMENT: usize = 120;
+const LONGEST_CAPTION: usize = 60;
 
 /// The runs of text in a row, card or dialog, without the control's own or any button's.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -108,6 +109,11 @@ impl Context {
         // Where all the text ticks, the numbers are all that tells one record from the next.
         let anchored = shorter.iter().any(|shape| shape.strict.chars().any(char::is_alphanumeric));
         let same = |a: &Shape, b: &Shape| a.fits(b) && (anchored || a.live || b.live);
+        // Among bare numbers, as in a week of a calendar, one more number is no remark.
+        let is_bare = |shape: &Shape| !shape.live && shape.strict.chars().all(|c| c.is_ascii_digit());
+        if shorter.len() != longer.len() && longer.iter().all(is_bare) {
+            return false;
+        }
         let mut rest = longer.iter();
         shorter.first().zip(longer.first()).is_some_and(|(a, b)| same(a, b))
             && shorter.iter().all(|a| rest.any(|b| same(a, b)))
@@ -142,6 +148,20 @@ pub(crate) fn same_name(old: &str, new: &str) -> bool {
             && has_digit(new)
             && !CLOCK.is_match(old)
             && context(old).still_holds(&context(new)))
+}
+
+/// The words beside a field that label it to the eye, though no markup says so.
+pub(crate) fn caption_of(field: Node<'_>, secrets: &Secrets) -> Option<String> {
+    // A checkbox in a row selects the record, and must not take the name of the record's link.
+    let takes_a_value = field.is_field() && !matches!(field.role(), "checkbox" | "radio" | "button");
+    field.row().filter(|&row| takes_a_value && !is_dialog(row))?;
+    match Context::of(field, secrets).0.as_slice() {
+        // The second is a hint or a complaint, which may come and go.
+        [caption] | [caption, _] if !caption.live && caption.text.len() <= LONGEST_CAPTION => {
+            Some(caption.text.clone())
+        }
+        _ => None,
+    }
 }
 
 pub(crate) fn is_dialog(node: Node<'_>) -> bool {
@@ -273,6 +293,7 @@ mod tests {
             ("Ana|Pending", "Pending"),
             ("Ana|3 views", "Ben|3 views"),
             ("Ana", ""),
+            ("2|3", "2|3|4|5"),
         ] {
             assert!(!row(old).still_holds(&row(new)), "{old} -> {new}");
         }

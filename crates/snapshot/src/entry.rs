@@ -6,6 +6,7 @@ use pagehand_dom_reader::{Facts, Node, Rect, Scroll};
 use pagehand_sanitize::{Draft, Secrets, Untrusted, clip, holds_card_number, quoted, scrub_line, short_url};
 use serde::Serialize;
 
+use crate::context::caption_of;
 use crate::guess::guess_name;
 
 const LONGEST_NAME: usize = 100;
@@ -137,8 +138,9 @@ impl Entry {
         self.value.iter().for_each(|value| add(format_args!(" value={}", quoted(value))));
         self.states.iter().for_each(|state| add(format_args!(" {state}")));
         self.scroll.iter().for_each(|scroll| add(format_args!(" scrollable {scroll}")));
-        self.link.iter().for_each(|link| add(format_args!(" -> {link}")));
-        self.context.iter().for_each(|context| add(format_args!(" in {}", quoted(context))));
+        self.link.iter().filter(|link| *link != "#").for_each(|link| add(format_args!(" -> {link}")));
+        let context = self.context.iter().filter(|context| **context != self.name);
+        context.for_each(|context| add(format_args!(" in {}", quoted(context))));
         if self.offscreen {
             add(format_args!(" offscreen"));
         }
@@ -211,7 +213,7 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
                 .to_owned(),
         );
     }
-    match name.is_empty().then(|| guess_name(node)).flatten() {
+    match name.is_empty().then(|| guess_name(node).or_else(|| caption_of(node, secrets))).flatten() {
         // A guess takes its words apart, so a secret among them has to be found first.
         Some(_)
             if ["id", "class", "name"]

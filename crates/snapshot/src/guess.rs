@@ -75,7 +75,11 @@ const NOISE: &[&str] = &[
     "mui",
     "html",
     "index",
+    "id",
+    "only",
 ];
+/// Words that tell the two halves of a pair apart, where their icons differ by a letter or a rotation.
+const DIRECTIONS: &[&str] = &["up", "down", "prev", "previous", "next", "increment", "decrement"];
 
 pub(crate) fn guess_name(control: Node<'_>) -> Option<String> {
     let inside = || control.descendants(|_| true).filter(|node| node.kind() == Kind::Element).take(12);
@@ -87,7 +91,7 @@ pub(crate) fn guess_name(control: Node<'_>) -> Option<String> {
             .or_else(|| own("src"))
             .or_else(|| class_name(control));
     }
-    let icon = || inside().find_map(icon_name);
+    let icon = || inside().find_map(icon_name).map(|icon| with_direction(icon, control));
     (control.scroll().is_none().then(icon).flatten())
         .or_else(|| own("data-testid"))
         .or_else(|| own("id"))
@@ -105,6 +109,14 @@ fn icon_name(node: Node<'_>) -> Option<String> {
     (node.attribute("data-icon").and_then(words_in))
         .or_else(|| classes(node).filter(of_a_set).filter_map(words_in).last())
         .or_else(|| file.and_then(words_in))
+}
+
+fn with_direction(icon: String, control: Node<'_>) -> String {
+    let is_direction = |word: &&str| DIRECTIONS.contains(word);
+    match classes(control).filter_map(|class| class.rsplit(['-', '_']).next()).find(is_direction) {
+        Some(direction) if !icon.split(' ').any(|word| is_direction(&word)) => format!("{icon} {direction}"),
+        _ => icon,
+    }
 }
 
 fn class_name(node: Node<'_>) -> Option<String> {
@@ -156,6 +168,8 @@ mod tests {
             ("q", Some("q")),
             ("css-1x9f3k", None),
             ("btn-primary", None),
+            ("button-icon-only", None),
+            ("ui-id-4", None),
         ] {
             assert_eq!(words_in(identifier).as_deref(), words, "{identifier}");
         }
