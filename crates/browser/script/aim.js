@@ -272,6 +272,24 @@ calls.centre = async (key) => {
 };
 
 /**
+ * Where an element's middle would be if nothing were scrolled.
+ * @param {number} key
+ */
+calls.position = (key) => {
+  const element = elementOf(key);
+  const { x, y, width, height } = extentOf(element);
+  const middle = { x: x + width / 2, y: y + height / 2 };
+  let inner = element;
+  for (let around = elementAround(inner); around && documentOf(around) === documentOf(element); around = elementAround(inner)) {
+    if (getComputedStyle(inner).position === "fixed") break;
+    middle.x += around.scrollLeft;
+    middle.y += around.scrollTop;
+    inner = around;
+  }
+  return middle;
+};
+
+/**
  * The control, or else the element, at a point of the viewport.
  * @param {Point} point
  */

@@ -10,6 +10,7 @@ import { elementAt, eventRoots, lastAim, reach } from "./aim.js";
 
 const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 const KEY_EVENTS = ["keydown", "keypress", "keyup"];
+const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transform)/;
 /** A guard whose caller has gone lets go after this long, in milliseconds. */
 const LONGEST_WATCH = 3000;
 
@@ -49,6 +50,21 @@ function decide(event, allowed) {
 }
 
 /**
+ * Whether a transition is carrying an element along. One that has just begun has not moved it yet,
+ * but may do so between the press and the release.
+ * @param {Element} element
+ */
+function isSliding(element) {
+  return documentOf(element)
+    .getAnimations()
+    .some((animation) => {
+      const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
+      const property = /** @type {CSSTransition} */ (animation).transitionProperty ?? "";
+      return MOVING_PROPERTIES.test(property) && target && !pseudoElement && holds(target, element);
+    });
+}
+
+/**
  * Guards a click, if the element has held still since it was aimed at.
  * @param {{ key: number, area: import("./aim.js").Area | null, exact: boolean }} input
  */
@@ -56,7 +72,7 @@ calls.guardPointer = ({ key, area, exact }) => {
   const element = elementOf(key);
   const now = toViewport(extentOf(element), element);
   const drift = area && Math.hypot(now.x + now.width / 2 - area.x - area.width / 2, now.y + now.height / 2 - area.y - area.height / 2);
-  if (drift && drift > 1.5) return false;
+  if (area && ((drift ?? 0) > 1.5 || isSliding(element))) return false;
   const words = () => textOf(knownRow(element) ?? element).slice(0, 1000).replace(/\d+/g, "");
   const said = words();
   // A field's own decoration may take the click for it.

@@ -57,6 +57,7 @@ const LEAF_ROLES = new Set(
 const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treeitem".split(" "));
 /** Tags and roles of what takes the focus only to hand it round its items. */
 const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
+const LINK_WRAPPERS = ":is([role=tab],[role=menuitem]):not([aria-label])";
 const LIST_TAGS = new Set(["ul", "ol", "table", "tbody"]);
 /** The longest text that an entry's name shows whole. */
 const LONGEST_NAME = 100;
@@ -323,7 +324,7 @@ function standsAlone(control) {
 
 /** @param {Control} control */
 function isRedundant({ element, why, inner, owner }) {
-  if (owner?.isLeaf && owner.why === Why.ROLE && owner.inner === 1 && tagOf(element) === "a") {
+  if (owner?.isLeaf && owner.inner === 1 && tagOf(element) === "a" && matches(owner.element, LINK_WRAPPERS)) {
     // A tab and the link in it are one control, unless the link has somewhere to lead.
     if (textOf(element).trim() === textOf(owner.element).trim()) owner.face = element;
     return owner.face !== null && (attributeOf(element, "href") ?? "#").startsWith("#");

@@ -117,6 +117,7 @@ impl Driver {
             self.aim(destination, Intent::default()).await?;
         }
         let start = self.approach(&tab, &mut source, Intent::OPERATE).await?;
+        let before: Point = source.realm.call("position", source.key()).await?;
         let dragged = async {
             let mut grip = tab.grip(start).await?;
             self.check_delivery(&source).await?;
@@ -154,7 +155,20 @@ impl Driver {
             grip.release().await
         };
         sent(dragged.await)?;
-        self.conclude().await
+        let mut outcome = self.conclude().await?;
+        // Moving an element changes no text and no entry, so the reply would claim that nothing happened.
+        let effects = &mut outcome.0;
+        if effects.arrival.is_none()
+            && effects.changes.is_empty()
+            && let Ok(after) = source.realm.call::<Point, _>("position", source.key()).await
+        {
+            let (dx, dy) = ((after.x - before.x).round() as i64, (after.y - before.y).round() as i64);
+            effects.remarks.say(match (dx, dy) {
+                (0, 0) => "The dragged element is where it was.".to_owned(),
+                _ => format!("The dragged element moved by [{dx}, {dy}] px."),
+            });
+        }
+        Ok(outcome)
     }
 
     /// Clicks an element once, with real input, or refuses.

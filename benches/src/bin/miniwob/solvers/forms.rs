@@ -50,7 +50,7 @@ pub async fn multi_layouts(agent: &mut Agent, start: &View) -> Result {
     let [genre, director, year] = start.parse(r"^Search for (.*) movies directed by (.*) from year (\d+)")?;
     let year_label = if start.parse::<0>("Year").is_ok() { "Year" } else { "Date" };
     for (label, value) in [("Genre", genre), ("Director", director), (year_label, year)] {
-        agent.fill(label, value).await?;
+        agent.fill(start.find(|entry| entry.name.contains(label))?, value).await?;
     }
     agent.finish(start.find(|entry| entry.role != "textbox")?).await
 }
