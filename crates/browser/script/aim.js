@@ -275,10 +275,11 @@ calls.centre = async (key) => {
  * Where an element's middle would be if nothing were scrolled.
  * @param {number} key
  */
-calls.position = (key) => {
+calls.unscrolled = (key) => {
   const element = elementOf(key);
   const { x, y, width, height } = extentOf(element);
   const middle = { x: x + width / 2, y: y + height / 2 };
+  /** @type {Element} */
   let inner = element;
   for (let around = elementAround(inner); around && documentOf(around) === documentOf(element); around = elementAround(inner)) {
     if (getComputedStyle(inner).position === "fixed") break;

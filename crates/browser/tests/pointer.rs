@@ -223,6 +223,15 @@ async fn the_list_has_one_entry_for_each_thing_to_point_at() {
             "<table><tr><th>Year<td><input><tr><th>Genre<td><input><tr><td>Ana<td><input type=checkbox></table>",
             &["textbox Year", "textbox Genre", "checkbox "],
         ),
+        (
+            "<p id=host><template shadowrootmode=open><button><slot></slot></button></template>Leave</p>
+             <script>host.onclick = () => {}</script>",
+            &["button Leave"],
+        ),
+        (
+            "<input aria-label=Colour><input name=colour tabindex=-1 aria-hidden=true style=opacity:0>",
+            &["textbox Colour"],
+        ),
     ];
     for (html, listed) in cases {
         bench.show(html).await;
@@ -250,6 +259,17 @@ async fn replies_say_each_thing_once_and_place_it_truly() {
         .await;
     let list = bench.list().await;
     assert!(list.contains(r#""search""#) && !list.contains("First message"), "{list}");
+
+    bench
+        .show(
+            r#"<div style=position:absolute><b>May</b><button onclick="this.previousSibling.textContent = 'June'; hit('next')">Next</button></div>
+            <div style=position:absolute;visibility:hidden><b>May</b><button>Next</button></div>"#,
+        )
+        .await;
+    let next = json!({"ref": bench.ref_of("Next").await});
+    bench.ok("click", next.clone()).await;
+    bench.ok("click", next).await;
+    bench.saw(&["next", "next"]).await;
 }
 
 /// Asking for a page's listeners in the wrong world corrupts the renderer, which dies a few looks later.

@@ -84,8 +84,9 @@ function repeats(element, control) {
     const sibling = next && tagOf(next) !== tag ? step(next) : next;
     if (!sibling || tagOf(sibling) !== tag) continue;
     mark ||= markOf(control);
-    // Views that take turns are no records, though both hold some element that nothing marks.
-    if (!mark.trim() && !isVisible(sibling)) continue;
+    // Views and pop-ups that take turns are no records.
+    const isHidden = !isVisible(sibling, { visibilityProperty: true });
+    if (isHidden && (!mark.trim() || /absolute|fixed/.test(getComputedStyle(element).position))) continue;
     let budget = CARD_NODES / 2;
     let found = false;
     walk(sibling, (node, inner) => {

@@ -5,7 +5,7 @@ import { UNRENDERED, hasContent, isEditingHost, isFoldedAway } from "./facts.js"
 import { IN_PLACE, extentOf, hasArea, isFolded, mapOf, overlap, place, placementOf, scrolls, viewportBox } from "./geometry.js";
 import { reserveKey } from "./keys.js";
 import { ELEMENT, TEXT, attributeOf, boxOf, documentOf, elementAround, frameDocument, hasAttributes, holds } from "./tree.js";
-import { isClosedHost, isFrameTag, isVisible, matches, parentOf, pushRendered, tagOf, textOf, told, typeOf } from "./tree.js";
+import { isClosedHost, isFrameTag, isVisible, matches, pushRendered, tagOf, textOf, told, typeOf } from "./tree.js";
 import { watch } from "./watch.js";
 
 /** @typedef {import("./geometry.js").Box} Box */
@@ -134,7 +134,7 @@ function isReadable(text) {
  * @returns {Setting | null} What its children inherit, or null if they are not rendered.
  */
 function visit(element, tag, around, progress, found) {
-  if (UNRENDERED.has(tag)) return null;
+  if (UNRENDERED.has(tag) || isValueCarrier(element, tag)) return null;
   if (!isVisible(element) && (getComputedStyle(element).display !== "contents" || isFoldedAway(element))) return null;
   let setting = around;
   const marked = hasAttributes(element);
@@ -185,6 +185,18 @@ function visit(element, tag, around, progress, found) {
   if (isFrameTag(tag)) return enterFrame(element, setting, found);
   if (GAP_TAGS.has(tag) || isClosedHost(element)) found.gaps.push(element);
   return tag !== "select" && hasContent(element, tag) ? setting : null;
+}
+
+/**
+ * Whether a field only carries a widget's value into its form: neither keys nor eyes can reach it.
+ * @param {Element} element
+ * @param {string} tag
+ */
+function isValueCarrier(element, tag) {
+  const isText = tag === "input" && /** @type {HTMLInputElement} */ (element).type === "text";
+  if ((!isText && tag !== "select") || attributeOf(element, "tabindex") !== "-1") return false;
+  const { opacity, clip, clipPath } = getComputedStyle(element);
+  return opacity === "0" ? attributeOf(element, "aria-hidden") === "true" : clip !== "auto" || clipPath === "inset(50%)";
 }
 
 /**
@@ -351,9 +363,9 @@ function hasTextOfItsOwn(element) {
   const texts = documentOf(element).createTreeWalker(element, NodeFilter.SHOW_TEXT);
   for (let text = texts.nextNode(); text; text = texts.nextNode()) {
     if (!textOf(text).trim()) continue;
-    let around = /** @type {Element} */ (parentOf(text));
-    while (around !== element && !surveyed.controls.has(around) && tagOf(around) !== "label") {
-      around = /** @type {Element} */ (parentOf(around));
+    let around = elementAround(text);
+    while (around && around !== element && !surveyed.controls.has(around) && tagOf(around) !== "label") {
+      around = elementAround(around);
     }
     if (around === element && isReadable(/** @type {Text} */ (text))) return true;
   }

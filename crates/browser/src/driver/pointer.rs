@@ -117,7 +117,7 @@ impl Driver {
             self.aim(destination, Intent::default()).await?;
         }
         let start = self.approach(&tab, &mut source, Intent::OPERATE).await?;
-        let before: Point = source.realm.call("position", source.key()).await?;
+        let before: Point = source.realm.call("unscrolled", source.key()).await?;
         let dragged = async {
             let mut grip = tab.grip(start).await?;
             self.check_delivery(&source).await?;
@@ -160,7 +160,7 @@ impl Driver {
         let effects = &mut outcome.0;
         if effects.arrival.is_none()
             && effects.changes.is_empty()
-            && let Ok(after) = source.realm.call::<Point, _>("position", source.key()).await
+            && let Ok(after) = source.realm.call::<Point, _>("unscrolled", source.key()).await
         {
             let (dx, dy) = ((after.x - before.x).round() as i64, (after.y - before.y).round() as i64);
             effects.remarks.say(match (dx, dy) {
