@@ -1,11 +1,13 @@
 // Gets fields ready for input, and reads back what they took.
 
 import { calls } from "../../dom-reader/collector/calls.js";
+import { labelsOf } from "../../dom-reader/collector/capture.js";
 import { isField } from "../../dom-reader/collector/facts.js";
+import { isPageBox } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { survey, surveyed } from "../../dom-reader/collector/survey.js";
 import { SKIP, attributeOf, dataOf, documentOf, elementAround, focusedElement, holds, isClosedHost, isFrameTag, isVisible } from "../../dom-reader/collector/tree.js";
-import { matches, rootOf, tagOf, walk } from "../../dom-reader/collector/tree.js";
+import { STOP, boxOf, matches, rootOf, tagOf, walk } from "../../dom-reader/collector/tree.js";
 import { squeeze } from "../../dom-reader/collector/search.js";
 import { obstacleOf } from "./aim.js";
 import { muffle } from "./guard.js";
@@ -13,6 +15,11 @@ import { muffle } from "./guard.js";
 const STEPPED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "range"]);
 const TOGGLE_ROLES = new Set(["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"]);
 const MOST_OPTIONS = 20_000;
+const WRAPPER_LEVELS = 3;
+/** An editor with this much empty room in it, in pixels, has left lines undrawn. */
+const UNDRAWN_ROOM = 200;
+/** A word, a sign, or one character of a script that has no spaces. */
+const CHOICE_WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+|[^\s\p{Cf}]/gu;
 
 const isMac = () => navigator.platform.startsWith("Mac");
 calls.isMac = isMac;
@@ -57,6 +64,40 @@ calls.field = (key) => {
   };
 };
 
+/**
+ * What is drawn for a combobox whose input is shrunk to nothing or moved off the page.
+ * @param {number} key
+ */
+calls.face = (key) => {
+  const element = elementOf(key);
+  const canBeHit = (/** @type {Element} */ own) => {
+    const { width, height, right } = boxOf(own);
+    return width >= 2 && height >= 2 && right + (documentOf(own).defaultView?.scrollX ?? 0) > 0;
+  };
+  if (attributeOf(element, "role") !== "combobox" || canBeHit(element) || obstacleOf(element, true)) return null;
+  const face = wrappersOf(element).find(canBeHit);
+  return face ? keyOf(face) : null;
+};
+
+/**
+ * The elements around a field that belong to its widget alone, the nearest first.
+ * @param {Element} field
+ */
+function wrappersOf(field) {
+  const isRival = (/** @type {Node} */ node, /** @type {string} */ tag) => {
+    const own = /** @type {HTMLElement} */ (node);
+    if (node === field || (tag && attributeOf(own, "role") === "listbox")) return SKIP;
+    const takesValue = tag && (kindOf(own) !== "other" || attributeOf(own, "role") === "combobox");
+    return takesValue && own.tabIndex >= 0 && isVisible(own) && !holds(own, field) ? STOP : undefined;
+  };
+  const wrappers = [];
+  for (let around = elementAround(field); around && wrappers.length < WRAPPER_LEVELS; around = elementAround(around)) {
+    if (isPageBox(around) || walk(around, isRival)) break;
+    wrappers.push(around);
+  }
+  return wrappers;
+}
+
 /** @param {{ key: number, select: boolean }} input */
 calls.focus = ({ key, select }) => {
   const element = elementOf(key);
@@ -80,6 +121,16 @@ function contentOf(element) {
 }
 
 /**
+ * Whether an editor keeps room for lines that it does not draw.
+ * @param {HTMLElement} editor
+ */
+function hasUndrawnLines(editor) {
+  const isSpacer = (/** @type {Element} */ child) => !child.hasChildNodes() && boxOf(child).height > UNDRAWN_ROOM;
+  const room = boxOf(editor.firstElementChild ?? editor).top - boxOf(editor).top;
+  return room > UNDRAWN_ROOM || [...editor.children].some(isSpacer);
+}
+
+/**
  * Whether a field holds what it was given. What it does hold is sent only if Rust has cleared it.
  * @param {{ key: number, expected: string, cleared: boolean }} input
  */
@@ -91,7 +142,8 @@ calls.readBack = ({ key, expected, cleared }) => {
   // An editor keeps lines as paragraphs, and spaces as what will not collapse.
   const folded = (/** @type {string} */ text) => text.replace(/[\u200b\ufeff]/g, "").replace(/\s+/g, " ").trim();
   const same = kindOf(element) === "editor" ? folded(content) === folded(expected) : content === expected;
-  return own || same ? { same, content: cleared ? content.slice(0, 2000) : null } : null;
+  const partly = kindOf(element) === "editor" && folded(content) !== "" && folded(expected).endsWith(folded(content)) && hasUndrawnLines(element);
+  return own || same ? { same, partly, content: cleared ? content.slice(0, 2000) : null } : null;
 };
 
 /**
@@ -162,17 +214,59 @@ calls.announce = (key) => {
 /** @type {WeakSet<Element>} Options that showed before a list was opened, and so are another's. */
 let idleOptions = new WeakSet();
 
-/** @param {Element} element */
-function wordsIn(element) {
-  let words = "";
+/**
+ * The pieces of text that an element shows, without those of the lists in it.
+ * @param {Element} element
+ * @param {boolean} withValues Whether what its inputs hold counts.
+ */
+function piecesIn(element, withValues) {
+  /** @type {string[]} */
+  const pieces = [];
   walk(element, (node, tag) => {
-    words += dataOf(node);
-    const own = /** @type {Element} */ (node);
-    if (tag && !isVisible(own) && getComputedStyle(own).display !== "contents") return SKIP;
-    if (tag === "input") words += /** @type {HTMLInputElement} */ (node).value;
-    return tag && node !== element && /^(listbox|option)$/.test(attributeOf(own, "role") ?? "") ? SKIP : undefined;
+    const own = /** @type {HTMLInputElement} */ (node);
+    if (!tag) return void pieces.push(dataOf(node));
+    if (tag === "select" || (!isVisible(own) && getComputedStyle(own).display !== "contents")) return SKIP;
+    if (tag === "input" && withValues && own.type !== "checkbox" && own.type !== "radio") pieces.push(own.value);
+    return node !== element && /^(listbox|option|status|log)$/.test(attributeOf(own, "role") ?? "") ? SKIP : undefined;
   });
-  return words;
+  return pieces;
+}
+
+/**
+ * Whether some whole words in a row spell `text`, so that "Grapefruit" does not pass for "Grape".
+ * @param {string[]} pieces
+ * @param {string} text
+ */
+function spells(pieces, text) {
+  const words = pieces.flatMap((piece) => piece.toLowerCase().match(CHOICE_WORD) ?? []);
+  const goal = squeeze(text);
+  return words.some((_, start) => {
+    let run = "";
+    for (let at = start; at < words.length && run.length < goal.length && goal.startsWith(run); at++) run += words[at];
+    return run !== "" && run === goal;
+  });
+}
+
+/**
+ * The element that shows a list's choice. An input's is drawn beside it.
+ * @param {Element} list
+ */
+function displayOf(list) {
+  return (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
+}
+
+/**
+ * The options that an ARIA list shows now, and all that the page does.
+ * @param {Element} list
+ */
+function optionsShown(list) {
+  const ids = `${attributeOf(list, "aria-controls")} ${attributeOf(list, "aria-owns")}`.split(/\s+/);
+  const popups = ids.flatMap((id) => rootOf(list).getElementById(id) ?? document.getElementById(id) ?? []);
+  const controls = survey(false).controls.map((control) => control.element);
+  const all = controls.filter((control) => /^(option|treeitem|menuitem)/.test(attributeOf(control, "role") ?? ""));
+  const own = all.filter((option) => [list, ...popups].some((holder) => holds(holder, option)));
+  // A list that names no popup has the options that its opening showed.
+  return { all, own, opened: own.length ? own : all.filter((option) => !idleOptions.has(option)), popups };
 }
 
 /**
@@ -188,17 +282,12 @@ calls.options = ({ key, opening, anywhere }) => {
       return { key: null, label: option.label.slice(0, 500), value: option.value.slice(0, 500), disabled, selected: option.selected };
     });
   }
-  const ids = `${attributeOf(element, "aria-controls")} ${attributeOf(element, "aria-owns")}`.split(/\s+/);
-  const lists = [element, ...ids.flatMap((id) => rootOf(element).getElementById(id) ?? document.getElementById(id) ?? [])];
-  const shown = survey(false).controls.filter((control) => /^(option|treeitem|menuitem)/.test(attributeOf(control.element, "role") ?? ""));
   if (anywhere) idleOptions = new WeakSet();
-  const own = shown.filter((control) => lists.some((list) => holds(list, control.element)));
-  // A list that names no popup has the options that its opening showed.
-  const options = own.length ? own : shown.filter((control) => !idleOptions.has(control.element));
-  if (!opening) idleOptions = new WeakSet(shown.map((control) => control.element));
-  return (opening || own.length ? options : []).slice(0, MOST_OPTIONS).map(({ element: option }) => ({
+  const { all, own, opened } = optionsShown(element);
+  if (!opening) idleOptions = new WeakSet(all);
+  return (opening ? opened : own).slice(0, MOST_OPTIONS).map((option) => ({
     key: keyOf(option),
-    label: (attributeOf(option, "aria-label") ?? wordsIn(option)).slice(0, 500),
+    label: (attributeOf(option, "aria-label") ?? piecesIn(option, false).join("")).slice(0, 500),
     value: attributeOf(option, "value") ?? attributeOf(option, "data-value") ?? "",
     disabled: attributeOf(option, "aria-disabled") === "true",
     selected: attributeOf(option, "aria-selected") === "true" || attributeOf(option, "aria-checked") === "true",
@@ -206,30 +295,63 @@ calls.options = ({ key, opening, anywhere }) => {
 };
 
 /**
- * Whether an ARIA list now shows an option as its choice.
- * @param {{ key: number, option: number, label: string }} input
+ * Whether an ARIA list's popup is open.
+ * @param {number} key
  */
-calls.showsChoice = ({ key, option, label }) => {
-  const chosen = findElement(option);
-  if (chosen && ["aria-selected", "aria-checked"].some((name) => attributeOf(chosen, name) === "true")) return true;
-  /** @type {Element | null} */
-  let around = findElement(key);
-  if (!around) return null;
-  // A searchable list shows its choice beside its input.
-  for (let levels = 0; around && levels < 4 && tagOf(around) !== "body"; levels++, around = elementAround(around)) {
-    const shown = squeeze(wordsIn(around));
-    if (shown.includes(squeeze(label)) || (levels === 0 && shown.length > 1 && squeeze(label).startsWith(shown))) return true;
-    if (tagOf(/** @type {Element} */ (findElement(key))) !== "input") break;
-  }
-  return false;
+calls.isOpen = (key) => {
+  const list = findElement(key);
+  if (!list || attributeOf(list, "aria-expanded") === "false") return false;
+  const { opened, popups } = optionsShown(list);
+  return opened.length > 0 || (attributeOf(list, "aria-expanded") === "true" && popups.some((popup) => boxOf(popup).height > 0));
 };
 
 /**
- * Whether an option is in a list that takes several.
+ * Whether Escape would reach no dialog around a list: there is none, or the focus is in a popup outside it.
  * @param {number} key
  */
-calls.isMultiple = (key) => {
-  let around = elementAround(elementOf(key));
+calls.ownsEscape = (key) => {
+  const list = elementOf(key);
+  const { popups } = optionsShown(list);
+  const dialog = surveyed.controls.get(list)?.dialog;
+  return !dialog || popups.some((popup) => holds(popup, focusedElement()) && !holds(dialog, popup));
+};
+
+calls.blur = () => /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+
+/**
+ * Whether an ARIA list now shows an option as its choice.
+ * @param {{ key: number, option: number, label: string, headline: string }} input
+ */
+calls.showsChoice = ({ key, option, label, headline }) => {
+  const chosen = findElement(option);
+  if (chosen && ["aria-selected", "aria-checked"].some((name) => attributeOf(chosen, name) === "true")) return true;
+  const list = findElement(key);
+  if (!list) return null;
+  const shown = piecesIn(displayOf(list), true);
+  // A choice may be shown without the details that its option has.
+  const own = squeeze(piecesIn(list, true).join(""));
+  const isShortened = own.length > 1 && squeeze(label).startsWith(own) && spells([label], own);
+  return spells(shown, label) || isShortened || shown.some((piece) => headline !== "" && squeeze(piece) === squeeze(headline));
+};
+
+/**
+ * Whether an ARIA list shows exactly this as one of its choices, apart from what is typed in it.
+ * @param {{ key: number, label: string }} input
+ */
+calls.showsToken = ({ key, label }) => {
+  const list = findElement(key);
+  const isSame = (/** @type {string} */ piece) => squeeze(piece) !== "" && squeeze(piece) === squeeze(label);
+  if (!list || labelsOf(list).some((own) => piecesIn(own, false).some(isSame))) return false;
+  return piecesIn(displayOf(list), false).some(isSame);
+};
+
+/**
+ * Whether an option is in a list that takes several, and the option's first line.
+ * @param {number} key
+ */
+calls.optionTraits = (key) => {
+  const option = elementOf(key);
+  let around = elementAround(option);
   while (around && attributeOf(around, "aria-multiselectable") !== "true") around = elementAround(around);
-  return around !== null;
+  return { multiple: around !== null, headline: (option.innerText ?? "").trim().split("\n")[0].slice(0, 500) };
 };

@@ -45,7 +45,7 @@ calls.scroller = ({ key, across }) => {
     found = inside.some((control) => control.element === target) ? target : among(inside);
   }
   const within = Boolean(found && target);
-  for (let around = target; around && !found; around = elementAround(around)) {
+  for (let around = /** @type {Element | null} */ (target); around && !found; around = elementAround(around)) {
     const isPage = around === documentOf(around).scrollingElement;
     if (hasRoom(around, across) && (isPage || scrolls(around, getComputedStyle(around)))) found = around;
   }

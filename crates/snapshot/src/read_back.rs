@@ -6,7 +6,15 @@ pub fn is_reformatting(typed: &str, held: &str) -> bool {
     if let (Some(typed), Some(held)) = (number(typed), number(held)) {
         return typed == held;
     }
+    // A code may be cut into other groups, but prose keeps its words.
+    if typed.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).count() > 1 {
+        return words(typed) == words(held);
+    }
     let (bare_typed, bare_held) = (bare(typed), bare(held));
+    // An empty mask may keep its dialling code.
+    if typed.is_empty() && held.starts_with('+') && bare_held.len() <= 3 {
+        return true;
+    }
     if bare_typed.is_empty() {
         return bare_held.is_empty() && (typed.trim().is_empty() || typed.trim() == held.trim());
     }
@@ -21,6 +29,11 @@ fn bare(text: &str) -> String {
         .filter(|c| !c.is_whitespace() && !c.is_ascii_punctuation() && !"€£¥–—".contains(*c))
         .flat_map(char::to_lowercase)
         .collect()
+}
+
+fn words(text: &str) -> Vec<String> {
+    let parts = text.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation());
+    parts.map(bare).filter(|word| !word.is_empty()).collect()
 }
 
 fn unpadded(text: &str) -> Vec<String> {
@@ -57,6 +70,8 @@ mod tests {
             ("12", "12 kg"),
             ("3/5/2027", "03/05/2027"),
             ("", "__/__"),
+            ("", "+1 (___) ___-____"),
+            ("New York", "new-york"),
         ] {
             assert!(is_reformatting(typed, held), "{typed} -> {held}");
         }
@@ -72,7 +87,9 @@ mod tests {
             ("-5", "5"),
             ("hi 👋", "hi"),
             ("", "old"),
+            ("", "+1 555 123 4567"),
             ("x", ""),
+            ("line two (", "line tw(o"),
         ] {
             assert!(!is_reformatting(typed, held), "{typed} -> {held}");
         }

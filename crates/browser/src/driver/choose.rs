@@ -1,8 +1,10 @@
 //! Choosing options: in a native list, or in an ARIA one by opening it and clicking.
 
+mod aria;
+
 use pagehand_dom_reader::Key;
-use pagehand_procedures::{Chord, Select};
-use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted, check_typing, quoted, scrub_line};
+use pagehand_procedures::Select;
+use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted, quoted, scrub_line};
 use pagehand_snapshot::{Purpose, best_option};
 use serde::Deserialize;
 use serde_json::json;
@@ -12,7 +14,6 @@ use super::effects::sent;
 use super::fill::{Field, Kind};
 use super::pointer::Intent;
 use super::resolve::Found;
-use super::scroll::Scroller;
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 
@@ -46,13 +47,8 @@ impl Driver {
             let checked = self.select_native(&mut found, &field, &select.options).await?;
             return self.conclude_checked(checked).await;
         }
-        let mut search = Some(inner).filter(|_| field.kind == Kind::Line && !field.readonly);
-        let mut checked = Ok(Draft::new());
-        for wanted in &select.options {
-            if checked.is_ok() && self.is_same_page() {
-                checked = self.select_aria(&mut found, search.as_mut(), &field, wanted).await?;
-            }
-        }
+        let search = Some(inner).filter(|_| field.kind == Kind::Line && !field.readonly);
+        let checked = self.select_aria(found, search, &field, &select.options).await?;
         self.conclude_checked(checked).await
     }
 
@@ -120,111 +116,6 @@ impl Driver {
             }
         }
         Ok(Ok(remarks))
-    }
-
-    async fn select_aria(
-        &mut self,
-        found: &mut Found,
-        search: Option<&mut Found>,
-        field: &Field,
-        wanted: &str,
-    ) -> Result<Result<Draft, Error>> {
-        let tab = self.tab()?;
-        *found = self.by_ref(found.reference).await?;
-        let is_open = found.description.entry().is("expanded");
-        let mut options = options_of(found, false).await?;
-        if options.is_empty() && is_open {
-            options = found
-                .realm
-                .call("options", json!({"key": found.key(), "opening": true, "anywhere": true}))
-                .await?;
-        }
-        let opens = options.is_empty();
-        if opens {
-            self.tap(found, Intent::TYPE).await?;
-            self.settle().await?;
-            options = options_of(found, true).await?;
-        }
-        let mut seen = options.clone();
-        let mut searched = None;
-        if let Some(search) = search.filter(|_| best_option(&pairs(&options), wanted).is_empty()) {
-            let typed =
-                check_typing(wanted, search.description.sensitivity(), &field.origin, self.secrets())?;
-            let before: Option<super::fill::ReadBack> = search.realm.call("readBack", json!({"key": search.key(), "expected": "", "cleared": !self.sensitive.contains(&search.key())})).await?;
-            self.focus(search, true).await?;
-            self.type_into(&tab, search, Kind::Line, typed.expose()).await?;
-            self.settle().await?;
-            options = options_of(found, true).await?;
-            seen.splice(0..0, options.clone());
-            searched = Some((search, before.and_then(|before| before.content).unwrap_or_default()));
-        }
-        if best_option(&pairs(&options), wanted).is_empty() {
-            options = self.scroll_through(found, options, wanted, &mut seen).await?;
-        }
-        let Some(option) = self.one_of(&options, wanted, wanted)?.map(|index| &options[index]) else {
-            // Leave the widget as it was found.
-            if let Some((search, before)) = searched {
-                self.focus(search, true).await?;
-                self.type_into(&tab, search, Kind::Line, &before).await?;
-                self.settle().await?;
-            }
-            if opens && !options_of(found, true).await?.is_empty() {
-                tab.press(&Chord::parse("Escape")?).await?;
-                self.settle().await?;
-            }
-            return Err(self.miss(wanted, &seen).into());
-        };
-        let key = option.key.ok_or(Fault::Gone)?;
-        // In a list of several choices, another click would take the choice back.
-        if option.selected && found.realm.call("isMultiple", key).await? {
-            return Ok(Ok(Draft::new()));
-        }
-        let mut entry = self.by_key(&found.realm, key).await?;
-        self.tap(&mut entry, Intent::OPERATE).await?;
-        self.settle().await?;
-        let mut remarks = Draft::new();
-        if self.is_same_page() {
-            match found
-                .realm
-                .call("showsChoice", json!({"key": found.key(), "option": key, "label": option.label}))
-                .await?
-            {
-                Some(true) => {}
-                Some(false) => {
-                    return Ok(Err(found.refusal(
-                        ErrorKind::NotOperable,
-                        "The option was clicked, but this does not show it as chosen:",
-                    )));
-                }
-                None => _ = remarks.say("The list was drawn anew, so the choice could not be read back."),
-            }
-        }
-        Ok(Ok(remarks))
-    }
-
-    /// A long list may draw only the options in view.
-    async fn scroll_through(
-        &mut self,
-        found: &Found,
-        mut options: Vec<Choice>,
-        wanted: &str,
-        seen: &mut Vec<Choice>,
-    ) -> Result<Vec<Choice>> {
-        let Some(first) = options.first().and_then(|option| option.key) else { return Ok(options) };
-        let scroller: Scroller = found.realm.call("scroller", json!({"key": first, "across": false})).await?;
-        let mut to = "top";
-        while !scroller.is_page
-            && best_option(&pairs(&options), wanted).is_empty()
-            && std::time::Instant::now() < self.deadline.last_call()
-        {
-            if !self.scroll_once(&found.realm, scroller.key, to).await? && to == "down" {
-                break;
-            }
-            to = "down";
-            options = options_of(found, true).await?;
-            seen.extend(options.iter().take(MOST_LISTED).cloned());
-        }
-        Ok(options)
     }
 
     fn one_of(&self, options: &[Choice], wanted: &str, as_written: &str) -> Result<Option<usize>, Error> {

@@ -1,5 +1,6 @@
 //! Replacing what a field holds, and checking that it did.
 
+use chromiumoxide_cdp::cdp::browser_protocol::input::InsertTextParams;
 use pagehand_dom_reader::Key;
 use pagehand_procedures::{Chord, Fill, Select};
 use pagehand_sanitize::{
@@ -47,6 +48,8 @@ pub(super) enum Kind {
 #[derive(Deserialize)]
 pub(super) struct ReadBack {
     same: bool,
+    /// Whether it is an editor that draws only the end of its text, and that end is right.
+    partly: bool,
     pub(super) content: Option<String>,
 }
 
@@ -73,15 +76,26 @@ impl Driver {
         let checked = if field.kind == Kind::Toggle {
             self.toggle(&mut found, &fill.value).await?
         } else {
-            self.aim(&mut found, Intent::TYPE).await?;
+            let mut face = self.face_of(&found).await?;
+            self.aim(&mut face, Intent::TYPE).await?;
             self.focus(&mut found, true).await?;
             // Only now is it known what the field is, and whose.
             let (now, field) = self.field_in(found.clone()).await?;
             let typed =
                 check_typing(&fill.value, now.description.sensitivity(), &field.origin, self.secrets())?;
-            let expected = self.enter(&tab, &found, field.kind, &typed).await?;
+            // A secret that is cut or reformatted would no longer be masked.
+            let is_veiled = typed.has_secret() && self.sensitive.insert(found.key());
+            let expected = self.enter(&tab, &mut found, field.kind, &typed).await?;
             self.settle().await?;
-            self.read_back(&found, &expected, typed.has_secret()).await?
+            if self.is_same_page() {
+                // A field that has no successor is reported by the reading.
+                self.renew(&mut found).await.ok();
+            }
+            let checked = self.read_back(&found, &expected, typed.has_secret()).await?;
+            if is_veiled && checked.as_ref().is_ok_and(Draft::is_empty) {
+                self.sensitive.remove(&found.key());
+            }
+            checked
         };
         if fill.submit && checked.is_ok() && self.is_same_page() {
             self.focus(&mut found, false).await?;
@@ -112,6 +126,27 @@ impl Driver {
         ))
     }
 
+    /// Where a person would point at a field. A combobox may hide its input behind what it draws.
+    pub(super) async fn face_of(&mut self, found: &Found) -> Result<Found> {
+        match found.realm.call::<Option<Key>, _>("face", found.key()).await {
+            Ok(Some(face)) => self.by_key(&found.realm, face).await,
+            Ok(None) | Err(Fault::Gone) => Ok(found.clone()),
+            Err(fault) => Err(fault),
+        }
+    }
+
+    /// Looks at an element again after our own input, or at its successor if that had it drawn anew.
+    /// Its ref is not issued again, which would keep its change out of the reply.
+    pub(super) async fn renew(&mut self, found: &mut Found) -> Result<()> {
+        let is_sensitive = self.sensitive.contains(&found.key());
+        match self.describe(&found.realm, vec![found.key()], false).await?.pop() {
+            Some(now) => found.description = now,
+            None => *found = self.by_ref(found.reference).await?,
+        }
+        self.sensitive.extend(is_sensitive.then_some(found.key()));
+        Ok(())
+    }
+
     /// Gives an element the focus, once it has been verified.
     pub(super) async fn focus(&mut self, found: &mut Found, select: bool) -> Result<()> {
         *found = self.by_ref(found.reference).await?;
@@ -126,7 +161,7 @@ impl Driver {
     }
 
     /// Replaces the content of the focused field. Gives what the field should hold then.
-    async fn enter(&mut self, tab: &Tab, found: &Found, kind: Kind, typed: &Typed) -> Result<String> {
+    async fn enter(&mut self, tab: &Tab, found: &mut Found, kind: Kind, typed: &Typed) -> Result<String> {
         let text = typed.expose().replace("\r\n", "\n");
         if matches!(kind, Kind::Stepped | Kind::Color) {
             let value = self.normalise(found, text.trim()).await?;
@@ -139,26 +174,47 @@ impl Driver {
         } else {
             text.clone()
         };
-        sent(self.type_into(tab, found, kind, &entered).await)?;
+        sent(self.type_into(found, kind, &entered).await)?;
         Ok(text)
     }
 
-    pub(super) async fn type_into(&mut self, tab: &Tab, found: &Found, kind: Kind, text: &str) -> Result<()> {
-        if !found.realm.call::<bool, _>("guardKeys", found.key()).await? {
-            return Err(obstructed(found, "unfocusable").into());
-        }
+    /// Types over what is selected in the focused field.
+    pub(super) async fn type_into(&mut self, found: &mut Found, kind: Kind, text: &str) -> Result<()> {
+        let tab = self.tab()?;
+        guard_keys(found).await?;
         if kind == Kind::Editor {
             // An editor keeps a selection of its own, and learns of a new one a moment later.
             let is_mac = found.realm.call("isMac", 0).await?;
             tab.press(&Chord::parse(if is_mac { "Meta+a" } else { "Control+a" })?).await?;
             found.realm.call::<IgnoredAny, _>("frames", 0).await?;
         }
-        if !text.is_empty() {
-            tab.type_text(text).await?;
-        } else {
-            tab.press(&Chord::parse("Delete")?).await?;
+        // The last character is a key press, which wakes what listens for keys. Not so in an editor: it
+        // may have put its caret anywhere by then, and would answer a bracket with another.
+        let has_key =
+            kind != Kind::Editor && text.ends_with(|last: char| last.is_ascii_graphic() || last == ' ');
+        let (start, mut last) = text.split_at(text.len() - usize::from(has_key));
+        if !start.is_empty() {
+            tab.call(InsertTextParams::new(start)).await?;
+        }
+        if has_key && self.follow_redrawn(found).await? {
+            tab.call(InsertTextParams::new(text)).await?;
+            last = "";
+        }
+        match text {
+            "" => tab.press(&Chord::parse("Delete")?).await?,
+            _ => tab.type_text(last).await?,
         }
         self.check_delivery(found).await
+    }
+
+    /// If the typing so far had the field drawn anew, which loses the caret, selects all of its successor.
+    async fn follow_redrawn(&mut self, found: &mut Found) -> Result<bool> {
+        let missing: Vec<Key> = found.realm.call("missing", [found.key()]).await?;
+        if missing.is_empty() || self.renew(found).await.is_err() {
+            return Ok(false);
+        }
+        self.focus(found, true).await?;
+        guard_keys(found).await.map(|()| true)
     }
 
     async fn normalise(&self, found: &Found, value: &str) -> Result<String> {
@@ -245,6 +301,9 @@ impl Driver {
         let failure = found.refusal(ErrorKind::NotOperable, "The value did not stick in:");
         match asked.or_else(|fault| sent(Err(fault)).map(|()| None))? {
             Some(ReadBack { same: true, .. }) => {}
+            Some(ReadBack { partly: true, .. }) => {
+                _ = remarks.say("The editor draws only the end of its text, so only that was read back.")
+            }
             None => {
                 _ = remarks.say("The field went away after the typing, so its value could not be read back.")
             }
@@ -252,10 +311,11 @@ impl Driver {
                 remarks.say("The field reformatted the value. It holds:").quote(held(&content));
             }
             Some(ReadBack { content: Some(content), .. }) => {
-                return Ok(Err(failure
-                    .then("It holds:")
-                    .quoting(held(&content))
-                    .then("It may limit the length or the format.")));
+                let failure = match found.entry.value() {
+                    Some(shown) if shown == content => failure,
+                    _ => failure.then("It holds:").quoting(held(&content)),
+                };
+                return Ok(Err(failure.then("It may limit the length or the format.")));
             }
             Some(_) => return Ok(Err(failure.then("It holds something else than was typed."))),
         }
@@ -301,4 +361,9 @@ impl Driver {
         }
         Ok(Ok(remarks))
     }
+}
+
+async fn guard_keys(found: &Found) -> Result<()> {
+    let is_focused = found.realm.call("guardKeys", found.key()).await?;
+    if is_focused { Ok(()) } else { Err(obstructed(found, "unfocusable").into()) }
 }
