@@ -1,0 +1,14 @@
+export const FRUITS = ["Apple", "Apricot", "Banana", "Cherry", "Grape", "Grapefruit", "Mango"];
+
+/** @param {string} text */
+export function asPhone(text) {
+  const digits = text.replace(/\D/g, "").slice(0, 10);
+  return digits.length > 6 ? `(${digits.slice(0, 3)}) ${digits.slice(3, 6)}-${digits.slice(6)}` : digits;
+}
+
+/** @param {string} query */
+export function fruitsLike(query) {
+  return query ? FRUITS.filter((fruit) => fruit.toLowerCase().includes(query.toLowerCase())) : [];
+}
+
+export const FORM = { name: "old", phone: "", quantity: "1", notes: "", gift: false, terms: false, size: "s", plan: "free", day: "", volume: "2", query: "" };
