@@ -2,7 +2,8 @@
 //!
 //! This crate turns the captures of [`pagehand_dom_reader`] into a numbered list whose refs keep
 //! their meaning, finds the element that a text or a recorded [`Locator`] means, says what an action
-//! changed, and decides when a page has settled. It has no browser and no clock.
+//! changed, and decides when a page has settled. It also says who has the page ([`Control`]), and what a
+//! person's pick leaves behind ([`BrowserElementReference`]). It has no browser and no clock.
 //!
 //! ```
 //! use pagehand_dom_reader::Capture;
@@ -21,6 +22,7 @@
 
 mod changes;
 mod context;
+mod control;
 mod description;
 mod entry;
 mod fingerprint;
@@ -30,12 +32,14 @@ mod locator;
 mod matching;
 mod picture;
 mod read_back;
+mod reference;
 mod refs;
 mod settle;
 #[cfg(test)]
 mod testing;
 
 pub use changes::Changes;
+pub use control::{Control, Holder, Party, Ticket};
 pub use description::Description;
 pub use entry::{Entry, describe_scroll};
 pub use listing::{Listing, PAGE_SIZE};
@@ -43,5 +47,6 @@ pub use locator::{Located, Locator};
 pub use matching::{Purpose, best_matches, best_option};
 pub use picture::{Image, Picture};
 pub use read_back::is_reformatting;
+pub use reference::BrowserElementReference;
 pub use refs::Refs;
 pub use settle::{Busy, Pulse, Settle, Signal, Verdict};

@@ -38,6 +38,16 @@ impl Picture {
         Ok(Self { pixels: image::load_from_memory(bytes).map_err(unusable)?.into_rgb8(), shows })
     }
 
+    /// Only the whole pixels inside a box of the viewport, if there are any.
+    pub fn crop(&self, rect: Rect) -> Option<Self> {
+        let Rect { x, y, width, height } = self.in_pixels(rect);
+        let (left, top) = (x.ceil() as u32, y.ceil() as u32);
+        let (right, bottom) = ((x + width) as u32, (y + height) as u32);
+        let part =
+            imageops::crop_imm(&self.pixels, left, top, right.checked_sub(left)?, bottom.checked_sub(top)?);
+        Some(Self { pixels: part.to_image(), shows: rect }).filter(|part| !part.pixels.is_empty())
+    }
+
     /// Paints over a box of the viewport.
     pub fn blank(&mut self, rect: Rect) {
         self.fill(self.in_pixels(rect), GREY);
