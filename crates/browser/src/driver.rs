@@ -10,6 +10,7 @@ mod keys;
 mod look;
 mod navigate;
 mod permit;
+mod person;
 mod pointer;
 mod read;
 mod resolve;
@@ -111,11 +112,13 @@ impl Driver {
 
     async fn perform(&mut self, action: &Action, order: Option<&Order>) -> Result<Output, Error> {
         let (name, started) = (action.name(), Instant::now());
+        let target = history::subject(action, self.secrets());
         self.mailbox.events.publish(|| Event::Action {
             name,
-            target: history::subject(action, self.secrets()),
+            target: target.clone(),
             step: order.map(Order::label),
         });
+        self.mailbox.desk.note(self.caption(action, target));
         self.patience = order.map(Order::patience);
         let step = self.durable(action);
         let result = match self.perform_in_time(action).instrument(tracing::info_span!("action", name)).await
@@ -124,6 +127,7 @@ impl Driver {
             Err(fault) => Err(self.recover(fault).await),
         };
         self.rest();
+        self.mailbox.desk.follow_page();
         if result.is_ok() {
             self.history.record(step);
         }
@@ -136,7 +140,12 @@ impl Driver {
         // A call that was cancelled has left its action begun.
         self.rest();
         self.deadline.clear();
-        self.permit(action).await?;
+        let (mailbox, may_pause) = (Arc::clone(&self.mailbox), !person::involves_person(action));
+        tokio::select! {
+            biased;
+            paused = mailbox.desk.taken(), if may_pause => return Err(paused.into()),
+            permitted = self.permit(action) => permitted?,
+        }
         if matches!(action, Action::Open(_)) || matches!(action, Action::Tabs(tabs) if tabs.op == TabOp::Open)
         {
             self.ensure_page().await?;
@@ -149,6 +158,7 @@ impl Driver {
         let limit = self.config.timeout.as_secs_f64();
         tokio::select! {
             biased;
+            paused = mailbox.desk.taken(), if may_pause => Err(paused.into()),
             output = Box::pin(self.dispatch(action)) => output,
             () = deadline.passed() => Err(Fault::new(ErrorKind::Timeout, format!("{} did not finish within {limit} s.", action.name()))),
         }
@@ -174,6 +184,9 @@ impl Driver {
             Action::Wait(wait) => self.wait(wait).await?,
             Action::Upload(upload) => self.upload(upload).await?,
             Action::Tabs(tabs) => return self.tabs(tabs).await,
+            Action::Handoff(handoff) => return self.handoff(handoff.reason.as_deref()).await,
+            Action::Resume => self.resume().await?,
+            Action::Pick(pick) => return self.pick(pick.prompt.as_deref()).await,
             Action::Close => {
                 self.discard_pages();
                 (self.history, self.transcript) = Default::default();

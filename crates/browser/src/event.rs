@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use pagehand_sanitize::ErrorKind;
+use pagehand_snapshot::Holder;
 use tokio::sync::broadcast;
 
 use crate::approval::Question;
+use crate::lock;
 
 /// How many events wait for a slow reader.
 const BACKLOG: usize = 1024;
@@ -56,6 +58,12 @@ pub enum Event {
         /// The address, without credentials or tokens.
         url: String,
     },
+    /// The page has changed hands.
+    #[non_exhaustive]
+    Control {
+        /// Who has it now.
+        holder: Holder,
+    },
     /// The reader fell more than 1,024 events behind, and missed this many.
     Missed(u64),
 }
@@ -77,16 +85,21 @@ impl Events {
 
 /// It costs nothing until somebody listens.
 #[derive(Debug, Default)]
-pub(crate) struct Publisher(std::sync::OnceLock<broadcast::Sender<Event>>);
+pub(crate) struct Publisher(std::sync::Mutex<Option<broadcast::Sender<Event>>>);
 
 impl Publisher {
     pub(crate) fn subscribe(&self) -> Events {
-        Events(self.0.get_or_init(|| broadcast::Sender::new(BACKLOG)).subscribe())
+        Events(lock(&self.0).get_or_insert_with(|| broadcast::Sender::new(BACKLOG)).subscribe())
     }
 
     pub(crate) fn publish(&self, event: impl FnOnce() -> Event) {
-        if let Some(sender) = self.0.get() {
+        let sender = lock(&self.0).clone();
+        if let Some(sender) = sender {
             sender.send(event()).ok();
         }
+    }
+
+    pub(crate) fn close(&self) {
+        lock(&self.0).take();
     }
 }

@@ -8,10 +8,12 @@ use pagehand_snapshot::Entry;
 
 use crate::event::Publisher;
 use crate::lock;
+use crate::person::{Desk, Picks};
 
 /// How many notices of one kind a reply mentions.
 const MOST_OF_A_KIND: usize = 4;
 const LONGEST_TEXT: usize = 300;
+const ROOM_FOR_PICKS: usize = 10_000;
 
 /// Something that happened beside an action. Its strings come from the page, with secrets masked.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +41,8 @@ pub enum Notice {
     FileChooser,
     /// A recorded target had changed, and this one clear match was taken in its place.
     Healed(Box<Entry>),
+    /// The person picked these in the live view, without being asked to.
+    Picked(Picks),
     /// Something else, in our own words.
     Remark(String),
 }
@@ -61,6 +65,7 @@ impl Notice {
                 draft.say("The target had changed, and was healed to its one clear match:").quote(entry.line());
                 return draft;
             }
+            Self::Picked(picks) => return picks.draft(ROOM_FOR_PICKS),
             Self::Remark(words) => (words.clone(), String::new()),
         };
         let mut draft = Draft::new();
@@ -79,13 +84,15 @@ impl std::fmt::Display for Notice {
 #[derive(Debug)]
 pub(crate) struct Mailbox {
     notices: Mutex<Vec<Notice>>,
-    pub(crate) events: Publisher,
+    pub(crate) events: Arc<Publisher>,
+    pub(crate) desk: Desk,
     pub(crate) secrets: Secrets,
 }
 
 impl Mailbox {
     pub(crate) fn new(secrets: Secrets) -> Arc<Self> {
-        Arc::new(Self { notices: Mutex::default(), events: Publisher::default(), secrets })
+        let events = Arc::default();
+        Arc::new(Self { notices: Mutex::default(), desk: Desk::new(Arc::clone(&events)), events, secrets })
     }
 
     /// Page text, fit for a notice.
@@ -95,6 +102,11 @@ impl Mailbox {
 
     pub(crate) fn leave(&self, notice: Notice) {
         let mut notices = lock(&self.notices);
+        let waiting =
+            notices.iter_mut().find_map(|own| if let Notice::Picked(own) = own { Some(own) } else { None });
+        if let (Some(earlier), Notice::Picked(later)) = (waiting, &notice) {
+            return earlier.append(later);
+        }
         let alike = notices
             .iter()
             .filter(|own| std::mem::discriminant(*own) == std::mem::discriminant(&notice))

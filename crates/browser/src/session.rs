@@ -1,5 +1,6 @@
 //! The typed API.
 
+mod person;
 mod requests;
 
 use std::fmt;
@@ -8,7 +9,8 @@ use std::time::Instant;
 
 use pagehand_procedures::{self as action, Action, Direction, Step, Target};
 use pagehand_sanitize::{Error, ErrorKind};
-use tokio::sync::Mutex;
+use pagehand_snapshot::Party;
+use tokio::sync::{Mutex, MutexGuard};
 use tokio::task::AbortHandle;
 
 pub use self::requests::{ReadRequest, SnapshotRequest};
@@ -48,7 +50,10 @@ impl Session {
     /// Does any action. The other methods are short for this one.
     pub async fn run(&self, action: impl Into<Action>) -> Result<Output, Error> {
         let action = action.into();
-        let mut driver = self.0.driver.lock().await;
+        if matches!(action, Action::Resume) {
+            self.0.mailbox.desk.hand_back(Party::Model)?;
+        }
+        let mut driver = if needs_page(&action) { self.turn().await? } else { self.0.driver.lock().await };
         let _in_use = InUse(&self.0);
         self.0.idler.get_or_init(|| tokio::spawn(release_when_idle(Arc::downgrade(&self.0))).abort_handle());
         Box::pin(driver.run(action)).await
@@ -224,11 +229,28 @@ impl Session {
         &self.0.config
     }
 
+    /// Waits for the driver, but fails at once if a person has the page or takes it meanwhile.
+    async fn turn(&self) -> Result<MutexGuard<'_, Driver>, Error> {
+        tokio::select! {
+            biased;
+            paused = self.0.mailbox.desk.taken() => Err(paused),
+            driver = self.0.driver.lock() => Ok(driver),
+        }
+    }
+
     async fn typed<T: Typed>(&self, action: impl Into<Action>) -> Result<T, Error> {
         let other = || {
             Error::new(ErrorKind::InvalidInput, "The action gave another kind of output. Use Session::run.")
         };
         T::of(self.run(action).await?).ok_or_else(other)
+    }
+}
+
+fn needs_page(action: &Action) -> bool {
+    match action {
+        Action::History(_) | Action::StoreProcedure(_) | Action::EditProcedure(_) => false,
+        Action::RunProcedure(run) => run.name.is_some(),
+        _ => true,
     }
 }
 
@@ -245,7 +267,9 @@ async fn release_when_idle(session: Weak<Shared>) {
     while let Some(shared) = session.upgrade() {
         // A call that is under way has the driver, so this waits for its end.
         let mut driver = shared.driver.lock().await;
-        let mut due = *lock(&shared.last_used) + shared.config.idle;
+        let last_used = *lock(&shared.last_used);
+        let mut due =
+            shared.mailbox.desk.last_attended().unwrap_or(last_used).max(last_used) + shared.config.idle;
         if due <= Instant::now() {
             driver.release().await;
             due = Instant::now() + shared.config.idle;
@@ -259,6 +283,7 @@ async fn release_when_idle(session: Weak<Shared>) {
 impl Drop for Shared {
     fn drop(&mut self) {
         self.idler.get().inspect(|idler| idler.abort());
+        self.mailbox.desk.close();
     }
 }
 

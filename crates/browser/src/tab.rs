@@ -1,9 +1,11 @@
 //! One tab: what its events say about it, and the way to its documents.
 
+mod barrier;
 mod events;
 mod input;
 mod log;
 mod realm;
+mod screen;
 mod unseen;
 
 use std::collections::HashMap;
@@ -14,7 +16,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::emulation::{
     SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams,
 };
 use chromiumoxide_cdp::cdp::browser_protocol::target::CloseTargetParams;
-use chromiumoxide_cdp::cdp::browser_protocol::{fetch, inspector, network, page};
+use chromiumoxide_cdp::cdp::browser_protocol::{inspector, network, page};
 use chromiumoxide_cdp::cdp::js_protocol::runtime;
 use chromiumoxide_types::Command;
 use pagehand_dom_reader::Key;
@@ -23,9 +25,12 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 use tokio::sync::watch;
 
+pub(crate) use self::barrier::Barrier;
 pub(crate) use self::input::Point;
 use self::log::Log;
 pub(crate) use self::realm::Realm;
+use self::screen::Screen;
+pub(crate) use self::screen::Viewer;
 use crate::builder::Config;
 use crate::cdp::{Line, Listener};
 use crate::chromium::auto_attach;
@@ -50,6 +55,7 @@ pub(crate) struct Tab {
     state: Watch,
     realms: Mutex<Vec<Arc<Realm>>>,
     popups: Mutex<Vec<Arc<Tab>>>,
+    screen: Screen,
     own: Weak<Self>,
 }
 
@@ -73,6 +79,8 @@ pub(crate) struct Dialog {
     pub(crate) default: String,
     /// The address of the frame that asks.
     pub(crate) url: String,
+    /// Whether it opened while a person had the page.
+    is_private: bool,
 }
 
 /// How the last navigation of the main frame went.
@@ -104,6 +112,7 @@ pub(crate) struct State {
     /// The names of running downloads, by their ids.
     pub(crate) downloads: HashMap<String, String>,
     pub(crate) has_popups: bool,
+    is_popup: bool,
     announced_tab: Option<Instant>,
     /// For each frame, a number that changes with its document.
     documents: HashMap<String, u64>,
@@ -133,6 +142,7 @@ impl Tab {
             drag: None,
             downloads: HashMap::new(),
             has_popups: false,
+            is_popup: false,
             announced_tab: None,
             documents: HashMap::new(),
             last_document: 0,
@@ -143,6 +153,7 @@ impl Tab {
             state: Watch(Arc::new(watch::Sender::new(state))),
             realms: Mutex::default(),
             popups: Mutex::default(),
+            screen: Screen::default(),
             own: Weak::clone(own),
             line,
             config,
@@ -154,7 +165,14 @@ impl Tab {
         if sets_viewport {
             tab.line.post(SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
         }
+        let gate = include_str!("../script/gate.js").replacen("export function", "(function", 1);
+        tab.line.post(page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: Some(realm::WORLD.to_owned()),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(format!("{gate})()"))
+        });
+        tab.config.person.barrier.add_tab(&tab);
         tab.prepare(&tab.line);
+        tab.mailbox.desk.add_tab(&tab);
         tab
     }
 
@@ -170,7 +188,7 @@ impl Tab {
             max_post_data_size: Some(2048),
             ..Default::default()
         });
-        line.post(page::SetInterceptFileChooserDialogParams::new(true));
+        line.post(page::SetInterceptFileChooserDialogParams::new(!self.mailbox.desk.is_private()));
         let timers = include_str!("../script/timers.js").replacen("export function", "(function", 1);
         line.post(page::AddScriptToEvaluateOnNewDocumentParams::new(format!(
             "{timers})({:?})",
@@ -178,8 +196,8 @@ impl Tab {
         )));
         if self.config.policy.fence().is_some() {
             line.post(network::SetBypassServiceWorkerParams::new(true));
-            line.post(fetch::EnableParams::default());
         }
+        self.intercept(line);
         line.post(auto_attach("iframe"));
         line.post(runtime::RunIfWaitingForDebuggerParams {});
     }
@@ -235,6 +253,7 @@ impl Tab {
             std::mem::take(&mut state.remote_frames)
         });
         remote_frames.values().for_each(|line| line.hang_up(&Fault::TabClosed));
+        self.mailbox.desk.follow_page();
     }
 
     pub(crate) fn has_frame(&self, frame: &str) -> bool {
@@ -249,6 +268,7 @@ impl Tab {
 
     pub(crate) fn offer_popup(&self, popup: Arc<Self>) {
         popup.state.change(|state| {
+            state.is_popup = true;
             state.settle.begin(Instant::now());
             state.settle.handle(Signal::Announced, Instant::now());
         });
@@ -314,7 +334,12 @@ impl Tab {
             return Ok(realm);
         }
         let realm = Arc::new(Realm::install(line, frame, parent, &self.state, self.config.reach).await?);
-        lock(&self.realms).push(Arc::clone(&realm));
+        // A person's call may have installed one meanwhile.
+        let mut realms = lock(&self.realms);
+        if let Some(first) = realms.iter().find(|own| own.frame() == frame && own.is_current()) {
+            return Ok(Arc::clone(first));
+        }
+        realms.push(Arc::clone(&realm));
         Ok(realm)
     }
 }

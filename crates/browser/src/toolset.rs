@@ -8,7 +8,8 @@ use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
 use serde_json::{Value, json};
 
-use crate::notice::draft_of;
+use crate::notice::{Notice, draft_of};
+use crate::output::Output;
 use crate::session::Session;
 
 /// The tools of one [`Session`]. A failed call is a [`Reply`] too, since the model is to read it.
@@ -36,7 +37,6 @@ impl Toolset {
         let is_enabled = |tool: &Tool| match tool.name() {
             "browser_upload" => config.upload_root.is_some(),
             "browser_tabs" => config.tabs,
-            "browser_handoff" | "browser_resume" | "browser_pick" => false,
             _ => true,
         };
         Tool::all().into_iter().filter(|tool| config.policy.offers_browser() && is_enabled(tool)).collect()
@@ -48,10 +48,18 @@ impl Toolset {
             Ok(action) => self.session.run(action).await,
             Err(error) => Err(error),
         };
-        let notices = self.session.notices();
+        // What the person picks while they have the page waits for a reply that the model can act on.
+        let is_paused = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Paused);
+        let notices = if is_paused { Vec::new() } else { self.session.notices() };
         match result {
             Ok(output) => {
-                Reply { text: output.seal(&notices), images: output.images().to_vec(), error: None }
+                let carried = if let Output::Outcome(outcome) = &output { outcome.notices() } else { &[] };
+                let picked = carried.iter().chain(&notices).flat_map(|notice| match notice {
+                    Notice::Picked(picks) => picks.images(),
+                    _ => &[],
+                });
+                let images = output.images().iter().chain(picked).cloned().collect();
+                Reply { text: output.seal(&notices), images, error: None }
             }
             Err(error) => Reply::from(error.with(draft_of(&notices))),
         }

@@ -27,6 +27,9 @@ pub(crate) enum Command {
         /// Offer one `browse` tool with an `action` argument, in place of the browser_* tools
         #[arg(long)]
         browse: bool,
+        /// Open the live view at the first call, to watch the agent and take over at any time
+        #[arg(long)]
+        watch: bool,
     },
     /// Print a page as Markdown, as it is rendered. A saved file is read with no browser
     Read(Read),
@@ -34,6 +37,8 @@ pub(crate) enum Command {
     Snapshot(Snapshot),
     /// Save a picture of a page
     Screenshot(Screenshot),
+    /// Point at elements of a page, and print a reference to each
+    Pick(Pick),
     /// Run a stored procedure, or one in a file
     Run(Run),
     /// Manage stored procedures
@@ -101,6 +106,15 @@ pub(crate) struct Screenshot {
     /// Draw the refs on it, and print their entries
     #[arg(long)]
     pub(crate) marks: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Pick {
+    /// The page's address
+    pub(crate) url: String,
+    /// The hint that is shown over the page
+    #[arg(long, value_name = "WORDS")]
+    pub(crate) prompt: Option<String>,
 }
 
 #[derive(Args)]

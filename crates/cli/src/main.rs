@@ -5,6 +5,7 @@ mod doctor;
 mod mcp;
 mod options;
 mod pages;
+mod person;
 mod procedures;
 mod terminal;
 
@@ -37,10 +38,11 @@ fn main() -> ExitCode {
 
 async fn run(command: Command, options: &options::Options) -> Result<(), Error> {
     match command {
-        Command::Mcp { browse } => mcp::serve(options, browse).await,
+        Command::Mcp { browse, watch } => mcp::serve(options, browse, watch).await,
         Command::Read(read) => pages::read(read, options).await,
         Command::Snapshot(snapshot) => pages::snapshot(snapshot, options).await,
         Command::Screenshot(screenshot) => pages::screenshot(screenshot, options).await,
+        Command::Pick(pick) => person::pick(pick, options).await,
         Command::Run(run) => procedures::run(run, options).await,
         Command::Procedures(command) => procedures::manage(command, options),
         Command::Doctor => doctor::run(options).await,

@@ -16,6 +16,7 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::{Notify, OnceCell};
 
 use crate::options::Options;
+use crate::person;
 use crate::terminal::interrupted;
 
 /// How often a long call tells a client that asked for progress that it still runs.
@@ -24,11 +25,12 @@ const HEARTBEAT: std::time::Duration = std::time::Duration::from_secs(2);
 struct Server {
     options: Options,
     tools: Vec<Tool>,
+    watch: bool,
     /// Made at the first call, since the default policy depends on what the client can do.
     session: Arc<OnceCell<(Browser, Session)>>,
 }
 
-pub(crate) async fn serve(options: &Options, browse: bool) -> Result<(), Error> {
+pub(crate) async fn serve(options: &Options, browse: bool, watch: bool) -> Result<(), Error> {
     // This finds wrong flags before any client waits on us, and starts no browser.
     let mut tools = options.builder(true)?.build()?.session().await?.toolset().tools();
     if browse && !tools.is_empty() {
@@ -37,7 +39,7 @@ pub(crate) async fn serve(options: &Options, browse: bool) -> Result<(), Error> 
         tools.insert(0, single);
     }
     let (session, input_ended) = (Arc::new(OnceCell::new()), Arc::new(Notify::new()));
-    let server = Server { options: options.clone(), tools, session: Arc::clone(&session) };
+    let server = Server { options: options.clone(), tools, watch, session: Arc::clone(&session) };
     let input = Input { stdin: tokio::io::stdin(), ended: Arc::clone(&input_ended) };
     let serving = async {
         let failed = |error: &dyn std::fmt::Display| {
@@ -64,11 +66,15 @@ impl Server {
         let start = async || {
             let can_ask = context.client_capabilities().is_some_and(|client| client.elicitation.is_some());
             self.options.warn_unless(can_ask);
-            let (builder, peer) = (self.options.builder(can_ask)?, context.peer.clone());
+            let (builder, peer) =
+                (self.options.builder(can_ask)?.live_view(person::invite), context.peer.clone());
             let browser =
                 if can_ask { builder.approver(move |question| ask(peer.clone(), question)) } else { builder }
                     .build()?;
             let session = browser.session().await?;
+            if self.watch {
+                person::announce(&session.live_view().await?, true);
+            }
             Ok((browser, session))
         };
         self.session.get_or_try_init(start).await.map(|(_, session)| session)

@@ -48,6 +48,7 @@ pub(crate) async fn in_session<T>(
     builder: Builder,
     work: impl AsyncFnOnce(&Session) -> Result<T, Error>,
 ) -> Result<T, Error> {
+    let builder = builder.live_view(crate::person::invite);
     let browser = if is_attended() { builder.approver(ask) } else { builder }.build()?;
     let session = browser.session().await?;
     until_interrupted(&browser, work(&session))

@@ -6,7 +6,7 @@ use std::time::Instant;
 use chromiumoxide_cdp::cdp::browser_protocol::fetch::{ContinueRequestParams, FailRequestParams};
 use chromiumoxide_cdp::cdp::browser_protocol::network::ErrorReason;
 use chromiumoxide_cdp::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
-use pagehand_sanitize::{clean_url, host_of, may_load, scrub_line};
+use pagehand_sanitize::{bare_url, clean_url, host_of, may_load, scrub_line};
 use pagehand_snapshot::Signal;
 use serde::Deserialize;
 use serde_json::Value;
@@ -107,7 +107,11 @@ impl Listener for Tab {
                 return self.state.change(State::parsed);
             }
             "Page.windowOpen" => return self.signal(Signal::Announced),
-            "Page.javascriptDialogClosed" => return self.state.change(|state| state.dialog = None),
+            "Page.javascriptDialogClosed" => {
+                self.state.change(|state| state.dialog = None);
+                return self.mailbox.desk.follow_page();
+            }
+            "Page.screencastFrame" => return decode(params).into_iter().for_each(|shot| self.shown(shot)),
             "Page.javascriptDialogOpening" => Self::dialog_opened,
             "Page.frameRequestedNavigation" => Self::navigation_requested,
             "Page.frameNavigated" => Self::committed,
@@ -178,8 +182,11 @@ impl Tab {
     fn dialog_opened(&self, _: &Line, Fields { kind, message, default_prompt: default, url, .. }: Fields) {
         let message = self.mailbox.scrub(&message);
         let known = ["confirm", "prompt", "beforeunload"].contains(&kind.as_str());
-        if known && !self.state.read(|state| state.in_background) {
-            return self.state.change(|state| state.dialog = Some(Dialog { kind, message, default, url }));
+        let is_private = self.mailbox.desk.is_private();
+        if is_private || (known && !self.state.read(|state| state.in_background)) {
+            self.state
+                .change(|state| state.dialog = Some(Dialog { kind, message, default, url, is_private }));
+            return self.mailbox.desk.follow_page();
         }
         self.line.post(HandleJavaScriptDialogParams::new(!known));
         self.mailbox.leave(if known {
@@ -211,7 +218,7 @@ impl Tab {
         }
         let is_error_page = frame.unreachable_url.is_some();
         let url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
-        self.mailbox.events.publish(|| Event::Navigation { url: clean_url(&url, &self.mailbox.secrets) });
+        self.mailbox.events.publish(|| Event::Navigation { url: self.reported(&url) });
         self.state.change(|state| {
             state.documents.clear();
             state.new_document(frame.id);
@@ -223,13 +230,16 @@ impl Tab {
                 state.parsed();
             }
         });
+        self.keep_screencast();
+        self.mailbox.desk.follow_page();
     }
 
     fn moved_within(&self, _: &Line, Fields { frame_id, url, .. }: Fields) {
         if frame_id == self.target {
-            self.mailbox.events.publish(|| Event::Navigation { url: clean_url(&url, &self.mailbox.secrets) });
+            self.mailbox.events.publish(|| Event::Navigation { url: self.reported(&url) });
             self.state.change(|state| state.url = url);
             self.signal(Signal::Fulfilled);
+            self.mailbox.desk.follow_page();
         }
     }
 
@@ -256,7 +266,11 @@ impl Tab {
         line: &Line,
         Fields { kind, frame_id, request_id, loader_id, request, .. }: Fields,
     ) {
-        let what = format!("{} {} {}", request.method, request.url, request.post_data);
+        let is_private = self.mailbox.desk.is_private();
+        let what = match is_private {
+            true => format!("{} {}", request.method, bare_url(&request.url)),
+            false => format!("{} {} {}", request.method, request.url, request.post_data),
+        };
         let is_read = line.session() == self.line.session() || self.config.reach == crate::Reach::All;
         self.state.change(|state| {
             let signal = match kind.as_str() {
@@ -277,7 +291,7 @@ impl Tab {
                 _ => None,
             };
             signal.into_iter().for_each(|signal| state.settle.handle(signal, Instant::now()));
-            if request.url.len() < 4096 {
+            if request.url.len() < 4096 && !is_private {
                 state.log.request_started(&request_id, request.url);
             }
         });
@@ -343,9 +357,9 @@ impl Tab {
 
     /// Whether the fence stops a request, which is then reported.
     fn is_fenced_off(&self, url: &str) -> bool {
-        let is_stopped = !self.config.policy.lets_through(url);
+        let is_stopped = !self.config.policy.lets_through(url) || self.config.person.barrier.bars(url);
         if is_stopped {
-            self.mailbox.events.publish(|| Event::Blocked { url: clean_url(url, &self.mailbox.secrets) });
+            self.mailbox.events.publish(|| Event::Blocked { url: self.reported(url) });
             self.mailbox.leave(Notice::Blocked(self.mailbox.scrub(&host_of(url).unwrap_or_default())));
         }
         is_stopped
@@ -360,7 +374,16 @@ impl Tab {
         }
     }
 
+    /// An address for the host's events. A form may have put what a person typed into its query.
+    fn reported(&self, url: &str) -> String {
+        let url = clean_url(url, &self.mailbox.secrets);
+        if self.mailbox.desk.is_private() { bare_url(&url) } else { url }
+    }
+
     fn log(&self, raw: &str) {
+        if self.mailbox.desk.is_private() {
+            return;
+        }
         let secrets = &self.mailbox.secrets;
         // Past this, a secret that the cut goes through would not be shown anyway.
         let raw = secrets.mask(&raw[..raw.floor_char_boundary(100_000)]);

@@ -22,6 +22,8 @@ use crate::fault::{Fault, Result};
 /// Each realm has this many bits of keys to itself, so a key tells which realm holds its element.
 const KEY_BITS: u32 = 26;
 
+pub(super) const WORLD: &str = "pagehand";
+
 static SCRIPT: LazyLock<String> = LazyLock::new(|| {
     collector_script(&[
         include_str!("../../script/pulse.js"),
@@ -29,6 +31,9 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../script/guard.js"),
         include_str!("../../script/fields.js"),
         include_str!("../../script/scroll.js"),
+        include_str!("../../script/gate.js"),
+        include_str!("../../script/portrait.js"),
+        include_str!("../../script/picker.js"),
     ])
 });
 
@@ -36,7 +41,6 @@ pub(crate) struct Realm {
     pub(super) line: Line,
     pub(super) state: Watch,
     pub(super) context: ExecutionContextId,
-    pub(super) document_handle: RemoteObjectId,
     pub(super) unseen: Mutex<Unseen>,
     collector: RemoteObjectId,
     serial: u64,
@@ -80,28 +84,22 @@ impl Realm {
         let serial = SERIALS.fetch_add(1, Ordering::Relaxed) % (1 << (53 - KEY_BITS));
         let document = state.read(|state| state.document_of(frame));
         let world = CreateIsolatedWorldParams {
-            world_name: Some("pagehand".to_owned()),
+            world_name: Some(WORLD.to_owned()),
             ..CreateIsolatedWorldParams::new(frame.to_owned())
         };
         let context = state.guard(line.call(world)).await?.execution_context_id;
-        let create = |function: &str, options| {
-            let arguments = Some(vec![CallArgument { value: Some(options), ..Default::default() }]);
-            let call = line.call_as(CallFunctionOnParams {
-                execution_context_id: Some(context),
-                arguments,
-                ..CallFunctionOnParams::new(function)
-            });
-            async { Called::into_result(state.guard(call).await?)?.object_id.ok_or(Fault::Navigated) }
-        };
         let options = json!({"firstKey": serial << KEY_BITS, "entersClosedRoots": reach == Reach::All});
-        let (collector, document_handle) =
-            tokio::try_join!(create(&SCRIPT, options), create("() => document", json!(0)))?;
+        let create = line.call_as(CallFunctionOnParams {
+            execution_context_id: Some(context),
+            arguments: Some(vec![CallArgument { value: Some(options), ..Default::default() }]),
+            ..CallFunctionOnParams::new(SCRIPT.as_str())
+        });
+        let collector = Called::into_result(state.guard(create).await?)?.object_id.ok_or(Fault::Navigated)?;
         let (line, state, frame) = (line.clone(), state.clone(), frame.to_owned());
         Ok(Self {
             line,
             state,
             context,
-            document_handle,
             unseen: Mutex::default(),
             collector,
             serial,

@@ -1,0 +1,237 @@
+// Lets a person point at elements. A shield over the viewport keeps the pointer out of every frame,
+// and the gate keeps the shield's events from the page.
+
+import { calls } from "../../dom-reader/collector/calls.js";
+import { extentOf, placementOf, toViewport } from "../../dom-reader/collector/geometry.js";
+import { keyOf } from "../../dom-reader/collector/keys.js";
+import { allRoots, elementAround, focusedElement, frameDocument } from "../../dom-reader/collector/tree.js";
+import { isFrameTag, matches, rootOf, tagOf } from "../../dom-reader/collector/tree.js";
+import { elementAt } from "./aim.js";
+import { installGate } from "./gate.js";
+import { claimable, picking, withinReach } from "./portrait.js";
+
+/** The gate stays shut this long after the last press, for the rest of a double click, in milliseconds. */
+const LINGER = 350;
+const LIFTED = ":modal,[popover]:not([popover=manual]):popover-open";
+const TOUCH_EVENTS = ["wheel", "touchstart", "touchmove", "touchend"];
+
+/**
+ * @param {Node} parent
+ * @param {string} style Set through the CSSOM, which no content security policy forbids.
+ */
+function addPane(parent, style) {
+  const pane = /** @type {HTMLElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "div"));
+  pane.style.cssText = style;
+  return parent.appendChild(pane);
+}
+
+class Picker {
+  /** @param {{ ticket: unknown, prompt: string, most: number }} request */
+  constructor({ ticket, prompt, most }) {
+    this.ticket = JSON.stringify(ticket);
+    this.most = most;
+    /** @type {{ element: Element, mark: HTMLElement }[]} */
+    this.picked = [];
+    /** @type {{ x: number, y: number } | null} */
+    this.pointer = null;
+    this.isClosing = false;
+    this.hasEnded = false;
+    this.closer = 0;
+    this.wake = () => {};
+    this.hear = (/** @type {Event} */ event) => void (event.isTrusted && this.handle(event));
+
+    this.host = addPane(new DocumentFragment(), "all:initial!important;display:contents!important");
+    // With no colour at all, Chromium would pass clicks on to frames in other processes.
+    this.shield = addPane(
+      this.host.attachShadow({ mode: "closed" }),
+      "all:initial;position:fixed;inset:0;background:rgb(128 128 128/1%);cursor:crosshair;touch-action:none",
+    );
+    Object.assign(this.shield, { popover: "manual", tabIndex: -1 });
+    this.paint = addPane(this.shield, "pointer-events:none;font:600 13px/20px system-ui,sans-serif;color:#fff");
+    this.highlight = addPane(this.paint, "position:fixed;background:#4f46e52a;outline:2px solid #4f46e5");
+    this.hint = addPane(
+      this.paint,
+      "position:fixed;z-index:1;inset-inline:0;margin:auto;width:fit-content;max-width:80%;padding:10px 18px;" +
+        "border-radius:12px;background:#1e1b4b;box-shadow:0 4px 24px #0005;text-align:center",
+    );
+    addPane(this.hint, "font-size:15px").textContent = prompt;
+    addPane(this.hint, "font-weight:400;color:#c7d2fe").textContent = "Click to pick · Shift-click to add more · Esc to finish";
+    for (const type of TOUCH_EVENTS) addEventListener(type, this.hear, { capture: true, passive: false });
+    this.keeper = setInterval(() => this.tend(), 100);
+    this.tend();
+  }
+
+  /** Keeps the shield on top and the keys with it, whatever the page opens or rewrites. */
+  tend() {
+    // `document.open()` removes listeners.
+    pickGate().listen();
+    pickGate().keeper = this.hear;
+    const root = this.host.isConnected ? rootOf(this.host) : null;
+    if (root?.elementFromPoint(innerWidth / 2, innerHeight / 2) !== this.host) {
+      // Outside a modal dialog it would be inert, and outside a popover a click on it would close that.
+      const lifted = allRoots()
+        .filter((own) => (own.ownerDocument ?? own) === document)
+        .flatMap((own) => [...own.querySelectorAll(LIFTED)]);
+      const modal = lifted.findLast((own) => matches(own, ":modal") && own.matches(":focus-within"));
+      const holder = lifted.findLast((own) => !modal || modal.contains(own)) ?? document.documentElement;
+      (holder.shadowRoot ?? holder).append(this.host);
+      this.shield.showPopover();
+    }
+    const focused = focusedElement();
+    if (focused && (focused.ownerDocument !== document || isFrameTag(tagOf(focused)))) this.shield.focus();
+    this.draw();
+  }
+
+  draw() {
+    const hovered = this.isClosing ? null : this.underPointer();
+    const panes = [{ element: hovered && claimable(hovered), mark: this.highlight }, ...this.picked];
+    for (const { element, mark } of panes) {
+      const box = element?.isConnected ? toViewport(extentOf(element), element) : null;
+      mark.style.display = box ? "" : "none";
+      if (box) Object.assign(mark.style, { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` });
+    }
+    const isInTheWay = this.pointer !== null && this.pointer.y > innerHeight - 120;
+    this.hint.style.insetBlock = isInTheWay ? "20px auto" : "auto 20px";
+  }
+
+  /** The innermost element under the pointer, through open shadow roots and frames of our origin. */
+  underPointer() {
+    let { pointer } = this;
+    if (!pointer) return null;
+    this.shield.style.pointerEvents = "none";
+    let found = null;
+    for (let page = /** @type {Document | null} */ (document); page; ) {
+      const [own, point] = [page, pointer];
+      /** @type {Element | null} */
+      const element = withinReach(false, () => elementAt(own, point));
+      found = element ?? found;
+      if (!element || !isFrameTag(tagOf(element))) break;
+      const at = placementOf(element);
+      pointer = { x: (pointer.x - at.x) / at.scaleX, y: (pointer.y - at.y) / at.scaleY };
+      page = frameDocument(element);
+    }
+    this.shield.style.pointerEvents = "";
+    return found;
+  }
+
+  /** @param {Event} event */
+  handle(event) {
+    event.stopImmediatePropagation();
+    if (event instanceof KeyboardEvent) {
+      event.preventDefault();
+      if (event.key === "Escape") this.close();
+      return;
+    }
+    // Cancelling `pointerdown` would drop the `mousedown` whose cancelling keeps the focus where it is.
+    if (event.type !== "pointerdown" && event.cancelable) event.preventDefault();
+    if (!(event instanceof MouseEvent) || !/^(wheel|pointer(move|down|up))$/.test(event.type)) return;
+    this.pointer = { x: event.clientX, y: event.clientY };
+    const isOnScrollbar = event.clientX >= this.shield.offsetWidth || event.clientY >= this.shield.offsetHeight;
+    if (event instanceof WheelEvent) this.scroll(event.deltaX, event.deltaY);
+    else if (event.type === "pointerdown" && event.button === 0 && !isOnScrollbar) this.pick(event.shiftKey);
+    if (this.isClosing && event.type !== "pointermove") this.close(event.buttons !== 0);
+    this.draw();
+  }
+
+  /** @param {boolean} adds */
+  pick(adds) {
+    const hovered = this.isClosing ? null : this.underPointer();
+    if (!hovered) return;
+    const element = claimable(hovered);
+    if (!this.picked.some((own) => own.element === element)) {
+      const mark = addPane(this.paint, "position:fixed;outline:2px solid #059669");
+      addPane(mark, "width:20px;background:#059669;text-align:center").textContent = String(this.picked.length + 1);
+      this.picked.push({ element, mark });
+      this.wake();
+    }
+    this.isClosing = !adds || this.picked.length >= this.most;
+  }
+
+  /**
+   * @param {number} left
+   * @param {number} top
+   */
+  scroll(left, top) {
+    const moves = (/** @type {Element} */ element) => {
+      const before = element.scrollLeft + element.scrollTop;
+      element.scrollBy({ left, top, behavior: "instant" });
+      return element.scrollLeft + element.scrollTop !== before;
+    };
+    for (let element = this.underPointer(); element; element = elementAround(element)) {
+      const isPage = element === element.ownerDocument.scrollingElement;
+      if ((isPage || /auto|scroll/.test(getComputedStyle(element).overflow)) && moves(element)) return;
+    }
+  }
+
+  close(isPressed = false) {
+    this.isClosing = true;
+    clearTimeout(this.closer);
+    this.closer = setTimeout(() => this.end(), isPressed ? 10 * LINGER : LINGER);
+  }
+
+  end() {
+    this.hasEnded = true;
+    this.wake();
+  }
+
+  remove() {
+    this.end();
+    clearInterval(this.keeper);
+    for (const type of TOUCH_EVENTS) removeEventListener(type, this.hear, true);
+    pickGate().keeper = null;
+    this.host.remove();
+  }
+}
+
+/** @returns {import("./gate.js").Gate} */
+function pickGate() {
+  // A tab's first blank page has none yet.
+  if (!(Symbol.for("gate") in globalThis)) installGate();
+  return /** @type {any} */ (globalThis)[Symbol.for("gate")];
+}
+
+/** @type {Picker | null} */
+let picker = null;
+
+/** @param {unknown} ticket */
+function pickerOf(ticket) {
+  return picker?.ticket === JSON.stringify(ticket) ? picker : null;
+}
+
+/** @param {{ ticket: unknown, prompt: string, most: number }} request */
+calls.beginPick = (request) => {
+  picker?.remove();
+  picker = new Picker(request);
+  picking.shield = picker.host;
+  return calls.frames(null);
+};
+
+/**
+ * Waits for the element after the first `known`. There is none once the person has finished.
+ * @param {{ ticket: unknown, known: number }} input
+ */
+calls.nextPick = async ({ ticket, known }) => {
+  const own = pickerOf(ticket);
+  while (own && own.picked.length <= known && !own.hasEnded) {
+    await new Promise((resolve) => (own.wake = () => resolve(null)));
+  }
+  const next = own?.picked[known];
+  return next ? keyOf(next.element) : null;
+};
+
+/**
+ * Shows the hint and the highlights, or hides them for a screenshot.
+ * @param {boolean} shown
+ */
+calls.paintPick = (shown) => {
+  if (picker) picker.paint.style.visibility = shown ? "" : "hidden";
+  return shown ? null : calls.frames(null);
+};
+
+/** @param {unknown} ticket */
+calls.endPick = (ticket) => {
+  if (!pickerOf(ticket)) return;
+  picker?.remove();
+  picker = picking.shield = null;
+  return calls.frames(null);
+};

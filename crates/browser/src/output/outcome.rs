@@ -1,0 +1,145 @@
+//! What an action in the page, or a navigation, did.
+
+use pagehand_sanitize::{Draft, Untrusted};
+use pagehand_snapshot::{Changes, Entry, Listing};
+
+use super::Heading;
+use crate::notice::{Notice, draft_of};
+
+/// What an action did: the new page after a navigation, and otherwise what changed.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome(pub(crate) Box<Effects>);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Effects {
+    pub(crate) heading: Heading,
+    /// Whether the address is another than before the action.
+    pub(crate) moved: bool,
+    pub(crate) arrival: Option<Arrival>,
+    pub(crate) changes: Changes,
+    pub(crate) notices: Vec<Notice>,
+    pub(crate) busy: Option<String>,
+    /// What else there is to say about the action itself.
+    pub(crate) remarks: Draft,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Arrival {
+    pub(crate) status: Option<u16>,
+    pub(crate) text: String,
+    /// Which part of the page's text that is, unless it is all of it.
+    pub(crate) part: Option<&'static str>,
+    pub(crate) listing: Listing,
+}
+
+impl Outcome {
+    /// The page's address, without credentials or tokens.
+    pub fn url(&self) -> &str {
+        &self.0.heading.url
+    }
+
+    /// The page's title.
+    pub fn title(&self) -> &str {
+        &self.0.heading.title
+    }
+
+    /// Whether this is another page, or another part of the same one.
+    pub fn navigated(&self) -> bool {
+        self.0.arrival.is_some()
+    }
+
+    /// The HTTP status of the new page.
+    pub fn status(&self) -> Option<u16> {
+        self.0.arrival.as_ref()?.status
+    }
+
+    /// The first part of the new page, or else the text that appeared.
+    pub fn text(&self) -> &str {
+        self.0.arrival.as_ref().map_or(self.0.changes.text(), |arrival| &arrival.text)
+    }
+
+    /// The same, for quoting in a reply or an error.
+    pub fn quoted_text(&self) -> Untrusted {
+        Untrusted::assembled(self.text().to_owned())
+    }
+
+    /// The first entries of the new page, or else those that appeared or changed.
+    pub fn entries(&self) -> &[Entry] {
+        self.0.arrival.as_ref().map_or(self.0.changes.added(), |arrival| arrival.listing.entries())
+    }
+
+    /// What changed within the page. Empty after a navigation.
+    pub fn changes(&self) -> &Changes {
+        &self.0.changes
+    }
+
+    /// Dialogs, downloads, blocked hosts and the like, since the last outcome.
+    pub fn notices(&self) -> &[Notice] {
+        &self.0.notices
+    }
+
+    /// Whether the work that the action started was over when it answered.
+    pub fn is_settled(&self) -> bool {
+        self.0.busy.is_none()
+    }
+
+    pub(crate) fn awaits_answer(&self) -> bool {
+        self.0.notices.iter().any(|notice| matches!(notice, Notice::Dialog { .. }))
+    }
+
+    pub(crate) fn changed_anything(&self) -> bool {
+        self.0.moved
+            || self.navigated()
+            || !self.0.changes.is_empty()
+            || self.0.changes.scrolled()
+            || self.awaits_answer()
+    }
+
+    /// The page, or what changed in it.
+    pub(crate) fn state(&self) -> Draft {
+        let Effects { heading, moved, arrival, changes, .. } = &*self.0;
+        let mut draft = Draft::new();
+        if *moved || arrival.is_some() {
+            draft.quote(heading.line());
+        }
+        draft.quote(changes.lines());
+        match arrival {
+            Some(Arrival { text, part, listing, .. }) => {
+                draft.quote(Untrusted::assembled(text.clone())).quote(listing.lines());
+                draft.say(
+                    part.map(|part| format!("The text is {part}; browser_read has all of it."))
+                        .unwrap_or_default(),
+                );
+                draft.say(listing.footer().filter(|_| listing.total() > 0).unwrap_or_default());
+            }
+            None if changes.is_empty() && (self.changed_anything() || !self.0.notices.is_empty()) => {}
+            None => _ = draft.say(changes.remarks()),
+        }
+        draft
+    }
+
+    /// What must be mentioned even where the state is not shown.
+    pub(crate) fn asides(&self) -> Draft {
+        let mut draft = self.0.remarks.clone();
+        let status = self.status().filter(|&status| status >= 400);
+        draft.say(
+            status.map(|status| format!("The server answered with status {status}.")).unwrap_or_default(),
+        );
+        let busy = self
+            .0
+            .busy
+            .as_ref()
+            .map(|why| format!("The page has not settled: {why}. Call browser_wait if more is to come."));
+        draft.append(draft_of(&self.0.notices)).say(busy.unwrap_or_default());
+        draft
+    }
+
+    pub(crate) fn draft(&self) -> Draft {
+        let mut draft = self.state();
+        draft.append(self.asides());
+        if draft.is_empty() {
+            draft.say("The page scrolled, and nothing else changed.");
+        }
+        draft
+    }
+}

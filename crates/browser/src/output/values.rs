@@ -1,0 +1,221 @@
+//! What the actions that only look return.
+
+use pagehand_dom_reader::{Gap, Link, Markdown, Node};
+use pagehand_procedures::Read;
+use pagehand_sanitize::{Draft, Error, Secrets};
+use pagehand_snapshot::{Entry, Image, Listing};
+
+use super::{CHUNK, Heading, Output, Paging, ROOM};
+
+/// A chunk of a page as Markdown.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub(crate) heading: Heading,
+    pub(crate) markdown: String,
+    pub(crate) gaps: Vec<Gap>,
+    pub(crate) paging: Paging,
+    pub(crate) remark: &'static str,
+}
+
+/// One page of the numbered list.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub(crate) heading: Heading,
+    pub(crate) listing: Listing,
+}
+
+/// Some of a page's links.
+#[derive(Clone, Debug)]
+pub struct Links {
+    pub(crate) heading: Heading,
+    pub(crate) links: Vec<Link>,
+    pub(crate) gaps: Vec<Gap>,
+    pub(crate) paging: Paging,
+}
+
+/// A picture of the page.
+#[derive(Clone, Debug)]
+pub struct Screenshot {
+    pub(crate) image: Image,
+    pub(crate) marks: Listing,
+    pub(crate) remark: String,
+}
+
+/// What a batch or a procedure read and did.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub(crate) draft: Draft,
+    /// The same with nothing left for a later page.
+    pub(crate) whole: Draft,
+    pub(crate) readings: Vec<String>,
+    pub(crate) images: Vec<Image>,
+}
+
+/// Lines, such as those of the log or the history.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub(crate) lines: Vec<String>,
+    pub(crate) remark: String,
+}
+
+impl Reading {
+    pub(crate) fn of(
+        root: Node<'_>,
+        heading: Heading,
+        read: &Read,
+        secrets: &Secrets,
+    ) -> Result<Self, Error> {
+        let whole = Markdown::of(root, secrets);
+        let (markdown, remark) = match read.find.as_deref().map(|needle| whole.find(needle)) {
+            Some(found) if found.hits() == 0 => {
+                (found, "Nothing matches. Try fewer words, or read without find.")
+            }
+            Some(found) => (found, ""),
+            None if whole.as_str().is_empty() && !root.is_shown() => (whole, "That element is hidden."),
+            None if whole.as_str().is_empty() => (whole, "There is no text."),
+            None => (whole, ""),
+        };
+        let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(CHUNK))?;
+        let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
+        Ok(Self {
+            heading,
+            markdown: chunk.text().to_owned(),
+            gaps: markdown.gaps().to_vec(),
+            paging,
+            remark,
+        })
+    }
+
+    /// The chunk.
+    pub fn markdown(&self) -> &str {
+        &self.markdown
+    }
+
+    /// What could not be read, in this chunk or any other.
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+
+    /// The length of all the chunks together, in characters.
+    pub fn total(&self) -> usize {
+        self.paging.total
+    }
+
+    /// Where the next chunk starts, if there is one.
+    pub fn next_offset(&self) -> Option<usize> {
+        self.paging.next_offset
+    }
+}
+
+impl Snapshot {
+    /// The entries on this page of the list.
+    pub fn entries(&self) -> &[Entry] {
+        self.listing.entries()
+    }
+
+    /// What could not be looked into.
+    pub fn gaps(&self) -> &[Gap] {
+        self.listing.gaps()
+    }
+
+    /// How many entries there are on all pages.
+    pub fn total(&self) -> usize {
+        self.listing.total()
+    }
+
+    /// Where the next page of the list starts, if there is one.
+    pub fn next_offset(&self) -> Option<usize> {
+        self.listing.next_offset()
+    }
+}
+
+impl Links {
+    /// The links, in rendered order.
+    pub fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// What could not be looked into.
+    pub fn gaps(&self) -> &[Gap] {
+        &self.gaps
+    }
+
+    /// How many links pass the filters.
+    pub fn total(&self) -> usize {
+        self.paging.total
+    }
+
+    /// Where the next links start, if there are more.
+    pub fn next_offset(&self) -> Option<usize> {
+        self.paging.next_offset
+    }
+
+    pub(crate) fn line(link: &Link) -> String {
+        format!("[{}] {}", link.url(), link.text())
+    }
+}
+
+impl Screenshot {
+    /// The picture.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    /// The entries whose refs are drawn on it.
+    pub fn marks(&self) -> &[Entry] {
+        self.marks.entries()
+    }
+}
+
+impl Run {
+    /// What `Display` shows, but whole, however long it is.
+    pub fn whole(&self) -> String {
+        self.whole.seal_within(usize::MAX)
+    }
+
+    /// The whole of what each reading step gave, in order.
+    pub fn readings(&self) -> &[String] {
+        &self.readings
+    }
+
+    /// The last screenshots that its steps took, 8 at most.
+    pub fn images(&self) -> &[Image] {
+        &self.images
+    }
+}
+
+impl Report {
+    /// The lines.
+    pub fn lines(&self) -> &[String] {
+        &self.lines
+    }
+
+    pub(crate) fn saying(remark: impl Into<String>) -> Output {
+        Output::Report(Self { lines: Vec::new(), remark: remark.into() })
+    }
+
+    /// As many of `lines` from `offset` on as fit in a reply.
+    pub(crate) fn paged(lines: Vec<String>, offset: usize, if_empty: &str) -> Output {
+        let (lines, paging) = Paging::cut(lines, offset, ROOM, |line| line.chars().count());
+        let remark = if paging.total == 0 { if_empty.to_owned() } else { paging.footer(lines.is_empty()) };
+        Output::Report(Self { lines, remark })
+    }
+}
+
+macro_rules! pages {
+    ($($kind:ident),*) => {$(
+        impl $kind {
+            /// The page's address, without credentials or tokens.
+            pub fn url(&self) -> &str {
+                &self.heading.url
+            }
+
+            /// The page's title.
+            pub fn title(&self) -> &str {
+                &self.heading.title
+            }
+        }
+    )*};
+}
+
+pages!(Reading, Snapshot, Links);

@@ -1,0 +1,216 @@
+//! What a person's mouse and keyboard can say to the page. It is passed on, and never kept.
+
+use std::fmt;
+
+use chromiumoxide_cdp::cdp::browser_protocol::input::{
+    DispatchKeyEventParams, DispatchKeyEventType, DispatchMouseEventParams, DispatchMouseEventType,
+    InsertTextParams, MouseButton,
+};
+use chromiumoxide_cdp::cdp::browser_protocol::page::{
+    GetNavigationHistoryParams, HandleJavaScriptDialogParams, NavigateToHistoryEntryParams, ReloadParams,
+};
+use serde::Deserialize;
+
+use crate::tab::Tab;
+
+/// One thing that a person does, for [`Seat::send`](super::Seat::send).
+///
+/// Fields have the meaning that they have in the DOM's events. Points are in the CSS pixels of a
+/// [`Frame`](super::Frame). As JSON it has a `kind`: `{"kind": "text", "text": "…"}`.
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Input {
+    /// The mouse moved, or one of its buttons did.
+    Mouse {
+        /// What happened.
+        phase: Phase,
+        /// From the left.
+        x: f64,
+        /// From the top.
+        y: f64,
+        /// The button that moved: 0 is the left one, 1 the middle one, 2 the right one.
+        button: u8,
+        /// The buttons that are down, as a sum: 1 is the left one, 2 the right one, 4 the middle one.
+        buttons: u8,
+        /// 2 for the second click of a double click.
+        clicks: u8,
+        /// The keys that are held.
+        #[serde(default)]
+        modifiers: Modifiers,
+    },
+    /// The wheel turned.
+    Wheel {
+        /// From the left.
+        x: f64,
+        /// From the top.
+        y: f64,
+        /// How far to the right.
+        dx: f64,
+        /// How far down.
+        dy: f64,
+    },
+    /// A key went down or came up. One that stands for a character types it.
+    Key {
+        /// Whether it went down.
+        down: bool,
+        /// Its meaning, such as `a` or `Enter`.
+        key: String,
+        /// Its place, such as `KeyA`.
+        code: String,
+        /// Its Windows virtual key code, such as 13 for `Enter`.
+        key_code: u8,
+        /// The keys that are held.
+        #[serde(default)]
+        modifiers: Modifiers,
+    },
+    /// Text was pasted, or came from an input method.
+    Text {
+        /// The text.
+        text: String,
+    },
+    /// The open [dialog](super::Status::dialog) was answered.
+    Dialog {
+        /// Whether with OK.
+        accept: bool,
+        /// The answer to a prompt.
+        text: Option<String>,
+    },
+    /// The back button.
+    Back,
+    /// The reload button.
+    Reload,
+}
+
+/// What a mouse did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Phase {
+    /// It moved.
+    Move,
+    /// A button went down.
+    Down,
+    /// A button came up.
+    Up,
+}
+
+/// Which modifier keys are held. Set fields on the default, which has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Modifiers {
+    /// Alt, or Option.
+    pub alt: bool,
+    /// Control.
+    pub control: bool,
+    /// Command, or the Windows key.
+    pub meta: bool,
+    /// Shift.
+    pub shift: bool,
+}
+
+impl Modifiers {
+    fn bits(self) -> i64 {
+        [self.shift, self.meta, self.control, self.alt]
+            .into_iter()
+            .fold(0, |bits, held| bits << 1 | i64::from(held))
+    }
+}
+
+impl Input {
+    /// Queues it at once, so that inputs keep their order. Only going back has anything to wait for.
+    pub(super) async fn deliver(self, tab: &Tab) {
+        let line = tab.line();
+        match self {
+            Self::Mouse { phase, x, y, button, buttons, clicks, modifiers } => {
+                let (kind, button) = match phase {
+                    Phase::Move => (DispatchMouseEventType::MouseMoved, (buttons & 1 == 1).then_some(0)),
+                    Phase::Down => (DispatchMouseEventType::MousePressed, Some(button)),
+                    Phase::Up => (DispatchMouseEventType::MouseReleased, Some(button)),
+                };
+                line.post(DispatchMouseEventParams {
+                    button: Some(match button {
+                        Some(0) => MouseButton::Left,
+                        Some(1) => MouseButton::Middle,
+                        Some(2) => MouseButton::Right,
+                        _ => MouseButton::None,
+                    }),
+                    buttons: Some(buttons.into()),
+                    click_count: Some(clicks.into()),
+                    modifiers: Some(modifiers.bits()),
+                    ..DispatchMouseEventParams::new(kind, x, y)
+                });
+            }
+            Self::Wheel { x, y, dx, dy } => line.post(DispatchMouseEventParams {
+                delta_x: Some(dx),
+                delta_y: Some(dy),
+                ..DispatchMouseEventParams::new(DispatchMouseEventType::MouseWheel, x, y)
+            }),
+            Self::Key { down, key, code, key_code, modifiers } => {
+                line.post(key_event(down, key, code, key_code, modifiers));
+            }
+            Self::Text { text } => line.post(InsertTextParams::new(text)),
+            Self::Dialog { accept, text } => {
+                line.post(HandleJavaScriptDialogParams { accept, prompt_text: text })
+            }
+            Self::Reload => line.post(ReloadParams::default()),
+            Self::Back => {
+                let Ok(history) = tab.call(GetNavigationHistoryParams {}).await else { return };
+                let earlier = history.entries.iter().take(history.current_index as usize).next_back();
+                match earlier.filter(|entry| pagehand_sanitize::may_load(&entry.url)) {
+                    Some(entry) => line.post(NavigateToHistoryEntryParams::new(entry.id)),
+                    None => tab.leave_for_opener(),
+                }
+            }
+        }
+    }
+}
+
+fn key_event(down: bool, key: String, code: String, key_code: u8, held: Modifiers) -> DispatchKeyEventParams {
+    // Windows reports AltGr as Control with Alt.
+    let is_shortcut = held.meta || (held.control && !held.alt);
+    let text = match key.as_str() {
+        _ if !down || is_shortcut => None,
+        "Enter" => Some("\r".to_owned()),
+        _ => (key.chars().count() == 1).then(|| key.clone()),
+    };
+    // On macOS these shortcuts belong to the menu bar, which synthetic keys never reach.
+    let command = match key.as_str() {
+        _ if !down || !held.meta => None,
+        "a" => Some("selectAll"),
+        "x" => Some("cut"),
+        "z" if held.shift => Some("redo"),
+        "z" => Some("undo"),
+        _ => None,
+    };
+    let kind = match text {
+        Some(_) => DispatchKeyEventType::KeyDown,
+        None if down => DispatchKeyEventType::RawKeyDown,
+        None => DispatchKeyEventType::KeyUp,
+    };
+    DispatchKeyEventParams {
+        key: Some(key),
+        code: Some(code),
+        windows_virtual_key_code: Some(key_code.into()),
+        modifiers: Some(held.bits()),
+        commands: command.map(|command| vec![command.to_owned()]),
+        text,
+        ..DispatchKeyEventParams::new(kind)
+    }
+}
+
+/// Shows its kind alone, since it may be part of a password.
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Mouse { .. } => "Mouse",
+            Self::Wheel { .. } => "Wheel",
+            Self::Key { .. } => "Key",
+            Self::Text { .. } => "Text",
+            Self::Dialog { .. } => "Dialog",
+            Self::Back => "Back",
+            Self::Reload => "Reload",
+        })
+    }
+}

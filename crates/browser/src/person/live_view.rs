@@ -1,0 +1,157 @@
+//! A web page on loopback in which a person watches a hidden browser, and takes it over.
+
+mod http;
+mod relay;
+
+use std::fmt;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use pagehand_sanitize::{Error, ErrorKind};
+use pagehand_snapshot::Holder;
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+use super::Seat;
+use crate::builder::{Builder, Config};
+use crate::notice::Mailbox;
+use crate::session::Session;
+
+const MOST_CONNECTIONS: usize = 64;
+
+/// A request for a person, with the address at which they find the page.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Invitation {
+    /// The live view. Whoever has it can operate the browser, so never show it to the model.
+    pub url: String,
+    /// Why they are wanted, in the words of the model or the host.
+    pub reason: Option<String>,
+    /// Whether they are to pick, or to take over.
+    pub holder: Holder,
+    /// Whether the live view is on somebody's screen already.
+    pub is_watched: bool,
+    /// Whether the browser was launched with a window, which has come to the front.
+    pub is_headed: bool,
+}
+
+/// Where a session's live view is.
+pub(crate) struct Address {
+    host: String,
+    token: String,
+    /// Each open socket holds a clone.
+    watchers: Arc<()>,
+}
+
+impl Builder {
+    /// Calls `invite` when the model or the host asks for a person, with the address of a live view
+    /// that is started then. It must return at once.
+    ///
+    /// Default: none, so a hidden browser can be shown only through a [`Seat`] or
+    /// [`Session::live_view`].
+    pub fn live_view(mut self, invite: impl Fn(Invitation) + Send + Sync + 'static) -> Self {
+        self.0.person.invite = Some(Arc::new(invite));
+        self
+    }
+}
+
+impl Session {
+    /// The address of this session's live view, which is started at the first call and ends with the
+    /// session. Whoever has it can operate the browser, so never show it to the model. Cancel safe.
+    ///
+    /// # Errors
+    ///
+    /// `BrowserUnavailable` if no port on loopback can be had.
+    pub async fn live_view(&self) -> Result<String, Error> {
+        address(&self.seat()).await.map(Address::url)
+    }
+}
+
+/// Tells the host that a person is wanted, if it has asked to be told.
+pub(crate) async fn invite(mailbox: &Arc<Mailbox>, config: &Arc<Config>) -> Result<(), Error> {
+    let Some(invite) = &config.person.invite else { return Ok(()) };
+    let seat = Seat::new(mailbox, config);
+    let (address, status) = (address(&seat).await?, seat.status());
+    invite(Invitation {
+        url: address.url(),
+        reason: status.reason,
+        holder: status.holder,
+        is_watched: address.is_watched(),
+        is_headed: config.headed,
+    });
+    Ok(())
+}
+
+async fn address(seat: &Seat) -> Result<&Address, Error> {
+    let failed = |error: &dyn fmt::Display| {
+        Error::new(ErrorKind::BrowserUnavailable, format!("The live view cannot be started: {error}."))
+    };
+    let start = async || {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(|error| failed(&error))?;
+        let host = listener.local_addr().map_err(|error| failed(&error))?.to_string();
+        let mut random = [0; 16];
+        getrandom::fill(&mut random).map_err(|error| failed(&error))?;
+        let address = Address {
+            host,
+            token: format!("{:032x}", u128::from_le_bytes(random)),
+            watchers: Arc::default(),
+        };
+        seat.config.person.barrier.bar(&address.root()).await;
+        let address = Arc::new(address);
+        start_serving(listener, Arc::clone(&address), seat.clone());
+        Ok(address)
+    };
+    seat.desk().live_view.get_or_try_init(start).await.map(Arc::as_ref)
+}
+
+/// Not inlined: serving can lead back to `address`, and the compiler cannot prove such a cycle `Send`.
+fn start_serving(listener: TcpListener, address: Arc<Address>, seat: Seat) {
+    tokio::spawn(serve(listener, address, seat));
+}
+
+async fn serve(listener: TcpListener, address: Arc<Address>, seat: Seat) {
+    let mut connections = JoinSet::new();
+    loop {
+        tokio::select! {
+            () = seat.desk().until(|board| board.is_closed) => break,
+            Some(_) = connections.join_next() => {}
+            accepted = listener.accept(), if connections.len() < MOST_CONNECTIONS => match accepted {
+                Ok((stream, _)) => _ = connections.spawn(http::answer(stream, Arc::clone(&address), seat.clone())),
+                // Such as having no file descriptor left, which a tight loop would not cure.
+                Err(_) => tokio::time::sleep(Duration::from_millis(200)).await,
+            },
+        }
+    }
+    drop(listener);
+    seat.config.person.barrier.lift(&address.root());
+}
+
+impl Address {
+    fn root(&self) -> String {
+        format!("http://{}/", self.host)
+    }
+
+    fn url(&self) -> String {
+        format!("{}{}/", self.root(), self.token)
+    }
+
+    fn is_watched(&self) -> bool {
+        Arc::strong_count(&self.watchers) > 1
+    }
+}
+
+impl fmt::Debug for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Address").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Invitation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Invitation")
+            .field("reason", &self.reason)
+            .field("holder", &self.holder)
+            .finish_non_exhaustive()
+    }
+}

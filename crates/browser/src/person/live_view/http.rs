@@ -1,0 +1,112 @@
+//! Three files and a socket, for whoever has the token.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+
+use super::Address;
+use crate::person::Seat;
+
+const LONGEST_HEAD: usize = 32 << 10;
+const LONGEST_MESSAGE: usize = 1 << 20;
+const PATIENCE: Duration = Duration::from_secs(5);
+const FILES: [(&str, &str, &str); 3] = [
+    ("", "text/html", include_str!("view.html")),
+    ("view.css", "text/css", include_str!("view.css")),
+    ("view.js", "text/javascript", include_str!("view.js")),
+];
+
+enum Route {
+    File { media_type: &'static str, body: &'static str },
+    Socket { accept: String },
+}
+
+pub(super) async fn answer(mut stream: TcpStream, address: Arc<Address>, seat: Seat) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    let route = tokio::time::timeout(PATIENCE, read_request(&mut stream, &address)).await??;
+    let (status, media_type, body) = match route {
+        Some(Route::Socket { accept }) => {
+            let head = format!(
+                "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
+                 Sec-WebSocket-Accept: {accept}\r\n\r\n"
+            );
+            stream.write_all(head.as_bytes()).await?;
+            let limits = WebSocketConfig::default()
+                .max_message_size(Some(LONGEST_MESSAGE))
+                .max_frame_size(Some(LONGEST_MESSAGE));
+            let _watching = Arc::clone(&address.watchers);
+            super::relay::relay(
+                WebSocketStream::from_raw_socket(stream, Role::Server, Some(limits)).await,
+                seat,
+            )
+            .await;
+            return Ok(());
+        }
+        Some(Route::File { media_type, body }) => ("200 OK", media_type, body),
+        None => ("403 Forbidden", "text/plain", "Forbidden\n"),
+    };
+    let response = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {media_type}; charset=utf-8\r\nContent-Length: {}\r\n\
+         Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \
+         connect-src ws://{}; frame-ancestors 'none'; base-uri 'none'; form-action 'none'\r\n\
+         Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Resource-Policy: same-origin\r\n\
+         Referrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff\r\nCache-Control: no-store\r\n\
+         Connection: close\r\n\r\n{body}",
+        body.len(),
+        address.host,
+    );
+    tokio::time::timeout(PATIENCE, stream.write_all(response.as_bytes())).await?
+}
+
+async fn read_request(stream: &mut TcpStream, address: &Address) -> io::Result<Option<Route>> {
+    let mut head = Vec::with_capacity(2048);
+    while head.len() < LONGEST_HEAD && stream.read_buf(&mut head).await? > 0 {
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(&head) {
+            Ok(httparse::Status::Partial) => {}
+            Ok(httparse::Status::Complete(_)) => return Ok(route(&request, address)),
+            Err(_) => break,
+        }
+    }
+    Ok(None)
+}
+
+fn route(request: &httparse::Request<'_, '_>, address: &Address) -> Option<Route> {
+    let header = |name: &str| {
+        request
+            .headers
+            .iter()
+            .find(|header| header.name.eq_ignore_ascii_case(name))
+            .map(|header| header.value)
+    };
+    let (token, file) = request.path?.strip_prefix('/')?.split_once('/')?;
+    // Another name for this address is how a site would make itself our origin.
+    let is_for_us = request.method == Some("GET") && header("host") == Some(address.host.as_bytes());
+    let is_from_us = header("origin").map(|origin| origin == format!("http://{}", address.host).as_bytes());
+    if !is_for_us || is_from_us == Some(false) || !is_same_secret(token, &address.token) {
+        return None;
+    }
+    if file == "socket" {
+        return is_from_us
+            .and(header("sec-websocket-key"))
+            .map(|key| Route::Socket { accept: derive_accept_key(key) });
+    }
+    FILES
+        .into_iter()
+        .find(|&(name, ..)| name == file)
+        .map(|(_, media_type, body)| Route::File { media_type, body })
+}
+
+/// Takes as long wherever the two differ.
+fn is_same_secret(given: &str, secret: &str) -> bool {
+    let difference =
+        given.bytes().zip(secret.bytes()).fold(0, |sum, (a, b)| std::hint::black_box(sum | (a ^ b)));
+    given.len() == secret.len() && difference == 0
+}

@@ -1,0 +1,208 @@
+//! The person's side of a session, for a host with a window of its own.
+
+use std::fmt;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use pagehand_sanitize::{Error, ErrorKind, clean_url};
+use pagehand_snapshot::{Holder, Party};
+use serde::Serialize;
+
+use super::{Desk, Input, Picks};
+use crate::builder::Config;
+use crate::notice::Mailbox;
+use crate::tab::Viewer;
+
+/// Where a person sits: it shows the page, takes their input, and lets them take over, pick and hand
+/// back. No method waits for the agent's calls.
+///
+/// It does not keep its [`Session`](crate::Session) alive. Never give one to the model.
+#[derive(Clone)]
+pub struct Seat {
+    pub(super) mailbox: Arc<Mailbox>,
+    pub(super) config: Arc<Config>,
+}
+
+/// What to show beside the page. Its strings come from the page or the model: show them as text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Status {
+    /// Who has the page.
+    pub holder: Holder,
+    /// Why the person was asked to take over, or what they were asked to pick.
+    pub reason: Option<String>,
+    /// The page's address, without credentials or tokens, if a page is open.
+    pub url: Option<String>,
+    /// The agent's last 12 actions, the oldest first.
+    pub actions: Vec<String>,
+    /// The dialog that blocks the page. No frame shows it.
+    pub dialog: Option<PageDialog>,
+}
+
+/// A dialog that a page has opened.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PageDialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    /// What it says.
+    pub message: String,
+}
+
+/// The pictures of the current tab as it changes. The browser takes none once this is dropped.
+pub struct Frames {
+    mailbox: Arc<Mailbox>,
+    viewer: Option<Viewer>,
+}
+
+/// One picture of the viewport. Nothing in it is blanked, so it is for the person alone.
+#[derive(Clone)]
+pub struct Frame {
+    jpeg: Vec<u8>,
+    width: f64,
+    height: f64,
+}
+
+impl Seat {
+    pub(crate) fn new(mailbox: &Arc<Mailbox>, config: &Arc<Config>) -> Self {
+        mailbox.desk.change(|board| board.is_seated = true);
+        Self { mailbox: Arc::clone(mailbox), config: Arc::clone(config) }
+    }
+
+    /// How things stand.
+    pub fn status(&self) -> Status {
+        let tab = self.desk().tab();
+        let url = tab.as_ref().map(|tab| clean_url(&tab.url(), &self.config.secrets));
+        let dialog = tab.and_then(|tab| tab.state().read(|state| state.dialog.clone()));
+        self.desk().read(|board| Status {
+            holder: board.control.holder(),
+            reason: match board.control.holder() {
+                Holder::Picker => board.prompt.clone(),
+                _ => board.reason.clone(),
+            },
+            url,
+            actions: board.actions.iter().cloned().collect(),
+            dialog: dialog.map(|dialog| PageDialog { kind: dialog.kind, message: dialog.message }),
+        })
+    }
+
+    /// Waits for a status other than `known`. There is none once the session has been dropped. Cancel safe.
+    pub async fn status_after(&self, known: &Status) -> Option<Status> {
+        let mut changes = self.desk().subscribe();
+        while !self.desk().read(|board| board.is_closed) {
+            match self.status() {
+                status if status == *known => changes.changed().await.ok()?,
+                status => return Some(status),
+            }
+        }
+        None
+    }
+
+    /// The page as it changes. It follows pop-ups and switches of tab.
+    pub fn frames(&self) -> Frames {
+        Frames { mailbox: Arc::clone(&self.mailbox), viewer: None }
+    }
+
+    /// Takes the page from the agent, whose call under way ends with `paused`. It also ends a pick.
+    /// The model cannot take the page back. Cancel safe.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidInput` if no page is open.
+    pub async fn take_over(&self) -> Result<(), Error> {
+        self.mailbox.hand_over(&self.config, Party::Person, None).await
+    }
+
+    /// Gives the page to the agent, and ends a pick.
+    pub fn hand_back(&self) {
+        if self.desk().is_private() {
+            self.mailbox.remark("The person had the page, and has handed it back. It may have changed.");
+        }
+        self.desk().hand_back(Party::Person).ok();
+    }
+
+    /// Lets the person pick elements, and then returns the page to whoever had it. Cancelling it
+    /// ends the pick.
+    ///
+    /// # Errors
+    ///
+    /// `Paused` if a pick is under way, and `InvalidInput` if no page is open.
+    pub async fn pick(&self) -> Result<Picks, Error> {
+        super::pick(&self.mailbox, &self.config, Party::Person, None).await
+    }
+
+    /// Passes the person's input on to the page. Cancel safe.
+    ///
+    /// # Errors
+    ///
+    /// `Denied` while the agent has the page, and `InvalidInput` if no page is open.
+    pub async fn send(&self, input: Input) -> Result<(), Error> {
+        if self.desk().holder() == Holder::Agent {
+            return Err(Error::new(ErrorKind::Denied, "The agent has the page. Take over first."));
+        }
+        input.deliver(&*self.desk().check_reachable(Party::Person, &self.config)?).await;
+        Ok(())
+    }
+
+    pub(super) fn desk(&self) -> &Desk {
+        &self.mailbox.desk
+    }
+}
+
+impl Frames {
+    /// The newest picture that has not been given yet; a slow reader skips some. There is none once
+    /// the session has been dropped. Cancel safe.
+    pub async fn next(&mut self) -> Option<Frame> {
+        let desk = &self.mailbox.desk;
+        let mut changes = desk.subscribe();
+        while !desk.read(|board| board.is_closed) {
+            let tab = desk.tab();
+            self.viewer.take_if(|viewer| !tab.as_ref().is_some_and(|tab| viewer.is_of(tab)));
+            self.viewer = self.viewer.take().or_else(|| tab.map(|tab| tab.view()));
+            let shot = async { self.viewer.as_mut()?.next().await };
+            tokio::select! {
+                Some(shot) = shot => {
+                    let Ok(jpeg) = BASE64_STANDARD.decode(&shot.data) else { continue };
+                    return Some(Frame { jpeg, width: shot.metadata.device_width, height: shot.metadata.device_height });
+                }
+                _ = changes.changed() => {}
+            }
+        }
+        None
+    }
+}
+
+impl Frame {
+    /// The picture, as a JPEG. It may have more or fewer pixels than the viewport.
+    pub fn jpeg(&self) -> &[u8] {
+        &self.jpeg
+    }
+
+    /// The viewport's width, in CSS pixels.
+    pub fn width(&self) -> f64 {
+        self.width
+    }
+
+    /// The viewport's height, in CSS pixels.
+    pub fn height(&self) -> f64 {
+        self.height
+    }
+}
+
+impl fmt::Debug for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Seat").field("holder", &self.desk().holder()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Frames {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frames").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Frame({}×{}, {} bytes)", self.width, self.height, self.jpeg.len())
+    }
+}

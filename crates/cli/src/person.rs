@@ -1,0 +1,61 @@
+//! Bringing a person to the page, and the command that asks one to pick.
+
+use std::ffi::OsString;
+use std::process::{Command, Stdio};
+
+use pagehand::{Error, Holder, Invitation, Output};
+
+use crate::arguments::Pick;
+use crate::options::Options;
+use crate::pages::show;
+use crate::terminal::{in_session, tell, warn};
+
+pub(crate) async fn pick(arguments: Pick, options: &Options) -> Result<(), Error> {
+    let picks = in_session(options.builder(false)?, async |session| {
+        session.open(&arguments.url).await?.notices().iter().for_each(tell);
+        session.pick(arguments.prompt.unwrap_or_default()).await
+    });
+    show(&Output::Picks(picks.await?), options)
+}
+
+/// Names the live view on standard error, and opens it unless the person has the page before them.
+pub(crate) fn invite(invitation: Invitation) {
+    let task = if invitation.holder == Holder::Picker { "pick elements" } else { "take the page" };
+    let reason = invitation.reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+    tell(format!("You are asked to {task}{reason}"));
+    announce(&invitation.url, !invitation.is_watched && !invitation.is_headed);
+}
+
+pub(crate) fn announce(url: &str, opens: bool) {
+    tell(format!("Live view: {url}"));
+    if opens && !openers().iter().any(|opener| open_with(opener, url)) {
+        warn("no browser could be opened. Open the live view yourself, or set BROWSER.");
+    }
+}
+
+/// The commands in `BROWSER`, which is a list as `PATH` is, or else the system's own.
+fn openers() -> Vec<OsString> {
+    match std::env::var_os("BROWSER").filter(|list| !list.is_empty()) {
+        Some(list) => std::env::split_paths(&list).map(Into::into).collect(),
+        None if cfg!(target_os = "macos") => vec!["open".into()],
+        None if cfg!(windows) => vec!["rundll32 url.dll,FileProtocolHandler".into()],
+        None => vec!["xdg-open".into(), "wslview".into()],
+    }
+}
+
+/// An opener is a program, or a command line in which `%s` may stand for the address. No shell reads it.
+fn open_with(opener: &OsString, url: &str) -> bool {
+    let line = opener.to_string_lossy();
+    let mut words: Vec<OsString> = match std::path::Path::new(opener).is_file() {
+        true => vec![opener.clone()],
+        false => line.split_whitespace().map(|word| word.replace("%s", url).into()).collect(),
+    };
+    words.extend((!line.contains("%s")).then(|| url.into()));
+    let mut command = Command::new(&words[0]);
+    // Our standard input and output may be an MCP connection.
+    command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // So that Ctrl-C in our terminal does not close the person's browser.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.spawn().map(|mut child| std::thread::spawn(move || child.wait())).is_ok()
+}
