@@ -2,6 +2,8 @@
 //! nothing else.
 
 mod bench;
+#[cfg(unix)]
+mod raw;
 mod site;
 
 use std::fs::File;
@@ -12,6 +14,8 @@ use std::sync::OnceLock;
 use pagehand::{Browser, Builder, Policy};
 
 pub use self::bench::Bench;
+#[cfg(unix)]
+pub use self::raw::Raw;
 pub use self::site::{Request, Response, Site};
 
 /// The flags that keep a browser to loopback.

@@ -98,7 +98,14 @@ calls.pulse = async ({ channel }) => {
   }
   const before = activity.changes + scrollEvents;
   await nextFrame();
-  const drained = await tasksDone();
+  let drained = await tasksDone();
+  const timers = () => pages.flatMap((page) => tellTimers(page, channel, "report"));
+  // A script that animates by a timer may skip a frame.
+  const animates = timers().some(({ delay, rounds, habitual }) => delay < 50 && rounds > 0 && !habitual);
+  for (let frames = 0; animates && frames < 3 && activity.changes + scrollEvents === before; frames++) {
+    await nextFrame();
+    drained = await tasksDone();
+  }
   for (const page of pages) page.removeEventListener("scroll", noteScroll, true);
   const remaining = animationsIn(pages).map((animation) => {
     const property = /** @type {CSSTransition} */ (animation).transitionProperty ?? "";
@@ -109,7 +116,7 @@ calls.pulse = async ({ channel }) => {
   return {
     moved: !drained || activity.changes + scrollEvents !== before,
     animating: remaining.reduce((longest, own) => Math.max(longest, own), 0),
-    timers: pages.flatMap((page) => tellTimers(page, channel, "report")),
+    timers: timers(),
   };
 };
 

@@ -2,7 +2,7 @@
 // a timer. It only takes notes: callbacks, ids and timing are left as they are.
 
 /** @typedef {{ rounds: number, idleRounds: number, last: number, habitual: boolean }} Habit */
-/** @typedef {{ due: number, delay: number, habit: Habit, own: boolean }} Timer */
+/** @typedef {{ due: number, delay: number, habit: Habit, own: boolean, animates: boolean }} Timer */
 
 /** @param {string} channel The name of the event by which the collector asks. */
 export function noteTimers(channel) {
@@ -22,9 +22,11 @@ export function noteTimers(channel) {
   /** Counts the timers whose time has come as fired. */
   function sweep() {
     swept = now();
-    for (const [id, { due, habit, own }] of timers) {
+    for (const [id, timer] of timers) {
+      const { due, habit, own } = timer;
       if (due > swept) continue;
-      timers.delete(id);
+      if (timer.animates && own) timer.due = swept + timer.delay;
+      else timers.delete(id);
       habit.rounds++;
       if (!own || phase !== "acting") habit.idleRounds++;
       habit.last = due;
@@ -45,7 +47,7 @@ export function noteTimers(channel) {
     if (habits.size >= MOST) habits.clear();
     const habit = habits.get(kind) ?? { rounds: 0, idleRounds: 0, last: 0, habitual: false };
     habits.set(kind, habit);
-    timers.set(id, { due: now() + delay, delay, habit, own: phase !== "idle" });
+    timers.set(id, { due: now() + delay, delay, habit, own: phase !== "idle", animates: repeats && delay < 50 });
   }
 
   /**
@@ -76,7 +78,8 @@ export function noteTimers(channel) {
    * @param {number} sign
    */
   function forget(id, sign) {
-    if (typeof id === "number" && (timers.get(id * sign)?.due ?? 0) > now()) timers.delete(id * sign);
+    const timer = typeof id === "number" ? timers.get(id * sign) : undefined;
+    if (timer && (timer.animates || timer.due > now())) timers.delete(Number(id) * sign);
   }
 
   addEventListener(channel, (event) => {

@@ -3,12 +3,18 @@
 
 import { changes, remember } from "./changes.js";
 import { fieldValue } from "./facts.js";
-import { Refusal, findElement, keys } from "./keys.js";
+import { hasArea } from "./geometry.js";
+import { Refusal, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
-import { ELEMENT, FRAGMENT, allRoots, rootOf, told, typeOf } from "./tree.js";
+import { ELEMENT, FRAGMENT, allRoots, boxOf, matches, rootOf, tagOf, told, typeOf } from "./tree.js";
 import { watch } from "./watch.js";
 
 const LONGEST_VALUE = 100_000;
+const MOST_EMPTY_HOSTS = 50;
+const COMMON_EMPTY_TAGS = "div,span,a,i,td,br,wbr,img,input,path";
+
+/** @type {WeakSet<Element>} */
+const askedAbout = new WeakSet();
 
 /** @type {Map<number, WeakRef<Element>>} Elements by the number that the host has for them. */
 const listeners = new Map();
@@ -69,6 +75,19 @@ export const calls = {
       told.closedRoots.set(root.host, root);
       told.hasClosedRoots = true;
     }
+  },
+
+  /** Elements that look empty yet take up room, with no style of their own to explain it. Each is named once. */
+  emptyHosts() {
+    const found = [];
+    const bare = ":is(div,span,p,section):not([class],[style]):empty";
+    for (const element of document.querySelectorAll(`${bare},:empty:not(${COMMON_EMPTY_TAGS})`)) {
+      const mayHost = tagOf(element).includes("-") || matches(element, bare);
+      if (!mayHost || askedAbout.has(element) || element.shadowRoot || !hasArea(boxOf(element))) continue;
+      askedAbout.add(element);
+      if (found.push(keyOf(element)) === MOST_EMPTY_HOSTS) break;
+    }
+    return found;
   },
 
   /** How many top elements the shadow roots that we know of have. */

@@ -230,6 +230,7 @@ export class Capture {
     if (isClosedHost(element)) facts |= Fact.CLOSED_HOST;
     const frame = isFrameTag(tag);
     if (frame && !frameDocument(element)) facts |= Fact.FOREIGN_FRAME;
+    if (frame && facts & Fact.INVISIBLE) facts |= Fact.SKIPS_CONTENT;
     if (frame && !hasArea(boxOf(element))) facts |= Fact.ZERO_SIZE;
     const assigns = tag === "slot" && assignedTo(element).length > 0;
     if (assigns) facts |= Fact.HAS_ASSIGNED;

@@ -1,13 +1,13 @@
 // What a capture can be asked for. `Scope` in Rust has the same names.
 
-import { Capture } from "./capture.js";
+import { Capture, labelsOf } from "./capture.js";
 import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
 import { gistOf, passagesWith, squeeze } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
 import { Tier, Why, inListOrder, survey, surveyed } from "./survey.js";
-import { SKIP, STOP, allRoots, attributeOf, dataOf, holds, renderedParent, tagOf, textOf, walk } from "./tree.js";
+import { SKIP, STOP, allRoots, attributeOf, dataOf, elementAround, holds, renderedParent, tagOf, textOf, walk } from "./tree.js";
 
 /** @typedef {import("./survey.js").Control} Control */
 
@@ -108,6 +108,12 @@ const scopes = {
     if (!controls.length && !passages.size) controls = mayBeNamed(found.controls, text, true);
     const elements = new Set(controls.map((control) => control.element));
     for (const [passage, owner] of passages) elements.add(owner?.isLeaf ? owner.element : (controlOfLabel(passage) ?? passage));
+    // A field with no label goes by the caption beside it.
+    for (const passage of passages.size <= 20 ? passages.keys() : []) {
+      const around = elementAround(passage);
+      const field = around && Element.prototype.querySelector.call(around, "input,select,textarea");
+      if (field && surveyed.controls.has(field) && !labelsOf(field).length) elements.add(field);
+    }
     // An exact match is among the shortest.
     const sized = [...elements].map((element) => ({ element, size: elements.size > MOST_MATCHES ? textOf(element).trim().length : 0 }));
     for (const { element } of sized.sort((a, b) => a.size - b.size).slice(0, MOST_MATCHES)) capture.describe(element);

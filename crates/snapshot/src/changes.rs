@@ -92,7 +92,13 @@ impl Changes {
     pub fn lines(&self) -> Untrusted {
         let removed = self.removed.iter().map(|entry| format!("- {}", entry.head()));
         let added = self.added.iter().map(|entry| format!("+ {}", entry.written()));
-        Untrusted::lines(removed.chain(added).chain([self.text.clone()]).map(Untrusted::assembled))
+        // A bullet must not pass for a line that went away.
+        let mut in_code = false;
+        let text = self.text.lines().map(|line| {
+            in_code ^= line.trim_start().starts_with("```");
+            line.strip_prefix("- ").filter(|_| !in_code).map_or_else(|| line.to_owned(), |item| format!("* {item}"))
+        });
+        Untrusted::lines(removed.chain(added).chain([text.collect::<Vec<_>>().join("\n")]).map(Untrusted::assembled))
     }
 
     /// What the lines leave unsaid, in our own words. Empty where they say it all.
@@ -103,7 +109,7 @@ impl Changes {
         };
         if self.is_empty() {
             remarks.push(
-                if self.restyled { "Nothing changed but styles or attributes." } else { "Nothing changed." }
+                if self.restyled { "No text or control changed." } else { "Nothing changed." }
                     .to_owned(),
             );
         }

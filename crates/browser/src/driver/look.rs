@@ -63,9 +63,11 @@ impl Driver {
         });
         if !cleared.is_empty() {
             let values: Vec<(Key, String)> = realm.call("values", cleared).await?;
-            dom.set_values(
-                values.into_iter().filter(|(_, value)| !pagehand_sanitize::holds_card_number(value)),
-            );
+            let may_show = |(key, value): &(Key, String)| {
+                let holds_secret = self.secrets().mask(value) != *value;
+                realm.has_held_secret(*key, holds_secret) == holds_secret && !pagehand_sanitize::holds_card_number(value)
+            };
+            dom.set_values(values.into_iter().filter(may_show));
         }
         realm.limits().into_iter().for_each(|limit| dom.declare(limit));
         Ok(())

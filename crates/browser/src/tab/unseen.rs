@@ -1,6 +1,7 @@
 //! Tells the collector what no script can see: who listens for clicks, and where roots are closed.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use chromiumoxide_cdp::cdp::browser_protocol::dom::{self, BackendNodeId, ResolveNodeParams};
 use chromiumoxide_cdp::cdp::browser_protocol::dom_debugger::GetEventListenersParams;
@@ -8,6 +9,7 @@ use chromiumoxide_cdp::cdp::js_protocol::runtime::{
     EvaluateParams, ReleaseObjectGroupParams, ReleaseObjectParams, RemoteObjectId,
 };
 use futures_util::future::join_all;
+use pagehand_dom_reader::Key;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -24,7 +26,6 @@ const MOST_EVENT_KINDS: usize = 24;
 const MOST_NODES: usize = 20_000;
 const NODES_PER_CALL: usize = 1000;
 const SHADOW_TOPS: &str = ":host > *";
-const HANDLES: &str = "pagehand-unseen";
 
 #[derive(Default)]
 pub(super) struct Unseen {
@@ -32,6 +33,7 @@ pub(super) struct Unseen {
     /// How many results of the search for shadow roots were known to lie in no closed root of ours.
     other_results: i64,
     limits: BTreeSet<&'static str>,
+    held_secrets: HashSet<Key>,
 }
 
 impl Realm {
@@ -97,9 +99,35 @@ impl Realm {
         Ok(())
     }
 
+    pub(crate) async fn find_closed_roots(&self) -> Result<()> {
+        tokio::try_join!(self.search_shadow_tops(), self.ask_about_empty_hosts()).map(drop)
+    }
+
+    /// Whether a field has ever held a secret. Once edited, that would no longer be known for one.
+    pub(crate) fn has_held_secret(&self, field: Key, holds_one: bool) -> bool {
+        let fields = &mut lock(&self.unseen).held_secrets;
+        fields.extend(holds_one.then_some(field));
+        fields.contains(&field)
+    }
+
+    /// A root that holds only text has no top element. Its host looks empty, yet takes up room.
+    async fn ask_about_empty_hosts(&self) -> Result<()> {
+        for key in self.call::<Vec<Key>, _>("emptyHosts", 0).await? {
+            let Ok(handle) = self.handle(key).await else { continue };
+            let describe = dom::DescribeNodeParams { object_id: Some(handle), depth: Some(0), ..Default::default() };
+            let described: serde_json::Value = self.state.guard(self.line.call_as(describe)).await?;
+            let root = &described["node"]["shadowRoots"][0];
+            if let Some(node) = root["backendNodeId"].as_i64().filter(|_| root["shadowRootType"] == "closed") {
+                let root = ResolveNodeParams { backend_node_id: Some(BackendNodeId::new(node)), ..Default::default() };
+                self.introduce("closedRoots", json!(0), std::iter::once(root)).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// The search finds the top elements of every shadow root, closed ones too. Only when it finds
     /// more than the collector knows of is each of them looked at.
-    pub(crate) async fn find_closed_roots(&self) -> Result<()> {
+    async fn search_shadow_tops(&self) -> Result<()> {
         self.line.post(dom::EnableParams::default());
         let found = async {
             let search = self.state.guard(self.line.call(dom::PerformSearchParams::new(SHADOW_TOPS))).await?;
@@ -150,9 +178,11 @@ impl Realm {
             object: Remote,
         }
 
+        static GROUPS: AtomicU64 = AtomicU64::new(0);
+        let group = format!("pagehand-{}", GROUPS.fetch_add(1, Ordering::Relaxed));
         let in_our_world = |node| ResolveNodeParams {
             execution_context_id: Some(self.context),
-            object_group: Some(HANDLES.to_owned()),
+            object_group: Some(group.clone()),
             ..node
         };
         let resolving: Vec<_> =
@@ -161,7 +191,7 @@ impl Realm {
         let handles: Vec<Option<RemoteObjectId>> =
             resolved.into_iter().map(|node| node.ok()?.object.object_id).collect();
         let told = self.call_with::<IgnoredAny, _>(call, input, handles);
-        self.line.post(ReleaseObjectGroupParams::new(HANDLES));
+        self.line.post(ReleaseObjectGroupParams::new(group));
         told.await.map(drop)
     }
 

@@ -196,7 +196,7 @@ impl<'a> Renderer<'a> {
             }
             _ => {
                 if node.parts_words() {
-                    self.run.space();
+                    self.run.part();
                     self.exits.push((node, Exit::Space));
                 }
                 return;
@@ -270,7 +270,7 @@ impl<'a> Renderer<'a> {
 
     fn leave(&mut self, node: Node<'a>, exit: Exit) {
         match exit {
-            Exit::Space => self.run.space(),
+            Exit::Space => self.run.part(),
             Exit::Break(gap) => self.separate(gap),
             Exit::Container => {
                 self.separate(Break::Line);

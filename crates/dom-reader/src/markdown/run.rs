@@ -28,6 +28,8 @@ pub(super) struct Run {
     /// White space that counts only if more content follows.
     newlines: usize,
     spaces: String,
+    /// Whether that white space is only the edge of a box, which punctuation may touch.
+    is_edge: bool,
     /// The style that the content so far ends in.
     open: Style,
     /// The index of the mark that opened the inline code.
@@ -59,6 +61,9 @@ impl Run {
         for piece in text.split_inclusive(char::is_whitespace) {
             let word = piece.trim_end();
             if !word.is_empty() {
+                if std::mem::take(&mut self.is_edge) && word.starts_with([',', '.', ';', ':', '!', '?', ')', '’']) && word.chars().nth(1).is_none_or(|next| !next.is_ascii_digit()) {
+                    self.spaces.clear();
+                }
                 self.begin(style);
                 self.text.push_str(word);
             }
@@ -79,7 +84,16 @@ impl Run {
         self.space();
     }
 
+    /// Keeps the words on either side of a box's edge apart.
+    pub(super) fn part(&mut self) {
+        if self.spaces.is_empty() && !self.text.ends_with(['(', '“']) {
+            self.space();
+            self.is_edge = true;
+        }
+    }
+
     pub(super) fn space(&mut self) {
+        self.is_edge = false;
         if self.spaces.is_empty() && self.newlines == 0 && !self.is_empty() {
             self.spaces.push(' ');
         }

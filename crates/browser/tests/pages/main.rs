@@ -1,0 +1,16 @@
+//! Reading, listing and acting, in a real browser.
+
+mod generated;
+mod interruptions;
+mod listing;
+mod procedures;
+mod reading;
+#[cfg(unix)]
+mod real_pages;
+mod refs;
+mod settling;
+
+/// A host with a declarative shadow root.
+fn shadow(mode: &str, inside: &str, light: &str) -> String {
+    format!("<div><template shadowrootmode={mode}>{inside}</template>{light}</div>")
+}
