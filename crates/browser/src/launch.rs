@@ -102,6 +102,7 @@ pub(crate) struct Process {
 
 pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Error> {
     let program = config.chrome.clone().map_or_else(find_browser, Ok)?;
+    profile::remove_abandoned();
     let (mut has_pipe, mut refusals) = (os::HAS_PIPE, 0);
     loop {
         let persistent = match &config.data_dir {

@@ -28,10 +28,9 @@ impl Profile {
         claimed.map_err(|error| unusable(&path, &error))
     }
 
-    /// A new profile that is removed when dropped. Those that a killed host left are removed first.
+    /// A new profile that is removed when dropped.
     pub(super) fn throwaway() -> Result<Self, Error> {
         let parent = std::env::temp_dir();
-        remove_abandoned(&parent);
         let create = || {
             let path = parent.join(format!(
                 "{THROWAWAY_PREFIX}{:016x}",
@@ -93,7 +92,7 @@ impl Drop for Profile {
     fn drop(&mut self) {
         // A helper of the browser may still be writing its last file.
         for _ in 0..20 {
-            if self.persistent || fs::remove_dir_all(&self.path).is_ok() || !self.path.exists() {
+            if self.persistent || remove(&self.path).is_ok() || !self.path.exists() {
                 return;
             }
             std::thread::sleep(Duration::from_millis(25));
@@ -101,13 +100,26 @@ impl Drop for Profile {
     }
 }
 
-fn remove_abandoned(parent: &Path) {
-    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+/// Removes the throwaway profiles of hosts that were killed.
+pub(super) fn remove_abandoned() {
+    let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(THROWAWAY_PREFIX)) {
         if File::open(entry.path().join(LOCK_FILE)).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            fs::remove_dir_all(entry.path()).ok();
+            remove(&entry.path()).ok();
         }
     }
+}
+
+/// Chromium keeps a socket in a temporary folder of its own, and leaves that when it is killed.
+fn remove(profile: &Path) -> io::Result<()> {
+    let socket = fs::read_link(profile.join("SingletonSocket")).unwrap_or_default();
+    if let Some(folder) = socket.parent().filter(|folder| folder.parent() == Some(&std::env::temp_dir())) {
+        for name in ["SingletonSocket", "SingletonCookie"] {
+            fs::remove_file(folder.join(name)).ok();
+        }
+        fs::remove_dir(folder).ok();
+    }
+    fs::remove_dir_all(profile)
 }
 
 fn unusable(path: &Path, error: &io::Error) -> Error {

@@ -1,0 +1,71 @@
+//! What a saved profile keeps, and what it does not.
+
+use pagehand_testing::{Bench, Response, Site};
+use serde_json::json;
+
+use crate::processes::Launches;
+use crate::still_works;
+
+pub fn log_in(site: &Site, name: &str) -> String {
+    let page = Response::page("<p>in</p>").header("Set-Cookie", &format!("kept={name}; Max-Age=9999"));
+    site.respond(page.header("Set-Cookie", &format!("session={name}")))
+}
+
+pub fn who_am_i(site: &Site) -> String {
+    site.route("/who", |request| {
+        Response::page(format!("<p>cookies: {:?}</p>", request.headers.get("cookie")))
+    })
+}
+
+#[tokio::test]
+async fn logins_survive_a_restart_and_old_tabs_do_not() {
+    let (launches, site) = (Launches::new(), Site::start());
+    for (name, closes) in [("ana", true), ("bob", false)] {
+        let (bench, login) = (Bench::with(launches.builder()).await, log_in(&site, name));
+        bench.ok("open", json!({"url": login})).await;
+        if closes {
+            bench.browser.close().await;
+        }
+        drop(bench);
+        launches.all_end().await;
+
+        let bench = Bench::with(launches.builder()).await;
+        let reply = bench.ok("open", json!({"url": who_am_i(&site)})).await;
+        assert!(
+            reply.contains(&format!("kept={name}")) && reply.contains(&format!("session={name}")),
+            "{reply}"
+        );
+        still_works(&bench).await;
+        bench.browser.close().await;
+        assert_eq!(site.requests().iter().filter(|request| login.ends_with(&request.path)).count(), 1);
+    }
+}
+
+#[tokio::test]
+async fn tabs_that_were_open_at_a_kill_are_not_opened_again() {
+    let launches = Launches::new();
+    let bench = Bench::with(launches.builder()).await;
+    bench.show("<script>hit('loaded')</script>").await;
+    // Chromium writes its list of tabs every few seconds.
+    bench.ok("wait", json!({"ms": 4000})).await;
+    bench.saw(&["loaded"]).await;
+    launches.signal("", rustix::process::Signal::KILL);
+    launches.all_end().await;
+    still_works(&bench).await;
+    bench.ok("wait", json!({"ms": 1000})).await;
+    bench.saw(&[]).await;
+    bench.browser.close().await;
+}
+
+#[tokio::test]
+async fn a_profile_in_use_is_left_alone() {
+    let launches = Launches::new();
+    let (first, second) = (Bench::with(launches.builder()).await, Bench::with(launches.builder()).await);
+    first.ok("open", json!({"url": log_in(&first.site, "ana")})).await;
+    let who = json!({"url": who_am_i(&first.site)});
+    let reply = second.ok("open", who.clone()).await;
+    assert!(reply.contains("throwaway") && reply.contains("cookies: None"), "{reply}");
+    second.browser.close().await;
+    assert!(first.ok("open", who).await.contains("session=ana"));
+    first.browser.close().await;
+}
