@@ -1,0 +1,167 @@
+//! How time and memory grow with the page, with the length of a run, and with the number of sessions.
+//!
+//! `scale [DIVISOR]` prints Markdown tables. The divisor shrinks every size, for a quick look in a debug
+//! build. Each row is measured in a process of its own, so that its memory is its own and the site's is
+//! not counted. Memory is read from `/proc`, and shown as `-` where there is none.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use pagehand::{Browser, Session, Target};
+use pagehand_testing::{Response, Site};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const FORM: &str = "<input aria-label=Name id=n><button onclick='o.textContent=n.value'>Go</button><p id=o>";
+/// The calls in one round of [`round`].
+const ROUND: usize = 4;
+
+fn main() -> Result {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => tables(1),
+        [divisor] => tables(divisor.parse::<std::num::NonZero<usize>>().map_err(|_| "usage: scale [DIVISOR]")?.get()),
+        [part, url, count, size] => {
+            tokio::runtime::Runtime::new()?.block_on(measure(part, url, count.parse()?, size.parse()?))
+        }
+        _ => Err("usage: scale [DIVISOR]".into()),
+    }
+}
+
+fn tables(divisor: usize) -> Result {
+    let site = Site::start();
+    let rows = |part: &str, url: &str, count: usize, size: usize| -> Result {
+        let arguments = [part, url, &count.to_string(), &size.to_string()];
+        let status = Command::new(std::env::current_exe()?).args(arguments).status()?;
+        status.success().then_some(()).ok_or_else(|| format!("{part} failed").into())
+    };
+
+    header("Page size", &["Elements", "Markup", "open", "snapshot", "read", "links", "Host peak"]);
+    for elements in [10_000 / divisor, 100_000 / divisor] {
+        let row = |n| format!("<tr><td>Invoice {n}<td>Acme Ltd<td><a href=/{n}>open</a>");
+        let html = format!("<table>{}</table>", (0..elements / 5).map(row).collect::<String>());
+        rows("page", &site.page(&html), elements, html.len())?;
+    }
+    for bytes in [2_000_000 / divisor, 20_000_000 / divisor] {
+        let paragraph = format!("<p data-state='{}'>{}</p>", "x".repeat(3700), "Some words. ".repeat(23));
+        let count = bytes / paragraph.len();
+        rows("page", &site.respond(Response::page(paragraph.repeat(count))), count, bytes)?;
+    }
+
+    let form = site.page(FORM);
+    header("A long run", &["Actions", "Elapsed", "Host memory", "Browser memory"]);
+    rows("run", &form, 1, 1000 / divisor)?;
+
+    header("Sessions in one browser", &["Private sessions", "Opening all", "Actions a second", "Host peak", "Browser memory"]);
+    [1, 4, 16].into_iter().try_for_each(|sessions| rows("sessions", &form, sessions, 256 / divisor))
+}
+
+fn header(title: &str, columns: &[&str]) {
+    println!("\n### {title}\n\n| {} |\n|{}", columns.join(" | "), "---:|".repeat(columns.len()));
+}
+
+async fn measure(part: &str, url: &str, count: usize, size: usize) -> Result {
+    let browser = pagehand_testing::builder().timeout(Duration::from_secs(120)).launch().await?;
+    let measured = match part {
+        "page" => page(&browser, url, count, size).await,
+        "run" => long_run(&browser, url, size).await,
+        _ => sessions(&browser, url, count, size).await,
+    };
+    browser.close().await;
+    measured
+}
+
+async fn page(browser: &Browser, url: &str, elements: usize, bytes: usize) -> Result {
+    let session = browser.session().await?;
+    session.open("data:text/html,warm").await?;
+    let times = [
+        time(session.open(url)).await?,
+        time(session.snapshot()).await?,
+        time(session.read()).await?,
+        time(session.links("")).await?,
+    ];
+    let times = times.map(|time| format!("{} ms", time.as_millis())).join(" | ");
+    println!("| {elements} | {:.1} MB | {times} | {} |", bytes as f64 / 1e6, host("VmHWM:"));
+    Ok(())
+}
+
+async fn long_run(browser: &Browser, url: &str, actions: usize) -> Result {
+    let (session, started) = (browser.session().await?, Instant::now());
+    let rounds = actions.div_ceil(ROUND);
+    for number in 0..rounds {
+        if number % 25 == 0 {
+            session.open(url).await?;
+        }
+        round(&session, &number.to_string()).await?;
+        if (number + 1) % rounds.div_ceil(5) == 0 {
+            let seconds = started.elapsed().as_secs_f64();
+            println!("| {} | {seconds:.1} s | {} | {} |", (number + 1) * ROUND, host("VmRSS:"), browser_memory());
+        }
+    }
+    Ok(())
+}
+
+/// The same number of actions in all, shared between the sessions.
+async fn sessions(browser: &Browser, url: &str, count: usize, actions: usize) -> Result {
+    let (mut opening, started) = (tokio::task::JoinSet::new(), Instant::now());
+    for _ in 0..count {
+        let (session, url) = (browser.private_session().await?, url.to_owned());
+        opening.spawn(async move { session.open(url).await.map(|_| session) });
+    }
+    let sessions = opening.join_all().await.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
+    let opened = started.elapsed().as_millis();
+
+    let (mut working, started) = (tokio::task::JoinSet::new(), Instant::now());
+    let rounds = actions.div_ceil(ROUND * count);
+    for (owner, session) in sessions.iter().cloned().enumerate() {
+        working.spawn(async move {
+            for number in 0..rounds {
+                round(&session, &format!("{owner}-{number}")).await?;
+            }
+            Ok(())
+        });
+    }
+    working.join_all().await.into_iter().collect::<Result>()?;
+    let rate = (rounds * ROUND * count) as f64 / started.elapsed().as_secs_f64();
+    println!("| {count} | {opened} ms | {rate:.0} | {} | {} |", host("VmHWM:"), browser_memory());
+    Ok(())
+}
+
+async fn round(session: &Session, word: &str) -> Result {
+    session.snapshot().await?;
+    session.fill(Target::text("Name"), word).await?;
+    session.click(Target::text("Go")).await?;
+    let shown = session.read().selector("#o").await?;
+    (shown.markdown() == word).then_some(()).ok_or_else(|| format!("typed {word}, and read {shown}").into())
+}
+
+async fn time<T>(call: impl IntoFuture<Output = std::result::Result<T, pagehand::Error>>) -> Result<Duration> {
+    let started = Instant::now();
+    call.await?;
+    Ok(started.elapsed())
+}
+
+fn host(field: &str) -> String {
+    megabytes(figure("self", "status", field))
+}
+
+/// The proportional set size of all processes below this one, which counts shared pages once.
+fn browser_memory() -> String {
+    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u64>().ok());
+    let is_ours = |&pid: &u64| {
+        let parent = |pid: &u64| figure(&pid.to_string(), "status", "PPid:");
+        std::iter::successors(parent(&pid), parent).any(|ancestor| ancestor == u64::from(std::process::id()))
+    };
+    let sizes = pids.filter(is_ours).filter_map(|pid| figure(&pid.to_string(), "smaps_rollup", "Pss:"));
+    megabytes(sizes.reduce(|sum, size| sum + size))
+}
+
+fn figure(process: &str, file: &str, field: &str) -> Option<u64> {
+    let text = std::fs::read_to_string(format!("/proc/{process}/{file}")).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().next()?.parse().ok()
+}
+
+fn megabytes(kibibytes: Option<u64>) -> String {
+    kibibytes.map_or_else(|| "-".to_owned(), |size| format!("{:.1} MB", size as f64 * 1024.0 / 1e6))
+}
