@@ -6,7 +6,8 @@ use pagehand_procedures::Action;
 use pagehand_sanitize::REPLY_LIMIT;
 
 fuzz_target!(|call: &str| {
-    let Some((tool, Ok(arguments))) = call.split_once(' ').map(|(tool, json)| (tool, serde_json::from_str(json)))
+    let Some((tool, Ok(arguments))) =
+        call.split_once(' ').map(|(tool, json)| (tool, serde_json::from_str(json)))
     else {
         return;
     };

@@ -26,7 +26,7 @@ fuzz_target!(|answer: &str| {
 
     let entries = Refs::new().issue(&Description::all(&capture, &secrets), &[]);
     for entry in &entries {
-        assert!(!entry.to_string().contains('\n'), "an entry is one line");
+        assert_eq!(entry.to_string().lines().count(), 3, "an entry is one line, inside the boundary");
     }
     let total = entries.len();
     Listing::new(entries, capture.dom.gaps(&secrets), 0, total, 2000).to_string();

@@ -24,7 +24,11 @@ fuzz_target!(|bytes: &[u8]| {
         }
         let repaired = repair_surrogates(&message);
         if let Ok(value) = serde_json::from_str::<Value>(&message) {
-            assert_eq!(serde_json::from_str::<Value>(&repaired).ok(), Some(value), "sound JSON is left alone");
+            assert_eq!(
+                serde_json::from_str::<Value>(&repaired).ok(),
+                Some(value),
+                "sound JSON is left alone"
+            );
         }
         if let (Incoming::Answer { id, .. }, Ok(Value::Object(fields))) =
             (classify(&repaired), serde_json::from_str(&repaired))

@@ -11,13 +11,18 @@ fuzz_target!(|input: &str| {
         assert!(matches!(address.scheme(), "http" | "https" | "data"), "{address}");
         assert!(may_load(address.as_str()), "{address}");
     }
-    for shown in [clean_url(url, &secrets), short_url(url, "https://example.com/a", &secrets), bare_url(url)] {
+    for shown in [clean_url(url, &secrets), short_url(url, "https://example.com/a", &secrets), bare_url(url)]
+    {
         assert!(!shown.contains('\n'), "{shown:?}");
     }
     host_of(url);
 
     if let Ok(hosts) = Hosts::parse([patterns]) {
-        assert_eq!(Hosts::parse([hosts.to_string()]).ok().as_ref(), Some(&hosts), "a set parses as it displays");
+        assert_eq!(
+            Hosts::parse([hosts.to_string()]).ok().as_ref(),
+            Some(&hosts),
+            "a set parses as it displays"
+        );
         hosts.matches(url);
         let rules = hosts.proxy_bypass_list();
         let is_one_host = |rule: &str| !rule.trim_start_matches("*.").contains(['*', '<', ',', ' ', '/']);

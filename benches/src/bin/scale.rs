@@ -20,7 +20,9 @@ fn main() -> Result {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => tables(1),
-        [divisor] => tables(divisor.parse::<std::num::NonZero<usize>>().map_err(|_| "usage: scale [DIVISOR]")?.get()),
+        [divisor] => {
+            tables(divisor.parse::<std::num::NonZero<usize>>().map_err(|_| "usage: scale [DIVISOR]")?.get())
+        }
         [part, url, count, size] => {
             tokio::runtime::Runtime::new()?.block_on(measure(part, url, count.parse()?, size.parse()?))
         }
@@ -52,7 +54,10 @@ fn tables(divisor: usize) -> Result {
     header("A long run", &["Actions", "Elapsed", "Host memory", "Browser memory"]);
     rows("run", &form, 1, 1000 / divisor)?;
 
-    header("Sessions in one browser", &["Private sessions", "Opening all", "Actions a second", "Host peak", "Browser memory"]);
+    header(
+        "Sessions in one browser",
+        &["Private sessions", "Opening all", "Actions a second", "Host peak", "Browser memory"],
+    );
     [1, 4, 16].into_iter().try_for_each(|sessions| rows("sessions", &form, sessions, 256 / divisor))
 }
 
@@ -95,7 +100,12 @@ async fn long_run(browser: &Browser, url: &str, actions: usize) -> Result {
         round(&session, &number.to_string()).await?;
         if (number + 1) % rounds.div_ceil(5) == 0 {
             let seconds = started.elapsed().as_secs_f64();
-            println!("| {} | {seconds:.1} s | {} | {} |", (number + 1) * ROUND, host("VmRSS:"), browser_memory());
+            println!(
+                "| {} | {seconds:.1} s | {} | {} |",
+                (number + 1) * ROUND,
+                host("VmRSS:"),
+                browser_memory()
+            );
         }
     }
     Ok(())
@@ -135,7 +145,9 @@ async fn round(session: &Session, word: &str) -> Result {
     (shown.markdown() == word).then_some(()).ok_or_else(|| format!("typed {word}, and read {shown}").into())
 }
 
-async fn time<T>(call: impl IntoFuture<Output = std::result::Result<T, pagehand::Error>>) -> Result<Duration> {
+async fn time<T>(
+    call: impl IntoFuture<Output = std::result::Result<T, pagehand::Error>>,
+) -> Result<Duration> {
     let started = Instant::now();
     call.await?;
     Ok(started.elapsed())

@@ -27,8 +27,7 @@ struct Navigated {
 impl Driver {
     pub(super) async fn open(&mut self, address: &str) -> Result<Outcome> {
         let url = parse_address(address)?;
-        let tab = self.any_tab()?;
-        tab.state().read(|state| state.interruption()).map_or(Ok(()), Err)?;
+        let tab = self.tab_to_navigate().await?;
         self.windows.iter_mut().for_each(Windows::forget_ahead);
         self.begin_unseen(&tab, Vec::new());
         tab.signal(Signal::Announced);

@@ -5,8 +5,11 @@
 //! back from its first page returns to the opener.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use chromiumoxide_cdp::cdp::browser_protocol::page::{BringToFrontParams, GetNavigationHistoryParams};
+use chromiumoxide_cdp::cdp::browser_protocol::page::{
+    BringToFrontParams, GetNavigationHistoryParams, StopLoadingParams,
+};
 use pagehand_procedures::{TabOp, Tabs};
 use pagehand_sanitize::{ErrorKind, clean_url, clip, quoted, scrub_line};
 
@@ -18,6 +21,8 @@ use crate::tab::{Fate, Tab};
 
 /// The most tabs in one session. Past it, the oldest is closed.
 const MOST_TABS: usize = 16;
+/// The longest wait for a page that is about to be left. It is given this twice.
+const LONGEST_SILENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct Windows {
     /// The current one last.
@@ -116,6 +121,25 @@ impl Driver {
             }
             added => added,
         }
+    }
+
+    /// The current tab, or a new one if its page is stuck, since such a page would never make way.
+    pub(super) async fn tab_to_navigate(&mut self) -> Result<Arc<Tab>> {
+        let tab = self.any_tab()?;
+        tab.state().read(|state| state.interruption()).map_or(Ok(()), Err)?;
+        let patience = (self.config.timeout / 6).min(LONGEST_SILENCE);
+        for _ in 0..2 {
+            match tokio::time::timeout(patience, tab.ready()).await {
+                Ok(Ok(()) | Err(Fault::Navigated | Fault::Refused(_))) => return Ok(tab),
+                Ok(Err(fault)) => return Err(fault),
+                // A page is also silent while it waits for a server to send the next.
+                Err(_) => tab.line().post(StopLoadingParams {}),
+            }
+        }
+        self.close_current();
+        self.mailbox.remark("The earlier page no longer answered, so it was closed and its refs are gone.");
+        self.add_tab().await?;
+        self.any_tab()
     }
 
     async fn add_tab(&mut self) -> Result<()> {

@@ -66,21 +66,27 @@ impl Profile {
         Ok(Some(profile))
     }
 
-    /// Prefetches and preconnects would pass a fence, and a saved password would outlive its use.
     fn set_preferences(&self) -> io::Result<()> {
         let file = self.path.join("Default").join("Preferences");
         let saved = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
         let mut preferences = saved.filter(Value::is_object).unwrap_or_else(|| json!({}));
-        if preferences["net"]["network_prediction_options"] == 2
-            && preferences["credentials_enable_service"] == false
-        {
+        let before = preferences.clone();
+        for (group, name, value) in [
+            // Prefetches and preconnects would pass a fence.
+            ("net", "network_prediction_options", 2),
+            // "Continue where you left off". Otherwise session cookies go when the last tab closes.
+            ("session", "restore_on_startup", 1),
+        ] {
+            if !preferences[group].is_object() {
+                preferences[group] = json!({});
+            }
+            preferences[group][name] = json!(value);
+        }
+        // A saved password would outlive its use.
+        preferences["credentials_enable_service"] = json!(false);
+        if preferences == before {
             return Ok(());
         }
-        if !preferences["net"].is_object() {
-            preferences["net"] = json!({});
-        }
-        preferences["net"]["network_prediction_options"] = json!(2);
-        preferences["credentials_enable_service"] = json!(false);
         create_private_dir(&self.path.join("Default"))?;
         let draft = file.with_extension("new");
         fs::write(&draft, preferences.to_string())?;

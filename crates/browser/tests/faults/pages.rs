@@ -30,7 +30,7 @@ async fn a_page_that_begins_to_spin_between_calls_can_be_left() {
         .await;
     bench.site.route("/go", |_| Response::page(""));
     bench.saw(&["1"]).await;
-    still_works(&bench).await;
+    assert!(still_works(&bench).await.contains("no longer answered"));
 }
 
 #[tokio::test]

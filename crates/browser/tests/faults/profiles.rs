@@ -69,3 +69,17 @@ async fn a_profile_in_use_is_left_alone() {
     assert!(first.ok("open", who).await.contains("session=ana"));
     first.browser.close().await;
 }
+
+#[tokio::test]
+async fn a_login_outlasts_the_last_tab_and_that_tab_does_not_come_back() {
+    let bench = Bench::new().await;
+    bench.ok("open", json!({"url": log_in(&bench.site, "ana")})).await;
+    bench.show("<script>hit('loaded')</script>").await;
+    bench.saw(&["loaded"]).await;
+    bench.ok("close", json!({})).await;
+    // Chromium would clear the cookies a moment after the tab has gone.
+    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    assert!(bench.ok("open", json!({"url": who_am_i(&bench.site)})).await.contains("session=ana"));
+    bench.ok("wait", json!({"ms": 1000})).await;
+    bench.saw(&[]).await;
+}
