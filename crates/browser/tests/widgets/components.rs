@@ -45,6 +45,8 @@ async fn slotted_text_is_read_once_and_names_its_controls() {
     ] {
         assert_eq!(list.matches(entry).count(), 1, "{entry} in:\n{list}");
     }
+    assert_eq!(list.matches(r#""Leave""#).count(), 1, "a host is not listed beside its button:\n{list}");
+    assert_eq!(list.matches("textbox").count(), 1, "the field behind a select is not listed:\n{list}");
 }
 
 #[tokio::test]
