@@ -1,7 +1,7 @@
 //! Real pointer input reaches the element that was meant, or is refused. The pages say what arrived.
 
 use pagehand::ErrorKind;
-use pagehand_testing::Bench;
+use pagehand_testing::{Bench, Response};
 use serde_json::json;
 
 async fn click(bench: &Bench, text: &str) -> String {
@@ -270,6 +270,21 @@ async fn replies_say_each_thing_once_and_place_it_truly() {
     bench.ok("click", next.clone()).await;
     bench.ok("click", next).await;
     bench.saw(&["next", "next"]).await;
+}
+
+#[tokio::test]
+async fn an_icon_is_listed_before_its_picture_arrives() {
+    let bench = Bench::new().await;
+    let picture = bench.site.respond(Response::of("image/png", "").endless());
+    bench
+        .show(format!(
+            r#"<button onclick="bar.append(icons.content)">Reply</button><p id=bar></p><template id=icons>
+            <span id=send style="cursor:pointer;content:url({picture});height:14px"></span>
+            <a href=/help aria-label=Help><img src="{picture}"></a><a href=/trap aria-label=Empty></a></template>"#
+        ))
+        .await;
+    click(&bench, "Reply").await;
+    assert_eq!(entries(&bench).await, ["button Reply", "clickable send", "link Help"]);
 }
 
 /// Asking for a page's listeners in the wrong world corrupts the renderer, which dies a few looks later.

@@ -282,7 +282,19 @@ function offerLabel(label, setting, progress, found) {
  */
 function offer(element, why, setting, progress, found) {
   if (!isVisible(element, SEEN) && getComputedStyle(element).visibility !== "visible") return null;
-  return add(element, why, extentOf(element), setting, progress, found);
+  const extent = extentOf(element);
+  const isPending = !hasArea(extent) && awaitsPicture(element);
+  return add(element, why, isPending ? { x: extent.x, y: extent.y, width: 1, height: 1 } : extent, setting, progress, found);
+}
+
+/**
+ * Whether an element with no area will take its size from a picture that has yet to arrive.
+ * @param {Element} element
+ */
+function awaitsPicture(element) {
+  if (tagOf(element) === "form") return false;
+  const image = tagOf(element) === "img" ? /** @type {HTMLImageElement} */ (element) : element.querySelector("img");
+  return image ? !image.complete && isVisible(image) : getComputedStyle(element).content.startsWith("url(");
 }
 
 /**
