@@ -1,7 +1,7 @@
 // Runs in our own world before any script of the page, so that its listeners are the first to hear
-// each event. They do nothing until a pick gives them a keeper.
+// each event. They stop none until a pick gives them a keeper.
 
-/** @typedef {{ keeper: ((event: Event) => void) | null, listen: () => void }} Gate */
+/** @typedef {{ keeper: ((event: Event) => void) | null, listen: () => void, passwords: Set<Node> }} Gate */
 
 export function installGate() {
   if (window !== top) return;
@@ -14,11 +14,18 @@ export function installGate() {
   /** @type {Gate} */
   const gate = {
     keeper: null,
+    passwords: new Set(),
     listen() {
       for (const type of types) addEventListener(type, hear, true);
     },
   };
   gate.listen();
+  // A person may type a password and reveal it before our other scripts are in the page.
+  const note = (/** @type {Event} */ event) => {
+    const field = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
+    if (field.type === "password" && gate.passwords.size < 100) gate.passwords.add(field);
+  };
+  addEventListener("input", note, true);
   // An element's id could stand in for a name.
   Object.assign(globalThis, { [Symbol.for("gate")]: gate });
 }

@@ -7,7 +7,7 @@ import { keyOf } from "../../dom-reader/collector/keys.js";
 import { allRoots, elementAround, focusedElement, frameDocument } from "../../dom-reader/collector/tree.js";
 import { isFrameTag, matches, rootOf, tagOf } from "../../dom-reader/collector/tree.js";
 import { elementAt } from "./aim.js";
-import { installGate } from "./gate.js";
+import { pickGate } from "./attend.js";
 import { claimable, picking, withinReach } from "./portrait.js";
 
 /** The gate stays shut this long after the last press, for the rest of a double click, in milliseconds. */
@@ -181,13 +181,6 @@ class Picker {
     pickGate().keeper = null;
     this.host.remove();
   }
-}
-
-/** @returns {import("./gate.js").Gate} */
-function pickGate() {
-  // A tab's first blank page has none yet.
-  if (!(Symbol.for("gate") in globalThis)) installGate();
-  return /** @type {any} */ (globalThis)[Symbol.for("gate")];
 }
 
 /** @type {Picker | null} */

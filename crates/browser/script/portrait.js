@@ -8,7 +8,6 @@ import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
 import { rowOf } from "../../dom-reader/collector/rows.js";
 import { ELEMENT, SKIP, STOP, allRoots, boxOf, dataOf, documentOf, elementAfter, elementAround, elementBefore } from "../../dom-reader/collector/tree.js";
 import { frameDocument, holds, isFrameTag, matches, parentOf, renderedParent, rootOf, tagOf, textOf, told, typeOf, walk } from "../../dom-reader/collector/tree.js";
-import { passwordFields, watch } from "../../dom-reader/collector/watch.js";
 
 /** @typedef {import("../../dom-reader/collector/geometry.js").Box} Bounds */
 
@@ -260,18 +259,3 @@ function areaInside(frame, area) {
   const shown = overlap(area, toViewport(boxOf(frame), frame));
   return { x: (shown.x - unit.x) / unit.width, y: (shown.y - unit.y) / unit.height, width: shown.width / unit.width, height: shown.height / unit.height };
 }
-
-/** @param {Event} event */
-function notePassword(event) {
-  const field = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
-  if (field.type === "password") passwordFields.add(field);
-  watch(rootOf(field));
-}
-
-/** While a person types, remembers the password fields that a "show" button may turn into plain ones. */
-calls.attend = () => {
-  for (const root of allRoots()) {
-    watch(root);
-    for (const type of root.ownerDocument ? [] : ["focusin", "input"]) root.addEventListener(type, notePassword, true);
-  }
-};

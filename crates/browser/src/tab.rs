@@ -8,7 +8,7 @@ mod realm;
 mod screen;
 mod unseen;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Instant;
 
@@ -112,6 +112,8 @@ pub(crate) struct State {
     /// The names of running downloads, by their ids.
     pub(crate) downloads: HashMap<String, String>,
     pub(crate) has_popups: bool,
+    /// Running requests that began while a person had the page. They may end after the hand-back.
+    private_requests: VecDeque<String>,
     is_popup: bool,
     announced_tab: Option<Instant>,
     /// For each frame, a number that changes with its document.
@@ -142,6 +144,7 @@ impl Tab {
             drag: None,
             downloads: HashMap::new(),
             has_popups: false,
+            private_requests: VecDeque::new(),
             is_popup: false,
             announced_tab: None,
             documents: HashMap::new(),

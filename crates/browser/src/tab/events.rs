@@ -20,6 +20,8 @@ use crate::event::Event;
 use crate::fault::Fault;
 use crate::notice::Notice;
 
+const MOST_PRIVATE_REQUESTS: usize = 1000;
+
 /// The fields of all the events that we read. Each event has a few of them.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -291,14 +293,18 @@ impl Tab {
                 _ => None,
             };
             signal.into_iter().for_each(|signal| state.settle.handle(signal, Instant::now()));
-            if request.url.len() < 4096 && !is_private {
+            if is_private {
+                state.private_requests.push_back(request_id);
+                state.private_requests.drain(..state.private_requests.len().saturating_sub(MOST_PRIVATE_REQUESTS));
+            } else if request.url.len() < 4096 && !state.private_requests.contains(&request_id) {
                 state.log.request_started(&request_id, request.url);
             }
         });
     }
 
     fn responded(&self, _: &Line, Fields { kind, frame_id, request_id, response, .. }: Fields) {
-        if response.status >= 400 && !response.url.ends_with("/favicon.ico") {
+        let is_private = || self.state.read(|state| state.private_requests.contains(&request_id));
+        if response.status >= 400 && !response.url.ends_with("/favicon.ico") && !is_private() {
             self.log(&format!(
                 "HTTP {} {}",
                 response.status,
@@ -327,6 +333,7 @@ impl Tab {
                 }
             }
             state.settle.handle(Signal::RequestEnded(&request_id), Instant::now());
+            state.private_requests.retain(|id| *id != request_id);
             state.log.request_ended(&request_id)
         });
         if let Some(url) =

@@ -32,6 +32,7 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../script/fields.js"),
         include_str!("../../script/scroll.js"),
         include_str!("../../script/gate.js"),
+        include_str!("../../script/attend.js"),
         include_str!("../../script/portrait.js"),
         include_str!("../../script/picker.js"),
     ])
