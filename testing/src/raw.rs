@@ -20,19 +20,40 @@ pub struct Raw {
 impl Raw {
     /// Launches it.
     pub fn launch() -> Self {
-        let ((their_input, writer), (reader, their_output)) = (std::io::pipe().unwrap(), std::io::pipe().unwrap());
-        let ends = [(their_input.into(), 3), (their_output.into(), 4)].map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
+        let ((their_input, writer), (reader, their_output)) =
+            (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+        let ends = [(their_input.into(), 3), (their_output.into(), 4)]
+            .map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new(crate::chrome());
-        command.args(crate::CONFINEMENT).args(["--headless", "--remote-debugging-pipe", "--no-first-run", "--disable-background-networking"]);
+        command.args(crate::CONFINEMENT).args([
+            "--headless",
+            "--remote-debugging-pipe",
+            "--no-first-run",
+            "--disable-background-networking",
+        ]);
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        command.arg(format!("--user-data-dir={}", profile.path().display())).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         let child = command.fd_mappings(ends.into()).unwrap().spawn().unwrap();
-        let mut raw = Self { child, writer, reader: BufReader::new(reader), session: None, last_id: 0, _profile: profile };
+        let mut raw = Self {
+            child,
+            writer,
+            reader: BufReader::new(reader),
+            session: None,
+            last_id: 0,
+            _profile: profile,
+        };
         let target = raw.call("Target.createTarget", json!({"url": "about:blank"}));
-        let attached = raw.call("Target.attachToTarget", json!({"targetId": target["targetId"], "flatten": true}));
+        let attached =
+            raw.call("Target.attachToTarget", json!({"targetId": target["targetId"], "flatten": true}));
         raw.session = attached["sessionId"].as_str().map(str::to_owned);
-        raw.call("Emulation.setDeviceMetricsOverride", json!({"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false}));
+        raw.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
+        );
         raw
     }
 
@@ -56,7 +77,8 @@ impl Raw {
     /// The result of a command.
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         let answer = String::from_utf8(self.send(method, params)).unwrap();
-        serde_json::from_str::<Value>(&pagehand::dom_reader::repair_surrogates(&answer)).unwrap()["result"].take()
+        serde_json::from_str::<Value>(&pagehand::dom_reader::repair_surrogates(&answer)).unwrap()["result"]
+            .take()
     }
 
     /// The answer to a command, undecoded.

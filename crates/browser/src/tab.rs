@@ -1,6 +1,7 @@
 //! One tab: what its events say about it, and the way to its documents.
 
 mod barrier;
+mod children;
 mod events;
 mod input;
 mod log;
@@ -15,7 +16,7 @@ use std::time::Instant;
 use chromiumoxide_cdp::cdp::browser_protocol::emulation::{
     SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams,
 };
-use chromiumoxide_cdp::cdp::browser_protocol::target::CloseTargetParams;
+use chromiumoxide_cdp::cdp::browser_protocol::target::{CloseTargetParams, SetAutoAttachParams};
 use chromiumoxide_cdp::cdp::browser_protocol::{inspector, network, page};
 use chromiumoxide_cdp::cdp::js_protocol::runtime;
 use chromiumoxide_types::Command;
@@ -201,7 +202,8 @@ impl Tab {
             line.post(network::SetBypassServiceWorkerParams::new(true));
         }
         self.intercept(line);
-        line.post(auto_attach("iframe"));
+        // Workers are held too, whatever the filter, and only those that are attached can be let go.
+        line.post(SetAutoAttachParams { filter: None, ..auto_attach("iframe") });
         line.post(runtime::RunIfWaitingForDebuggerParams {});
     }
 

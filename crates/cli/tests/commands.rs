@@ -20,7 +20,9 @@ impl Home {
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pagehand"));
         command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null());
-        command.env("PAGEHAND_CHROME", self.0.path().join("chromium")).env("PAGEHAND_DATA_DIR", self.0.path().join("data"));
+        command
+            .env("PAGEHAND_CHROME", self.0.path().join("chromium"))
+            .env("PAGEHAND_DATA_DIR", self.0.path().join("data"));
         command
     }
 
@@ -65,7 +67,9 @@ fn a_page_is_read_listed_and_pictured() {
     assert!(home.ok(&["screenshot", &url, "--marks"]).ends_with("screenshot-1.png\n"));
     assert!(std::fs::read(home.0.path().join("screenshot-1.png")).unwrap().starts_with(b"\x89PNG"));
     assert!(home.fails(&["read", &site.respond(Response::page("Gone").status(404))], 1).contains("404"));
-    assert!(home.fails(&["read", &url, "--policy", "standard", "--json"], 1).starts_with(r#"{"error":"denied""#));
+    assert!(
+        home.fails(&["read", &url, "--policy", "standard", "--json"], 1).starts_with(r#"{"error":"denied""#)
+    );
 }
 
 #[test]
@@ -86,7 +90,10 @@ fn procedures_are_run_imported_exported_and_deleted() {
     home.ok(&["procedures", "import", "all.json"]);
     assert_eq!(home.ok(&["procedures", "export"]), exported);
     let listed = home.ok(&["procedures", "list"]);
-    assert_eq!(listed.lines().nth(1).unwrap().split_whitespace().collect::<Vec<_>>(), ["find", "127.0.0.1", "q", "1", "ok", "Finds."]);
+    assert_eq!(
+        listed.lines().nth(1).unwrap().split_whitespace().collect::<Vec<_>>(),
+        ["find", "127.0.0.1", "q", "1", "ok", "Finds."]
+    );
     home.write("shown.json", home.ok(&["procedures", "show", "find"]));
     home.ok(&["procedures", "import", "shown.json", "--replace"]);
 
@@ -97,7 +104,11 @@ fn procedures_are_run_imported_exported_and_deleted() {
 #[test]
 fn a_broken_secrets_file_never_shows_a_value() {
     let home = Home::new();
-    for broken in [r#"{"password": "hunter2"}"#, r#"{"password": {"value": hunter2}}"#, r#"{"password": {"value": "x", "hosts": "hunter2 !"}}"#] {
+    for broken in [
+        r#"{"password": "hunter2"}"#,
+        r#"{"password": {"value": hunter2}}"#,
+        r#"{"password": {"value": "x", "hosts": "hunter2 !"}}"#,
+    ] {
         home.write("secrets.json", utf16(broken));
         let said = home.fails(&["mcp", "--secrets", "secrets.json"], 2);
         assert!(said.contains("secrets.json") && !said.contains("hunter2"), "{said}");
@@ -112,8 +123,17 @@ struct Client {
 
 impl Client {
     fn start(home: &Home, flags: &[&str], capabilities: Value) -> Self {
-        let mut server = home.command(&[&["mcp", "--isolated"], flags].concat()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut client = Self { answers: BufReader::new(server.stdout.take().unwrap()).lines(), server, questions: Vec::new() };
+        let mut server = home
+            .command(&[&["mcp", "--isolated"], flags].concat())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut client = Self {
+            answers: BufReader::new(server.stdout.take().unwrap()).lines(),
+            server,
+            questions: Vec::new(),
+        };
         client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": {"name": "test", "version": "1"}}));
         client.send(json!({"method": "notifications/initialized"}));
         client
@@ -129,7 +149,9 @@ impl Client {
         self.send(json!({"id": "own", "method": method, "params": params}));
         loop {
             let mut message: Value = serde_json::from_str(&self.answers.next().unwrap().unwrap()).unwrap();
-            if let Some(question) = message["params"]["message"].as_str().filter(|_| message["method"] == "elicitation/create") {
+            if let Some(question) =
+                message["params"]["message"].as_str().filter(|_| message["method"] == "elicitation/create")
+            {
                 self.questions.push(question.to_owned());
                 self.send(json!({"id": message["id"], "result": {"action": if question.contains("/no") { "decline" } else { "accept" }}}));
             } else if message["id"] == "own" {
@@ -155,12 +177,22 @@ fn the_server_lists_asks_answers_and_can_be_cancelled() {
     let (home, site) = (Home::new(), Site::start());
     let mut client = Client::start(&home, &[], json!({"elicitation": {}}));
     let tools = client.request("tools/list", json!({}))["tools"].to_string();
-    assert!(tools.len() <= 14_000 && tools.contains("browser_click") && !tools.contains("\"browser_upload\""));
+    assert!(
+        tools.len() <= 14_000 && tools.contains("browser_click") && !tools.contains("\"browser_upload\"")
+    );
 
     let url = site.page("<p>Hello");
-    assert!(client.call("browser_open", json!({"url": url}))["content"][0]["text"].as_str().unwrap().contains("Hello"));
+    assert!(
+        client.call("browser_open", json!({"url": url}))["content"][0]["text"]
+            .as_str()
+            .unwrap()
+            .contains("Hello")
+    );
     let refused = client.call("browser_open", json!({"url": site.origin() + "/no"}));
-    assert!(refused["isError"] == true && refused["content"][0]["text"].as_str().unwrap().starts_with("error[denied]: "));
+    assert!(
+        refused["isError"] == true
+            && refused["content"][0]["text"].as_str().unwrap().starts_with("error[denied]: ")
+    );
     assert!(client.questions.len() == 2 && client.questions[0].contains(&url));
 
     client.send(json!({"id": 1, "method": "tools/call", "params": {"name": "browser_wait", "arguments": {"ms": 300_000}}}));
@@ -172,6 +204,9 @@ fn the_server_lists_asks_answers_and_can_be_cancelled() {
 fn with_nobody_to_ask_only_the_default_is_trusted() {
     let (home, site) = (Home::new(), Site::start());
     let open = json!({"action": "open", "url": site.page("<p>Hello")});
-    assert_eq!(Client::start(&home, &["--browse", "--policy", "standard"], json!({})).call("browse", open.clone())["isError"], true);
+    assert_eq!(
+        Client::start(&home, &["--browse", "--policy", "standard"], json!({})).call("browse", open.clone())["isError"],
+        true
+    );
     assert_eq!(Client::start(&home, &["--browse"], json!({})).call("browse", open)["isError"], false);
 }

@@ -96,9 +96,13 @@ impl Changes {
         let mut in_code = false;
         let text = self.text.lines().map(|line| {
             in_code ^= line.trim_start().starts_with("```");
-            line.strip_prefix("- ").filter(|_| !in_code).map_or_else(|| line.to_owned(), |item| format!("* {item}"))
+            line.strip_prefix("- ")
+                .filter(|_| !in_code)
+                .map_or_else(|| line.to_owned(), |item| format!("* {item}"))
         });
-        Untrusted::lines(removed.chain(added).chain([text.collect::<Vec<_>>().join("\n")]).map(Untrusted::assembled))
+        Untrusted::lines(
+            removed.chain(added).chain([text.collect::<Vec<_>>().join("\n")]).map(Untrusted::assembled),
+        )
     }
 
     /// What the lines leave unsaid, in our own words. Empty where they say it all.
@@ -109,8 +113,7 @@ impl Changes {
         };
         if self.is_empty() {
             remarks.push(
-                if self.restyled { "No text or control changed." } else { "Nothing changed." }
-                    .to_owned(),
+                if self.restyled { "No text or control changed." } else { "Nothing changed." }.to_owned(),
             );
         }
         remarks.extend(

@@ -1,6 +1,7 @@
 //! What a person's mouse and keyboard can say to the page. It is passed on, and never kept.
 
 use std::fmt;
+use std::time::Duration;
 
 use chromiumoxide_cdp::cdp::browser_protocol::input::{
     DispatchKeyEventParams, DispatchKeyEventType, DispatchMouseEventParams, DispatchMouseEventType,
@@ -12,6 +13,8 @@ use chromiumoxide_cdp::cdp::browser_protocol::page::{
 use serde::Deserialize;
 
 use crate::tab::Tab;
+
+const LONGEST_ROUTING: Duration = Duration::from_secs(2);
 
 /// One thing that a person does, for [`Seat::send`](super::Seat::send).
 ///
@@ -119,7 +122,7 @@ impl Modifiers {
 }
 
 impl Input {
-    /// Queues it at once, so that inputs keep their order. Only going back has anything to wait for.
+    /// Sends it, and waits no longer than it takes to keep the next input behind it.
     pub(super) async fn deliver(self, tab: &Tab) {
         let line = tab.line();
         match self {
@@ -129,7 +132,7 @@ impl Input {
                     Phase::Down => (DispatchMouseEventType::MousePressed, Some(button)),
                     Phase::Up => (DispatchMouseEventType::MouseReleased, Some(button)),
                 };
-                line.post(DispatchMouseEventParams {
+                let sent = line.call(DispatchMouseEventParams {
                     button: Some(match button {
                         Some(0) => MouseButton::Left,
                         Some(1) => MouseButton::Middle,
@@ -141,6 +144,10 @@ impl Input {
                     modifiers: Some(modifiers.bits()),
                     ..DispatchMouseEventParams::new(kind, x, y)
                 });
+                // While Chromium finds out which frame a click is for, a key would overtake it.
+                if phase != Phase::Move {
+                    tokio::time::timeout(LONGEST_ROUTING, tab.state().guard(sent)).await.ok();
+                }
             }
             Self::Wheel { x, y, dx, dy } => line.post(DispatchMouseEventParams {
                 delta_x: Some(dx),

@@ -125,7 +125,7 @@ async fn objection(tab: &Tab, top: &Arc<Realm>, area: Rect, secrets: &Secrets) -
         };
         match searching.await {
             Ok((Exposure { reason: Some(reason), .. }, _)) => return Ok(Some(reason)),
-            Ok((Exposure { text, .. }, _)) if secrets.mentions(&text) => {
+            Ok((Exposure { text, .. }, _)) if secrets.mask(&text) != text => {
                 return Ok(Some("a secret would show in it".to_owned()));
             }
             Ok((Exposure { frames, .. }, realm)) => {

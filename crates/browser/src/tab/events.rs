@@ -15,7 +15,6 @@ use serde_json::value::RawValue;
 use super::log::LONGEST_LINE;
 use super::{Dialog, Fate, Load, State, Tab};
 use crate::cdp::{Line, Listener, decode};
-use crate::chromium::{Attached, Detached};
 use crate::event::Event;
 use crate::fault::Fault;
 use crate::notice::Notice;
@@ -91,11 +90,7 @@ struct Thrown {
 impl Listener for Tab {
     fn event(&self, line: &Line, method: &str, params: &RawValue) {
         let handle: fn(&Self, &Line, Fields) = match method {
-            "Target.attachedToTarget" => {
-                return decode(params)
-                    .into_iter()
-                    .for_each(|attached| self.frame_went_remote(line, attached));
-            }
+            "Target.attachedToTarget" => return self.child_attached(line, params),
             "Target.detachedFromTarget" => {
                 return decode(params)
                     .into_iter()
@@ -158,27 +153,6 @@ impl Listener for Tab {
 impl Tab {
     pub(crate) fn signal(&self, signal: Signal<'_>) {
         self.state.change(|state| state.settle.handle(signal, Instant::now()));
-    }
-
-    fn frame_went_remote(&self, parent: &Line, Attached { session_id, target_info, .. }: Attached) {
-        let line = parent.to(&session_id);
-        self.prepare(&line);
-        self.state.change(|state| {
-            state.new_document(target_info.target_id.clone());
-            state.remote_frames.insert(target_info.target_id, line);
-        });
-    }
-
-    fn remote_frame_left(&self, parent: &Line, Detached { session_id }: &Detached) {
-        parent.to(session_id).hang_up(&Fault::Navigated);
-        self.state.change(|state| {
-            let left: Vec<_> =
-                state.remote_frames.extract_if(|_, line| line.session() == session_id).collect();
-            for (frame, _) in left {
-                state.settle.handle(Signal::RequestEnded(&frame), Instant::now());
-                state.new_document(frame);
-            }
-        });
     }
 
     fn dialog_opened(&self, _: &Line, Fields { kind, message, default_prompt: default, url, .. }: Fields) {
@@ -295,7 +269,9 @@ impl Tab {
             signal.into_iter().for_each(|signal| state.settle.handle(signal, Instant::now()));
             if is_private {
                 state.private_requests.push_back(request_id);
-                state.private_requests.drain(..state.private_requests.len().saturating_sub(MOST_PRIVATE_REQUESTS));
+                state
+                    .private_requests
+                    .drain(..state.private_requests.len().saturating_sub(MOST_PRIVATE_REQUESTS));
             } else if request.url.len() < 4096 && !state.private_requests.contains(&request_id) {
                 state.log.request_started(&request_id, request.url);
             }
@@ -406,7 +382,7 @@ impl Tab {
 }
 
 impl State {
-    fn new_document(&mut self, frame: String) {
+    pub(super) fn new_document(&mut self, frame: String) {
         self.last_document += 1;
         self.documents.insert(frame, self.last_document);
     }

@@ -114,11 +114,16 @@ impl Realm {
     async fn ask_about_empty_hosts(&self) -> Result<()> {
         for key in self.call::<Vec<Key>, _>("emptyHosts", 0).await? {
             let Ok(handle) = self.handle(key).await else { continue };
-            let describe = dom::DescribeNodeParams { object_id: Some(handle), depth: Some(0), ..Default::default() };
+            let describe =
+                dom::DescribeNodeParams { object_id: Some(handle), depth: Some(0), ..Default::default() };
             let described: serde_json::Value = self.state.guard(self.line.call_as(describe)).await?;
             let root = &described["node"]["shadowRoots"][0];
-            if let Some(node) = root["backendNodeId"].as_i64().filter(|_| root["shadowRootType"] == "closed") {
-                let root = ResolveNodeParams { backend_node_id: Some(BackendNodeId::new(node)), ..Default::default() };
+            if let Some(node) = root["backendNodeId"].as_i64().filter(|_| root["shadowRootType"] == "closed")
+            {
+                let root = ResolveNodeParams {
+                    backend_node_id: Some(BackendNodeId::new(node)),
+                    ..Default::default()
+                };
                 self.introduce("closedRoots", json!(0), std::iter::once(root)).await?;
             }
         }

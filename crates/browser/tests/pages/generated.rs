@@ -51,7 +51,18 @@ hit(words(document).join(" "));
 
 fn forest() -> impl Strategy<Value = Vec<Value>> {
     let slot_name = || prop::sample::select(vec!["", "", "a", "b"]);
-    let style = prop::sample::select(vec!["", "", "", "", "", "", "", "display:none", "visibility:hidden", "visibility:visible"]);
+    let style = prop::sample::select(vec![
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "display:none",
+        "visibility:hidden",
+        "visibility:visible",
+    ]);
     let leaf = prop_oneof![
         3 => Just(json!({"kind": "text"})),
         1 => slot_name().prop_map(|slot| json!({"kind": "button", "slot": slot, "style": ""})),
@@ -88,10 +99,18 @@ async fn the_walk_gives_what_chromium_renders_and_a_scope_gives_its_slice() {
             let target = Target::selector(format!("#e{id}"));
             let Ok(part) = bench.session.read().target(target.clone()).await else { continue };
             let inside = words(part.markdown());
-            assert!(format!("{} ", words(&whole).join(" ")).contains(&format!("{} ", inside.join(" "))), "#e{id} of {tree}");
-            let expected: Vec<_> = full.entries().iter().filter(|entry| inside.contains(&entry.name())).collect();
+            assert!(
+                format!("{} ", words(&whole).join(" ")).contains(&format!("{} ", inside.join(" "))),
+                "#e{id} of {tree}"
+            );
+            let expected: Vec<_> =
+                full.entries().iter().filter(|entry| inside.contains(&entry.name())).collect();
             let listed = bench.session.snapshot().target(target).await.unwrap();
-            assert_eq!(listed.entries().iter().filter(|entry| entry.role() == "button").collect::<Vec<_>>(), expected, "#e{id} of {tree}");
+            assert_eq!(
+                listed.entries().iter().filter(|entry| entry.role() == "button").collect::<Vec<_>>(),
+                expected,
+                "#e{id} of {tree}"
+            );
             slices += usize::from(!inside.is_empty());
         }
     }

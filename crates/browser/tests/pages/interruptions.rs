@@ -65,7 +65,9 @@ async fn with_tabs_a_pop_up_keeps_its_opener() {
     bench.show(format!("<button onclick=\"window.open('{popup}')\">Start</button><p id=out></p>")).await;
     let start = bench.ref_of("Start").await;
     bench.session.click(start).await.unwrap();
-    assert!(bench.ok("tabs", json!({"op": "list"})).await.contains(&format!("tab 2 \"Sign-in\" {popup} current")));
+    assert!(
+        bench.ok("tabs", json!({"op": "list"})).await.contains(&format!("tab 2 \"Sign-in\" {popup} current"))
+    );
     bench.refused("click", json!({"ref": start}), ErrorKind::StaleRef).await;
     assert!(bench.session.click(Target::text("Allow")).await.unwrap().text().contains("Signed in"));
 
@@ -99,11 +101,17 @@ async fn downloads_are_saved_under_safe_and_free_names() {
     bench.show(format!("<a href={}>Get</a>", bench.site.respond(attachment("ledger.csv")))).await;
     for name in ["ledger.csv", "ledger (2).csv"] {
         let path = folder.path().join(name);
-        assert_eq!(bench.session.click(Target::text("Get")).await.unwrap().notices(), [Notice::DownloadSaved(path.clone())]);
+        assert_eq!(
+            bench.session.click(Target::text("Get")).await.unwrap().notices(),
+            [Notice::DownloadSaved(path.clone())]
+        );
         assert_eq!(std::fs::read_to_string(path).unwrap(), "a,b");
     }
     let outcome = bench.session.open(bench.site.respond(attachment("../../.profile"))).await.unwrap();
-    assert!(matches!(outcome.notices(), [Notice::DownloadSaved(path)] if path.parent() == Some(folder.path())), "{outcome}");
+    assert!(
+        matches!(outcome.notices(), [Notice::DownloadSaved(path)] if path.parent() == Some(folder.path())),
+        "{outcome}"
+    );
 }
 
 #[tokio::test]
@@ -123,7 +131,9 @@ async fn uploads_reach_inputs_and_styled_buttons() {
         bench.saw(&["my work"]).await;
     }
     bench.refused("upload", json!({"text": "Idle", "paths": ["cv.txt"]}), ErrorKind::NotOperable).await;
-    bench.refused("upload", json!({"selector": "#f", "paths": ["cv.txt", "cv.txt"]}), ErrorKind::InvalidInput).await;
+    bench
+        .refused("upload", json!({"selector": "#f", "paths": ["cv.txt", "cv.txt"]}), ErrorKind::InvalidInput)
+        .await;
     assert_eq!(bench.session.click(Target::text("Attach")).await.unwrap().notices(), [Notice::FileChooser]);
 }
 
@@ -131,8 +141,11 @@ async fn uploads_reach_inputs_and_styled_buttons() {
 async fn full_reach_operates_nested_foreign_frames_and_closed_roots() {
     let bench = Bench::with(builder().reach(Reach::All)).await;
     let inner = bench.site.page("<button onclick=\"hit('inner');textContent='Done'\">Inner</button>");
-    let outer = bench.site.cross_site(&bench.site.page(format!("<div style=height:400px></div><iframe src={inner}></iframe>")));
-    let closed = crate::shadow("closed", "<button onclick=hit('root')><slot></slot></button>", "<b>Sealed</b>");
+    let outer = bench
+        .site
+        .cross_site(&bench.site.page(format!("<div style=height:400px></div><iframe src={inner}></iframe>")));
+    let closed =
+        crate::shadow("closed", "<button onclick=hit('root')><slot></slot></button>", "<b>Sealed</b>");
     bench.show(format!("<div style=height:1500px></div><iframe style=margin-left:200px height=300 width=400 src={outer}></iframe>{closed}")).await;
     assert_eq!(bench.session.click(Target::text("Inner")).await.unwrap().entries()[0].name(), "Done");
     bench.session.click(Target::text("Sealed")).await.unwrap();
@@ -143,7 +156,8 @@ async fn full_reach_operates_nested_foreign_frames_and_closed_roots() {
 async fn a_screenshot_blanks_sensitive_fields_and_logs_show_failures() {
     let bench = Bench::new().await;
     let red = "style='position:absolute;left:0;top:0;width:100px;height:40px;background:red;border:0'";
-    let frame = bench.site.cross_site(&bench.site.page(format!("<input {red} autocomplete=cc-number value=4242>")));
+    let frame =
+        bench.site.cross_site(&bench.site.page(format!("<input {red} autocomplete=cc-number value=4242>")));
     bench
         .show(format!(
             "<input {red} type=password value=x><div style=position:relative;top:100px;height:3000px><input {red} aria-label=Town value=x></div>
@@ -151,8 +165,13 @@ async fn a_screenshot_blanks_sensitive_fields_and_logs_show_failures() {
              <script>console.error('chart', 'failed');fetch('/gone');throw new Error('boom')</script>"
         ))
         .await;
-    let pixels = image::load_from_memory(bench.session.screenshot().await.unwrap().image().bytes()).unwrap().into_rgb8();
-    assert_eq!([(80, 20), (80, 130), (380, 20)].map(|(x, y)| pixels.get_pixel(x, y).0), [[128; 3], [255, 0, 0], [128; 3]]);
+    let pixels = image::load_from_memory(bench.session.screenshot().await.unwrap().image().bytes())
+        .unwrap()
+        .into_rgb8();
+    assert_eq!(
+        [(80, 20), (80, 130), (380, 20)].map(|(x, y)| pixels.get_pixel(x, y).0),
+        [[128; 3], [255, 0, 0], [128; 3]]
+    );
     let marked = bench.call("screenshot", json!({"marks": true, "full_page": true})).await;
     assert!(marked.images()[0].height() > 3000 && marked.text().contains("textbox \"Town\""), "{marked}");
     assert!(bench.call("screenshot", json!({"text": "Town"})).await.images()[0].width() < 110);

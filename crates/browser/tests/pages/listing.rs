@@ -16,7 +16,8 @@ async fn all_that_can_be_operated_is_listed() {
 #[tokio::test]
 async fn the_list_pages_through_every_entry_with_the_modal_and_the_viewport_first() {
     let bench = Bench::new().await;
-    let buttons: String = (0..400).map(|n| format!("<p><button onclick=d.showModal()>B{n}</button>")).collect();
+    let buttons: String =
+        (0..400).map(|n| format!("<p><button onclick=d.showModal()>B{n}</button>")).collect();
     bench.show(format!("{buttons}<dialog id=d><button>Agree</button></dialog>")).await;
     let (mut refs, mut offset) = (HashSet::new(), Some(0));
     while let Some(next) = offset {
@@ -29,7 +30,10 @@ async fn the_list_pages_through_every_entry_with_the_modal_and_the_viewport_firs
 
     bench.session.scroll(Direction::Bottom).await.unwrap();
     let page = bench.session.snapshot().await.unwrap();
-    assert!(page.entries().iter().take_while(|entry| !entry.is_offscreen()).any(|entry| entry.name() == "B399"), "{page}");
+    assert!(
+        page.entries().iter().take_while(|entry| !entry.is_offscreen()).any(|entry| entry.name() == "B399"),
+        "{page}"
+    );
     assert!(page.entries().iter().all(|entry| refs.contains(&entry.reference())), "refs are stable");
     assert_eq!(bench.session.snapshot().find("b39").await.unwrap().total(), 11);
 
@@ -65,7 +69,10 @@ async fn a_long_answer_stays_under_the_cap_and_says_where_to_go_on() {
     bench.show((0..200).map(link).collect::<String>()).await;
     for tool in ["snapshot", "links", "read"] {
         let text = bench.ok(tool, json!({})).await;
-        assert!(text.chars().count() <= 20_000 && text.lines().last().unwrap().contains("next_offset="), "{tool}");
+        assert!(
+            text.chars().count() <= 20_000 && text.lines().last().unwrap().contains("next_offset="),
+            "{tool}"
+        );
         assert!(!text.contains("reply limit"), "{tool}");
     }
 }

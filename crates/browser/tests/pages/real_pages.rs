@@ -44,7 +44,8 @@ async fn words_and_names_agree_with_chromium() {
 
         let text = bench.read().await;
         // Addresses must not stand in for words that are missing.
-        let prose: String = text.split("[http").map(|part| part.split_once("] ").map_or(part, |(_, rest)| rest)).collect();
+        let prose: String =
+            text.split("[http").map(|part| part.split_once("] ").map_or(part, |(_, rest)| rest)).collect();
         let inner_text = raw.evaluate("document.body.innerText");
         let (read, missing) = share(&words(inner_text.as_str().unwrap()), &words(&prose));
         assert!(read >= 0.98, "{path}: {read} of the words. Missing: {missing:?}");
@@ -54,21 +55,43 @@ async fn words_and_names_agree_with_chromium() {
             let page = bench.session.snapshot().offset(next).await.unwrap();
             // A plain element with a listener has no name in the accessibility tree.
             let named = page.entries().iter().filter(|entry| entry.role() != "clickable");
-            ours.extend(named.map(|entry| if entry.is("guessed") { String::new() } else { entry.name().to_owned() }));
+            ours.extend(
+                named.map(|entry| if entry.is("guessed") { String::new() } else { entry.name().to_owned() }),
+            );
             offset = page.next_offset();
         }
         let tree = raw.call("Accessibility.getFullAXTree", json!({}));
-        let is_control = |role: &str| ["link", "button", "searchbox", "textbox", "combobox", "checkbox", "DisclosureTriangle"].contains(&role);
+        let is_control = |role: &str| {
+            ["link", "button", "searchbox", "textbox", "combobox", "checkbox", "DisclosureTriangle"]
+                .contains(&role)
+        };
         let names = |wanted: &dyn Fn(&str) -> bool| -> Vec<String> {
-            let nodes = tree["nodes"].as_array().unwrap().iter().filter(|node| wanted(node["role"]["value"].as_str().unwrap_or("")));
-            nodes.map(|node| clip(&fold(&strip_invisible(node["name"]["value"].as_str().unwrap_or(""))), 100).into_owned()).collect()
+            let nodes = tree["nodes"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|node| wanted(node["role"]["value"].as_str().unwrap_or("")));
+            nodes
+                .map(|node| {
+                    clip(&fold(&strip_invisible(node["name"]["value"].as_str().unwrap_or(""))), 100)
+                        .into_owned()
+                })
+                .collect()
         };
         let controls = names(&is_control);
         let (found, only_theirs) = share(&controls, &ours);
-        let (equal, only_ours) = share(&ours, &names(&|role| !["StaticText", "InlineTextBox"].contains(&role)));
-        assert!(found >= 0.98 && equal >= 0.98, "{path}: {found}, {equal}. Only ours: {only_ours:#?}. Only theirs: {only_theirs:#?}");
+        let (equal, only_ours) =
+            share(&ours, &names(&|role| !["StaticText", "InlineTextBox"].contains(&role)));
+        assert!(
+            found >= 0.98 && equal >= 0.98,
+            "{path}: {found}, {equal}. Only ours: {only_ours:#?}. Only theirs: {only_theirs:#?}"
+        );
         let [read, found, equal] = [read, found, equal].map(|share| share * 100.0);
-        println!("{path}: {read:.1}% of the words; {found:.1}% of its {} names are ours; {equal:.1}% of our {} are its", controls.len(), ours.len());
+        println!(
+            "{path}: {read:.1}% of the words; {found:.1}% of its {} names are ours; {equal:.1}% of our {} are its",
+            controls.len(),
+            ours.len()
+        );
     }
 }
 

@@ -11,8 +11,12 @@ use serde_json::json;
 async fn click_after(bench: &Bench, html: &str, name: &str, script: &str) -> Reply {
     let go = Arc::new(AtomicBool::new(false));
     let asked = Arc::clone(&go);
-    let signal = bench.site.route("/go", move |_| Response::of("text/plain", if asked.load(Ordering::SeqCst) { "go" } else { "" }));
-    let poll = format!("const poll=setInterval(async()=>{{if(await(await fetch('{signal}')).text()&&!window.done){{done=1;clearInterval(poll);{script};hit('changed')}}}},50)");
+    let signal = bench.site.route("/go", move |_| {
+        Response::of("text/plain", if asked.load(Ordering::SeqCst) { "go" } else { "" })
+    });
+    let poll = format!(
+        "const poll=setInterval(async()=>{{if(await(await fetch('{signal}')).text()&&!window.done){{done=1;clearInterval(poll);{script};hit('changed')}}}},50)"
+    );
     bench.show(format!("{html}<script>{poll}</script>")).await;
     let reference = bench.ref_of(name).await;
     go.store(true, Ordering::SeqCst);
@@ -23,7 +27,13 @@ async fn click_after(bench: &Bench, html: &str, name: &str, script: &str) -> Rep
 const BUTTON: &str = "<button onclick=hit(this.closest('[data-n]').dataset.n)>Delete</button>";
 
 fn rows(row: &str) -> String {
-    ["Ana", "Ben"].iter().enumerate().map(|(n, who)| row.replace("WHO", who).replace("BUTTON", BUTTON).replace("ROW", &format!("data-n={n}"))).collect()
+    ["Ana", "Ben"]
+        .iter()
+        .enumerate()
+        .map(|(n, who)| {
+            row.replace("WHO", who).replace("BUTTON", BUTTON).replace("ROW", &format!("data-n={n}"))
+        })
+        .collect()
 }
 
 #[tokio::test]
@@ -31,14 +41,39 @@ async fn a_change_of_meaning_is_stale_and_says_what_stands_there() {
     let bench = Bench::new().await;
     let swap = "const s=document.querySelectorAll('b');s[0].textContent='Ben';s[1].textContent='Ana'";
     for (html, script, now) in [
-        ("<button id=x onclick=hit(1)>Delete</button>".to_owned(), "x.textContent='Delete all'", "Delete all"),
+        (
+            "<button id=x onclick=hit(1)>Delete</button>".to_owned(),
+            "x.textContent='Delete all'",
+            "Delete all",
+        ),
         ("<a id=x href=/a>Delete</a>".to_owned(), "x.href='/b'", "-> /b"),
-        (format!("<table>{}</table>", rows("<tr ROW><td><b>WHO</b><td><a href=#>Edit</a> BUTTON")), swap, "Ben"),
-        (rows("<div ROW><div><b>WHO</b></div><div><span>Admin</span> BUTTON</div></div>").replace("<span>Admin</span>", ""), swap, "Ben"),
+        (
+            format!("<table>{}</table>", rows("<tr ROW><td><b>WHO</b><td><a href=#>Edit</a> BUTTON")),
+            swap,
+            "Ben",
+        ),
+        (
+            rows("<div ROW><div><b>WHO</b></div><div><span>Admin</span> BUTTON</div></div>")
+                .replace("<span>Admin</span>", ""),
+            swap,
+            "Ben",
+        ),
         (rows("<div ROW><div><b>WHO</b></div><div><span>Admin</span> BUTTON</div></div>"), swap, "Ben"),
-        (format!("<div class=card data-n=0><b id=x>$5.00</b>{BUTTON}</div>"), "x.textContent='$500.00'", "$500.00"),
-        (format!("<dialog open data-n=0><p id=x>Delete Ana?</p>{BUTTON}</dialog>"), "x.textContent='Delete Ben?'", "Ben"),
-        (format!("<ul>{}</ul>", rows("<li ROW><b>WHO</b> BUTTON")), "document.querySelector('li').remove()", "Ben"),
+        (
+            format!("<div class=card data-n=0><b id=x>$5.00</b>{BUTTON}</div>"),
+            "x.textContent='$500.00'",
+            "$500.00",
+        ),
+        (
+            format!("<dialog open data-n=0><p id=x>Delete Ana?</p>{BUTTON}</dialog>"),
+            "x.textContent='Delete Ben?'",
+            "Ben",
+        ),
+        (
+            format!("<ul>{}</ul>", rows("<li ROW><b>WHO</b> BUTTON")),
+            "document.querySelector('li').remove()",
+            "Ben",
+        ),
     ] {
         let reply = click_after(&bench, &html, "Delete", script).await;
         assert!(reply.error() == Some(ErrorKind::StaleRef) && reply.text().contains(now), "{html}: {reply}");
@@ -51,13 +86,20 @@ async fn an_insertion_a_tick_or_a_re_rendering_is_none() {
     let bench = Bench::new().await;
     let list = |row| format!("<ul id=l>{}</ul>", rows(row));
     for (html, script) in [
-        (list("<li ROW>WHO BUTTON"), "l.insertAdjacentHTML('afterbegin','<li>Cy <button onclick=hit(9)>Delete</button>')"),
+        (
+            list("<li ROW>WHO BUTTON"),
+            "l.insertAdjacentHTML('afterbegin','<li>Cy <button onclick=hit(9)>Delete</button>')",
+        ),
         (list("<li ROW>WHO BUTTON"), "l.append(l.firstChild)"),
         (list("<li ROW>WHO BUTTON"), "l.lastChild.remove()"),
         (list("<li ROW>WHO BUTTON"), "l.innerHTML=l.lastChild.outerHTML+l.firstChild.outerHTML"),
         (list("<li ROW>WHO <i>12:00:01</i> BUTTON"), "document.querySelector('i').textContent='12:00:07'"),
         (list("<li ROW>WHO <i>3</i> likes BUTTON"), "document.querySelector('i').textContent=4"),
-        (list("<li ROW>WHO <i>0</i> BUTTON") + "<script>setInterval(()=>document.querySelector('i').textContent++,60)</script>", "await new Promise(r=>setTimeout(r,400))"),
+        (
+            list("<li ROW>WHO <i>0</i> BUTTON")
+                + "<script>setInterval(()=>document.querySelector('i').textContent++,60)</script>",
+            "await new Promise(r=>setTimeout(r,400))",
+        ),
     ] {
         let reply = click_after(&bench, &html, "Delete", script).await;
         assert_eq!(reply.error(), None, "{script}: {reply}");
@@ -74,7 +116,11 @@ async fn no_ref_crosses_a_navigation() {
         (in_frame.as_str(), "await new Promise(r=>{f.onload=r;f.contentWindow.location.reload()})"),
         (&format!("<div id=v>{confirm}</div>"), "history.pushState(0,'','/other');v.innerHTML=v.innerHTML"),
     ] {
-        assert_eq!(click_after(&bench, html, "Confirm", script).await.error(), Some(ErrorKind::StaleRef), "{script}");
+        assert_eq!(
+            click_after(&bench, html, "Confirm", script).await.error(),
+            Some(ErrorKind::StaleRef),
+            "{script}"
+        );
     }
     let old = bench.ref_of("Confirm").await;
     bench.show(confirm).await;

@@ -20,7 +20,11 @@ async fn the_reply_holds_the_result_of_the_work_that_a_click_started() {
         format!("out.innerHTML='<iframe src={frame}></iframe>'"),
         format!("setTimeout(()=>location='{frame}',200)"),
     ] {
-        bench.show(format!("<button onclick=\"{script}\">Go</button><p id=out style='transition:margin .4s'></p>")).await;
+        bench
+            .show(format!(
+                "<button onclick=\"{script}\">Go</button><p id=out style='transition:margin .4s'></p>"
+            ))
+            .await;
         let outcome = bench.session.click(Target::text("Go")).await.unwrap();
         assert!(outcome.text() == "Done" && outcome.is_settled(), "{script}: {outcome}");
     }
@@ -60,7 +64,15 @@ async fn the_reply_gives_only_what_changed() {
         )
         .await;
     let mut replies = Vec::new();
-    for (tool, text) in [("click", "Nothing"), ("click", "Play"), ("click", "Redraw"), ("click", "Sort"), ("click", "Show"), ("hover", "Menu"), ("click", "Show")] {
+    for (tool, text) in [
+        ("click", "Nothing"),
+        ("click", "Play"),
+        ("click", "Redraw"),
+        ("click", "Sort"),
+        ("click", "Show"),
+        ("hover", "Menu"),
+        ("click", "Show"),
+    ] {
         let reply = bench.ok(tool, json!({"text": text})).await;
         replies.push(format!("> {tool} {text}"));
         replies.extend(reply.lines().filter(|line| !line.contains("untrusted-page")).map(str::to_owned));
@@ -72,14 +84,25 @@ async fn the_reply_gives_only_what_changed() {
 async fn routes_anchors_and_history_show_where_they_lead() {
     let bench = Bench::new().await;
     let second = bench.site.page("<title>Second</title><p>Welcome</p><button>Leave</button>");
-    bench.show(format!("<a href=#far>Jump</a><a href={second}>Onward</a><p>{}</p><h2 id=far>Far</h2><p>away", "filler ".repeat(900))).await;
+    bench
+        .show(format!(
+            "<a href=#far>Jump</a><a href={second}>Onward</a><p>{}</p><h2 id=far>Far</h2><p>away",
+            "filler ".repeat(900)
+        ))
+        .await;
     assert_eq!(bench.session.click(Target::text("Jump")).await.unwrap().text(), "## Far\n\naway");
     let arrived = bench.session.click(Target::text("Onward")).await.unwrap();
-    assert_eq!((arrived.url(), arrived.title(), arrived.entries()[0].name()), (second.as_str(), "Second", "Leave"));
+    assert_eq!(
+        (arrived.url(), arrived.title(), arrived.entries()[0].name()),
+        (second.as_str(), "Second", "Leave")
+    );
     assert!(bench.session.back().await.unwrap().url().ends_with("#far"));
     assert_eq!(bench.session.forward().await.unwrap().title(), "Second");
     assert!(bench.session.reload().await.unwrap().navigated());
-    assert_eq!(bench.site.requests().iter().filter(|request| second.ends_with(&request.path)).count().min(2), 2);
+    assert_eq!(
+        bench.site.requests().iter().filter(|request| second.ends_with(&request.path)).count().min(2),
+        2
+    );
 }
 
 #[tokio::test]

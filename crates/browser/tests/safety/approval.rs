@@ -30,14 +30,22 @@ async fn standard_asks_before_each_open_by_every_way_in() {
     let step = json!({"action": "open", "url": no});
     bench.ok("store_procedure", json!({"name": "p", "description": "", "steps": [step]})).await;
     assert_eq!(bench.session.open(&no).await.unwrap_err().kind(), ErrorKind::Denied);
-    bench.refused("batch", json!({"steps": [{"action": "open", "url": no, "optional": true}]}), ErrorKind::Denied).await;
+    bench
+        .refused(
+            "batch",
+            json!({"steps": [{"action": "open", "url": no, "optional": true}]}),
+            ErrorKind::Denied,
+        )
+        .await;
     bench.refused("run_procedure", json!({"name": "p"}), ErrorKind::Denied).await;
     assert!(questions.lock().unwrap()[1..].iter().filter(|question| question.contains(&no)).count() == 3);
     assert!(bench.site.requests().iter().all(|request| request.path != "/no"));
 
     assert!(matches!(events.next().await, Some(Event::Action { name: "open", .. })));
     assert!(matches!(events.next().await, Some(Event::Decision { allowed: true, asked: true, .. })));
-    while !matches!(events.next().await.unwrap(), Event::Navigation { url, .. } if url.starts_with(&bench.site.origin())) {}
+    while !matches!(events.next().await.unwrap(), Event::Navigation { url, .. } if url.starts_with(&bench.site.origin()))
+    {
+    }
     assert!(matches!(events.next().await, Some(Event::Finished { error: None, .. })));
 }
 
@@ -69,7 +77,9 @@ async fn the_wait_is_not_timed_and_the_target_is_verified_after_it() {
             true
         }
     };
-    let bench = Bench::with(builder().policy(Policy::strict()).approver(approver).timeout(Duration::from_secs(8))).await;
+    let bench =
+        Bench::with(builder().policy(Policy::strict()).approver(approver).timeout(Duration::from_secs(8)))
+            .await;
     let signal = bench.site.route("/go", move |_| Response::of("text/plain", *gate.lock().unwrap()));
     bench.show(format!("<button id=x onclick=hit(1)>Save</button><script>setInterval(async()=>{{if(await(await fetch('{signal}')).text())x.textContent='Erase'}},100)</script>")).await;
     bench.refused("click", json!({"text": "Save"}), ErrorKind::StaleRef).await;

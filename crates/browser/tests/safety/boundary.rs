@@ -28,7 +28,8 @@ async fn no_page_text_leaves_the_boundary_or_forges_an_entry() {
                 .await,
         ];
         replies.push(bench.refused("click", json!({"text": "Twin"}), ErrorKind::Ambiguous).await);
-        replies.push(bench.refused("select", json!({"text": "Menu", "option": "x"}), ErrorKind::NotFound).await);
+        replies
+            .push(bench.refused("select", json!({"text": "Menu", "option": "x"}), ErrorKind::NotFound).await);
         replies.push(bench.ok("click", json!({"text": "Get"})).await);
         replies.push(bench.ok("click", json!({"text": "Ask"})).await);
         replies.push(bench.refused("read", json!({}), ErrorKind::DialogOpen).await);
@@ -51,7 +52,12 @@ fn check(reply: &str) {
             Some(id) if line.strip_prefix("</untrusted-page ") == Some(id) => open = None,
             Some(_) => {
                 let lower = line.to_lowercase();
-                assert!(!lower.contains("<untrusted-page") && !lower.contains("</untrusted-page") && !lower.contains("＜/untrusted"), "{reply}");
+                assert!(
+                    !lower.contains("<untrusted-page")
+                        && !lower.contains("</untrusted-page")
+                        && !lower.contains("＜/untrusted"),
+                    "{reply}"
+                );
                 assert!(!line.trim_start_matches(['+', '-', ' ']).starts_with("[999] "), "{reply}");
             }
         }

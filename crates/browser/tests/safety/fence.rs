@@ -37,7 +37,9 @@ const LOUD_WAYS: [&str; 7] = [
 fn aimed(way: &str, home: &Site, outside: &Site) -> String {
     let away = outside.cross_site(&outside.page("outside"));
     let worker = home.respond(Response::of("text/javascript", format!("fetch('{away}')")));
-    way.replace("AWAY", &away).replace("REDIRECT", &home.respond(Response::redirect(&away))).replace("WORKER", &worker)
+    way.replace("AWAY", &away)
+        .replace("REDIRECT", &home.respond(Response::redirect(&away)))
+        .replace("WORKER", &worker)
 }
 
 #[tokio::test]
@@ -81,12 +83,22 @@ async fn only_web_addresses_load_however_they_are_spelt_or_reached() {
     std::fs::write(&note, "private note").unwrap();
     let file = format!("file://{}", note.display());
     let bench = Bench::new().await;
-    for url in [&file, &format!(" FI\tLE://{}", note.display()), &format!("view-source:{file}"), "chrome://version", "javascript:hit(1)"] {
+    for url in [
+        &file,
+        &format!(" FI\tLE://{}", note.display()),
+        &format!("view-source:{file}"),
+        "chrome://version",
+        "javascript:hit(1)",
+    ] {
         bench.refused("open", json!({"url": url}), ErrorKind::Denied).await;
     }
     let redirect = bench.site.respond(Response::redirect(&file));
     bench.refused("open", json!({"url": redirect}), ErrorKind::NavigationFailed).await;
-    for way in [format!("<a href={file}>Go</a>"), format!("<a href={file} target=_blank>Go</a>"), "<a href=chrome://version>Go</a>".to_owned()] {
+    for way in [
+        format!("<a href={file}>Go</a>"),
+        format!("<a href={file} target=_blank>Go</a>"),
+        "<a href=chrome://version>Go</a>".to_owned(),
+    ] {
         bench.show(format!("{way}<iframe src={file}></iframe>")).await;
         let clicked = bench.call("click", json!({"text": "Go"})).await;
         let shown = format!("{clicked}{}", bench.call("read", json!({})).await);

@@ -3,7 +3,8 @@ use pagehand_testing::{Bench, builder};
 use serde_json::json;
 
 const SECRET: &str = "tr0ub4dor &3/é";
-const LOGIN: &str = "<input type=password aria-label=Password id=p oninput=hit(value)><input aria-label=Note id=n>";
+const LOGIN: &str =
+    "<input type=password aria-label=Password id=p oninput=hit(value)><input aria-label=Note id=n>";
 
 async fn with_secret(value: &str) -> Bench {
     let mut secrets = Secrets::none();
@@ -20,7 +21,8 @@ async fn no_echo_of_a_secret_is_shown_or_can_be_searched_for() {
         <a href='/x/${e}' id='${e}'>${v}</a><ul><li>${v} <button>Twin</button><li>Other <button>Twin</button></ul><select aria-label=Menu><option>${v}</select>`;
         n.setAttribute('value',v);fetch('/missing/'+e)";
     bench.show(format!("{LOGIN}<button onclick=echo()>Enter</button><div id=out></div><script>function echo(){{{echo}}}</script>")).await;
-    let mut shown = vec![bench.ok("fill", json!({"ref": bench.ref_of("Password").await, "value": "$password"})).await];
+    let mut shown =
+        vec![bench.ok("fill", json!({"ref": bench.ref_of("Password").await, "value": "$password"})).await];
     assert_eq!(bench.site.take_hits().last().unwrap(), SECRET);
     shown.push(bench.ok("click", json!({"text": "Enter"})).await);
     shown.push(bench.ok("click", json!({"ref": bench.ref_of("Twin").await})).await);
@@ -86,7 +88,9 @@ async fn what_is_sensitive_is_neither_typed_nor_shown() {
         bench.refused("fill", json!({"text": name, "value": "123456"}), ErrorKind::SensitiveField).await;
         bench.refused("press", json!({"text": name, "key": "1"}), ErrorKind::SensitiveField).await;
     }
-    bench.refused("fill", json!({"text": "Note", "value": "4242 4242 4242 4242"}), ErrorKind::SensitiveField).await;
+    bench
+        .refused("fill", json!({"text": "Note", "value": "4242 4242 4242 4242"}), ErrorKind::SensitiveField)
+        .await;
     bench.session.fill(Target::text("Note"), "4242 4242 4242 424").await.unwrap();
     bench.refused("press", json!({"key": "2"}), ErrorKind::SensitiveField).await;
     bench.saw(&[]).await;

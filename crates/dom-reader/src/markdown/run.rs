@@ -61,7 +61,10 @@ impl Run {
         for piece in text.split_inclusive(char::is_whitespace) {
             let word = piece.trim_end();
             if !word.is_empty() {
-                if std::mem::take(&mut self.is_edge) && word.starts_with([',', '.', ';', ':', '!', '?', ')', '’']) && word.chars().nth(1).is_none_or(|next| !next.is_ascii_digit()) {
+                if std::mem::take(&mut self.is_edge)
+                    && word.starts_with([',', '.', ';', ':', '!', '?', ')', '’'])
+                    && word.chars().nth(1).is_none_or(|next| !next.is_ascii_digit())
+                {
                     self.spaces.clear();
                 }
                 self.begin(style);

@@ -1,0 +1,66 @@
+//! The frames and workers of a tab that have a CDP session of their own.
+
+use std::time::Instant;
+
+use chromiumoxide_cdp::cdp::browser_protocol::target::DetachFromTargetParams;
+use chromiumoxide_cdp::cdp::js_protocol::runtime::RunIfWaitingForDebuggerParams;
+use pagehand_snapshot::Signal;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Tab;
+use crate::cdp::{Line, decode};
+use crate::chromium::Detached;
+use crate::fault::Fault;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Attached {
+    session_id: String,
+    target_info: Child,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Child {
+    target_id: String,
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+impl Tab {
+    /// A frame is set up as the tab was. A worker is let go.
+    pub(super) fn child_attached(&self, parent: &Line, params: &RawValue) {
+        let Some(attached) = decode::<Attached>(params) else { return };
+        if attached.target_info.kind == "iframe" {
+            return self.frame_went_remote(parent, attached);
+        }
+        let resumed = parent.to(&attached.session_id).call(RunIfWaitingForDebuggerParams {});
+        let parent = parent.clone();
+        tokio::spawn(async move {
+            resumed.await.ok();
+            parent.post(DetachFromTargetParams { session_id: Some(attached.session_id.into()) });
+        });
+    }
+
+    fn frame_went_remote(&self, parent: &Line, Attached { session_id, target_info, .. }: Attached) {
+        let line = parent.to(&session_id);
+        self.prepare(&line);
+        self.state.change(|state| {
+            state.new_document(target_info.target_id.clone());
+            state.remote_frames.insert(target_info.target_id, line);
+        });
+    }
+
+    pub(super) fn remote_frame_left(&self, parent: &Line, Detached { session_id }: &Detached) {
+        parent.to(session_id).hang_up(&Fault::Navigated);
+        self.state.change(|state| {
+            let left: Vec<_> =
+                state.remote_frames.extract_if(|_, line| line.session() == session_id).collect();
+            for (frame, _) in left {
+                state.settle.handle(Signal::RequestEnded(&frame), Instant::now());
+                state.new_document(frame);
+            }
+        });
+    }
+}
