@@ -1,6 +1,6 @@
 //! All that one capture says about an element.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use pagehand_dom_reader::{Capture, Facts, Key, Node};
 use pagehand_sanitize::{Secrets, Sensitivity, clip, scrub_line};
@@ -174,9 +174,13 @@ impl Description {
     }
 
     /// The ways to say where it is, the most telling first. Some may be empty.
-    pub(crate) fn places(&self) -> [String; 3] {
-        [&self.fingerprint.context.text(), &self.fingerprint.heading, &self.landmark]
-            .map(|place| clip(place, LONGEST_PLACE).into_owned())
+    ///
+    /// A row that is too long to give whole does without the words that are `common` to its twins.
+    pub(crate) fn places(&self, common: &HashSet<&str>) -> [String; 3] {
+        let row = self.fingerprint.context.text();
+        let telling: Vec<_> = row.split(' ').filter(|word| !common.contains(word)).collect();
+        let row = if row.chars().count() > LONGEST_PLACE && !telling.is_empty() { telling.join(" ") } else { row };
+        [&row, &self.fingerprint.heading, &self.landmark].map(|place| clip(place, LONGEST_PLACE).into_owned())
     }
 }
 

@@ -56,8 +56,8 @@ impl Refs {
         for own in found {
             namesakes.entry(&own.entry.name).or_default().push(own);
         }
-        let levels: HashMap<&str, usize> =
-            namesakes.iter().map(|(&name, group)| (name, telling_level(group))).collect();
+        let mut places: HashMap<Key, [String; 3]> = HashMap::new();
+        namesakes.values().for_each(|group| places.extend(telling_places(group)));
         let entries = found.iter().map(|own| {
             let group = &namesakes[own.entry.name.as_str()];
             let record = self.record_for(own);
@@ -67,12 +67,10 @@ impl Refs {
                 .take(200)
                 .any(|other| other.key != own.key && own.fingerprint.is_redrawn_as(&other.fingerprint));
             if record.shares_name || own.entry.name.is_empty() || own.entry.is("guessed") {
-                let places = own.places();
                 // A guess needs no place unless it has a twin or a row.
-                let depth = if record.shares_name || own.entry.name.is_empty() { places.len() } else { 1 };
-                let best = places.iter().take(depth).skip(levels[own.entry.name.as_str()]);
-                record.shown.entry.context =
-                    best.chain(&places[..depth]).find(|place| !place.is_empty()).cloned();
+                let depth = if record.shares_name || own.entry.name.is_empty() { 3 } else { 1 };
+                let places = places.remove(&own.key).unwrap_or_else(|| own.places(&HashSet::new()));
+                record.shown.entry.context = places.into_iter().take(depth).find(|place| !place.is_empty());
             }
             record.shown.entry.clone()
         });
@@ -89,7 +87,7 @@ impl Refs {
     pub fn issue_placed(&mut self, found: &[Description]) -> Vec<Entry> {
         let mut entries = self.issue(found, &[]);
         for (entry, own) in entries.iter_mut().zip(found) {
-            let [row, ..] = own.places();
+            let [row, ..] = own.places(&HashSet::new());
             entry.context = Some(row).filter(|row| !row.is_empty()).or(entry.context.take());
         }
         entries
@@ -199,20 +197,25 @@ impl Record {
     }
 }
 
-/// Which of the ways to say where they are tells most of these elements apart.
-fn telling_level(group: &[&Description]) -> usize {
+/// The ways to say where each of some namesakes is, starting with the way that tells most of them apart.
+fn telling_places(group: &[&Description]) -> Vec<(Key, [String; 3])> {
     if group.len() < 2 {
-        return 0;
+        return Vec::new();
     }
-    let places: Vec<_> = group.iter().map(|own| own.places()).collect();
+    let rows: Vec<_> = group.iter().map(|own| own.fingerprint.context.text()).collect();
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for word in rows.iter().flat_map(|row| row.split(' ').collect::<HashSet<_>>()) {
+        *counts.entry(word).or_default() += 1;
+    }
+    let common = counts.into_iter().filter(|&(_, count)| count * 2 > group.len()).map(|(word, _)| word).collect();
+    let mut all: Vec<_> = group.iter().map(|own| (own.key, own.places(&common))).collect();
     let distinct = |level: usize| {
-        places
-            .iter()
-            .map(|own| own[level..].iter().find(|place| !place.is_empty()))
-            .collect::<HashSet<_>>()
-            .len()
+        let chosen = all.iter().map(|(_, places)| places[level..].iter().find(|place| !place.is_empty()));
+        chosen.collect::<HashSet<_>>().len()
     };
-    (0..3).rev().max_by_key(|&level| distinct(level)).unwrap_or(0)
+    let level = (0..3).rev().max_by_key(|&level| distinct(level)).unwrap_or(0);
+    all.iter_mut().for_each(|(_, places)| places.rotate_left(level));
+    all
 }
 
 #[cfg(test)]
@@ -241,6 +244,13 @@ mod tests {
                 r#"[3] link "Help" -> /x"#
             ]
         );
+    }
+
+    #[test]
+    fn long_rows_keep_the_words_that_differ() {
+        let rows = ["March", "April"].map(|month| format!("Acme Holdings International, monthly service invoice for {month}"));
+        let entries = Refs::new().issue(&page(&[(1, "button", "Pay", &rows[0]), (2, "button", "Pay", &rows[1])]), &[]);
+        assert_eq!(lines(&entries), [r#"[1] button "Pay" in "March""#, r#"[2] button "Pay" in "April""#]);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use serde_json::json;
 /// Each page, with a selector that matches once its scripts have done.
 const PAGES: [(&str, &str); 3] = [
     ("book/ch04-01-what-is-ownership.html", ".chapter a.active"),
-    ("std/vec/struct.Vec.html", ".sidebar .crate a"),
+    ("std/vec/struct.Vec.html", ".sidebar a.current, .sidebar li.current"),
     ("std/index.html?search=retain", ".search-results.active a"),
 ];
 
