@@ -7,7 +7,7 @@ import { isKnown, keyOf } from "./keys.js";
 import { knownRow } from "./rows.js";
 import { anchorOf } from "./scopes.js";
 import { Tier, inListOrder, survey } from "./survey.js";
-import { attributeOf, elementAround, focusedElement, hasAttributes, matches, parentOf, tagOf, textOf } from "./tree.js";
+import { attributeOf, elementAround, focusedElement, hasAttributes, isLive, matches, parentOf, tagOf, textOf } from "./tree.js";
 import { activity, isTicking } from "./watch.js";
 
 /** @typedef {import("./survey.js").Control} Control */
@@ -134,11 +134,14 @@ export function changes({ viewport }) {
  */
 function changedControls(old, now, viewport) {
   const gone = [];
+  // What is only hidden has not been drawn again, however like it a new control is.
+  let hidden = 0;
   /** @type {Map<string, number>} */
   const unseen = new Map();
   for (const [element, state] of old.states) {
     if (now.states.has(element)) continue;
     if (isKnown(element)) gone.push(keyOf(element));
+    else if (isLive(element)) hidden++;
     else unseen.set(state, (unseen.get(state) ?? 0) + 1);
   }
   const wasInView = new Set(viewport ? old.controls.filter(({ tier }) => tier <= Tier.VIEWPORT).map(({ element }) => element) : []);
@@ -150,7 +153,7 @@ function changedControls(old, now, viewport) {
     const row = knownRow(element);
     return old.states.get(element) !== state || (row !== null && old.rows.has(row) && old.rows.get(row) !== now.rows.get(row));
   });
-  return { changed, gone, unlisted: sum(unseen) };
+  return { changed, gone, unlisted: hidden + sum(unseen) };
 }
 
 /**

@@ -228,6 +228,13 @@ function rowsShown(scroller) {
   if (!shown.length) return null;
   const grid = shown[0].closest("[aria-rowcount]");
   const total = Number(grid ? attributeOf(grid, "aria-rowcount") : attributeOf(shown[0], "aria-setsize"));
-  const facts = [Math.min(...numbers), Math.max(...numbers), total];
+  // A sticky header is in view wherever the list is, so the longest unbroken run is what is shown.
+  const present = new Set(numbers);
+  const runs = [...present].filter((number) => !present.has(number - 1)).map((first) => {
+    let last = first;
+    while (present.has(last + 1) && last - first < present.size) last++;
+    return [first, last];
+  });
+  const facts = [...(runs.sort((a, b) => b[1] - b[0] - (a[1] - a[0]))[0] ?? [0, 0]), total];
   return facts.every((number) => Number.isSafeInteger(number) && number > 0) ? facts : null;
 }

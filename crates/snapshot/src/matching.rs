@@ -70,7 +70,8 @@ pub fn best_matches<'a>(
             let unsuited = !own.is_control || !purpose.suits(own.entry.role);
             // Only a field can be filled, however well a heading beside it matches.
             let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Select);
-            Some(((useless, fit > Fit::AnyCase, !own.is_control, own.entry.is("inert"), fit, unsuited), own))
+            // An open combobox shares its name with its list.
+            Some(((useless, fit > Fit::AnyCase, !own.is_control, own.entry.is("inert"), fit, unsuited, own.entry.role == "listbox"), own))
         })
         .collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();
