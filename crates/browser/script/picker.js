@@ -126,7 +126,9 @@ class Picker {
     if (event.type !== "pointerdown" && event.cancelable) event.preventDefault();
     if (!(event instanceof MouseEvent) || !/^(wheel|pointer(move|down|up))$/.test(event.type)) return;
     this.pointer = { x: event.clientX, y: event.clientY };
-    const isOnScrollbar = event.clientX >= this.shield.offsetWidth || event.clientY >= this.shield.offsetHeight;
+    // A page that is all SVG draws no shield.
+    const { offsetWidth, offsetHeight } = this.shield;
+    const isOnScrollbar = offsetWidth > 0 && (event.clientX >= offsetWidth || event.clientY >= offsetHeight);
     if (event instanceof WheelEvent) this.scroll(event.deltaX, event.deltaY);
     else if (event.type === "pointerdown" && event.button === 0 && !isOnScrollbar) this.pick(event.shiftKey);
     if (this.isClosing && event.type !== "pointermove") this.close(event.buttons !== 0);

@@ -186,6 +186,8 @@ fn key_event(down: bool, key: String, code: String, key_code: u8, held: Modifier
     let command = match key.as_str() {
         _ if !down || !held.meta => None,
         "a" => Some("selectAll"),
+        "c" => Some("copy"),
+        "v" => Some("paste"),
         "x" => Some("cut"),
         "z" if held.shift => Some("redo"),
         "z" => Some("undo"),

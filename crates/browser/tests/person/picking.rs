@@ -22,8 +22,18 @@ async fn a_double_click_picks_one_element_for_the_model_and_the_page_hears_nothi
         room.sees_hint().await;
         room.refused("read", json!({}), ErrorKind::Paused).await;
         room.refused("resume", json!({}), ErrorKind::Paused).await;
-        room.click(A, false).await;
-        room.click(A, false).await;
+        let ((x, y), modifiers) = (A, Default::default());
+        let presses = [(Phase::Down, 1, 1), (Phase::Up, 0, 1), (Phase::Down, 1, 2), (Phase::Up, 0, 2)];
+        let inputs = presses.map(|(phase, buttons, clicks)| Input::Mouse {
+            phase,
+            x,
+            y,
+            button: 0,
+            buttons,
+            clicks,
+            modifiers,
+        });
+        futures_util::future::join_all(inputs.map(|input| room.send(input))).await;
     };
     let reply =
         patiently(async { tokio::join!(room.call("pick", json!({"prompt": "Which?"})), pointing).0 }).await;
@@ -199,4 +209,23 @@ async fn an_abandoned_pick_lets_go_and_has_no_part_in_the_next() {
     assert!(tokio::join!(room.ok("pick", json!({})), taking).0.contains("cancelled"));
     assert_eq!(each(&room.pick(&[B]).await, |own| own.text()), ["Two"]);
     assert_eq!(room.session.holder(), Holder::Person);
+}
+
+#[tokio::test]
+async fn an_open_popover_stays_open_and_closing_the_tab_cancels() {
+    let room = Room::with(builder()).await;
+    let menu =
+        room.site.page(format!("{BOXES}<div id=a popover>Export</div><script>a.showPopover()</script>"));
+    room.show(format!("<a href={menu} target=_blank>Menu</a>")).await;
+    room.ok("click", json!({"text": "Menu"})).await;
+    assert_eq!(each(&room.pick(&[A]).await, |own| own.text()), ["Export"]);
+    assert_eq!(room.read().await, "Export");
+
+    let closing = async {
+        room.sees_hint().await;
+        room.send(Input::Back).await;
+    };
+    let picks = patiently(async { tokio::join!(room.seat.pick(), closing).0.unwrap() }).await;
+    assert_eq!(picks.ending(), Ending::PageChanged);
+    assert!(room.read().await.contains("Menu"));
 }
