@@ -79,6 +79,7 @@ export const calls = {
 
   /** Elements that look empty yet take up room, with no style of their own to explain it. Each is named once. */
   emptyHosts() {
+    told.informed = true;
     const found = [];
     const bare = ":is(div,span,p,section):not([class],[style]):empty";
     for (const element of document.querySelectorAll(`${bare},:empty:not(${COMMON_EMPTY_TAGS})`)) {

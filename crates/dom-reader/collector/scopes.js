@@ -7,7 +7,7 @@ import { rowOf } from "./rows.js";
 import { gistOf, passagesWith, squeeze } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
 import { Tier, Why, inListOrder, survey, surveyed } from "./survey.js";
-import { SKIP, STOP, allRoots, attributeOf, dataOf, elementAround, holds, renderedParent, tagOf, textOf, walk } from "./tree.js";
+import { SKIP, STOP, allRoots, attributeOf, dataOf, elementAround, holds, renderedParent, tagOf, textOf, told, walk } from "./tree.js";
 
 /** @typedef {import("./survey.js").Control} Control */
 
@@ -125,7 +125,9 @@ const scopes = {
 export function captureScope(scope) {
   const capture = new Capture();
   const facts = scopes[scope.kind](capture, scope);
-  return { ...capture.finish(), ...facts };
+  const answer = { ...capture.finish(), ...facts };
+  if (!told.informed) answer.limits.push("closed shadow roots and click listeners, if any, which only a browser can tell of");
+  return answer;
 }
 
 /** @param {Control} control */

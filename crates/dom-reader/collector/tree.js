@@ -61,6 +61,8 @@ export const told = {
   closedRoots: new WeakMap(),
   hasClosedRoots: false,
   entersClosedRoots: false,
+  /** Whether there is a host that tells us these things at all. */
+  informed: false,
   /** @type {WeakSet<Element>} */
   listening: new WeakSet(),
 };
