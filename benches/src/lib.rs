@@ -21,7 +21,8 @@ pub const PROBE: &str = "<button style='position:fixed;top:0;right:0;z-index:999
 pub fn serve_docs(site: &Site) -> String {
     for (_, path) in DOC_PAGES {
         let html = std::fs::read_to_string(rust_docs().join(path)).expect("the documentation has this page");
-        let page = Response::of("text/html; charset=utf-8", html.replace("</body>", &format!("{PROBE}</body>")));
+        let page =
+            Response::of("text/html; charset=utf-8", html.replace("</body>", &format!("{PROBE}</body>")));
         site.route(&format!("/doc/{path}"), move |_| page.clone());
     }
     site.folder("/doc/", rust_docs())
@@ -31,7 +32,9 @@ pub fn serve_docs(site: &Site) -> String {
 pub fn npm_install(folder: &str, packages: &[&str]) -> PathBuf {
     let prefix = std::env::current_exe().expect("a program has a path").with_file_name(folder);
     let mut npm = Command::new(program("npm", "npm"));
-    npm.args(["install", "--ignore-scripts", "--save-exact", "--silent", "--prefix"]).arg(&prefix).args(packages);
+    npm.args(["install", "--ignore-scripts", "--save-exact", "--silent", "--prefix"])
+        .arg(&prefix)
+        .args(packages);
     assert!(npm.status().is_ok_and(|status| status.success()), "npm could not install {packages:?}");
     prefix.join("node_modules")
 }

@@ -34,13 +34,21 @@ async fn main() {
     let Bench { session, browser, site } = Bench::new().await;
     let docs = serve_docs(&site);
     site.folder("/npm/", npm_install("npm-react", &["react@18.3.1", "react-dom@18.3.1"]));
-    let rows: String = (0..5000).map(|n| format!("<tr><td>INV-{n}<td>Acme<td><a href=/{n}>Open</a>")).collect();
-    let shapes = [("long table", format!("<table>{rows}</table>")), ("shadow roots", SHADOW_ROOTS.into()), ("busy React app", REACT_APP.into())];
+    let rows: String =
+        (0..5000).map(|n| format!("<tr><td>INV-{n}<td>Acme<td><a href=/{n}>Open</a>")).collect();
+    let shapes = [
+        ("long table", format!("<table>{rows}</table>")),
+        ("shadow roots", SHADOW_ROOTS.into()),
+        ("busy React app", REACT_APP.into()),
+    ];
     let doc_pages = DOC_PAGES.map(|(name, path)| (name, format!("{docs}{path}")));
-    let pages = doc_pages.into_iter().chain(shapes.map(|(name, html)| (name, site.page(format!("{PROBE}{html}")))));
+    let pages =
+        doc_pages.into_iter().chain(shapes.map(|(name, html)| (name, site.page(format!("{PROBE}{html}")))));
     let only = std::env::args().nth(1).unwrap_or_default();
 
-    println!("| Page | Entries | List | Bare scan | `getFullAXTree` | Click | Whole read | Whole list |\n|---|---|---|---|---|---|---|---|");
+    println!(
+        "| Page | Entries | List | Bare scan | `getFullAXTree` | Click | Whole read | Whole list |\n|---|---|---|---|---|---|---|---|"
+    );
     let mut raw = Raw::launch();
     for (name, url) in pages.filter(|(name, _)| name.contains(&only)) {
         raw.open(&url, "document.querySelectorAll('*').length > 300");
@@ -62,10 +70,17 @@ async fn main() {
         let (start, mut offset, mut entries, mut calls, mut bytes) = (Instant::now(), Some(0), 0, 0, 0);
         while let Some(next) = offset {
             let page = session.snapshot().offset(next).await.unwrap();
-            (offset, entries, calls, bytes) = (page.next_offset(), entries + page.entries().len(), calls + 1, bytes + page.to_string().len());
+            (offset, entries, calls, bytes) = (
+                page.next_offset(),
+                entries + page.entries().len(),
+                calls + 1,
+                bytes + page.to_string().len(),
+            );
         }
         let whole = format!("{:.0} ms, {calls} calls, {} KB", milliseconds(start), bytes / 1000);
-        println!("| {name} | {entries} | {list:.0} ms | {scan:.0} ms | {tree:.0} ms | {click:.0} ms | {read:.0} ms | {whole} |");
+        println!(
+            "| {name} | {entries} | {list:.0} ms | {scan:.0} ms | {tree:.0} ms | {click:.0} ms | {read:.0} ms | {whole} |"
+        );
     }
     browser.close().await;
 }

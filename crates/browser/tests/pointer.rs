@@ -287,6 +287,21 @@ async fn an_icon_is_listed_before_its_picture_arrives() {
     assert_eq!(entries(&bench).await, ["button Reply", "clickable send", "link Help"]);
 }
 
+#[tokio::test]
+async fn a_new_icon_is_not_taken_for_an_unlisted_one_that_was_hidden() {
+    let bench = Bench::new().await;
+    let stars = "<i class=star></i>".repeat(200);
+    bench
+        .show(format!(
+            r#"<style>i {{ cursor:pointer;padding:4px }}</style>
+            <button onclick="inbox.hidden = true; draft.hidden = false">Reply</button>
+            <p id=inbox>{stars}</p><p id=draft hidden><i class=send></i></p>"#
+        ))
+        .await;
+    let reply = click(&bench, "Reply").await;
+    assert!(reply.contains(r#"clickable "send""#), "{reply}");
+}
+
 /// Asking for a page's listeners in the wrong world corrupts the renderer, which dies a few looks later.
 #[tokio::test]
 async fn looking_for_listeners_again_and_again_leaves_the_page_alive() {

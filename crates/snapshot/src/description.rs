@@ -179,7 +179,8 @@ impl Description {
     pub(crate) fn places(&self, common: &HashSet<&str>) -> [String; 3] {
         let row = self.fingerprint.context.text();
         let telling: Vec<_> = row.split(' ').filter(|word| !common.contains(word)).collect();
-        let row = if row.chars().count() > LONGEST_PLACE && !telling.is_empty() { telling.join(" ") } else { row };
+        let row =
+            if row.chars().count() > LONGEST_PLACE && !telling.is_empty() { telling.join(" ") } else { row };
         [&row, &self.fingerprint.heading, &self.landmark].map(|place| clip(place, LONGEST_PLACE).into_owned())
     }
 }

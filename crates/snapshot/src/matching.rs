@@ -71,7 +71,18 @@ pub fn best_matches<'a>(
             // Only a field can be filled, however well a heading beside it matches.
             let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Select);
             // An open combobox shares its name with its list.
-            Some(((useless, fit > Fit::AnyCase, !own.is_control, own.entry.is("inert"), fit, unsuited, own.entry.role == "listbox"), own))
+            Some((
+                (
+                    useless,
+                    fit > Fit::AnyCase,
+                    !own.is_control,
+                    own.entry.is("inert"),
+                    fit,
+                    unsuited,
+                    own.entry.role == "listbox",
+                ),
+                own,
+            ))
         })
         .collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();

@@ -207,7 +207,8 @@ fn telling_places(group: &[&Description]) -> Vec<(Key, [String; 3])> {
     for word in rows.iter().flat_map(|row| row.split(' ').collect::<HashSet<_>>()) {
         *counts.entry(word).or_default() += 1;
     }
-    let common = counts.into_iter().filter(|&(_, count)| count * 2 > group.len()).map(|(word, _)| word).collect();
+    let common =
+        counts.into_iter().filter(|&(_, count)| count * 2 > group.len()).map(|(word, _)| word).collect();
     let mut all: Vec<_> = group.iter().map(|own| (own.key, own.places(&common))).collect();
     let distinct = |level: usize| {
         let chosen = all.iter().map(|(_, places)| places[level..].iter().find(|place| !place.is_empty()));
@@ -248,8 +249,10 @@ mod tests {
 
     #[test]
     fn long_rows_keep_the_words_that_differ() {
-        let rows = ["March", "April"].map(|month| format!("Acme Holdings International, monthly service invoice for {month}"));
-        let entries = Refs::new().issue(&page(&[(1, "button", "Pay", &rows[0]), (2, "button", "Pay", &rows[1])]), &[]);
+        let rows = ["March", "April"]
+            .map(|month| format!("Acme Holdings International, monthly service invoice for {month}"));
+        let entries =
+            Refs::new().issue(&page(&[(1, "button", "Pay", &rows[0]), (2, "button", "Pay", &rows[1])]), &[]);
         assert_eq!(lines(&entries), [r#"[1] button "Pay" in "March""#, r#"[2] button "Pay" in "April""#]);
     }
 

@@ -35,7 +35,9 @@ fn main() {
             tool.open(&hello);
             record("Start to first page, ms", milliseconds(start));
             for (size, path) in DOC_PAGES {
-                measure_page(&mut tool, &format!("{docs}{path}"), &mut |figure, unit, value| record(&format!("{figure}, {size}, {unit}"), value));
+                measure_page(&mut tool, &format!("{docs}{path}"), &mut |figure, unit, value| {
+                    record(&format!("{figure}, {size}, {unit}"), value)
+                });
             }
             let (start, (calls, bytes)) = (Instant::now(), tool.spent);
             search(&mut tool, &docs);
@@ -46,8 +48,14 @@ fn main() {
         }
     }
 
-    let medians: Vec<_> = figures.iter().map(|(name, samples)| (name.as_str(), samples.each_ref().map(|own| median(own)))).collect();
-    println!("| Median | {} | Best peer ÷ pagehand |\n|---|---|---|---|---|", Kind::ALL.map(Kind::name).join(" | "));
+    let medians: Vec<_> = figures
+        .iter()
+        .map(|(name, samples)| (name.as_str(), samples.each_ref().map(|own| median(own))))
+        .collect();
+    println!(
+        "| Median | {} | Best peer ÷ pagehand |\n|---|---|---|---|---|",
+        Kind::ALL.map(Kind::name).join(" | ")
+    );
     for (name, [ours, first, second]) in &medians {
         println!("| {name} | {ours:.0} | {first:.0} | {second:.0} | {:.1} |", first.min(*second) / ours);
     }
@@ -75,7 +83,12 @@ fn measure_page(tool: &mut Tool, url: &str, record: &mut dyn FnMut(&str, &str, f
         let text = tool.read();
         record("Whole read", "ms", milliseconds(start));
         record("Whole read", "KB", text.len() as f64 / 1000.0);
-        assert!(text.len() > 15_000 && ["called references", "Blanket Implementations"].iter().any(|end| text.contains(end)), "{:?} read too little", tool.kind);
+        assert!(
+            text.len() > 15_000
+                && ["called references", "Blanket Implementations"].iter().any(|end| text.contains(end)),
+            "{:?} read too little",
+            tool.kind
+        );
     }
 }
 

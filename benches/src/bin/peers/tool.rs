@@ -25,12 +25,21 @@ impl Kind {
 
 /// Builds our program and installs the peers. Gives what starts each.
 pub(crate) fn install() -> [PathBuf; 3] {
-    let built = Command::new(env!("CARGO")).args(["build", "--release", "--quiet", "--workspace", "--bin", "pagehand"]).status();
+    let built = Command::new(env!("CARGO"))
+        .args(["build", "--release", "--quiet", "--workspace", "--bin", "pagehand"])
+        .status();
     assert!(built.is_ok_and(|status| status.success()), "pagehand did not build");
     let modules = npm_install("npm-peers", &["@playwright/mcp@0.0.86", "agent-browser@0.41.2"]);
-    let native = modules.join(format!("agent-browser/bin/agent-browser-linux-{}", if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" }));
+    let native = modules.join(format!(
+        "agent-browser/bin/agent-browser-linux-{}",
+        if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" }
+    ));
     assert!(Command::new("chmod").arg("+x").arg(&native).status().is_ok_and(|status| status.success()));
-    [modules.ancestors().nth(3).expect("it is in the target folder").join("release/pagehand"), modules.join("@playwright/mcp/cli.js"), native]
+    [
+        modules.ancestors().nth(3).expect("it is in the target folder").join("release/pagehand"),
+        modules.join("@playwright/mcp/cli.js"),
+        native,
+    ]
 }
 
 pub(crate) struct Tool {
@@ -49,26 +58,55 @@ impl Tool {
     pub(crate) fn start(kind: Kind, programs: &[PathBuf; 3]) -> Self {
         let (home, program) = (tempfile::tempdir().unwrap(), &programs[kind as usize]);
         let browser = pagehand_testing::launcher(home.path());
-        let mut command = Command::new(if kind == Kind::Playwright { "node".as_ref() } else { program.as_path() });
+        let mut command =
+            Command::new(if kind == Kind::Playwright { "node".as_ref() } else { program.as_path() });
         match kind {
-            Kind::Pagehand => command.args(["mcp", "--isolated", "--policy", "trusted", "--chrome"]).arg(browser),
-            Kind::Playwright => command.arg(program).args(["--headless", "--isolated", "--no-sandbox", "--executable-path"]).arg(browser),
-            Kind::AgentBrowser => command.args(["mcp", "--tools", "all"]).env("AGENT_BROWSER_EXECUTABLE_PATH", browser).env("AGENT_BROWSER_SOCKET_DIR", home.path()),
+            Kind::Pagehand => {
+                command.args(["mcp", "--isolated", "--policy", "trusted", "--chrome"]).arg(browser)
+            }
+            Kind::Playwright => command
+                .arg(program)
+                .args(["--headless", "--isolated", "--no-sandbox", "--executable-path"])
+                .arg(browser),
+            Kind::AgentBrowser => command
+                .args(["mcp", "--tools", "all"])
+                .env("AGENT_BROWSER_EXECUTABLE_PATH", browser)
+                .env("AGENT_BROWSER_SOCKET_DIR", home.path()),
         };
-        command.current_dir(home.path()).env("HOME", home.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .current_dir(home.path())
+            .env("HOME", home.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut server = command.spawn().unwrap();
         let answers = BufReader::new(server.stdout.take().unwrap()).lines();
         let mut tool = Self { kind, spent: (0, 0), server, answers, last: String::new(), home };
         tool.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}));
-        writeln!(tool.server.stdin.as_ref().unwrap(), r#"{{"jsonrpc":"2.0","method":"notifications/initialized"}}"#).unwrap();
+        writeln!(
+            tool.server.stdin.as_ref().unwrap(),
+            r#"{{"jsonrpc":"2.0","method":"notifications/initialized"}}"#
+        )
+        .unwrap();
         tool
     }
 
     pub(crate) fn call(&mut self, name: &str, arguments: Value) -> String {
         let prefix = if self.kind == Kind::AgentBrowser { "agent_browser_" } else { "browser_" };
-        let result = self.request("tools/call", json!({"name": format!("{prefix}{name}"), "arguments": arguments}));
-        self.last = result["content"].as_array().into_iter().flatten().filter_map(|block| block["text"].as_str()).collect();
-        assert!(result.is_object() && result["isError"] != true, "{:?} {name}: {:.500}", self.kind, self.last);
+        let result =
+            self.request("tools/call", json!({"name": format!("{prefix}{name}"), "arguments": arguments}));
+        self.last = result["content"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|block| block["text"].as_str())
+            .collect();
+        assert!(
+            result.is_object() && result["isError"] != true,
+            "{:?} {name}: {:.500}",
+            self.kind,
+            self.last
+        );
         self.spent = (self.spent.0 + 1, self.spent.1 + self.last.len());
         self.last.clone()
     }
@@ -94,7 +132,9 @@ impl Tool {
     pub(crate) fn find(&mut self, role: &str, words: &str) -> String {
         let reference = Regex::new(r"^(?:\+ )?\[(\d+)\]|ref=(\w+)").unwrap();
         let look = |text: &str| {
-            let line = text.lines().find(|line| line.contains(&format!("{role} ")) && line.contains(words) && reference.is_match(line))?;
+            let line = text.lines().find(|line| {
+                line.contains(&format!("{role} ")) && line.contains(words) && reference.is_match(line)
+            })?;
             Some(reference.captures(line)?.iter().skip(1).flatten().next()?.as_str().to_owned())
         };
         let bare = words.trim_matches('"');
@@ -119,7 +159,10 @@ impl Tool {
 
     pub(crate) fn wait_for(&mut self, text: &str) {
         if !self.last.contains(text) {
-            self.call(["wait", "wait_for", "wait_for_text"][self.kind as usize], json!({"text": text.trim_end_matches([',', ' '])}));
+            self.call(
+                ["wait", "wait_for", "wait_for_text"][self.kind as usize],
+                json!({"text": text.trim_end_matches([',', ' '])}),
+            );
         }
     }
 
@@ -127,9 +170,14 @@ impl Tool {
     pub(crate) fn peak_megabytes(&self) -> f64 {
         let peak = |pid: &str| {
             let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-            status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok()).unwrap()
+            status
+                .split("VmHWM:")
+                .nth(1)
+                .and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok())
+                .unwrap()
         };
-        self.daemons().iter().chain([&self.server.id().to_string()]).map(|pid| peak(pid)).sum::<f64>() / 1024.0
+        self.daemons().iter().chain([&self.server.id().to_string()]).map(|pid| peak(pid)).sum::<f64>()
+            / 1024.0
     }
 
     /// agent-browser's work is done by a daemon, which leaves its id beside its socket.
@@ -150,8 +198,14 @@ impl Tool {
     fn request(&mut self, method: &str, params: Value) -> Value {
         let request = json!({"jsonrpc": "2.0", "id": format!("r{}", self.spent.0 + usize::from(method != "initialize")), "method": method, "params": params});
         writeln!(self.server.stdin.as_ref().unwrap(), "{request}").ok();
-        let mut messages = self.answers.by_ref().map_while(Result::ok).filter_map(|line| serde_json::from_str::<Value>(&line).ok());
-        messages.find(|message| message["id"] == request["id"]).map_or(Value::Null, |mut message| message["result"].take())
+        let mut messages = self
+            .answers
+            .by_ref()
+            .map_while(Result::ok)
+            .filter_map(|line| serde_json::from_str::<Value>(&line).ok());
+        messages
+            .find(|message| message["id"] == request["id"])
+            .map_or(Value::Null, |mut message| message["result"].take())
     }
 }
 
