@@ -58,7 +58,7 @@ fn tables(divisor: usize) -> Result {
         "Sessions in one browser",
         &["Private sessions", "Opening all", "Actions a second", "Host peak", "Browser memory"],
     );
-    [1, 4, 16].into_iter().try_for_each(|sessions| rows("sessions", &form, sessions, 256 / divisor))
+    [1, 4, 16].into_iter().try_for_each(|sessions| rows("sessions", &form, sessions, 192 / divisor))
 }
 
 fn header(title: &str, columns: &[&str]) {

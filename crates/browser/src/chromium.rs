@@ -198,8 +198,7 @@ impl Chromium {
     pub(crate) async fn close(&self) {
         let browser = self.connection.browser();
         let hold = lock(&self.hold).take();
-        if !matches!(&hold, Some(Hold::Process(process)) if !process.is_persistent()) {
-            // A tab that is open at the end would be opened again at the next start.
+        if !matches!(&hold, Some(Hold::Process(_))) {
             let closing: Vec<_> = self.own_tabs().iter().map(|tab| tab.close()).collect();
             tokio::time::timeout(FAREWELL_LIMIT, futures_util::future::join_all(closing)).await.ok();
         }

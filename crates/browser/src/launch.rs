@@ -160,7 +160,7 @@ fn spawn(
     let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
     profile_flag.push(profile.path());
     command.arg(profile_flag);
-    // It keeps session cookies too, and with no start-up window it restores nothing else.
+    // It keeps session cookies. The profile has no list of tabs left for it to restore.
     command.args(profile.is_persistent().then_some("--restore-last-session"));
     command.args(os::is_root().then_some("--no-sandbox"));
     if let Some(hosts) = config.policy.fence() {
@@ -230,7 +230,7 @@ impl Process {
     }
 
     /// Whether it has a profile to write before it goes.
-    pub(crate) fn is_persistent(&self) -> bool {
+    fn is_persistent(&self) -> bool {
         self.profile.as_ref().is_some_and(Profile::is_persistent)
     }
 

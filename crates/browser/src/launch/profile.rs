@@ -63,7 +63,16 @@ impl Profile {
         }
         let profile = Self { path, persistent, _lock: lock };
         profile.set_preferences()?;
+        profile.forget_tabs();
         Ok(Some(profile))
+    }
+
+    /// What keeps session cookies would also open the last run's tabs again, with nobody asking for them.
+    fn forget_tabs(&self) {
+        let entries = fs::read_dir(self.path.join("Default")).into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("Sessions")) {
+            fs::remove_dir_all(entry.path()).ok();
+        }
     }
 
     fn set_preferences(&self) -> io::Result<()> {

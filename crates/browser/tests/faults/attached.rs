@@ -88,6 +88,16 @@ async fn a_dropped_connection_is_reported_and_the_next_open_connects_again() {
 }
 
 #[tokio::test]
+async fn tabs_in_a_context_of_our_own_close_when_the_connection_drops() {
+    let owner = Owner::start().await;
+    let relay = Relay::to(&owner.socket, None);
+    let bench = Bench::with(attach(format!("ws://{}/cdp?{KEY}", relay.address)).isolated(true)).await;
+    still_works(&bench).await;
+    relay.shared.cut.notify_waiters();
+    owner.has_tabs(&["about:blank"]).await;
+}
+
+#[tokio::test]
 async fn unknown_undecodable_and_large_messages_harm_no_other_call() {
     const NOISE: [&str; 5] = [
         "nonsense",

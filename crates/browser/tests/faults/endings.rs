@@ -77,6 +77,18 @@ async fn idleness_releases_the_browser_between_calls_and_the_next_says_so() {
 }
 
 #[tokio::test]
+async fn idleness_waits_while_a_person_has_the_page() {
+    let launches = Launches::new();
+    let builder = launches.builder().isolated(true).idle(Duration::from_secs(2));
+    let bench = Bench::with(builder.live_view(drop)).await;
+    bench.show("<p>theirs</p>").await;
+    bench.ok("handoff", json!({})).await;
+    tokio::time::sleep(Duration::from_secs(5)).await;
+    assert!(bench.ok("resume", json!({})).await.contains("theirs"));
+    launches.all_end().await;
+}
+
+#[tokio::test]
 async fn a_failed_launch_quotes_the_browser_and_the_doctor_says_what_to_do() {
     let launches = Launches::after("echo 'error while loading shared libraries: libnss3.so' >&2; exit 127");
     let error = launches.builder().launch().await.unwrap_err();

@@ -23,6 +23,7 @@ async fn logins_survive_a_restart_and_old_tabs_do_not() {
     for (name, closes) in [("ana", true), ("bob", false)] {
         let (bench, login) = (Bench::with(launches.builder()).await, log_in(&site, name));
         bench.ok("open", json!({"url": login})).await;
+        bench.ok("open", json!({"url": site.page("<script>hit('loaded')</script>")})).await;
         if closes {
             bench.browser.close().await;
         }
@@ -37,7 +38,7 @@ async fn logins_survive_a_restart_and_old_tabs_do_not() {
         );
         still_works(&bench).await;
         bench.browser.close().await;
-        assert_eq!(site.requests().iter().filter(|request| login.ends_with(&request.path)).count(), 1);
+        assert_eq!(site.take_hits(), ["loaded"]);
     }
 }
 
