@@ -23,6 +23,7 @@ use crate::tab::{Fate, Tab};
 const MOST_TABS: usize = 16;
 /// The longest wait for a page that is about to be left. It is given this twice.
 const LONGEST_SILENCE: Duration = Duration::from_secs(5);
+const LOST: &str = "The earlier page was lost in a crash, and its refs are gone.";
 
 pub(super) struct Windows {
     /// The current one last.
@@ -108,11 +109,16 @@ impl Driver {
         match self.any_tab().map(|tab| tab.state().read(|state| state.fate)) {
             Ok(Fate::Open) => return Ok(()),
             Ok(fate) => {
-                self.mailbox.remark("The earlier page was lost in a crash, and its refs are gone.");
+                self.mailbox.remark(LOST);
                 if fate == Fate::Crashed { self.close_current() } else { self.discard_pages() }
             }
             Err(_) => {}
         }
+        self.add_tab_anywhere().await
+    }
+
+    /// Adds a tab, in a new browser if this one turns out to be gone.
+    async fn add_tab_anywhere(&mut self) -> Result<()> {
         match self.add_tab().await {
             // Its end had not yet been noticed. No page was open, so nothing runs twice.
             Err(Fault::Disconnected) => {
@@ -123,22 +129,27 @@ impl Driver {
         }
     }
 
-    /// The current tab, or a new one if its page is stuck, since such a page would never make way.
+    /// The current tab, or a new one if its page is stuck and would never make way, or has just died.
     pub(super) async fn tab_to_navigate(&mut self) -> Result<Arc<Tab>> {
         let tab = self.any_tab()?;
-        tab.state().read(|state| state.interruption()).map_or(Ok(()), Err)?;
         let patience = (self.config.timeout / 6).min(LONGEST_SILENCE);
-        for _ in 0..2 {
-            match tokio::time::timeout(patience, tab.ready()).await {
-                Ok(Ok(()) | Err(Fault::Navigated | Fault::Refused(_))) => return Ok(tab),
-                Ok(Err(fault)) => return Err(fault),
-                // A page is also silent while it waits for a server to send the next.
-                Err(_) => tab.line().post(StopLoadingParams {}),
-            }
+        let mut answer = tokio::time::timeout(patience, tab.ready()).await;
+        if answer.is_err() {
+            // A page is also silent while it waits for a server to send the next.
+            tab.line().post(StopLoadingParams {});
+            answer = tokio::time::timeout(patience, tab.ready()).await;
         }
-        self.close_current();
-        self.mailbox.remark("The earlier page no longer answered, so it was closed and its refs are gone.");
-        self.add_tab().await?;
+        match answer {
+            Ok(Err(Fault::Disconnected)) => self.discard_pages(),
+            Ok(Err(Fault::Crashed)) | Err(_) => self.close_current(),
+            Ok(_) => return tab.state().read(|state| state.interruption()).map_or(Ok(tab), Err),
+        }
+        self.mailbox.remark(match answer {
+            Ok(_) => LOST,
+            Err(_) => "The earlier page no longer answered, so it was closed and its refs are gone.",
+        });
+        // As with any launch, the time does not count.
+        self.deadline.clone().suspended(self.add_tab_anywhere()).await?;
         self.any_tab()
     }
 

@@ -86,7 +86,10 @@ async fn a_browser_that_was_killed_between_calls_is_replaced_and_the_reply_says_
     let bench = Bench::with(launches.builder()).await;
     still_works(&bench).await;
     launches.signal("", Signal::KILL);
-    launches.all_end().await;
+    // Without yielding, so that the end has not been noticed when the next call begins.
+    while !launches.living().is_empty() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
     let reply = still_works(&bench).await;
     assert!(reply.contains("lost") && !reply.contains("throwaway"), "{reply}");
 }

@@ -49,6 +49,7 @@ pub struct Shared {
 pub fn certificate() -> (String, TlsAcceptor) {
     let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+    #[allow(deprecated, reason = "ring is the provider that the library is built with")]
     let config = rustls::ServerConfig::builder().with_no_client_auth();
     let config = config.with_single_cert(vec![made.cert.der().clone()], key.into()).unwrap();
     (made.cert.pem(), TlsAcceptor::from(Arc::new(config)))
