@@ -4,7 +4,7 @@ import { calls } from "../../dom-reader/collector/calls.js";
 import { labelsOf } from "../../dom-reader/collector/capture.js";
 import { extentOf, framesAround, hasArea, imageOf, isPageBox, overlap, place, placementOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
-import { surveyed } from "../../dom-reader/collector/survey.js";
+import { surveyed } from "../../dom-reader/collector/controls.js";
 import { attributeOf, boxOf, documentOf, elementAround, holds, isVisible, matches, rootOf, shadowOf, tagOf } from "../../dom-reader/collector/tree.js";
 import { nextFrame } from "./pulse.js";
 

@@ -5,7 +5,8 @@ import { labelsOf } from "../../dom-reader/collector/capture.js";
 import { isField } from "../../dom-reader/collector/facts.js";
 import { isPageBox } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
-import { survey, surveyed } from "../../dom-reader/collector/survey.js";
+import { surveyed } from "../../dom-reader/collector/controls.js";
+import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import { SKIP, attributeOf, dataOf, documentOf, elementAround, focusedElement, holds, isClosedHost, isFrameTag, isVisible } from "../../dom-reader/collector/tree.js";
 import { STOP, boxOf, matches, rootOf, tagOf, walk } from "../../dom-reader/collector/tree.js";
 import { squeeze } from "../../dom-reader/collector/search.js";
@@ -262,7 +263,7 @@ function displayOf(list) {
 function optionsShown(list) {
   const ids = `${attributeOf(list, "aria-controls")} ${attributeOf(list, "aria-owns")}`.split(/\s+/);
   const popups = ids.flatMap((id) => rootOf(list).getElementById(id) ?? document.getElementById(id) ?? []);
-  const controls = survey(false).controls.map((control) => control.element);
+  const controls = survey(Gather.NOTHING).controls.map((control) => control.element);
   const all = controls.filter((control) => /^(option|treeitem|menuitem)/.test(attributeOf(control, "role") ?? ""));
   const own = all.filter((option) => [list, ...popups].some((holder) => holds(holder, option)));
   // A list that names no popup has the options that its opening showed.

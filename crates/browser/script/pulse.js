@@ -74,9 +74,12 @@ function noteScroll() {
   scrollEvents++;
 }
 
-/** @param {{ channel: string }} input */
-calls.begin = ({ channel }) => {
-  remember();
+/** Has the browser compute whatever style and layout are due, so that its counts of them are current. */
+calls.flush = () => documents().map((page) => page.documentElement?.getBoundingClientRect().width).length;
+
+/** @param {{ channel: string, undisturbed: boolean }} input */
+calls.begin = ({ channel, undisturbed }) => {
+  remember({ undisturbed });
   const pages = documents();
   oldAnimations = new WeakSet(animationsIn(pages));
   for (const page of pages) tellTimers(page, channel, "acting");

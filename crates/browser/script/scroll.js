@@ -3,7 +3,8 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { hasArea, overlap, scrollOf, scrolls, toViewport, viewportBox } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
-import { Tier, survey } from "../../dom-reader/collector/survey.js";
+import { Tier } from "../../dom-reader/collector/controls.js";
+import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import { boxOf, documentOf, elementAround, frameDocument, holds, isFrameTag, tagOf } from "../../dom-reader/collector/tree.js";
 
 /** A step leaves this much of the last view in sight. */
@@ -33,7 +34,7 @@ function largest(elements) {
 calls.scroller = ({ key, across }) => {
   const target = key === null ? null : elementOf(key);
   const page = document.scrollingElement ?? document.documentElement;
-  const all = survey(false).controls.filter((control) => control.scrolls && hasRoom(control.element, across));
+  const all = survey(Gather.NOTHING).controls.filter((control) => control.scrolls && hasRoom(control.element, across));
   const among = (/** @type {typeof all} */ controls) => largest(controls.map((control) => control.element));
   let found;
   if (!target) {

@@ -7,7 +7,7 @@ import { hasArea } from "./geometry.js";
 import { Refusal, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
 import { ELEMENT, FRAGMENT, allRoots, boxOf, matches, rootOf, tagOf, told, typeOf } from "./tree.js";
-import { watch } from "./watch.js";
+import { activity, watch } from "./watch.js";
 
 const LONGEST_VALUE = 100_000;
 const MOST_EMPTY_HOSTS = 50;
@@ -54,6 +54,7 @@ export const calls = {
       if (node && typeOf(node) === ELEMENT) listeners.set(introduced[index], new WeakRef(/** @type {Element} */ (node)));
     });
     if (!all) return;
+    activity.revision++;
     const current = new Set(all);
     told.listening = new WeakSet();
     for (const [id, reference] of listeners) {
@@ -74,6 +75,7 @@ export const calls = {
       if (!root || typeOf(root) !== FRAGMENT || root.mode !== "closed") continue;
       told.closedRoots.set(root.host, root);
       told.hasClosedRoots = true;
+      activity.revision++;
     }
   },
 

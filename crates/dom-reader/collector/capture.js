@@ -5,7 +5,7 @@ import { isEditingHost, isField, isFoldedAway, isRendered, isSlottedText, stateF
 import { extentOf, hasArea, imageOf, overlap, scrollOf, toViewport, viewportBox } from "./geometry.js";
 import { keyOf, keys } from "./keys.js";
 import { rowOf } from "./rows.js";
-import { Tier, surveyed } from "./survey.js";
+import { Tier, surveyed } from "./controls.js";
 import { DOCUMENT, ELEMENT, FRAGMENT, SKIP, STOP, assignedTo, attributeOf, boxOf, dataOf, elementAround } from "./tree.js";
 import { focusedElement, frameDocument, hasAttributes, isClosedHost, isFrameTag, parentOf, pushRendered } from "./tree.js";
 import { renderedParent, rootOf, tagOf, typeOf, walk } from "./tree.js";

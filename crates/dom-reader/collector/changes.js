@@ -6,11 +6,12 @@ import { fieldValue, isField } from "./facts.js";
 import { isKnown, keyOf } from "./keys.js";
 import { knownRow } from "./rows.js";
 import { anchorOf } from "./scopes.js";
-import { Tier, inListOrder, survey } from "./survey.js";
-import { attributeOf, elementAround, focusedElement, hasAttributes, isLive, matches, parentOf, tagOf, textOf } from "./tree.js";
+import { STATE_ATTRIBUTES, Tier, inListOrder } from "./controls.js";
+import { Gather, survey } from "./survey.js";
+import { attributeOf, elementAround, focusedElement, isLive, matches, parentOf, tagOf, textOf } from "./tree.js";
 import { activity, isTicking } from "./watch.js";
 
-/** @typedef {import("./survey.js").Control} Control */
+/** @typedef {import("./controls.js").Control} Control */
 
 /**
  * @typedef {object} Moment
@@ -22,11 +23,10 @@ import { activity, isTicking } from "./watch.js";
  * @property {Set<Element>} gaps
  * @property {Element | null} focused
  * @property {number} changes
+ * @property {number} revision
  * @property {string} scroll
  */
 
-const STATE_ATTRIBUTES =
-  "href aria-label title aria-checked aria-selected aria-expanded aria-pressed aria-disabled aria-invalid aria-current aria-valuenow readonly".split(" ");
 const MOST_CHANGED_CONTROLS = 300;
 const MOST_NEW_CHARACTERS = 6000;
 /** A block up to this long is sent whole when part of it changes. */
@@ -37,10 +37,32 @@ let before = null;
 /** @type {WeakSet<Node>} */
 let ticking = new WeakSet();
 
-/** Remembers the page as it is. */
-export function remember() {
-  ticking = new WeakSet();
-  before = moment(true);
+/** @type {Moment | null} The page as the last action left it. */
+let after = null;
+
+/**
+ * Remembers the page as it is.
+ * @param {{ undisturbed?: boolean } | undefined} input With `undisturbed`, the browser has computed no style and no
+ * layout since the last `changes`. If no node has changed either, a new survey would find the same.
+ */
+export function remember(input) {
+  if (input?.undisturbed && after?.revision === activity.revision && after.scroll === scrollOfPage()) {
+    const { states, controls } = after;
+    // Values and scroll offsets change with neither.
+    let hasScrolled = false;
+    for (const control of controls) {
+      if (control.tag === "a" && !control.scrolls) continue;
+      const state = stateOf(control);
+      hasScrolled ||= control.scrolls && state !== states.get(control.element);
+      states.set(control.element, state);
+    }
+    before = hasScrolled ? null : { ...after, rows: rowsOf(controls), focused: focusedElement() };
+  } else {
+    before = null;
+  }
+  if (!before) ticking = new WeakSet();
+  before ??= moment(true);
+  after = null;
   activity.acting = true;
 }
 
@@ -56,42 +78,65 @@ export function forget() {
  * @returns {Moment}
  */
 function moment(first) {
-  const found = survey(true);
+  const found = survey(Gather.CONTENT);
   const now = performance.now();
-  // The text of a link or a button is its name, and shows in its entry.
-  const texts = found.texts.filter((_, index) => !found.owners[index]?.isLeaf);
-  const words = texts.map((text) => {
-    const parent = /** @type {Node} */ (parentOf(text));
-    if (first && isTicking(parent, now)) ticking.add(parent);
-    return ticking.has(parent) ? text.data.replace(/\d+/g, "0") : text.data;
+  /** @type {Text[]} */
+  const texts = [];
+  /** @type {string[]} */
+  const words = [];
+  found.texts.forEach((text, index) => {
+    // The text of a link or a button is its name, and shows in its entry.
+    if (found.owners[index]?.isLeaf) return;
+    const data = found.words[index];
+    const parent = /\d/.test(data) ? parentOf(text) : null;
+    if (parent && first && isTicking(parent, now)) ticking.add(parent);
+    texts.push(text);
+    words.push(parent && ticking.has(parent) ? data.replace(/\d+/g, "0") : data);
   });
-  const rows = new Set(found.controls.flatMap(({ element }) => knownRow(element) ?? []));
   return {
     controls: found.controls,
-    rows: new Map([...rows].map((row) => [row, textOf(row).slice(0, 1000)])),
+    rows: rowsOf(found.controls),
     states: new Map(found.controls.map((control) => [control.element, stateOf(control)])),
     texts,
     words,
     gaps: new Set(found.gaps),
     focused: focusedElement(),
     changes: activity.changes,
-    scroll: `${scrollX} ${scrollY}`,
+    revision: activity.revision,
+    scroll: scrollOfPage(),
   };
+}
+
+function scrollOfPage() {
+  return `${scrollX} ${scrollY}`;
+}
+
+/** @param {Control[]} controls */
+function rowsOf(controls) {
+  /** @type {Map<Element, string>} */
+  const rows = new Map();
+  for (const { element } of controls) {
+    const row = knownRow(element);
+    if (row && !rows.has(row)) rows.set(row, textOf(row).slice(0, 1000));
+  }
+  return rows;
 }
 
 /**
  * A string that changes whenever the control's entry may have.
  * @param {Control} control
  */
-function stateOf({ element, scrolls, isLeaf, inner }) {
-  const tag = tagOf(element);
+function stateOf({ element, tag, marked, scrolls, isLeaf, inner }) {
   let state = tag;
   if (scrolls) state += `|${element.scrollTop} ${element.scrollLeft}`;
   else if (isField(element, tag)) state += `|${fieldValue(element)}`;
   else if (isLeaf || inner < 20) state += `|${textOf(element).slice(0, 300)}`;
-  if (hasAttributes(element)) for (const name of STATE_ATTRIBUTES) state += `|${attributeOf(element, name) ?? ""}`;
+  if (tag === "a") state += `|${attributeOf(element, "href")}`;
+  if (marked) for (const name of STATE_ATTRIBUTES) state += `|${attributeOf(element, name) ?? ""}`;
   if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (elementAround(element)), "open")}`;
-  if (tag !== "a") state += `|${matches(element, ":checked")}${matches(element, ":indeterminate")}${matches(element, ":disabled")}`;
+  if (tag === "input" || tag === "button" || tag === "select" || tag === "textarea" || tag.includes("-")) {
+    state += `|${matches(element, ":checked")}${matches(element, ":indeterminate")}${matches(element, ":disabled")}`;
+  }
   if (tag === "input") state += `|${attributeOf(element, "type") === "password"}${/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent}`;
   return state;
 }
@@ -103,6 +148,7 @@ export function changes({ viewport }) {
   const old = before;
   if (!old) return null;
   const now = moment(false);
+  after = now;
   const controls = new Capture();
   const { changed, gone, unlisted } = changedControls(old, now, viewport);
   const first = [...changed.filter(({ element }) => isKnown(element)), ...inListOrder(changed)];

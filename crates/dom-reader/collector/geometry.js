@@ -81,7 +81,7 @@ export function overlap(a, b) {
   };
 }
 
-/** @param {Box} box */
+/** @param {{ width: number, height: number }} box */
 export function hasArea(box) {
   return box.width > 0 && box.height > 0;
 }
@@ -98,8 +98,10 @@ export function viewportBox() {
  */
 export function extentOf(element) {
   if (tagOf(element) === "area") return areaBox(/** @type {HTMLAreaElement} */ (element));
-  const own = boxOf(element);
+  const { x, y, width, height } = boxOf(element);
+  const own = { x, y, width, height };
   if (hasArea(own)) return own;
+  /** @type {Box} */
   let found = own;
   let budget = 50;
   walk(element, (node, tag) => {
@@ -162,6 +164,7 @@ function areaBox(area) {
  * @param {CSSStyleDeclaration} style
  */
 export function isFolded(element, style) {
+  if (element.clientHeight > 0 && element.clientWidth > 0) return false;
   const box = boxOf(element);
   const flat = (box.height === 0 && style.overflowY !== "visible") || (box.width === 0 && style.overflowX !== "visible");
   if (!flat || isPageBox(element) || style.display === "inline" || style.display === "contents") return false;
@@ -192,14 +195,24 @@ export function isPageBox(element) {
  * @param {CSSStyleDeclaration} style
  */
 export function scrolls(element, style) {
-  const owner = documentOf(element);
-  if (element === owner.documentElement || element === owner.scrollingElement) return false;
-  if (element === owner.body && getComputedStyle(owner.documentElement).overflow === "visible") return false;
-  const allows = (/** @type {string} */ overflow) => overflow === "auto" || overflow === "scroll";
-  return (
-    (allows(style.overflowY) && element.clientHeight > 0 && element.scrollHeight > element.clientHeight + 1) ||
-    (allows(style.overflowX) && element.clientWidth > 0 && element.scrollWidth > element.clientWidth + 1)
-  );
+  return overflows(element, style.overflow, { width: element.clientWidth, height: element.clientHeight });
+}
+
+/**
+ * The same, from what has already been asked of the element.
+ * @param {Element} element
+ * @param {string} overflow
+ * @param {{ width: number, height: number }} room
+ */
+export function overflows(element, overflow, { width, height }) {
+  const [across, down = across] = overflow.split(" ");
+  const allows = (/** @type {string} */ axis) => axis === "auto" || axis === "scroll";
+  const hasMore =
+    (allows(down) && height > 0 && element.scrollHeight > height + 1) ||
+    (allows(across) && width > 0 && element.scrollWidth > width + 1);
+  if (!hasMore || !isPageBox(element)) return hasMore;
+  const { documentElement, scrollingElement } = documentOf(element);
+  return element !== documentElement && element !== scrollingElement && getComputedStyle(documentElement).overflow !== "visible";
 }
 
 /**

@@ -6,10 +6,11 @@ import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
 import { gistOf, passagesWith, squeeze } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
-import { Tier, Why, inListOrder, survey, surveyed } from "./survey.js";
+import { Tier, Why, inListOrder, surveyed } from "./controls.js";
+import { Gather, survey } from "./survey.js";
 import { SKIP, STOP, allRoots, attributeOf, dataOf, elementAround, holds, renderedParent, tagOf, textOf, told, walk } from "./tree.js";
 
-/** @typedef {import("./survey.js").Control} Control */
+/** @typedef {import("./controls.js").Control} Control */
 
 /** The most elements that one search describes. */
 const MOST_MATCHES = 400;
@@ -50,7 +51,7 @@ const scopes = {
    */
   controls(capture, { within, offset, limit, find, forms, anchored }) {
     const outer = within === null ? null : elementOf(within);
-    const found = survey(false);
+    const found = survey(Gather.NOTHING);
     const inside = (/** @type {Element} */ element) => !outer || holds(outer, element);
     let controls = inListOrder(found.controls.filter((control) => inside(control.element) && (!forms || isOfForm(control))));
     if (find !== null) {
@@ -73,12 +74,12 @@ const scopes = {
    * @param {{ keys: number[], fresh: boolean }} scope
    */
   elements(capture, { keys, fresh }) {
-    if (fresh) survey(false);
+    if (fresh) survey(Gather.NOTHING);
     for (const element of keys.flatMap((key) => findElement(key) ?? [])) capture.describe(element);
   },
 
   fields(capture) {
-    const { controls, gaps } = survey(false);
+    const { controls, gaps } = survey(Gather.NOTHING);
     const filled = controls.filter(({ element }) => isEditingHost(element) || (isField(element, tagOf(element)) && fieldValue(element)));
     for (const { element } of filled) capture.describe(element);
     for (const gap of gaps.slice(0, MOST_GAPS)) capture.describe(gap);
@@ -90,7 +91,7 @@ const scopes = {
    */
   selector(capture, { selector }) {
     const found = select(selector, allRoots());
-    if (found.length) survey(false);
+    if (found.length) survey(Gather.NOTHING);
     const shown = found.filter((element) => surveyed.controls.has(element) || isRendered(element, ""));
     const chosen = shown.length ? shown : found;
     for (const element of chosen.slice(0, MOST_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
@@ -102,7 +103,7 @@ const scopes = {
    * @param {{ text: string }} scope
    */
   text(capture, { text }) {
-    const found = survey(true);
+    const found = survey(Gather.ALL);
     const passages = passagesWith(found, squeeze(text));
     let controls = mayBeNamed(found.controls, text, false);
     if (!controls.length && !passages.size) controls = mayBeNamed(found.controls, text, true);

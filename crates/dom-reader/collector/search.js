@@ -50,10 +50,10 @@ export function gistOf(element, thorough) {
  * @param {import("./survey.js").Survey} found
  * @param {string} needle Already squeezed.
  */
-export function passagesWith({ texts, owners }, needle) {
-  const pieces = texts.map((text) => squeeze(text.data));
+export function passagesWith({ texts, words, owners }, needle) {
+  const pieces = words.map(squeeze);
   const joined = pieces.join("");
-  /** @type {Map<Element, import("./survey.js").Control | null>} */
+  /** @type {Map<Element, import("./controls.js").Control | null>} */
   const passages = new Map();
   let [first, start] = [0, 0];
   for (let at = joined.indexOf(needle); needle && at >= 0 && passages.size < MOST_PASSAGES; ) {

@@ -19,6 +19,8 @@ export const activity = {
   acting: false,
   /** Rises with each batch of changes that is not a tick. */
   changes: 0,
+  /** Rises with every change, and with all that the host tells us. */
+  revision: 0,
   /** @type {Set<ShadowRoot>} Those that changed during the action, since a document lists no animation in them. */
   shadowRoots: new Set(),
 };
@@ -39,6 +41,7 @@ export function watch(root) {
 /** @param {MutationRecord[]} records */
 function noteChanges(records) {
   const now = performance.now();
+  activity.revision++;
   let changed = false;
   for (const { target } of records) {
     const element = typeOf(target) === ELEMENT ? target : (parentOf(target) ?? target);

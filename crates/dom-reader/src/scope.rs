@@ -4,12 +4,13 @@ use serde::Serialize;
 
 use crate::dom::Key;
 
-const MODULES: [&str; 13] = [
+const MODULES: [&str; 14] = [
     include_str!("../collector/tree.js"),
     include_str!("../collector/keys.js"),
     include_str!("../collector/watch.js"),
     include_str!("../collector/geometry.js"),
     include_str!("../collector/facts.js"),
+    include_str!("../collector/controls.js"),
     include_str!("../collector/survey.js"),
     include_str!("../collector/rows.js"),
     include_str!("../collector/capture.js"),

@@ -13,6 +13,7 @@ use super::Driver;
 use super::look::unless_lost;
 use super::read::Wanted;
 use super::windows::Windows;
+use crate::builder::Reach;
 use crate::fault::{Fault, Result};
 use crate::notice::Notice;
 use crate::output::{Arrival, Effects, Heading, Outcome};
@@ -56,10 +57,17 @@ impl Driver {
     pub(super) async fn begin(&mut self) -> Result<Arc<Tab>> {
         let tab = self.tab()?;
         let mut realms = Vec::new();
-        for (index, placed) in self.realms(&tab).await?.into_iter().enumerate() {
-            let begun = placed.realm.call::<IgnoredAny, _>("begin", channel()).await;
+        // A listener or a closed root that has come since the last look is news, and shows as a change.
+        let top = tab.top().await?;
+        let all = match self.config.reach {
+            Reach::Page if top.is_informed() => vec![top],
+            _ => self.realms(&tab).await?.into_iter().map(|placed| placed.realm).collect(),
+        };
+        for (index, realm) in all.into_iter().enumerate() {
+            let undisturbed = index == 0 && realm.is_undisturbed().await?;
+            let begun = realm.call::<IgnoredAny, _>("begin", json!({"channel": *TIMER_CHANNEL, "undisturbed": undisturbed})).await;
             if (if index == 0 { Some(begun?) } else { unless_lost(begun)? }).is_some() {
-                realms.push(placed.realm);
+                realms.push(realm);
             }
         }
         self.begin_unseen(&tab, realms);
@@ -212,6 +220,9 @@ impl Driver {
                 effects.remarks.say("A frame has loaded: see browser_snapshot.");
                 continue;
             };
+            if index == 0 {
+                realm.note_work_done().await?;
+            }
             self.clear_values(realm, &mut delta.controls).await?;
             self.clear_values(realm, &mut delta.text).await?;
             let found = Description::all(&delta.controls, &self.config.secrets);

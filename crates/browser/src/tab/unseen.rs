@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use chromiumoxide_cdp::cdp::browser_protocol::dom::{self, BackendNodeId, ResolveNodeParams};
 use chromiumoxide_cdp::cdp::browser_protocol::dom_debugger::GetEventListenersParams;
+use chromiumoxide_cdp::cdp::browser_protocol::performance;
 use chromiumoxide_cdp::cdp::js_protocol::runtime::{
     EvaluateParams, ReleaseObjectGroupParams, ReleaseObjectParams, RemoteObjectId,
 };
@@ -34,6 +35,10 @@ pub(super) struct Unseen {
     other_results: i64,
     limits: BTreeSet<&'static str>,
     held_secrets: HashSet<Key>,
+    /// Whether listeners have been looked for at all.
+    is_informed: bool,
+    /// How often style and layout had been computed when the last action ended.
+    work_done: Option<Vec<f64>>,
 }
 
 impl Realm {
@@ -82,6 +87,7 @@ impl Realm {
         });
         let all: BTreeSet<i64> =
             events.keys().copied().collect::<BTreeSet<_>>().into_iter().take(MOST_NODES).collect();
+        lock(&self.unseen).is_informed = true;
         self.note_limit("click listeners past the limit of 20000", events.len() > MOST_NODES);
         let new: Vec<i64> = match &lock(&self.unseen).listening {
             known if *known == all => return Ok(()),
@@ -101,6 +107,32 @@ impl Realm {
 
     pub(crate) async fn find_closed_roots(&self) -> Result<()> {
         tokio::try_join!(self.search_shadow_tops(), self.ask_about_empty_hosts()).map(drop)
+    }
+
+    pub(crate) fn is_informed(&self) -> bool {
+        lock(&self.unseen).is_informed
+    }
+
+    /// Notes how much style and layout the page has computed, for `is_undisturbed`.
+    pub(crate) async fn note_work_done(&self) -> Result<()> {
+        let work_done = self.work_done().await?;
+        lock(&self.unseen).work_done = Some(work_done).filter(|counts| counts.len() == 2);
+        Ok(())
+    }
+
+    /// Whether no style and no layout have been computed since. Hovering, a style sheet or an
+    /// animation would have needed some, where they cause no mutation.
+    pub(crate) async fn is_undisturbed(&self) -> Result<bool> {
+        let Some(before) = lock(&self.unseen).work_done.take() else { return Ok(false) };
+        drop(self.call::<IgnoredAny, _>("flush", 0));
+        Ok(self.work_done().await? == before)
+    }
+
+    async fn work_done(&self) -> Result<Vec<f64>> {
+        self.line.post(performance::EnableParams::default());
+        let metrics = self.state.guard(self.line.call(performance::GetMetricsParams {})).await?.metrics;
+        let counts = metrics.iter().filter(|metric| matches!(metric.name.as_str(), "LayoutCount" | "RecalcStyleCount"));
+        Ok(counts.map(|metric| metric.value).collect())
     }
 
     /// Whether a field has ever held a secret. Once edited, that would no longer be known for one.

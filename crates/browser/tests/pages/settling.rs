@@ -114,3 +114,28 @@ async fn a_wait_sees_things_come_and_go() {
     bench.session.wait(Wait::selector("#r")).await.unwrap();
     bench.refused("wait", json!({"selector": "#s", "timeout_ms": 100}), ErrorKind::Timeout).await;
 }
+
+#[tokio::test]
+async fn what_changed_between_two_actions_is_not_put_down_to_the_second() {
+    let bench = Bench::new().await;
+    for quiet_change in ["document.styleSheets[0].deleteRule(0)", "f.value='new'", "p.hidden=true", "s.scrollTop=50"] {
+        let gate = std::sync::Arc::new(std::sync::Barrier::new(2));
+        let waiting = std::sync::Arc::clone(&gate);
+        let signal = bench.site.route("/go", move |_| {
+            waiting.wait();
+            Response::of("text/plain", "")
+        });
+        bench
+            .show(format!(
+                "<style>#late{{display:none}}</style><button>Idle</button><p id=late>Late</p><p id=p>Old</p><input id=f aria-label=F>
+                 <div id=s style=height:30px;overflow:auto><p style=height:200px></div>
+                 <script>const go=new Image;go.onerror=()=>{{{quiet_change};hit('changed')}};go.src='{signal}'</script>"
+            ))
+            .await;
+        bench.session.click(Target::text("Idle")).await.unwrap();
+        tokio::task::spawn_blocking(move || gate.wait()).await.unwrap();
+        bench.saw(&["changed"]).await;
+        let outcome = bench.session.click(Target::text("Idle")).await.unwrap();
+        assert!(outcome.changes().is_empty(), "{quiet_change}: {outcome}");
+    }
+}

@@ -1,0 +1,225 @@
+// What counts as a control, and where it stands in the list.
+
+import { isEditingHost, isFoldedAway } from "./facts.js";
+import { extentOf, hasArea, overlap, viewportBox } from "./geometry.js";
+import { attributeOf, documentOf, elementAround, holds, isVisible, matches, tagOf, textOf, told } from "./tree.js";
+
+/** @typedef {import("./geometry.js").Box} Box */
+
+/**
+ * @typedef {object} Control
+ * @property {Element} element
+ * @property {string} tag
+ * @property {boolean} marked Whether it has one of the attributes of `MARKED`.
+ * @property {number} why
+ * @property {boolean} isLeaf Whether its text is its name, rather than content.
+ * @property {boolean} scrolls
+ * @property {number} inner How many controls it holds.
+ * @property {number} texts How many runs of text are its own, if text is gathered.
+ * @property {Control | null} owner The nearest control around it.
+ * @property {Element | null} face The link that is all its content, and takes its clicks.
+ * @property {Element | null} heading
+ * @property {Element | null} dialog
+ * @property {boolean} inert
+ * @property {number} tier
+ */
+
+/** Why an element is a control, from the weakest reason up. */
+export const Why = { NONE: 0, ITEM: 1, LISTENER: 2, CURSOR: 3, FOCUS: 4, SCROLL: 5, ROLE: 6, NATIVE: 7 };
+/** The order of the list. */
+export const Tier = { MODAL: 0, VIEWPORT: 1, BEYOND: 2, ABOVE: 3 };
+
+export const LEAF_ROLES = new Set(
+  "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option slider".split(" "),
+);
+const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treeitem".split(" "));
+/** Tags and roles of what takes the focus only to hand it round its items. */
+const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
+const LINK_WRAPPERS = ":is([role=tab],[role=menuitem]):not([aria-label])";
+/** The longest text that an entry's name shows whole. */
+const LONGEST_NAME = 100;
+export const SEEN = { visibilityProperty: true };
+export const INKED = { visibilityProperty: true, opacityProperty: true };
+/** The attributes that bear on an entry's state. */
+export const STATE_ATTRIBUTES =
+  "aria-label title aria-checked aria-selected aria-expanded aria-pressed aria-disabled aria-invalid aria-current aria-valuenow readonly".split(" ");
+/** Most elements have none of these, and one query spares asking each of them. */
+export const MARKED = ["role", "contenteditable", "tabindex", "draggable", "onclick", "inert", "usemap", ...STATE_ATTRIBUTES]
+  .map((name) => `[${name}]`)
+  .join();
+
+/** What the last survey found out about each control. */
+export const surveyed = {
+  /** @type {WeakMap<Element, Control>} */
+  controls: new WeakMap(),
+  /** @type {import("./survey.js").Survey | null} */
+  last: null,
+};
+
+/**
+ * Whether a field only carries a widget's value into its form: neither keys nor eyes can reach it.
+ * @param {Element} element
+ * @param {string} tag
+ */
+export function isValueCarrier(element, tag) {
+  const isText = tag === "input" && /** @type {HTMLInputElement} */ (element).type === "text";
+  if ((!isText && tag !== "select") || attributeOf(element, "tabindex") !== "-1") return false;
+  const { opacity, clip, clipPath } = getComputedStyle(element);
+  return opacity === "0" ? attributeOf(element, "aria-hidden") === "true" : clip !== "auto" || clipPath === "inset(50%)";
+}
+
+/**
+ * Why an element is a control, as far as its style has no part in it.
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string} role
+ * @param {boolean} marked Whether it has one of the attributes of `MARKED`.
+ */
+export function reasonOf(element, tag, role, marked) {
+  switch (tag) {
+    case "button":
+    case "input":
+    case "select":
+    case "textarea":
+      return Why.NATIVE;
+    case "a":
+      if (attributeOf(element, "href") !== null || attributeOf(element, "xlink:href") !== null) return Why.NATIVE;
+      break;
+    case "summary":
+      if (tagOf(/** @type {Element} */ (elementAround(element))) === "details") return Why.NATIVE;
+      break;
+    case "audio":
+    case "video":
+      if (attributeOf(element, "controls") !== null) return Why.NATIVE;
+      break;
+    case "body":
+      if (isEditingHost(element)) return Why.ROLE;
+  }
+  if (marked) {
+    if (LEAF_ROLES.has(role) || OTHER_ROLES.has(role)) return Why.ROLE;
+    if (attributeOf(element, "contenteditable") !== null && isEditingHost(element)) return Why.ROLE;
+    if (parseInt(attributeOf(element, "tabindex") ?? "") >= 0) return Why.FOCUS;
+    if (attributeOf(element, "draggable") === "true") return Why.FOCUS;
+    if (attributeOf(element, "onclick") !== null) return Why.LISTENER;
+  }
+  return told.listening.has(element) ? Why.LISTENER : Why.NONE;
+}
+
+/**
+ * Whether an element with no area will take its size from a picture that has yet to arrive.
+ * @param {Element} element
+ */
+export function awaitsPicture(element) {
+  if (tagOf(element) === "form") return false;
+  const image = tagOf(element) === "img" ? /** @type {HTMLImageElement} */ (element) : element.querySelector("img");
+  return image ? !image.complete && isVisible(image) : getComputedStyle(element).content.startsWith("url(");
+}
+
+/**
+ * Whether an element shows although a scroller around it would clip it, as a fixed one does.
+ * @param {Element} element
+ * @param {Box} box
+ */
+export function isOnTop(element, box) {
+  /** @type {Element | null} */
+  let outer = element;
+  for (let levels = 0; outer && levels < 12; levels++, outer = /** @type {HTMLElement} */ (outer).offsetParent ?? null) {
+    if (getComputedStyle(outer).position !== "fixed") continue;
+    return holds(element, documentOf(element).elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+  }
+  return false;
+}
+
+/** @param {Text} text */
+function isReadable(text) {
+  const parent = elementAround(text);
+  if (!parent || isFoldedAway(text)) return false;
+  if (isVisible(parent, INKED)) return true;
+  const style = getComputedStyle(parent);
+  return style.display === "contents" && style.visibility === "visible";
+}
+
+/**
+ * Whether a control is more than the wrapper of another, or a parent that listens for its children.
+ * @param {Control} control
+ */
+export function standsAlone(control) {
+  if (!isRedundant(control)) return true;
+  surveyed.controls.delete(control.element);
+  for (let around = control.owner; around; around = around.owner) around.inner--;
+  return false;
+}
+
+/** @param {Control} control */
+function isRedundant({ element, why, inner, owner }) {
+  if (owner?.isLeaf && owner.inner === 1 && tagOf(element) === "a" && matches(owner.element, LINK_WRAPPERS)) {
+    // A tab and the link in it are one control, unless the link has somewhere to lead.
+    if (textOf(element).trim() === textOf(owner.element).trim()) owner.face = element;
+    return owner.face !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
+  }
+  if (inner === 0 || why > Why.FOCUS) return false;
+  if (why === Why.FOCUS) {
+    const isGroup = GROUP_KINDS.has(attributeOf(element, "role") ?? tagOf(element));
+    if (!isGroup || attributeOf(element, "draggable") === "true") return false;
+  }
+  return why === Why.ITEM || (why === Why.LISTENER && inner > 3) || !hasTextOfItsOwn(element);
+}
+
+/**
+ * Whether a plain clickable element holds one short text, which its entry shows whole.
+ * @param {Control} control
+ */
+export function isAllName({ element, why, inner, texts }) {
+  if (why > Why.CURSOR || inner > 0 || texts !== 1) return false;
+  return textOf(element).length < LONGEST_NAME && !matches(element, "[role],[title],[aria-label],[aria-labelledby]");
+}
+
+/** @param {Element} element */
+function hasTextOfItsOwn(element) {
+  const texts = documentOf(element).createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    if (!textOf(text).trim()) continue;
+    let around = elementAround(text);
+    while (around && around !== element && !surveyed.controls.has(around) && tagOf(around) !== "label") {
+      around = elementAround(around);
+    }
+    if (around === element && isReadable(/** @type {Text} */ (text))) return true;
+  }
+  return false;
+}
+
+/**
+ * Moves the controls of the topmost dialog to the front. Behind a native modal the rest are inert.
+ * @param {{ controls: Control[], dialogs: Element[] }} found
+ */
+export function applyModal({ controls, dialogs }) {
+  const open = dialogs.filter((dialog) => hasArea(overlap(extentOf(dialog), viewportBox())));
+  const native = open.filter((dialog) => matches(dialog, ":modal"));
+  const declared = open.filter((dialog) => attributeOf(dialog, "aria-modal") === "true");
+  const candidates = [native, declared, open].find((list) => list.length) ?? [];
+  const modal = candidates.findLast(isUncovered) ?? candidates.at(-1);
+  if (!modal) return;
+  const page = documentOf(modal);
+  for (const control of controls) {
+    if (control.dialog && holds(modal, control.dialog)) {
+      if (control.tier === Tier.VIEWPORT || candidates !== open) control.tier = Tier.MODAL;
+    } else if (native.length && (page === document || holds(page, control.element))) {
+      control.inert = true;
+    }
+  }
+}
+
+/** @param {Element} dialog */
+function isUncovered(dialog) {
+  const { x, y, width, height } = extentOf(dialog);
+  const root = /** @type {Document} */ (dialog.getRootNode());
+  return holds(dialog, root.elementFromPoint(x + width / 2, y + height / 2));
+}
+
+/**
+ * The order of the list: an open modal, then the viewport, then the rest.
+ * @param {Control[]} controls
+ */
+export function inListOrder(controls) {
+  return controls.toSorted((a, b) => a.tier - b.tier);
+}
