@@ -18,8 +18,14 @@ fn capture(rows: usize, first_key: usize) -> Value {
         let row = nodes.len();
         let about = json!({"key": first_key + number, "row": row, "rect": {"x": 0, "y": number, "width": 9, "height": 9}});
         nodes.extend([json!([1, 5, 0, "li"]), json!([row, 16, 0, format!("INV-{number} for ")])]);
-        nodes.extend([json!([row, 0, 0, "a", {"a": ["href", format!("https://example.com/c?id={number}")]}]), json!([row + 2, 16, 0, "Acme Ltd"])]);
-        nodes.extend([json!([row, 2, Facts::CONTROL.bits(), "button", about]), json!([row + 4, 16, 0, "Delete"])]);
+        nodes.extend([
+            json!([row, 0, 0, "a", {"a": ["href", format!("https://example.com/c?id={number}")]}]),
+            json!([row + 2, 16, 0, "Acme Ltd"]),
+        ]);
+        nodes.extend([
+            json!([row, 2, Facts::CONTROL.bits(), "button", about]),
+            json!([row + 4, 16, 0, "Delete"]),
+        ]);
         subjects.push(row + 4);
     }
     json!({"title": "", "nodes": nodes, "subjects": subjects, "limits": [], "lastKey": first_key + rows})
@@ -34,7 +40,9 @@ fn main() {
             assert!(work() >= rows / 10, "{name} did too little");
             let mut group = criterion.benchmark_group(name);
             group.throughput(Throughput::Elements(rows as u64));
-            group.bench_function(BenchmarkId::from_parameter(rows), |bencher| bencher.iter(|| black_box(work())));
+            group.bench_function(BenchmarkId::from_parameter(rows), |bencher| {
+                bencher.iter(|| black_box(work()))
+            });
         };
         let answer = json!({"ok": capture(rows, 1)}).to_string();
         let page = Capture::decode(&answer).unwrap();
@@ -60,7 +68,8 @@ fn main() {
         let text = "Wrong password tr0ub4dor%20%263 for this account, so try again. ".repeat(rows);
         time("masking", &|| secrets.mask(&text).len());
         let step = json!({"action": "fill", "text": "Note", "value": "Dear <<name|url>>, ".repeat(rows)});
-        let procedure = Procedure::builder("note").param(Param::required("name")).template(step).build().unwrap();
+        let procedure =
+            Procedure::builder("note").param(Param::required("name")).template(step).build().unwrap();
         let values = BTreeMap::from([("name".to_owned(), "Ana & Ben".to_owned())]);
         time("templates", &|| procedure.bind(&values).unwrap().len() * rows);
     }

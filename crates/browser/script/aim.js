@@ -2,10 +2,31 @@
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { labelsOf } from "../../dom-reader/collector/capture.js";
-import { extentOf, framesAround, hasArea, imageOf, isPageBox, overlap, place, placementOf, toViewport } from "../../dom-reader/collector/geometry.js";
+import {
+  extentOf,
+  framesAround,
+  hasArea,
+  imageOf,
+  isPageBox,
+  overlap,
+  place,
+  placementOf,
+  toViewport,
+} from "../../dom-reader/collector/geometry.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
 import { surveyed } from "../../dom-reader/collector/controls.js";
-import { attributeOf, boxOf, documentOf, elementAround, holds, isVisible, matches, rootOf, shadowOf, tagOf } from "../../dom-reader/collector/tree.js";
+import {
+  attributeOf,
+  boxOf,
+  documentOf,
+  elementAround,
+  holds,
+  isVisible,
+  matches,
+  rootOf,
+  shadowOf,
+  tagOf,
+} from "../../dom-reader/collector/tree.js";
 import { nextFrame } from "./pulse.js";
 
 /** @typedef {{ x: number, y: number }} Point */
@@ -76,7 +97,8 @@ export function reach(element, hit) {
 function isDecoration(field, cover) {
   let wrapper = elementAround(field);
   for (let levels = 0; wrapper && levels < 3 && !isPageBox(wrapper); levels++, wrapper = elementAround(wrapper)) {
-    if (holds(wrapper, cover)) return Math.max(boxOf(wrapper).height, boxOf(cover).height) <= Math.max(64, 2 * boxOf(field).height);
+    if (holds(wrapper, cover))
+      return Math.max(boxOf(wrapper).height, boxOf(cover).height) <= Math.max(64, 2 * boxOf(field).height);
   }
   return false;
 }
@@ -90,7 +112,11 @@ function areasOf(element) {
   const view = /** @type {Window} */ (documentOf(element).defaultView);
   const viewport = { x: 0, y: 0, width: view.innerWidth, height: view.innerHeight };
   let clip = viewport;
-  for (let around = elementAround(element); around && documentOf(around) === view.document; around = elementAround(around)) {
+  for (
+    let around = elementAround(element);
+    around && documentOf(around) === view.document;
+    around = elementAround(around)
+  ) {
     if (!isPageBox(around) && getComputedStyle(around).overflow !== "visible") clip = overlap(clip, boxOf(around));
   }
   const lines = tagOf(element) === "form" ? [] : [...element.getClientRects()].filter(hasArea).slice(0, 6);
@@ -127,7 +153,9 @@ function attempt(element, { offset, typing }) {
   const corner = extentOf(element);
   const face = surveyed.controls.get(element)?.face;
   const areas = offset ? [] : [...(face ? [face] : []), element, ...labelsOf(element)].flatMap(areasOf);
-  const spots = areas.flatMap((area) => SPOTS.map(({ x, y }) => ({ x: area.x + area.width * x, y: area.y + area.height * y })));
+  const spots = areas.flatMap((area) =>
+    SPOTS.map(({ x, y }) => ({ x: area.x + area.width * x, y: area.y + area.height * y })),
+  );
   /** @type {Attempt | null} */
   let second = null;
   /** @type {Element | null} */
@@ -209,7 +237,11 @@ calls.aim = async (aim) => {
   for (const block of ALIGNMENTS) {
     if ("point" in result) break;
     const before = toViewport(extentOf(element), element);
-    boxedPart(element).scrollIntoView({ block, inline: block === "center" ? "nearest" : "center", behavior: "instant" });
+    boxedPart(element).scrollIntoView({
+      block,
+      inline: block === "center" ? "nearest" : "center",
+      behavior: "instant",
+    });
     const after = toViewport(extentOf(element), element);
     if (before.x === after.x && before.y === after.y && window === top) continue;
     scrolled = true;
@@ -245,7 +277,9 @@ calls.lift = ({ key, point }) => {
   const result = hit === frame ? throughFrames(frame, { x, y }) : { cover: hit };
   if ("point" in result) return result;
   boxedPart(frame).scrollIntoView({ block: "center", behavior: "instant" });
-  return result.cover ? { obstacle: "covered", cover: keyOf(wholeCover(result.cover, frame)) } : { obstacle: "unreachable" };
+  return result.cover
+    ? { obstacle: "covered", cover: keyOf(wholeCover(result.cover, frame)) }
+    : { obstacle: "unreachable" };
 };
 
 /**
@@ -281,7 +315,11 @@ calls.unscrolled = (key) => {
   const middle = { x: x + width / 2, y: y + height / 2 };
   /** @type {Element} */
   let inner = element;
-  for (let around = elementAround(inner); around && documentOf(around) === documentOf(element); around = elementAround(inner)) {
+  for (
+    let around = elementAround(inner);
+    around && documentOf(around) === documentOf(element);
+    around = elementAround(inner)
+  ) {
     if (getComputedStyle(inner).position === "fixed") break;
     middle.x += around.scrollLeft;
     middle.y += around.scrollTop;

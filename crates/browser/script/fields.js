@@ -7,7 +7,18 @@ import { isPageBox } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { surveyed } from "../../dom-reader/collector/controls.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
-import { SKIP, attributeOf, dataOf, documentOf, elementAround, focusedElement, holds, isClosedHost, isFrameTag, isVisible } from "../../dom-reader/collector/tree.js";
+import {
+  SKIP,
+  attributeOf,
+  dataOf,
+  documentOf,
+  elementAround,
+  focusedElement,
+  holds,
+  isClosedHost,
+  isFrameTag,
+  isVisible,
+} from "../../dom-reader/collector/tree.js";
 import { STOP, boxOf, matches, rootOf, tagOf, walk } from "../../dom-reader/collector/tree.js";
 import { squeeze } from "../../dom-reader/collector/search.js";
 import { obstacleOf } from "./aim.js";
@@ -47,7 +58,12 @@ calls.field = (key) => {
     /** @type {Element[]} */
     const inside = [];
     walk(element, (node, tag) => {
-      if (!tag || !surveyed.controls.has(/** @type {Element} */ (node)) || kindOf(/** @type {Element} */ (node)) === "other") return;
+      if (
+        !tag ||
+        !surveyed.controls.has(/** @type {Element} */ (node)) ||
+        kindOf(/** @type {Element} */ (node)) === "other"
+      )
+        return;
       inside.push(/** @type {Element} */ (node));
       return SKIP;
     });
@@ -57,7 +73,9 @@ calls.field = (key) => {
   return {
     key: keyOf(element),
     kind: kindOf(element),
-    readonly: (attributeOf(element, "readonly") !== null && tagOf(element) !== "select") || attributeOf(element, "aria-readonly") === "true",
+    readonly:
+      (attributeOf(element, "readonly") !== null && tagOf(element) !== "select") ||
+      attributeOf(element, "aria-readonly") === "true",
     multiple: attributeOf(element, "multiple") !== null,
     checked: matches(element, ":checked") || attributeOf(element, "aria-checked") === "true",
     // The origin of the field's own document. A sandbox or a `data:` URL makes it "null".
@@ -104,7 +122,8 @@ calls.focus = ({ key, select }) => {
   const element = elementOf(key);
   const obstacle = obstacleOf(element, true);
   if (obstacle) return obstacle;
-  if (!holds(element, focusedElement())) (tagOf(element) === "form" ? HTMLElement.prototype : element).focus.call(element);
+  if (!holds(element, focusedElement()))
+    (tagOf(element) === "form" ? HTMLElement.prototype : element).focus.call(element);
   if (!holds(element, focusedElement())) return "unfocusable";
   if (select && tagOf(element) !== "select") /** @type {HTMLInputElement} */ (element).select?.();
   return null;
@@ -141,9 +160,17 @@ calls.readBack = ({ key, expected, cleared }) => {
   if (!element || kindOf(element) === "other") return null;
   const content = contentOf(element);
   // An editor keeps lines as paragraphs, and spaces as what will not collapse.
-  const folded = (/** @type {string} */ text) => text.replace(/[\u200b\ufeff]/g, "").replace(/\s+/g, " ").trim();
+  const folded = (/** @type {string} */ text) =>
+    text
+      .replace(/[\u200b\ufeff]/g, "")
+      .replace(/\s+/g, " ")
+      .trim();
   const same = kindOf(element) === "editor" ? folded(content) === folded(expected) : content === expected;
-  const partly = kindOf(element) === "editor" && folded(content) !== "" && folded(expected).endsWith(folded(content)) && hasUndrawnLines(element);
+  const partly =
+    kindOf(element) === "editor" &&
+    folded(content) !== "" &&
+    folded(expected).endsWith(folded(content)) &&
+    hasUndrawnLines(element);
   return own || same ? { same, partly, content: cleared ? content.slice(0, 2000) : null } : null;
 };
 
@@ -154,14 +181,17 @@ calls.readBack = ({ key, expected, cleared }) => {
 calls.normalise = ({ key, value }) => {
   const field = /** @type {HTMLInputElement} */ (elementOf(key));
   const trial = document.createElement("input");
-  for (const name of ["type", "min", "max", "step"]) if (field.hasAttribute(name)) trial.setAttribute(name, field.getAttribute(name) ?? "");
+  for (const name of ["type", "min", "max", "step"])
+    if (field.hasAttribute(name)) trial.setAttribute(name, field.getAttribute(name) ?? "");
   trial.value = value;
   return trial.validity.rangeOverflow || trial.validity.rangeUnderflow ? null : trial.value;
 };
 
 /** @param {HTMLElement} element */
 function positionOf(element) {
-  return tagOf(element) === "select" ? String(/** @type {HTMLSelectElement} */ (element).selectedIndex) : contentOf(element);
+  return tagOf(element) === "select"
+    ? String(/** @type {HTMLSelectElement} */ (element).selectedIndex)
+    : contentOf(element);
 }
 
 /** @type {{ position: string, restore: () => void }} */
@@ -179,7 +209,8 @@ calls.place = ({ key, value, options }) => {
   const select = /** @type {HTMLSelectElement} */ (element);
   const restore = () => {
     if (value !== null) select.value = value;
-    else if (select.multiple) [...select.options].forEach((option, index) => (option.selected = options.includes(index)));
+    else if (select.multiple)
+      [...select.options].forEach((option, index) => (option.selected = options.includes(index)));
     else [select.selectedIndex] = options;
   };
   restore();
@@ -280,7 +311,13 @@ calls.options = ({ key, opening, anywhere }) => {
   if (tagOf(element) === "select") {
     return [.../** @type {HTMLSelectElement} */ (element).options].slice(0, MOST_OPTIONS).map((option) => {
       const disabled = matches(option, ":disabled") || getComputedStyle(option).display === "none";
-      return { key: null, label: option.label.slice(0, 500), value: option.value.slice(0, 500), disabled, selected: option.selected };
+      return {
+        key: null,
+        label: option.label.slice(0, 500),
+        value: option.value.slice(0, 500),
+        disabled,
+        selected: option.selected,
+      };
     });
   }
   if (anywhere) idleOptions = new WeakSet();
@@ -303,7 +340,10 @@ calls.isOpen = (key) => {
   const list = findElement(key);
   if (!list || attributeOf(list, "aria-expanded") === "false") return false;
   const { opened, popups } = optionsShown(list);
-  return opened.length > 0 || (attributeOf(list, "aria-expanded") === "true" && popups.some((popup) => boxOf(popup).height > 0));
+  return (
+    opened.length > 0 ||
+    (attributeOf(list, "aria-expanded") === "true" && popups.some((popup) => boxOf(popup).height > 0))
+  );
 };
 
 /**
@@ -332,7 +372,11 @@ calls.showsChoice = ({ key, option, label, headline }) => {
   // A choice may be shown without the details that its option has.
   const own = squeeze(piecesIn(list, true).join(""));
   const isShortened = own.length > 1 && squeeze(label).startsWith(own) && spells([label], own);
-  return spells(shown, label) || isShortened || shown.some((piece) => headline !== "" && squeeze(piece) === squeeze(headline));
+  return (
+    spells(shown, label) ||
+    isShortened ||
+    shown.some((piece) => headline !== "" && squeeze(piece) === squeeze(headline))
+  );
 };
 
 /**

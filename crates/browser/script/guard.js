@@ -8,7 +8,16 @@ import { knownRow } from "../../dom-reader/collector/rows.js";
 import { documentOf, focusedElement, holds, isLive, textOf } from "../../dom-reader/collector/tree.js";
 import { elementAt, eventRoots, lastAim, reach } from "./aim.js";
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 const KEY_EVENTS = ["keydown", "keypress", "keyup"];
 const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transform)/;
 /** A guard whose caller has gone lets go after this long, in milliseconds. */
@@ -71,9 +80,14 @@ function isSliding(element) {
 calls.guardPointer = ({ key, area, exact }) => {
   const element = elementOf(key);
   const now = toViewport(extentOf(element), element);
-  const drift = area && Math.hypot(now.x + now.width / 2 - area.x - area.width / 2, now.y + now.height / 2 - area.y - area.height / 2);
+  const drift =
+    area &&
+    Math.hypot(now.x + now.width / 2 - area.x - area.width / 2, now.y + now.height / 2 - area.y - area.height / 2);
   if (area && ((drift ?? 0) > 1.5 || isSliding(element))) return false;
-  const words = () => textOf(knownRow(element) ?? element).slice(0, 1000).replace(/\d+/g, "");
+  const words = () =>
+    textOf(knownRow(element) ?? element)
+      .slice(0, 1000)
+      .replace(/\d+/g, "");
   const said = words();
   // A field's own decoration may take the click for it.
   const aimedAt = lastAim.decoration ?? element;
@@ -81,7 +95,12 @@ calls.guardPointer = ({ key, area, exact }) => {
     if (guard.verdict !== "unseen") return decide(event, guard.verdict === "delivered");
     const { clientX: x, clientY: y, view } = /** @type {MouseEvent} */ (event);
     const hit = view?.document === documentOf(element) ? elementAt(view.document, { x, y }) : null;
-    return decide(event, isLive(element) && (hit === aimedAt || holds(element, exact ? hit : null) || reach(element, hit) > 0) && words() === said);
+    return decide(
+      event,
+      isLive(element) &&
+        (hit === aimedAt || holds(element, exact ? hit : null) || reach(element, hit) > 0) &&
+        words() === said,
+    );
   });
   return true;
 };
@@ -96,7 +115,10 @@ calls.guardKeys = (key) => {
   if (!isFocused()) return false;
   stand([...new Set([window, eventRoots(element)[0]])], ["keydown", "beforeinput"], (event) => {
     // A field that is drawn again after the first input hands its focus to its successor.
-    return decide(event, guard.verdict !== "stopped" && (isFocused() || (guard.verdict === "delivered" && !isLive(element))));
+    return decide(
+      event,
+      guard.verdict !== "stopped" && (isFocused() || (guard.verdict === "delivered" && !isLive(element))),
+    );
   });
   return true;
 };

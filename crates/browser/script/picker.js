@@ -55,7 +55,8 @@ class Picker {
         "border-radius:12px;background:#1e1b4b;box-shadow:0 4px 24px #0005;text-align:center",
     );
     addPane(this.hint, "font-size:15px").textContent = prompt;
-    addPane(this.hint, "font-weight:400;color:#c7d2fe").textContent = "Click to pick · Shift-click to add more · Esc to finish";
+    addPane(this.hint, "font-weight:400;color:#c7d2fe").textContent =
+      "Click to pick · Shift-click to add more · Esc to finish";
     for (const type of TOUCH_EVENTS) addEventListener(type, this.hear, { capture: true, passive: false });
     this.keeper = setInterval(() => this.tend(), 100);
     this.tend();
@@ -88,7 +89,13 @@ class Picker {
     for (const { element, mark } of panes) {
       const box = element?.isConnected ? toViewport(extentOf(element), element) : null;
       mark.style.display = box ? "" : "none";
-      if (box) Object.assign(mark.style, { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` });
+      if (box)
+        Object.assign(mark.style, {
+          left: `${box.x}px`,
+          top: `${box.y}px`,
+          width: `${box.width}px`,
+          height: `${box.height}px`,
+        });
     }
     const isInTheWay = this.pointer !== null && this.pointer.y > innerHeight - 120;
     this.hint.style.insetBlock = isInTheWay ? "20px auto" : "auto 20px";
@@ -100,7 +107,7 @@ class Picker {
     if (!pointer) return null;
     this.shield.style.pointerEvents = "none";
     let found = null;
-    for (let page = /** @type {Document | null} */ (document); page; ) {
+    for (let page = /** @type {Document | null} */ (document); page;) {
       const [own, point] = [page, pointer];
       /** @type {Element | null} */
       const element = withinReach(false, () => elementAt(own, point));

@@ -3,11 +3,43 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { Capture } from "../../dom-reader/collector/capture.js";
 import { Fact, isEditingHost, isRendered, textFacts } from "../../dom-reader/collector/facts.js";
-import { extentOf, hasArea, overlap, placementOf, textBox, toViewport, viewportBox } from "../../dom-reader/collector/geometry.js";
+import {
+  extentOf,
+  hasArea,
+  overlap,
+  placementOf,
+  textBox,
+  toViewport,
+  viewportBox,
+} from "../../dom-reader/collector/geometry.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
 import { rowOf } from "../../dom-reader/collector/rows.js";
-import { ELEMENT, SKIP, STOP, allRoots, boxOf, dataOf, documentOf, elementAfter, elementAround, elementBefore } from "../../dom-reader/collector/tree.js";
-import { frameDocument, holds, isFrameTag, matches, parentOf, renderedParent, rootOf, tagOf, textOf, told, typeOf, walk } from "../../dom-reader/collector/tree.js";
+import {
+  ELEMENT,
+  SKIP,
+  STOP,
+  allRoots,
+  boxOf,
+  dataOf,
+  documentOf,
+  elementAfter,
+  elementAround,
+  elementBefore,
+} from "../../dom-reader/collector/tree.js";
+import {
+  frameDocument,
+  holds,
+  isFrameTag,
+  matches,
+  parentOf,
+  renderedParent,
+  rootOf,
+  tagOf,
+  textOf,
+  told,
+  typeOf,
+  walk,
+} from "../../dom-reader/collector/tree.js";
 
 /** @typedef {import("../../dom-reader/collector/geometry.js").Box} Bounds */
 
@@ -67,7 +99,8 @@ export function claimable(element) {
  */
 function isClippedAway(element, style) {
   if (/^rect\([01]px, [01]px, [01]px/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
-  if (style.overflow === "visible" || style.display === "contents" || /^(html|body)$/.test(tagOf(element))) return false;
+  if (style.overflow === "visible" || style.display === "contents" || /^(html|body)$/.test(tagOf(element)))
+    return false;
   const { width, height } = boxOf(element);
   return width <= 1 && height <= 1;
 }
@@ -88,7 +121,8 @@ function isOutOfSight(text, now) {
     const { overflow, position, display } = getComputedStyle(around);
     const isFrame = isFrameTag(tagOf(around));
     escapes &&= !isFrame && position === "static";
-    const clips = overflow !== "visible" && !/^(inline|contents)$/.test(display) && !/^(html|body)$/.test(tagOf(around));
+    const clips =
+      overflow !== "visible" && !/^(inline|contents)$/.test(display) && !/^(html|body)$/.test(tagOf(around));
     if (isFrame || (clips && !escapes)) box = overlap(box, toViewport(boxOf(around), around));
     escapes ||= position === "absolute";
     if (position === "fixed" && documentOf(around) === document) break;
@@ -121,7 +155,8 @@ class Portrait extends Capture {
     const isMute = isWithheld || matches(element, SENSITIVE_REGION);
     const attributes = /** @type {string[] | undefined} */ (line[4]?.a);
     if (line[4] && attributes) {
-      const stays = (/** @type {string} */ name) => (isMute ? name === "role" || name === "type" : !name.startsWith("aria-value"));
+      const stays = (/** @type {string} */ name) =>
+        isMute ? name === "role" || name === "type" : !name.startsWith("aria-value");
       line[4].a = attributes.filter((_, at) => stays(attributes[at - (at % 2)]));
     }
     return isWithheld || isPrivate(element) ? null : own;
@@ -149,10 +184,13 @@ class Portrait extends Capture {
  * @param {Element} element
  */
 function headingBefore(element) {
-  for (let own = /** @type {Element | null} */ (element); own; ) {
+  for (let own = /** @type {Element | null} */ (element); own;) {
     const [root, place] = [rootOf(own), own];
-    const isBefore = (/** @type {Element} */ heading) => heading.compareDocumentPosition(place) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const found = [...root.querySelectorAll("h1,h2,h3,h4,h5,h6,[role=heading]")].findLast((it) => isBefore(it) && isRendered(it, ""));
+    const isBefore = (/** @type {Element} */ heading) =>
+      heading.compareDocumentPosition(place) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const found = [...root.querySelectorAll("h1,h2,h3,h4,h5,h6,[role=heading]")].findLast(
+      (it) => isBefore(it) && isRendered(it, ""),
+    );
     if (found) return found;
     own = /** @type {Element | null} */ (renderedParent(root));
   }
@@ -166,12 +204,14 @@ function headingBefore(element) {
 function treePathOf(element) {
   let path = "";
   let joint = "";
-  for (let own = /** @type {Element | null} */ (element); own; ) {
+  for (let own = /** @type {Element | null} */ (element); own;) {
     const tag = tagOf(own);
     let position = 1;
     let hasTwin = false;
-    for (let other = elementBefore(own); other; other = elementBefore(other), position++) hasTwin ||= tagOf(other) === tag;
-    for (let other = elementAfter(own); other && !hasTwin; other = elementAfter(other)) hasTwin = other !== picking.shield && tagOf(other) === tag;
+    for (let other = elementBefore(own); other; other = elementBefore(other), position++)
+      hasTwin ||= tagOf(other) === tag;
+    for (let other = elementAfter(own); other && !hasTwin; other = elementAfter(other))
+      hasTwin = other !== picking.shield && tagOf(other) === tag;
     const longer = `${CSS.escape(tag)}${hasTwin ? `:nth-child(${position})` : ""}${joint}${path}`;
     if (path && longer.length > LONGEST_TREE_PATH) break;
     path = longer;
@@ -188,7 +228,8 @@ function treePathOf(element) {
  * An element with all of its text, and with only that in view.
  * @param {number} key
  */
-calls.portray = (key) => withinReach(false, () => [false, true].map((inView) => new Portrait(elementOf(key), inView).finish()));
+calls.portray = (key) =>
+  withinReach(false, () => [false, true].map((inView) => new Portrait(elementOf(key), inView).finish()));
 
 /**
  * The elements that a reference may mean: that at its path first, then those that hold its first word.
@@ -196,11 +237,18 @@ calls.portray = (key) => withinReach(false, () => [false, true].map((inView) => 
  */
 calls.lookalikes = ({ path, word }) =>
   withinReach(false, () => {
-    const tag = path.split(" ").pop()?.replace(/:nth-child.*/, "");
-    const all = allRoots().flatMap((root) => [...root.querySelectorAll("*")].filter((own) => CSS.escape(tagOf(own)) === tag));
+    const tag = path
+      .split(" ")
+      .pop()
+      ?.replace(/:nth-child.*/, "");
+    const all = allRoots().flatMap((root) =>
+      [...root.querySelectorAll("*")].filter((own) => CSS.escape(tagOf(own)) === tag),
+    );
     const shown = all.filter((own) => isRendered(own, "") && claimable(own) === own);
     const position = Number(/(\d+)\)$/.exec(path)?.[1] ?? 0);
-    const placed = shown.filter((own) => (!position || matches(own, `:nth-child(${position})`)) && treePathOf(own) === path);
+    const placed = shown.filter(
+      (own) => (!position || matches(own, `:nth-child(${position})`)) && treePathOf(own) === path,
+    );
     const wording = shown.filter((own) => textOf(own).toLowerCase().includes(word.toLowerCase()));
     const chosen = [...new Set([...placed, ...(wording.length ? wording : shown)])];
     return {
@@ -226,8 +274,13 @@ calls.framing = ({ key, margin }) => {
  */
 calls.exposure = ({ area, wantsText }) =>
   withinReach(true, () => {
-    const shows = (/** @type {Bounds | null} */ box, /** @type {Node} */ node) => box !== null && hasArea(overlap(toViewport(box, node), area));
-    const found = { reason: /** @type {string | null} */ (null), text: "", frames: /** @type {[number, Bounds][]} */ ([]) };
+    const shows = (/** @type {Bounds | null} */ box, /** @type {Node} */ node) =>
+      box !== null && hasArea(overlap(toViewport(box, node), area));
+    const found = {
+      reason: /** @type {string | null} */ (null),
+      text: "",
+      frames: /** @type {[number, Bounds][]} */ ([]),
+    };
     /** @type {Element | null} */
     let region = null;
     walk(document, (node, tag) => {
@@ -239,7 +292,9 @@ calls.exposure = ({ area, wantsText }) =>
       if (!region && !isFrame && !(wantsText && dataOf(node))) return;
       if (!shows(tag ? boxOf(element) : textBox(node), node)) return isFrame ? SKIP : undefined;
       if (region) {
-        found.reason = matches(region, SENSITIVE_REGION) ? "a sensitive region would show in it" : "an input would show in it";
+        found.reason = matches(region, SENSITIVE_REGION)
+          ? "a sensitive region would show in it"
+          : "an input would show in it";
         return STOP;
       }
       found.text += dataOf(node);
@@ -257,5 +312,10 @@ function areaInside(frame, area) {
   const { x, y, scaleX, scaleY } = placementOf(frame);
   const unit = toViewport({ x, y, width: scaleX, height: scaleY }, frame);
   const shown = overlap(area, toViewport(boxOf(frame), frame));
-  return { x: (shown.x - unit.x) / unit.width, y: (shown.y - unit.y) / unit.height, width: shown.width / unit.width, height: shown.height / unit.height };
+  return {
+    x: (shown.x - unit.x) / unit.width,
+    y: (shown.y - unit.y) / unit.height,
+    width: shown.width / unit.width,
+    height: shown.height / unit.height,
+  };
 }

@@ -67,7 +67,12 @@ function tellTimers(page, channel, message) {
   const timers = report ? report.split(";", 1000).map((timer) => timer.split(",").map(Number)) : [];
   return timers
     .filter((timer) => timer.length === 4 && timer.every((number) => Number.isFinite(number)))
-    .map(([delay, remaining, rounds, habitual]) => ({ delay, remaining, rounds: rounds >>> 0, habitual: habitual > 0 }));
+    .map(([delay, remaining, rounds, habitual]) => ({
+      delay,
+      remaining,
+      rounds: rounds >>> 0,
+      habitual: habitual > 0,
+    }));
 }
 
 function noteScroll() {

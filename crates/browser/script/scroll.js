@@ -5,7 +5,15 @@ import { hasArea, overlap, scrollOf, scrolls, toViewport, viewportBox } from "..
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { Tier } from "../../dom-reader/collector/controls.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
-import { boxOf, documentOf, elementAround, frameDocument, holds, isFrameTag, tagOf } from "../../dom-reader/collector/tree.js";
+import {
+  boxOf,
+  documentOf,
+  elementAround,
+  frameDocument,
+  holds,
+  isFrameTag,
+  tagOf,
+} from "../../dom-reader/collector/tree.js";
 
 /** A step leaves this much of the last view in sight. */
 const STEP = 0.85;

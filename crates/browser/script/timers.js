@@ -65,7 +65,8 @@ export function noteTimers(channel) {
     });
   }
 
-  const delayOf = (/** @type {unknown} */ delay) => (typeof delay === "object" || typeof delay === "symbol" ? 0 : Number(delay) || 0);
+  const delayOf = (/** @type {unknown} */ delay) =>
+    typeof delay === "object" || typeof delay === "symbol" ? 0 : Number(delay) || 0;
   observe("setTimeout", (id, args) => note(id, args[0], delayOf(args[1]), false));
   observe("setInterval", (id, args) => note(id, args[0], delayOf(args[1]), true));
   observe("requestAnimationFrame", (id, args) => note(-id, args[0], 17, false));
@@ -98,7 +99,9 @@ export function noteTimers(channel) {
     }
     if (detail !== "report") return;
     const own = [...timers.values()].filter((timer) => timer.own);
-    const report = own.map(({ due, delay, habit: { rounds, habitual } }) => [delay, due - swept, rounds, +habitual].join());
+    const report = own.map(({ due, delay, habit: { rounds, habitual } }) =>
+      [delay, due - swept, rounds, +habitual].join(),
+    );
     apply(dispatchEvent, window, [new Reply(`${channel}-report`, { detail: report.join(";") })]);
   });
 }

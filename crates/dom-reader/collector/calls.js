@@ -6,13 +6,15 @@ import { fieldValue } from "./facts.js";
 import { hasArea } from "./geometry.js";
 import { Refusal, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
-import { ELEMENT, FRAGMENT, allRoots, boxOf, matches, rootOf, tagOf, told, typeOf } from "./tree.js";
+import { ELEMENT, FRAGMENT, allRoots, boxOf, isLive, matches, rootOf, tagOf, told, typeOf } from "./tree.js";
 import { activity, watch } from "./watch.js";
 
 const LONGEST_VALUE = 100_000;
 const MOST_EMPTY_HOSTS = 50;
 const COMMON_EMPTY_TAGS = "div,span,a,i,td,br,wbr,img,input,path";
 
+/** @type {(Document | ShadowRoot)[]} */
+let shadowRoots = [];
 /** @type {WeakSet<Element>} */
 const askedAbout = new WeakSet();
 
@@ -51,7 +53,8 @@ export const calls = {
    */
   listening({ all, introduced }, ...nodes) {
     nodes.forEach((node, index) => {
-      if (node && typeOf(node) === ELEMENT) listeners.set(introduced[index], new WeakRef(/** @type {Element} */ (node)));
+      if (node && typeOf(node) === ELEMENT)
+        listeners.set(introduced[index], new WeakRef(/** @type {Element} */ (node)));
     });
     if (!all) return;
     activity.revision++;
@@ -93,13 +96,18 @@ export const calls = {
     return found;
   },
 
-  /** How many top elements the shadow roots that we know of have. */
-  shadowTops() {
+  /**
+   * How many top elements the shadow roots that we can find have.
+   * @param {number} expected If the roots found last time have this many, there are no others.
+   */
+  shadowTops(expected) {
+    const count = () => shadowRoots.reduce((total, root) => total + (isLive(root) ? root.childElementCount : 0), 0);
+    if (count() === expected) return expected;
     const entered = told.entersClosedRoots;
     told.entersClosedRoots = true;
-    const roots = allRoots();
+    shadowRoots = allRoots().filter((root) => typeOf(root) === FRAGMENT);
     told.entersClosedRoots = entered;
-    return roots.reduce((total, root) => total + (typeOf(root) === FRAGMENT ? root.childElementCount : 0), 0);
+    return count();
   },
 };
 
@@ -113,7 +121,11 @@ export function start({ firstKey, entersClosedRoots }) {
   watch(document);
   const answer = (/** @type {unknown} */ value) => JSON.stringify({ ok: value ?? null });
   const fail = (/** @type {any} */ error) =>
-    JSON.stringify({ [error instanceof Refusal ? error.kind : "fault"]: String(error instanceof Refusal ? error.message : (error?.stack ?? error)).slice(0, 500) });
+    JSON.stringify({
+      [error instanceof Refusal ? error.kind : "fault"]: String(
+        error instanceof Refusal ? error.message : (error?.stack ?? error),
+      ).slice(0, 500),
+    });
   return (name, input, ...nodes) => {
     // The one answer that is a handle, for the host to pass on to the browser.
     if (name === "handle") return findElement(/** @type {number} */ (input));

@@ -1,13 +1,42 @@
 // Writes the chosen part of the page as a flat list of records. `wire.rs` reads it.
 
-import { DISPLAY_NONE, Fact, UNRENDERED, attributesOf, boxFacts, displayCode, generatedText, hasContent } from "./facts.js";
+import {
+  DISPLAY_NONE,
+  Fact,
+  UNRENDERED,
+  attributesOf,
+  boxFacts,
+  displayCode,
+  generatedText,
+  hasContent,
+} from "./facts.js";
 import { isEditingHost, isField, isFoldedAway, isRendered, isSlottedText, stateFacts, textFacts } from "./facts.js";
 import { extentOf, hasArea, imageOf, overlap, scrollOf, toViewport, viewportBox } from "./geometry.js";
 import { keyOf, keys } from "./keys.js";
 import { rowOf } from "./rows.js";
-import { Tier, surveyed } from "./controls.js";
-import { DOCUMENT, ELEMENT, FRAGMENT, SKIP, STOP, assignedTo, attributeOf, boxOf, dataOf, elementAround } from "./tree.js";
-import { focusedElement, frameDocument, hasAttributes, isClosedHost, isFrameTag, parentOf, pushRendered } from "./tree.js";
+import { INKED, Tier, surveyed } from "./controls.js";
+import {
+  DOCUMENT,
+  ELEMENT,
+  FRAGMENT,
+  SKIP,
+  STOP,
+  assignedTo,
+  attributeOf,
+  boxOf,
+  dataOf,
+  elementAround,
+} from "./tree.js";
+import {
+  focusedElement,
+  frameDocument,
+  hasAttributes,
+  isClosedHost,
+  isFrameTag,
+  isVisible,
+  parentOf,
+  pushRendered,
+} from "./tree.js";
 import { renderedParent, rootOf, tagOf, typeOf, walk } from "./tree.js";
 import { isTicking, watch } from "./watch.js";
 
@@ -53,9 +82,27 @@ export class Capture {
     this.named = [];
     /** @type {string[]} */
     this.limits = [];
+    /** @type {Map<Element, boolean>} */
+    this.inks = new Map();
+    this.earlierSurvey = surveyed.last;
+    this.viewport = viewportBox();
     this.characters = 0;
     this.now = performance.now();
     this.focused = focusedElement();
+  }
+
+  /**
+   * Whether an element is rendered, visible and not transparent, as nearly all are.
+   * @param {Element} element
+   * @param {string} tag
+   */
+  isInked(element, tag) {
+    let inked = this.inks.get(element);
+    if (inked === undefined) {
+      inked = !UNRENDERED.has(tag) && isVisible(element, INKED);
+      if (!this.wholes.size) this.inks.set(element, inked);
+    }
+    return inked;
   }
 
   /**
@@ -86,11 +133,21 @@ export class Capture {
   keepStart(root, budget, naming) {
     this.keep(root);
     // A hidden label names its control with all that it holds.
-    const hidden = naming && !isRendered(/** @type {Element} */ (root), "");
+    const hidden =
+      naming && !this.isInked(/** @type {Element} */ (root), "") && !isRendered(/** @type {Element} */ (root), "");
     walk(root, (node, tag) => {
       if (UNRENDERED.has(tag) || (SHAPES.has(tag) && node !== root)) return SKIP;
       const element = /** @type {Element} */ (node);
-      if (tag && node !== root && !hidden && !isRendered(element, tag) && tag !== "title" && tag !== "use") return SKIP;
+      if (
+        tag &&
+        node !== root &&
+        !hidden &&
+        !this.isInked(element, tag) &&
+        !isRendered(element, tag) &&
+        tag !== "title" &&
+        tag !== "use"
+      )
+        return SKIP;
       this.kept.add(node);
       if (naming && tag) this.naming.add(node);
       if (budget-- === 0) return STOP;
@@ -192,7 +249,14 @@ export class Capture {
     const index = this.lines.length;
     this.indexes.set(root, index);
     if (type === FRAGMENT) this.lines.push([parent.index, Kind.SHADOW_ROOT, 0, ""]);
-    else this.lines.push([parent.index, Kind.DOCUMENT, 0, /** @type {Document} */ (root).URL.slice(0, 8192), { key: keyOf(root) }]);
+    else
+      this.lines.push([
+        parent.index,
+        Kind.DOCUMENT,
+        0,
+        /** @type {Document} */ (root).URL.slice(0, 8192),
+        { key: keyOf(root) },
+      ]);
     return { ...parent, index, assigns: false, whole: parent.whole || this.wholes.has(root) };
   }
 
@@ -206,7 +270,8 @@ export class Capture {
     if (parent.textFacts < 0) parent.textFacts = textFacts(element, style);
     const text = dataOf(node).slice(0, MOST_CHARACTERS - this.characters);
     this.characters += text.length;
-    if (this.characters >= MOST_CHARACTERS) this.limits.push(`the rest of the page, past the limit of ${MOST_CHARACTERS} characters`);
+    if (this.characters >= MOST_CHARACTERS)
+      this.limits.push(`the rest of the page, past the limit of ${MOST_CHARACTERS} characters`);
     if (text) this.push(node, parent, Kind.TEXT, parent.textFacts, text);
   }
 
@@ -218,13 +283,14 @@ export class Capture {
    */
   writeElement(element, tag, parent) {
     if (SHAPES.has(tag) && !this.kept.has(element)) return null;
-    const drawn = isRendered(element, tag);
+    const inked = this.isInked(element, tag);
+    const drawn = inked || isRendered(element, tag);
     const rendered = drawn || isShownOtherwise(element, tag);
     if (!rendered && !this.kept.has(element)) return null;
     const style = getComputedStyle(element);
     // An element that a closed root or a skipped section leaves out has no box, whatever its style says.
     const display = rendered ? (drawn ? displayCode(style.display) : 0) : DISPLAY_NONE;
-    let facts = boxFacts(element, style, display) | stateFacts(element, tag, style);
+    let facts = boxFacts(element, style, display, inked) | stateFacts(element, tag, style);
     if (isTicking(element, this.now)) facts |= Fact.TICKING;
     if (element === this.focused) facts |= Fact.FOCUSED;
     if (isClosedHost(element)) facts |= Fact.CLOSED_HOST;
@@ -235,7 +301,8 @@ export class Capture {
     const assigns = tag === "slot" && assignedTo(element).length > 0;
     if (assigns) facts |= Fact.HAS_ASSIGNED;
     const marked = hasAttributes(element);
-    if ((tag === "body" || (marked && attributeOf(element, "contenteditable") !== null)) && isEditingHost(element)) facts |= Fact.EDITABLE;
+    if ((tag === "body" || (marked && attributeOf(element, "contenteditable") !== null)) && isEditingHost(element))
+      facts |= Fact.EDITABLE;
 
     const index = this.lines.length;
     this.indexes.set(element, index);
@@ -296,9 +363,11 @@ export class Capture {
    */
   writeSubject(line, element, { row, heading, selector }) {
     const control = surveyed.controls.get(element);
-    const rect = toViewport(extentOf(element), element);
-    const inView = hasArea(overlap(rect, viewportBox()));
-    if (control) line[2] |= Fact.CONTROL | (control.inert ? Fact.INERT : 0) | (control.tier === Tier.MODAL ? Fact.IN_MODAL : 0);
+    const isFresh = control && surveyed.last !== this.earlierSurvey && control.tag !== "input";
+    const rect = isFresh ? control.box : toViewport(extentOf(element), element);
+    const inView = hasArea(overlap(rect, this.viewport));
+    if (control)
+      line[2] |= Fact.CONTROL | (control.inert ? Fact.INERT : 0) | (control.tier === Tier.MODAL ? Fact.IN_MODAL : 0);
     if (control && control.tier !== Tier.MODAL ? control.tier > Tier.VIEWPORT : !inView) line[2] |= Fact.OFFSCREEN;
     Object.assign(more(line), {
       key: keyOf(element),
@@ -324,7 +393,10 @@ function more(line) {
 function isShownOtherwise(element, tag) {
   if (tag === "area") return imageOf(element) !== null;
   if (tag !== "title" && tag !== "use") return false;
-  return /** @type {SVGElement} */ (element).ownerSVGElement != null && !isFoldedAway(/** @type {Element} */ (elementAround(element)));
+  return (
+    /** @type {SVGElement} */ (element).ownerSVGElement != null &&
+    !isFoldedAway(/** @type {Element} */ (elementAround(element)))
+  );
 }
 
 /** @param {Element} element */

@@ -137,7 +137,8 @@ function stateOf({ element, tag, marked, scrolls, isLeaf, inner }) {
   if (tag === "input" || tag === "button" || tag === "select" || tag === "textarea" || tag.includes("-")) {
     state += `|${matches(element, ":checked")}${matches(element, ":indeterminate")}${matches(element, ":disabled")}`;
   }
-  if (tag === "input") state += `|${attributeOf(element, "type") === "password"}${/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent}`;
+  if (tag === "input")
+    state += `|${attributeOf(element, "type") === "password"}${/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent}`;
   return state;
 }
 
@@ -190,14 +191,19 @@ function changedControls(old, now, viewport) {
     else if (isLive(element)) hidden++;
     else unseen.set(state, (unseen.get(state) ?? 0) + 1);
   }
-  const wasInView = new Set(viewport ? old.controls.filter(({ tier }) => tier <= Tier.VIEWPORT).map(({ element }) => element) : []);
+  const wasInView = new Set(
+    viewport ? old.controls.filter(({ tier }) => tier <= Tier.VIEWPORT).map(({ element }) => element) : [],
+  );
   const changed = now.controls.filter(({ element, tier }) => {
     const state = /** @type {string} */ (now.states.get(element));
     if (viewport && tier <= Tier.VIEWPORT && !wasInView.has(element)) return true;
     // A re-rendering of what the host never saw is no news.
     if (!old.states.has(element)) return !take(unseen, state);
     const row = knownRow(element);
-    return old.states.get(element) !== state || (row !== null && old.rows.has(row) && old.rows.get(row) !== now.rows.get(row));
+    return (
+      old.states.get(element) !== state ||
+      (row !== null && old.rows.has(row) && old.rows.get(row) !== now.rows.get(row))
+    );
   });
   return { changed, gone, unlisted: hidden + sum(unseen) };
 }

@@ -22,6 +22,7 @@ import { attributeOf, documentOf, elementAround, holds, isVisible, matches, tagO
  * @property {Element | null} dialog
  * @property {boolean} inert
  * @property {number} tier
+ * @property {Box} box Where it was at the time, in the page's viewport.
  */
 
 /** Why an element is a control, from the weakest reason up. */
@@ -42,9 +43,20 @@ export const SEEN = { visibilityProperty: true };
 export const INKED = { visibilityProperty: true, opacityProperty: true };
 /** The attributes that bear on an entry's state. */
 export const STATE_ATTRIBUTES =
-  "aria-label title aria-checked aria-selected aria-expanded aria-pressed aria-disabled aria-invalid aria-current aria-valuenow readonly".split(" ");
+  "aria-label title aria-checked aria-selected aria-expanded aria-pressed aria-disabled aria-invalid aria-current aria-valuenow readonly".split(
+    " ",
+  );
 /** Most elements have none of these, and one query spares asking each of them. */
-export const MARKED = ["role", "contenteditable", "tabindex", "draggable", "onclick", "inert", "usemap", ...STATE_ATTRIBUTES]
+export const MARKED = [
+  "role",
+  "contenteditable",
+  "tabindex",
+  "draggable",
+  "onclick",
+  "inert",
+  "usemap",
+  ...STATE_ATTRIBUTES,
+]
   .map((name) => `[${name}]`)
   .join();
 
@@ -65,7 +77,9 @@ export function isValueCarrier(element, tag) {
   const isText = tag === "input" && /** @type {HTMLInputElement} */ (element).type === "text";
   if ((!isText && tag !== "select") || attributeOf(element, "tabindex") !== "-1") return false;
   const { opacity, clip, clipPath } = getComputedStyle(element);
-  return opacity === "0" ? attributeOf(element, "aria-hidden") === "true" : clip !== "auto" || clipPath === "inset(50%)";
+  return opacity === "0"
+    ? attributeOf(element, "aria-hidden") === "true"
+    : clip !== "auto" || clipPath === "inset(50%)";
 }
 
 /**
@@ -123,7 +137,11 @@ export function awaitsPicture(element) {
 export function isOnTop(element, box) {
   /** @type {Element | null} */
   let outer = element;
-  for (let levels = 0; outer && levels < 12; levels++, outer = /** @type {HTMLElement} */ (outer).offsetParent ?? null) {
+  for (
+    let levels = 0;
+    outer && levels < 12;
+    levels++, outer = /** @type {HTMLElement} */ (outer).offsetParent ?? null
+  ) {
     if (getComputedStyle(outer).position !== "fixed") continue;
     return holds(element, documentOf(element).elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
   }

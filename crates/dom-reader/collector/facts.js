@@ -106,10 +106,11 @@ export function hasContent(element, tag) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {number} display
+ * @param {boolean} inked Whether it is known to be visible.
  */
-export function boxFacts(element, style, display) {
-  let facts = style.visibility === "visible" ? 0 : Fact.INVISIBLE;
-  if (Number(style.opacity) < 0.01 && display !== 4) facts |= Fact.TRANSPARENT;
+export function boxFacts(element, style, display, inked) {
+  let facts = inked || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
+  if (display !== 4 && Number(style.opacity) < 0.01) facts |= Fact.TRANSPARENT;
   if (display === 0) return facts;
   if (style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
   if (style.overflow !== "visible" && isFolded(element, style)) facts |= Fact.ZERO_SIZE;
@@ -140,7 +141,8 @@ export function textFacts(element, style) {
   const transform = style.textTransform;
   if (transform === "uppercase") facts |= Fact.UPPERCASE;
   if (transform === "lowercase") facts |= Fact.LOWERCASE;
-  if (parseFloat(style.fontSize) < 1.5 && element.namespaceURI !== "http://www.w3.org/2000/svg") facts |= Fact.ZERO_SIZE;
+  if (parseFloat(style.fontSize) < 1.5 && element.namespaceURI !== "http://www.w3.org/2000/svg")
+    facts |= Fact.ZERO_SIZE;
   if (/(^rgba\(.*,|\/) 0(\.00\d*)?\)$/.test(style.webkitTextFillColor) && !isPaintedOtherwise(element, style)) {
     facts |= Fact.TRANSPARENT;
   }

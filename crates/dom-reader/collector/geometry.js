@@ -47,7 +47,7 @@ export function place(box, at) {
  */
 export function framesAround(node) {
   const frames = [];
-  for (let inner = documentOf(node); inner !== document; ) {
+  for (let inner = documentOf(node); inner !== document;) {
     const frame = inner.defaultView?.frameElement;
     if (!frame) break;
     frames.push(frame);
@@ -166,7 +166,8 @@ function areaBox(area) {
 export function isFolded(element, style) {
   if (element.clientHeight > 0 && element.clientWidth > 0) return false;
   const box = boxOf(element);
-  const flat = (box.height === 0 && style.overflowY !== "visible") || (box.width === 0 && style.overflowX !== "visible");
+  const flat =
+    (box.height === 0 && style.overflowY !== "visible") || (box.width === 0 && style.overflowX !== "visible");
   if (!flat || isPageBox(element) || style.display === "inline" || style.display === "contents") return false;
   if (style.contentVisibility === "auto") return false;
   // Positioned content can lie outside the clip.
@@ -212,7 +213,11 @@ export function overflows(element, overflow, { width, height }) {
     (allows(across) && width > 0 && element.scrollWidth > width + 1);
   if (!hasMore || !isPageBox(element)) return hasMore;
   const { documentElement, scrollingElement } = documentOf(element);
-  return element !== documentElement && element !== scrollingElement && getComputedStyle(documentElement).overflow !== "visible";
+  return (
+    element !== documentElement &&
+    element !== scrollingElement &&
+    getComputedStyle(documentElement).overflow !== "visible"
+  );
 }
 
 /**
@@ -243,11 +248,13 @@ function rowsShown(scroller) {
   const total = Number(grid ? attributeOf(grid, "aria-rowcount") : attributeOf(shown[0], "aria-setsize"));
   // A sticky header is in view wherever the list is, so the longest unbroken run is what is shown.
   const present = new Set(numbers);
-  const runs = [...present].filter((number) => !present.has(number - 1)).map((first) => {
-    let last = first;
-    while (present.has(last + 1) && last - first < present.size) last++;
-    return [first, last];
-  });
+  const runs = [...present]
+    .filter((number) => !present.has(number - 1))
+    .map((first) => {
+      let last = first;
+      while (present.has(last + 1) && last - first < present.size) last++;
+      return [first, last];
+    });
   const facts = [...(runs.sort((a, b) => b[1] - b[0] - (a[1] - a[0]))[0] ?? [0, 0]), total];
   return facts.every((number) => Number.isSafeInteger(number) && number > 0) ? facts : null;
 }

@@ -1,7 +1,17 @@
 // Finds the row, card or dialog that says which record a control belongs to.
 
 import { UNRENDERED } from "./facts.js";
-import { SKIP, STOP, attributeOf, dataOf, documentOf, elementAfter, elementAround, elementBefore, holds } from "./tree.js";
+import {
+  SKIP,
+  STOP,
+  attributeOf,
+  dataOf,
+  documentOf,
+  elementAfter,
+  elementAround,
+  elementBefore,
+  holds,
+} from "./tree.js";
 import { isVisible, tagOf, textOf, walk } from "./tree.js";
 
 /** How far up a row is looked for. */
@@ -101,7 +111,9 @@ function repeats(element, control) {
 /** @param {Element} element */
 function markOf(element) {
   const text = textOf(element).trim().slice(0, 100);
-  return [attributeOf(element, "type"), attributeOf(element, "aria-label"), text || attributeOf(element, "class")].join(" ");
+  return [attributeOf(element, "type"), attributeOf(element, "aria-label"), text || attributeOf(element, "class")].join(
+    " ",
+  );
 }
 
 /**

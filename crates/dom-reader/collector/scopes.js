@@ -8,7 +8,20 @@ import { gistOf, passagesWith, squeeze } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
 import { Tier, Why, inListOrder, surveyed } from "./controls.js";
 import { Gather, survey } from "./survey.js";
-import { SKIP, STOP, allRoots, attributeOf, dataOf, elementAround, holds, renderedParent, tagOf, textOf, told, walk } from "./tree.js";
+import {
+  SKIP,
+  STOP,
+  allRoots,
+  attributeOf,
+  dataOf,
+  elementAround,
+  holds,
+  renderedParent,
+  tagOf,
+  textOf,
+  told,
+  walk,
+} from "./tree.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 
@@ -53,7 +66,9 @@ const scopes = {
     const outer = within === null ? null : elementOf(within);
     const found = survey(Gather.NOTHING);
     const inside = (/** @type {Element} */ element) => !outer || holds(outer, element);
-    let controls = inListOrder(found.controls.filter((control) => inside(control.element) && (!forms || isOfForm(control))));
+    let controls = inListOrder(
+      found.controls.filter((control) => inside(control.element) && (!forms || isOfForm(control))),
+    );
     if (find !== null) {
       controls = mayMention(controls, find);
       if (controls.length > MOST_FOUND) capture.limits.push(`matches past the limit of ${MOST_FOUND}`);
@@ -65,7 +80,8 @@ const scopes = {
     }
     const gaps = found.gaps.filter(inside);
     for (const gap of gaps.slice(0, MOST_GAPS)) capture.keep(gap);
-    if (gaps.length > MOST_GAPS) capture.limits.push(`${gaps.length - MOST_GAPS} more frames, canvases or closed roots`);
+    if (gaps.length > MOST_GAPS)
+      capture.limits.push(`${gaps.length - MOST_GAPS} more frames, canvases or closed roots`);
     return { total: controls.length };
   },
 
@@ -80,7 +96,9 @@ const scopes = {
 
   fields(capture) {
     const { controls, gaps } = survey(Gather.NOTHING);
-    const filled = controls.filter(({ element }) => isEditingHost(element) || (isField(element, tagOf(element)) && fieldValue(element)));
+    const filled = controls.filter(
+      ({ element }) => isEditingHost(element) || (isField(element, tagOf(element)) && fieldValue(element)),
+    );
     for (const { element } of filled) capture.describe(element);
     for (const gap of gaps.slice(0, MOST_GAPS)) capture.describe(gap);
   },
@@ -108,7 +126,8 @@ const scopes = {
     let controls = mayBeNamed(found.controls, text, false);
     if (!controls.length && !passages.size) controls = mayBeNamed(found.controls, text, true);
     const elements = new Set(controls.map((control) => control.element));
-    for (const [passage, owner] of passages) elements.add(owner?.isLeaf ? owner.element : (controlOfLabel(passage) ?? passage));
+    for (const [passage, owner] of passages)
+      elements.add(owner?.isLeaf ? owner.element : (controlOfLabel(passage) ?? passage));
     // A field with no label goes by the caption beside it.
     for (const passage of passages.size <= 20 ? passages.keys() : []) {
       const around = elementAround(passage);
@@ -116,7 +135,10 @@ const scopes = {
       if (field && surveyed.controls.has(field) && !labelsOf(field).length) elements.add(field);
     }
     // An exact match is among the shortest.
-    const sized = [...elements].map((element) => ({ element, size: elements.size > MOST_MATCHES ? textOf(element).trim().length : 0 }));
+    const sized = [...elements].map((element) => ({
+      element,
+      size: elements.size > MOST_MATCHES ? textOf(element).trim().length : 0,
+    }));
     for (const { element } of sized.sort((a, b) => a.size - b.size).slice(0, MOST_MATCHES)) capture.describe(element);
     return { total: elements.size };
   },
@@ -127,7 +149,8 @@ export function captureScope(scope) {
   const capture = new Capture();
   const facts = scopes[scope.kind](capture, scope);
   const answer = { ...capture.finish(), ...facts };
-  if (!told.informed) answer.limits.push("closed shadow roots and click listeners, if any, which only a browser can tell of");
+  if (!told.informed)
+    answer.limits.push("closed shadow roots and click listeners, if any, which only a browser can tell of");
   return answer;
 }
 
@@ -160,7 +183,9 @@ function wordsOf(text) {
 function mayBeNamed(controls, text, thorough) {
   const words = wordsOf(text);
   // Only an icon is likely to have all of its name in generated text.
-  const candidates = thorough ? controls.filter(({ element, tier }) => tier <= Tier.VIEWPORT || !textOf(element).trim()) : controls;
+  const candidates = thorough
+    ? controls.filter(({ element, tier }) => tier <= Tier.VIEWPORT || !textOf(element).trim())
+    : controls;
   return candidates.filter(({ element }) => {
     const gist = gistOf(element, thorough);
     return words.every((word) => gist.includes(word));

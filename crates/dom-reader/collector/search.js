@@ -56,7 +56,7 @@ export function passagesWith({ texts, words, owners }, needle) {
   /** @type {Map<Element, import("./controls.js").Control | null>} */
   const passages = new Map();
   let [first, start] = [0, 0];
-  for (let at = joined.indexOf(needle); needle && at >= 0 && passages.size < MOST_PASSAGES; ) {
+  for (let at = joined.indexOf(needle); needle && at >= 0 && passages.size < MOST_PASSAGES;) {
     while (start + pieces[first].length <= at) start += pieces[first++].length;
     let [last, end] = [first, start + pieces[first].length];
     while (end < at + needle.length) end += pieces[++last].length;

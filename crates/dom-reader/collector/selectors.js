@@ -4,7 +4,16 @@
 // document of `a`, and a leading `>>>` starts from the page's own document.
 
 import { Refusal } from "./keys.js";
-import { DOCUMENT, ELEMENT, attributeOf, elementBefore, frameDocument, isFrameTag, parentOf, renderedParent } from "./tree.js";
+import {
+  DOCUMENT,
+  ELEMENT,
+  attributeOf,
+  elementBefore,
+  frameDocument,
+  isFrameTag,
+  parentOf,
+  renderedParent,
+} from "./tree.js";
 import { rootOf, shadowOf, tagOf, typeOf } from "./tree.js";
 
 /** @typedef {Document | ShadowRoot} Root */
@@ -33,7 +42,9 @@ export function select(selector, roots) {
       throw new Refusal("selector", "it is not valid CSS");
     }
     found = within.flatMap((root) => [...root.querySelectorAll(part)]);
-    within = found.flatMap((element) => (isFrameTag(tagOf(element)) ? frameDocument(element) : shadowOf(element)) ?? []);
+    within = found.flatMap(
+      (element) => (isFrameTag(tagOf(element)) ? frameDocument(element) : shadowOf(element)) ?? [],
+    );
   }
   return found;
 }
@@ -50,7 +61,8 @@ export function selectorOf(element, roots, anchored) {
   let inner = element;
   for (; inner; inner = /** @type {Element | null} */ (renderedParent(rootOf(inner)))) {
     parts.unshift(selectorInRoot(inner));
-    if (!anchored && roots.length <= FEW_ROOTS && select(parts.join(" >>> "), roots).length === 1) return parts.join(" >>> ");
+    if (!anchored && roots.length <= FEW_ROOTS && select(parts.join(" >>> "), roots).length === 1)
+      return parts.join(" >>> ");
   }
   return `>>> ${parts.join(" >>> ")}`;
 }

@@ -2,11 +2,55 @@
 // counting 20,000 controls in Rust would mean sending them all. Every call comes through this
 // loop, so it asks each element as little as it can.
 
-import { INKED, LEAF_ROLES, MARKED, SEEN, Tier, Why, applyModal, awaitsPicture, isAllName, isOnTop, isValueCarrier, reasonOf, standsAlone, surveyed } from "./controls.js";
+import {
+  INKED,
+  LEAF_ROLES,
+  MARKED,
+  SEEN,
+  Tier,
+  Why,
+  applyModal,
+  awaitsPicture,
+  isAllName,
+  isOnTop,
+  isValueCarrier,
+  reasonOf,
+  standsAlone,
+  surveyed,
+} from "./controls.js";
 import { UNRENDERED, hasContent, isFoldedAway } from "./facts.js";
-import { IN_PLACE, extentOf, hasArea, isFolded, mapOf, overflows, overlap, place, placementOf, viewportBox } from "./geometry.js";
+import {
+  IN_PLACE,
+  extentOf,
+  hasArea,
+  isFolded,
+  mapOf,
+  overflows,
+  overlap,
+  place,
+  placementOf,
+  viewportBox,
+} from "./geometry.js";
 import { reserveKey } from "./keys.js";
-import { ELEMENT, TEXT, assignedTo, attributeOf, boxOf, elementBefore, frameDocument, isClosedHost, isFrameTag, isVisible, lastChildOf, lastElementOf, matches, previousOf, shadowOf, tagOf, typeOf } from "./tree.js";
+import {
+  ELEMENT,
+  TEXT,
+  assignedTo,
+  attributeOf,
+  boxOf,
+  elementBefore,
+  frameDocument,
+  isClosedHost,
+  isFrameTag,
+  isVisible,
+  lastChildOf,
+  lastElementOf,
+  matches,
+  previousOf,
+  shadowOf,
+  tagOf,
+  typeOf,
+} from "./tree.js";
 import { watch } from "./watch.js";
 
 /** @typedef {import("./geometry.js").Box} Box */
@@ -82,7 +126,11 @@ export class Survey {
 
   run() {
     const { stack, settings, data } = this;
-    this.enterRoot(document, { pointer: false, owner: null, dialog: null, inert: false, clip: this.viewport, at: IN_PLACE }, false);
+    this.enterRoot(
+      document,
+      { pointer: false, owner: null, dialog: null, inert: false, clip: this.viewport, at: IN_PLACE },
+      false,
+    );
     for (let node = stack.pop(); node; node = stack.pop()) {
       const setting = /** @type {Setting} */ (settings.pop());
       const text = data.pop();
@@ -108,7 +156,7 @@ export class Survey {
   enterRoot(root, setting, withText) {
     watch(root);
     const marked = root.querySelectorAll(MARKED);
-    for (let index = marked.length; index-- > 0; ) this.marked.add(marked[index]);
+    for (let index = marked.length; index-- > 0;) this.marked.add(marked[index]);
     for (let child = lastChildOf(root); child; child = previousOf(child)) this.push(child, setting, withText);
   }
 
@@ -152,7 +200,8 @@ export class Survey {
     }
 
     const isSeen = isVisible(element, wantsText ? INKED : SEEN);
-    if (!isSeen && !isVisible(element) && (getComputedStyle(element).display !== "contents" || isFoldedAway(element))) return;
+    if (!isSeen && !isVisible(element) && (getComputedStyle(element).display !== "contents" || isFoldedAway(element)))
+      return;
     let setting = around;
     let scroller = false;
     if (!isInName && why !== Why.NATIVE) {
@@ -178,7 +227,12 @@ export class Survey {
     if (scroller) why = Math.max(why, Why.SCROLL);
 
     if (tag === "dialog" || role === "dialog" || role === "alertdialog") {
-      setting = { ...setting, dialog: element, clip: this.viewport, inert: around.inert && !matches(element, ":modal") };
+      setting = {
+        ...setting,
+        dialog: element,
+        clip: this.viewport,
+        inert: around.inert && !matches(element, ":modal"),
+      };
       if (isVisible(element, SEEN)) this.dialogs.push(element);
     }
     if (marked && attributeOf(element, "inert") !== null) setting = { ...setting, inert: true };
@@ -201,7 +255,8 @@ export class Survey {
     if (tag === "select" || !hasContent(element, tag)) return;
 
     const isFoldedUp = tag === "details" && attributeOf(element, "open") === null;
-    const withText = wantsText && !isFoldedUp && (this.gather === Gather.ALL || !control?.isLeaf) && (isSeen || hasInk(element));
+    const withText =
+      wantsText && !isFoldedUp && (this.gather === Gather.ALL || !control?.isLeaf) && (isSeen || hasInk(element));
     const assigned = tag === "slot" ? assignedTo(element) : null;
     if (root) this.enterRoot(root, setting, withText);
     else if (assigned?.length) for (const node of assigned.reverse()) this.push(node, setting, withText);
@@ -278,7 +333,23 @@ export class Survey {
     const tier = shown ? Tier.VIEWPORT : box.y + box.height <= 0 ? Tier.ABOVE : Tier.BEYOND;
     const marked = this.marked.has(element);
     /** @type {Control} */
-    const control = { element, tag, marked, why, isLeaf: false, scrolls: false, inner: 0, texts: 0, owner, face: null, heading: this.heading, dialog, inert, tier };
+    const control = {
+      element,
+      tag,
+      marked,
+      why,
+      isLeaf: false,
+      scrolls: false,
+      inner: 0,
+      texts: 0,
+      owner,
+      face: null,
+      heading: this.heading,
+      dialog,
+      inert,
+      tier,
+      box,
+    };
     for (let around = owner; around; around = around.owner) around.inner++;
     reserveKey(element);
     surveyed.controls.set(element, control);

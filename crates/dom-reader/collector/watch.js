@@ -51,7 +51,8 @@ function noteChanges(records) {
       const root = rootOf(target);
       const inner = element === target && typeOf(target) === ELEMENT ? shadowOf(/** @type {Element} */ (target)) : null;
       for (const own of [root, inner]) {
-        if (own && typeOf(own) === FRAGMENT && activity.shadowRoots.size < 100) activity.shadowRoots.add(/** @type {ShadowRoot} */ (own));
+        if (own && typeOf(own) === FRAGMENT && activity.shadowRoots.size < 100)
+          activity.shadowRoots.add(/** @type {ShadowRoot} */ (own));
       }
       if (records.length > 1000) break;
       continue;

@@ -65,7 +65,12 @@ impl Driver {
         };
         for (index, realm) in all.into_iter().enumerate() {
             let undisturbed = index == 0 && realm.is_undisturbed().await?;
-            let begun = realm.call::<IgnoredAny, _>("begin", json!({"channel": *TIMER_CHANNEL, "undisturbed": undisturbed})).await;
+            let begun = realm
+                .call::<IgnoredAny, _>(
+                    "begin",
+                    json!({"channel": *TIMER_CHANNEL, "undisturbed": undisturbed}),
+                )
+                .await;
             if (if index == 0 { Some(begun?) } else { unless_lost(begun)? }).is_some() {
                 realms.push(realm);
             }

@@ -14,6 +14,9 @@ use crate::tab::{Realm, Tab};
 /// The most frames of other origins that one call enters.
 const MOST_REALMS: usize = 32;
 
+/// Where the collector cuts a field's value.
+const LONGEST_VALUE: usize = 100_000;
+
 /// A realm, and where it lies in the top page's viewport.
 #[derive(Clone)]
 pub(super) struct Placed {
@@ -63,6 +66,11 @@ impl Driver {
         });
         if !cleared.is_empty() {
             let values: Vec<(Key, String)> = realm.call("values", cleared).await?;
+            if values.iter().any(|(_, value)| value.len() >= LONGEST_VALUE) {
+                dom.declare(format!(
+                    "the rest of any field's value that passes the limit of {LONGEST_VALUE} characters"
+                ));
+            }
             let may_show = |(key, value): &(Key, String)| {
                 let holds_secret = self.secrets().mask(value) != *value;
                 realm.has_held_secret(*key, holds_secret) == holds_secret

@@ -14,6 +14,8 @@ use crate::fault::{Fault, Result};
 use crate::notice::Notice;
 use crate::tab::{Realm, Tab};
 
+/// The most elements that the collector describes for one target.
+const MOST_MATCHES: usize = 400;
 const MOST_LISTED: usize = 12;
 /// How many controls are searched for a redesigned target, or for those nearest to a missing one.
 const MOST_SEARCHED: usize = 1500;
@@ -160,7 +162,8 @@ impl Driver {
         }
         match best.as_slice() {
             [] => Ok(None),
-            [one] => self.take(tab, one).await.map(Some),
+            // Of a selector's very many matches only the first were looked at, so one that has the role need not be alone.
+            [one] if text.is_some() || found.len() < MOST_MATCHES => self.take(tab, one).await.map(Some),
             several => {
                 let more = if total > found.len() { " or more" } else { "" };
                 Err(self

@@ -131,7 +131,9 @@ impl Realm {
     async fn work_done(&self) -> Result<Vec<f64>> {
         self.line.post(performance::EnableParams::default());
         let metrics = self.state.guard(self.line.call(performance::GetMetricsParams {})).await?.metrics;
-        let counts = metrics.iter().filter(|metric| matches!(metric.name.as_str(), "LayoutCount" | "RecalcStyleCount"));
+        let counts = metrics
+            .iter()
+            .filter(|metric| matches!(metric.name.as_str(), "LayoutCount" | "RecalcStyleCount"));
         Ok(counts.map(|metric| metric.value).collect())
     }
 
@@ -168,8 +170,11 @@ impl Realm {
         self.line.post(dom::EnableParams::default());
         let found = async {
             let search = self.state.guard(self.line.call(dom::PerformSearchParams::new(SHADOW_TOPS))).await?;
-            let surplus =
-                async || Ok::<_, Fault>(search.result_count - self.call::<i64, _>("shadowTops", 0).await?);
+            let surplus = async || {
+                Ok::<_, Fault>(
+                    search.result_count - self.call::<i64, _>("shadowTops", search.result_count).await?,
+                )
+            };
             if search.result_count == 0 || surplus().await? == lock(&self.unseen).other_results {
                 return Ok(());
             }

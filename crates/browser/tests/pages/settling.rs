@@ -118,7 +118,9 @@ async fn a_wait_sees_things_come_and_go() {
 #[tokio::test]
 async fn what_changed_between_two_actions_is_not_put_down_to_the_second() {
     let bench = Bench::new().await;
-    for quiet_change in ["document.styleSheets[0].deleteRule(0)", "f.value='new'", "p.hidden=true", "s.scrollTop=50"] {
+    for quiet_change in
+        ["document.styleSheets[0].deleteRule(0)", "f.value='new'", "p.hidden=true", "s.scrollTop=50"]
+    {
         let gate = std::sync::Arc::new(std::sync::Barrier::new(2));
         let waiting = std::sync::Arc::clone(&gate);
         let signal = bench.site.route("/go", move |_| {

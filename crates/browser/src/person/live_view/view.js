@@ -74,7 +74,8 @@ function show(status) {
   const [, scheme = "", host = "", rest = url ?? "No page is open"] = /^(\w+:\/\/)([^/]*)(.*)/.exec(url ?? "") ?? [];
   part("address").replaceChildren(scheme, bold(host), rest);
   part("actions").replaceChildren(...actions.toReversed().map(actionItem));
-  part("question").textContent = dialog?.kind === "beforeunload" ? "Leave this page? Changes may be lost." : (dialog?.message ?? "");
+  part("question").textContent =
+    dialog?.kind === "beforeunload" ? "Leave this page? Changes may be lost." : (dialog?.message ?? "");
   const shown = {
     request: reason,
     take: holder === "agent",
@@ -130,7 +131,15 @@ function pointOf(event) {
  */
 function mouseInput(phase, event) {
   const { button, buttons, detail } = event;
-  return { kind: "mouse", phase, ...pointOf(event), button, buttons, clicks: Math.min(detail, 3), modifiers: modifiersOf(event) };
+  return {
+    kind: "mouse",
+    phase,
+    ...pointOf(event),
+    button,
+    buttons,
+    clicks: Math.min(detail, 3),
+    modifiers: modifiersOf(event),
+  };
 }
 
 /**
@@ -138,7 +147,14 @@ function mouseInput(phase, event) {
  * @param {KeyboardEvent} event
  */
 function keyInput(down, event) {
-  return { kind: "key", down, key: event.key, code: event.code, key_code: event.keyCode & 255, modifiers: modifiersOf(event) };
+  return {
+    kind: "key",
+    down,
+    key: event.key,
+    code: event.code,
+    key_code: event.keyCode & 255,
+    modifiers: modifiersOf(event),
+  };
 }
 
 function letGo() {
@@ -159,9 +175,13 @@ canvas.addEventListener("mousedown", (event) => {
   held.set(`button ${event.button}`, { ...mouseInput("up", event), buttons: 0 });
   send({ input: mouseInput("down", event) });
 });
-addEventListener("mouseup", (event) => held.delete(`button ${event.button}`) && send({ input: mouseInput("up", event) }));
+addEventListener(
+  "mouseup",
+  (event) => held.delete(`button ${event.button}`) && send({ input: mouseInput("up", event) }),
+);
 addEventListener("mousemove", (event) => {
-  if (current.holder !== "agent" && (event.target === canvas || held.has("button 0"))) send({ input: mouseInput("move", event) });
+  if (current.holder !== "agent" && (event.target === canvas || held.has("button 0")))
+    send({ input: mouseInput("move", event) });
 });
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 canvas.addEventListener(
@@ -175,7 +195,9 @@ canvas.addEventListener(
 );
 
 keyboard.addEventListener("keydown", (event) => {
-  const isPaste = ((event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase() === "v") || (event.shiftKey && event.key === "Insert");
+  const isPaste =
+    ((event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase() === "v") ||
+    (event.shiftKey && event.key === "Insert");
   if (isPaste || event.isComposing || ["Dead", "Process", "Unidentified"].includes(event.key)) return;
   event.preventDefault();
   // Tab belongs to the page, so the keyboard needs another way out.
@@ -201,7 +223,8 @@ const buttons = {
   accept: () => [{ input: { kind: "dialog", accept: true, text: answer.value } }],
   decline: () => [{ input: { kind: "dialog", accept: false } }],
 };
-for (const [id, requests] of Object.entries(buttons)) part(id).addEventListener("click", () => requests().forEach(send));
+for (const [id, requests] of Object.entries(buttons))
+  part(id).addEventListener("click", () => requests().forEach(send));
 
 document.addEventListener("visibilitychange", connect);
 connect();
