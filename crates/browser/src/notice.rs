@@ -35,7 +35,8 @@ pub enum Notice {
     DownloadRunning(String),
     /// A download was saved here.
     DownloadSaved(PathBuf),
-    /// The fence stopped a navigation or a request to this host.
+    /// The fence stopped a navigation or a request to this host; or, ending in `:`, the page led to
+    /// this other scheme.
     Blocked(String),
     /// The page asked for a file, and was given none.
     FileChooser,
@@ -58,6 +59,7 @@ impl Notice {
             Self::DownloadCancelled(name) => ("A download was cancelled:".to_owned(), name.clone()),
             Self::DownloadRunning(name) => ("A download is still running:".to_owned(), name.clone()),
             Self::DownloadSaved(path) => ("A download was saved as:".to_owned(), path.display().to_string()),
+            Self::Blocked(scheme) if scheme.ends_with(':') => ("Not followed, since only web addresses are:".to_owned(), scheme.clone()),
             Self::Blocked(host) => ("Blocked, since this host is outside the allowed ones:".to_owned(), host.clone()),
             Self::FileChooser => ("The page asked for a file and got none. Files are given by browser_upload, where the host allows it.".to_owned(), String::new()),
             Self::Healed(entry) => {

@@ -64,6 +64,7 @@ export function remember(input) {
   before ??= moment(true);
   after = null;
   activity.acting = true;
+  activity.invalid = new WeakSet();
 }
 
 /** Lets go of what was remembered. */
@@ -152,6 +153,8 @@ export function changes({ viewport }) {
   after = now;
   const controls = new Capture();
   const { changed, gone, unlisted } = changedControls(old, now, viewport);
+  const faulted = now.controls.find(({ element }) => element === now.focused && activity.invalid.has(element));
+  if (faulted && !changed.includes(faulted)) changed.push(faulted);
   const first = [...changed.filter(({ element }) => isKnown(element)), ...inListOrder(changed)];
   const chosen = new Set([...new Set(first)].slice(0, MOST_CHANGED_CONTROLS));
   for (const { element } of inListOrder(changed.filter((control) => chosen.has(control)))) controls.describe(element);
@@ -169,7 +172,12 @@ export function changes({ viewport }) {
     reordered,
     restyled: now.changes !== old.changes,
     scrolled: now.scroll !== old.scroll,
-    focused: now.focused !== old.focused && now.focused && now.states.has(now.focused) ? keyOf(now.focused) : null,
+    focused:
+      (now.focused !== old.focused || faulted) && now.focused && now.states.has(now.focused)
+        ? keyOf(now.focused)
+        : null,
+    // The browser shows why a form was not sent in a bubble, which is no part of the page.
+    complaint: activity.invalid.has(now.focused) ? /** @type {HTMLInputElement} */ (now.focused).validationMessage : "",
     anchored: anchorOf() !== null,
   };
 }

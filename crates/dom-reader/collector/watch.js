@@ -1,6 +1,6 @@
 // What only shows over time: which elements change by themselves, and which were password fields.
 
-import { ELEMENT, FRAGMENT, parentOf, rootOf, shadowOf, typeOf } from "./tree.js";
+import { DOCUMENT, ELEMENT, FRAGMENT, parentOf, rootOf, shadowOf, typeOf } from "./tree.js";
 
 /** @typedef {{ count: number, last: number, period: number }} Pulse */
 
@@ -19,6 +19,8 @@ export const activity = {
   acting: false,
   /** Rises with each batch of changes that is not a tick. */
   changes: 0,
+  /** @type {WeakSet<any>} Fields that have failed their form's check since the action began. */
+  invalid: new WeakSet(),
   /** Rises with every change, and with all that the host tells us. */
   revision: 0,
   /** @type {Set<ShadowRoot>} Those that changed during the action, since a document lists no animation in them. */
@@ -34,6 +36,7 @@ const typeObserver = new MutationObserver((records) => {
 export function watch(root) {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
+  if (typeOf(root) === DOCUMENT) root.addEventListener("invalid", (event) => activity.invalid.add(event.target), true);
   changeObserver.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   typeObserver.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 }

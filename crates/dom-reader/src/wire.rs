@@ -64,6 +64,9 @@ pub struct Delta {
     pub scrolled: bool,
     /// The control that took the focus.
     pub focused: Option<Key>,
+    /// What the browser says is wrong with that control, where its form refused to be sent.
+    #[serde(default)]
+    pub complaint: String,
     /// Whether the address's fragment names a rendered element.
     pub anchored: bool,
 }

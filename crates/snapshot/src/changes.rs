@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use pagehand_dom_reader::{Delta, Markdown};
-use pagehand_sanitize::{Secrets, Untrusted, clip};
+use pagehand_sanitize::{Secrets, Untrusted, clip, scrub_line};
 
 use crate::description::Description;
 use crate::entry::Entry;
@@ -52,6 +52,15 @@ impl Changes {
         let text = format!("{}\n{}", self.text, Markdown::of(delta.text.dom.root(), secrets).as_str());
         self.text = clip(text.trim(), MOST_TEXT).into_owned();
         self.more_text |= delta.text.more || self.text != text.trim();
+        if let Some(field) =
+            delta.focused.and_then(|key| refs.entry_of(key)).filter(|_| !delta.complaint.is_empty())
+        {
+            // The browser's words can quote the value.
+            let why =
+                if field.is("filled") { String::new() } else { scrub_line(&delta.complaint, 300, secrets) };
+            self.text =
+                format!("The form rejects {}. {why}\n{}", field.head(), self.text).trim_end().to_owned();
+        }
         self.removed_texts += delta.removed_texts;
         self.reordered |= delta.reordered;
         self.restyled |= delta.restyled;

@@ -293,10 +293,14 @@ impl Driver {
             ways.retain(|own| own.is_in_modal() && own.key() != found.key());
         }
         let cover = self.by_key(realm, cover).await?.entry;
-        let error = found
-            .refusal(ErrorKind::Covered, "Nothing was done to:")
-            .then("It lies under:")
-            .quoting(cover.line());
+        let error = found.refusal(ErrorKind::Covered, "Nothing was done to:");
+        let error = match cover.name() {
+            "" => error.then(format!(
+                "It lies under a layer with no text, such as a backdrop (ref {}).",
+                cover.reference()
+            )),
+            _ => error.then("It lies under:").quoting(cover.line()),
+        };
         Ok(match self.issue(&tab, &ways).await?.as_slice() {
             [] => error.then("Close that first (Escape often does), or wait for it to go."),
             ways => error.then("Answer or close that first:").quoting(lines(ways)),

@@ -141,3 +141,13 @@ async fn what_changed_between_two_actions_is_not_put_down_to_the_second() {
         assert!(outcome.changes().is_empty(), "{quiet_change}: {outcome}");
     }
 }
+
+#[tokio::test]
+async fn a_form_that_refuses_to_be_sent_says_why() {
+    let bench = Bench::new().await;
+    bench.show("<form><input aria-label=Town id=t><button>Send</button></form><script>t.setCustomValidity('Name a town')</script>").await;
+    for (tool, arguments) in [("click", json!({"text": "Send"})), ("press", json!({"key": "Enter"}))] {
+        let reply = bench.ok(tool, arguments).await;
+        assert!(reply.contains("[1] textbox \"Town\". Name a town"), "{reply}");
+    }
+}
