@@ -85,7 +85,7 @@ fn measure_page(tool: &mut Tool, url: &str, record: &mut dyn FnMut(&str, &str, f
         record("Whole read", "KB", text.len() as f64 / 1000.0);
         assert!(
             text.len() > 15_000
-                && ["called references", "Blanket Implementations"].iter().any(|end| text.contains(end)),
+                && ["transferring ownership", "Blanket Implementations"].iter().any(|end| text.contains(end)),
             "{:?} read too little",
             tool.kind
         );
