@@ -111,7 +111,9 @@ export function hasContent(element, tag) {
 export function boxFacts(element, style, display, inked) {
   let facts = inked || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
   if (display !== 4 && Number(style.opacity) < 0.01) facts |= Fact.TRANSPARENT;
+  if (display !== 4 && style.filter.includes("opacity(0)")) facts |= Fact.TRANSPARENT;
   if (display === 0) return facts;
+  if (/^(inset\(100%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) facts |= Fact.ZERO_SIZE;
   if (style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
   if (style.overflow !== "visible" && isFolded(element, style)) facts |= Fact.ZERO_SIZE;
   if (isScaledAway(element, style)) facts |= Fact.ZERO_SIZE;

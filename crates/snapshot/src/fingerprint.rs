@@ -17,6 +17,8 @@ pub(crate) struct Fingerprint {
     link_is_local: bool,
     pub(crate) context: Context,
     pub(crate) heading: String,
+    /// The heading of the section that a button with no row is in, which is all that says what it acts on.
+    subject: Context,
     document: Option<Key>,
     address: String,
 }
@@ -28,14 +30,25 @@ impl Fingerprint {
         let heading = node
             .heading()
             .map(|heading| pagehand_sanitize::scrub_line(&heading.visible_text(80), 80, secrets));
+        let context = Context::of(node, secrets);
+        let section =
+            node.heading().and_then(|heading| heading.ancestors().find(|around| around.tag() != "header"));
+        let is_in_section = section.is_some_and(|section| {
+            !matches!(section.tag(), "body" | "main" | "") && node.ancestors().any(|around| around == section)
+        });
+        let acts_on_it = context.is_empty() && is_in_section && matches!(entry.role, "button" | "clickable");
         Self {
+            // A plain number in a heading is more often a count than an id.
+            subject: Context::from_texts(
+                heading.clone().filter(|_| acts_on_it).map(|heading| (heading, true)),
+            ),
             role: entry.role,
             name: entry.name.clone(),
             link: link.map(str::to_owned),
             link_is_local: link.is_some_and(|link| {
                 link.contains('#') && without_fragment(link) == without_fragment(address)
             }),
-            context: Context::of(node, secrets),
+            context,
             heading: heading.unwrap_or_default(),
             document: node.document().key(),
             address: route_of(address).to_owned(),
@@ -48,6 +61,7 @@ impl Fingerprint {
             && same_name(&self.name, &now.name)
             && self.leads_where(now)
             && self.context.still_holds(&now.context)
+            && (!now.context.is_empty() || self.subject.still_holds(&now.subject))
     }
 
     /// Whether another element may be this one drawn again. That asks more than `still_holds`.

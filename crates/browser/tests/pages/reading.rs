@@ -35,6 +35,8 @@ async fn only_what_a_person_can_see_is_read() {
         ("<iframe style=visibility:hidden srcdoc=no></iframe>yes", "yes"),
         ("<div style=opacity:0><p>no</div>", "[unread: transparent text]"),
         ("<p style=color:transparent>no", "[unread: transparent text]"),
+        ("<p style=filter:opacity(0)>no", "[unread: transparent text]"),
+        ("<p style=clip-path:inset(100%)>no", "[unread: zero-size text]"),
         ("<p style=font-size:0>no", "[unread: zero-size text]"),
         ("<div style='height:0;overflow:hidden'>no</div>", "[unread: zero-size text]"),
         ("<p style='transform:scale(0)'>no", "[unread: zero-size text]"),

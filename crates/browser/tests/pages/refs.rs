@@ -46,6 +46,11 @@ async fn a_change_of_meaning_is_stale_and_says_what_stands_there() {
             "x.textContent='Delete all'",
             "Delete all",
         ),
+        (
+            format!("<section data-n=0><h2 id=x>Ana</h2><p>Admin</p>{BUTTON}</section>"),
+            "x.textContent='Ben'",
+            "Delete",
+        ),
         ("<a id=x href=/a>Delete</a>".to_owned(), "x.href='/b'", "-> /b"),
         (
             format!("<table>{}</table>", rows("<tr ROW><td><b>WHO</b><td><a href=#>Edit</a> BUTTON")),
@@ -90,6 +95,7 @@ async fn an_insertion_a_tick_or_a_re_rendering_is_none() {
             list("<li ROW>WHO BUTTON"),
             "l.insertAdjacentHTML('afterbegin','<li>Cy <button onclick=hit(9)>Delete</button>')",
         ),
+        (format!("<div data-n=0><h2 id=x>Score 7</h2>{BUTTON}</div>"), "x.textContent='Score 8'"),
         (list("<li ROW>WHO BUTTON"), "l.append(l.firstChild)"),
         (list("<li ROW>WHO BUTTON"), "l.lastChild.remove()"),
         (list("<li ROW>WHO BUTTON"), "l.innerHTML=l.lastChild.outerHTML+l.firstChild.outerHTML"),
