@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use pagehand_sanitize::{Draft, Secrets, Untrusted, scrub_line};
+use pagehand_sanitize::{Draft, Secrets, Untrusted, quoted, scrub_line};
 use pagehand_snapshot::Entry;
 
 use crate::event::Publisher;
@@ -56,8 +56,8 @@ impl Notice {
                 ("The page asks whether to leave it, since changes may be lost. Answer with browser_dialog.".to_owned(), String::new())
             }
             Self::Dialog { kind, message } => (format!("A {kind} dialog is open. Answer it with browser_dialog. It asks:"), message.clone()),
-            Self::DownloadCancelled(name) => ("A download was cancelled:".to_owned(), name.clone()),
-            Self::DownloadRunning(name) => ("A download is still running:".to_owned(), name.clone()),
+            Self::DownloadCancelled(name) => ("A download was cancelled:".to_owned(), quoted(name)),
+            Self::DownloadRunning(name) => ("A download is still running:".to_owned(), quoted(name)),
             Self::DownloadSaved(path) => ("A download was saved as:".to_owned(), path.display().to_string()),
             Self::Blocked(scheme) if scheme.ends_with(':') => ("Not followed, since only web addresses are:".to_owned(), scheme.clone()),
             Self::Blocked(host) => ("Blocked, since this host is outside the allowed ones:".to_owned(), host.clone()),
