@@ -12,7 +12,7 @@ use serde_json::json;
 const PAGES: [(&str, &str); 3] = [
     ("book/ch04-01-what-is-ownership.html", ".chapter a.active"),
     ("std/vec/struct.Vec.html", ".sidebar a.current, .sidebar li.current"),
-    ("std/index.html?search=retain", ".search-results.active a"),
+    ("std/index.html?search=retain", "#search-tabs:has(.count):not(:has(.loading))"),
 ];
 
 /// The share of `wanted` that `found` has, each item counting as often as it comes.

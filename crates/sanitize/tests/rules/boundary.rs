@@ -54,7 +54,7 @@ fn an_error_keeps_page_text_inside_the_boundary() {
         without_ids(&error.to_string()),
         "error[covered]: step 2: It is covered by:\n<untrusted-page ID>\nCookies\n</untrusted-page ID>\nClose it."
     );
-    assert!(!format!("{error:?}").contains("Cookies"));
+    assert_eq!(without_ids(&format!("{error:?}")), without_ids(&error.to_string()));
     let _: Box<dyn std::error::Error + Send + Sync> = error.into();
 }
 
