@@ -14,7 +14,7 @@ use crate::browser::Browser;
 use crate::cdp::Transport;
 
 /// No limit is longer, so that a deadline can always be computed.
-const LONGEST_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
+const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// How far into a page the agent can see and act.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -209,7 +209,7 @@ impl Builder {
     ///
     /// Default: 30 seconds.
     pub fn timeout(mut self, limit: Duration) -> Self {
-        self.0.timeout = limit.min(LONGEST_LIMIT);
+        self.0.timeout = limit.min(MAX_LIMIT);
         self
     }
 
@@ -218,7 +218,7 @@ impl Builder {
     ///
     /// Default: 10 minutes.
     pub fn idle(mut self, limit: Duration) -> Self {
-        self.0.idle = limit.min(LONGEST_LIMIT);
+        self.0.idle = limit.min(MAX_LIMIT);
         self
     }
 

@@ -8,7 +8,7 @@ mod pipe;
 mod socket;
 mod transport;
 
-pub(crate) use connection::{Connection, Line, Listener, decode};
+pub(crate) use connection::{CdpSession, Connection, Listener, decode};
 #[cfg(any(unix, test))]
 pub(crate) use pipe::Pipe;
 #[cfg(any(feature = "remote", not(unix)))]

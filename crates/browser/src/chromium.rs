@@ -22,24 +22,24 @@ use serde_json::value::RawValue;
 
 use self::downloads::Downloads;
 use crate::builder::{Config, Source};
-use crate::cdp::{Connection, Line, Listener, decode};
+use crate::cdp::{CdpSession, Connection, Listener, decode};
 use crate::fault::{Fault, Result};
 use crate::launch::{DEAD_PROXY, Process, launch};
 use crate::lock;
-use crate::notice::Mailbox;
-use crate::tab::{Fate, Tab};
+use crate::notice::SessionShared;
+use crate::tab::{Tab, TabStatus};
 
 /// How long a browser may take over a command that involves no page.
 const ANSWER_LIMIT: Duration = Duration::from_secs(30);
-const FAREWELL_LIMIT: Duration = Duration::from_secs(2);
+const CLOSE_TABS_LIMIT: Duration = Duration::from_secs(2);
 /// The least time in which a busy browser must show that it still answers.
-const PULSE_LIMIT: Duration = Duration::from_secs(10);
+const LIVENESS_LIMIT: Duration = Duration::from_secs(10);
 /// What no page gets in a context of ours, by the names of the Permissions API.
 const DENIED: [&str; 5] = ["camera", "microphone", "geolocation", "notifications", "clipboard-read"];
 
 pub(crate) struct Chromium {
     connection: Arc<Connection>,
-    hold: Mutex<Option<Hold>>,
+    hold: Mutex<Option<Ownership>>,
     config: Arc<Config>,
     /// Our own tabs by their target, which is also their main frame.
     tabs: Mutex<HashMap<String, Weak<Tab>>>,
@@ -52,7 +52,7 @@ pub(crate) struct Chromium {
 }
 
 /// What must be given back when we have done with a browser.
-enum Hold {
+enum Ownership {
     Process(Box<Process>),
     #[cfg(feature = "remote")]
     Link(crate::remote::Link),
@@ -60,7 +60,7 @@ enum Hold {
 
 /// A set of cookies and storage that lasts as long as this does.
 pub(crate) struct Context {
-    browser: Line,
+    browser: CdpSession,
     id: BrowserContextId,
 }
 
@@ -100,18 +100,18 @@ impl Chromium {
         let (hold, connection) = match &config.source {
             Source::Launch => {
                 let (process, connection) = launch(&config).await?;
-                (Some(Hold::Process(Box::new(process))), Arc::new(connection))
+                (Some(Ownership::Process(Box::new(process))), Arc::new(connection))
             }
             Source::Transport(transport) => (None, Arc::new(Connection::new(Arc::clone(transport)))),
             #[cfg(feature = "remote")]
             Source::Remote(remote) => {
                 let (link, connection) = remote.attach(&config, borrowed.clone()).await?;
-                (Some(Hold::Link(link)), connection)
+                (Some(Ownership::Link(link)), connection)
             }
         };
         drop(borrowed);
         let chromium = Arc::new(Self {
-            profile_was_busy: matches!(&hold, Some(Hold::Process(process)) if process.profile_was_busy),
+            profile_was_busy: matches!(&hold, Some(Ownership::Process(process)) if process.profile_was_busy),
             is_set_up: AtomicBool::new(false),
             downloads: Downloads::new(config.download_dir.as_deref())?,
             hold: Mutex::new(hold),
@@ -128,10 +128,10 @@ impl Chromium {
     }
 
     /// Gives up a browser that is frozen, or whose connection has died without a word.
-    pub(crate) async fn check_pulse(&self) -> Result<()> {
-        let limit = self.config.timeout.clamp(PULSE_LIMIT, ANSWER_LIMIT);
+    pub(crate) async fn check_liveness(&self) -> Result<()> {
+        let limit = self.config.timeout.clamp(LIVENESS_LIMIT, ANSWER_LIMIT);
         if self.is_replaceable() && !self.connection.answers_within(limit).await {
-            self.connection.sever();
+            self.connection.disconnect();
             return Err(Fault::Disconnected);
         }
         Ok(())
@@ -168,7 +168,7 @@ impl Chromium {
     pub(crate) async fn open_tab(
         self: &Arc<Self>,
         context: Option<&Context>,
-        mailbox: &Arc<Mailbox>,
+        mailbox: &Arc<SessionShared>,
     ) -> Result<Arc<Tab>> {
         let context = match context {
             Some(context) => Some(context.id.clone()),
@@ -186,8 +186,8 @@ impl Chromium {
             };
             let target = browser.call(create).await?.target_id;
             let attach = AttachToTargetParams { flatten: Some(true), target_id: target.clone() };
-            let line = browser.to(browser.call(attach).await?.session_id.as_ref());
-            let tab = chromium.adopt(line, target.as_ref(), mailbox);
+            let cdp = browser.sibling(browser.call(attach).await?.session_id.as_ref());
+            let tab = chromium.adopt(cdp, target.as_ref(), mailbox);
             tab.ready().await?;
             Ok(tab)
         }));
@@ -198,17 +198,19 @@ impl Chromium {
     pub(crate) async fn close(&self) {
         let browser = self.connection.browser();
         let hold = lock(&self.hold).take();
-        if !matches!(&hold, Some(Hold::Process(_))) {
+        if !matches!(&hold, Some(Ownership::Process(_))) {
             let closing: Vec<_> = self.own_tabs().iter().map(|tab| tab.close()).collect();
-            tokio::time::timeout(FAREWELL_LIMIT, futures_util::future::join_all(closing)).await.ok();
+            tokio::time::timeout(CLOSE_TABS_LIMIT, futures_util::future::join_all(closing)).await.ok();
         }
         match hold {
-            Some(Hold::Process(process)) => {
-                browser.post(CloseParams {});
+            Some(Ownership::Process(process)) => {
+                browser.send(CloseParams {});
                 process.end().await;
             }
             #[cfg(feature = "remote")]
-            Some(Hold::Link(link)) => return drop(tokio::task::spawn_blocking(move || drop(link)).await),
+            Some(Ownership::Link(link)) => {
+                return drop(tokio::task::spawn_blocking(move || drop(link)).await);
+            }
             None => {}
         }
         self.connection.close().await;
@@ -275,9 +277,9 @@ impl Chromium {
         in_time(futures_util::future::try_join_all(denials)).await.map(drop)
     }
 
-    fn adopt(&self, line: Line, target: &str, mailbox: Arc<Mailbox>) -> Arc<Tab> {
+    fn adopt(&self, cdp: CdpSession, target: &str, mailbox: Arc<SessionShared>) -> Arc<Tab> {
         let sets_viewport = self.is_ours() && !self.config.headed;
-        let tab = Tab::new(line, target, Arc::clone(&self.config), mailbox, sets_viewport);
+        let tab = Tab::new(cdp, target, Arc::clone(&self.config), mailbox, sets_viewport);
         let mut tabs = lock(&self.tabs);
         tabs.retain(|_, tab| tab.strong_count() > 0);
         tabs.insert(target.to_owned(), Arc::downgrade(&tab));
@@ -285,8 +287,12 @@ impl Chromium {
     }
 
     /// A new tab is ours if one of ours opened it. Any other is let go at once.
-    fn attached(&self, browser: &Line, Attached { session_id, target_info, waiting_for_debugger }: Attached) {
-        let line = browser.to(&session_id);
+    fn attached(
+        &self,
+        browser: &CdpSession,
+        Attached { session_id, target_info, waiting_for_debugger }: Attached,
+    ) {
+        let cdp = browser.sibling(&session_id);
         let tabs = self.own_tabs();
         let opener = tabs.iter().find(|tab| match &target_info.opener_id {
             Some(opener) => tab.target() == opener,
@@ -295,17 +301,17 @@ impl Chromium {
         });
         match opener {
             Some(opener) if waiting_for_debugger => {
-                opener.offer_popup(self.adopt(line, &target_info.target_id, Arc::clone(opener.mailbox())))
+                opener.offer_popup(self.adopt(cdp, &target_info.target_id, Arc::clone(opener.mailbox())))
             }
             _ if waiting_for_debugger => {
-                let (resumed, browser) = (line.call(RunIfWaitingForDebuggerParams {}), browser.clone());
+                let (resumed, browser) = (cdp.call(RunIfWaitingForDebuggerParams {}), browser.clone());
                 tokio::spawn(async move {
                     resumed.await.ok();
-                    browser.post(DetachFromTargetParams { session_id: Some(session_id.into()) });
+                    browser.send(DetachFromTargetParams { session_id: Some(session_id.into()) });
                 });
             }
             _ if !self.is_set_up.load(Ordering::Relaxed) => {
-                browser.post(DetachFromTargetParams { session_id: Some(session_id.into()) });
+                browser.send(DetachFromTargetParams { session_id: Some(session_id.into()) });
             }
             _ => {}
         }
@@ -323,7 +329,7 @@ impl Chromium {
 }
 
 impl Listener for Chromium {
-    fn event(&self, browser: &Line, method: &str, params: &RawValue) {
+    fn event(&self, browser: &CdpSession, method: &str, params: &RawValue) {
         match method {
             "Target.attachedToTarget" => {
                 decode(params).into_iter().for_each(|attached| self.attached(browser, attached))
@@ -332,9 +338,9 @@ impl Listener for Chromium {
                 let Some(Detached { session_id }) = decode(params) else { return };
                 self.own_tabs()
                     .iter()
-                    .filter(|tab| tab.line().session() == session_id)
-                    .for_each(|tab| tab.end(Fate::Closed));
-                browser.to(&session_id).hang_up(&Fault::TabClosed);
+                    .filter(|tab| tab.cdp().id() == session_id)
+                    .for_each(|tab| tab.end(TabStatus::Closed));
+                browser.sibling(&session_id).detach(&Fault::TabClosed);
             }
             "Browser.downloadWillBegin" => self.downloads.began(browser, params, &self.own_tabs()),
             "Browser.downloadProgress" => self.downloads.progressed(params),
@@ -351,7 +357,7 @@ impl Drop for Chromium {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        self.browser.post(DisposeBrowserContextParams::new(self.id.clone()));
+        self.browser.send(DisposeBrowserContextParams::new(self.id.clone()));
     }
 }
 

@@ -34,16 +34,16 @@ use pagehand_snapshot::Refs;
 use tracing::Instrument;
 
 use self::deadline::Deadline;
-use self::effects::Begun;
+use self::effects::Baseline;
 use self::windows::Windows;
 use crate::browser::Browser;
 use crate::builder::Config;
 use crate::event::Event;
 use crate::fault::{Fault, Result};
-use crate::notice::Mailbox;
+use crate::notice::SessionShared;
 use crate::output::{Output, Report};
 use crate::tab::Tab;
-use crate::toolset::Offer;
+use crate::toolset::ActionFilter;
 use crate::trace;
 
 /// How long a page may take to prove that it still answers, after a timeout.
@@ -53,7 +53,7 @@ const SIGN_OF_LIFE: Duration = Duration::from_millis(700);
 pub(crate) struct Driver {
     browser: Browser,
     config: Arc<Config>,
-    mailbox: Arc<Mailbox>,
+    mailbox: Arc<SessionShared>,
     is_private: bool,
     windows: Option<Windows>,
     refs: Refs,
@@ -63,14 +63,14 @@ pub(crate) struct Driver {
     transcript: Option<Transcript>,
     last_text: Option<read::Text>,
     /// The action that is under way, or that a dialog has interrupted.
-    begun: Option<Begun>,
+    begun: Option<Baseline>,
     deadline: Deadline,
     /// How long a step waits for its target. None outside a batch or a procedure.
     patience: Option<Duration>,
 }
 
 impl Driver {
-    pub(crate) fn new(browser: Browser, mailbox: Arc<Mailbox>, is_private: bool) -> Self {
+    pub(crate) fn new(browser: Browser, mailbox: Arc<SessionShared>, is_private: bool) -> Self {
         Self {
             config: Arc::clone(browser.config()),
             browser,
@@ -88,7 +88,7 @@ impl Driver {
         }
     }
 
-    pub(crate) async fn run(&mut self, action: Action, offer: &Offer) -> Result<Output, Error> {
+    pub(crate) async fn run(&mut self, action: Action, offer: &ActionFilter) -> Result<Output, Error> {
         action.validate()?;
         match action {
             Action::Batch(batch) => self.batch(batch, offer).await,
@@ -219,7 +219,7 @@ impl Driver {
                 return dialog.into_iter().fold(error, |error, dialog| error.with(dialog.draft()));
             }
             (_, Some(tab)) if self.deadline.has_passed() && error.kind() == ErrorKind::Timeout => {
-                tab.line().post(StopLoadingParams {});
+                tab.cdp().send(StopLoadingParams {});
                 if matches!(
                     tokio::time::timeout(SIGN_OF_LIFE, tab.ready()).await,
                     Ok(Ok(()) | Err(Fault::Dialog))

@@ -97,9 +97,9 @@ pub fn default_data_dir() -> Result<PathBuf, Error> {
 pub(crate) struct Process {
     child: Mutex<Option<Child>>,
     /// Stands in for the pipe, where there is none.
-    tether: Option<os::Tether>,
+    watchdog: Option<os::Watchdog>,
     profile: Option<Profile>,
-    complaints: Arc<Mutex<VecDeque<String>>>,
+    stderr_tail: Arc<Mutex<VecDeque<String>>>,
     /// Whether a throwaway profile stands in for one that is in use.
     pub(crate) profile_was_busy: bool,
 }
@@ -135,7 +135,7 @@ pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Err
             process.profile.iter_mut().for_each(Profile::remember_socket);
             return Ok((process, connection));
         }
-        let status = process.last_words().await;
+        let status = process.wait_for_stderr().await;
         match status.and_then(|status| status.code()) {
             // A wrapper or a sandbox has closed the descriptors on their way.
             _ if has_pipe && process.said("debugging pipe") => has_pipe = false,
@@ -182,25 +182,25 @@ fn spawn(
         ))
     };
     let held = profile.lock_for_browser().map_err(cannot)?;
-    let (mut child, pipe, tether) = if has_pipe {
+    let (mut child, pipe, watchdog) = if has_pipe {
         let (child, pipe) = os::spawn_with_pipe(command, held).map_err(cannot)?;
         (child, Some(pipe), None)
     } else {
         port::forget(profile.path());
         command.arg(port::FLAG);
-        let (child, tether) = os::spawn_tethered(command, held).map_err(cannot)?;
-        (child, None, tether)
+        let (child, watchdog) = os::spawn_with_watchdog(command, held).map_err(cannot)?;
+        (child, None, watchdog)
     };
-    let complaints = Arc::default();
+    let stderr_tail = Arc::default();
     if let Some(stderr) = child.stderr.take() {
-        let complaints = Arc::clone(&complaints);
-        std::thread::spawn(move || keep_last_lines(stderr, &complaints));
+        let stderr_tail = Arc::clone(&stderr_tail);
+        std::thread::spawn(move || keep_last_lines(stderr, &stderr_tail));
     }
     let process = Process {
         child: Mutex::new(Some(child)),
-        tether,
+        watchdog,
         profile: Some(profile),
-        complaints,
+        stderr_tail,
         profile_was_busy: false,
     };
     Ok((process, pipe))
@@ -246,34 +246,34 @@ impl Process {
         if self.is_persistent() {
             self.exited(EXIT_LIMIT).await;
         }
-        drop(self.tether.take());
+        drop(self.watchdog.take());
         let (child, profile) = (lock(&self.child).take(), self.profile.take());
         tokio::task::spawn_blocking(move || reap(child, profile, Duration::ZERO)).await.ok();
     }
 
     /// Gives a browser that has failed the time to exit, and us the time to read why.
-    async fn last_words(&self) -> Option<ExitStatus> {
+    async fn wait_for_stderr(&self) -> Option<ExitStatus> {
         let status = self.exited(EXIT_LIMIT).await;
         let deadline = Instant::now() + Duration::from_secs(1);
         // The reading thread has the other handle.
-        while Arc::strong_count(&self.complaints) > 1 && Instant::now() < deadline {
+        while Arc::strong_count(&self.stderr_tail) > 1 && Instant::now() < deadline {
             tokio::time::sleep(Duration::from_millis(10)).await;
         }
         status
     }
 
     fn said(&self, words: &str) -> bool {
-        lock(&self.complaints).iter().any(|line| line.contains(words))
+        lock(&self.stderr_tail).iter().any(|line| line.contains(words))
     }
 
     fn note(&self, error: &std::io::Error) {
-        lock(&self.complaints).push_back(format!("(on its debugging port: {error})"));
+        lock(&self.stderr_tail).push_back(format!("(on its debugging port: {error})"));
     }
 
     fn failure(&self, program: &Path, status: Option<ExitStatus>) -> Error {
         let how =
             status.map_or_else(|| "did not answer".to_owned(), |status| format!("ended at once ({status})"));
-        let said = lock(&self.complaints).iter().map(|line| format!("\n  {line}")).collect::<String>();
+        let said = lock(&self.stderr_tail).iter().map(|line| format!("\n  {line}")).collect::<String>();
         let said = if said.is_empty() { "It gave no reason.".to_owned() } else { format!("It said:{said}") };
         unavailable(format!("{} {how}. {said}", program.display()))
             .then("Check that it is Chrome, Chromium or Edge, and that it starts by hand.")
@@ -284,7 +284,7 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.profile.iter_mut().for_each(Profile::give_up);
         let persistent = self.is_persistent();
-        drop(self.tether.take());
+        drop(self.watchdog.take());
         let (child, profile) = (lock(&self.child).take(), self.profile.take());
         if persistent {
             // Killing it would lose fresh cookies. If we exit first, it still ends with its pipe.

@@ -9,11 +9,11 @@ use pagehand_snapshot::{Entry, Image};
 
 use crate::event::Publisher;
 use crate::lock;
-use crate::person::{Desk, Picks};
+use crate::person::{Handoff, Picks};
 
 /// How many notices of one kind a reply mentions.
-const MOST_OF_A_KIND: usize = 4;
-const LONGEST_TEXT: usize = 300;
+const MAX_OF_A_KIND: usize = 4;
+const MAX_TEXT: usize = 300;
 const ROOM_FOR_PICKS: usize = 10_000;
 
 /// Something that happened beside an action. Its strings come from the page, with secrets masked.
@@ -90,22 +90,22 @@ impl std::fmt::Display for Notice {
 
 /// Where a session's tabs leave word for its next reply and for its host.
 #[derive(Debug)]
-pub(crate) struct Mailbox {
+pub(crate) struct SessionShared {
     notices: Mutex<Vec<Notice>>,
     pub(crate) events: Arc<Publisher>,
-    pub(crate) desk: Desk,
+    pub(crate) desk: Handoff,
     pub(crate) secrets: Secrets,
 }
 
-impl Mailbox {
+impl SessionShared {
     pub(crate) fn new(secrets: Secrets) -> Arc<Self> {
         let events = Arc::default();
-        Arc::new(Self { notices: Mutex::default(), desk: Desk::new(Arc::clone(&events)), events, secrets })
+        Arc::new(Self { notices: Mutex::default(), desk: Handoff::new(Arc::clone(&events)), events, secrets })
     }
 
     /// Page text, fit for a notice.
     pub(crate) fn scrub(&self, raw: &str) -> String {
-        scrub_line(raw, LONGEST_TEXT, &self.secrets)
+        scrub_line(raw, MAX_TEXT, &self.secrets)
     }
 
     pub(crate) fn leave(&self, notice: Notice) {
@@ -119,9 +119,9 @@ impl Mailbox {
             .iter()
             .filter(|own| std::mem::discriminant(*own) == std::mem::discriminant(&notice))
             .count();
-        let is_ours = matches!(notice, Notice::Remark(_)) && alike < 4 * MOST_OF_A_KIND;
+        let is_ours = matches!(notice, Notice::Remark(_)) && alike < 4 * MAX_OF_A_KIND;
         let notice = match notice {
-            notice if is_ours || alike < MOST_OF_A_KIND || notices.contains(&notice) => notice,
+            notice if is_ours || alike < MAX_OF_A_KIND || notices.contains(&notice) => notice,
             _ => Notice::Remark(
                 "There were more alerts, downloads or blocked hosts than are mentioned here.".to_owned(),
             ),

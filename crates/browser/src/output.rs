@@ -14,17 +14,17 @@ use pagehand_sanitize::{Draft, REPLY_LIMIT, Secrets, Untrusted, clean_url};
 use pagehand_snapshot::Image;
 
 pub use self::outcome::Outcome;
-pub(crate) use self::outcome::{Arrival, Effects};
+pub(crate) use self::outcome::{Effects, NewPage};
 pub use self::tabs::{TabInfo, Tabs};
 pub use self::values::{Links, Reading, Report, Run, Screenshot, Snapshot};
 use crate::notice::{Notice, draft_of};
 use crate::person::Picks;
 
 /// What the paged part of a reply may take, which leaves room for the address and for notices.
-pub(crate) const ROOM: usize = REPLY_LIMIT - 4000;
+pub(crate) const PAGED_BUDGET: usize = REPLY_LIMIT - 4000;
 
 /// The default length of a chunk, in characters.
-pub(crate) const CHUNK: usize = 12_000;
+pub(crate) const DEFAULT_CHUNK: usize = 12_000;
 
 /// The result of any [`Action`](crate::Action). Each kind of result converts into it.
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ pub enum Output {
 
 /// Which page a value is about.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Heading {
+pub(crate) struct PageInfo {
     pub(crate) url: String,
     pub(crate) title: String,
 }
@@ -64,7 +64,7 @@ pub(crate) struct Paging {
     pub(crate) next_offset: Option<usize>,
 }
 
-impl Heading {
+impl PageInfo {
     pub(crate) fn of(url: &str, title: &str, secrets: &Secrets) -> Self {
         Self { url: clean_url(url, secrets), title: scrub_line(title, 200, secrets) }
     }
@@ -150,17 +150,20 @@ impl Output {
         match self {
             Self::Outcome(own) => _ = draft.append(own.draft()),
             Self::Run(own) => _ = draft.append(own.draft.clone()),
-            Self::Picks(own) => _ = draft.append(own.draft(ROOM)),
-            Self::Reading(Reading { heading, .. })
-            | Self::Snapshot(Snapshot { heading, .. })
-            | Self::Links(Links { heading, .. }) => {
-                draft.quote(heading.line());
+            Self::Picks(own) => _ = draft.append(own.draft(PAGED_BUDGET)),
+            Self::Reading(Reading { page, .. })
+            | Self::Snapshot(Snapshot { page, .. })
+            | Self::Links(Links { page, .. }) => {
+                draft.quote(page.line());
             }
             Self::Screenshot(_) | Self::Tabs(_) | Self::Report(_) => {}
         }
         // Only a read's `limit` can ask for more than the cap.
-        let asked =
-            if matches!(self, Self::Reading(_)) { text.chars().count() + REPLY_LIMIT - ROOM } else { 0 };
+        let asked = if matches!(self, Self::Reading(_)) {
+            text.chars().count() + REPLY_LIMIT - PAGED_BUDGET
+        } else {
+            0
+        };
         draft
             .quote(Untrusted::assembled(text))
             .append(draft_of(notices))

@@ -14,7 +14,7 @@ mod seat;
 
 pub use pagehand_snapshot::{BrowserElementReference, Holder};
 
-pub(crate) use self::desk::{Desk, LONGEST_WAIT};
+pub(crate) use self::desk::{Handoff, MAX_WAIT};
 pub use self::input::{Input, Modifiers, Phase};
 #[cfg(feature = "live-view")]
 pub use self::live_view::Invitation;
@@ -24,7 +24,7 @@ pub(crate) use self::picking::pick;
 pub use self::picks::{Ending, Picks};
 pub use self::seat::{Frame, Frames, PageDialog, Seat, Status};
 use crate::builder::{Config, Source};
-use crate::tab::Barrier;
+use crate::tab::Blocklist;
 
 /// The host's choices about the person.
 #[derive(Clone, Default)]
@@ -32,7 +32,7 @@ pub(crate) struct Options {
     #[cfg(feature = "live-view")]
     invite: Option<std::sync::Arc<dyn Fn(Invitation) + Send + Sync>>,
     /// Keeps the browser's own tabs from its live views.
-    pub(crate) barrier: Barrier,
+    pub(crate) barrier: Blocklist,
 }
 
 impl Config {
@@ -54,7 +54,7 @@ impl Config {
 /// There is no live view to invite anybody to.
 #[cfg(not(feature = "live-view"))]
 pub(crate) async fn invite(
-    _: &std::sync::Arc<crate::notice::Mailbox>,
+    _: &std::sync::Arc<crate::notice::SessionShared>,
     _: &std::sync::Arc<Config>,
 ) -> Result<(), pagehand_sanitize::Error> {
     Ok(())

@@ -87,13 +87,13 @@ impl Remote {
         busy: watch::Receiver<()>,
     ) -> Result<(Link, Arc<Connection>), Error> {
         let endpoint = Endpoint::new(self, &config.headers)?;
-        let wish = self.is_grid.then(|| grid::capabilities(config, endpoint.is_local()));
+        let capabilities = self.is_grid.then(|| grid::capabilities(config, endpoint.is_local()));
         let ((ready, connected), (stop, stopped)) = (oneshot::channel(), oneshot::channel());
         let (running, finished) = mpsc::channel();
         let thread = std::thread::Builder::new().name("pagehand-remote".to_owned()).spawn(move || {
             match tokio::runtime::Builder::new_current_thread().enable_all().build() {
                 Ok(runtime) => {
-                    runtime.block_on(serve(endpoint, wish, ready, stopped));
+                    runtime.block_on(serve(endpoint, capabilities, ready, stopped));
                     runtime.shutdown_background();
                 }
                 Err(error) => drop(ready.send(Err(endpoint.unreachable(error)))),
@@ -126,12 +126,12 @@ impl Drop for Link {
 
 async fn serve(
     endpoint: Endpoint,
-    wish: Option<serde_json::Value>,
+    capabilities: Option<serde_json::Value>,
     ready: oneshot::Sender<Result<Arc<Connection>, Error>>,
     mut stopped: oneshot::Receiver<()>,
 ) {
     let connect = async {
-        let lease = wish.map(|wish| Lease::take(&endpoint, &wish)).transpose()?;
+        let lease = capabilities.map(|capabilities| Lease::take(&endpoint, &capabilities)).transpose()?;
         let transport = match &lease {
             Some(lease) => lease.connect().await?,
             None => endpoint.connect().await?,
@@ -148,7 +148,7 @@ async fn serve(
             _ = &mut stopped => break,
             () = connection.ended() => break,
             () = tokio::time::sleep(KEEP_ALIVE) => {
-                connection.browser().post(GetVersionParams {});
+                connection.browser().send(GetVersionParams {});
                 lease.iter().for_each(Lease::renew);
             }
         }

@@ -4,7 +4,7 @@ use pagehand_dom_reader::{Dom, Markdown};
 use pagehand_procedures::Read;
 use pagehand_sanitize::{Error, ErrorKind, Secrets};
 
-use crate::output::{Heading, Reading};
+use crate::output::{PageInfo, Reading};
 
 /// Reads a saved HTML page in any common encoding. What only a browser could tell, such as the effect
 /// of style sheets and scripts, is declared among its gaps.
@@ -29,6 +29,6 @@ pub fn read_html(bytes: &[u8], read: &Read, secrets: &Secrets) -> Result<Reading
         ));
     }
     let dom = Dom::from_html(bytes, None)?;
-    let heading = Heading::of(dom.url(), dom.title(), secrets);
-    Reading::cut(&Markdown::of(dom.root(), secrets), true, heading, read)
+    let page = PageInfo::of(dom.url(), dom.title(), secrets);
+    Reading::cut(&Markdown::of(dom.root(), secrets), true, page, read)
 }

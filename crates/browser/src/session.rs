@@ -22,9 +22,9 @@ use crate::browser::Browser;
 use crate::builder::Config;
 use crate::driver::Driver;
 use crate::event::Events;
-use crate::notice::{Mailbox, Notice};
+use crate::notice::{Notice, SessionShared};
 use crate::output::{Output, Typed};
-use crate::toolset::{Offer, Toolset};
+use crate::toolset::{ActionFilter, Toolset};
 use crate::{lock, trace};
 
 /// One agent's page, with its refs and its history.
@@ -60,7 +60,7 @@ struct Shared {
     id: u64,
     driver: Mutex<Driver>,
     config: Arc<Config>,
-    mailbox: Arc<Mailbox>,
+    mailbox: Arc<SessionShared>,
     last_used: std::sync::Mutex<Instant>,
     idler: OnceLock<AbortHandle>,
 }
@@ -96,7 +96,7 @@ impl Session {
     pub(crate) fn new(browser: Browser, is_private: bool) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let config = Arc::clone(browser.config());
-        let mailbox = Mailbox::new(config.secrets.clone());
+        let mailbox = SessionShared::new(config.secrets.clone());
         let driver = Mutex::new(Driver::new(browser, Arc::clone(&mailbox), is_private));
         Self(Arc::new(Shared {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
@@ -112,7 +112,7 @@ impl Session {
         &self.0.config
     }
 
-    pub(crate) async fn perform(&self, action: Action, offer: &Offer) -> Result<Output, Error> {
+    pub(crate) async fn perform(&self, action: Action, offer: &ActionFilter) -> Result<Output, Error> {
         let span = trace::call(self.id(), &action);
         let performing = async {
             offer.check(&action)?;
@@ -148,7 +148,7 @@ impl Session {
                 "The action gave another kind of output. Run it as an Action.",
             )
         };
-        T::of(self.perform(action, &Offer::default()).await?).ok_or_else(other)
+        T::of(self.perform(action, &ActionFilter::default()).await?).ok_or_else(other)
     }
 }
 

@@ -27,24 +27,24 @@ use pagehand_snapshot::internal::{Settle, Signal};
 use serde::de::IgnoredAny;
 use tokio::sync::watch;
 
-pub(crate) use self::barrier::Barrier;
+pub(crate) use self::barrier::Blocklist;
 pub(crate) use self::input::Point;
 use self::log::Log;
 pub(crate) use self::realm::Realm;
 use self::screen::Screen;
-pub(crate) use self::screen::Viewer;
-pub(crate) use self::stamp::Stamp;
-pub(crate) use self::state::{Dialog, Fate, Load, State, Watch};
+pub(crate) use self::screen::ScreencastReceiver;
+pub(crate) use self::stamp::LayoutRevision;
+pub(crate) use self::state::{Dialog, Load, SharedState, State, TabStatus};
 use crate::builder::Config;
-use crate::cdp::{Line, Listener};
+use crate::cdp::{CdpSession, Listener};
 use crate::chromium::auto_attach;
 use crate::fault::{Fault, Result};
 use crate::launch::VIEWPORT;
 use crate::lock;
-use crate::notice::Mailbox;
+use crate::notice::SessionShared;
 
 /// The most pop-ups that may wait to be taken up. Further ones are closed.
-const MOST_POPUPS: usize = 8;
+const MAX_POPUPS: usize = 8;
 
 /// The name of the event by which the collector asks for the page's timers. No page can guess it.
 pub(crate) static TIMER_CHANNEL: LazyLock<String> =
@@ -52,11 +52,11 @@ pub(crate) static TIMER_CHANNEL: LazyLock<String> =
 
 /// A tab of ours. Dropping it closes it.
 pub(crate) struct Tab {
-    line: Line,
+    cdp: CdpSession,
     target: String,
     config: Arc<Config>,
-    mailbox: Arc<Mailbox>,
-    state: Watch,
+    mailbox: Arc<SessionShared>,
+    state: SharedState,
     realms: Mutex<Vec<Arc<Realm>>>,
     popups: Mutex<Vec<Arc<Tab>>>,
     screen: Screen,
@@ -66,14 +66,14 @@ pub(crate) struct Tab {
 impl Tab {
     /// Takes a tab over. One that waits for a debugger goes on once all is in place.
     pub(crate) fn new(
-        line: Line,
+        cdp: CdpSession,
         target: &str,
         config: Arc<Config>,
-        mailbox: Arc<Mailbox>,
+        mailbox: Arc<SessionShared>,
         sets_viewport: bool,
     ) -> Arc<Self> {
         let state = State {
-            fate: Fate::Open,
+            status: TabStatus::Open,
             settle: Settle::new(Instant::now()),
             url: "about:blank".to_owned(),
             load: Load::default(),
@@ -94,80 +94,77 @@ impl Tab {
         };
         let tab = Arc::new_cyclic(|own| Self {
             target: target.to_owned(),
-            state: Watch(Arc::new(watch::Sender::new(state))),
+            state: SharedState(Arc::new(watch::Sender::new(state))),
             realms: Mutex::default(),
             popups: Mutex::default(),
             screen: Screen::default(),
             own: Weak::clone(own),
-            line,
+            cdp,
             config,
             mailbox,
         });
-        tab.line.post(inspector::EnableParams {});
+        tab.cdp.send(inspector::EnableParams {});
         // Without it, a window in the background draws no frames, and takes seconds over each input.
-        tab.line.post(SetFocusEmulationEnabledParams::new(true));
+        tab.cdp.send(SetFocusEmulationEnabledParams::new(true));
         if sets_viewport {
-            tab.line.post(SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+            tab.cdp.send(SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
         }
         let gate = include_str!("../script/gate.js").replacen("export function", "(function", 1);
-        tab.line.post(page::AddScriptToEvaluateOnNewDocumentParams {
+        tab.cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
             world_name: Some(realm::WORLD.to_owned()),
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(format!("{gate})()"))
         });
         tab.config.person.barrier.add_tab(&tab);
-        tab.prepare(&tab.line);
+        tab.prepare(&tab.cdp);
         tab.mailbox.desk.add_tab(&tab);
         tab
     }
 
     /// Sets up the tab's own session, or that of a frame in another process.
-    fn prepare(&self, line: &Line) {
-        line.listen(Weak::clone(&self.own) as Weak<dyn Listener>);
-        line.post(page::EnableParams::default());
-        line.post(runtime::EnableParams {});
+    fn prepare(&self, cdp: &CdpSession) {
+        cdp.listen(Weak::clone(&self.own) as Weak<dyn Listener>);
+        cdp.send(page::EnableParams::default());
+        cdp.send(runtime::EnableParams {});
         let buffers = Some(0);
-        line.post(network::EnableParams {
+        cdp.send(network::EnableParams {
             max_total_buffer_size: buffers,
             max_resource_buffer_size: buffers,
             max_post_data_size: Some(2048),
             ..Default::default()
         });
-        line.post(page::SetInterceptFileChooserDialogParams::new(!self.mailbox.desk.is_private()));
+        cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.mailbox.desk.is_private()));
         let timers = include_str!("../script/timers.js").replacen("export function", "(function", 1);
-        line.post(page::AddScriptToEvaluateOnNewDocumentParams::new(format!(
+        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(format!(
             "{timers})({:?})",
             *TIMER_CHANNEL
         )));
         if self.config.policy.fence().is_some() {
-            line.post(network::SetBypassServiceWorkerParams::new(true));
+            cdp.send(network::SetBypassServiceWorkerParams::new(true));
         }
-        self.intercept(line);
+        self.intercept(cdp);
         // Workers are held too, whatever the filter, and only those that are attached can be let go.
-        line.post(SetAutoAttachParams { filter: None, ..auto_attach("iframe") });
-        line.post(runtime::RunIfWaitingForDebuggerParams {});
+        cdp.send(SetAutoAttachParams { filter: None, ..auto_attach("iframe") });
+        cdp.send(runtime::RunIfWaitingForDebuggerParams {});
     }
 
     /// Waits until the tab has taken all that was sent to it.
     pub(crate) async fn ready(&self) -> Result<()> {
-        self.state
-            .guard(self.line.call_as::<IgnoredAny, _>(runtime::EvaluateParams::new("0")))
-            .await
-            .map(drop)
+        self.state.guard(self.cdp.call_as::<IgnoredAny, _>(runtime::EvaluateParams::new("0"))).await.map(drop)
     }
 
-    pub(crate) fn line(&self) -> &Line {
-        &self.line
+    pub(crate) fn cdp(&self) -> &CdpSession {
+        &self.cdp
     }
 
     pub(crate) fn target(&self) -> &str {
         &self.target
     }
 
-    pub(crate) fn mailbox(&self) -> &Arc<Mailbox> {
+    pub(crate) fn mailbox(&self) -> &Arc<SessionShared> {
         &self.mailbox
     }
 
-    pub(crate) fn state(&self) -> &Watch {
+    pub(crate) fn state(&self) -> &SharedState {
         &self.state
     }
 
@@ -181,23 +178,23 @@ impl Tab {
     }
 
     pub(crate) fn call<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response>> {
-        self.state.guard(self.line.call(command))
+        self.state.guard(self.cdp.call(command))
     }
 
     pub(crate) fn close(&self) -> impl Future<Output = ()> + use<> {
         let mut state = self.state.0.subscribe();
-        self.line.to("").post(CloseTargetParams::new(self.target.clone()));
-        async move { drop(state.wait_for(|state| state.fate != Fate::Open).await) }
+        self.cdp.sibling("").send(CloseTargetParams::new(self.target.clone()));
+        async move { drop(state.wait_for(|state| state.status != TabStatus::Open).await) }
     }
 
-    pub(crate) fn end(&self, fate: Fate) {
+    pub(crate) fn end(&self, status: TabStatus) {
         let remote_frames = self.state.change(|state| {
-            if state.fate == Fate::Open {
-                state.fate = fate;
+            if state.status == TabStatus::Open {
+                state.status = status;
             }
             std::mem::take(&mut state.remote_frames)
         });
-        remote_frames.values().for_each(|line| line.hang_up(&Fault::TabClosed));
+        remote_frames.values().for_each(|cdp| cdp.detach(&Fault::TabClosed));
         self.mailbox.desk.follow_page();
     }
 
@@ -218,7 +215,7 @@ impl Tab {
             state.settle.handle(Signal::Announced, Instant::now());
         });
         let mut popups = lock(&self.popups);
-        if popups.len() < MOST_POPUPS {
+        if popups.len() < MAX_POPUPS {
             popups.push(popup);
         }
         self.state.change(|state| (state.has_popups, state.announced_tab) = (true, None));
@@ -261,21 +258,26 @@ impl Tab {
 
     /// The realm of the page's own document.
     pub(crate) async fn top(&self) -> Result<Arc<Realm>> {
-        self.realm(&self.line, &self.target, None).await
+        self.realm(&self.cdp, &self.target, None).await
     }
 
     /// The realm of a frame of another origin.
     pub(crate) async fn enter(&self, parent: &Arc<Realm>, frame: Key) -> Result<Arc<Realm>> {
         let id = parent.frame_id(frame).await?;
-        let line = self.state.read(|state| state.remote_frames.get(&id).cloned());
-        self.realm(line.as_ref().unwrap_or(parent.line()), &id, Some((Arc::clone(parent), frame))).await
+        let cdp = self.state.read(|state| state.remote_frames.get(&id).cloned());
+        self.realm(cdp.as_ref().unwrap_or(parent.cdp()), &id, Some((Arc::clone(parent), frame))).await
     }
 
-    async fn realm(&self, line: &Line, frame: &str, parent: Option<(Arc<Realm>, Key)>) -> Result<Arc<Realm>> {
+    async fn realm(
+        &self,
+        cdp: &CdpSession,
+        frame: &str,
+        parent: Option<(Arc<Realm>, Key)>,
+    ) -> Result<Arc<Realm>> {
         if let Some(realm) = self.live_realms().into_iter().find(|realm| realm.frame() == frame) {
             return Ok(realm);
         }
-        let realm = Arc::new(Realm::install(line, frame, parent, &self.state, &self.config).await?);
+        let realm = Arc::new(Realm::install(cdp, frame, parent, &self.state, &self.config).await?);
         // A person's call may have installed one meanwhile.
         let mut realms = lock(&self.realms);
         if let Some(first) = realms.iter().find(|own| own.frame() == frame && own.is_current()) {
@@ -289,7 +291,7 @@ impl Tab {
 impl Drop for Tab {
     fn drop(&mut self) {
         drop(self.close());
-        self.end(Fate::Closed);
-        self.line.hang_up(&Fault::TabClosed);
+        self.end(TabStatus::Closed);
+        self.cdp.detach(&Fault::TabClosed);
     }
 }

@@ -8,7 +8,7 @@ use pagehand_procedures::{Action, Tool};
 use pagehand_sanitize::{Error, ErrorKind};
 use serde_json::Value;
 
-pub(crate) use self::offer::Offer;
+pub(crate) use self::offer::ActionFilter;
 pub use self::reply::Reply;
 pub(crate) use self::reply::base64;
 pub use self::shape::{Shape, ToolCall};
@@ -40,7 +40,7 @@ use crate::session::Session;
 #[derive(Clone, Debug)]
 pub struct Toolset {
     session: Session,
-    offer: Offer,
+    offer: ActionFilter,
     is_folded: bool,
 }
 
@@ -133,7 +133,7 @@ impl Toolset {
     }
 
     pub(crate) fn new(session: Session) -> Self {
-        Self { session, offer: Offer::default(), is_folded: false }
+        Self { session, offer: ActionFilter::default(), is_folded: false }
     }
 
     async fn perform(&self, action: Result<Action, Error>) -> Reply {

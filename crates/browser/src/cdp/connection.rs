@@ -22,7 +22,7 @@ const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 /// Takes the events of one CDP session. It runs on the reading task, before any later answer is
 /// delivered, so it must not wait.
 pub(crate) trait Listener: Send + Sync {
-    fn event(&self, line: &Line, method: &str, params: &RawValue);
+    fn event(&self, cdp: &CdpSession, method: &str, params: &RawValue);
     fn disconnected(&self) {}
 }
 
@@ -59,7 +59,7 @@ struct Routes {
 
 /// One CDP session of a connection. The browser's own has an empty id.
 #[derive(Clone)]
-pub(crate) struct Line {
+pub(crate) struct CdpSession {
     shared: Arc<Shared>,
     session: Arc<str>,
 }
@@ -88,8 +88,8 @@ impl Connection {
         Self { shared, transport, tasks: [writing.abort_handle(), reading.abort_handle()] }
     }
 
-    pub(crate) fn browser(&self) -> Line {
-        Line { shared: Arc::clone(&self.shared), session: Arc::from("") }
+    pub(crate) fn browser(&self) -> CdpSession {
+        CdpSession { shared: Arc::clone(&self.shared), session: Arc::from("") }
     }
 
     pub(crate) fn is_open(&self) -> bool {
@@ -108,12 +108,12 @@ impl Connection {
     }
 
     /// Fails every call, now and later.
-    pub(crate) fn sever(&self) {
+    pub(crate) fn disconnect(&self) {
         self.shared.close();
     }
 
     pub(crate) async fn close(&self) {
-        self.sever();
+        self.disconnect();
         tokio::time::timeout(CLOSE_LIMIT, self.transport.close()).await.ok();
     }
 }
@@ -135,9 +135,9 @@ impl Shared {
                 (id, Err(Fault::Refused("its answer is malformed or too long".to_owned())))
             }
             Incoming::Event { session, method, params } => {
-                let line = Line { shared: Arc::clone(self), session: Arc::from(session) };
-                let listener = lock(&self.routes).listeners.get(&line.session).and_then(Weak::upgrade);
-                return listener.into_iter().for_each(|listener| listener.event(&line, method, params));
+                let cdp = CdpSession { shared: Arc::clone(self), session: Arc::from(session) };
+                let listener = lock(&self.routes).listeners.get(&cdp.session).and_then(Weak::upgrade);
+                return listener.into_iter().for_each(|listener| listener.event(&cdp, method, params));
             }
             Incoming::Unknown => return,
         };
@@ -175,13 +175,13 @@ fn refusal(message: String) -> Fault {
     }
 }
 
-impl Line {
+impl CdpSession {
     /// Another session of the same connection.
-    pub(crate) fn to(&self, session: &str) -> Self {
+    pub(crate) fn sibling(&self, session: &str) -> Self {
         Self { shared: Arc::clone(&self.shared), session: Arc::from(session) }
     }
 
-    pub(crate) fn session(&self) -> &str {
+    pub(crate) fn id(&self) -> &str {
         &self.session
     }
 
@@ -190,7 +190,7 @@ impl Line {
     }
 
     /// The session has ended: nothing more will come from it.
-    pub(crate) fn hang_up(&self, fault: &Fault) {
+    pub(crate) fn detach(&self, fault: &Fault) {
         let mut routes = lock(&self.shared.routes);
         routes.listeners.remove(&self.session);
         for (_, (_, caller)) in routes.waiting.extract_if(|_, (session, _)| *session == self.session) {
@@ -199,8 +199,8 @@ impl Line {
     }
 
     /// Sends a command now, and does not ask how it went.
-    pub(crate) fn post(&self, command: impl Command) {
-        self.send(&command, None);
+    pub(crate) fn send(&self, command: impl Command) {
+        self.enqueue(&command, None);
     }
 
     /// Sends a command now, so that several can be under way at once, and waits for its answer.
@@ -214,7 +214,7 @@ impl Line {
         command: C,
     ) -> impl Future<Output = Result<T>> + use<T, C> {
         let (caller, answer) = oneshot::channel();
-        self.send(&command, Some(caller));
+        self.enqueue(&command, Some(caller));
         async move {
             let answer = answer.await.map_err(|_| Fault::Disconnected)??;
             serde_json::from_str(answer.get())
@@ -222,7 +222,7 @@ impl Line {
         }
     }
 
-    fn send(&self, command: &impl Command, caller: Option<oneshot::Sender<Answer>>) {
+    fn enqueue(&self, command: &impl Command, caller: Option<oneshot::Sender<Answer>>) {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Outgoing<'a, C> {

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
 /// The longest message that is taken from a browser, in bytes.
-pub(crate) const LONGEST_MESSAGE: usize = 128 << 20;
+pub(crate) const MAX_MESSAGE: usize = 128 << 20;
 /// Enough of a message to hold its id.
 const HEAD: usize = 64;
 

@@ -6,7 +6,7 @@ use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::Mutex;
 
 use super::Transport;
-use super::frame::{LONGEST_MESSAGE, read_message};
+use super::frame::{MAX_MESSAGE, read_message};
 use crate::BoxFuture;
 
 pub(crate) struct Pipe<R, W> {
@@ -31,6 +31,6 @@ where
     }
 
     fn receive(&self) -> BoxFuture<'_, io::Result<Option<String>>> {
-        Box::pin(async { read_message(&mut *self.reader.lock().await, LONGEST_MESSAGE).await })
+        Box::pin(async { read_message(&mut *self.reader.lock().await, MAX_MESSAGE).await })
     }
 }

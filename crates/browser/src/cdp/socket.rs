@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::Transport;
-use super::frame::{LONGEST_MESSAGE, text_of};
+use super::frame::{MAX_MESSAGE, text_of};
 use crate::BoxFuture;
 
 pub(crate) struct Socket<S> {
@@ -24,27 +24,28 @@ pub(crate) struct Socket<S> {
 impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     /// Shakes hands over an open stream. An error repeats neither the address nor a header.
     pub(crate) async fn open(stream: S, url: &str, headers: HeaderMap) -> io::Result<Self> {
-        let mut request = url.into_client_request().map_err(discreet)?;
+        let mut request = url.into_client_request().map_err(without_details)?;
         request.headers_mut().extend(headers);
-        let config = WebSocketConfig::default()
-            .max_message_size(Some(LONGEST_MESSAGE))
-            .max_frame_size(Some(LONGEST_MESSAGE));
+        let config =
+            WebSocketConfig::default().max_message_size(Some(MAX_MESSAGE)).max_frame_size(Some(MAX_MESSAGE));
         let opened = tokio_tungstenite::client_async_with_config(request, stream, Some(config)).await;
-        let (sink, source) = opened.map_err(discreet)?.0.split();
+        let (sink, source) = opened.map_err(without_details)?.0.split();
         Ok(Self { sink: Mutex::new(sink), source: Mutex::new(source) })
     }
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Transport for Socket<S> {
     fn send(&self, message: String) -> BoxFuture<'_, io::Result<()>> {
-        Box::pin(async move { self.sink.lock().await.send(Message::text(message)).await.map_err(discreet) })
+        Box::pin(
+            async move { self.sink.lock().await.send(Message::text(message)).await.map_err(without_details) },
+        )
     }
 
     fn receive(&self) -> BoxFuture<'_, io::Result<Option<String>>> {
         Box::pin(async {
             let mut source = self.source.lock().await;
             loop {
-                match source.next().await.transpose().map_err(discreet)? {
+                match source.next().await.transpose().map_err(without_details)? {
                     Some(Message::Text(text)) => return Ok(Some(text.as_str().to_owned())),
                     Some(Message::Binary(bytes)) => return Ok(Some(text_of(bytes.into()))),
                     Some(Message::Close(_)) | None => return Ok(None),
@@ -59,7 +60,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Transport for Socket<S>
     }
 }
 
-fn discreet(error: Error) -> io::Error {
+fn without_details(error: Error) -> io::Error {
     match error {
         Error::Io(error) => error,
         Error::Http(response) => io::Error::other(format!("it answered {}", response.status())),

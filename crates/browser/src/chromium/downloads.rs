@@ -14,10 +14,10 @@ use pagehand_snapshot::internal::Signal;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::cdp::{Line, decode};
+use crate::cdp::{CdpSession, decode};
 use crate::launch::create_private_dir;
 use crate::lock;
-use crate::notice::{Mailbox, Notice};
+use crate::notice::{Notice, SessionShared};
 use crate::tab::Tab;
 
 pub(super) struct Downloads {
@@ -28,7 +28,7 @@ pub(super) struct Downloads {
 struct Download {
     name: String,
     tab: Weak<Tab>,
-    mailbox: Arc<Mailbox>,
+    mailbox: Arc<SessionShared>,
 }
 
 impl Downloads {
@@ -67,7 +67,7 @@ impl Downloads {
         }
     }
 
-    pub(super) fn began(&self, browser: &Line, params: &RawValue, tabs: &[Arc<Tab>]) {
+    pub(super) fn began(&self, browser: &CdpSession, params: &RawValue, tabs: &[Arc<Tab>]) {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Began {
@@ -82,7 +82,7 @@ impl Downloads {
         let name = safe_file_name(&mailbox.scrub(&suggested_filename));
         if self.folder.is_none() {
             mailbox.leave(Notice::DownloadCancelled(name));
-            browser.post(CancelDownloadParams::new(guid));
+            browser.send(CancelDownloadParams::new(guid));
         } else {
             tab.download_changed(&guid, Some(&name));
             lock(&self.running).insert(guid, Download { name, tab: Arc::downgrade(tab), mailbox });

@@ -14,11 +14,11 @@ use super::Driver;
 use super::effects::sent;
 use super::fill::{Field, Kind};
 use super::pointer::Intent;
-use super::resolve::Found;
+use super::resolve::Element;
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 
-const MOST_LISTED: usize = 40;
+const MAX_LISTED: usize = 40;
 
 #[derive(Clone, Deserialize)]
 struct Choice {
@@ -34,7 +34,7 @@ impl Driver {
     pub(super) async fn select(&mut self, select: &Select) -> Result<Outcome> {
         let outer = self.resolve(&select.target, Purpose::Select).await?;
         let (inner, field) = self.field_in(outer.clone()).await?;
-        let is_list = |found: &Found| matches!(found.entry.role(), "combobox" | "listbox");
+        let is_list = |found: &Element| matches!(found.entry.role(), "combobox" | "listbox");
         let mut found = if is_list(&outer) && !is_list(&inner) { outer } else { inner.clone() };
         if matches!(found.entry.role(), "link" | "checkbox" | "radio" | "switch" | "slider" | "file") {
             return Err(found
@@ -54,7 +54,7 @@ impl Driver {
     }
 
     /// A native list's popup is no part of the page, and would swallow the keys that follow.
-    pub(super) async fn not_for_clicking(&mut self, found: &Found) -> Fault {
+    pub(super) async fn not_for_clicking(&mut self, found: &Element) -> Fault {
         let error =
             found.refusal(ErrorKind::NotOperable, "This is a native list. Choose in it with browser_select:");
         options_of(found, false)
@@ -64,7 +64,7 @@ impl Driver {
 
     async fn select_native(
         &mut self,
-        found: &mut Found,
+        found: &mut Element,
         field: &Field,
         wanted: &[String],
     ) -> Result<Result<Draft, Error>> {
@@ -138,7 +138,7 @@ impl Driver {
                 Ok(Some(*first))
             }
             several => {
-                let values = several.iter().take(MOST_LISTED).map(|&index| {
+                let values = several.iter().take(MAX_LISTED).map(|&index| {
                     Untrusted::line(&format!("value={}", quoted(&options[index].value)), 100, self.secrets())
                 });
                 Err(Error::new(ErrorKind::Ambiguous, format!("Several options are called {name}:"))
@@ -154,7 +154,7 @@ impl Driver {
             format!("There is no option {}.", quoted(&scrub_line(wanted, 100, self.secrets()))),
         );
         let mut options = options.to_vec();
-        if options.len() > MOST_LISTED {
+        if options.len() > MAX_LISTED {
             let start: String = wanted.to_lowercase().chars().take(3).collect();
             options.sort_by_key(|option| !self.secrets().mask(&option.label).to_lowercase().contains(&start));
         }
@@ -171,11 +171,11 @@ impl Driver {
             options.iter().filter(|option| !option.disabled && known.insert(&option.label)).collect();
         let listed: Vec<_> = labels
             .iter()
-            .take(MOST_LISTED)
+            .take(MAX_LISTED)
             .map(|option| quoted(&scrub_line(&option.label, 80, self.secrets())))
             .collect();
-        let more = if labels.len() > MOST_LISTED {
-            format!("There are {} more.", labels.len() - MOST_LISTED)
+        let more = if labels.len() > MAX_LISTED {
+            format!("There are {} more.", labels.len() - MAX_LISTED)
         } else {
             String::new()
         };
@@ -183,7 +183,7 @@ impl Driver {
     }
 }
 
-async fn options_of(found: &Found, opening: bool) -> Result<Vec<Choice>> {
+async fn options_of(found: &Element, opening: bool) -> Result<Vec<Choice>> {
     found.realm.call("options", json!({"key": found.key(), "opening": opening})).await
 }
 

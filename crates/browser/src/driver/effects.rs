@@ -18,7 +18,7 @@ use super::windows::Windows;
 use crate::builder::Reach;
 use crate::fault::{Fault, Result};
 use crate::notice::Notice;
-use crate::output::{Arrival, Effects, Heading, Outcome};
+use crate::output::{Effects, NewPage, Outcome, PageInfo};
 use crate::tab::{Realm, TIMER_CHANNEL, Tab};
 
 /// How much of a new page a reply shows.
@@ -29,7 +29,7 @@ const FEW_CHANGES: usize = 600;
 
 /// How things stood just before the input.
 #[derive(Clone)]
-pub(super) struct Begun {
+pub(super) struct Baseline {
     pub(super) tab: Arc<Tab>,
     document: u64,
     url: String,
@@ -90,7 +90,7 @@ impl Driver {
                 (state.chooser, state.load.blocked) = (None, None);
             });
         }
-        self.begun = Some(Begun {
+        self.begun = Some(Baseline {
             tab: Arc::clone(tab),
             document: tab.document(),
             url: tab.url(),
@@ -141,7 +141,7 @@ impl Driver {
         let begun = self.begun.clone().ok_or(Fault::TabClosed)?;
         if let Ok(tab) = self.any_tab() {
             let is_same_page = Arc::ptr_eq(&tab, &begun.tab) && tab.document() == begun.document;
-            effects.heading = Heading { url: clean_url(&tab.url(), self.secrets()), title: String::new() };
+            effects.page = PageInfo { url: clean_url(&tab.url(), self.secrets()), title: String::new() };
             effects.moved = tab.url() != begun.url;
             match dialog_notice(&tab) {
                 Some(dialog) => effects.notices.push(dialog),
@@ -163,7 +163,7 @@ impl Driver {
         Ok(Outcome(Box::new(effects)))
     }
 
-    async fn compare(&mut self, tab: &Tab, begun: &Begun, effects: &mut Effects) -> Result<()> {
+    async fn compare(&mut self, tab: &Tab, begun: &Baseline, effects: &mut Effects) -> Result<()> {
         let mut jumped = false;
         for (index, placed) in self.realms(tab).await?.into_iter().enumerate() {
             let realm = &placed.realm;
@@ -181,7 +181,7 @@ impl Driver {
             let found = Description::all(&delta.controls, &self.config.secrets);
             effects.changes.absorb(&delta, &found, &mut self.refs, &self.config.secrets);
             if index == 0 {
-                effects.heading = self.heading(&delta.text.dom);
+                effects.page = self.page(&delta.text.dom);
                 let fragment = |url: &str| url.split_once('#').map(|(_, fragment)| fragment.to_owned());
                 jumped = delta.anchored && fragment(&tab.url()) != fragment(&begun.url);
             }
@@ -205,7 +205,7 @@ impl Driver {
             );
         }
         if load.is_error_page {
-            effects.arrival = Some(Arrival { status: load.status, ..Arrival::default() });
+            effects.new_page = Some(NewPage { status: load.status, ..NewPage::default() });
             return Ok(());
         }
         super::permit::check_scheme(&tab.url())?;
@@ -219,9 +219,9 @@ impl Driver {
         };
         let snapshot = self.list(Wanted { limit: FIRST_ENTRIES, ..Wanted::default() }).await?;
         let listing = snapshot.listing.without_gaps_in(chunk.text());
-        effects.heading = snapshot.heading;
-        effects.arrival =
-            Some(Arrival { status: load.status, text: chunk.text().trim_end().to_owned(), part, listing });
+        effects.page = snapshot.page;
+        effects.new_page =
+            Some(NewPage { status: load.status, text: chunk.text().trim_end().to_owned(), part, listing });
         Ok(())
     }
 

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::Driver;
 use super::effects::sent;
 use super::pointer::{Intent, obstructed};
-use super::resolve::Found;
+use super::resolve::Element;
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 use crate::tab::Tab;
@@ -118,7 +118,7 @@ impl Driver {
     }
 
     /// The field that an element is, or stands for.
-    pub(super) async fn field_in(&mut self, found: Found) -> Result<(Found, Field)> {
+    pub(super) async fn field_in(&mut self, found: Element) -> Result<(Element, Field)> {
         let field: Field = found.realm.call("field", found.key()).await?;
         Ok((
             if field.key == found.key() { found } else { self.by_key(&found.realm, field.key).await? },
@@ -127,7 +127,7 @@ impl Driver {
     }
 
     /// Where a person would point at a field. A combobox may hide its input behind what it draws.
-    pub(super) async fn face_of(&mut self, found: &Found) -> Result<Found> {
+    pub(super) async fn face_of(&mut self, found: &Element) -> Result<Element> {
         match found.realm.call::<Option<Key>, _>("face", found.key()).await {
             Ok(Some(face)) => self.by_key(&found.realm, face).await,
             Ok(None) | Err(Fault::Gone) => Ok(found.clone()),
@@ -137,7 +137,7 @@ impl Driver {
 
     /// Looks at an element again after our own input, or at its successor if that had it drawn anew.
     /// Its ref is not issued again, which would keep its change out of the reply.
-    pub(super) async fn renew(&mut self, found: &mut Found) -> Result<()> {
+    pub(super) async fn renew(&mut self, found: &mut Element) -> Result<()> {
         let is_sensitive = self.fields.withholds(found.key());
         match self.describe(&found.realm, vec![found.key()], false).await?.pop() {
             Some(now) => found.description = now,
@@ -150,7 +150,7 @@ impl Driver {
     }
 
     /// Gives an element the focus, once it has been verified.
-    pub(super) async fn focus(&mut self, found: &mut Found, select: bool) -> Result<()> {
+    pub(super) async fn focus(&mut self, found: &mut Element, select: bool) -> Result<()> {
         *found = self.by_ref(found.reference).await?;
         match found
             .realm
@@ -163,7 +163,7 @@ impl Driver {
     }
 
     /// Replaces the content of the focused field. Gives what the field should hold then.
-    async fn enter(&mut self, tab: &Tab, found: &mut Found, kind: Kind, typed: &Typed) -> Result<String> {
+    async fn enter(&mut self, tab: &Tab, found: &mut Element, kind: Kind, typed: &Typed) -> Result<String> {
         let text = typed.expose().replace("\r\n", "\n");
         if matches!(kind, Kind::Stepped | Kind::Color) {
             let value = self.normalise(found, text.trim()).await?;
@@ -181,7 +181,7 @@ impl Driver {
     }
 
     /// Types over what is selected in the focused field.
-    pub(super) async fn type_into(&mut self, found: &mut Found, kind: Kind, text: &str) -> Result<()> {
+    pub(super) async fn type_into(&mut self, found: &mut Element, kind: Kind, text: &str) -> Result<()> {
         let tab = self.tab()?;
         guard_keys(found).await?;
         if kind == Kind::Editor {
@@ -210,7 +210,7 @@ impl Driver {
     }
 
     /// If the typing so far had the field drawn anew, which loses the caret, selects all of its successor.
-    async fn follow_redrawn(&mut self, found: &mut Found) -> Result<bool> {
+    async fn follow_redrawn(&mut self, found: &mut Element) -> Result<bool> {
         let missing: Vec<Key> = found.realm.call("missing", [found.key()]).await?;
         if missing.is_empty() || self.renew(found).await.is_err() {
             return Ok(false);
@@ -219,7 +219,7 @@ impl Driver {
         guard_keys(found).await.map(|()| true)
     }
 
-    async fn normalise(&self, found: &Found, value: &str) -> Result<String> {
+    async fn normalise(&self, found: &Element, value: &str) -> Result<String> {
         let kind = found.description.input_type();
         let normal: Option<String> =
             found.realm.call("normalise", json!({"key": found.key(), "value": value})).await?;
@@ -258,7 +258,7 @@ impl Driver {
     pub(super) async fn place(
         &self,
         tab: &Tab,
-        found: &Found,
+        found: &Element,
         value: Option<&str>,
         options: &[usize],
     ) -> Result<()> {
@@ -279,7 +279,7 @@ impl Driver {
 
     async fn read_back(
         &mut self,
-        found: &Found,
+        found: &Element,
         expected: &str,
         has_secret: bool,
     ) -> Result<Result<Draft, Error>> {
@@ -324,7 +324,7 @@ impl Driver {
         Ok(Ok(remarks))
     }
 
-    async fn toggle(&mut self, found: &mut Found, value: &str) -> Result<Result<Draft, Error>> {
+    async fn toggle(&mut self, found: &mut Element, value: &str) -> Result<Result<Draft, Error>> {
         let wanted = match value.trim().to_ascii_lowercase().as_str() {
             "true" | "on" | "yes" | "checked" | "1" => true,
             "false" | "off" | "no" | "unchecked" | "0" => false,
@@ -365,7 +365,7 @@ impl Driver {
     }
 }
 
-async fn guard_keys(found: &Found) -> Result<()> {
+async fn guard_keys(found: &Element) -> Result<()> {
     let is_focused = found.realm.call("guardKeys", found.key()).await?;
     if is_focused { Ok(()) } else { Err(obstructed(found, "unfocusable").into()) }
 }

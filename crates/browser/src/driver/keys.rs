@@ -15,7 +15,7 @@ use super::Driver;
 use super::effects::sent;
 use super::fill::ReadBack;
 use super::pointer::obstructed;
-use super::resolve::Found;
+use super::resolve::Element;
 use crate::builder::Reach;
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
@@ -75,7 +75,7 @@ impl Driver {
     }
 
     /// The element that keys go to, and whether they really go somewhere inside it that we cannot see.
-    async fn focused(&mut self, tab: &Tab) -> Result<Option<(Found, bool)>> {
+    async fn focused(&mut self, tab: &Tab) -> Result<Option<(Element, bool)>> {
         let mut realm = tab.top().await?;
         realm.find_closed_roots().await?;
         loop {

@@ -12,31 +12,31 @@ use serde::Serialize;
 use super::Driver;
 use crate::builder::Reach;
 use crate::fault::{Fault, Result};
-use crate::output::Heading;
-use crate::tab::{Realm, Stamp, Tab};
+use crate::output::PageInfo;
+use crate::tab::{LayoutRevision, Realm, Tab};
 
 /// The most frames of other origins that one call enters.
-const MOST_REALMS: usize = 32;
+const MAX_REALMS: usize = 32;
 
 /// A realm, and where it lies in the top page's viewport.
 #[derive(Clone)]
 pub(super) struct Placed {
     pub(super) realm: Arc<Realm>,
     pub(super) frame: Rect,
-    pub(super) stamp: Stamp,
+    pub(super) stamp: LayoutRevision,
 }
 
 #[derive(Serialize)]
 struct Stamped<'a> {
     #[serde(flatten)]
     scope: &'a Scope,
-    stamp: &'a Stamp,
+    stamp: &'a LayoutRevision,
 }
 
 /// What one scope found in all realms.
 #[derive(Default)]
-pub(super) struct Sighting {
-    pub(super) heading: Heading,
+pub(super) struct QueryResult {
+    pub(super) page: PageInfo,
     pub(super) found: Vec<Description>,
     pub(super) total: usize,
     /// Whether a selector found more than the collector describes.
@@ -49,7 +49,7 @@ pub(super) async fn refresh(realm: &Realm) -> Result<()> {
     tokio::try_join!(realm.find_listeners(), realm.find_closed_roots()).map(drop)
 }
 
-async fn refresh_and_stamp(realm: &Realm) -> Result<Stamp> {
+async fn refresh_and_stamp(realm: &Realm) -> Result<LayoutRevision> {
     Ok(tokio::try_join!(realm.stamp(), refresh(realm))?.0)
 }
 
@@ -64,11 +64,11 @@ pub(super) fn unless_lost<T>(result: Result<T>) -> Result<Option<T>> {
 impl Driver {
     /// One capture, with the values of those fields that are not sensitive.
     pub(super) async fn capture(&mut self, realm: &Realm, scope: &Scope) -> Result<Capture> {
-        self.capture_at(realm, scope, &Stamp::default()).await
+        self.capture_at(realm, scope, &LayoutRevision::default()).await
     }
 
     /// The same, with no new survey if the stamp shows that the last one still holds.
-    async fn capture_at(&mut self, realm: &Realm, scope: &Scope, stamp: &Stamp) -> Result<Capture> {
+    async fn capture_at(&mut self, realm: &Realm, scope: &Scope, stamp: &LayoutRevision) -> Result<Capture> {
         let mut capture = realm.call("capture", Stamped { scope, stamp }).await?;
         self.clear_values(realm, &mut capture).await?;
         Ok(capture)
@@ -110,7 +110,7 @@ impl Driver {
                 continue;
             };
             for (key, rect) in
-                foreign_frames(&capture.dom).into_iter().take(MOST_REALMS.saturating_sub(realms.len()))
+                foreign_frames(&capture.dom).into_iter().take(MAX_REALMS.saturating_sub(realms.len()))
             {
                 let entered = async {
                     let inner = tab.enter(&realm, key).await?;
@@ -132,8 +132,8 @@ impl Driver {
         &mut self,
         realms: &[Placed],
         scope: impl Fn(usize) -> Scope,
-    ) -> Result<Sighting> {
-        let mut sighting = Sighting::default();
+    ) -> Result<QueryResult> {
+        let mut sighting = QueryResult::default();
         let mut doms = Vec::new();
         let mut viewport = Rect::default();
         for (index, Placed { realm, frame, stamp }) in realms.iter().enumerate() {
@@ -157,20 +157,20 @@ impl Driver {
             doms.push((realm.parent().map(|(_, frame)| frame), capture.dom));
         }
         if let Some(dom) = join(doms) {
-            (sighting.heading, sighting.gaps) = (self.heading(&dom), dom.gaps(self.secrets()));
+            (sighting.page, sighting.gaps) = (self.page(&dom), dom.gaps(self.secrets()));
         }
         Ok(sighting)
     }
 
     /// What a scope finds in one realm. The collector looks without waiting to hear of listeners and closed
     /// roots, and looks again if there are others than before.
-    pub(super) async fn sight_at_once(&mut self, realm: Arc<Realm>, scope: &Scope) -> Result<Sighting> {
+    pub(super) async fn sight_at_once(&mut self, realm: Arc<Realm>, scope: &Scope) -> Result<QueryResult> {
         if !realm.is_informed() {
             refresh(&realm).await?;
             let placed = Placed { stamp: realm.stamp().await?, realm, frame: Rect::default() };
             return self.sight(&[placed], |_| scope.clone()).await;
         }
-        let (lessons, stamp) = (realm.lessons(), realm.stamp());
+        let (revision, stamp) = (realm.revision(), realm.stamp());
         let look = async {
             let placed = [Placed { realm: Arc::clone(&realm), frame: Rect::default(), stamp: stamp.await? }];
             // In this order, the browser lists the listeners while we work on the capture.
@@ -179,7 +179,7 @@ impl Driver {
             Ok((sighting, placed))
         };
         let ((), (mut sighting, placed)) = try_join(realm.find_closed_roots(), look).await?;
-        if realm.lessons() != lessons {
+        if realm.revision() != revision {
             sighting = self.sight(&placed, |_| scope.clone()).await?;
         }
         Ok(sighting)
@@ -200,7 +200,7 @@ impl Driver {
         }
         let scope = if matches!(scope, Scope::Lead { .. }) { scope } else { &Scope::Page };
         let mut next = 0;
-        while let Some((outer, key)) = frames.get(next).filter(|_| next < MOST_REALMS).cloned() {
+        while let Some((outer, key)) = frames.get(next).filter(|_| next < MAX_REALMS).cloned() {
             next += 1;
             let entered = async {
                 let inner = tab.enter(&outer, key).await?;
@@ -247,14 +247,14 @@ impl Driver {
         Ok(Description::all(&capture, self.secrets()))
     }
 
-    pub(super) fn heading(&self, dom: &Dom) -> Heading {
+    pub(super) fn page(&self, dom: &Dom) -> PageInfo {
         // Chromium's own error page stands at the address that failed.
         let failed = dom
             .url()
             .starts_with("chrome-error:")
             .then(|| Some(self.windows.as_ref()?.current()?.url()))
             .flatten();
-        Heading::of(failed.as_deref().unwrap_or(dom.url()), dom.title(), self.secrets())
+        PageInfo::of(failed.as_deref().unwrap_or(dom.url()), dom.title(), self.secrets())
     }
 }
 

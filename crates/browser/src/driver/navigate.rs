@@ -32,7 +32,7 @@ impl Driver {
         self.windows.iter_mut().for_each(Windows::forget_ahead);
         self.begin_unseen(&tab, Vec::new());
         tab.signal(Signal::Announced);
-        let navigated = match tab.state().guard(tab.line().call_as(NavigateParams::new(url.as_str()))).await {
+        let navigated = match tab.state().guard(tab.cdp().call_as(NavigateParams::new(url.as_str()))).await {
             Err(Fault::Dialog) => Navigated::default(),
             other => other?,
         };

@@ -7,13 +7,13 @@ use pagehand_sanitize::internal::{may_load, scrub_line, strip_invisible};
 use pagehand_sanitize::{Decision, Error, ErrorKind, clean_url, parse_address};
 
 use super::Driver;
-use super::resolve::Found;
+use super::resolve::Element;
 use crate::approval::Question;
 use crate::event::Event;
 use crate::fault::{Fault, Result};
 
 /// After this long with no answer, the answer is no.
-const LONGEST_WAIT: Duration = Duration::from_secs(600);
+const MAX_WAIT: Duration = Duration::from_secs(600);
 
 impl Driver {
     /// What can be decided before a browser is started or a target is found.
@@ -42,7 +42,7 @@ impl Driver {
     pub(super) async fn permit_act(
         &mut self,
         action: &'static str,
-        target: Option<&Found>,
+        target: Option<&Element>,
         input: &str,
     ) -> Result<()> {
         let entry = target.map(|found| found.description.entry());
@@ -67,7 +67,7 @@ impl Driver {
             (Decision::Ask, Some(approver)) => {
                 let answer = self
                     .deadline
-                    .suspended(tokio::time::timeout(LONGEST_WAIT, approver.approve(question.clone())))
+                    .suspended(tokio::time::timeout(MAX_WAIT, approver.approve(question.clone())))
                     .await;
                 if answer == Ok(true) {
                     Ok(())

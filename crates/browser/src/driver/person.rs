@@ -14,7 +14,7 @@ use super::Driver;
 use super::look::refresh;
 use crate::fault::{Fault, Result};
 use crate::output::{Outcome, Output, Report};
-use crate::person::{LONGEST_WAIT, pick};
+use crate::person::{MAX_WAIT, pick};
 
 /// Whether it is the action's own business that the agent does not have the page.
 pub(super) fn involves_person(action: &Action) -> bool {
@@ -45,7 +45,7 @@ impl Driver {
     pub(super) async fn resume(&mut self) -> Result<Outcome> {
         let desk = &self.mailbox.desk;
         if self.patience.is_some() && desk.holder() != Holder::Agent {
-            self.deadline.suspended(tokio::time::timeout(LONGEST_WAIT, desk.returned())).await.ok();
+            self.deadline.suspended(tokio::time::timeout(MAX_WAIT, desk.returned())).await.ok();
         }
         desk.check()?;
         if self.any_tab().is_err() {

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::Driver;
 use super::effects::sent;
-use super::resolve::{Found, lines};
+use super::resolve::{Element, lines};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 use crate::tab::{Point, Realm, Tab};
@@ -159,7 +159,7 @@ impl Driver {
         let mut outcome = self.conclude().await?;
         // Moving an element changes no text and no entry, so the reply would claim that nothing happened.
         let effects = &mut outcome.0;
-        if effects.arrival.is_none()
+        if effects.new_page.is_none()
             && effects.changes.is_empty()
             && let Ok(after) = source.realm.call::<Point, _>("unscrolled", source.key()).await
         {
@@ -175,7 +175,7 @@ impl Driver {
     /// Clicks an element once, with real input, or refuses.
     pub(super) async fn press_on(
         &mut self,
-        found: &mut Found,
+        found: &mut Element,
         intent: Intent,
         button: Button,
         count: u8,
@@ -187,12 +187,12 @@ impl Driver {
         sent(self.check_delivery(found).await)
     }
 
-    pub(super) async fn tap(&mut self, found: &mut Found, intent: Intent) -> Result<()> {
+    pub(super) async fn tap(&mut self, found: &mut Element, intent: Intent) -> Result<()> {
         self.press_on(found, intent, Button::Left, 1, &[]).await
     }
 
     /// Moves the mouse onto an element that holds still and still means the same, and guards it.
-    async fn approach(&mut self, tab: &Tab, found: &mut Found, intent: Intent) -> Result<Point> {
+    async fn approach(&mut self, tab: &Tab, found: &mut Element, intent: Intent) -> Result<Point> {
         let started = Instant::now();
         loop {
             let (point, area) = self.aim(found, intent).await?;
@@ -222,7 +222,7 @@ impl Driver {
         }
     }
 
-    pub(super) async fn check_delivery(&self, found: &Found) -> Result<()> {
+    pub(super) async fn check_delivery(&self, found: &Element) -> Result<()> {
         match found.realm.call::<String, _>("unguard", 0).await?.as_str() {
             "stopped" => {
                 let error = found.refusal(
@@ -242,7 +242,7 @@ impl Driver {
     }
 
     /// Scrolls an element into view, and finds a point of the top page that hits it.
-    pub(super) async fn aim(&mut self, found: &mut Found, intent: Intent) -> Result<(Point, Rect)> {
+    pub(super) async fn aim(&mut self, found: &mut Element, intent: Intent) -> Result<(Point, Rect)> {
         let started = Instant::now();
         for attempt in 0.. {
             let input = json!({"key": found.key(), "offset": intent.offset, "operates": intent.operates, "typing": intent.typing});
@@ -278,7 +278,7 @@ impl Driver {
         Err(Fault::Gone)
     }
 
-    async fn covered(&mut self, found: &Found, realm: &Realm, cover: Key) -> Result<Error> {
+    async fn covered(&mut self, found: &Element, realm: &Realm, cover: Key) -> Result<Error> {
         let tab = self.tab()?;
         let mut window = Window::new(0, 6);
         window.within = Some(cover);
@@ -310,7 +310,7 @@ impl Driver {
 }
 
 /// The error for one of the scripts' obstacles.
-pub(super) fn obstructed(found: &Found, obstacle: &str) -> Error {
+pub(super) fn obstructed(found: &Element, obstacle: &str) -> Error {
     let (why, advice) = match obstacle {
         "disabled" => ("is disabled", "Something else on the page may enable it."),
         "readonly" => ("is read-only", "If a picker or a list sets it, click it or use browser_select."),

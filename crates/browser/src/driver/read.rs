@@ -11,10 +11,12 @@ use pagehand_snapshot::Listing;
 use pagehand_snapshot::internal::Purpose;
 
 use super::Driver;
-use super::look::Sighting;
+use super::look::QueryResult;
 use crate::builder::Reach;
 use crate::fault::{Fault, Result};
-use crate::output::{CHUNK, Heading, Links, Output, Paging, ROOM, Reading, Report, Snapshot};
+use crate::output::{
+    DEFAULT_CHUNK, Links, Output, PAGED_BUDGET, PageInfo, Paging, Reading, Report, Snapshot,
+};
 use crate::tab::{Realm, Tab};
 
 /// How long a look waits for a document that began to arrive by itself.
@@ -34,7 +36,7 @@ pub(super) struct Wanted<'a> {
 pub(super) struct Text {
     markdown: Markdown,
     is_shown: bool,
-    heading: Heading,
+    page: PageInfo,
     realm: Weak<Realm>,
     scope: Scope,
     edition: Option<u64>,
@@ -113,8 +115,8 @@ impl Driver {
             Some(last) if last.is_of(&realm, &scope, edition) => last,
             _ => self.text(&tab, realm, scope, edition).await?,
         };
-        let Text { markdown, is_shown, heading, .. } = self.last_text.insert(text);
-        Ok(Reading::cut(markdown, *is_shown, heading.clone(), &read)?)
+        let Text { markdown, is_shown, page, .. } = self.last_text.insert(text);
+        Ok(Reading::cut(markdown, *is_shown, page.clone(), &read)?)
     }
 
     async fn text(
@@ -134,7 +136,7 @@ impl Driver {
         Ok(Text {
             markdown: Markdown::of(root, self.secrets()),
             is_shown: root.is_shown(),
-            heading: self.heading(&dom),
+            page: self.page(&dom),
             realm: Arc::downgrade(&realm),
             scope,
             edition: edition.filter(|_| !was_loading && !has_others),
@@ -165,7 +167,7 @@ impl Driver {
             (window.forms, window.anchored) = (forms, realms.len() > 1);
             Scope::Controls(window)
         };
-        let Sighting { heading, mut found, mut total, gaps, .. } = match realms.as_slice() {
+        let QueryResult { page, mut found, mut total, gaps, .. } = match realms.as_slice() {
             [] => self.sight_at_once(realm, &scope(0)).await?,
             realms => self.sight(realms, scope).await?,
         };
@@ -180,9 +182,9 @@ impl Driver {
             ));
         }
         found.sort_by_key(|own| own.rank());
-        let page: Vec<_> = found.into_iter().skip(offset - skipped).take(limit).collect();
-        let entries = self.issue(&tab, &page).await?;
-        Ok(Snapshot { heading, listing: Listing::new(entries, gaps, offset, total, ROOM + 2500) })
+        let shown: Vec<_> = found.into_iter().skip(offset - skipped).take(limit).collect();
+        let entries = self.issue(&tab, &shown).await?;
+        Ok(Snapshot { page, listing: Listing::new(entries, gaps, offset, total, PAGED_BUDGET + 2500) })
     }
 
     async fn links(&mut self, wanted: &action::Links) -> Result<Links> {
@@ -191,8 +193,8 @@ impl Driver {
         let dom = self.capture_text(&tab, tab.top().await?, &Scope::Page).await?.dom;
         let mut all = links(dom.root(), self.secrets());
         all.retain(|link| filter.matches(link));
-        let room = if self.patience.is_some() { usize::MAX } else { CHUNK };
+        let room = if self.patience.is_some() { usize::MAX } else { DEFAULT_CHUNK };
         let (links, paging) = Paging::cut(all, wanted.offset, room, |link| Links::line(link).chars().count());
-        Ok(Links { heading: self.heading(&dom), links, gaps: dom.gaps(self.secrets()), paging })
+        Ok(Links { page: self.page(&dom), links, gaps: dom.gaps(self.secrets()), paging })
     }
 }

@@ -11,28 +11,28 @@ use pagehand_snapshot::internal::{Description, Located, Purpose, best_matches};
 use pagehand_snapshot::{Entry, Locator};
 
 use super::Driver;
-use super::look::{Placed, Sighting, refresh};
+use super::look::{Placed, QueryResult, refresh};
 use crate::fault::{Fault, Result};
 use crate::notice::Notice;
 use crate::tab::{Realm, Tab};
 
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 /// How many controls are searched for a redesigned target, or for those nearest to a missing one.
-const MOST_SEARCHED: usize = 1500;
+const MAX_SEARCHED: usize = 1500;
 /// How long a step waits for its exact target before it takes a redesigned one.
 const HEALING_DELAY: Duration = Duration::from_millis(750);
 pub(super) const POLL: Duration = Duration::from_millis(50);
 
 /// An element, with the ref by which it is verified again before any input.
 #[derive(Clone)]
-pub(super) struct Found {
+pub(super) struct Element {
     pub(super) realm: Arc<Realm>,
     pub(super) reference: u32,
     pub(super) description: Description,
     pub(super) entry: Entry,
 }
 
-impl Found {
+impl Element {
     pub(super) fn key(&self) -> Key {
         self.description.key()
     }
@@ -45,7 +45,7 @@ impl Found {
 
 impl Driver {
     /// As a step of a run, it waits for the target to appear.
-    pub(super) async fn resolve(&mut self, target: &Target, purpose: Purpose) -> Result<Found> {
+    pub(super) async fn resolve(&mut self, target: &Target, purpose: Purpose) -> Result<Element> {
         if let By::Ref(reference) = target.by() {
             return self.by_ref(*reference).await;
         }
@@ -72,7 +72,7 @@ impl Driver {
     }
 
     /// The element of a ref, if it still means what the model was shown.
-    pub(super) async fn by_ref(&mut self, reference: u32) -> Result<Found> {
+    pub(super) async fn by_ref(&mut self, reference: u32) -> Result<Element> {
         if !self.refs.was_issued(reference) {
             return Err(Fault::new(
                 ErrorKind::NotFound,
@@ -115,7 +115,7 @@ impl Driver {
             }
             None => {
                 refresh(&realm).await?;
-                let mut window = Window::new(0, MOST_SEARCHED);
+                let mut window = Window::new(0, MAX_SEARCHED);
                 window.find =
                     Some(shown.name().trim_end_matches('…').to_owned()).filter(|_| !shown.is("guessed"));
                 let capture = self.capture(&realm, &Scope::Controls(window)).await?;
@@ -133,11 +133,11 @@ impl Driver {
                 }
             }
         };
-        Ok(Found { realm, reference, description, entry: shown })
+        Ok(Element { realm, reference, description, entry: shown })
     }
 
     /// What a selector or a text finds now.
-    pub(super) async fn search(&mut self, tab: &Tab, by: &By) -> Result<Sighting> {
+    pub(super) async fn search(&mut self, tab: &Tab, by: &By) -> Result<QueryResult> {
         let realms = self.realms(tab).await?;
         match by {
             By::Selector(selector) => {
@@ -146,12 +146,12 @@ impl Driver {
                 self.sight(realms, |_| Scope::Selector { selector: selector.to_owned() }).await
             }
             By::Text(text) => self.sight(&realms, |_| Scope::Text { text: text.clone() }).await,
-            _ => self.sight(&realms, |_| Scope::Controls(Window::new(0, MOST_SEARCHED))).await,
+            _ => self.sight(&realms, |_| Scope::Controls(Window::new(0, MAX_SEARCHED))).await,
         }
     }
 
-    async fn by_query(&mut self, tab: &Tab, target: &Target, purpose: Purpose) -> Result<Option<Found>> {
-        let Sighting { found, total, is_cut, .. } = self.search(tab, target.by()).await?;
+    async fn by_query(&mut self, tab: &Tab, target: &Target, purpose: Purpose) -> Result<Option<Element>> {
+        let QueryResult { found, total, is_cut, .. } = self.search(tab, target.by()).await?;
         let text = if let By::Text(text) = target.by() { Some(text.as_str()) } else { None };
         let mut best = best_matches(&found, text, target.wanted_role(), purpose);
         // A run has nobody to choose between the pagers above and below its results, and need not.
@@ -175,16 +175,16 @@ impl Driver {
         }
     }
 
-    async fn by_locator(&mut self, tab: &Tab, locator: &Locator, may_heal: bool) -> Result<Option<Found>> {
+    async fn by_locator(&mut self, tab: &Tab, locator: &Locator, may_heal: bool) -> Result<Option<Element>> {
         let realms = self.realms(tab).await?;
-        let mut window = Window::new(0, MOST_SEARCHED);
+        let mut window = Window::new(0, MAX_SEARCHED);
         window.find =
             Some(format!("{} {}", locator.name.trim_end_matches('…'), locator.context.trim_end_matches('…')));
         let mut found = self.sight(&realms, |_| Scope::Controls(window.clone())).await?.found;
         // Its context may be a heading, and its name a guess or the text of something that is no control.
         for scope in [
             Scope::Text { text: locator.name.trim_end_matches('…').to_owned() },
-            Scope::Controls(Window::new(0, MOST_SEARCHED)),
+            Scope::Controls(Window::new(0, MAX_SEARCHED)),
         ] {
             if !matches!(locator.locate(&found), Located::Found(_) | Located::Ambiguous(_)) {
                 let mut more = self.sight(&realms, |_| scope.clone()).await?.found;
@@ -209,21 +209,21 @@ impl Driver {
         }
     }
 
-    pub(super) async fn take(&mut self, tab: &Tab, description: &Description) -> Result<Found> {
+    pub(super) async fn take(&mut self, tab: &Tab, description: &Description) -> Result<Element> {
         let entry = self.issue(tab, std::slice::from_ref(description)).await?.pop().ok_or(Fault::Gone)?;
         let realm = tab.realm_of(description.key()).ok_or(Fault::Navigated)?;
-        Ok(Found { realm, reference: entry.reference(), description: description.clone(), entry })
+        Ok(Element { realm, reference: entry.reference(), description: description.clone(), entry })
     }
 
     /// An element that a script has pointed out.
-    pub(super) async fn by_key(&mut self, realm: &Realm, key: Key) -> Result<Found> {
+    pub(super) async fn by_key(&mut self, realm: &Realm, key: Key) -> Result<Element> {
         let tab = self.tab()?;
         let description = self.describe(realm, vec![key], false).await?.pop().ok_or(Fault::Gone)?;
         self.take(&tab, &description).await
     }
 
     async fn ambiguous(&mut self, tab: &Tab, message: &str, several: &[&Description]) -> Fault {
-        let listed: Vec<_> = several.iter().take(MOST_LISTED).map(|&own| own.clone()).collect();
+        let listed: Vec<_> = several.iter().take(MAX_LISTED).map(|&own| own.clone()).collect();
         match self.issue(tab, &listed).await {
             Ok(entries) => Error::new(ErrorKind::Ambiguous, message)
                 .quoting(lines(&entries))
@@ -246,8 +246,8 @@ impl Driver {
     async fn with_nearest(&mut self, tab: &Tab, error: Error, like: &Locator) -> Fault {
         let nearest = async {
             let realms = self.realms(tab).await?;
-            let Sighting { found, gaps, .. } =
-                self.sight(&realms, |_| Scope::Controls(Window::new(0, MOST_SEARCHED / 3))).await?;
+            let QueryResult { found, gaps, .. } =
+                self.sight(&realms, |_| Scope::Controls(Window::new(0, MAX_SEARCHED / 3))).await?;
             let nearest: Vec<_> = like.nearest(&found).into_iter().cloned().collect();
             let mut draft = Draft::new();
             if !nearest.is_empty() {

@@ -22,13 +22,13 @@ impl Driver {
                 Err(fault) => return Err(fault),
                 Ok(_) if tab.state().read(|state| state.has_popups) => {}
                 // A pop-up that was blocked, or only began a download, has nothing to show.
-                Ok(_) if self.is_stillborn(&tab) => self.close_current(),
+                Ok(_) if self.is_empty_popup(&tab) => self.close_current(),
                 Ok(busy) => return Ok(busy),
             }
         }
     }
 
-    fn is_stillborn(&self, tab: &Arc<Tab>) -> bool {
+    fn is_empty_popup(&self, tab: &Arc<Tab>) -> bool {
         let is_popup = self.begun.as_ref().is_some_and(|begun| !Arc::ptr_eq(&begun.tab, tab));
         is_popup
             && tab.state().read(|state| {

@@ -8,20 +8,24 @@ use pagehand_sanitize::{Draft, Error, ErrorKind, REPLY_LIMIT};
 
 use super::Driver;
 use crate::notice::draft_of;
-use crate::output::{Outcome, Output, ROOM, Report, Run};
-use crate::toolset::Offer;
+use crate::output::{Outcome, Output, PAGED_BUDGET, Report, Run};
+use crate::toolset::ActionFilter;
 
-const MOST_IMAGES: usize = 8;
+const MAX_IMAGES: usize = 8;
 
 impl Driver {
-    pub(super) async fn batch(&mut self, batch: Batch, offer: &Offer) -> Result<Output, Error> {
+    pub(super) async fn batch(&mut self, batch: Batch, offer: &ActionFilter) -> Result<Output, Error> {
         match batch.offset {
             Some(offset) if batch.steps.is_empty() => self.page_transcript(offset),
             _ => self.replay(offer.replay(batch.steps)?).await,
         }
     }
 
-    pub(super) async fn run_procedure(&mut self, run: RunProcedure, offer: &Offer) -> Result<Output, Error> {
+    pub(super) async fn run_procedure(
+        &mut self,
+        run: RunProcedure,
+        offer: &ActionFilter,
+    ) -> Result<Output, Error> {
         let Some(name) = run.name else {
             return match run.offset {
                 Some(offset) if offset > 0 && self.transcript.is_some() => self.page_transcript(offset),
@@ -107,10 +111,10 @@ impl Driver {
                 Output::Outcome(outcome) => {
                     let result =
                         if outcome.changed_anything() { StepResult::done() } else { StepResult::unchanged() };
-                    let asides = outcome.asides();
+                    let side_notes = outcome.side_notes();
                     run.notices.extend_from_slice(outcome.notices());
                     last = Some(outcome).filter(Outcome::changed_anything).or(last.take());
-                    result.noting(asides)
+                    result.noting(side_notes)
                 }
                 other => {
                     let (text, footer) = other.parts();
@@ -119,7 +123,7 @@ impl Driver {
                     run.notices.extend(notices);
                     notes.say(footer);
                     run.images.extend_from_slice(other.images());
-                    run.images.drain(..run.images.len().saturating_sub(MOST_IMAGES));
+                    run.images.drain(..run.images.len().saturating_sub(MAX_IMAGES));
                     run.readings.push(text.clone());
                     last = None;
                     StepResult::read(pagehand_sanitize::Untrusted::assembled(text)).noting(notes)
@@ -129,7 +133,7 @@ impl Driver {
         }
         let transcript = self.transcript.insert(replay.finish());
         if let Some(failure) = transcript.failure() {
-            let room = ROOM.saturating_sub(failure.draft().char_count()).max(REPLY_LIMIT / 10);
+            let room = PAGED_BUDGET.saturating_sub(failure.draft().char_count()).max(REPLY_LIMIT / 10);
             return Err(failure.clone().with(transcript.page(0, room)?));
         }
         let state = match last {
@@ -137,8 +141,8 @@ impl Driver {
             None => self.whereabouts(),
         };
         let transcript = self.transcript.as_ref().ok_or_else(no_run)?;
-        let steps =
-            transcript.page(0, (ROOM + 3000).saturating_sub(state.char_count()).max(REPLY_LIMIT / 10))?;
+        let steps = transcript
+            .page(0, (PAGED_BUDGET + 3000).saturating_sub(state.char_count()).max(REPLY_LIMIT / 10))?;
         // A reply that was cut ends with where to go on.
         run.whole = transcript.page(0, usize::MAX / 2)?;
         let is_cut = steps.char_count() < run.whole.char_count();
@@ -158,7 +162,7 @@ impl Driver {
     }
 
     fn page_transcript(&self, offset: usize) -> Result<Output, Error> {
-        let draft = self.transcript.as_ref().ok_or_else(no_run)?.page(offset, ROOM)?;
+        let draft = self.transcript.as_ref().ok_or_else(no_run)?.page(offset, PAGED_BUDGET)?;
         Ok(Output::Run(Run::new(draft)))
     }
 }

@@ -42,7 +42,7 @@ impl Driver {
                 return Err(obstructed(&found, obstacle).into());
             }
             give.object_id = Some(found.realm.handle(found.key()).await?);
-            (found.realm.line().clone(), field.multiple)
+            (found.realm.cdp().clone(), field.multiple)
         } else {
             self.tap(&mut found, Intent::OPERATE).await?;
             self.settle().await?;

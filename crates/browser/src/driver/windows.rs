@@ -18,12 +18,12 @@ use super::Driver;
 use crate::chromium::{Chromium, Context};
 use crate::fault::{Fault, Result};
 use crate::output::{Outcome, Output, TabInfo};
-use crate::tab::{Fate, Tab};
+use crate::tab::{Tab, TabStatus};
 
 /// The most tabs in one session. Past it, the oldest is closed.
-const MOST_TABS: usize = 16;
+const MAX_TABS: usize = 16;
 /// The longest wait for a page that is about to be left. It is given this twice.
-const LONGEST_SILENCE: Duration = Duration::from_secs(5);
+const MAX_SILENCE: Duration = Duration::from_secs(5);
 const LOST: &str = "The earlier page was lost in a crash, and its refs are gone.";
 
 pub(super) struct Windows {
@@ -107,11 +107,11 @@ impl Windows {
 impl Driver {
     /// Starts the browser and opens a tab, unless there is one that works.
     pub(super) async fn ensure_page(&mut self) -> Result<()> {
-        match self.any_tab().map(|tab| tab.state().read(|state| state.fate)) {
-            Ok(Fate::Open) => return Ok(()),
-            Ok(fate) => {
+        match self.any_tab().map(|tab| tab.state().read(|state| state.status)) {
+            Ok(TabStatus::Open) => return Ok(()),
+            Ok(status) => {
                 self.mailbox.remark(LOST);
-                if fate == Fate::Crashed { self.close_current() } else { self.discard_pages() }
+                if status == TabStatus::Crashed { self.close_current() } else { self.discard_pages() }
             }
             Err(_) => {}
         }
@@ -135,11 +135,11 @@ impl Driver {
     /// The current tab, or a new one if its page is stuck and would never make way, or has just died.
     pub(super) async fn tab_to_navigate(&mut self) -> Result<Arc<Tab>> {
         let tab = self.any_tab()?;
-        let patience = (self.config.timeout / 6).min(LONGEST_SILENCE);
+        let patience = (self.config.timeout / 6).min(MAX_SILENCE);
         let mut answer = tokio::time::timeout(patience, tab.ready()).await;
         if answer.is_err() {
             // A page is also silent while it waits for a server to send the next.
-            tab.line().post(StopLoadingParams {});
+            tab.cdp().send(StopLoadingParams {});
             answer = tokio::time::timeout(patience, tab.ready()).await;
         }
         match answer {
@@ -173,7 +173,7 @@ impl Driver {
                 })
             }
         };
-        windows.chromium.check_pulse().await?;
+        windows.chromium.check_liveness().await?;
         if self.is_private && windows.context.is_none() {
             windows.context = Some(windows.chromium.private_context().await?);
         }
@@ -197,13 +197,15 @@ impl Driver {
                 self.mailbox.remark(format!("A new tab {number} opened, and is the current one."));
             }
         }
-        while windows.open.len() > MOST_TABS {
+        while windows.open.len() > MAX_TABS {
             self.mailbox
-                .remark(format!("The oldest tab was closed, since a session keeps {MOST_TABS} at most."));
+                .remark(format!("The oldest tab was closed, since a session keeps {MAX_TABS} at most."));
             windows.remove(0);
         }
-        while let Some(closed) =
-            windows.open.iter().position(|own| own.tab.state().read(|state| state.fate == Fate::Closed))
+        while let Some(closed) = windows
+            .open
+            .iter()
+            .position(|own| own.tab.state().read(|state| state.status == TabStatus::Closed))
         {
             let window = &windows.open[closed];
             // One that only served a download was never seen.
@@ -258,7 +260,7 @@ impl Driver {
         let Ok(tab) = self.any_tab() else {
             return Ok(Outcome::saying("The last tab is closed. Call browser_open.").into());
         };
-        tab.line().post(BringToFrontParams {});
+        tab.cdp().send(BringToFrontParams {});
         self.remark_on_current();
         self.present().await.map(Output::Outcome)
     }
@@ -273,7 +275,7 @@ impl Driver {
         let mut listed = Vec::new();
         for (position, Window { number, tab, .. }) in open.iter().enumerate() {
             // The browser knows the title, even of a page that does not answer.
-            let history = tab.line().call(GetNavigationHistoryParams {}).await.ok();
+            let history = tab.cdp().call(GetNavigationHistoryParams {}).await.ok();
             let title = history
                 .as_ref()
                 .and_then(|history| history.entries.get(history.current_index as usize))

@@ -123,9 +123,9 @@ pub(super) fn spawn_with_pipe(_: Command, _: Option<File>) -> io::Result<(Child,
 }
 
 /// A process that ends a browser once its own input closes, as that does however the host ends.
-pub(super) struct Tether(Child);
+pub(super) struct Watchdog(Child);
 
-impl Drop for Tether {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         // Waiting closes its input first.
         self.0.wait().ok();
@@ -134,10 +134,10 @@ impl Drop for Tether {
 
 /// Starts a browser that has no pipe by which to notice the end of its host.
 #[cfg(unix)]
-pub(super) fn spawn_tethered(
+pub(super) fn spawn_with_watchdog(
     mut command: Command,
     held: Option<File>,
-) -> io::Result<(Child, Option<Tether>)> {
+) -> io::Result<(Child, Option<Watchdog>)> {
     use std::os::unix::process::CommandExt;
     use std::process::Stdio;
 
@@ -145,18 +145,21 @@ pub(super) fn spawn_tethered(
 
     command.fd_mappings(held.map(to_hold).into_iter().collect()).map_err(io::Error::other)?;
     let child = command.process_group(0).spawn()?;
-    let tether = Command::new("/bin/sh")
+    let watchdog = Command::new("/bin/sh")
         .args(["-c", r#"read -r _; kill -s TERM -- "-$0""#, &child.id().to_string()])
         .process_group(0)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn();
-    Ok((child, tether.ok().map(Tether)))
+    Ok((child, watchdog.ok().map(Watchdog)))
 }
 
 #[cfg(not(unix))]
-pub(super) fn spawn_tethered(mut command: Command, _: Option<File>) -> io::Result<(Child, Option<Tether>)> {
+pub(super) fn spawn_with_watchdog(
+    mut command: Command,
+    _: Option<File>,
+) -> io::Result<(Child, Option<Watchdog>)> {
     Ok((command.spawn()?, None))
 }
 

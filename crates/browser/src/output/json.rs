@@ -68,7 +68,7 @@ impl Notice {
 }
 
 fn outcome(own: &Outcome) -> Value {
-    let listing = own.0.arrival.as_ref().map(|arrival| &arrival.listing);
+    let listing = own.0.new_page.as_ref().map(|new_page| &new_page.listing);
     json!({
         "kind": "outcome", "url": own.url(), "title": own.title(), "navigated": own.navigated(),
         "status": own.status(), "changed": own.changed_anything(), "text": own.text(), "entries": own.entries(),

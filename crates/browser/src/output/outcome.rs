@@ -4,7 +4,7 @@ use pagehand_dom_reader::Gap;
 use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
 use pagehand_snapshot::{Changes, Entry, Listing};
 
-use super::Heading;
+use super::PageInfo;
 use crate::notice::{Notice, draft_of};
 
 /// What an action did: the new page after a navigation, and otherwise what changed.
@@ -26,10 +26,10 @@ pub struct Outcome(pub(crate) Box<Effects>);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Effects {
-    pub(crate) heading: Heading,
+    pub(crate) page: PageInfo,
     /// Whether the address is another than before the action.
     pub(crate) moved: bool,
-    pub(crate) arrival: Option<Arrival>,
+    pub(crate) new_page: Option<NewPage>,
     pub(crate) changes: Changes,
     pub(crate) notices: Vec<Notice>,
     pub(crate) busy: Option<String>,
@@ -38,7 +38,7 @@ pub(crate) struct Effects {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Arrival {
+pub(crate) struct NewPage {
     pub(crate) status: Option<u16>,
     pub(crate) text: String,
     /// Which part of the page's text that is, unless it is all of it.
@@ -49,22 +49,22 @@ pub(crate) struct Arrival {
 impl Outcome {
     /// The page's address, without credentials or tokens.
     pub fn url(&self) -> &str {
-        &self.0.heading.url
+        &self.0.page.url
     }
 
     /// The page's title.
     pub fn title(&self) -> &str {
-        &self.0.heading.title
+        &self.0.page.title
     }
 
     /// Whether this is another page, or another part of the same one.
     pub fn navigated(&self) -> bool {
-        self.0.arrival.is_some()
+        self.0.new_page.is_some()
     }
 
     /// The HTTP status of the new page.
     pub fn status(&self) -> Option<u16> {
-        self.0.arrival.as_ref()?.status
+        self.0.new_page.as_ref()?.status
     }
 
     /// Passes the outcome on, unless the server answered with a failure.
@@ -81,17 +81,17 @@ impl Outcome {
 
     /// The first part of the new page, or else the text that appeared.
     pub fn text(&self) -> &str {
-        self.0.arrival.as_ref().map_or(self.0.changes.text(), |arrival| &arrival.text)
+        self.0.new_page.as_ref().map_or(self.0.changes.text(), |new_page| &new_page.text)
     }
 
     /// The first entries of the new page, or else those that appeared or changed.
     pub fn entries(&self) -> &[Entry] {
-        self.0.arrival.as_ref().map_or(self.0.changes.added(), |arrival| arrival.listing.entries())
+        self.0.new_page.as_ref().map_or(self.0.changes.added(), |new_page| new_page.listing.entries())
     }
 
     /// What could not be looked into on the new page, apart from what the [text](Self::text) declares.
     pub fn gaps(&self) -> &[Gap] {
-        self.0.arrival.as_ref().map_or(&[], |arrival| arrival.listing.gaps())
+        self.0.new_page.as_ref().map_or(&[], |new_page| new_page.listing.gaps())
     }
 
     /// What changed within the page. Empty after a navigation.
@@ -130,28 +130,28 @@ impl Outcome {
 
     /// The page, or what changed in it.
     pub(crate) fn state(&self) -> Draft {
-        let Effects { heading, moved, arrival, changes, .. } = &*self.0;
+        let Effects { page, moved, new_page, changes, .. } = &*self.0;
         let mut draft = Draft::new();
-        if *moved || arrival.is_some() {
-            draft.quote(heading.line());
+        if *moved || new_page.is_some() {
+            draft.quote(page.line());
         }
         draft.quote(changes.lines());
-        match arrival {
-            Some(Arrival { text, part, listing, .. }) => {
+        match new_page {
+            Some(NewPage { text, part, listing, .. }) => {
                 draft.quote(Untrusted::assembled(text.clone())).quote(listing.lines());
                 draft.say(part_remark(*part));
                 draft.say(listing.footer().filter(|_| listing.total() > 0).unwrap_or_default());
             }
             None if changes.is_empty() && (self.changed_anything() || !self.0.notices.is_empty()) => {}
             // No page is open, as the remarks say.
-            None if heading.url.is_empty() => {}
+            None if page.url.is_empty() => {}
             None => _ = draft.say(changes.remarks()),
         }
         draft
     }
 
     /// What must be mentioned even where the state is not shown.
-    pub(crate) fn asides(&self) -> Draft {
+    pub(crate) fn side_notes(&self) -> Draft {
         let mut draft = self.0.remarks.clone();
         let status = self.status().filter(|&status| status >= 400);
         draft.say(
@@ -169,8 +169,8 @@ impl Outcome {
     /// What its reply says that no accessor gives.
     pub(super) fn remark(&self) -> String {
         let mut draft = self.0.remarks.clone();
-        match &self.0.arrival {
-            Some(arrival) => draft.say(part_remark(arrival.part)),
+        match &self.0.new_page {
+            Some(new_page) => draft.say(part_remark(new_page.part)),
             None if self.url().is_empty() || (self.0.changes.is_empty() && self.changed_anything()) => {
                 &mut draft
             }
@@ -181,7 +181,7 @@ impl Outcome {
 
     pub(crate) fn draft(&self) -> Draft {
         let mut draft = self.state();
-        draft.append(self.asides());
+        draft.append(self.side_notes());
         if draft.is_empty() {
             draft.say("The page scrolled, and nothing else changed.");
         }

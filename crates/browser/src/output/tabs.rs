@@ -27,11 +27,11 @@ impl Tabs {
     }
 
     pub(super) fn text(&self) -> String {
-        let line = |tab: &TabInfo| {
+        let cdp = |tab: &TabInfo| {
             let mark = if tab.is_current { " current" } else { "" };
             format!("tab {} {} {}{mark}", tab.number, quoted(&tab.title), clip(&tab.url, 300))
         };
-        self.0.iter().map(line).collect::<Vec<_>>().join("\n")
+        self.0.iter().map(cdp).collect::<Vec<_>>().join("\n")
     }
 }
 

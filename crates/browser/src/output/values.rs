@@ -5,7 +5,7 @@ use pagehand_procedures::Read;
 use pagehand_sanitize::{Draft, Error};
 use pagehand_snapshot::{Entry, Image, Listing};
 
-use super::{CHUNK, Heading, Output, Paging, ROOM};
+use super::{DEFAULT_CHUNK, Output, PAGED_BUDGET, PageInfo, Paging};
 use crate::notice::Notice;
 
 /// A chunk of a page as Markdown.
@@ -24,7 +24,7 @@ use crate::notice::Notice;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reading {
-    pub(crate) heading: Heading,
+    pub(crate) page: PageInfo,
     pub(crate) markdown: String,
     pub(crate) gaps: Vec<Gap>,
     pub(crate) paging: Paging,
@@ -45,14 +45,14 @@ pub struct Reading {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    pub(crate) heading: Heading,
+    pub(crate) page: PageInfo,
     pub(crate) listing: Listing,
 }
 
 /// Some of a page's links.
 #[derive(Clone, Debug)]
 pub struct Links {
-    pub(crate) heading: Heading,
+    pub(crate) page: PageInfo,
     pub(crate) links: Vec<Link>,
     pub(crate) gaps: Vec<Gap>,
     pub(crate) paging: Paging,
@@ -87,12 +87,7 @@ pub struct Report {
 
 impl Reading {
     /// The part of a text that `read` asks for.
-    pub(crate) fn cut(
-        whole: &Markdown,
-        is_shown: bool,
-        heading: Heading,
-        read: &Read,
-    ) -> Result<Self, Error> {
+    pub(crate) fn cut(whole: &Markdown, is_shown: bool, page: PageInfo, read: &Read) -> Result<Self, Error> {
         let found = read.find.as_deref().map(|needle| whole.find(needle));
         let (markdown, remark) = match &found {
             Some(found) if found.hits() == 0 => {
@@ -103,15 +98,9 @@ impl Reading {
             None if whole.as_str().is_empty() => (whole, "There is no text."),
             None => (whole, ""),
         };
-        let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(CHUNK))?;
+        let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(DEFAULT_CHUNK))?;
         let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
-        Ok(Self {
-            heading,
-            markdown: chunk.text().to_owned(),
-            gaps: markdown.gaps().to_vec(),
-            paging,
-            remark,
-        })
+        Ok(Self { page, markdown: chunk.text().to_owned(), gaps: markdown.gaps().to_vec(), paging, remark })
     }
 
     /// The chunk.
@@ -243,7 +232,7 @@ impl Report {
 
     /// As many of `lines` from `offset` on as fit in a reply.
     pub(crate) fn paged(lines: Vec<String>, offset: usize, if_empty: &str) -> Output {
-        let (lines, paging) = Paging::cut(lines, offset, ROOM, |line| line.chars().count());
+        let (lines, paging) = Paging::cut(lines, offset, PAGED_BUDGET, |line| line.chars().count());
         let remark = if paging.total == 0 { if_empty.to_owned() } else { paging.footer(lines.is_empty()) };
         Output::Report(Self { lines, paging, remark })
     }
@@ -254,12 +243,12 @@ macro_rules! pages {
         impl $kind {
             /// The page's address, without credentials or tokens.
             pub fn url(&self) -> &str {
-                &self.heading.url
+                &self.page.url
             }
 
             /// The page's title.
             pub fn title(&self) -> &str {
-                &self.heading.title
+                &self.page.title
             }
         }
     )*};

@@ -14,16 +14,16 @@ use tokio::sync::watch;
 use crate::builder::Config;
 use crate::event::{Event, Publisher};
 use crate::lock;
-use crate::notice::Mailbox;
-use crate::tab::{Fate, Tab};
+use crate::notice::SessionShared;
+use crate::tab::{Tab, TabStatus};
 
 /// How long a call waits for a person.
-pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(600);
-const MOST_ACTIONS: usize = 12;
+pub(crate) const MAX_WAIT: Duration = Duration::from_secs(600);
+const MAX_ACTIONS: usize = 12;
 
 #[derive(Debug)]
-pub(crate) struct Desk {
-    board: watch::Sender<Board>,
+pub(crate) struct Handoff {
+    board: watch::Sender<HandoffState>,
     /// The oldest first.
     tabs: Mutex<Vec<Weak<Tab>>>,
     events: Arc<Publisher>,
@@ -32,7 +32,7 @@ pub(crate) struct Desk {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Board {
+pub(crate) struct HandoffState {
     pub(super) control: Control,
     pub(super) reason: Option<String>,
     pub(super) prompt: Option<String>,
@@ -45,7 +45,7 @@ pub(crate) struct Board {
     returned: Option<Instant>,
 }
 
-impl Desk {
+impl Handoff {
     pub(crate) fn new(events: Arc<Publisher>) -> Self {
         Self {
             board: watch::Sender::default(),
@@ -109,7 +109,7 @@ impl Desk {
     pub(crate) fn note(&self, action: String) {
         self.change(|board| {
             board.actions.push_back(action);
-            board.actions.drain(..board.actions.len().saturating_sub(MOST_ACTIONS));
+            board.actions.drain(..board.actions.len().saturating_sub(MAX_ACTIONS));
         });
     }
 
@@ -144,20 +144,20 @@ impl Desk {
         self.check()
     }
 
-    pub(super) fn read<T>(&self, look: impl FnOnce(&Board) -> T) -> T {
+    pub(super) fn read<T>(&self, look: impl FnOnce(&HandoffState) -> T) -> T {
         look(&self.board.borrow())
     }
 
-    pub(super) fn subscribe(&self) -> watch::Receiver<Board> {
+    pub(super) fn subscribe(&self) -> watch::Receiver<HandoffState> {
         self.board.subscribe()
     }
 
-    pub(super) async fn until(&self, holds: impl FnMut(&Board) -> bool) {
+    pub(super) async fn until(&self, holds: impl FnMut(&HandoffState) -> bool) {
         self.subscribe().wait_for(holds).await.ok();
     }
 
     /// Changes the board, and tells the tabs and the host if the page has changed hands.
-    pub(super) fn change<T: Default>(&self, change: impl FnOnce(&mut Board) -> T) -> T {
+    pub(super) fn change<T: Default>(&self, change: impl FnOnce(&mut HandoffState) -> T) -> T {
         let (mut result, mut holder) = (T::default(), None);
         self.board.send_modify(|board| {
             let before = board.control.holder();
@@ -188,11 +188,11 @@ impl Desk {
     fn open_tabs(&self) -> Vec<Arc<Tab>> {
         // Dropping a tab calls on the desk, so none may be dropped under the lock.
         let all: Vec<_> = lock(&self.tabs).iter().filter_map(Weak::upgrade).collect();
-        all.into_iter().filter(|tab| tab.state().read(|state| state.fate == Fate::Open)).collect()
+        all.into_iter().filter(|tab| tab.state().read(|state| state.status == TabStatus::Open)).collect()
     }
 }
 
-impl Mailbox {
+impl SessionShared {
     /// Gives the page to the person, and brings it before them.
     pub(crate) async fn hand_over(
         self: &Arc<Self>,
@@ -221,7 +221,7 @@ impl Mailbox {
 
 /// Puts our scripts into each page that the person comes to, so that a field which is a password
 /// field at first stays sensitive.
-async fn attend(mailbox: Arc<Mailbox>) {
+async fn attend(mailbox: Arc<SessionShared>) {
     let desk = &mailbox.desk;
     let each_page = async {
         loop {

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use crate::tab::Tab;
 
-const LONGEST_ROUTING: Duration = Duration::from_secs(2);
+const MAX_ROUTING: Duration = Duration::from_secs(2);
 
 /// One thing that a person does, for [`Seat::send`](super::Seat::send).
 ///
@@ -124,7 +124,7 @@ impl Modifiers {
 impl Input {
     /// Sends it, and waits no longer than it takes to keep the next input behind it.
     pub(super) async fn deliver(self, tab: &Tab) {
-        let line = tab.line();
+        let cdp = tab.cdp();
         match self {
             Self::Mouse { phase, x, y, button, buttons, clicks, modifiers } => {
                 let (kind, button) = match phase {
@@ -132,7 +132,7 @@ impl Input {
                     Phase::Down => (DispatchMouseEventType::MousePressed, Some(button)),
                     Phase::Up => (DispatchMouseEventType::MouseReleased, Some(button)),
                 };
-                let sent = line.call(DispatchMouseEventParams {
+                let sent = cdp.call(DispatchMouseEventParams {
                     button: Some(match button {
                         Some(0) => MouseButton::Left,
                         Some(1) => MouseButton::Middle,
@@ -146,27 +146,27 @@ impl Input {
                 });
                 // While Chromium finds out which frame a click is for, a key would overtake it.
                 if phase != Phase::Move {
-                    tokio::time::timeout(LONGEST_ROUTING, tab.state().guard(sent)).await.ok();
+                    tokio::time::timeout(MAX_ROUTING, tab.state().guard(sent)).await.ok();
                 }
             }
-            Self::Wheel { x, y, dx, dy } => line.post(DispatchMouseEventParams {
+            Self::Wheel { x, y, dx, dy } => cdp.send(DispatchMouseEventParams {
                 delta_x: Some(dx),
                 delta_y: Some(dy),
                 ..DispatchMouseEventParams::new(DispatchMouseEventType::MouseWheel, x, y)
             }),
             Self::Key { down, key, code, key_code, modifiers } => {
-                line.post(key_event(down, key, code, key_code, modifiers));
+                cdp.send(key_event(down, key, code, key_code, modifiers));
             }
-            Self::Text { text } => line.post(InsertTextParams::new(text)),
+            Self::Text { text } => cdp.send(InsertTextParams::new(text)),
             Self::Dialog { accept, text } => {
-                line.post(HandleJavaScriptDialogParams { accept, prompt_text: text })
+                cdp.send(HandleJavaScriptDialogParams { accept, prompt_text: text })
             }
-            Self::Reload => line.post(ReloadParams::default()),
+            Self::Reload => cdp.send(ReloadParams::default()),
             Self::Back => {
                 let Ok(history) = tab.call(GetNavigationHistoryParams {}).await else { return };
                 let earlier = history.entries.iter().take(history.current_index as usize).next_back();
                 match earlier.filter(|entry| pagehand_sanitize::internal::may_load(&entry.url)) {
-                    Some(entry) => line.post(NavigateToHistoryEntryParams::new(entry.id)),
+                    Some(entry) => cdp.send(NavigateToHistoryEntryParams::new(entry.id)),
                     None => tab.leave_for_opener(),
                 }
             }

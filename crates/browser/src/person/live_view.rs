@@ -15,10 +15,10 @@ use tokio::task::JoinSet;
 
 use super::Seat;
 use crate::builder::{Builder, Config};
-use crate::notice::Mailbox;
+use crate::notice::SessionShared;
 use crate::session::Session;
 
-const MOST_CONNECTIONS: usize = 64;
+const MAX_CONNECTIONS: usize = 64;
 
 /// A request for a person, with the address at which they find the page.
 #[derive(Clone)]
@@ -90,7 +90,7 @@ impl Session {
 }
 
 /// Tells the host that a person is wanted, if it has asked to be told.
-pub(crate) async fn invite(mailbox: &Arc<Mailbox>, config: &Arc<Config>) -> Result<(), Error> {
+pub(crate) async fn invite(mailbox: &Arc<SessionShared>, config: &Arc<Config>) -> Result<(), Error> {
     let Some(invite) = &config.person.invite else { return Ok(()) };
     let seat = Seat::new(mailbox, config);
     let (address, status) = (address(&seat).await?, seat.status());
@@ -137,7 +137,7 @@ async fn serve(listener: TcpListener, address: Arc<Address>, seat: Seat) {
         tokio::select! {
             () = seat.desk().until(|board| board.is_closed) => break,
             Some(_) = connections.join_next() => {}
-            accepted = listener.accept(), if connections.len() < MOST_CONNECTIONS => match accepted {
+            accepted = listener.accept(), if connections.len() < MAX_CONNECTIONS => match accepted {
                 Ok((stream, _)) => _ = connections.spawn(http::answer(stream, Arc::clone(&address), seat.clone())),
                 // Such as having no file descriptor left, which a tight loop would not cure.
                 Err(_) => tokio::time::sleep(Duration::from_millis(200)).await,

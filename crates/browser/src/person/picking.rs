@@ -11,20 +11,20 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::portrait::portray;
-use super::{Desk, Ending, LONGEST_WAIT, Picks};
+use super::{Ending, Handoff, MAX_WAIT, Picks};
 use crate::builder::Config;
 use crate::fault::{Fault, Result};
-use crate::notice::Mailbox;
+use crate::notice::SessionShared;
 use crate::tab::{Realm, Tab};
 
 /// The pick ends by itself with this many elements.
-const MOST_PICKS: usize = 20;
+const MAX_PICKS: usize = 20;
 /// How long the page may take to remove the shield.
 const LAST_WAIT: Duration = Duration::from_secs(2);
 
 /// A pick under way. Dropping it ends it.
 struct Picking<'a> {
-    desk: &'a Desk,
+    desk: &'a Handoff,
     config: &'a Config,
     ticket: Ticket,
     tab: Arc<Tab>,
@@ -33,7 +33,7 @@ struct Picking<'a> {
 }
 
 pub(crate) async fn pick(
-    mailbox: &Arc<Mailbox>,
+    mailbox: &Arc<SessionShared>,
     config: &Arc<Config>,
     by: Party,
     prompt: Option<&str>,
@@ -67,7 +67,7 @@ pub(crate) async fn pick(
             let is_same_page = desk.read(|board| board.control.is_same_page(ticket));
             if is_same_page { Ending::Interrupted } else { Ending::PageChanged }
         }
-        gathered = tokio::time::timeout(LONGEST_WAIT, gathering) => match gathered {
+        gathered = tokio::time::timeout(MAX_WAIT, gathering) => match gathered {
             Ok(Ok(())) => Ending::Finished,
             Ok(Err(Fault::Navigated | Fault::TabClosed)) => Ending::PageChanged,
             Ok(Err(fault)) => return Err(failed(fault)),
@@ -82,7 +82,7 @@ pub(crate) async fn pick(
 
 impl Picking<'_> {
     async fn begin(&mut self, prompt: &str) -> Result<()> {
-        let request = json!({"ticket": self.ticket, "prompt": prompt, "most": MOST_PICKS});
+        let request = json!({"ticket": self.ticket, "prompt": prompt, "most": MAX_PICKS});
         self.realm.insert(self.tab.top().await?).call::<IgnoredAny, _>("beginPick", request).await.map(drop)
     }
 

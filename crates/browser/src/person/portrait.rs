@@ -23,11 +23,11 @@ use crate::tab::{Realm, Tab};
 
 /// Around the element, in CSS pixels.
 const MARGIN: u32 = 8;
-const MOST_WIDTH: u32 = 640;
-const MOST_HEIGHT: u32 = 480;
-const MOST_BYTES: usize = 180_000;
+const MAX_WIDTH: u32 = 640;
+const MAX_HEIGHT: u32 = 480;
+const MAX_BYTES: usize = 180_000;
 /// The most frames of other origins that are searched for inputs.
-const MOST_FRAMES: usize = 16;
+const MAX_FRAMES: usize = 16;
 const UNCHECKED: &str = "part of it could not be checked for inputs";
 
 /// A picture, or the reason why it is withheld.
@@ -61,7 +61,7 @@ pub(super) async fn portray(
         let unusable = |error: pagehand_sanitize::Error| error.message().to_owned();
         let picture =
             Picture::decode(&bytes, viewport).map_err(unusable)?.crop(area).ok_or("it is out of view")?;
-        let image = picture.encode(MOST_WIDTH, MOST_HEIGHT, MOST_BYTES).map_err(unusable)?;
+        let image = picture.encode(MAX_WIDTH, MAX_HEIGHT, MAX_BYTES).map_err(unusable)?;
         let file = save(&image, &folder.map_err(unusable)?.join("references"));
         Withheld::Ok((file.map_err(|error| format!("it could not be saved: {error}"))?, image))
     });
@@ -91,7 +91,7 @@ async fn photograph(
     let taking = async {
         realm.call::<IgnoredAny, _>("paintPick", false).await?;
         let take = CaptureScreenshotParams { optimize_for_speed: Some(true), ..Default::default() };
-        tab.state().guard(tab.line().call_as(take)).await
+        tab.state().guard(tab.cdp().call_as(take)).await
     };
     let taken = taking.await;
     drop(realm.call::<IgnoredAny, _>("paintPick", true));
@@ -114,7 +114,7 @@ async fn objection(tab: &Tab, top: &Arc<Realm>, area: Rect, secrets: &Secrets) -
     }
 
     let mut waiting = vec![(Arc::clone(top), None, area)];
-    for _ in 0..=MOST_FRAMES {
+    for _ in 0..=MAX_FRAMES {
         let Some((outer, frame, area)) = waiting.pop() else { break };
         let searching = async {
             let mut realm = outer;

@@ -9,10 +9,10 @@ use pagehand_snapshot::Holder;
 use pagehand_snapshot::internal::Party;
 use serde::Serialize;
 
-use super::{Desk, Input, Picks};
+use super::{Handoff, Input, Picks};
 use crate::builder::Config;
-use crate::notice::Mailbox;
-use crate::tab::Viewer;
+use crate::notice::SessionShared;
+use crate::tab::ScreencastReceiver;
 
 /// Where a person sits: it shows the page, takes their input, and lets them take over, pick and hand
 /// back. No method waits for the agent's calls.
@@ -35,7 +35,7 @@ use crate::tab::Viewer;
 /// ```
 #[derive(Clone)]
 pub struct Seat {
-    pub(super) mailbox: Arc<Mailbox>,
+    pub(super) mailbox: Arc<SessionShared>,
     pub(super) config: Arc<Config>,
 }
 
@@ -58,8 +58,8 @@ pub struct PageDialog {
 
 /// The pictures of the current tab as it changes. The browser takes none once this is dropped.
 pub struct Frames {
-    mailbox: Arc<Mailbox>,
-    viewer: Option<Viewer>,
+    mailbox: Arc<SessionShared>,
+    viewer: Option<ScreencastReceiver>,
 }
 
 /// One picture of the viewport. Nothing in it is blanked, so it is for the person alone.
@@ -71,7 +71,7 @@ pub struct Frame {
 }
 
 impl Seat {
-    pub(crate) fn new(mailbox: &Arc<Mailbox>, config: &Arc<Config>) -> Self {
+    pub(crate) fn new(mailbox: &Arc<SessionShared>, config: &Arc<Config>) -> Self {
         mailbox.desk.change(|board| board.is_seated = true);
         Self { mailbox: Arc::clone(mailbox), config: Arc::clone(config) }
     }
@@ -151,7 +151,7 @@ impl Seat {
         Ok(())
     }
 
-    pub(super) fn desk(&self) -> &Desk {
+    pub(super) fn desk(&self) -> &Handoff {
         &self.mailbox.desk
     }
 }

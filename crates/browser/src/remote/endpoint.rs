@@ -18,7 +18,7 @@ use crate::cdp::{Socket, Transport};
 
 /// How long one request or one handshake may take. A hosted service starts a browser meanwhile.
 pub(super) const CONNECT_LIMIT: Duration = Duration::from_secs(30);
-const LONGEST_ANSWER: u64 = 1 << 20;
+const MAX_ANSWER: u64 = 1 << 20;
 
 /// It displays as its scheme, host and port alone, since a key may stand in any other part.
 #[derive(Clone)]
@@ -138,7 +138,7 @@ impl Endpoint {
                 }
                 None => agent.run(request)?,
             };
-            let bytes = response.body_mut().with_config().limit(LONGEST_ANSWER).read_to_vec()?;
+            let bytes = response.body_mut().with_config().limit(MAX_ANSWER).read_to_vec()?;
             Ok((response.status(), serde_json::from_slice(&bytes).unwrap_or_default()))
         };
         send().map_err(|error| match error {

@@ -42,8 +42,9 @@ pub(super) fn capabilities(config: &Config, is_local: bool) -> Value {
 
 impl Lease {
     /// Blocks until the grid has a browser free.
-    pub(super) fn take(grid: &Endpoint, wish: &Value) -> Result<Self, Error> {
-        let (status, answer) = grid.join(&["session"]).request(Method::POST, Some(wish), QUEUE_LIMIT)?;
+    pub(super) fn take(grid: &Endpoint, capabilities: &Value) -> Result<Self, Error> {
+        let (status, answer) =
+            grid.join(&["session"]).request(Method::POST, Some(capabilities), QUEUE_LIMIT)?;
         let value = &answer["value"];
         let Some(id) = value["sessionId"].as_str().filter(|_| status.is_success()) else {
             let words =

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, Weak};
 use chromiumoxide_cdp::cdp::browser_protocol::fetch::{EnableParams, RequestPattern};
 
 use super::Tab;
-use crate::cdp::Line;
+use crate::cdp::CdpSession;
 use crate::lock;
 
 /// No request is held up while there is no live view.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Barrier(Arc<Shared>);
+pub(crate) struct Blocklist(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
@@ -18,7 +18,7 @@ struct Shared {
     tabs: Mutex<Vec<Weak<Tab>>>,
 }
 
-impl Barrier {
+impl Blocklist {
     /// Bars an origin, written with its last slash, in every tab. It is in force once this resolves.
     #[cfg(feature = "live-view")]
     pub(crate) async fn bar(&self, origin: &str) {
@@ -31,7 +31,7 @@ impl Barrier {
         for tab in tabs {
             let frames: Vec<_> = tab.state.read(|state| state.remote_frames.values().cloned().collect());
             calls.extend(
-                frames.iter().chain([&tab.line]).filter_map(|line| Some(line.call(tab.interception()?))),
+                frames.iter().chain([&tab.cdp]).filter_map(|cdp| Some(cdp.call(tab.interception()?))),
             );
         }
         tokio::time::timeout(PATIENCE, futures_util::future::join_all(calls)).await.ok();
@@ -56,8 +56,8 @@ impl Barrier {
 }
 
 impl Tab {
-    pub(super) fn intercept(&self, line: &Line) {
-        self.interception().into_iter().for_each(|interception| line.post(interception));
+    pub(super) fn intercept(&self, cdp: &CdpSession) {
+        self.interception().into_iter().for_each(|interception| cdp.send(interception));
     }
 
     /// Which requests have to pass us: all of them inside a fence, and otherwise those to a live view.

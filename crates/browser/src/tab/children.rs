@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::Tab;
-use crate::cdp::{Line, decode};
+use crate::cdp::{CdpSession, decode};
 use crate::chromium::Detached;
 use crate::fault::Fault;
 
@@ -30,33 +30,32 @@ struct Child {
 
 impl Tab {
     /// A frame is set up as the tab was. A worker is let go.
-    pub(super) fn child_attached(&self, parent: &Line, params: &RawValue) {
+    pub(super) fn child_attached(&self, parent: &CdpSession, params: &RawValue) {
         let Some(attached) = decode::<Attached>(params) else { return };
         if attached.target_info.kind == "iframe" {
             return self.frame_went_remote(parent, attached);
         }
-        let resumed = parent.to(&attached.session_id).call(RunIfWaitingForDebuggerParams {});
+        let resumed = parent.sibling(&attached.session_id).call(RunIfWaitingForDebuggerParams {});
         let parent = parent.clone();
         tokio::spawn(async move {
             resumed.await.ok();
-            parent.post(DetachFromTargetParams { session_id: Some(attached.session_id.into()) });
+            parent.send(DetachFromTargetParams { session_id: Some(attached.session_id.into()) });
         });
     }
 
-    fn frame_went_remote(&self, parent: &Line, Attached { session_id, target_info, .. }: Attached) {
-        let line = parent.to(&session_id);
-        self.prepare(&line);
+    fn frame_went_remote(&self, parent: &CdpSession, Attached { session_id, target_info, .. }: Attached) {
+        let cdp = parent.sibling(&session_id);
+        self.prepare(&cdp);
         self.state.change(|state| {
             state.new_document(target_info.target_id.clone());
-            state.remote_frames.insert(target_info.target_id, line);
+            state.remote_frames.insert(target_info.target_id, cdp);
         });
     }
 
-    pub(super) fn remote_frame_left(&self, parent: &Line, Detached { session_id }: &Detached) {
-        parent.to(session_id).hang_up(&Fault::Navigated);
+    pub(super) fn remote_frame_left(&self, parent: &CdpSession, Detached { session_id }: &Detached) {
+        parent.sibling(session_id).detach(&Fault::Navigated);
         self.state.change(|state| {
-            let left: Vec<_> =
-                state.remote_frames.extract_if(|_, line| line.session() == session_id).collect();
+            let left: Vec<_> = state.remote_frames.extract_if(|_, cdp| cdp.id() == session_id).collect();
             for (frame, _) in left {
                 state.settle.handle(Signal::RequestEnded(&frame), Instant::now());
                 state.new_document(frame);

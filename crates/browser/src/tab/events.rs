@@ -13,14 +13,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::log::LONGEST_LINE;
-use super::{Dialog, Fate, Load, State, Tab};
-use crate::cdp::{Line, Listener, decode};
+use super::log::MAX_LINE;
+use super::{Dialog, Load, State, Tab, TabStatus};
+use crate::cdp::{CdpSession, Listener, decode};
 use crate::event::Event;
 use crate::fault::Fault;
 use crate::notice::Notice;
 
-const MOST_PRIVATE_REQUESTS: usize = 1000;
+const MAX_PRIVATE_REQUESTS: usize = 1000;
 const ABORTED: &str = "net::ERR_ABORTED";
 
 /// The fields of all the events that we read. Each event has a few of them.
@@ -90,19 +90,19 @@ struct Thrown {
 }
 
 impl Listener for Tab {
-    fn event(&self, line: &Line, method: &str, params: &RawValue) {
-        let handle: fn(&Self, &Line, Fields) = match method {
-            "Target.attachedToTarget" => return self.child_attached(line, params),
+    fn event(&self, cdp: &CdpSession, method: &str, params: &RawValue) {
+        let handle: fn(&Self, &CdpSession, Fields) = match method {
+            "Target.attachedToTarget" => return self.child_attached(cdp, params),
             "Target.detachedFromTarget" => {
                 return decode(params)
                     .into_iter()
-                    .for_each(|detached| self.remote_frame_left(line, &detached));
+                    .for_each(|detached| self.remote_frame_left(cdp, &detached));
             }
-            "Inspector.targetCrashed" if line.session() == self.line.session() => {
-                return self.end(Fate::Crashed);
+            "Inspector.targetCrashed" if cdp.id() == self.cdp.id() => {
+                return self.end(TabStatus::Crashed);
             }
-            "Inspector.targetCrashed" => return line.hang_up(&Fault::Navigated),
-            "Page.domContentEventFired" if line.session() == self.line.session() => {
+            "Inspector.targetCrashed" => return cdp.detach(&Fault::Navigated),
+            "Page.domContentEventFired" if cdp.id() == self.cdp.id() => {
                 return self.state.change(State::parsed);
             }
             "Page.windowOpen" => return self.signal(Signal::Announced),
@@ -120,10 +120,9 @@ impl Listener for Tab {
             }
             "Page.frameStoppedLoading" => Self::stopped_loading,
             "Page.frameDetached" => Self::frame_detached,
-            "Page.fileChooserOpened" => |tab, line, event| {
+            "Page.fileChooserOpened" => |tab, cdp, event| {
                 tab.state.change(|state| {
-                    state.chooser =
-                        Some((line.clone(), event.backend_node_id, event.mode == "selectMultiple"))
+                    state.chooser = Some((cdp.clone(), event.backend_node_id, event.mode == "selectMultiple"))
                 });
             },
             "Input.dragIntercepted" => {
@@ -144,11 +143,11 @@ impl Listener for Tab {
             },
             _ => return,
         };
-        decode(params).into_iter().for_each(|fields| handle(self, line, fields));
+        decode(params).into_iter().for_each(|fields| handle(self, cdp, fields));
     }
 
     fn disconnected(&self) {
-        self.end(Fate::Disconnected);
+        self.end(TabStatus::Disconnected);
     }
 }
 
@@ -157,7 +156,11 @@ impl Tab {
         self.state.change(|state| state.settle.handle(signal, Instant::now()));
     }
 
-    fn dialog_opened(&self, _: &Line, Fields { kind, message, default_prompt: default, url, .. }: Fields) {
+    fn dialog_opened(
+        &self,
+        _: &CdpSession,
+        Fields { kind, message, default_prompt: default, url, .. }: Fields,
+    ) {
         let message = self.mailbox.scrub(&message);
         let known = ["confirm", "prompt", "beforeunload"].contains(&kind.as_str());
         let is_private = self.mailbox.desk.is_private();
@@ -166,7 +169,7 @@ impl Tab {
                 .change(|state| state.dialog = Some(Dialog { kind, message, default, url, is_private }));
             return self.mailbox.desk.follow_page();
         }
-        self.line.post(HandleJavaScriptDialogParams::new(!known));
+        self.cdp.send(HandleJavaScriptDialogParams::new(!known));
         self.mailbox.leave(if known {
             Notice::Remark("A dialog in another tab was declined.".to_owned())
         } else {
@@ -174,7 +177,7 @@ impl Tab {
         });
     }
 
-    fn navigation_requested(&self, _: &Line, Fields { frame_id, disposition, url, .. }: Fields) {
+    fn navigation_requested(&self, _: &CdpSession, Fields { frame_id, disposition, url, .. }: Fields) {
         let is_new_tab = matches!(disposition.as_str(), "newTab" | "newWindow");
         if !may_load(&url)
             && !url.starts_with("about:")
@@ -190,7 +193,7 @@ impl Tab {
         }
     }
 
-    fn committed(&self, _: &Line, Fields { kind, frame, .. }: Fields) {
+    fn committed(&self, _: &CdpSession, Fields { kind, frame, .. }: Fields) {
         if frame.id != self.target {
             return self.state.change(|state| state.new_document(frame.id));
         }
@@ -212,7 +215,7 @@ impl Tab {
         self.mailbox.desk.follow_page();
     }
 
-    fn moved_within(&self, _: &Line, Fields { frame_id, url, .. }: Fields) {
+    fn moved_within(&self, _: &CdpSession, Fields { frame_id, url, .. }: Fields) {
         if frame_id == self.target {
             self.mailbox.events.publish(|| Event::Navigation { url: self.reported(&url) });
             self.state.change(|state| state.url = url);
@@ -221,7 +224,7 @@ impl Tab {
         }
     }
 
-    fn stopped_loading(&self, _: &Line, Fields { frame_id, .. }: Fields) {
+    fn stopped_loading(&self, _: &CdpSession, Fields { frame_id, .. }: Fields) {
         if frame_id != self.target {
             self.signal(Signal::RequestEnded(&frame_id));
         } else if self.state.read(|state| state.load.parsing) {
@@ -229,7 +232,7 @@ impl Tab {
         }
     }
 
-    fn frame_detached(&self, _: &Line, Fields { frame_id, reason, .. }: Fields) {
+    fn frame_detached(&self, _: &CdpSession, Fields { frame_id, reason, .. }: Fields) {
         if reason != "swap" {
             self.state.change(|state| state.documents.remove(&frame_id));
         }
@@ -241,7 +244,7 @@ impl Tab {
 
     fn request_started(
         &self,
-        line: &Line,
+        cdp: &CdpSession,
         Fields { kind, frame_id, request_id, loader_id, request, .. }: Fields,
     ) {
         let is_private = self.mailbox.desk.is_private();
@@ -249,7 +252,7 @@ impl Tab {
             true => format!("{} {}", request.method, bare_url(&request.url)),
             false => format!("{} {} {}", request.method, request.url, request.post_data),
         };
-        let is_read = line.session() == self.line.session() || self.config.reach == crate::Reach::All;
+        let is_read = cdp.id() == self.cdp.id() || self.config.reach == crate::Reach::All;
         self.state.change(|state| {
             let signal = match kind.as_str() {
                 "Document" if frame_id == self.target => {
@@ -273,14 +276,14 @@ impl Tab {
                 state.private_requests.push_back(request_id);
                 state
                     .private_requests
-                    .drain(..state.private_requests.len().saturating_sub(MOST_PRIVATE_REQUESTS));
+                    .drain(..state.private_requests.len().saturating_sub(MAX_PRIVATE_REQUESTS));
             } else if request.url.len() < 4096 && !state.private_requests.contains(&request_id) {
                 state.log.request_started(&request_id, request.url);
             }
         });
     }
 
-    fn responded(&self, _: &Line, Fields { kind, frame_id, request_id, response, .. }: Fields) {
+    fn responded(&self, _: &CdpSession, Fields { kind, frame_id, request_id, response, .. }: Fields) {
         let is_private = || self.state.read(|state| state.private_requests.contains(&request_id));
         if response.status >= 400 && !response.url.ends_with("/favicon.ico") && !is_private() {
             self.log(&format!(
@@ -305,7 +308,7 @@ impl Tab {
         }
     }
 
-    fn request_ended(&self, _: &Line, Fields { request_id, error_text, canceled, .. }: Fields) {
+    fn request_ended(&self, _: &CdpSession, Fields { request_id, error_text, canceled, .. }: Fields) {
         let url = self.state.change(|state| {
             if !error_text.is_empty() && state.load.request.as_ref() == Some(&request_id) {
                 state.load.failure = Some(error_text.clone());
@@ -331,18 +334,18 @@ impl Tab {
 
     fn request_paused(
         &self,
-        line: &Line,
+        cdp: &CdpSession,
         Fields { request_id, frame_id, resource_type, request, .. }: Fields,
     ) {
         if !self.is_fenced_off(&request.url) {
-            return line.post(ContinueRequestParams::new(request_id));
+            return cdp.send(ContinueRequestParams::new(request_id));
         }
         let is_page = resource_type == "Document" && frame_id == self.target;
         if is_page {
             self.state.change(|state| state.load.blocked = Some(request.url));
         }
         // An aborted navigation leaves the page as it was, where any other failure would replace it.
-        line.post(FailRequestParams::new(
+        cdp.send(FailRequestParams::new(
             request_id,
             if is_page { ErrorReason::Aborted } else { ErrorReason::BlockedByClient },
         ));
@@ -358,7 +361,7 @@ impl Tab {
         is_stopped
     }
 
-    fn logged(&self, _: &Line, Fields { kind, args, .. }: Fields) {
+    fn logged(&self, _: &CdpSession, Fields { kind, args, .. }: Fields) {
         if matches!(kind.as_str(), "error" | "assert") {
             self.log(&format!(
                 "console.error {}",
@@ -380,14 +383,14 @@ impl Tab {
         let secrets = &self.mailbox.secrets;
         // Past this, a secret that the cut goes through would not be shown anyway.
         let raw = secrets.mask(&raw[..raw.floor_char_boundary(100_000)]);
-        let words = raw.split_whitespace().take(LONGEST_LINE).map(|word| {
+        let words = raw.split_whitespace().take(MAX_LINE).map(|word| {
             match word.find("http").filter(|_| word.contains("://")) {
                 Some(start) => format!("{}{}", &word[..start], clean_url(&word[start..], secrets)),
                 None => word.to_owned(),
             }
         });
-        let line = scrub_line(&words.collect::<Vec<_>>().join(" "), LONGEST_LINE, secrets);
-        self.state.quietly(|state| state.log.add(line));
+        let cdp = scrub_line(&words.collect::<Vec<_>>().join(" "), MAX_LINE, secrets);
+        self.state.quietly(|state| state.log.add(cdp));
     }
 }
 

@@ -57,7 +57,7 @@ impl Tab {
                 [(DispatchMouseEventType::MousePressed, mask), (DispatchMouseEventType::MouseReleased, 0)]
             {
                 let (button, click_count) = (Some(button.clone()), Some(number.into()));
-                events.push(self.line.call(DispatchMouseEventParams {
+                events.push(self.cdp.call(DispatchMouseEventParams {
                     button,
                     buttons: Some(buttons),
                     click_count,
@@ -101,7 +101,7 @@ impl Tab {
                     windows_virtual_key_code: Some(229),
                     ..DispatchKeyEventParams::new(kind)
                 };
-                self.line.post(process(DispatchKeyEventType::RawKeyDown));
+                self.cdp.send(process(DispatchKeyEventType::RawKeyDown));
                 self.call(process(DispatchKeyEventType::KeyUp)).await.map(drop)
             }
         }
@@ -109,7 +109,7 @@ impl Tab {
 
     pub(crate) async fn grip(&self, at: Point) -> Result<Grip<'_>> {
         self.state.quietly(|state| state.drag = None);
-        self.line.post(SetInterceptDragsParams::new(true));
+        self.cdp.send(SetInterceptDragsParams::new(true));
         let grip = Grip { tab: self, at, data: None, is_held: true };
         self.call(grip.event(DispatchMouseEventType::MousePressed)).await?;
         Ok(grip)
@@ -136,13 +136,13 @@ impl Tab {
         };
         let text = stroke.text().map(str::to_owned);
         let commands = command.map(|command| vec![command.to_owned()]);
-        let down = self.line.call(DispatchKeyEventParams {
+        let down = self.cdp.call(DispatchKeyEventParams {
             unmodified_text: text.clone(),
             text,
             commands,
             ..key(kind, stroke, bits)
         });
-        let up = self.line.call(key(DispatchKeyEventType::KeyUp, stroke, bits));
+        let up = self.cdp.call(key(DispatchKeyEventType::KeyUp, stroke, bits));
         self.let_go(modifiers);
         self.state.guard(try_join_all([down, up])).await.map(drop)
     }
@@ -152,7 +152,7 @@ impl Tab {
         let mut bits = 0;
         for modifier in modifiers {
             bits |= modifier.bit();
-            self.line.post(key(DispatchKeyEventType::RawKeyDown, &modifier.stroke(), bits));
+            self.cdp.send(key(DispatchKeyEventType::RawKeyDown, &modifier.stroke(), bits));
         }
         (bits, matches!(modifiers, [Modifier::Control | Modifier::Meta]))
     }
@@ -160,7 +160,7 @@ impl Tab {
     fn let_go(&self, modifiers: &[Modifier]) {
         for (index, modifier) in modifiers.iter().enumerate().rev() {
             let still_held = modifiers[..index].iter().fold(0, |bits, modifier| bits | modifier.bit());
-            self.line.post(key(DispatchKeyEventType::KeyUp, &modifier.stroke(), still_held));
+            self.cdp.send(key(DispatchKeyEventType::KeyUp, &modifier.stroke(), still_held));
         }
     }
 }
@@ -209,10 +209,10 @@ impl Grip<'_> {
 impl Drop for Grip<'_> {
     fn drop(&mut self) {
         if self.is_held {
-            self.tab.line.post(CancelDraggingParams {});
-            self.tab.line.post(self.event(DispatchMouseEventType::MouseReleased));
+            self.tab.cdp.send(CancelDraggingParams {});
+            self.tab.cdp.send(self.event(DispatchMouseEventType::MouseReleased));
         }
-        self.tab.line.post(SetInterceptDragsParams::new(false));
+        self.tab.cdp.send(SetInterceptDragsParams::new(false));
     }
 }
 

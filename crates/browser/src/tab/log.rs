@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
-const MOST_LINES: usize = 50;
-pub(super) const LONGEST_LINE: usize = 300;
-const MOST_REQUESTS: usize = 1000;
+const MAX_LINES: usize = 50;
+pub(super) const MAX_LINE: usize = 300;
+const MAX_REQUESTS: usize = 1000;
 
 #[derive(Default)]
 pub(crate) struct Log {
@@ -21,13 +21,13 @@ impl Log {
             Some((last, count)) if *last == line => *count += 1,
             _ => self.lines.push_back((line, 1)),
         }
-        if self.lines.len() > MOST_LINES {
+        if self.lines.len() > MAX_LINES {
             self.dropped += self.lines.pop_front().map_or(0, |(_, count)| count);
         }
     }
 
     pub(super) fn request_started(&mut self, id: &str, url: String) {
-        if self.requests.len() >= MOST_REQUESTS {
+        if self.requests.len() >= MAX_REQUESTS {
             self.requests.clear();
         }
         self.requests.insert(id.to_owned(), url);
@@ -40,7 +40,7 @@ impl Log {
     /// The oldest first.
     pub(crate) fn lines(&self) -> Vec<String> {
         let dropped = (self.dropped > 0)
-            .then(|| format!("[unread: {} older lines, past the limit of {MOST_LINES}]", self.dropped));
+            .then(|| format!("[unread: {} older lines, past the limit of {MAX_LINES}]", self.dropped));
         let lines = self
             .lines
             .iter()

@@ -13,10 +13,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Watch;
-use super::unseen::Unseen;
+use super::SharedState;
+use super::unseen::CdpFacts;
 use crate::builder::{Config, Reach, Source};
-use crate::cdp::Line;
+use crate::cdp::CdpSession;
 use crate::fault::{Fault, Result};
 
 /// Each realm has this many bits of keys to itself, so a key tells which realm holds its element.
@@ -39,10 +39,10 @@ static SCRIPT: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub(crate) struct Realm {
-    pub(super) line: Line,
-    pub(super) state: Watch,
+    pub(super) cdp: CdpSession,
+    pub(super) state: SharedState,
     pub(super) context: ExecutionContextId,
-    pub(super) unseen: Mutex<Unseen>,
+    pub(super) unseen: Mutex<CdpFacts>,
     collector: RemoteObjectId,
     serial: u64,
     frame: String,
@@ -74,10 +74,10 @@ struct Thrown {
 
 impl Realm {
     pub(super) async fn install(
-        line: &Line,
+        cdp: &CdpSession,
         frame: &str,
         parent: Option<(Arc<Self>, Key)>,
-        state: &Watch,
+        state: &SharedState,
         config: &Config,
     ) -> Result<Self> {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
@@ -88,34 +88,24 @@ impl Realm {
             world_name: Some(WORLD.to_owned()),
             ..CreateIsolatedWorldParams::new(frame.to_owned())
         };
-        let context = state.guard(line.call(world)).await?.execution_context_id;
+        let context = state.guard(cdp.call(world)).await?.execution_context_id;
         let options = json!({
         "firstKey": serial << KEY_BITS,
         "entersClosedRoots": config.reach == Reach::All,
         "seesAllSheets": matches!(config.source, Source::Launch),
         });
-        let create = line.call_as(CallFunctionOnParams {
+        let create = cdp.call_as(CallFunctionOnParams {
             execution_context_id: Some(context),
             arguments: Some(vec![CallArgument { value: Some(options), ..Default::default() }]),
             ..CallFunctionOnParams::new(SCRIPT.as_str())
         });
         let collector = Called::into_result(state.guard(create).await?)?.object_id.ok_or(Fault::Navigated)?;
-        let (line, state, frame) = (line.clone(), state.clone(), frame.to_owned());
-        Ok(Self {
-            line,
-            state,
-            context,
-            unseen: Mutex::default(),
-            collector,
-            serial,
-            frame,
-            document,
-            parent,
-        })
+        let (cdp, state, frame) = (cdp.clone(), state.clone(), frame.to_owned());
+        Ok(Self { cdp, state, context, unseen: Mutex::default(), collector, serial, frame, document, parent })
     }
 
-    pub(crate) fn line(&self) -> &Line {
-        &self.line
+    pub(crate) fn cdp(&self) -> &CdpSession {
+        &self.cdp
     }
 
     pub(super) fn frame(&self) -> &str {
@@ -177,7 +167,7 @@ impl Realm {
             depth: Some(0),
             ..Default::default()
         };
-        self.state.guard(self.line.call_as::<Described, _>(describe)).await?.node.frame_id.ok_or(Fault::Gone)
+        self.state.guard(self.cdp.call_as::<Described, _>(describe)).await?.node.frame_id.ok_or(Fault::Gone)
     }
 
     fn send(
@@ -189,7 +179,7 @@ impl Realm {
         let values =
             [json!(name), input].map(|value| CallArgument { value: Some(value), ..Default::default() });
         let handles = nodes.into_iter().map(|object_id| CallArgument { object_id, ..Default::default() });
-        let call = self.line.call_as(CallFunctionOnParams {
+        let call = self.cdp.call_as(CallFunctionOnParams {
             object_id: Some(self.collector.clone()),
             arguments: Some(values.into_iter().chain(handles).collect()),
             await_promise: Some(true),

@@ -18,18 +18,18 @@ use crate::lock;
 
 const QUALITY: i64 = 80;
 /// Of a picture's longer side.
-const MOST_PIXELS: i64 = 2560;
+const MAX_PIXELS: i64 = 2560;
 
 /// The screencast, which runs only while there is a viewer.
 #[derive(Default)]
 pub(super) struct Screen {
     viewers: Mutex<usize>,
-    latest: watch::Sender<Option<Arc<Shot>>>,
+    latest: watch::Sender<Option<Arc<ScreencastFrame>>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Shot {
+pub(crate) struct ScreencastFrame {
     /// A JPEG, in Base64.
     pub(crate) data: String,
     pub(crate) metadata: Metadata,
@@ -44,13 +44,13 @@ pub(crate) struct Metadata {
 }
 
 /// One reader of a tab's pictures. It does not keep the tab open.
-pub(crate) struct Viewer {
+pub(crate) struct ScreencastReceiver {
     tab: Weak<Tab>,
-    shots: watch::Receiver<Option<Arc<Shot>>>,
+    shots: watch::Receiver<Option<Arc<ScreencastFrame>>>,
 }
 
 impl Tab {
-    pub(crate) fn view(&self) -> Viewer {
+    pub(crate) fn view(&self) -> ScreencastReceiver {
         let mut viewers = lock(&self.screen.viewers);
         *viewers += 1;
         if *viewers == 1 {
@@ -59,7 +59,7 @@ impl Tab {
         }
         let mut shots = self.screen.latest.subscribe();
         shots.mark_changed();
-        Viewer { tab: Weak::clone(&self.own), shots }
+        ScreencastReceiver { tab: Weak::clone(&self.own), shots }
     }
 
     /// Chromium refuses to start between two documents, so each new one is a reason to ask again.
@@ -70,22 +70,22 @@ impl Tab {
         }
     }
 
-    pub(super) fn shown(&self, shot: Shot) {
-        self.line.post(ScreencastFrameAckParams::new(shot.session_id));
+    pub(super) fn shown(&self, shot: ScreencastFrame) {
+        self.cdp.send(ScreencastFrameAckParams::new(shot.session_id));
         self.screen.latest.send_replace(Some(Arc::new(shot)));
     }
 
     /// Brings its window to the front, even from being minimised.
     pub(crate) fn raise(&self) {
-        let line = self.line.clone();
+        let cdp = self.cdp.clone();
         tokio::spawn(async move {
-            if let Ok(window) = line.call(GetWindowForTargetParams::default()).await
+            if let Ok(window) = cdp.call(GetWindowForTargetParams::default()).await
                 && window.bounds.window_state == Some(WindowState::Minimized)
             {
                 let normal = Bounds { window_state: Some(WindowState::Normal), ..Bounds::default() };
-                line.call(SetWindowBoundsParams::new(window.window_id, normal)).await.ok();
+                cdp.call(SetWindowBoundsParams::new(window.window_id, normal)).await.ok();
             }
-            line.post(BringToFrontParams {});
+            cdp.send(BringToFrontParams {});
         });
     }
 
@@ -93,12 +93,12 @@ impl Tab {
     /// dismissed unread, since it may repeat what they typed.
     pub(crate) fn change_hands(&self, holder: Holder) {
         let frames: Vec<_> = self.state.read(|state| state.remote_frames.values().cloned().collect());
-        for line in frames.iter().chain([&self.line]) {
-            line.post(SetInterceptFileChooserDialogParams::new(holder != Holder::Person));
+        for cdp in frames.iter().chain([&self.cdp]) {
+            cdp.send(SetInterceptFileChooserDialogParams::new(holder != Holder::Person));
         }
         let is_theirs = |dialog: &mut super::Dialog| holder == Holder::Agent && dialog.is_private;
         if self.state.change(|state| state.dialog.take_if(is_theirs)).is_some() {
-            self.line.post(HandleJavaScriptDialogParams::new(false));
+            self.cdp.send(HandleJavaScriptDialogParams::new(false));
         }
     }
 
@@ -110,23 +110,23 @@ impl Tab {
     }
 
     fn start_screencast(&self) {
-        self.line.post(StartScreencastParams {
+        self.cdp.send(StartScreencastParams {
             format: Some(StartScreencastFormat::Jpeg),
             quality: Some(QUALITY),
-            max_width: Some(MOST_PIXELS),
-            max_height: Some(MOST_PIXELS),
+            max_width: Some(MAX_PIXELS),
+            max_height: Some(MAX_PIXELS),
             ..Default::default()
         });
     }
 }
 
-impl Viewer {
+impl ScreencastReceiver {
     pub(crate) fn is_of(&self, tab: &Arc<Tab>) -> bool {
         self.tab.as_ptr() == Arc::as_ptr(tab)
     }
 
     /// There is none once the tab has gone.
-    pub(crate) async fn next(&mut self) -> Option<Arc<Shot>> {
+    pub(crate) async fn next(&mut self) -> Option<Arc<ScreencastFrame>> {
         loop {
             self.shots.changed().await.ok()?;
             if let Some(shot) = self.shots.borrow_and_update().clone() {
@@ -136,13 +136,13 @@ impl Viewer {
     }
 }
 
-impl Drop for Viewer {
+impl Drop for ScreencastReceiver {
     fn drop(&mut self) {
         let Some(tab) = self.tab.upgrade() else { return };
         let mut viewers = lock(&tab.screen.viewers);
         *viewers -= 1;
         if *viewers == 0 {
-            tab.line.post(StopScreencastParams {});
+            tab.cdp.send(StopScreencastParams {});
         }
     }
 }

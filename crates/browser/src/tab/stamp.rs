@@ -12,20 +12,20 @@ use crate::fault::Result;
 ///
 /// It must be taken before the capture that it goes with, and in the same step of an action.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Stamp(Option<String>);
+pub(crate) struct LayoutRevision(Option<String>);
 
 impl Realm {
     /// Its first message is sent at once.
-    pub(crate) fn stamp(&self) -> impl Future<Output = Result<Stamp>> {
-        self.line.post(EnableParams::default());
+    pub(crate) fn stamp(&self) -> impl Future<Output = Result<LayoutRevision>> {
+        self.cdp.send(EnableParams::default());
         let flushed = self.call::<IgnoredAny, _>("flush", 0);
         async {
             // Chromium answers for the counts by interrupting the page, ahead of what was sent before.
             flushed.await?;
-            let metrics = self.state.guard(self.line.call(GetMetricsParams {})).await?.metrics;
+            let metrics = self.state.guard(self.cdp.call(GetMetricsParams {})).await?.metrics;
             let count = |name| metrics.iter().find(|metric| metric.name == name).map(|metric| metric.value);
             let counts = count("RecalcStyleCount").zip(count("LayoutCount"));
-            Ok(Stamp(counts.map(|(styles, layouts)| format!("{styles} {layouts}"))))
+            Ok(LayoutRevision(counts.map(|(styles, layouts)| format!("{styles} {layouts}"))))
         }
     }
 

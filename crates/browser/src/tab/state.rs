@@ -9,15 +9,15 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 use super::log::Log;
-use crate::cdp::Line;
+use crate::cdp::CdpSession;
 use crate::fault::{Fault, Result};
 
 /// A tab's state, and the means to wait for a change in it.
 #[derive(Clone)]
-pub(crate) struct Watch(pub(super) Arc<watch::Sender<State>>);
+pub(crate) struct SharedState(pub(super) Arc<watch::Sender<State>>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum TabStatus {
     Open,
     Closed,
     Crashed,
@@ -51,7 +51,7 @@ pub(crate) struct Load {
 }
 
 pub(crate) struct State {
-    pub(crate) fate: Fate,
+    pub(crate) status: TabStatus,
     pub(crate) settle: Settle,
     pub(crate) url: String,
     pub(crate) load: Load,
@@ -60,7 +60,7 @@ pub(crate) struct State {
     pub(crate) in_background: bool,
     pub(crate) log: Log,
     /// The file input that last asked for files, with the session that it is in.
-    pub(crate) chooser: Option<(Line, i64, bool)>,
+    pub(crate) chooser: Option<(CdpSession, i64, bool)>,
     pub(crate) drag: Option<Value>,
     /// The names of running downloads, by their ids.
     pub(crate) downloads: HashMap<String, String>,
@@ -75,7 +75,7 @@ pub(crate) struct State {
     pub(super) documents: HashMap<String, u64>,
     pub(super) last_document: u64,
     /// The sessions of the frames that run in other processes.
-    pub(super) remote_frames: HashMap<String, Line>,
+    pub(super) remote_frames: HashMap<String, CdpSession>,
 }
 
 impl Load {
@@ -92,16 +92,16 @@ impl State {
 
     /// Why the page cannot be spoken to now.
     pub(crate) fn interruption(&self) -> Option<Fault> {
-        match self.fate {
-            Fate::Open => self.dialog.as_ref().map(|_| Fault::Dialog),
-            Fate::Closed => Some(Fault::TabClosed),
-            Fate::Crashed => Some(Fault::Crashed),
-            Fate::Disconnected => Some(Fault::Disconnected),
+        match self.status {
+            TabStatus::Open => self.dialog.as_ref().map(|_| Fault::Dialog),
+            TabStatus::Closed => Some(Fault::TabClosed),
+            TabStatus::Crashed => Some(Fault::Crashed),
+            TabStatus::Disconnected => Some(Fault::Disconnected),
         }
     }
 }
 
-impl Watch {
+impl SharedState {
     pub(crate) fn read<T>(&self, look: impl FnOnce(&State) -> T) -> T {
         look(&self.0.borrow())
     }

@@ -20,7 +20,7 @@ use crate::fault::{Fault, Result};
 use crate::lock;
 
 /// How many listening elements, or top elements of shadow roots, are looked at.
-const MOST_NODES: usize = 20_000;
+const MAX_NODES: usize = 20_000;
 const NODES_PER_CALL: usize = 1000;
 
 /// The search also looks for its query in every text and attribute. That takes no time in one that is
@@ -28,7 +28,7 @@ const NODES_PER_CALL: usize = 1000;
 static SHADOW_TOPS: LazyLock<String> = LazyLock::new(|| format!(":host > /*{}*/ *", "~".repeat(2000)));
 
 #[derive(Default)]
-pub(super) struct Unseen {
+pub(super) struct CdpFacts {
     listening: BTreeSet<i64>,
     /// How many results of the search for shadow roots were known to lie in no closed root of ours.
     other_results: i64,
@@ -38,7 +38,7 @@ pub(super) struct Unseen {
     /// The page's own handle of its `document`.
     document: Option<RemoteObjectId>,
     /// How often the collector has been told something new.
-    lessons: u64,
+    revision: u64,
 }
 
 impl Realm {
@@ -65,12 +65,12 @@ impl Realm {
             depth: Some(-1),
             pierce: Some(true),
         };
-        let Listeners { listeners } = self.state.guard(self.line.call_as(ask)).await?;
+        let Listeners { listeners } = self.state.guard(self.cdp.call_as(ask)).await?;
         let found =
             clickable(listeners.iter().filter_map(|own| Some((own.backend_node_id?, own.event.as_str()))));
-        let all: BTreeSet<i64> = found.iter().copied().take(MOST_NODES).collect();
+        let all: BTreeSet<i64> = found.iter().copied().take(MAX_NODES).collect();
         lock(&self.unseen).is_informed = true;
-        self.note_limit("click listeners past the limit of 20000", found.len() > MOST_NODES);
+        self.note_limit("click listeners past the limit of 20000", found.len() > MAX_NODES);
         let new: Vec<i64> = match &lock(&self.unseen).listening {
             known if *known == all => return Ok(()),
             known => all.difference(known).copied().collect(),
@@ -85,7 +85,7 @@ impl Realm {
         self.call::<IgnoredAny, _>("listening", json!({"all": all, "introduced": []})).await?;
         let mut unseen = lock(&self.unseen);
         unseen.listening = all;
-        unseen.lessons += 1;
+        unseen.revision += 1;
         Ok(())
     }
 
@@ -100,7 +100,7 @@ impl Realm {
         if let Some(known) = lock(&self.unseen).document.clone() {
             return Ok(known);
         }
-        let page: Evaluated = self.state.guard(self.line.call_as(EvaluateParams::new("document"))).await?;
+        let page: Evaluated = self.state.guard(self.cdp.call_as(EvaluateParams::new("document"))).await?;
         let page = page.result.object_id.ok_or(Fault::Navigated)?;
         lock(&self.unseen).document = Some(page.clone());
         Ok(page)
@@ -115,8 +115,8 @@ impl Realm {
     }
 
     /// Rises whenever the collector is told of other listeners or closed roots.
-    pub(crate) fn lessons(&self) -> u64 {
-        lock(&self.unseen).lessons
+    pub(crate) fn revision(&self) -> u64 {
+        lock(&self.unseen).revision
     }
 
     /// A root that holds only text has no top element. Its host looks empty, yet takes up room.
@@ -125,7 +125,7 @@ impl Realm {
             let Ok(handle) = self.handle(key).await else { continue };
             let describe =
                 dom::DescribeNodeParams { object_id: Some(handle), depth: Some(0), ..Default::default() };
-            let described: serde_json::Value = self.state.guard(self.line.call_as(describe)).await?;
+            let described: serde_json::Value = self.state.guard(self.cdp.call_as(describe)).await?;
             let root = &described["node"]["shadowRoots"][0];
             if let Some(node) = root["backendNodeId"].as_i64().filter(|_| root["shadowRootType"] == "closed")
             {
@@ -142,10 +142,10 @@ impl Realm {
     /// The search finds the top elements of every shadow root, closed ones too. Only when it finds
     /// more than the collector knows of is each of them looked at.
     async fn search_shadow_tops(&self) -> Result<()> {
-        self.line.post(dom::EnableParams::default());
+        self.cdp.send(dom::EnableParams::default());
         let found = async {
             let search =
-                self.state.guard(self.line.call(dom::PerformSearchParams::new(&*SHADOW_TOPS))).await?;
+                self.state.guard(self.cdp.call(dom::PerformSearchParams::new(&*SHADOW_TOPS))).await?;
             let surplus = async || {
                 Ok::<_, Fault>(
                     search.result_count - self.call::<i64, _>("shadowTops", search.result_count).await?,
@@ -156,21 +156,21 @@ impl Realm {
             }
             self.note_limit(
                 "closed shadow roots, if any, past the limit of 20000 elements",
-                search.result_count > MOST_NODES as i64,
+                search.result_count > MAX_NODES as i64,
             );
             // Results can be named only once the document has been, which discards the first search.
-            self.line.post(dom::GetDocumentParams { depth: Some(0), pierce: None });
+            self.cdp.send(dom::GetDocumentParams { depth: Some(0), pierce: None });
             let search =
-                self.state.guard(self.line.call(dom::PerformSearchParams::new(&*SHADOW_TOPS))).await?;
+                self.state.guard(self.cdp.call(dom::PerformSearchParams::new(&*SHADOW_TOPS))).await?;
             if search.result_count == 0 {
                 return Ok(());
             }
             let results = dom::GetSearchResultsParams::new(
                 search.search_id.clone(),
                 0,
-                search.result_count.min(MOST_NODES as i64),
+                search.result_count.min(MAX_NODES as i64),
             );
-            for nodes in self.state.guard(self.line.call(results)).await?.node_ids.chunks(NODES_PER_CALL) {
+            for nodes in self.state.guard(self.cdp.call(results)).await?.node_ids.chunks(NODES_PER_CALL) {
                 let nodes =
                     nodes.iter().map(|&node| ResolveNodeParams { node_id: Some(node), ..Default::default() });
                 self.introduce("closedRoots", json!(0), nodes).await?;
@@ -181,7 +181,7 @@ impl Realm {
         };
         let found = found.await;
         // While it is on, every change to a node that it has named is sent to us.
-        self.line.post(dom::DisableParams {});
+        self.cdp.send(dom::DisableParams {});
         found
     }
 
@@ -205,13 +205,13 @@ impl Realm {
             ..node
         };
         let resolving: Vec<_> =
-            nodes.map(|node| self.line.call_as::<Resolved, _>(in_our_world(node))).collect();
+            nodes.map(|node| self.cdp.call_as::<Resolved, _>(in_our_world(node))).collect();
         let resolved = self.state.guard(async { Ok(join_all(resolving).await) }).await?;
         let handles: Vec<Option<RemoteObjectId>> =
             resolved.into_iter().map(|node| node.ok()?.object.object_id).collect();
-        lock(&self.unseen).lessons += 1;
+        lock(&self.unseen).revision += 1;
         let told = self.call_with::<IgnoredAny, _>(call, input, handles);
-        self.line.post(ReleaseObjectGroupParams::new(group));
+        self.cdp.send(ReleaseObjectGroupParams::new(group));
         told.await.map(drop)
     }
 

@@ -9,12 +9,12 @@ use pagehand_sanitize::{Error, ErrorKind};
 
 /// The default leaves nothing out.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Offer {
+pub(crate) struct ActionFilter {
     /// The names of actions.
     left_out: Arc<BTreeSet<String>>,
 }
 
-impl Offer {
+impl ActionFilter {
     pub(super) fn only(&self, tools: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         Ok(self.leaving_out(&(&every_action() - &actions_of(tools)?)))
     }

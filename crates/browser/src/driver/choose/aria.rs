@@ -11,20 +11,20 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{Choice, MOST_LISTED, options_of, pairs};
+use super::{Choice, MAX_LISTED, options_of, pairs};
 use crate::driver::Driver;
 use crate::driver::effects::sent;
 use crate::driver::fill::{Field, Kind, ReadBack};
 use crate::driver::pointer::Intent;
-use crate::driver::resolve::Found;
+use crate::driver::resolve::Element;
 use crate::driver::scroll::Scroller;
 use crate::fault::{Fault, Result};
 
 /// A list, and what has been done to it so far.
 struct Widget {
-    list: Found,
+    list: Element,
     /// The field that filters its options.
-    search: Option<Found>,
+    search: Option<Element>,
     origin: String,
     opened: bool,
     /// Whether it says that it takes several options.
@@ -48,8 +48,8 @@ struct Traits {
 impl Driver {
     pub(super) async fn select_aria(
         &mut self,
-        list: Found,
-        search: Option<Found>,
+        list: Element,
+        search: Option<Element>,
         field: &Field,
         wanted: &[String],
     ) -> Result<Result<Draft, Error>> {
@@ -145,7 +145,7 @@ impl Driver {
         Ok(options)
     }
 
-    async fn close_list(&mut self, list: &Found) -> Result<()> {
+    async fn close_list(&mut self, list: &Element) -> Result<()> {
         if !is_open(list).await? {
             return Ok(());
         }
@@ -166,14 +166,14 @@ impl Driver {
         }
     }
 
-    async fn search_text(&self, search: &Found) -> Result<String> {
+    async fn search_text(&self, search: &Element) -> Result<String> {
         let cleared = !self.fields.withholds(search.key());
         let input = json!({"key": search.key(), "expected": "", "cleared": cleared});
         let held: Option<ReadBack> = search.realm.call("readBack", input).await?;
         Ok(held.and_then(|held| held.content).unwrap_or_default())
     }
 
-    async fn search_for(&mut self, search: &mut Found, text: &str) -> Result<()> {
+    async fn search_for(&mut self, search: &mut Element, text: &str) -> Result<()> {
         self.renew(search).await?;
         self.focus(search, true).await?;
         self.type_into(search, Kind::Line, text).await?;
@@ -197,7 +197,7 @@ impl Driver {
     /// A long list may draw only the options in view.
     async fn scroll_through(
         &mut self,
-        found: &Found,
+        found: &Element,
         mut options: Vec<Choice>,
         wanted: &str,
         seen: &mut Vec<Choice>,
@@ -217,7 +217,7 @@ impl Driver {
             }
             to = "down";
             options = options_of(found, true).await?;
-            seen.extend(options.iter().take(MOST_LISTED).cloned());
+            seen.extend(options.iter().take(MAX_LISTED).cloned());
         }
         Ok(options)
     }
@@ -242,10 +242,10 @@ async fn check_choices(widget: &Widget, remarks: &mut Draft) -> Result<Result<()
     Ok(Ok(()))
 }
 
-async fn is_open(list: &Found) -> Result<bool> {
+async fn is_open(list: &Element) -> Result<bool> {
     list.realm.call("isOpen", list.key()).await
 }
 
-async fn shows_token(list: &Found, label: &str) -> Result<bool> {
+async fn shows_token(list: &Element, label: &str) -> Result<bool> {
     list.realm.call("showsToken", json!({"key": list.key(), "label": label})).await
 }

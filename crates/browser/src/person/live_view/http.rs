@@ -13,8 +13,8 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use super::Address;
 use crate::person::Seat;
 
-const LONGEST_HEAD: usize = 32 << 10;
-const LONGEST_MESSAGE: usize = 1 << 20;
+const MAX_HEAD: usize = 32 << 10;
+const MAX_MESSAGE: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(5);
 const FILES: [(&str, &str, &str); 3] = [
     ("", "text/html", include_str!("view.html")),
@@ -38,8 +38,8 @@ pub(super) async fn answer(mut stream: TcpStream, address: Arc<Address>, seat: S
             );
             stream.write_all(head.as_bytes()).await?;
             let limits = WebSocketConfig::default()
-                .max_message_size(Some(LONGEST_MESSAGE))
-                .max_frame_size(Some(LONGEST_MESSAGE));
+                .max_message_size(Some(MAX_MESSAGE))
+                .max_frame_size(Some(MAX_MESSAGE));
             let _watching = Arc::clone(&address.watchers);
             super::relay::relay(
                 WebSocketStream::from_raw_socket(stream, Role::Server, Some(limits)).await,
@@ -66,7 +66,7 @@ pub(super) async fn answer(mut stream: TcpStream, address: Arc<Address>, seat: S
 
 async fn read_request(stream: &mut TcpStream, address: &Address) -> io::Result<Option<Route>> {
     let mut head = Vec::with_capacity(2048);
-    while head.len() < LONGEST_HEAD && stream.read_buf(&mut head).await? > 0 {
+    while head.len() < MAX_HEAD && stream.read_buf(&mut head).await? > 0 {
         let mut headers = [httparse::EMPTY_HEADER; 64];
         let mut request = httparse::Request::new(&mut headers);
         match request.parse(&head) {
