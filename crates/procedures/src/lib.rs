@@ -37,6 +37,7 @@
 //! ```
 
 mod action;
+pub mod arguments;
 mod file;
 mod keys;
 mod limits;
@@ -47,6 +48,7 @@ mod procedure;
 mod recording;
 mod replay;
 mod schema;
+mod setters;
 mod step;
 mod store;
 mod template;
@@ -56,12 +58,9 @@ pub use pagehand_sanitize as sanitize;
 pub use pagehand_sanitize::{Error, ErrorKind};
 pub use pagehand_snapshot::Locator;
 
-pub use self::action::{
-    Action, Back, Batch, Button, By, Click, Close, Dialog, Direction, Drag, EditProcedure, Fill, Forms,
-    Forward, Handoff, History, Hover, Links, Logs, Open, Pick, Press, Read, Reload, Resume, RunProcedure,
-    Screenshot, Scroll, Select, Snapshot, TabOp, Tabs, Target, Upload, Wait,
-};
-pub use self::modifier::Modifier;
+pub use self::action::{Action, By, Target};
+#[doc(inline)]
+pub use self::arguments::*;
 pub use self::procedure::{Param, Procedure, ProcedureBuilder};
 pub use self::replay::{Order, Replay, StepResult, Transcript};
 pub use self::step::Step;
@@ -73,6 +72,7 @@ pub use self::tools::Tool;
 /// What the other pagehand crates share. It is no part of the public API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::action::ActionRef;
     pub use crate::keys::{Chord, KeyStroke};
     pub use crate::recording::Recording;
 

@@ -13,6 +13,7 @@ use serde_json::Value;
 use self::expand::expand_steps;
 pub use self::param::Param;
 use self::param::check_params;
+use crate::arguments::Arguments;
 use crate::loose::Strings;
 use crate::mistake::{check_length, excerpt, invalid, unknown};
 use crate::step::{self, Place};

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use pagehand_sanitize::{Secrets, clean_url, parse_address};
 use pagehand_snapshot::Refs;
 
+use crate::arguments::InHistory;
 use crate::{Action, By, Step, Target};
 
 const MOST_STEPS: usize = 1000;
@@ -42,48 +43,34 @@ impl Recording {
         dropped.into_iter().chain(self.lines.iter().cloned()).collect()
     }
 
-    /// An action as a step for another day: with locators for refs, and placeholders for secrets.
-    /// Those that only serve to find refs, or to look, are no steps.
+    /// The action as a step that can be replayed in another session: with locators for refs, and placeholders
+    /// for secrets. `None` if the history omits such an action, or a ref is unknown.
     pub fn durable(action: &Action, refs: &Refs, secrets: &Secrets) -> Option<Action> {
         let mut step = action.clone();
-        let mask = |text: &mut String| *text = secrets.mask(text).into_owned();
-        match &mut step {
-            Action::Snapshot(_)
-            | Action::Forms(_)
-            | Action::Screenshot(_)
-            | Action::Logs(_)
-            | Action::Close(_)
-            | Action::Handoff(_)
-            | Action::Resume(_)
-            | Action::Pick(_) => return None,
-            // A step reads all of the chunks at once.
-            Action::Read(read) if read.offset > 0 => return None,
-            Action::Links(links) if links.offset > 0 => return None,
-            Action::Open(open) => open.url = storable_url(&open.url, secrets),
-            Action::Tabs(tabs) => tabs.url = tabs.url.as_deref().map(|url| storable_url(url, secrets)),
-            Action::Fill(fill) => mask(&mut fill.value),
-            Action::Select(select) => select.options.iter_mut().for_each(mask),
-            Action::Dialog(dialog) => dialog.text.iter_mut().for_each(mask),
-            Action::Read(read) => read.find.iter_mut().for_each(mask),
-            Action::Links(links) => links.filter.iter_mut().for_each(mask),
-            Action::Wait(wait) => wait.text.iter_mut().for_each(mask),
-            Action::Scroll(scroll) => scroll.until.iter_mut().for_each(mask),
-            _ => {}
+        if step.arguments_mut().mask_for_history(secrets) == InHistory::Omitted {
+            return None;
         }
         for target in step.targets_mut() {
-            let role = target.wanted_role().map(str::to_owned);
-            let durable = match target.by() {
+            *target = match target.by() {
                 By::Ref(reference) => Target::locator(refs.locator(*reference)?),
-                By::Text(text) => role.into_iter().fold(Target::text(secrets.mask(text)), Target::role),
-                _ => continue,
+                By::Text(text) => match target.wanted_role() {
+                    Some(role) => Target::text(secrets.mask(text)).role(role),
+                    None => Target::text(secrets.mask(text)),
+                },
+                By::Selector(_) | By::Locator(_) => continue,
             };
-            *target = durable;
         }
         Some(step)
     }
 }
 
-fn storable_url(address: &str, secrets: &Secrets) -> String {
+/// Replaces each secret in `text` by its placeholder.
+pub(crate) fn mask(text: &mut String, secrets: &Secrets) {
+    *text = secrets.mask(text).into_owned();
+}
+
+/// An address without its credentials, tokens and secrets. A `data:` URL stays whole, apart from secrets.
+pub(crate) fn storable_url(address: &str, secrets: &Secrets) -> String {
     match parse_address(address) {
         Ok(url) if url.scheme() != "data" => clean_url(url.as_str(), secrets),
         _ => secrets.mask(address).into_owned(),
@@ -102,9 +89,9 @@ mod tests {
         let mut recording = Recording::default();
         for step in steps {
             let action = Action::parse("browse", step).unwrap();
-            Recording::durable(&action, &Refs::new(), &secrets)
-                .into_iter()
-                .for_each(|step| recording.record(step));
+            if let Some(step) = Recording::durable(&action, &Refs::new(), &secrets) {
+                recording.record(step);
+            }
         }
         recording.lines()
     }

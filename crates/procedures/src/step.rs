@@ -9,13 +9,9 @@ use serde_json::Value;
 #[cfg(test)]
 pub(crate) use self::parse::Repeat;
 pub(crate) use self::parse::{parse_list, schemas, shape_list};
-use crate::action::is_default;
+use crate::action::{Usage, is_default, usage_of};
 use crate::mistake::invalid;
 use crate::{Action, Target, limits, template};
-
-/// Actions that run steps, list them or wait for a person's pick. None can be a step.
-const NOT_STEPS: [&str; 6] =
-    ["batch", "history", "pick", "store_procedure", "run_procedure", "edit_procedure"];
 
 /// An action or a repeat, either of which may be optional. Its strings are literal.
 ///
@@ -189,11 +185,13 @@ fn validate_body(body: &Body) -> Result<(), Error> {
         Body::Act(action) => {
             check_is_step(action.name())?;
             action.validate()?;
-            action.address().map_or(Ok(()), |address| parse_address(address).map(drop))
+            if let Some(address) = action.arguments().address() {
+                parse_address(address)?;
+            }
+            Ok(())
         }
-        Body::Repeat { times: 1..=limits::ROUNDS, next, .. } => {
-            next.as_ref().map_or(Ok(()), Target::validate)
-        }
+        Body::Repeat { times: 1..=limits::ROUNDS, next: Some(next), .. } => next.validate(),
+        Body::Repeat { times: 1..=limits::ROUNDS, next: None, .. } => Ok(()),
         Body::Repeat { .. } => {
             Err(invalid(format!("times must be a whole number from 1 to {}.", limits::ROUNDS)))
         }
@@ -201,7 +199,7 @@ fn validate_body(body: &Body) -> Result<(), Error> {
 }
 
 fn check_is_step(name: &str) -> Result<(), Error> {
-    if NOT_STEPS.contains(&name) {
+    if usage_of(name) == Some(Usage::Standalone) {
         return Err(invalid(format!("{name} cannot be a step. Call it by itself.")));
     }
     Ok(())

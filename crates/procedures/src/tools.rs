@@ -1,10 +1,8 @@
 //! The tools as a model is shown them.
 
-mod catalogue;
-
 use serde_json::{Map, Value, json};
 
-use self::catalogue::TOOLS;
+use crate::action::{DECLARATIONS, Declaration, Effect};
 use crate::schema;
 
 /// The definition of one tool. [`Action::parse`](crate::Action::parse) reads a call of it.
@@ -27,26 +25,17 @@ pub struct Tool {
     effect: Effect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Effect {
-    Looks,
-    /// Changes what the browser shows, or only adds something.
-    Moves,
-    /// May change or lose something for good.
-    Changes,
-}
-
 impl Tool {
     /// Every tool.
     pub fn all() -> Vec<Self> {
-        let define = |&(action, effect, description): &(&str, Effect, &str)| {
+        let define = |&Declaration { name: action, effect, description, .. }| {
             let mut input_schema = schema::of_action(action).clone();
             schema::visit(&mut input_schema, &mut compact);
             let name =
                 if action.ends_with("_procedure") { action.into() } else { format!("browser_{action}") };
             Self { name, description: description.into(), input_schema, effect }
         };
-        TOOLS.iter().map(define).collect()
+        DECLARATIONS.iter().map(define).collect()
     }
 
     /// The tools that are `wanted`, with descriptions that name none of the others.
@@ -66,7 +55,7 @@ impl Tool {
     pub fn browse(tools: &[Self]) -> Self {
         // The guide is too long for a tool's description, which Azure OpenAI holds to 1,024 characters.
         let mut guide = String::from("The actions and their arguments:");
-        let (mut actions, mut arguments, mut effect) = (Vec::new(), Map::new(), Effect::Looks);
+        let (mut actions, mut arguments, mut effect) = (Vec::new(), Map::new(), Effect::ReadOnly);
         for tool in tools {
             let Some(action) = tool.name.strip_prefix("browser_") else { continue };
             let mut names = Vec::new();
@@ -112,19 +101,21 @@ impl Tool {
 
     /// Whether it leaves everything as it was.
     pub fn is_read_only(&self) -> bool {
-        self.effect == Effect::Looks
+        self.effect == Effect::ReadOnly
     }
 
     /// Whether it may change or lose something for good, as a click on "Delete" does.
     pub fn is_destructive(&self) -> bool {
-        self.effect == Effect::Changes
+        self.effect == Effect::Destructive
     }
 
     /// An entry of MCP's `tools/list`. A read-only tool has no `destructiveHint`, which has no meaning there.
     pub fn to_mcp(&self) -> Value {
         let annotations = match self.effect {
-            Effect::Looks => json!({"readOnlyHint": true}),
-            _ => json!({"readOnlyHint": false, "destructiveHint": self.is_destructive()}),
+            Effect::ReadOnly => json!({"readOnlyHint": true}),
+            Effect::NonDestructive | Effect::Destructive => {
+                json!({"readOnlyHint": false, "destructiveHint": self.is_destructive()})
+            }
         };
         json!({
             "name": self.name,

@@ -4,10 +4,10 @@ use pagehand_sanitize::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::{Action, Batch};
-use crate::loose::{self, Strings, typed};
+use super::Action;
+use crate::loose::{self, Strings};
 use crate::mistake::{invalid, unknown};
-use crate::{Procedure, schema, step};
+use crate::schema;
 
 const ALIASES: [(&str, &str); 4] =
     [("navigate", "open"), ("type", "fill"), ("key", "press"), ("extract", "read")];
@@ -36,45 +36,6 @@ impl Action {
         let action = Self::from_conformed(name, arguments)?;
         action.validate()?;
         Ok(action)
-    }
-
-    pub(crate) fn from_conformed(name: &str, mut arguments: Map<String, Value>) -> Result<Self, Error> {
-        Ok(match name {
-            "open" => Self::Open(typed(arguments)?),
-            "read" => Self::Read(typed(arguments)?),
-            "snapshot" => Self::Snapshot(typed(arguments)?),
-            "links" => Self::Links(typed(arguments)?),
-            "forms" => Self::Forms(typed(arguments)?),
-            "screenshot" => Self::Screenshot(typed(arguments)?),
-            "logs" => Self::Logs(typed(arguments)?),
-            "click" => Self::Click(typed(arguments)?),
-            "fill" => Self::Fill(typed(arguments)?),
-            "select" => Self::Select(typed(arguments)?),
-            "press" => Self::Press(typed(arguments)?),
-            "hover" => Self::Hover(typed(arguments)?),
-            "drag" => Self::Drag(typed(arguments)?),
-            "scroll" => Self::Scroll(typed(arguments)?),
-            "wait" => Self::Wait(typed(arguments)?),
-            "back" => Self::Back(typed(arguments)?),
-            "forward" => Self::Forward(typed(arguments)?),
-            "reload" => Self::Reload(typed(arguments)?),
-            "dialog" => Self::Dialog(typed(arguments)?),
-            "upload" => Self::Upload(typed(arguments)?),
-            "tabs" => Self::Tabs(typed(arguments)?),
-            "batch" => {
-                let steps = arguments.shift_remove("steps").map_or(Ok(Vec::new()), typed)?;
-                Self::Batch(Batch { steps: step::parse_list(steps)?, ..typed(arguments)? })
-            }
-            "history" => Self::History(typed(arguments)?),
-            "handoff" => Self::Handoff(typed(arguments)?),
-            "resume" => Self::Resume(typed(arguments)?),
-            "pick" => Self::Pick(typed(arguments)?),
-            "close" => Self::Close(typed(arguments)?),
-            "store_procedure" => Self::StoreProcedure(Procedure::checked(typed(arguments)?)?),
-            "run_procedure" => Self::RunProcedure(typed(arguments)?),
-            "edit_procedure" => Self::EditProcedure(typed(arguments)?),
-            _ => return Err(unknown("tool", name, schema::actions().map(|(name, _)| name))),
-        })
     }
 }
 

@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use pagehand_sanitize::Error;
 use pagehand_snapshot::Locator;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::mistake::excerpt;
+use crate::arguments::check;
+use crate::limits;
+use crate::mistake::{check_length, excerpt, invalid};
 
 /// The element that an action works on.
 ///
@@ -78,6 +81,27 @@ impl Target {
     pub fn wanted_role(&self) -> Option<&str> {
         self.role.as_deref()
     }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        if let Some(role) = &self.role {
+            check::required_text("role", role)?;
+        }
+        match self.by() {
+            By::Ref(_) => Ok(()),
+            By::Selector(selector) => check::required_text("selector", selector),
+            By::Text(text) => check::required_text("text", text),
+            By::Locator(locator) if **locator == Locator::default() => Err(invalid("locator is empty.")),
+            By::Locator(locator) if locator.attributes.len() > limits::LIST_ITEMS => {
+                Err(invalid(format!("locator has more than {} attributes.", limits::LIST_ITEMS)))
+            }
+            By::Locator(locator) => {
+                [&locator.role, &locator.name, &locator.label, &locator.context, &locator.path]
+                    .into_iter()
+                    .chain(locator.attributes.iter().flat_map(|(name, value)| [name, value]))
+                    .try_for_each(|text| check_length("A string in locator", text, limits::STRING_CHARS))
+            }
+        }
+    }
 }
 
 impl From<u32> for Target {
@@ -97,7 +121,10 @@ impl fmt::Display for Target {
             By::Text(text) => write!(f, "text {}", excerpt(text))?,
             By::Locator(locator) => describe(locator, f)?,
         }
-        self.role.as_ref().map_or(Ok(()), |role| write!(f, " with role {}", excerpt(role)))
+        if let Some(role) = &self.role {
+            write!(f, " with role {}", excerpt(role))?;
+        }
+        Ok(())
     }
 }
 
@@ -140,7 +167,7 @@ struct Fields {
 }
 
 /// Reads a flattened target that may be left out. Serde's own `Option` would hide a wrong one.
-pub(super) fn optional<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
+pub(crate) fn optional<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
     let Fields { number, selector, text, locator, role } = Fields::deserialize(deserializer)?;
     let locator = locator.map(|locator| By::Locator(Box::new(locator)));
     let mut ways =

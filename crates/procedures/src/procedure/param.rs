@@ -6,9 +6,10 @@ use pagehand_sanitize::Error;
 use serde::{Deserialize, Serialize};
 
 use super::check_name;
-use crate::action::{is_default, setters};
+use crate::action::is_default;
 use crate::limits;
 use crate::mistake::{check_length, excerpt, invalid};
+use crate::setters::setters;
 
 /// A value that changes between runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

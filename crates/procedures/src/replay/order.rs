@@ -6,9 +6,8 @@ use std::time::Duration;
 use pagehand_sanitize::internal::host_of;
 use pagehand_sanitize::{Draft, Untrusted, parse_address};
 
-use crate::mistake::excerpt;
 use crate::step::Place;
-use crate::{Action, By, Drag, Target, Wait};
+use crate::{Action, By, Target};
 
 /// One action for the driver to run.
 #[derive(Clone, Debug)]
@@ -59,34 +58,19 @@ impl Order {
     /// The action and its target. It leaves out values, and all of a URL but the host.
     pub(super) fn deed(&self) -> String {
         let mut words = vec![self.action.name().to_owned()];
-        words.extend(match &self.action {
-            Action::Press(press) => Some(excerpt(&press.key)),
-            Action::Wait(Wait { selector: Some(selector), .. }) => {
-                Some(Target::selector(selector).to_string())
-            }
-            Action::Wait(Wait { text: Some(text), .. }) => Some(Target::text(text).to_string()),
-            Action::Wait(Wait { ms: Some(ms), .. }) => Some(format!("{ms} ms")),
-            action => action.address().and_then(|address| host_of(parse_address(address).ok()?.as_str())),
-        });
-        words.extend(self.action.target().map(Target::to_string));
-        words.extend(self.destination().map(|target| format!("to {target}")));
+        let arguments = self.action.arguments();
+        words.extend(arguments.detail());
+        words.extend(arguments.address().and_then(|address| host_of(parse_address(address).ok()?.as_str())));
+        let targets: Vec<String> = arguments.targets().into_iter().map(Target::to_string).collect();
+        if !targets.is_empty() {
+            words.push(targets.join(" to "));
+        }
         words.join(" ")
     }
 
     /// Whether [`Order::deed`] holds words that were recorded from a page.
     pub(super) fn quotes_page(&self) -> bool {
-        self.action
-            .target()
-            .into_iter()
-            .chain(self.destination())
-            .any(|target| matches!(target.by(), By::Locator(_)))
-    }
-
-    fn destination(&self) -> Option<&Target> {
-        match &self.action {
-            Action::Drag(Drag { to, .. }) => to.as_ref(),
-            _ => None,
-        }
+        self.action.arguments().targets().iter().any(|target| matches!(target.by(), By::Locator(_)))
     }
 
     fn round(&self) -> Option<String> {

@@ -6,7 +6,7 @@ use pagehand_sanitize::Error;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Body, NOT_STEPS, Place, Step, check_is_step};
+use super::{Body, Place, Step, check_is_step};
 use crate::action::{conform_arguments, take_action_name};
 use crate::loose::{self, Strings, typed};
 use crate::mistake::unknown;
@@ -27,7 +27,7 @@ pub(crate) struct Repeat {
 }
 
 static SCHEMAS: LazyLock<Vec<(&str, Value)>> = LazyLock::new(|| {
-    let actions = schema::actions().filter(|(name, _)| !NOT_STEPS.contains(name));
+    let actions = schema::actions().filter(|(name, _)| check_is_step(name).is_ok());
     let mut schemas: Vec<_> = actions.map(|(name, schema)| (name, schema.clone())).collect();
     schemas.push(("repeat", schema::of_repeat().clone()));
     for (_, schema) in &mut schemas {

@@ -16,6 +16,7 @@ use serde_json::json;
 
 use super::{Store, Stored, check_distinct, not_found, taken};
 use crate::EditProcedure;
+use crate::arguments::Arguments;
 use crate::mistake::excerpt;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PgHd");

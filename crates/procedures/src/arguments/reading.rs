@@ -1,8 +1,14 @@
 //! The arguments of the actions that only look.
 
+use pagehand_sanitize::{Error, Secrets};
 use serde::{Deserialize, Serialize};
 
-use super::{Target, is_default, setters, target};
+use super::{Arguments, InHistory, check, targets};
+use crate::Target;
+use crate::action::{is_default, target};
+use crate::mistake::{excerpt, invalid};
+use crate::recording::mask;
+use crate::setters::setters;
 
 /// Reads the rendered page as Markdown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +43,29 @@ impl Read {
     }
 }
 
+impl Arguments for Read {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        if self.limit == Some(0) {
+            return Err(invalid("limit must be at least 1."));
+        }
+        check::optional_text("find", &self.find)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        if let Some(find) = &mut self.find {
+            mask(find, secrets);
+        }
+        // A step reads all of the chunks at once, so only the first is kept.
+        if self.offset > 0 { InHistory::Omitted } else { InHistory::Kept }
+    }
+}
+
 /// Lists what can be operated.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -63,6 +92,22 @@ impl Snapshot {
         target: impl Into<Target> => Some(target.into()),
         find: impl Into<String> => Some(find.into()),
         offset: usize,
+    }
+}
+
+impl Arguments for Snapshot {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        check::optional_text("find", &self.find)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
     }
 }
 
@@ -95,6 +140,35 @@ impl Links {
     }
 }
 
+impl Arguments for Links {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        check::optional_text("filter", &self.filter)?;
+        check::optional_text("regex", &self.regex)?;
+        let Some(pattern) = &self.regex else { return Ok(()) };
+        regex::Regex::new(pattern).map(drop).map_err(|error| {
+            // A syntax error draws the pattern first, and gives the reason on its last line.
+            let text = error.to_string();
+            let reason =
+                text.lines().last().unwrap_or_default().trim_start_matches("error: ").trim_end_matches('.');
+            invalid(format!("regex {} is not valid: {reason}.", excerpt(pattern)))
+        })
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        if let Some(filter) = &mut self.filter {
+            mask(filter, secrets);
+        }
+        // A step reads all of the chunks at once, so only the first is kept.
+        if self.offset > 0 { InHistory::Omitted } else { InHistory::Kept }
+    }
+}
+
 /// Lists form controls, each with a selector.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -113,6 +187,22 @@ impl Forms {
 
     setters! {
         offset: usize,
+    }
+}
+
+impl Arguments for Forms {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
     }
 }
 
@@ -142,5 +232,21 @@ impl Screenshot {
         target: impl Into<Target> => Some(target.into()),
         full_page: bool,
         marks: bool,
+    }
+}
+
+impl Arguments for Screenshot {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
     }
 }

@@ -3,63 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use pagehand_sanitize::{Secrets, clean_url};
+use pagehand_sanitize::{Error, Secrets};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{is_default, setters};
-use crate::{Param, Step};
-
-/// Lists, opens, switches or closes tabs. `Debug` does not show the credentials or tokens of the URL.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Tabs {
-    /// What to do.
-    pub op: TabOp,
-    /// The tab to switch to or close. Closing defaults to the current one.
-    #[serde(default, skip_serializing_if = "is_default")]
-    #[cfg_attr(test, schemars(range(max = u32::MAX)))]
-    pub tab: Option<u32>,
-    /// What a new tab loads.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub url: Option<String>,
-}
-
-impl Tabs {
-    /// Does `op`, with no tab or URL named.
-    pub fn new(op: TabOp) -> Self {
-        Self { op, tab: None, url: None }
-    }
-
-    setters! {
-        tab: u32 => Some(tab),
-        url: impl Into<String> => Some(url.into()),
-    }
-}
-
-impl fmt::Debug for Tabs {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let url = self.url.as_ref().map(|url| clean_url(url, &Secrets::none()));
-        f.debug_struct("Tabs").field("op", &self.op).field("tab", &self.tab).field("url", &url).finish()
-    }
-}
-
-/// What to do with tabs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum TabOp {
-    /// List them.
-    List,
-    /// Open another.
-    Open,
-    /// Make one the current tab.
-    Switch,
-    /// Close one.
-    Close,
-}
+use super::{Arguments, InHistory, check, targets};
+use crate::action::is_default;
+use crate::loose::typed;
+use crate::mistake::{check_length, excerpt, invalid};
+use crate::setters::setters;
+use crate::{Param, Procedure, Step, limits, step};
 
 /// Runs several steps, or pages through the output of the last run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -86,6 +39,34 @@ impl Batch {
     }
 }
 
+impl Arguments for Batch {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        match (self.steps.is_empty(), self.offset) {
+            (true, Some(_)) => Ok(()),
+            (false, Some(1..)) => {
+                Err(invalid("To read on, give offset without steps, or they would run again."))
+            }
+            _ => step::validate_list(&self.steps),
+        }
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
+    }
+
+    /// Reads the steps one by one, so that an error names its step.
+    fn from_conformed(mut arguments: Map<String, Value>) -> Result<Self, Error> {
+        let steps = arguments.shift_remove("steps").map_or(Ok(Vec::new()), typed)?;
+        Ok(Self { steps: step::parse_list(steps)?, ..typed(arguments)? })
+    }
+}
+
 /// Lists the steps that succeeded.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -104,6 +85,22 @@ impl History {
 
     setters! {
         offset: usize,
+    }
+}
+
+impl Arguments for History {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
     }
 }
 
@@ -128,6 +125,22 @@ impl Handoff {
     }
 }
 
+impl Arguments for Handoff {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        check::optional_text("reason", &self.reason)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
+    }
+}
+
 /// Asks the person to point at elements.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -146,6 +159,22 @@ impl Pick {
 
     setters! {
         prompt: impl Into<String> => Some(prompt.into()),
+    }
+}
+
+impl Arguments for Pick {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        check::optional_text("prompt", &self.prompt)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
     }
 }
 
@@ -189,6 +218,34 @@ impl fmt::Debug for RunProcedure {
     }
 }
 
+impl Arguments for RunProcedure {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        check::optional_text("name", &self.name)?;
+        match (&self.name, self.offset) {
+            (Some(_), Some(1..)) => {
+                Err(invalid("To read on, give offset without name, or it would run again."))
+            }
+            (None, _) if !self.params.is_empty() => {
+                Err(invalid("name is missing. Say which procedure to run."))
+            }
+            _ => self
+                .params
+                .iter()
+                .try_for_each(|(name, value)| check_length(&excerpt(name), value, limits::VALUE_CHARS)),
+        }
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
+    }
+}
+
 /// Changes, renames or deletes a procedure. What is left out stays as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -226,5 +283,53 @@ impl EditProcedure {
         steps: impl IntoIterator<Item = Value> => Some(steps.into_iter().collect()),
         rename: impl Into<String> => Some(rename.into()),
         delete: bool,
+    }
+}
+
+impl Arguments for EditProcedure {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        check::required_text("name", &self.name)?;
+        let changes = self.description.is_some()
+            || self.params.is_some()
+            || self.steps.is_some()
+            || self.rename.is_some();
+        match (changes, self.delete) {
+            (true, true) => Err(invalid("Give delete alone, or the changes alone.")),
+            (false, false) => {
+                Err(invalid("Nothing to change. Give description, params, steps, rename or delete."))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
+    }
+}
+
+impl Arguments for Procedure {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        // A procedure is checked when it is built, and cannot be changed afterwards.
+        Ok(())
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Omitted
+    }
+
+    fn from_conformed(arguments: Map<String, Value>) -> Result<Self, Error> {
+        Self::checked(typed(arguments)?)
     }
 }

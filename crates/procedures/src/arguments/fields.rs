@@ -1,0 +1,240 @@
+//! The arguments of the actions that enter something: text, a choice, a key, an answer or files.
+
+use std::fmt;
+
+use pagehand_sanitize::{Error, Secrets};
+use serde::{Deserialize, Serialize};
+
+use super::{Arguments, InHistory, check, targets};
+use crate::action::{is_default, is_one, one, target};
+use crate::keys::Chord;
+use crate::mistake::{check_length, excerpt};
+use crate::recording::mask;
+use crate::setters::setters;
+use crate::{Target, limits};
+
+/// Replaces the content of a field. `Debug` does not show the value.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Fill {
+    /// The field, or its label.
+    #[serde(flatten)]
+    pub target: Target,
+    /// The new content; `true` or `false` for a checkbox; `$name` for a secret.
+    pub value: String,
+    /// Press Enter afterwards.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub submit: bool,
+}
+
+impl Fill {
+    /// Puts `value` in `target`, without submitting.
+    pub fn new(target: impl Into<Target>, value: impl Into<String>) -> Self {
+        Self { target: target.into(), value: value.into(), submit: false }
+    }
+
+    setters! {
+        submit: bool,
+    }
+}
+
+impl fmt::Debug for Fill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fill")
+            .field("target", &self.target)
+            .field("submit", &self.submit)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Arguments for Fill {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        check_length("value", &self.value, limits::VALUE_CHARS)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        mask(&mut self.value, secrets);
+        InHistory::Kept
+    }
+}
+
+/// Chooses options in a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+#[cfg_attr(test, schemars(transform = crate::schema::derive::offer_one_option))]
+pub struct Select {
+    /// The list, or its label.
+    #[serde(flatten)]
+    pub target: Target,
+    /// The labels or values to choose.
+    #[serde(default)]
+    pub options: Vec<String>,
+}
+
+impl Select {
+    /// Chooses `options` in `target`.
+    pub fn new(target: impl Into<Target>, options: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { target: target.into(), options: options.into_iter().map(Into::into).collect() }
+    }
+}
+
+impl Arguments for Select {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        check::list("options", &self.options)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        for option in &mut self.options {
+            mask(option, secrets);
+        }
+        InHistory::Kept
+    }
+}
+
+/// Presses a key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Press {
+    /// A key or a chord, such as `Enter` or `Control+a`.
+    pub key: String,
+    /// What to focus first.
+    #[serde(flatten, deserialize_with = "target::optional")]
+    pub target: Option<Target>,
+    /// How often to press it. Default: 1.
+    #[serde(default = "one::<u32>", skip_serializing_if = "is_one")]
+    #[cfg_attr(test, schemars(range(min = 1, max = crate::limits::PRESSES)))]
+    pub times: u32,
+}
+
+impl Press {
+    /// Presses `key` once, wherever the focus is.
+    pub fn new(key: impl Into<String>) -> Self {
+        Self { key: key.into(), target: None, times: 1 }
+    }
+
+    setters! {
+        target: impl Into<Target> => Some(target.into()),
+        times: u32,
+    }
+}
+
+impl Arguments for Press {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        check::count("times", self.times, limits::PRESSES)?;
+        Chord::parse(&self.key).map(drop)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Kept
+    }
+
+    fn detail(&self) -> Option<String> {
+        Some(excerpt(&self.key))
+    }
+}
+
+/// Answers the open confirm or prompt. `Debug` does not show the text.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Dialog {
+    /// OK, or else Cancel.
+    pub accept: bool,
+    /// The answer to a prompt, which may be empty.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(test, schemars(length(min = 0)))]
+    pub text: Option<String>,
+}
+
+impl Dialog {
+    /// Answers OK or Cancel.
+    pub fn new(accept: bool) -> Self {
+        Self { accept, text: None }
+    }
+
+    setters! {
+        text: impl Into<String> => Some(text.into()),
+    }
+}
+
+impl fmt::Debug for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dialog").field("accept", &self.accept).finish_non_exhaustive()
+    }
+}
+
+impl Arguments for Dialog {
+    targets!();
+
+    fn validate(&self) -> Result<(), Error> {
+        check_length("text", self.text.as_deref().unwrap_or(""), limits::VALUE_CHARS)
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        if let Some(text) = &mut self.text {
+            mask(text, secrets);
+        }
+        InHistory::Kept
+    }
+}
+
+/// Gives files to a file input, or to a button that opens a file chooser.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Upload {
+    /// The input or the button.
+    #[serde(flatten)]
+    pub target: Target,
+    /// Files inside the upload root, where relative paths start.
+    pub paths: Vec<String>,
+}
+
+impl Upload {
+    /// Gives `paths` to `target`.
+    pub fn new(target: impl Into<Target>, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { target: target.into(), paths: paths.into_iter().map(Into::into).collect() }
+    }
+}
+
+impl Arguments for Upload {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        check::list("paths", &self.paths)?;
+        self.paths.iter().try_for_each(|path| check::required_text("A path", path))
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+        InHistory::Kept
+    }
+}
