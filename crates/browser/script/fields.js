@@ -3,7 +3,7 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { labelsOf } from "../../dom-reader/collector/capture.js";
 import { isField } from "../../dom-reader/collector/facts.js";
-import { isPageBox } from "../../dom-reader/collector/geometry.js";
+import { isRootOrBody } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { surveyed } from "../../dom-reader/collector/controls.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
@@ -12,24 +12,24 @@ import {
   attributeOf,
   dataOf,
   documentOf,
-  elementAround,
+  flatParentElement,
   focusedElement,
-  holds,
+  flatContains,
   isClosedHost,
   isFrameTag,
   isVisible,
 } from "../../dom-reader/collector/tree.js";
 import { STOP, boxOf, matches, rootOf, tagOf, walk } from "../../dom-reader/collector/tree.js";
-import { squeeze } from "../../dom-reader/collector/search.js";
-import { obstacleOf } from "./aim.js";
-import { muffle } from "./guard.js";
+import { normalizeForSearch } from "../../dom-reader/collector/search.js";
+import { obstacleOf } from "./hit-test.js";
+import { suppressEvents } from "./guard.js";
 
 const STEPPED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "range"]);
 const TOGGLE_ROLES = new Set(["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"]);
-const MOST_OPTIONS = 20_000;
-const WRAPPER_LEVELS = 3;
+const MAX_OPTIONS = 20_000;
+const MAX_WRAPPER_LEVELS = 3;
 /** An editor with this much empty room in it, in pixels, has left lines undrawn. */
-const UNDRAWN_ROOM = 200;
+const MIN_SPACER_HEIGHT = 200;
 /** A word, a sign, or one character of a script that has no spaces. */
 const CHOICE_WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+|[^\s\p{Cf}]/gu;
 
@@ -89,13 +89,13 @@ calls.field = (key) => {
  */
 calls.face = (key) => {
   const element = elementOf(key);
-  const canBeHit = (/** @type {Element} */ own) => {
-    const { width, height, right } = boxOf(own);
-    return width >= 2 && height >= 2 && right + (documentOf(own).defaultView?.scrollX ?? 0) > 0;
+  const canBeHit = (/** @type {Element} */ candidate) => {
+    const { width, height, right } = boxOf(candidate);
+    return width >= 2 && height >= 2 && right + (documentOf(candidate).defaultView?.scrollX ?? 0) > 0;
   };
   if (attributeOf(element, "role") !== "combobox" || canBeHit(element) || obstacleOf(element, true)) return null;
-  const face = wrappersOf(element).find(canBeHit);
-  return face ? keyOf(face) : null;
+  const proxy = wrappersOf(element).find(canBeHit);
+  return proxy ? keyOf(proxy) : null;
 };
 
 /**
@@ -103,16 +103,22 @@ calls.face = (key) => {
  * @param {Element} field
  */
 function wrappersOf(field) {
-  const isRival = (/** @type {Node} */ node, /** @type {string} */ tag) => {
-    const own = /** @type {HTMLElement} */ (node);
-    if (node === field || (tag && attributeOf(own, "role") === "listbox")) return SKIP;
-    const takesValue = tag && (kindOf(own) !== "other" || attributeOf(own, "role") === "combobox");
-    return takesValue && own.tabIndex >= 0 && isVisible(own) && !holds(own, field) ? STOP : undefined;
+  const findOtherField = (/** @type {Node} */ node, /** @type {string} */ tag) => {
+    const candidate = /** @type {HTMLElement} */ (node);
+    if (node === field || (tag && attributeOf(candidate, "role") === "listbox")) return SKIP;
+    const takesValue = tag && (kindOf(candidate) !== "other" || attributeOf(candidate, "role") === "combobox");
+    return takesValue && candidate.tabIndex >= 0 && isVisible(candidate) && !flatContains(candidate, field)
+      ? STOP
+      : undefined;
   };
   const wrappers = [];
-  for (let around = elementAround(field); around && wrappers.length < WRAPPER_LEVELS; around = elementAround(around)) {
-    if (isPageBox(around) || walk(around, isRival)) break;
-    wrappers.push(around);
+  for (
+    let ancestor = flatParentElement(field);
+    ancestor && wrappers.length < MAX_WRAPPER_LEVELS;
+    ancestor = flatParentElement(ancestor)
+  ) {
+    if (isRootOrBody(ancestor) || walk(ancestor, findOtherField)) break;
+    wrappers.push(ancestor);
   }
   return wrappers;
 }
@@ -122,9 +128,9 @@ calls.focus = ({ key, select }) => {
   const element = elementOf(key);
   const obstacle = obstacleOf(element, true);
   if (obstacle) return obstacle;
-  if (!holds(element, focusedElement()))
+  if (!flatContains(element, focusedElement()))
     (tagOf(element) === "form" ? HTMLElement.prototype : element).focus.call(element);
-  if (!holds(element, focusedElement())) return "unfocusable";
+  if (!flatContains(element, focusedElement())) return "unfocusable";
   if (select && tagOf(element) !== "select") /** @type {HTMLInputElement} */ (element).select?.();
   return null;
 };
@@ -144,10 +150,10 @@ function contentOf(element) {
  * Whether an editor keeps room for lines that it does not draw.
  * @param {HTMLElement} editor
  */
-function hasUndrawnLines(editor) {
-  const isSpacer = (/** @type {Element} */ child) => !child.hasChildNodes() && boxOf(child).height > UNDRAWN_ROOM;
+function isVirtualized(editor) {
+  const isSpacer = (/** @type {Element} */ child) => !child.hasChildNodes() && boxOf(child).height > MIN_SPACER_HEIGHT;
   const room = boxOf(editor.firstElementChild ?? editor).top - boxOf(editor).top;
-  return room > UNDRAWN_ROOM || [...editor.children].some(isSpacer);
+  return room > MIN_SPACER_HEIGHT || [...editor.children].some(isSpacer);
 }
 
 /**
@@ -155,8 +161,8 @@ function hasUndrawnLines(editor) {
  * @param {{ key: number, expected: string, cleared: boolean }} input
  */
 calls.readBack = ({ key, expected, cleared }) => {
-  const own = findElement(key);
-  const element = own ?? /** @type {HTMLElement | null} */ (focusedElement());
+  const original = findElement(key);
+  const element = original ?? /** @type {HTMLElement | null} */ (focusedElement());
   if (!element || kindOf(element) === "other") return null;
   const content = contentOf(element);
   // An editor keeps lines as paragraphs, and spaces as what will not collapse.
@@ -170,8 +176,8 @@ calls.readBack = ({ key, expected, cleared }) => {
     kindOf(element) === "editor" &&
     folded(content) !== "" &&
     folded(expected).endsWith(folded(content)) &&
-    hasUndrawnLines(element);
-  return own || same ? { same, partly, content: cleared ? content.slice(0, 2000) : null } : null;
+    isVirtualized(element);
+  return original || same ? { same, partly, content: cleared ? content.slice(0, 2000) : null } : null;
 };
 
 /**
@@ -195,7 +201,7 @@ function positionOf(element) {
 }
 
 /** @type {{ position: string, restore: () => void }} */
-let placed = { position: "", restore() {} };
+let pendingValue = { position: "", restore() {} };
 
 /**
  * Puts a value into a field that cannot be typed into, without telling the page. An arrow key then
@@ -214,10 +220,10 @@ calls.place = ({ key, value, options }) => {
     else [select.selectedIndex] = options;
   };
   restore();
-  placed = { position: positionOf(element), restore };
+  pendingValue = { position: positionOf(element), restore };
   const isMenu = value === null && !select.multiple && !isMac();
   const steps = (isMenu || (kindOf(element) === "stepped" && value !== "")) && focusedElement() === element;
-  if (steps) muffle(element, false);
+  if (steps) suppressEvents(element, false);
   return steps;
 };
 
@@ -227,8 +233,8 @@ calls.place = ({ key, value, options }) => {
  */
 calls.stepped = (key) => {
   const element = elementOf(key);
-  const moved = positionOf(element) !== placed.position;
-  if (moved) muffle(element, true);
+  const moved = positionOf(element) !== pendingValue.position;
+  if (moved) suppressEvents(element, true);
   return moved;
 };
 
@@ -238,40 +244,42 @@ calls.stepped = (key) => {
  */
 calls.announce = (key) => {
   const element = elementOf(key);
-  placed.restore();
+  pendingValue.restore();
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   element.dispatchEvent(new Event("change", { bubbles: true }));
 };
 
 /** @type {WeakSet<Element>} Options that showed before a list was opened, and so are another's. */
-let idleOptions = new WeakSet();
+let unrelatedOptions = new WeakSet();
 
 /**
  * The pieces of text that an element shows, without those of the lists in it.
  * @param {Element} element
  * @param {boolean} withValues Whether what its inputs hold counts.
  */
-function piecesIn(element, withValues) {
+function textsIn(element, withValues) {
   /** @type {string[]} */
-  const pieces = [];
+  const texts = [];
   walk(element, (node, tag) => {
-    const own = /** @type {HTMLInputElement} */ (node);
-    if (!tag) return void pieces.push(dataOf(node));
-    if (tag === "select" || (!isVisible(own) && getComputedStyle(own).display !== "contents")) return SKIP;
-    if (tag === "input" && withValues && own.type !== "checkbox" && own.type !== "radio") pieces.push(own.value);
-    return node !== element && /^(listbox|option|status|log)$/.test(attributeOf(own, "role") ?? "") ? SKIP : undefined;
+    const child = /** @type {HTMLInputElement} */ (node);
+    if (!tag) return void texts.push(dataOf(node));
+    if (tag === "select" || (!isVisible(child) && getComputedStyle(child).display !== "contents")) return SKIP;
+    if (tag === "input" && withValues && child.type !== "checkbox" && child.type !== "radio") texts.push(child.value);
+    return node !== element && /^(listbox|option|status|log)$/.test(attributeOf(child, "role") ?? "")
+      ? SKIP
+      : undefined;
   });
-  return pieces;
+  return texts;
 }
 
 /**
  * Whether some whole words in a row spell `text`, so that "Grapefruit" does not pass for "Grape".
- * @param {string[]} pieces
+ * @param {string[]} texts
  * @param {string} text
  */
-function spells(pieces, text) {
-  const words = pieces.flatMap((piece) => piece.toLowerCase().match(CHOICE_WORD) ?? []);
-  const goal = squeeze(text);
+function containsWords(texts, text) {
+  const words = texts.flatMap((text) => text.toLowerCase().match(CHOICE_WORD) ?? []);
+  const goal = normalizeForSearch(text);
   return words.some((_, start) => {
     let run = "";
     for (let at = start; at < words.length && run.length < goal.length && goal.startsWith(run); at++) run += words[at];
@@ -291,14 +299,14 @@ function displayOf(list) {
  * The options that an ARIA list shows now, and all that the page does.
  * @param {Element} list
  */
-function optionsShown(list) {
+function visibleOptions(list) {
   const ids = `${attributeOf(list, "aria-controls")} ${attributeOf(list, "aria-owns")}`.split(/\s+/);
   const popups = ids.flatMap((id) => rootOf(list).getElementById(id) ?? document.getElementById(id) ?? []);
   const controls = survey(Gather.NOTHING).controls.map((control) => control.element);
   const all = controls.filter((control) => /^(option|treeitem|menuitem)/.test(attributeOf(control, "role") ?? ""));
-  const own = all.filter((option) => [list, ...popups].some((holder) => holds(holder, option)));
+  const owned = all.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
   // A list that names no popup has the options that its opening showed.
-  return { all, own, opened: own.length ? own : all.filter((option) => !idleOptions.has(option)), popups };
+  return { all, owned, opened: owned.length ? owned : all.filter((option) => !unrelatedOptions.has(option)), popups };
 }
 
 /**
@@ -309,7 +317,7 @@ function optionsShown(list) {
 calls.options = ({ key, opening, anywhere }) => {
   const element = elementOf(key);
   if (tagOf(element) === "select") {
-    return [.../** @type {HTMLSelectElement} */ (element).options].slice(0, MOST_OPTIONS).map((option) => {
+    return [.../** @type {HTMLSelectElement} */ (element).options].slice(0, MAX_OPTIONS).map((option) => {
       const disabled = matches(option, ":disabled") || getComputedStyle(option).display === "none";
       return {
         key: null,
@@ -320,12 +328,12 @@ calls.options = ({ key, opening, anywhere }) => {
       };
     });
   }
-  if (anywhere) idleOptions = new WeakSet();
-  const { all, own, opened } = optionsShown(element);
-  if (!opening) idleOptions = new WeakSet(all);
-  return (opening ? opened : own).slice(0, MOST_OPTIONS).map((option) => ({
+  if (anywhere) unrelatedOptions = new WeakSet();
+  const { all, owned, opened } = visibleOptions(element);
+  if (!opening) unrelatedOptions = new WeakSet(all);
+  return (opening ? opened : owned).slice(0, MAX_OPTIONS).map((option) => ({
     key: keyOf(option),
-    label: (attributeOf(option, "aria-label") ?? piecesIn(option, false).join("")).slice(0, 500),
+    label: (attributeOf(option, "aria-label") ?? textsIn(option, false).join("")).slice(0, 500),
     value: attributeOf(option, "value") ?? attributeOf(option, "data-value") ?? "",
     disabled: attributeOf(option, "aria-disabled") === "true",
     selected: attributeOf(option, "aria-selected") === "true" || attributeOf(option, "aria-checked") === "true",
@@ -339,7 +347,7 @@ calls.options = ({ key, opening, anywhere }) => {
 calls.isOpen = (key) => {
   const list = findElement(key);
   if (!list || attributeOf(list, "aria-expanded") === "false") return false;
-  const { opened, popups } = optionsShown(list);
+  const { opened, popups } = visibleOptions(list);
   return (
     opened.length > 0 ||
     (attributeOf(list, "aria-expanded") === "true" && popups.some((popup) => boxOf(popup).height > 0))
@@ -352,9 +360,9 @@ calls.isOpen = (key) => {
  */
 calls.ownsEscape = (key) => {
   const list = elementOf(key);
-  const { popups } = optionsShown(list);
+  const { popups } = visibleOptions(list);
   const dialog = surveyed.controls.get(list)?.dialog;
-  return !dialog || popups.some((popup) => holds(popup, focusedElement()) && !holds(dialog, popup));
+  return !dialog || popups.some((popup) => flatContains(popup, focusedElement()) && !flatContains(dialog, popup));
 };
 
 calls.blur = () => /** @type {HTMLElement | null} */ (focusedElement())?.blur();
@@ -368,14 +376,15 @@ calls.showsChoice = ({ key, option, label, headline }) => {
   if (chosen && ["aria-selected", "aria-checked"].some((name) => attributeOf(chosen, name) === "true")) return true;
   const list = findElement(key);
   if (!list) return null;
-  const shown = piecesIn(displayOf(list), true);
+  const shown = textsIn(displayOf(list), true);
   // A choice may be shown without the details that its option has.
-  const own = squeeze(piecesIn(list, true).join(""));
-  const isShortened = own.length > 1 && squeeze(label).startsWith(own) && spells([label], own);
+  const listText = normalizeForSearch(textsIn(list, true).join(""));
+  const isShortened =
+    listText.length > 1 && normalizeForSearch(label).startsWith(listText) && containsWords([label], listText);
   return (
-    spells(shown, label) ||
+    containsWords(shown, label) ||
     isShortened ||
-    shown.some((piece) => headline !== "" && squeeze(piece) === squeeze(headline))
+    shown.some((text) => headline !== "" && normalizeForSearch(text) === normalizeForSearch(headline))
   );
 };
 
@@ -385,9 +394,10 @@ calls.showsChoice = ({ key, option, label, headline }) => {
  */
 calls.showsToken = ({ key, label }) => {
   const list = findElement(key);
-  const isSame = (/** @type {string} */ piece) => squeeze(piece) !== "" && squeeze(piece) === squeeze(label);
-  if (!list || labelsOf(list).some((own) => piecesIn(own, false).some(isSame))) return false;
-  return piecesIn(displayOf(list), false).some(isSame);
+  const isSame = (/** @type {string} */ text) =>
+    normalizeForSearch(text) !== "" && normalizeForSearch(text) === normalizeForSearch(label);
+  if (!list || labelsOf(list).some((labelElement) => textsIn(labelElement, false).some(isSame))) return false;
+  return textsIn(displayOf(list), false).some(isSame);
 };
 
 /**
@@ -396,7 +406,7 @@ calls.showsToken = ({ key, label }) => {
  */
 calls.optionTraits = (key) => {
   const option = elementOf(key);
-  let around = elementAround(option);
-  while (around && attributeOf(around, "aria-multiselectable") !== "true") around = elementAround(around);
-  return { multiple: around !== null, headline: (option.innerText ?? "").trim().split("\n")[0].slice(0, 500) };
+  let ancestor = flatParentElement(option);
+  while (ancestor && attributeOf(ancestor, "aria-multiselectable") !== "true") ancestor = flatParentElement(ancestor);
+  return { multiple: ancestor !== null, headline: (option.innerText ?? "").trim().split("\n")[0].slice(0, 500) };
 };

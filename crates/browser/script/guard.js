@@ -2,11 +2,11 @@
 // arrives, and stops it if it would reach anything else.
 
 import { calls } from "../../dom-reader/collector/calls.js";
-import { extentOf, toViewport } from "../../dom-reader/collector/geometry.js";
+import { boundsOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { elementOf } from "../../dom-reader/collector/keys.js";
 import { knownRow } from "../../dom-reader/collector/rows.js";
-import { documentOf, focusedElement, holds, isLive, textOf } from "../../dom-reader/collector/tree.js";
-import { elementAt, eventRoots, lastAim, reach } from "./aim.js";
+import { documentOf, focusedElement, flatContains, isAttached, textOf } from "../../dom-reader/collector/tree.js";
+import { elementAt, eventRoots, lastHitTest, hitQuality } from "./hit-test.js";
 
 const POINTER_EVENTS = [
   "pointerdown",
@@ -21,24 +21,24 @@ const POINTER_EVENTS = [
 const KEY_EVENTS = ["keydown", "keypress", "keyup"];
 const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transform)/;
 /** A guard whose caller has gone lets go after this long, in milliseconds. */
-const LONGEST_WATCH = 3000;
+const MAX_GUARD_MS = 3000;
 
 let guard = { verdict: "unseen", release() {} };
 
 /**
- * Runs `judge` on each of these events before the page sees it, and stops those that it refuses.
+ * Runs `allows` on each of these events before the page sees it, and stops those that it refuses.
  * @param {EventTarget[]} targets
  * @param {string[]} types
- * @param {(event: Event) => boolean} judge
+ * @param {(event: Event) => boolean} allows
  */
-function stand(targets, types, judge) {
+function intercept(targets, types, allows) {
   guard.release();
   const listen = (/** @type {Event} */ event) => {
-    if (event.isTrusted && !judge(event)) event.stopImmediatePropagation();
+    if (event.isTrusted && !allows(event)) event.stopImmediatePropagation();
   };
   const pairs = targets.flatMap((target) => types.map((type) => /** @type {const} */ ([target, type])));
   for (const [target, type] of pairs) target.addEventListener(type, listen, true);
-  const timer = setTimeout(() => guard.release(), LONGEST_WATCH);
+  const timer = setTimeout(() => guard.release(), MAX_GUARD_MS);
   guard = {
     verdict: "unseen",
     release() {
@@ -52,7 +52,7 @@ function stand(targets, types, judge) {
  * @param {Event} event
  * @param {boolean} allowed
  */
-function decide(event, allowed) {
+function recordVerdict(event, allowed) {
   if (!allowed) event.preventDefault();
   guard.verdict = allowed ? "delivered" : "stopped";
   return allowed;
@@ -63,43 +63,43 @@ function decide(event, allowed) {
  * but may do so between the press and the release.
  * @param {Element} element
  */
-function isSliding(element) {
+function isInTransition(element) {
   return documentOf(element)
     .getAnimations()
     .some((animation) => {
       const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
       const property = /** @type {CSSTransition} */ (animation).transitionProperty ?? "";
-      return MOVING_PROPERTIES.test(property) && target && !pseudoElement && holds(target, element);
+      return MOVING_PROPERTIES.test(property) && target && !pseudoElement && flatContains(target, element);
     });
 }
 
 /**
  * Guards a click, if the element has held still since it was aimed at.
- * @param {{ key: number, area: import("./aim.js").Area | null, exact: boolean }} input
+ * @param {{ key: number, area: import("./hit-test.js").Area | null, exact: boolean }} input
  */
 calls.guardPointer = ({ key, area, exact }) => {
   const element = elementOf(key);
-  const now = toViewport(extentOf(element), element);
+  const now = toViewport(boundsOf(element), element);
   const drift =
     area &&
     Math.hypot(now.x + now.width / 2 - area.x - area.width / 2, now.y + now.height / 2 - area.y - area.height / 2);
-  if (area && ((drift ?? 0) > 1.5 || isSliding(element))) return false;
-  const words = () =>
+  if (area && ((drift ?? 0) > 1.5 || isInTransition(element))) return false;
+  const rowText = () =>
     textOf(knownRow(element) ?? element)
       .slice(0, 1000)
       .replace(/\d+/g, "");
-  const said = words();
+  const textBefore = rowText();
   // A field's own decoration may take the click for it.
-  const aimedAt = lastAim.decoration ?? element;
-  stand([...new Set([window, eventRoots(element)[0]])], POINTER_EVENTS, (event) => {
-    if (guard.verdict !== "unseen") return decide(event, guard.verdict === "delivered");
+  const hitTarget = lastHitTest.decoration ?? element;
+  intercept([...new Set([window, eventRoots(element)[0]])], POINTER_EVENTS, (event) => {
+    if (guard.verdict !== "unseen") return recordVerdict(event, guard.verdict === "delivered");
     const { clientX: x, clientY: y, view } = /** @type {MouseEvent} */ (event);
     const hit = view?.document === documentOf(element) ? elementAt(view.document, { x, y }) : null;
-    return decide(
+    return recordVerdict(
       event,
-      isLive(element) &&
-        (hit === aimedAt || holds(element, exact ? hit : null) || reach(element, hit) > 0) &&
-        words() === said,
+      isAttached(element) &&
+        (hit === hitTarget || flatContains(element, exact ? hit : null) || hitQuality(element, hit) > 0) &&
+        rowText() === textBefore,
     );
   });
   return true;
@@ -111,13 +111,13 @@ calls.guardPointer = ({ key, area, exact }) => {
  */
 calls.guardKeys = (key) => {
   const element = elementOf(key);
-  const isFocused = () => holds(element, focusedElement());
+  const isFocused = () => flatContains(element, focusedElement());
   if (!isFocused()) return false;
-  stand([...new Set([window, eventRoots(element)[0]])], ["keydown", "beforeinput"], (event) => {
+  intercept([...new Set([window, eventRoots(element)[0]])], ["keydown", "beforeinput"], (event) => {
     // A field that is drawn again after the first input hands its focus to its successor.
-    return decide(
+    return recordVerdict(
       event,
-      guard.verdict !== "stopped" && (isFocused() || (guard.verdict === "delivered" && !isLive(element))),
+      guard.verdict !== "stopped" && (isFocused() || (guard.verdict === "delivered" && !isAttached(element))),
     );
   });
   return true;
@@ -128,8 +128,8 @@ calls.guardKeys = (key) => {
  * @param {Element} element
  * @param {boolean} heard
  */
-export function muffle(element, heard) {
-  stand(eventRoots(element), heard ? KEY_EVENTS : [...KEY_EVENTS, "beforeinput", "input", "change"], () => false);
+export function suppressEvents(element, heard) {
+  intercept(eventRoots(element), heard ? KEY_EVENTS : [...KEY_EVENTS, "beforeinput", "input", "change"], () => false);
 }
 
 calls.unguard = () => {

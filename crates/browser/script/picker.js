@@ -2,24 +2,24 @@
 // and the gate keeps the shield's events from the page.
 
 import { calls } from "../../dom-reader/collector/calls.js";
-import { extentOf, placementOf, toViewport } from "../../dom-reader/collector/geometry.js";
+import { boundsOf, frameTransformOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { keyOf } from "../../dom-reader/collector/keys.js";
-import { allRoots, elementAround, focusedElement, frameDocument } from "../../dom-reader/collector/tree.js";
+import { allRoots, flatParentElement, focusedElement, frameDocument } from "../../dom-reader/collector/tree.js";
 import { isFrameTag, matches, rootOf, tagOf } from "../../dom-reader/collector/tree.js";
-import { elementAt } from "./aim.js";
-import { pickGate } from "./attend.js";
-import { claimable, picking, withinReach } from "./portrait.js";
+import { elementAt } from "./hit-test.js";
+import { earlyListeners } from "./passwords.js";
+import { pickTargetOf, picking, withClosedRoots } from "./picked.js";
 
 /** The gate stays shut this long after the last press, for the rest of a double click, in milliseconds. */
-const LINGER = 350;
-const LIFTED = ":modal,[popover]:not([popover=manual]):popover-open";
+const DOUBLE_CLICK_MS = 350;
+const TOP_LAYER = ":modal,[popover]:not([popover=manual]):popover-open";
 const TOUCH_EVENTS = ["wheel", "touchstart", "touchmove", "touchend"];
 
 /**
  * @param {Node} parent
  * @param {string} style Set through the CSSOM, which no content security policy forbids.
  */
-function addPane(parent, style) {
+function appendDiv(parent, style) {
   const pane = /** @type {HTMLElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "div"));
   pane.style.cssText = style;
   return parent.appendChild(pane);
@@ -29,52 +29,54 @@ class Picker {
   /** @param {{ ticket: unknown, prompt: string, most: number }} request */
   constructor({ ticket, prompt, most }) {
     this.ticket = JSON.stringify(ticket);
-    this.most = most;
+    this.maxPicks = most;
     /** @type {{ element: Element, mark: HTMLElement }[]} */
     this.picked = [];
     /** @type {{ x: number, y: number } | null} */
     this.pointer = null;
     this.isClosing = false;
     this.hasEnded = false;
-    this.closer = 0;
+    this.closeTimer = 0;
     this.wake = () => {};
-    this.hear = (/** @type {Event} */ event) => void (event.isTrusted && this.handle(event));
+    this.onEvent = (/** @type {Event} */ event) => void (event.isTrusted && this.handle(event));
 
-    this.host = addPane(new DocumentFragment(), "all:initial!important;display:contents!important");
+    this.host = appendDiv(new DocumentFragment(), "all:initial!important;display:contents!important");
     // With no colour at all, Chromium would pass clicks on to frames in other processes.
-    this.shield = addPane(
+    this.shield = appendDiv(
       this.host.attachShadow({ mode: "closed" }),
       "all:initial;position:fixed;inset:0;background:rgb(128 128 128/1%);cursor:crosshair;touch-action:none",
     );
     Object.assign(this.shield, { popover: "manual", tabIndex: -1 });
-    this.paint = addPane(this.shield, "pointer-events:none;font:600 13px/20px system-ui,sans-serif;color:#fff");
-    this.highlight = addPane(this.paint, "position:fixed;background:#4f46e52a;outline:2px solid #4f46e5");
-    this.hint = addPane(
-      this.paint,
+    this.overlay = appendDiv(this.shield, "pointer-events:none;font:600 13px/20px system-ui,sans-serif;color:#fff");
+    this.highlight = appendDiv(this.overlay, "position:fixed;background:#4f46e52a;outline:2px solid #4f46e5");
+    this.hint = appendDiv(
+      this.overlay,
       "position:fixed;z-index:1;inset-inline:0;margin:auto;width:fit-content;max-width:80%;padding:10px 18px;" +
         "border-radius:12px;background:#1e1b4b;box-shadow:0 4px 24px #0005;text-align:center",
     );
-    addPane(this.hint, "font-size:15px").textContent = prompt;
-    addPane(this.hint, "font-weight:400;color:#c7d2fe").textContent =
+    appendDiv(this.hint, "font-size:15px").textContent = prompt;
+    appendDiv(this.hint, "font-weight:400;color:#c7d2fe").textContent =
       "Click to pick · Shift-click to add more · Esc to finish";
-    for (const type of TOUCH_EVENTS) addEventListener(type, this.hear, { capture: true, passive: false });
-    this.keeper = setInterval(() => this.tend(), 100);
-    this.tend();
+    for (const type of TOUCH_EVENTS) addEventListener(type, this.onEvent, { capture: true, passive: false });
+    this.interval = setInterval(() => this.keepOnTop(), 100);
+    this.keepOnTop();
   }
 
   /** Keeps the shield on top and the keys with it, whatever the page opens or rewrites. */
-  tend() {
+  keepOnTop() {
     // `document.open()` removes listeners.
-    pickGate().listen();
-    pickGate().keeper = this.hear;
+    earlyListeners().listen();
+    earlyListeners().handler = this.onEvent;
     const root = this.host.isConnected ? rootOf(this.host) : null;
     if (root?.elementFromPoint(innerWidth / 2, innerHeight / 2) !== this.host) {
       // Outside a modal dialog it would be inert, and outside a popover a click on it would close that.
-      const lifted = allRoots()
-        .filter((own) => (own.ownerDocument ?? own) === document)
-        .flatMap((own) => [...own.querySelectorAll(LIFTED)]);
-      const modal = lifted.findLast((own) => matches(own, ":modal") && own.matches(":focus-within"));
-      const holder = lifted.findLast((own) => !modal || modal.contains(own)) ?? document.documentElement;
+      const topLayer = allRoots()
+        .filter((candidate) => (candidate.ownerDocument ?? candidate) === document)
+        .flatMap((candidate) => [...candidate.querySelectorAll(TOP_LAYER)]);
+      const modal = topLayer.findLast(
+        (candidate) => matches(candidate, ":modal") && candidate.matches(":focus-within"),
+      );
+      const holder = topLayer.findLast((candidate) => !modal || modal.contains(candidate)) ?? document.documentElement;
       (holder.shadowRoot ?? holder).append(this.host);
       this.shield.showPopover();
     }
@@ -85,9 +87,9 @@ class Picker {
 
   draw() {
     const hovered = this.isClosing ? null : this.underPointer();
-    const panes = [{ element: hovered && claimable(hovered), mark: this.highlight }, ...this.picked];
+    const panes = [{ element: hovered && pickTargetOf(hovered), mark: this.highlight }, ...this.picked];
     for (const { element, mark } of panes) {
-      const box = element?.isConnected ? toViewport(extentOf(element), element) : null;
+      const box = element?.isConnected ? toViewport(boundsOf(element), element) : null;
       mark.style.display = box ? "" : "none";
       if (box)
         Object.assign(mark.style, {
@@ -108,13 +110,13 @@ class Picker {
     this.shield.style.pointerEvents = "none";
     let found = null;
     for (let page = /** @type {Document | null} */ (document); page;) {
-      const [own, point] = [page, pointer];
+      const [currentPage, point] = [page, pointer];
       /** @type {Element | null} */
-      const element = withinReach(false, () => elementAt(own, point));
+      const element = withClosedRoots(false, () => elementAt(currentPage, point));
       found = element ?? found;
       if (!element || !isFrameTag(tagOf(element))) break;
-      const at = placementOf(element);
-      pointer = { x: (pointer.x - at.x) / at.scaleX, y: (pointer.y - at.y) / at.scaleY };
+      const transform = frameTransformOf(element);
+      pointer = { x: (pointer.x - transform.x) / transform.scaleX, y: (pointer.y - transform.y) / transform.scaleY };
       page = frameDocument(element);
     }
     this.shield.style.pointerEvents = "";
@@ -146,14 +148,14 @@ class Picker {
   pick(adds) {
     const hovered = this.isClosing ? null : this.underPointer();
     if (!hovered) return;
-    const element = claimable(hovered);
-    if (!this.picked.some((own) => own.element === element)) {
-      const mark = addPane(this.paint, "position:fixed;outline:2px solid #059669");
-      addPane(mark, "width:20px;background:#059669;text-align:center").textContent = String(this.picked.length + 1);
+    const element = pickTargetOf(hovered);
+    if (!this.picked.some((entry) => entry.element === element)) {
+      const mark = appendDiv(this.overlay, "position:fixed;outline:2px solid #059669");
+      appendDiv(mark, "width:20px;background:#059669;text-align:center").textContent = String(this.picked.length + 1);
       this.picked.push({ element, mark });
       this.wake();
     }
-    this.isClosing = !adds || this.picked.length >= this.most;
+    this.isClosing = !adds || this.picked.length >= this.maxPicks;
   }
 
   /**
@@ -166,7 +168,7 @@ class Picker {
       element.scrollBy({ left, top, behavior: "instant" });
       return element.scrollLeft + element.scrollTop !== before;
     };
-    for (let element = this.underPointer(); element; element = elementAround(element)) {
+    for (let element = this.underPointer(); element; element = flatParentElement(element)) {
       const isPage = element === element.ownerDocument.scrollingElement;
       if ((isPage || /auto|scroll/.test(getComputedStyle(element).overflow)) && moves(element)) return;
     }
@@ -174,8 +176,8 @@ class Picker {
 
   close(isPressed = false) {
     this.isClosing = true;
-    clearTimeout(this.closer);
-    this.closer = setTimeout(() => this.end(), isPressed ? 10 * LINGER : LINGER);
+    clearTimeout(this.closeTimer);
+    this.closeTimer = setTimeout(() => this.end(), isPressed ? 10 * DOUBLE_CLICK_MS : DOUBLE_CLICK_MS);
   }
 
   end() {
@@ -185,9 +187,9 @@ class Picker {
 
   remove() {
     this.end();
-    clearInterval(this.keeper);
-    for (const type of TOUCH_EVENTS) removeEventListener(type, this.hear, true);
-    pickGate().keeper = null;
+    clearInterval(this.interval);
+    for (const type of TOUCH_EVENTS) removeEventListener(type, this.onEvent, true);
+    earlyListeners().handler = null;
     this.host.remove();
   }
 }
@@ -213,11 +215,11 @@ calls.beginPick = (request) => {
  * @param {{ ticket: unknown, known: number }} input
  */
 calls.nextPick = async ({ ticket, known }) => {
-  const own = pickerOf(ticket);
-  while (own && own.picked.length <= known && !own.hasEnded) {
-    await new Promise((resolve) => (own.wake = () => resolve(null)));
+  const current = pickerOf(ticket);
+  while (current && current.picked.length <= known && !current.hasEnded) {
+    await new Promise((resolve) => (current.wake = () => resolve(null)));
   }
-  const next = own?.picked[known];
+  const next = current?.picked[known];
   return next ? keyOf(next.element) : null;
 };
 
@@ -226,7 +228,7 @@ calls.nextPick = async ({ ticket, known }) => {
  * @param {boolean} shown
  */
 calls.paintPick = (shown) => {
-  if (picker) picker.paint.style.visibility = shown ? "" : "hidden";
+  if (picker) picker.overlay.style.visibility = shown ? "" : "hidden";
   return shown ? null : calls.frames(null);
 };
 

@@ -3,11 +3,11 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import {
   hasArea,
-  overlap,
+  intersection,
   scrollOf,
   scrollableOf,
   scrollerOfPage,
-  scrolls,
+  isScrollable,
   toViewport,
   viewportBox,
 } from "../../dom-reader/collector/geometry.js";
@@ -17,9 +17,9 @@ import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import {
   boxOf,
   documentOf,
-  elementAround,
+  flatParentElement,
   frameDocument,
-  holds,
+  flatContains,
   isFrameTag,
   tagOf,
 } from "../../dom-reader/collector/tree.js";
@@ -29,17 +29,19 @@ const STEP = 0.85;
 
 /**
  * @param {Element} element
- * @param {boolean} across
+ * @param {boolean} horizontal
  */
-function hasRoom(element, across) {
-  const own = scrollableOf(element);
-  return across ? own.scrollWidth > own.clientWidth + 1 : own.scrollHeight > own.clientHeight + 1;
+function hasOverflow(element, horizontal) {
+  const scroller = scrollableOf(element);
+  return horizontal
+    ? scroller.scrollWidth > scroller.clientWidth + 1
+    : scroller.scrollHeight > scroller.clientHeight + 1;
 }
 
 /** @param {Element[]} elements */
 function largest(elements) {
   const size = (/** @type {Element} */ element) => {
-    const shown = overlap(toViewport(boxOf(element), element), viewportBox());
+    const shown = intersection(toViewport(boxOf(element), element), viewportBox());
     return hasArea(shown) ? shown.width * shown.height : 0;
   };
   return elements.map((element) => ({ element, size: size(element) })).sort((a, b) => b.size - a.size)[0]?.element;
@@ -49,25 +51,34 @@ function largest(elements) {
  * The scroller in or around an element. Without one: an open dialog's, the page's, or the largest.
  * @param {{ key: number | null, across: boolean }} input
  */
-calls.scroller = ({ key, across }) => {
+calls.scroller = ({ key, across: horizontal }) => {
   const target = key === null ? null : elementOf(key);
   const page = scrollerOfPage(document);
-  const all = survey(Gather.NOTHING).controls.filter((control) => control.scrolls && hasRoom(control.element, across));
+  const all = survey(Gather.NOTHING).controls.filter(
+    (control) => control.scrolls && hasOverflow(control.element, horizontal),
+  );
   const among = (/** @type {typeof all} */ controls) => largest(controls.map((control) => control.element));
   let found;
   if (!target) {
-    found = among(all.filter((control) => control.tier === Tier.MODAL)) ?? (hasRoom(page, across) ? page : among(all));
+    found =
+      among(all.filter((control) => control.tier === Tier.MODAL)) ??
+      (hasOverflow(page, horizontal) ? page : among(all));
   } else if (isFrameTag(tagOf(target))) {
     const inner = frameDocument(target);
     found = inner && scrollerOfPage(inner);
   } else {
-    const inside = all.filter((control) => holds(target, control.element));
+    const inside = all.filter((control) => flatContains(target, control.element));
     found = inside.some((control) => control.element === target) ? target : among(inside);
   }
   const within = Boolean(found && target);
-  for (let around = /** @type {Element | null} */ (target); around && !found; around = elementAround(around)) {
-    const isPage = around === scrollerOfPage(documentOf(around));
-    if (hasRoom(around, across) && (isPage || scrolls(around, getComputedStyle(around)))) found = around;
+  for (
+    let ancestor = /** @type {Element | null} */ (target);
+    ancestor && !found;
+    ancestor = flatParentElement(ancestor)
+  ) {
+    const isPage = ancestor === scrollerOfPage(documentOf(ancestor));
+    if (hasOverflow(ancestor, horizontal) && (isPage || isScrollable(ancestor, getComputedStyle(ancestor))))
+      found = ancestor;
   }
   return { key: keyOf(found ?? page), within, isPage: (found ?? page) === page };
 };
@@ -98,4 +109,5 @@ calls.position = (key) => scrollOf(elementOf(key));
  * Those of some elements that a scroller holds.
  * @param {{ key: number, keys: number[] }} input
  */
-calls.inside = ({ key, keys: inner }) => inner.filter((own) => holds(elementOf(key), findElement(own)));
+calls.inside = ({ key, keys: inner }) =>
+  inner.filter((innerKey) => flatContains(elementOf(key), findElement(innerKey)));

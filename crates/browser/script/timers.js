@@ -1,21 +1,21 @@
 // Runs in the page's own world before its scripts, since no other world and no cheap CDP call can see
 // a timer. It only takes notes: callbacks, ids and timing are left as they are.
 
-/** @typedef {{ rounds: number, idleRounds: number, last: number, habitual: boolean }} Habit */
-/** @typedef {{ due: number, delay: number, habit: Habit, own: boolean, animates: boolean }} Timer */
+/** @typedef {{ rounds: number, idleRounds: number, last: number, habitual: boolean }} TimerStats */
+/** @typedef {{ due: number, delay: number, stats: TimerStats, fromAction: boolean, animates: boolean }} Timer */
 
 /** @param {string} channel The name of the event by which the collector asks. */
-export function noteTimers(channel) {
+export function trackTimers(channel) {
   const { apply } = Reflect;
   const { dispatchEvent } = EventTarget.prototype;
   const { toString } = Function.prototype;
   const Reply = CustomEvent;
   const now = performance.now.bind(performance);
-  const MOST = 1000;
+  const MAX_TRACKED = 1000;
   /** @type {Map<number, Timer>} Frame requests are under the negative of their id. */
   const timers = new Map();
-  /** @type {Map<string, Habit>} */
-  const habits = new Map();
+  /** @type {Map<string, TimerStats>} */
+  const statsByKind = new Map();
   let phase = "loading";
   let swept = 0;
 
@@ -23,13 +23,13 @@ export function noteTimers(channel) {
   function sweep() {
     swept = now();
     for (const [id, timer] of timers) {
-      const { due, habit, own } = timer;
+      const { due, stats, fromAction } = timer;
       if (due > swept) continue;
-      if (timer.animates && own) timer.due = swept + timer.delay;
+      if (timer.animates && fromAction) timer.due = swept + timer.delay;
       else timers.delete(id);
-      habit.rounds++;
-      if (!own || phase !== "acting") habit.idleRounds++;
-      habit.last = due;
+      stats.rounds++;
+      if (!fromAction || phase !== "acting") stats.idleRounds++;
+      stats.last = due;
     }
   }
 
@@ -39,15 +39,15 @@ export function noteTimers(channel) {
    * @param {number} delay
    * @param {boolean} repeats
    */
-  function note(id, callback, delay, repeats) {
+  function track(id, callback, delay, repeats) {
     if (timers.size < 20 || now() - swept > 50) sweep();
-    if (timers.size >= MOST || !(delay < 10_000) || (repeats && phase === "loading")) return;
+    if (timers.size >= MAX_TRACKED || !(delay < 10_000) || (repeats && phase === "loading")) return;
     const source = typeof callback === "function" ? apply(toString, callback, []) : "";
     const kind = `${delay} ${source.length} ${source.slice(0, 80)}`;
-    if (habits.size >= MOST) habits.clear();
-    const habit = habits.get(kind) ?? { rounds: 0, idleRounds: 0, last: 0, habitual: false };
-    habits.set(kind, habit);
-    timers.set(id, { due: now() + delay, delay, habit, own: phase !== "idle", animates: repeats && delay < 50 });
+    if (statsByKind.size >= MAX_TRACKED) statsByKind.clear();
+    const stats = statsByKind.get(kind) ?? { rounds: 0, idleRounds: 0, last: 0, habitual: false };
+    statsByKind.set(kind, stats);
+    timers.set(id, { due: now() + delay, delay, stats, fromAction: phase !== "idle", animates: repeats && delay < 50 });
   }
 
   /**
@@ -67,9 +67,9 @@ export function noteTimers(channel) {
 
   const delayOf = (/** @type {unknown} */ delay) =>
     typeof delay === "object" || typeof delay === "symbol" ? 0 : Number(delay) || 0;
-  observe("setTimeout", (id, args) => note(id, args[0], delayOf(args[1]), false));
-  observe("setInterval", (id, args) => note(id, args[0], delayOf(args[1]), true));
-  observe("requestAnimationFrame", (id, args) => note(-id, args[0], 17, false));
+  observe("setTimeout", (id, args) => track(id, args[0], delayOf(args[1]), false));
+  observe("setInterval", (id, args) => track(id, args[0], delayOf(args[1]), true));
+  observe("requestAnimationFrame", (id, args) => track(-id, args[0], 17, false));
   observe("clearTimeout", (_, args) => forget(args[0], 1));
   observe("clearInterval", (_, args) => forget(args[0], 1));
   observe("cancelAnimationFrame", (_, args) => forget(args[0], -1));
@@ -89,18 +89,18 @@ export function noteTimers(channel) {
     sweep();
     if (detail !== "report") phase = detail;
     if (detail === "acting") {
-      for (const habit of habits.values()) {
-        if (swept - habit.last > 3000) habit.idleRounds = 0;
-        Object.assign(habit, { rounds: 0, habitual: habit.idleRounds > 2 });
+      for (const stats of statsByKind.values()) {
+        if (swept - stats.last > 3000) stats.idleRounds = 0;
+        Object.assign(stats, { rounds: 0, habitual: stats.idleRounds > 2 });
       }
       for (const timer of timers.values()) {
-        timer.own = false;
-        timer.habit.habitual ||= timer.habit.idleRounds > 0;
+        timer.fromAction = false;
+        timer.stats.habitual ||= timer.stats.idleRounds > 0;
       }
     }
     if (detail !== "report") return;
-    const own = [...timers.values()].filter((timer) => timer.own);
-    const lines = own.map(({ due, delay, habit: { rounds, habitual } }) =>
+    const started = [...timers.values()].filter((timer) => timer.fromAction);
+    const lines = started.map(({ due, delay, stats: { rounds, habitual } }) =>
       [delay, due - swept, rounds, +habitual].join(),
     );
     apply(dispatchEvent, window, [new Reply(`${channel}-report`, { detail: lines.join(";") })]);

@@ -4,27 +4,27 @@
 import { changes, remember } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
 import { hasArea } from "./geometry.js";
-import { Refusal, findElement, keyOf, keys } from "./keys.js";
+import { CallError, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
-import { ELEMENT, FRAGMENT, allRoots, boxOf, isLive, matches, rootOf, tagOf, told, typeOf } from "./tree.js";
+import { ELEMENT, FRAGMENT, allRoots, boxOf, isAttached, matches, rootOf, tagOf, hostInfo, typeOf } from "./tree.js";
 import { activity, flush, watch } from "./watch.js";
 
-const LONGEST_VALUE = 100_000;
-const MOST_EMPTY_HOSTS = 50;
-const BARE = ":is(div,span,p,section):not([class],[style])";
+const MAX_VALUE_LENGTH = 100_000;
+const MAX_EMPTY_HOSTS = 50;
+const UNSTYLED = ":is(div,span,p,section):not([class],[style])";
 /** One selector that starts with `:empty` is matched four times as fast as a list. */
 const EMPTY = ":empty:not(a,i,td,br,wbr,img,input,path,:is(div,span):is([class],[style]))";
 
 /** @type {(Document | ShadowRoot)[]} */
 let shadowRoots = [];
 /** @type {WeakSet<Element>} */
-const askedAbout = new WeakSet();
+const reportedHosts = new WeakSet();
 
 /** @type {Map<number, WeakRef<Element>>} Elements by the number that the host has for them. */
 const listeners = new Map();
 
 /** What the page's text depended on when `edition` last looked. It holds values, and so is never sent. */
-const lastEdition = { number: 0, state: "" };
+const textRevision = { number: 0, state: "" };
 
 /** @type {Record<string, (input: any, ...nodes: any[]) => unknown>} */
 export const calls = {
@@ -43,8 +43,8 @@ export const calls = {
     const values = fields.map((field) => liveStateOf(field, tagOf(field)));
     const addresses = roots.flatMap((root) => (typeOf(root) === FRAGMENT ? [] : root.baseURI));
     const state = JSON.stringify([stamp, activity.revision, location.href, addresses, values]);
-    if (state !== lastEdition.state) Object.assign(lastEdition, { number: lastEdition.number + 1, state });
-    return lastEdition.number;
+    if (state !== textRevision.state) Object.assign(textRevision, { number: textRevision.number + 1, state });
+    return textRevision.number;
   },
 
   /**
@@ -55,7 +55,7 @@ export const calls = {
     return cleared.flatMap((key) => {
       const field = findElement(key);
       const value = field ? fieldValue(field) : "";
-      return field ? [[key, value.slice(0, LONGEST_VALUE), value.length > LONGEST_VALUE]] : [];
+      return field ? [[key, value.slice(0, MAX_VALUE_LENGTH), value.length > MAX_VALUE_LENGTH]] : [];
     });
   },
 
@@ -80,10 +80,10 @@ export const calls = {
     if (!all) return;
     activity.revision++;
     const current = new Set(all);
-    told.listening = new WeakSet();
+    hostInfo.listening = new WeakSet();
     for (const [id, reference] of listeners) {
       const element = reference.deref();
-      if (element && current.has(id)) told.listening.add(element);
+      if (element && current.has(id)) hostInfo.listening.add(element);
       else listeners.delete(id);
     }
   },
@@ -97,21 +97,21 @@ export const calls = {
     for (const node of nodes) {
       const root = /** @type {ShadowRoot | null} */ (node && rootOf(node));
       if (!root || typeOf(root) !== FRAGMENT || root.mode !== "closed") continue;
-      told.closedRoots.set(root.host, root);
-      told.hasClosedRoots = true;
+      hostInfo.closedRoots.set(root.host, root);
+      hostInfo.hasClosedRoots = true;
       activity.revision++;
     }
   },
 
   /** Elements that look empty yet take up room, with no style of their own to explain it. Each is named once. */
   emptyHosts() {
-    told.informed = true;
+    hostInfo.informed = true;
     const found = [];
     for (const element of document.querySelectorAll(EMPTY)) {
-      const mayHost = tagOf(element).includes("-") || matches(element, BARE);
-      if (!mayHost || askedAbout.has(element) || element.shadowRoot || !hasArea(boxOf(element))) continue;
-      askedAbout.add(element);
-      if (found.push(keyOf(element)) === MOST_EMPTY_HOSTS) break;
+      const mayHost = tagOf(element).includes("-") || matches(element, UNSTYLED);
+      if (!mayHost || reportedHosts.has(element) || element.shadowRoot || !hasArea(boxOf(element))) continue;
+      reportedHosts.add(element);
+      if (found.push(keyOf(element)) === MAX_EMPTY_HOSTS) break;
     }
     return found;
   },
@@ -121,12 +121,12 @@ export const calls = {
    * @param {number} expected If the roots found last time have this many, there are no others.
    */
   shadowTops(expected) {
-    const count = () => shadowRoots.reduce((total, root) => total + (isLive(root) ? root.childElementCount : 0), 0);
+    const count = () => shadowRoots.reduce((total, root) => total + (isAttached(root) ? root.childElementCount : 0), 0);
     if (count() === expected) return expected;
-    const entered = told.entersClosedRoots;
-    told.entersClosedRoots = true;
+    const entered = hostInfo.entersClosedRoots;
+    hostInfo.entersClosedRoots = true;
     shadowRoots = allRoots().filter((root) => typeOf(root) === FRAGMENT);
-    told.entersClosedRoots = entered;
+    hostInfo.entersClosedRoots = entered;
     return count();
   },
 };
@@ -136,15 +136,15 @@ export const calls = {
  * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string> | Element | null}
  */
 export function start({ firstKey, entersClosedRoots, seesAllSheets = false }) {
-  told.seesAllSheets = seesAllSheets;
+  hostInfo.seesAllSheets = seesAllSheets;
   keys.last = firstKey;
-  told.entersClosedRoots = entersClosedRoots;
+  hostInfo.entersClosedRoots = entersClosedRoots;
   watch(document);
   const answer = (/** @type {unknown} */ value) => JSON.stringify({ ok: value ?? null });
   const fail = (/** @type {any} */ error) =>
     JSON.stringify({
-      [error instanceof Refusal ? error.kind : "fault"]: String(
-        error instanceof Refusal ? error.message : (error?.stack ?? error),
+      [error instanceof CallError ? error.kind : "fault"]: String(
+        error instanceof CallError ? error.message : (error?.stack ?? error),
       ).slice(0, 500),
     });
   return (name, input, ...nodes) => {

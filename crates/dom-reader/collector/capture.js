@@ -13,18 +13,27 @@ import {
 import {
   isEditingHost,
   isField,
-  isFoldedAway,
+  isInClosedDetails,
   isRendered,
   isSlottedText,
   letterFacts,
   spaceFacts,
   stateFacts,
 } from "./facts.js";
-import { extentOf, hasArea, imageOf, overlap, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
+import {
+  boundsOf,
+  hasArea,
+  imageOf,
+  intersection,
+  scrollOf,
+  scrollerOfPage,
+  toViewport,
+  viewportBox,
+} from "./geometry.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
 import { keyOf, keys } from "./keys.js";
 import { rowOf } from "./rows.js";
-import { INKED, Tier, surveyed } from "./controls.js";
+import { CHECK_PAINTED, Tier, surveyed } from "./controls.js";
 import {
   DOCUMENT,
   ELEMENT,
@@ -36,7 +45,7 @@ import {
   attributeOf,
   boxOf,
   dataOf,
-  elementAround,
+  flatParentElement,
 } from "./tree.js";
 import {
   focusedElement,
@@ -51,7 +60,7 @@ import {
 import { renderedParent, rootOf, styleOf, tagOf, typeOf, walk } from "./tree.js";
 import { isTicking, watch } from "./watch.js";
 
-/** @typedef {[parent: number, kind: number, facts: number, text: string, more?: Record<string, unknown>]} Line */
+/** @typedef {[parent: number, kind: number, facts: number, text: string, more?: Record<string, unknown>]} NodeRecord */
 
 /**
  * A node whose children are being written.
@@ -67,11 +76,11 @@ import { isTicking, watch } from "./watch.js";
  * @property {boolean} assigns Whether its children are a slot's assigned nodes.
  */
 
-const MOST_NODES = 400_000;
-const MOST_CHARACTERS = 8_000_000;
+const MAX_NODES = 400_000;
+const MAX_CHARACTERS = 8_000_000;
 /** How many nodes are sent of what names a control, and of its row. */
-const NAME_NODES = 200;
-const ROW_NODES = 120;
+const MAX_NAME_NODES = 200;
+const MAX_ROW_NODES = 120;
 /** A record's kind is an element's display, or one of these. */
 const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
 const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
@@ -96,7 +105,7 @@ export class Capture {
     /** @type {Set<Node>} */
     this.kept = new Set([document]);
     /** @type {Set<Node>} */
-    this.wholes = new Set();
+    this.subtrees = new Set();
     /** @type {Set<Node>} Nodes whose generated text is wanted. */
     this.naming = new Set();
     /** @type {Set<Node>} */
@@ -105,14 +114,14 @@ export class Capture {
     this.subjects = new Map();
     /** @type {Map<Node, number>} */
     this.indexes = new Map();
-    /** @type {Line[]} */
-    this.lines = [];
+    /** @type {NodeRecord[]} */
+    this.records = [];
     /** @type {Element[]} Elements that something else names. */
     this.named = [];
     /** @type {string[]} */
     this.limits = [];
     /** @type {Map<Element, boolean>} */
-    this.inks = new Map();
+    this.paintedCache = new Map();
     this.earlierSurvey = surveyed.last;
     this.viewport = viewportBox();
     this.characters = 0;
@@ -125,13 +134,13 @@ export class Capture {
    * @param {Element} element
    * @param {string} tag
    */
-  isInked(element, tag) {
-    let inked = this.inks.get(element);
-    if (inked === undefined) {
-      inked = !UNRENDERED.has(tag) && isVisible(element, INKED);
-      if (!this.wholes.size) this.inks.set(element, inked);
+  isPainted(element, tag) {
+    let painted = this.paintedCache.get(element);
+    if (painted === undefined) {
+      painted = !UNRENDERED.has(tag) && isVisible(element, CHECK_PAINTED);
+      if (!this.subtrees.size) this.paintedCache.set(element, painted);
     }
-    return inked;
+    return painted;
   }
 
   /**
@@ -148,9 +157,9 @@ export class Capture {
    * Keeps all that is rendered inside a node.
    * @param {Node} node
    */
-  keepWhole(node) {
+  keepSubtree(node) {
     this.keep(node);
-    this.wholes.add(node);
+    this.subtrees.add(node);
   }
 
   /**
@@ -159,11 +168,11 @@ export class Capture {
    * @param {number} budget
    * @param {boolean} naming Whether they make up a name.
    */
-  keepStart(root, budget, naming) {
+  keepFirstNodes(root, budget, naming) {
     this.keep(root);
     // A hidden label names its control with all that it holds.
     const hidden =
-      naming && !this.isInked(/** @type {Element} */ (root), "") && !isRendered(/** @type {Element} */ (root), "");
+      naming && !this.isPainted(/** @type {Element} */ (root), "") && !isRendered(/** @type {Element} */ (root), "");
     walk(root, (node, tag) => {
       if (UNRENDERED.has(tag) || (SHAPES.has(tag) && node !== root)) return SKIP;
       const element = /** @type {Element} */ (node);
@@ -171,7 +180,7 @@ export class Capture {
         tag &&
         node !== root &&
         !hidden &&
-        !this.isInked(element, tag) &&
+        !this.isPainted(element, tag) &&
         !isRendered(element, tag) &&
         tag !== "title" &&
         tag !== "use"
@@ -195,12 +204,13 @@ export class Capture {
     const row = rowOf(element, control?.dialog ?? null);
     const heading = control?.heading ?? null;
     this.subjects.set(element, { row, heading, selector });
-    this.keepStart(element, control?.scrolls ? 40 : NAME_NODES, true);
-    for (const label of [...labelsOf(element), ...labelledBy(element)]) this.keepStart(label, NAME_NODES, true);
-    for (const around of [row, heading]) {
-      if (!around || this.keptRows.has(around)) continue;
-      this.keptRows.add(around);
-      this.keepStart(around, ROW_NODES, false);
+    this.keepFirstNodes(element, control?.scrolls ? 40 : MAX_NAME_NODES, true);
+    for (const label of [...labelsOf(element), ...labelledBy(element)])
+      this.keepFirstNodes(label, MAX_NAME_NODES, true);
+    for (const container of [row, heading]) {
+      if (!container || this.keptRows.has(container)) continue;
+      this.keptRows.add(container);
+      this.keepFirstNodes(container, MAX_ROW_NODES, false);
     }
   }
 
@@ -214,11 +224,11 @@ export class Capture {
       const index = this.indexes.get(element);
       if (index === undefined) continue;
       subjects.push(index);
-      this.writeSubject(this.lines[index], element, about);
+      this.writeSubject(this.records[index], element, about);
     }
     const title = document.title.slice(0, 2000);
     const scroll = document.documentElement && scrollOf(scrollerOfPage(document));
-    return { title, nodes: this.lines, subjects, limits: this.limits, lastKey: keys.last, scroll };
+    return { title, nodes: this.records, subjects, limits: this.limits, lastKey: keys.last, scroll };
   }
 
   /**
@@ -231,20 +241,20 @@ export class Capture {
     for (let node = stack.pop(); node; node = stack.pop()) {
       const parent = /** @type {Parent} */ (parents.pop());
       if (!parent.whole && !this.kept.has(node)) continue;
-      if (this.lines.length >= MOST_NODES || this.characters >= MOST_CHARACTERS) {
-        const limit = this.lines.length >= MOST_NODES ? `${MOST_NODES} nodes` : `${MOST_CHARACTERS} characters`;
+      if (this.records.length >= MAX_NODES || this.characters >= MAX_CHARACTERS) {
+        const limit = this.records.length >= MAX_NODES ? `${MAX_NODES} nodes` : `${MAX_CHARACTERS} characters`;
         if (!this.limits.length) this.limits.push(`the rest of the page, past the limit of ${limit}`);
         return;
       }
       const type = typeOf(node);
       const tag = type === ELEMENT ? tagOf(/** @type {Element} */ (node)) : "";
-      let own = null;
-      if (tag) own = this.writeElement(/** @type {Element} */ (node), tag, parent);
-      else if (type === DOCUMENT || type === FRAGMENT) own = this.writeRoot(node, type, parent);
+      let childParent = null;
+      if (tag) childParent = this.writeElement(/** @type {Element} */ (node), tag, parent);
+      else if (type === DOCUMENT || type === FRAGMENT) childParent = this.writeRoot(node, type, parent);
       else this.writeText(node, parent);
-      if (!own) continue;
+      if (!childParent) continue;
       pushRendered(stack, node, tag, true);
-      while (parents.length < stack.length) parents.push(own);
+      while (parents.length < stack.length) parents.push(childParent);
     }
   }
 
@@ -256,15 +266,15 @@ export class Capture {
    * @param {string} text
    */
   push(node, parent, kind, facts, text) {
-    /** @type {Line} */
-    const line = [parent.index, kind, facts, text];
+    /** @type {NodeRecord} */
+    const record = [parent.index, kind, facts, text];
     if (parent.assigns) {
       // Its parent as authored is the host, which was written before the slot.
-      line[0] = this.indexes.get(/** @type {Node} */ (parentOf(node))) ?? parent.index;
-      line[4] = { slot: parent.index };
+      record[0] = this.indexes.get(/** @type {Node} */ (parentOf(node))) ?? parent.index;
+      record[4] = { slot: parent.index };
     }
-    this.lines.push(line);
-    return line;
+    this.records.push(record);
+    return record;
   }
 
   /**
@@ -275,20 +285,20 @@ export class Capture {
    */
   writeRoot(root, type, parent) {
     watch(root);
-    const index = this.lines.length;
+    const index = this.records.length;
     this.indexes.set(root, index);
-    if (type === FRAGMENT) this.lines.push([parent.index, Kind.SHADOW_ROOT, 0, ""]);
+    if (type === FRAGMENT) this.records.push([parent.index, Kind.SHADOW_ROOT, 0, ""]);
     else
-      this.lines.push([
+      this.records.push([
         parent.index,
         Kind.DOCUMENT,
         0,
         /** @type {Document} */ (root).URL.slice(0, 8192),
         { key: keyOf(root) },
       ]);
-    const isLarge = this.wholes.has(document) || this.kept.size >= MANY_NODES;
+    const isLarge = this.subtrees.has(document) || this.kept.size >= MANY_NODES;
     const hints = type === DOCUMENT ? hintsFor(/** @type {Document} */ (root), isLarge) : null;
-    return { ...parent, index, hints, assigns: false, whole: parent.whole || this.wholes.has(root) };
+    return { ...parent, index, hints, assigns: false, whole: parent.whole || this.subtrees.has(root) };
   }
 
   /**
@@ -298,13 +308,13 @@ export class Capture {
   writeText(node, parent) {
     const { element, style } = parent;
     if (!element || !style || (isClosedHost(element) && !isSlottedText(node))) return;
-    const text = dataOf(node).slice(0, MOST_CHARACTERS - this.characters);
+    const text = dataOf(node).slice(0, MAX_CHARACTERS - this.characters);
     this.characters += text.length;
-    if (this.characters >= MOST_CHARACTERS)
-      this.limits.push(`the rest of the page, past the limit of ${MOST_CHARACTERS} characters`);
+    if (this.characters >= MAX_CHARACTERS)
+      this.limits.push(`the rest of the page, past the limit of ${MAX_CHARACTERS} characters`);
     if (!text) return;
     // Names and rows are folded into one line, and white space has no letters.
-    const keepsSpaces = this.wholes.size > 0 || !this.subjects.size;
+    const keepsSpaces = this.subtrees.size > 0 || !this.subjects.size;
     const hasLetters = /\S/.test(text);
     if (keepsSpaces && parent.spaces < 0) parent.spaces = spaceFacts(style);
     if (hasLetters && parent.letters < 0) parent.letters = letterFacts(element, style);
@@ -320,9 +330,9 @@ export class Capture {
    */
   writeElement(element, tag, parent) {
     if (SHAPES.has(tag) && !this.kept.has(element)) return null;
-    const inked = this.isInked(element, tag);
-    const drawn = inked || isRendered(element, tag);
-    const rendered = drawn || isShownOtherwise(element, tag);
+    const painted = this.isPainted(element, tag);
+    const drawn = painted || isRendered(element, tag);
+    const rendered = drawn || isShownWithoutBox(element, tag);
     if (!rendered && !this.kept.has(element)) return null;
     const style = styleOf(element);
     // An element that a closed root or a skipped section leaves out has no box, whatever its style says.
@@ -330,7 +340,7 @@ export class Capture {
     const names = attributeNamesOf(element);
     const hints = parent.hints && !isHost(element) && !FOREIGN_ROOTS.includes(tag) ? parent.hints : null;
     const may = hints ? hints.of(element, tag, names) : May.ANYTHING;
-    let facts = boxFacts(element, style, display, inked, may) | stateFacts(element, tag, style);
+    let facts = boxFacts(element, style, display, painted, may) | stateFacts(element, tag, style);
     if (isTicking(element, this.now)) facts |= Fact.TICKING;
     if (element === this.focused) facts |= Fact.FOCUSED;
     if (isClosedHost(element)) facts |= Fact.CLOSED_HOST;
@@ -342,19 +352,19 @@ export class Capture {
     if (assigns) facts |= Fact.HAS_ASSIGNED;
     if ((tag === "body" || names.includes("contenteditable")) && isEditingHost(element)) facts |= Fact.EDITABLE;
 
-    const index = this.lines.length;
+    const index = this.records.length;
     this.indexes.set(element, index);
-    const line = this.push(element, parent, display, facts, tag.toLowerCase());
+    const record = this.push(element, parent, display, facts, tag.toLowerCase());
     const attributes = attributesOf(element, tag, names);
-    if (attributes.length) more(line).a = attributes;
+    if (attributes.length) extrasOf(record).a = attributes;
     const field = isField(element, tag) || (facts & Fact.EDITABLE) !== 0;
-    if (field || frame) more(line).key = keyOf(element);
-    if (facts & Fact.FOREIGN_FRAME) more(line).rect = toViewport(boxOf(element), element);
+    if (field || frame) extrasOf(record).key = keyOf(element);
+    if (facts & Fact.FOREIGN_FRAME) extrasOf(record).rect = toViewport(boxOf(element), element);
     if (field || this.subjects.has(element) || attributes.includes("aria-labelledby")) this.named.push(element);
     if (may & May.GENERATE && rendered && this.naming.has(element) && (!hints || hints.mayGenerate(element)))
-      this.writeGenerated(element, line);
+      this.writeGenerated(element, record);
 
-    const whole = (parent.whole || this.wholes.has(element)) && rendered && !(facts & Fact.SKIPS_CONTENT);
+    const whole = (parent.whole || this.subtrees.has(element)) && rendered && !(facts & Fact.SKIPS_CONTENT);
     if (!hasContent(element, tag)) return null;
     return {
       index,
@@ -371,12 +381,12 @@ export class Capture {
 
   /**
    * @param {Element} element
-   * @param {Line} line
+   * @param {NodeRecord} record
    */
-  writeGenerated(element, line) {
+  writeGenerated(element, record) {
     for (const side of ["before", "after"]) {
       const text = generatedText(element, `::${side}`);
-      if (text) more(line)[side] = text.slice(0, 200);
+      if (text) extrasOf(record)[side] = text.slice(0, 200);
     }
   }
 
@@ -385,41 +395,42 @@ export class Capture {
    * @param {Element} element
    */
   relate(element) {
-    const line = this.lines[/** @type {number} */ (this.indexes.get(element))];
-    const indexesOf = (/** @type {Element[]} */ labels) => labels.flatMap((label) => this.writeLate(label) ?? []);
+    const record = this.records[/** @type {number} */ (this.indexes.get(element))];
+    const indexesOf = (/** @type {Element[]} */ labels) =>
+      labels.flatMap((label) => this.writeOutOfScopeLabel(label) ?? []);
     const labels = indexesOf(labelsOf(element));
     const namers = indexesOf(labelledBy(element));
-    if (labels.length) more(line).labels = labels;
-    if (namers.length) more(line).labelledBy = namers;
+    if (labels.length) extrasOf(record).labels = labels;
+    if (namers.length) extrasOf(record).labelledBy = namers;
   }
 
   /**
    * Writes a label under a hidden stand-in for its parent, where reading passes it over.
    * @param {Element} label
    */
-  writeLate(label) {
-    if (!this.indexes.has(label) && this.lines.length < MOST_NODES) {
-      this.keepStart(label, NAME_NODES, true);
-      const index = this.lines.push([0, DISPLAY_NONE, 0, "div"]) - 1;
+  writeOutOfScopeLabel(label) {
+    if (!this.indexes.has(label) && this.records.length < MAX_NODES) {
+      this.keepFirstNodes(label, MAX_NAME_NODES, true);
+      const index = this.records.push([0, DISPLAY_NONE, 0, "div"]) - 1;
       this.write(label, { ...NO_PARENT, index });
     }
     return this.indexes.get(label);
   }
 
   /**
-   * @param {Line} line
+   * @param {NodeRecord} record
    * @param {Element} element
    * @param {{ row: Element | null, heading: Element | null, selector?: string }} about
    */
-  writeSubject(line, element, { row, heading, selector }) {
+  writeSubject(record, element, { row, heading, selector }) {
     const control = surveyed.controls.get(element);
     const isFresh = control && surveyed.last !== this.earlierSurvey && control.tag !== "input";
-    const rect = isFresh ? control.box : toViewport(extentOf(element), element);
-    const inView = hasArea(overlap(rect, this.viewport));
+    const rect = isFresh ? control.box : toViewport(boundsOf(element), element);
+    const inView = hasArea(intersection(rect, this.viewport));
     if (control)
-      line[2] |= Fact.CONTROL | (control.inert ? Fact.INERT : 0) | (control.tier === Tier.MODAL ? Fact.IN_MODAL : 0);
-    if (control && control.tier !== Tier.MODAL ? control.tier > Tier.VIEWPORT : !inView) line[2] |= Fact.OFFSCREEN;
-    Object.assign(more(line), {
+      record[2] |= Fact.CONTROL | (control.inert ? Fact.INERT : 0) | (control.tier === Tier.MODAL ? Fact.IN_MODAL : 0);
+    if (control && control.tier !== Tier.MODAL ? control.tier > Tier.VIEWPORT : !inView) record[2] |= Fact.OFFSCREEN;
+    Object.assign(extrasOf(record), {
       key: keyOf(element),
       rect: [rect.x, rect.y, rect.width, rect.height],
       selector,
@@ -430,9 +441,9 @@ export class Capture {
   }
 }
 
-/** @param {Line} line */
-function more(line) {
-  return (line[4] ??= {});
+/** @param {NodeRecord} record */
+function extrasOf(record) {
+  return (record[4] ??= {});
 }
 
 /**
@@ -440,12 +451,12 @@ function more(line) {
  * @param {Element} element
  * @param {string} tag
  */
-function isShownOtherwise(element, tag) {
+function isShownWithoutBox(element, tag) {
   if (tag === "area") return imageOf(element) !== null;
   if (tag !== "title" && tag !== "use") return false;
   return (
     /** @type {SVGElement} */ (element).ownerSVGElement != null &&
-    !isFoldedAway(/** @type {Element} */ (elementAround(element)))
+    !isInClosedDetails(/** @type {Element} */ (flatParentElement(element)))
   );
 }
 

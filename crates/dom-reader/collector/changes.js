@@ -11,9 +11,9 @@ import { Gather, survey } from "./survey.js";
 import {
   attributeNamesOf,
   attributeOf,
-  elementAround,
+  flatParentElement,
   focusedElement,
-  isLive,
+  isAttached,
   matches,
   parentOf,
   styleOf,
@@ -25,7 +25,7 @@ import { activity, isTicking } from "./watch.js";
 /** @typedef {import("./controls.js").Control} Control */
 
 /**
- * @typedef {object} Moment
+ * @typedef {object} PageState
  * @property {Control[]} controls
  * @property {Map<Element, string>} states
  * @property {Map<Element, string>} rows The text of each described control's row, which is part of its meaning.
@@ -37,8 +37,8 @@ import { activity, isTicking } from "./watch.js";
  * @property {string} scroll
  */
 
-const MOST_CHANGED_CONTROLS = 300;
-const MOST_NEW_CHARACTERS = 6000;
+const MAX_CHANGED_CONTROLS = 300;
+const MAX_NEW_CHARACTERS = 6000;
 /** A block up to this long is sent whole when part of it changes. */
 const SHORT_BLOCK = 300;
 /** The attributes that bear on an entry's state. */
@@ -48,12 +48,12 @@ const STATE_ATTRIBUTES = new Set(
   ),
 );
 
-/** @type {Moment | null} */
+/** @type {PageState | null} */
 let before = null;
 /** @type {WeakSet<Node>} */
 let ticking = new WeakSet();
 
-/** @type {Moment | null} The page as the last action left it. */
+/** @type {PageState | null} The page as the last action left it. */
 let after = null;
 
 /**
@@ -68,7 +68,7 @@ export function remember({ stamp }) {
     before = { ...after, rows: rowsOf(found.controls), focused: focusedElement() };
   } else {
     ticking = new WeakSet();
-    before = moment(found, true);
+    before = pageStateOf(found, true);
   }
   after = null;
   activity.acting = true;
@@ -85,9 +85,9 @@ export function forget() {
 /**
  * @param {import("./survey.js").Survey} found
  * @param {boolean} first
- * @returns {Moment}
+ * @returns {PageState}
  */
-function moment(found, first) {
+function pageStateOf(found, first) {
   const now = performance.now();
   /** @type {Text[]} */
   const texts = [];
@@ -142,7 +142,7 @@ function stateOf({ element, tag, scrolls, isLeaf, inner }) {
     const value = STATE_ATTRIBUTES.has(name) && attributeOf(element, name);
     if (value || (value === "" && name === "readonly")) state += `|${name}=${value}`;
   }
-  if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (elementAround(element)), "open")}`;
+  if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (flatParentElement(element)), "open")}`;
   if (tag === "input" || tag === "button" || tag === "select" || tag === "textarea" || tag.includes("-")) {
     state += `|${liveStateOf(element, tag)}|${matches(element, ":disabled")}`;
   }
@@ -158,14 +158,14 @@ function stateOf({ element, tag, scrolls, isLeaf, inner }) {
 export function changes({ viewport, stamp }) {
   const old = before;
   if (!old) return null;
-  const now = moment(survey(Gather.CONTENT, stamp), false);
+  const now = pageStateOf(survey(Gather.CONTENT, stamp), false);
   after = now;
   const controls = new Capture();
   const { changed, gone, unlisted } = changedControls(old, now, viewport);
-  const faulted = now.controls.find(({ element }) => element === now.focused && activity.invalid.has(element));
-  if (faulted && !changed.includes(faulted)) changed.push(faulted);
+  const invalidField = now.controls.find(({ element }) => element === now.focused && activity.invalid.has(element));
+  if (invalidField && !changed.includes(invalidField)) changed.push(invalidField);
   const first = [...changed.filter(({ element }) => isKnown(element)), ...inListOrder(changed)];
-  const chosen = new Set([...new Set(first)].slice(0, MOST_CHANGED_CONTROLS));
+  const chosen = new Set([...new Set(first)].slice(0, MAX_CHANGED_CONTROLS));
   for (const { element } of inListOrder(changed.filter((control) => chosen.has(control)))) controls.describe(element);
 
   const text = new Capture();
@@ -182,7 +182,7 @@ export function changes({ viewport, stamp }) {
     restyled: now.changes !== old.changes,
     scrolled: now.scroll !== old.scroll,
     focused:
-      (now.focused !== old.focused || faulted) && now.focused && now.states.has(now.focused)
+      (now.focused !== old.focused || invalidField) && now.focused && now.states.has(now.focused)
         ? keyOf(now.focused)
         : null,
     // The browser shows why a form was not sent in a bubble, which is no part of the page.
@@ -192,8 +192,8 @@ export function changes({ viewport, stamp }) {
 }
 
 /**
- * @param {Moment} old
- * @param {Moment} now
+ * @param {PageState} old
+ * @param {PageState} now
  * @param {boolean} viewport
  */
 function changedControls(old, now, viewport) {
@@ -205,7 +205,7 @@ function changedControls(old, now, viewport) {
   for (const [element, state] of old.states) {
     if (now.states.has(element)) continue;
     if (isKnown(element)) gone.push(keyOf(element));
-    else if (isLive(element)) hidden++;
+    else if (isAttached(element)) hidden++;
     else unseen.set(state, (unseen.get(state) ?? 0) + 1);
   }
   const wasInView = new Set(
@@ -226,8 +226,8 @@ function changedControls(old, now, viewport) {
 }
 
 /**
- * @param {Moment} old
- * @param {Moment} now
+ * @param {PageState} old
+ * @param {PageState} now
  */
 function changedTexts(old, now) {
   const shorter = Math.min(old.words.length, now.words.length);
@@ -267,18 +267,18 @@ function sum(counts) {
  * @returns {boolean} Whether some were left out.
  */
 function keepPassages(capture, texts) {
-  let room = MOST_NEW_CHARACTERS;
+  let room = MAX_NEW_CHARACTERS;
   /** @type {Map<Element, boolean>} */
   const whole = new Map();
   for (const text of texts) {
     if (room <= 0) return true;
     room -= text.length;
     capture.keep(text);
-    let block = elementAround(text);
-    while (block && /^(inline|contents|table-cell)/.test(styleOf(block).display)) block = elementAround(block);
+    let block = flatParentElement(text);
+    while (block && /^(inline|contents|table-cell)/.test(styleOf(block).display)) block = flatParentElement(block);
     if (!block) continue;
     if (!whole.has(block)) whole.set(block, isOnePassage(block));
-    if (whole.get(block)) capture.keepWhole(block);
+    if (whole.get(block)) capture.keepSubtree(block);
   }
   return false;
 }
@@ -290,7 +290,7 @@ function keepPassages(capture, texts) {
 function isOnePassage(block) {
   const tag = tagOf(block);
   if (tag === "body" || tag === "form") return false;
-  if (tag === "pre" || tag === "p" || tag === "tr") return textOf(block).length <= MOST_NEW_CHARACTERS / 2;
+  if (tag === "pre" || tag === "p" || tag === "tr") return textOf(block).length <= MAX_NEW_CHARACTERS / 2;
   const isInline = (/** @type {Element} */ child) => /^(inline|none|contents)/.test(styleOf(child).display);
   return textOf(block).length <= SHORT_BLOCK && [...block.children].every(isInline);
 }

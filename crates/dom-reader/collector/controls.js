@@ -1,18 +1,18 @@
 // What counts as a control, and where it stands in the list.
 
-import { isEditingHost, isFoldedAway } from "./facts.js";
-import { extentOf, hasArea, overlap, viewportBox } from "./geometry.js";
+import { isEditingHost, isInClosedDetails } from "./facts.js";
+import { boundsOf, hasArea, intersection, viewportBox } from "./geometry.js";
 import {
   attributeOf,
   documentOf,
-  elementAround,
-  holds,
+  flatParentElement,
+  flatContains,
   isVisible,
   matches,
   styleOf,
   tagOf,
   textOf,
-  told,
+  hostInfo,
 } from "./tree.js";
 
 /** @typedef {import("./geometry.js").Box} Box */
@@ -21,13 +21,13 @@ import {
  * @typedef {object} Control
  * @property {Element} element
  * @property {string} tag
- * @property {number} why
+ * @property {number} reason
  * @property {boolean} isLeaf Whether its text is its name, rather than content.
  * @property {boolean} scrolls
  * @property {number} inner How many controls it holds.
  * @property {number} texts How many runs of text are its own, if text is gathered.
  * @property {Control | null} owner The nearest control around it.
- * @property {Element | null} face The link that is all its content, and takes its clicks.
+ * @property {Element | null} innerLink The link that is all its content, and takes its clicks.
  * @property {Element | null} heading
  * @property {Element | null} dialog
  * @property {boolean} inert
@@ -36,7 +36,7 @@ import {
  */
 
 /** Why an element is a control, from the weakest reason up. */
-export const Why = { NONE: 0, ITEM: 1, LISTENER: 2, CURSOR: 3, FOCUS: 4, SCROLL: 5, ROLE: 6, NATIVE: 7 };
+export const Reason = { NONE: 0, ITEM: 1, LISTENER: 2, CURSOR: 3, FOCUS: 4, SCROLL: 5, ROLE: 6, NATIVE: 7 };
 /** The order of the list. */
 export const Tier = { MODAL: 0, VIEWPORT: 1, BEYOND: 2, ABOVE: 3 };
 
@@ -48,18 +48,18 @@ const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treei
 const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
 const LINK_WRAPPERS = ":is([role=tab],[role=menuitem]):not([aria-label])";
 /** The longest text that an entry's name shows whole. */
-const LONGEST_NAME = 100;
-export const SEEN = { visibilityProperty: true };
-export const INKED = { visibilityProperty: true, opacityProperty: true };
+const MAX_NAME_LENGTH = 100;
+export const CHECK_VISIBLE = { visibilityProperty: true };
+export const CHECK_PAINTED = { visibilityProperty: true, opacityProperty: true };
 /** The attributes that make a plain element more than that. */
-const MARKS = new Set(["role", "contenteditable", "tabindex", "draggable", "onclick", "inert", "usemap"]);
+const SEMANTIC_ATTRIBUTES = new Set(["role", "contenteditable", "tabindex", "draggable", "onclick", "inert", "usemap"]);
 
 /**
- * Whether an element has any of `MARKS`. Most have none, and one question spares asking for each.
+ * Whether an element has any of `SEMANTIC_ATTRIBUTES`. Most have none, and one question spares asking for each.
  * @param {string[]} names Those of its attributes.
  */
-export function isMarked(names) {
-  for (let index = 0; index < names.length; index++) if (MARKS.has(names[index])) return true;
+export function hasSemanticAttribute(names) {
+  for (let index = 0; index < names.length; index++) if (SEMANTIC_ATTRIBUTES.has(names[index])) return true;
   return false;
 }
 
@@ -90,43 +90,43 @@ export function isValueCarrier(element, tag) {
  * @param {Element} element
  * @param {string} tag
  * @param {string} role
- * @param {boolean} marked What `isMarked` says of it.
+ * @param {boolean} isSemantic What `hasSemanticAttribute` says of it.
  */
-export function reasonOf(element, tag, role, marked) {
+export function reasonOf(element, tag, role, isSemantic) {
   switch (tag) {
     case "button":
     case "input":
     case "select":
     case "textarea":
-      return Why.NATIVE;
+      return Reason.NATIVE;
     case "a":
-      if (attributeOf(element, "href") !== null || attributeOf(element, "xlink:href") !== null) return Why.NATIVE;
+      if (attributeOf(element, "href") !== null || attributeOf(element, "xlink:href") !== null) return Reason.NATIVE;
       break;
     case "summary":
-      if (tagOf(/** @type {Element} */ (elementAround(element))) === "details") return Why.NATIVE;
+      if (tagOf(/** @type {Element} */ (flatParentElement(element))) === "details") return Reason.NATIVE;
       break;
     case "audio":
     case "video":
-      if (attributeOf(element, "controls") !== null) return Why.NATIVE;
+      if (attributeOf(element, "controls") !== null) return Reason.NATIVE;
       break;
     case "body":
-      if (isEditingHost(element)) return Why.ROLE;
+      if (isEditingHost(element)) return Reason.ROLE;
   }
-  if (marked) {
-    if (LEAF_ROLES.has(role) || OTHER_ROLES.has(role)) return Why.ROLE;
-    if (attributeOf(element, "contenteditable") !== null && isEditingHost(element)) return Why.ROLE;
-    if (parseInt(attributeOf(element, "tabindex") ?? "") >= 0) return Why.FOCUS;
-    if (attributeOf(element, "draggable") === "true") return Why.FOCUS;
-    if (attributeOf(element, "onclick") !== null) return Why.LISTENER;
+  if (isSemantic) {
+    if (LEAF_ROLES.has(role) || OTHER_ROLES.has(role)) return Reason.ROLE;
+    if (attributeOf(element, "contenteditable") !== null && isEditingHost(element)) return Reason.ROLE;
+    if (parseInt(attributeOf(element, "tabindex") ?? "") >= 0) return Reason.FOCUS;
+    if (attributeOf(element, "draggable") === "true") return Reason.FOCUS;
+    if (attributeOf(element, "onclick") !== null) return Reason.LISTENER;
   }
-  return told.listening.has(element) ? Why.LISTENER : Why.NONE;
+  return hostInfo.listening.has(element) ? Reason.LISTENER : Reason.NONE;
 }
 
 /**
  * Whether an element with no area will take its size from a picture that has yet to arrive.
  * @param {Element} element
  */
-export function awaitsPicture(element) {
+export function awaitsImage(element) {
   if (tagOf(element) === "form") return false;
   const image = tagOf(element) === "img" ? /** @type {HTMLImageElement} */ (element) : element.querySelector("img");
   return image ? !image.complete && isVisible(image) : styleOf(element).content.startsWith("url(");
@@ -146,7 +146,7 @@ export function isOnTop(element, box) {
     levels++, outer = /** @type {HTMLElement} */ (outer).offsetParent ?? null
   ) {
     if (styleOf(outer).position !== "fixed") continue;
-    return holds(element, documentOf(element).elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+    return flatContains(element, documentOf(element).elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
   }
   return false;
 }
@@ -155,72 +155,75 @@ export function isOnTop(element, box) {
  * Whether the text directly inside an element shows.
  * @param {Element} element
  */
-export function hasInk(element) {
-  return isVisible(element, INKED) || (lendsItsPlace(element) && styleOf(element).visibility === "visible");
+export function hasPaintedText(element) {
+  return isVisible(element, CHECK_PAINTED) || (isDisplayContents(element) && styleOf(element).visibility === "visible");
 }
 
 /**
  * Whether an element with no box has its children rendered in its place.
  * @param {Element} element
  */
-export function lendsItsPlace(element) {
+export function isDisplayContents(element) {
   /** @type {Element | null} */
-  let around = element;
-  while (around && styleOf(around).display === "contents" && !isFoldedAway(around)) around = elementAround(around);
-  return around !== element && around !== null && isVisible(around) && styleOf(around).contentVisibility !== "hidden";
+  let ancestor = element;
+  while (ancestor && styleOf(ancestor).display === "contents" && !isInClosedDetails(ancestor))
+    ancestor = flatParentElement(ancestor);
+  return (
+    ancestor !== element && ancestor !== null && isVisible(ancestor) && styleOf(ancestor).contentVisibility !== "hidden"
+  );
 }
 
 /** @param {Text} text */
 function isReadable(text) {
-  const parent = elementAround(text);
-  return parent !== null && !isFoldedAway(text) && hasInk(parent);
+  const parent = flatParentElement(text);
+  return parent !== null && !isInClosedDetails(text) && hasPaintedText(parent);
 }
 
 /**
  * Whether a control is more than the wrapper of another, or a parent that listens for its children.
  * @param {Control} control
  */
-export function standsAlone(control) {
+export function keepUnlessRedundant(control) {
   if (!isRedundant(control)) return true;
   surveyed.controls.delete(control.element);
-  for (let around = control.owner; around; around = around.owner) around.inner--;
+  for (let ancestor = control.owner; ancestor; ancestor = ancestor.owner) ancestor.inner--;
   return false;
 }
 
 /** @param {Control} control */
-function isRedundant({ element, why, inner, owner }) {
+function isRedundant({ element, reason, inner, owner }) {
   if (owner?.isLeaf && owner.inner === 1 && tagOf(element) === "a" && matches(owner.element, LINK_WRAPPERS)) {
     // A tab and the link in it are one control, unless the link has somewhere to lead.
-    if (textOf(element).trim() === textOf(owner.element).trim()) owner.face = element;
-    return owner.face !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
+    if (textOf(element).trim() === textOf(owner.element).trim()) owner.innerLink = element;
+    return owner.innerLink !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
   }
-  if (inner === 0 || why > Why.FOCUS) return false;
-  if (why === Why.FOCUS) {
+  if (inner === 0 || reason > Reason.FOCUS) return false;
+  if (reason === Reason.FOCUS) {
     const isGroup = GROUP_KINDS.has(attributeOf(element, "role") ?? tagOf(element));
     if (!isGroup || attributeOf(element, "draggable") === "true") return false;
   }
-  return why === Why.ITEM || (why === Why.LISTENER && inner > 3) || !hasTextOfItsOwn(element);
+  return reason === Reason.ITEM || (reason === Reason.LISTENER && inner > 3) || !hasOwnText(element);
 }
 
 /**
  * Whether a plain clickable element holds one short text, which its entry shows whole.
  * @param {Control} control
  */
-export function isAllName({ element, why, inner, texts }) {
-  if (why > Why.CURSOR || inner > 0 || texts !== 1) return false;
-  return textOf(element).length < LONGEST_NAME && !matches(element, "[role],[title],[aria-label],[aria-labelledby]");
+export function isNameOnly({ element, reason, inner, texts }) {
+  if (reason > Reason.CURSOR || inner > 0 || texts !== 1) return false;
+  return textOf(element).length < MAX_NAME_LENGTH && !matches(element, "[role],[title],[aria-label],[aria-labelledby]");
 }
 
 /** @param {Element} element */
-function hasTextOfItsOwn(element) {
+function hasOwnText(element) {
   const texts = documentOf(element).createTreeWalker(element, NodeFilter.SHOW_TEXT);
   for (let text = texts.nextNode(); text; text = texts.nextNode()) {
     if (!textOf(text).trim()) continue;
-    let around = elementAround(text);
-    while (around && around !== element && !surveyed.controls.has(around) && tagOf(around) !== "label") {
-      around = elementAround(around);
+    let ancestor = flatParentElement(text);
+    while (ancestor && ancestor !== element && !surveyed.controls.has(ancestor) && tagOf(ancestor) !== "label") {
+      ancestor = flatParentElement(ancestor);
     }
-    if (around === element && isReadable(/** @type {Text} */ (text))) return true;
+    if (ancestor === element && isReadable(/** @type {Text} */ (text))) return true;
   }
   return false;
 }
@@ -230,7 +233,7 @@ function hasTextOfItsOwn(element) {
  * @param {{ controls: Control[], dialogs: Element[] }} found
  */
 export function applyModal({ controls, dialogs }) {
-  const open = dialogs.filter((dialog) => hasArea(overlap(extentOf(dialog), viewportBox())));
+  const open = dialogs.filter((dialog) => hasArea(intersection(boundsOf(dialog), viewportBox())));
   const native = open.filter((dialog) => matches(dialog, ":modal"));
   const declared = open.filter((dialog) => attributeOf(dialog, "aria-modal") === "true");
   const candidates = [native, declared, open].find((list) => list.length) ?? [];
@@ -238,9 +241,9 @@ export function applyModal({ controls, dialogs }) {
   if (!modal) return;
   const page = documentOf(modal);
   for (const control of controls) {
-    if (control.dialog && holds(modal, control.dialog)) {
+    if (control.dialog && flatContains(modal, control.dialog)) {
       if (control.tier === Tier.VIEWPORT || candidates !== open) control.tier = Tier.MODAL;
-    } else if (native.length && (page === document || holds(page, control.element))) {
+    } else if (native.length && (page === document || flatContains(page, control.element))) {
       control.inert = true;
     }
   }
@@ -248,9 +251,9 @@ export function applyModal({ controls, dialogs }) {
 
 /** @param {Element} dialog */
 function isUncovered(dialog) {
-  const { x, y, width, height } = extentOf(dialog);
+  const { x, y, width, height } = boundsOf(dialog);
   const root = /** @type {Document} */ (dialog.getRootNode());
-  return holds(dialog, root.elementFromPoint(x + width / 2, y + height / 2));
+  return flatContains(dialog, root.elementFromPoint(x + width / 2, y + height / 2));
 }
 
 /**

@@ -1,8 +1,8 @@
 // The raw facts of one node. `Facts` and `Display` in Rust have the same numbers.
 
-import { isFolded, textBox } from "./geometry.js";
+import { isCollapsed, textBox } from "./geometry.js";
 import { May } from "./hints.js";
-import { attributeOf, boxOf, documentOf, elementAround, isVisible, matches, styleOf, tagOf } from "./tree.js";
+import { attributeOf, boxOf, documentOf, flatParentElement, isVisible, matches, styleOf, tagOf } from "./tree.js";
 import { passwordFields } from "./watch.js";
 
 export const Fact = {
@@ -64,7 +64,7 @@ const ATTRIBUTES = new Set(
   ).split(" "),
 );
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image"]);
-const LONGEST_ATTRIBUTE = 4096;
+const MAX_ATTRIBUTE_LENGTH = 4096;
 
 /** @param {string} display */
 export function displayCode(display) {
@@ -80,15 +80,15 @@ export function isRendered(element, tag) {
   if (UNRENDERED.has(tag)) return false;
   if (isVisible(element)) return true;
   if (tag === "option" || tag === "optgroup" || tag === "br") return styleOf(element).display !== "none";
-  return styleOf(element).display === "contents" && !isFoldedAway(element);
+  return styleOf(element).display === "contents" && !isInClosedDetails(element);
 }
 
 /**
  * Whether a node with no box of its own is the content of a closed `details`.
  * @param {Node} node
  */
-export function isFoldedAway(node) {
-  const parent = elementAround(node);
+export function isInClosedDetails(node) {
+  const parent = flatParentElement(node);
   return parent !== null && tagOf(parent) === "details" && attributeOf(parent, "open") === null;
 }
 
@@ -107,18 +107,18 @@ export function hasContent(element, tag) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {number} display
- * @param {boolean} inked Whether it is known to be visible.
+ * @param {boolean} painted Whether it is known to be visible.
  * @param {number} may
  */
-export function boxFacts(element, style, display, inked, may) {
-  let facts = inked || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
+export function boxFacts(element, style, display, painted, may) {
+  let facts = painted || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
   if (may & May.FADE && display !== 4 && (Number(style.opacity) < 0.01 || style.filter.includes("opacity(0)")))
     facts |= Fact.TRANSPARENT;
   if (display === 0) return facts;
   if (may & May.CLIP && /^(inset\(100%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) facts |= Fact.ZERO_SIZE;
   if (may & May.CLIP && style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
-  if (may & May.OVERFLOW && style.overflow !== "visible" && isFolded(element, style)) facts |= Fact.ZERO_SIZE;
-  if (may & May.SCALE && isScaledAway(element, style)) facts |= Fact.ZERO_SIZE;
+  if (may & May.OVERFLOW && style.overflow !== "visible" && isCollapsed(element, style)) facts |= Fact.ZERO_SIZE;
+  if (may & May.SCALE && isScaledToZero(element, style)) facts |= Fact.ZERO_SIZE;
   return facts;
 }
 
@@ -126,7 +126,7 @@ export function boxFacts(element, style, display, inked, may) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function isScaledAway(element, style) {
+function isScaledToZero(element, style) {
   if (style.transform === "none" && style.scale === "none") return false;
   const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (element);
   const box = boxOf(element);
@@ -154,7 +154,7 @@ export function letterFacts(element, style) {
   if (transform === "lowercase") facts |= Fact.LOWERCASE;
   if (parseFloat(style.fontSize) < 1.5 && element.namespaceURI !== "http://www.w3.org/2000/svg")
     facts |= Fact.ZERO_SIZE;
-  if (/(^rgba\(.*,|\/) 0(\.00\d*)?\)$/.test(style.webkitTextFillColor) && !isPaintedOtherwise(element, style)) {
+  if (/(^rgba\(.*,|\/) 0(\.00\d*)?\)$/.test(style.webkitTextFillColor) && !isPaintedWithoutFill(element, style)) {
     facts |= Fact.TRANSPARENT;
   }
   return facts;
@@ -165,12 +165,12 @@ export function letterFacts(element, style) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function isPaintedOtherwise(element, style) {
+function isPaintedWithoutFill(element, style) {
   if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   /** @type {Element | null} */
-  let around = element;
-  for (let levels = 0; around && levels < 8; levels++, around = elementAround(around)) {
-    if (styleOf(around).backgroundClip.includes("text")) return true;
+  let ancestor = element;
+  for (let levels = 0; ancestor && levels < 8; levels++, ancestor = flatParentElement(ancestor)) {
+    if (styleOf(ancestor).backgroundClip.includes("text")) return true;
   }
   return false;
 }
@@ -260,7 +260,7 @@ export function attributesOf(element, tag, names) {
   for (const name of names) {
     const listed = ATTRIBUTES.has(name) || name.startsWith("aria-");
     const value = listed ? attributeOf(element, name) : specialAttribute(element, tag, name);
-    if (value !== null) found.push(name === "xlink:href" ? "href" : name, value.slice(0, LONGEST_ATTRIBUTE));
+    if (value !== null) found.push(name === "xlink:href" ? "href" : name, value.slice(0, MAX_ATTRIBUTE_LENGTH));
   }
   return found;
 }

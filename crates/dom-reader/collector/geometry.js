@@ -7,7 +7,7 @@ import {
   attributeOf,
   boxOf,
   documentOf,
-  holds,
+  flatContains,
   isVisible,
   styleOf,
   tagOf,
@@ -16,17 +16,17 @@ import {
 } from "./tree.js";
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Box */
-/** @typedef {{ x: number, y: number, scaleX: number, scaleY: number }} Placement */
+/** @typedef {{ x: number, y: number, scaleX: number, scaleY: number }} Transform */
 
-/** @type {Placement} */
-export const IN_PLACE = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
+/** @type {Transform} */
+export const IDENTITY = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
 
 /**
  * Where a frame's viewport lies in the viewport that holds the frame.
  * @param {Element} element
- * @returns {Placement}
+ * @returns {Transform}
  */
-export function placementOf(element) {
+export function frameTransformOf(element) {
   const frame = /** @type {HTMLElement} */ (element);
   const box = boxOf(frame);
   const style = styleOf(frame);
@@ -42,15 +42,15 @@ export function placementOf(element) {
 
 /**
  * @param {Box} box
- * @param {Placement} at
+ * @param {Transform} transform
  * @returns {Box}
  */
-export function place(box, at) {
+export function transformBox(box, transform) {
   return {
-    x: at.x + box.x * at.scaleX,
-    y: at.y + box.y * at.scaleY,
-    width: box.width * at.scaleX,
-    height: box.height * at.scaleY,
+    x: transform.x + box.x * transform.scaleX,
+    y: transform.y + box.y * transform.scaleY,
+    width: box.width * transform.scaleX,
+    height: box.height * transform.scaleY,
   };
 }
 
@@ -58,7 +58,7 @@ export function place(box, at) {
  * The frames around a node, nearest first.
  * @param {Node} node
  */
-export function framesAround(node) {
+export function ancestorFrames(node) {
   const frames = [];
   for (let inner = documentOf(node); inner !== document;) {
     const frame = inner.defaultView?.frameElement;
@@ -75,7 +75,10 @@ export function framesAround(node) {
  * @param {Node} node
  */
 export function toViewport(box, node) {
-  return framesAround(node).reduce((inner, frame) => place(inner, placementOf(frame)), place(box, IN_PLACE));
+  return ancestorFrames(node).reduce(
+    (inner, frame) => transformBox(inner, frameTransformOf(frame)),
+    transformBox(box, IDENTITY),
+  );
 }
 
 /**
@@ -83,7 +86,7 @@ export function toViewport(box, node) {
  * @param {Box} b
  * @returns {Box} With no area where they do not meet.
  */
-export function overlap(a, b) {
+export function intersection(a, b) {
   const x = Math.max(a.x, b.x);
   const y = Math.max(a.y, b.y);
   return {
@@ -99,7 +102,7 @@ export function overlap(a, b) {
  * @param {Box} a
  * @param {Box} b
  */
-export function meets(a, b) {
+export function intersects(a, b) {
   return (
     Math.min(a.y + a.height, b.y + b.height) > Math.max(a.y, b.y) &&
     Math.min(a.x + a.width, b.x + b.width) > Math.max(a.x, b.x)
@@ -121,13 +124,13 @@ export function viewportBox() {
  * @param {Element} element
  * @returns {Box}
  */
-export function extentOf(element) {
+export function boundsOf(element) {
   if (tagOf(element) === "area") return areaBox(/** @type {HTMLAreaElement} */ (element));
   const { x, y, width, height } = boxOf(element);
-  const own = { x, y, width, height };
-  if (hasArea(own)) return own;
+  const ownBox = { x, y, width, height };
+  if (hasArea(ownBox)) return ownBox;
   /** @type {Box} */
-  let found = own;
+  let found = ownBox;
   let budget = 50;
   walk(element, (node, tag) => {
     if (budget-- === 0) return STOP;
@@ -180,7 +183,10 @@ function areaBox(area) {
   const xs = points.filter((_, index) => index % 2 === 0);
   const ys = points.filter((_, index) => index % 2 === 1);
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
-  return place({ x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top }, placementOf(image));
+  return transformBox(
+    { x: left, y: top, width: Math.max(...xs) - left, height: Math.max(...ys) - top },
+    frameTransformOf(image),
+  );
 }
 
 /**
@@ -188,12 +194,12 @@ function areaBox(area) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-export function isFolded(element, style) {
+export function isCollapsed(element, style) {
   if (element.clientHeight > 0 && element.clientWidth > 0) return false;
   const box = boxOf(element);
   const flat =
     (box.height === 0 && style.overflowY !== "visible") || (box.width === 0 && style.overflowX !== "visible");
-  if (!flat || isPageBox(element) || style.display === "inline" || style.display === "contents") return false;
+  if (!flat || isRootOrBody(element) || style.display === "inline" || style.display === "contents") return false;
   if (style.contentVisibility === "auto") return false;
   // Positioned content can lie outside the clip.
   let budget = 200;
@@ -203,14 +209,14 @@ export function isFolded(element, style) {
     const inner = /** @type {HTMLElement} */ (node);
     const { display, position } = styleOf(inner);
     if (display === "none") return SKIP;
-    escapes = position === "fixed" || (position === "absolute" && !holds(element, inner.offsetParent));
+    escapes = position === "fixed" || (position === "absolute" && !flatContains(element, inner.offsetParent));
     return escapes || budget-- === 0 ? STOP : undefined;
   });
   return !escapes;
 }
 
 /** @param {Element} element */
-export function isPageBox(element) {
+export function isRootOrBody(element) {
   const tag = tagOf(element);
   return tag === "html" || tag === "body";
 }
@@ -220,7 +226,7 @@ export function isPageBox(element) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-export function scrolls(element, style) {
+export function isScrollable(element, style) {
   return overflows(element, style.overflow, { width: element.clientWidth, height: element.clientHeight });
 }
 
@@ -236,7 +242,7 @@ export function overflows(element, overflow, { width, height }) {
   const hasMore =
     (allows(down) && height > 0 && element.scrollHeight > height + 1) ||
     (allows(across) && width > 0 && element.scrollWidth > width + 1);
-  if (!hasMore || !isPageBox(element)) return hasMore;
+  if (!hasMore || !isRootOrBody(element)) return hasMore;
   const { documentElement, scrollingElement, compatMode } = documentOf(element);
   // In quirks mode the body gives the viewport's size for its own.
   const { offsetWidth, offsetHeight, scrollWidth, scrollHeight } = /** @type {HTMLElement} */ (element);
@@ -290,7 +296,7 @@ export function scrollOf(element) {
     shown: { x: Math.abs(scrollLeft), y: Math.abs(scrollTop), width: clientWidth, height: clientHeight },
     width: scrollWidth,
     height: scrollHeight,
-    rows: isPageBox(element) ? null : rowsShown(element),
+    rows: isRootOrBody(element) ? null : rowsShown(element),
   };
 }
 
@@ -301,7 +307,7 @@ export function scrollOf(element) {
 function rowsShown(scroller) {
   const view = boxOf(scroller);
   const rows = [...scroller.querySelectorAll("[aria-rowindex],[aria-posinset]")].slice(0, 2000);
-  const shown = rows.filter((row) => hasArea(overlap(boxOf(row), view)));
+  const shown = rows.filter((row) => hasArea(intersection(boxOf(row), view)));
   const numbers = shown.map((row) => Number(attributeOf(row, "aria-rowindex") ?? attributeOf(row, "aria-posinset")));
   if (!shown.length) return null;
   const grid = shown[0].closest("[aria-rowcount]");

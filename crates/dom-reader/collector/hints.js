@@ -5,7 +5,7 @@
 // change one unseen. Wherever there is doubt, the element is asked.
 
 import { subjectsOf } from "./subjects.js";
-import { attributeOf, forNow, matches, tagOf, told } from "./tree.js";
+import { attributeOf, withAutoClear, matches, tagOf, hostInfo } from "./tree.js";
 
 /**
  * What an element may have. Without `CURSOR` and `HIDE` it has its parent's cursor and visibility, and without any
@@ -42,7 +42,7 @@ const PROPERTIES = new Map([
 ]);
 /** Keys that rule out so little that their selectors are matched against the page, up to a number. */
 const COMMON_KEYS = new Set(["*", "a", "div", "li", "p", "span", "td"]);
-const MOST_QUERIES = 24;
+const MAX_QUERIES = 24;
 const PLAIN_DISPLAY = /^(initial|block|flex|grid|flow-root|list-item|inline[a-z-]*|table(-row|-cell|-row-group)?)$/;
 
 /** Inside these, attributes are styles too, and a tag of HTML may mean something else. */
@@ -73,7 +73,10 @@ export function hintsFor(page, isWorthReading) {
   if (isWorthReading && !currentHints.has(page)) {
     const hints = new Hints();
     // A closed root that we do not know of can style its host and its children.
-    forNow(currentHints).set(page, told.informed && told.seesAllSheets && hints.read(page) ? hints : null);
+    withAutoClear(currentHints).set(
+      page,
+      hostInfo.informed && hostInfo.seesAllSheets && hints.read(page) ? hints : null,
+    );
   }
   return currentHints.get(page) ?? null;
 }
@@ -159,7 +162,7 @@ export class Hints {
         for (let index = 0; index < count; index++) {
           const rule = /** @type {CSSStyleRule & CSSImportRule} */ (list[index]);
           const { style } = rule;
-          if (style) this.add(rule, mayBy(style));
+          if (style) this.add(rule, hintBitsOf(style));
           const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
           held.push(rule, style, inner);
           if (inner?.length && mayApply(rule, page)) lists.push(inner);
@@ -180,7 +183,7 @@ export class Hints {
   runQueries(page) {
     for (const [query, may] of this.queries) {
       try {
-        for (const element of page.querySelectorAll(query)) widen(this.elements, element, may);
+        for (const element of page.querySelectorAll(query)) addBits(this.elements, element, may);
       } catch {
         this.everywhere |= may;
       }
@@ -201,16 +204,16 @@ export class Hints {
       const generates = part === "::before" || part === "::after";
       // The content of a `details` inherits through a box that is no element.
       if (part === "::details-content") this.everywhere |= may & ~(May.OVERFLOW | May.SCALE | May.GENERATE);
-      const own = generates ? may & May.GENERATE : part ? 0 : may;
-      if (!own) continue;
-      if (own & May.GENERATE) this.generators &&= query ? `${this.generators},${query}` : null;
-      if (key === "&") this.add(rule?.parentRule ?? null, own, part);
-      else if (key[0] === "[") widen(this.attributes, key.slice(1), own);
-      else if (/^[.#]/.test(key) || (key === query && key !== "*")) widen(this.keyed, key, own);
-      else if (query && own !== May.GENERATE && COMMON_KEYS.has(key) && this.queries.size < MOST_QUERIES)
-        widen(this.queries, query, own);
-      else if (key !== "*") widen(this.keyed, key, own);
-      else this.everywhere |= own;
+      const bits = generates ? may & May.GENERATE : part ? 0 : may;
+      if (!bits) continue;
+      if (bits & May.GENERATE) this.generators &&= query ? `${this.generators},${query}` : null;
+      if (key === "&") this.add(rule?.parentRule ?? null, bits, part);
+      else if (key[0] === "[") addBits(this.attributes, key.slice(1), bits);
+      else if (/^[.#]/.test(key) || (key === query && key !== "*")) addBits(this.keyed, key, bits);
+      else if (query && bits !== May.GENERATE && COMMON_KEYS.has(key) && this.queries.size < MAX_QUERIES)
+        addBits(this.queries, query, bits);
+      else if (key !== "*") addBits(this.keyed, key, bits);
+      else this.everywhere |= bits;
     }
   }
 }
@@ -233,21 +236,21 @@ function mayApply(rule, page) {
  * @param {T} key
  * @param {number} may
  */
-function widen(hints, key, may) {
+function addBits(hints, key, may) {
   hints.set(key, (hints.get(key) ?? 0) | may);
 }
 
 /** @param {CSSStyleDeclaration} style */
-function mayBy(style) {
+function hintBitsOf(style) {
   let may = 0;
   for (let index = style.length; index-- > 0;) {
     const name = style[index];
-    const own = PROPERTIES.get(name);
-    if (own === undefined) continue;
+    const bits = PROPERTIES.get(name);
+    if (bits === undefined) continue;
     const value = name === "display" || name === "content" ? style.getPropertyValue(name) : "";
     if (name === "display" && value === "none") may |= May.HIDE;
     if (PLAIN_DISPLAY.test(value) || value === "none" || value === '""' || value === "normal") continue;
-    may |= own;
+    may |= bits;
   }
   return may;
 }

@@ -1,18 +1,18 @@
 // Names for live nodes, kept on our side so that nothing is written to the page.
 
-import { isLive } from "./tree.js";
+import { isAttached } from "./tree.js";
 
 /** @type {WeakMap<Node, number>} */
 const keyOfNode = new WeakMap();
 /** @type {Map<number, WeakRef<Node>>} */
 const nodeOfKey = new Map();
-const forgetter = new FinalizationRegistry((/** @type {number} */ key) => nodeOfKey.delete(key));
+const keyFinalizer = new FinalizationRegistry((/** @type {number} */ key) => nodeOfKey.delete(key));
 
 /** Keys rise, so one above an earlier `last` names a node that had not been seen then. */
 export const keys = { last: 0 };
 
 /** An answer that the caller should handle, as opposed to a fault of this script. */
-export class Refusal extends Error {
+export class CallError extends Error {
   /**
    * @param {"gone" | "selector"} kind
    * @param {string} message
@@ -38,7 +38,7 @@ export function keyOf(node) {
   const key = reserveKey(node);
   if (!nodeOfKey.has(key)) {
     nodeOfKey.set(key, new WeakRef(node));
-    forgetter.register(node, key);
+    keyFinalizer.register(node, key);
   }
   return key;
 }
@@ -54,12 +54,12 @@ export function isKnown(node) {
 /** @param {number} key */
 export function findElement(key) {
   const node = nodeOfKey.get(key)?.deref();
-  return node && isLive(node) ? /** @type {HTMLElement} */ (node) : null;
+  return node && isAttached(node) ? /** @type {HTMLElement} */ (node) : null;
 }
 
 /** @param {number} key */
 export function elementOf(key) {
   const element = findElement(key);
-  if (!element) throw new Refusal("gone", "the element is no longer in the page");
+  if (!element) throw new CallError("gone", "the element is no longer in the page");
   return element;
 }

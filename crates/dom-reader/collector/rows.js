@@ -7,18 +7,18 @@ import {
   attributeOf,
   dataOf,
   documentOf,
-  elementAfter,
-  elementAround,
-  elementBefore,
-  forNow,
-  holds,
+  nextElementOf,
+  flatParentElement,
+  previousElementOf,
+  withAutoClear,
+  flatContains,
 } from "./tree.js";
 import { isVisible, styleOf, tagOf, textOf, walk } from "./tree.js";
 
 /** How far up a row is looked for. */
-const ROW_LEVELS = 14;
+const MAX_ROW_LEVELS = 14;
 /** The most nodes in a card. Anything larger is layout. */
-const CARD_NODES = 300;
+const MAX_CARD_NODES = 300;
 const ROW_KINDS = new Set(["tr", "li", "row", "listitem", "treeitem"]);
 const DIALOG_KINDS = new Set(["dialog", "alertdialog"]);
 const CELL_KINDS = new Set(["td", "th", "cell", "gridcell"]);
@@ -33,11 +33,11 @@ const rowOfControl = new WeakMap();
 
 /**
  * What has been found out about the siblings of rows.
- * @type {Map<Element, { isHidden: boolean, inside: Map<string, Element[]>, marks: Map<string, Set<string>> }>}
+ * @type {Map<Element, { isHidden: boolean, inside: Map<string, Element[]>, signatures: Map<string, Set<string>> }>}
  */
-const siblingsSeen = new Map();
+const siblingCache = new Map();
 /** @type {Map<Element, { kind: string, isOutermost: boolean, isCard: boolean }>} */
-const ancestorsSeen = new Map();
+const ancestorCache = new Map();
 
 /** @param {Element} control */
 export function knownRow(control) {
@@ -50,7 +50,7 @@ export function knownRow(control) {
  */
 export function rowOf(control, dialog) {
   const known = rowOfControl.get(control);
-  if (known && holds(known, control)) return known;
+  if (known && flatContains(known, control)) return known;
   const row = findRow(control) ?? dialog;
   if (row && row !== control) rowOfControl.set(control, row);
   return row === control ? null : row;
@@ -59,28 +59,28 @@ export function rowOf(control, dialog) {
 /** @param {Element} control */
 function findRow(control) {
   let card = null;
-  let around = elementAround(control);
-  for (let level = 0; around && level < ROW_LEVELS; level++, around = elementAround(around)) {
-    const { kind, isOutermost, isCard } = lookAt(around);
+  let ancestor = flatParentElement(control);
+  for (let level = 0; ancestor && level < MAX_ROW_LEVELS; level++, ancestor = flatParentElement(ancestor)) {
+    const { kind, isOutermost, isCard } = ancestorInfoOf(ancestor);
     if (isOutermost) break;
     if (CELL_KINDS.has(kind)) continue;
-    if (ROW_KINDS.has(kind) || repeats(around, control)) {
-      if (hasRecordText(around, control)) return around;
-    } else if (isCard && hasRecordText(around, control)) {
-      card = around;
+    if (ROW_KINDS.has(kind) || repeats(ancestor, control)) {
+      if (hasRecordText(ancestor, control)) return ancestor;
+    } else if (isCard && hasRecordText(ancestor, control)) {
+      card = ancestor;
     }
   }
   return card;
 }
 
-/** @param {Element} around */
-function lookAt(around) {
-  let seen = ancestorsSeen.get(around);
+/** @param {Element} ancestor */
+function ancestorInfoOf(ancestor) {
+  let seen = ancestorCache.get(ancestor);
   if (seen) return seen;
-  const kind = attributeOf(around, "role") ?? tagOf(around);
-  const isOutermost = around === documentOf(around).body || DIALOG_KINDS.has(kind);
-  seen = { kind, isOutermost, isCard: looksLikeCard(around, kind) && isSmall(around) };
-  forNow(ancestorsSeen).set(around, seen);
+  const kind = attributeOf(ancestor, "role") ?? tagOf(ancestor);
+  const isOutermost = ancestor === documentOf(ancestor).body || DIALOG_KINDS.has(kind);
+  seen = { kind, isOutermost, isCard: looksLikeCard(ancestor, kind) && isSmall(ancestor) };
+  withAutoClear(ancestorCache).set(ancestor, seen);
   return seen;
 }
 
@@ -95,7 +95,7 @@ function looksLikeCard(element, kind) {
 
 /** @param {Element} element */
 function isSmall(element) {
-  let budget = CARD_NODES;
+  let budget = MAX_CARD_NODES;
   return !walk(element, () => (budget-- === 0 ? STOP : undefined));
 }
 
@@ -107,42 +107,42 @@ function isSmall(element) {
 function repeats(element, control) {
   const tag = tagOf(element);
   const controlTag = tagOf(control);
-  let mark = "";
-  for (const step of [elementBefore, elementAfter]) {
+  let signature = "";
+  for (const step of [previousElementOf, nextElementOf]) {
     // A divider or a detail row may stand between two records.
     const next = step(element);
     const sibling = next && tagOf(next) !== tag ? step(next) : next;
     if (!sibling || tagOf(sibling) !== tag) continue;
-    const { isHidden, inside, marks } = lookInto(sibling);
+    const { isHidden, inside, signatures } = siblingInfoOf(sibling);
     const alike = inside.get(controlTag);
     if (!alike) continue;
-    mark ||= markOf(control);
+    signature ||= signatureOf(control);
     // Views and pop-ups that take turns are no records.
-    if (isHidden && (!mark.trim() || /absolute|fixed/.test(styleOf(element).position))) continue;
-    if (!marks.has(controlTag)) marks.set(controlTag, new Set(alike.map(markOf)));
-    if (marks.get(controlTag)?.has(mark)) return true;
+    if (isHidden && (!signature.trim() || /absolute|fixed/.test(styleOf(element).position))) continue;
+    if (!signatures.has(controlTag)) signatures.set(controlTag, new Set(alike.map(signatureOf)));
+    if (signatures.get(controlTag)?.has(signature)) return true;
   }
   return false;
 }
 
 /** @param {Element} sibling */
-function lookInto(sibling) {
-  let seen = siblingsSeen.get(sibling);
+function siblingInfoOf(sibling) {
+  let seen = siblingCache.get(sibling);
   if (seen) return seen;
   /** @type {Map<string, Element[]>} The first elements in it, by tag. */
   const inside = new Map();
-  let budget = CARD_NODES / 2;
+  let budget = MAX_CARD_NODES / 2;
   walk(sibling, (node, tag) => {
     if (tag && !inside.get(tag)?.push(/** @type {Element} */ (node))) inside.set(tag, [/** @type {Element} */ (node)]);
     return budget-- === 0 ? STOP : undefined;
   });
-  seen = { isHidden: !isVisible(sibling, { visibilityProperty: true }), inside, marks: new Map() };
-  forNow(siblingsSeen).set(sibling, seen);
+  seen = { isHidden: !isVisible(sibling, { visibilityProperty: true }), inside, signatures: new Map() };
+  withAutoClear(siblingCache).set(sibling, seen);
   return seen;
 }
 
 /** @param {Element} element */
-function markOf(element) {
+function signatureOf(element) {
   const text = textOf(element).trim().slice(0, 100);
   const [type, label] = [attributeOf(element, "type") ?? "", attributeOf(element, "aria-label") ?? ""];
   return `${type} ${label} ${text || (attributeOf(element, "class") ?? "")}`;
@@ -154,7 +154,7 @@ function markOf(element) {
  * @param {Element} control
  */
 function hasRecordText(element, control) {
-  let budget = CARD_NODES;
+  let budget = MAX_CARD_NODES;
   let found = false;
   walk(element, (node, tag) => {
     if (node === control || NO_RECORD_TEXT.has(tag) || UNRENDERED.has(tag)) return SKIP;

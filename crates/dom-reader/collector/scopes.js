@@ -4,9 +4,9 @@ import { Capture, labelsOf } from "./capture.js";
 import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
-import { gistOf, passagesWith, squeeze } from "./search.js";
+import { searchTextOf, passagesWith, normalizeForSearch } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
-import { Tier, Why, inListOrder, surveyed } from "./controls.js";
+import { Tier, Reason, inListOrder, surveyed } from "./controls.js";
 import { Gather, survey } from "./survey.js";
 import {
   SKIP,
@@ -14,26 +14,26 @@ import {
   allRoots,
   attributeOf,
   dataOf,
-  elementAround,
-  holds,
+  flatParentElement,
+  flatContains,
   renderedParent,
   tagOf,
   textOf,
-  told,
+  hostInfo,
   walk,
 } from "./tree.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 
 /** The most elements that one search describes. */
-const MOST_MATCHES = 400;
-const MOST_FOUND = 3000;
-const MOST_GAPS = 200;
+const MAX_MATCHES = 400;
+const MAX_FOUND = 3000;
+const MAX_GAPS = 200;
 
 /** @type {Record<string, (capture: Capture, scope: any, stamp?: string) => object | void>} */
 const scopes = {
   page(capture) {
-    capture.keepWhole(document);
+    capture.keepSubtree(document);
   },
 
   /**
@@ -42,7 +42,7 @@ const scopes = {
    */
   subtree(capture, { key }) {
     const element = elementOf(key);
-    capture.keepWhole(element);
+    capture.keepSubtree(element);
     capture.subjects.set(element, { row: null, heading: null });
   },
 
@@ -65,23 +65,22 @@ const scopes = {
   controls(capture, { within, offset, limit, find, forms, anchored }, stamp) {
     const outer = within === null ? null : elementOf(within);
     const found = survey(Gather.NOTHING, stamp);
-    const inside = (/** @type {Element} */ element) => !outer || holds(outer, element);
+    const inside = (/** @type {Element} */ element) => !outer || flatContains(outer, element);
     let controls = inListOrder(
       found.controls.filter((control) => inside(control.element) && (!forms || isOfForm(control))),
     );
     if (find !== null) {
       controls = mayMention(controls, find);
-      if (controls.length > MOST_FOUND) capture.limits.push(`matches past the limit of ${MOST_FOUND}`);
-      [offset, limit] = [0, MOST_FOUND];
+      if (controls.length > MAX_FOUND) capture.limits.push(`matches past the limit of ${MAX_FOUND}`);
+      [offset, limit] = [0, MAX_FOUND];
     }
     const roots = forms ? allRoots() : [];
     for (const { element } of controls.slice(offset, offset + limit)) {
       capture.describe(element, forms ? selectorOf(element, roots, anchored) : undefined);
     }
     const gaps = found.gaps.filter(inside);
-    for (const gap of gaps.slice(0, MOST_GAPS)) capture.keep(gap);
-    if (gaps.length > MOST_GAPS)
-      capture.limits.push(`${gaps.length - MOST_GAPS} more frames, canvases or closed roots`);
+    for (const gap of gaps.slice(0, MAX_GAPS)) capture.keep(gap);
+    if (gaps.length > MAX_GAPS) capture.limits.push(`${gaps.length - MAX_GAPS} more frames, canvases or closed roots`);
     return { total: controls.length, offset: Math.min(offset, controls.length) };
   },
 
@@ -100,7 +99,7 @@ const scopes = {
       ({ element }) => isEditingHost(element) || (isField(element, tagOf(element)) && fieldValue(element)),
     );
     for (const { element } of filled) capture.describe(element);
-    for (const gap of gaps.slice(0, MOST_GAPS)) capture.describe(gap);
+    for (const gap of gaps.slice(0, MAX_GAPS)) capture.describe(gap);
   },
 
   /**
@@ -112,8 +111,8 @@ const scopes = {
     if (found.length) survey(Gather.NOTHING, stamp);
     const shown = found.filter((element) => surveyed.controls.has(element) || isRendered(element, ""));
     const chosen = shown.length ? shown : found;
-    for (const element of chosen.slice(0, MOST_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
-    return { total: chosen.length, more: chosen.length > MOST_MATCHES };
+    for (const element of chosen.slice(0, MAX_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
+    return { total: chosen.length, more: chosen.length > MAX_MATCHES };
   },
 
   /**
@@ -122,7 +121,7 @@ const scopes = {
    */
   text(capture, { text }, stamp) {
     const found = survey(Gather.ALL, stamp);
-    const passages = passagesWith(found, squeeze(text));
+    const passages = passagesWith(found, normalizeForSearch(text));
     let controls = mayBeNamed(found.controls, text, false);
     if (!controls.length && !passages.size) controls = mayBeNamed(found.controls, text, true);
     const elements = new Set(controls.map((control) => control.element));
@@ -130,16 +129,16 @@ const scopes = {
       elements.add(owner?.isLeaf ? owner.element : (controlOfLabel(passage) ?? passage));
     // A field with no label goes by the caption beside it.
     for (const passage of passages.size <= 20 ? passages.keys() : []) {
-      const around = elementAround(passage);
-      const field = around && Element.prototype.querySelector.call(around, "input,select,textarea");
+      const parent = flatParentElement(passage);
+      const field = parent && Element.prototype.querySelector.call(parent, "input,select,textarea");
       if (field && surveyed.controls.has(field) && !labelsOf(field).length) elements.add(field);
     }
     // An exact match is among the shortest.
     const sized = [...elements].map((element) => ({
       element,
-      size: elements.size > MOST_MATCHES ? textOf(element).trim().length : 0,
+      size: elements.size > MAX_MATCHES ? textOf(element).trim().length : 0,
     }));
-    for (const { element } of sized.sort((a, b) => a.size - b.size).slice(0, MOST_MATCHES)) capture.describe(element);
+    for (const { element } of sized.sort((a, b) => a.size - b.size).slice(0, MAX_MATCHES)) capture.describe(element);
     return { total: elements.size };
   },
 };
@@ -149,7 +148,7 @@ export function captureScope(scope) {
   const capture = new Capture();
   const facts = scopes[scope.kind](capture, scope, scope.stamp);
   const answer = { ...capture.finish(), ...facts };
-  if (!told.informed)
+  if (!hostInfo.informed)
     answer.limits.push(
       "closed shadow roots, click listeners and the values of fields, if any, which a script alone cannot give",
     );
@@ -157,9 +156,9 @@ export function captureScope(scope) {
 }
 
 /** @param {Control} control */
-function isOfForm({ element, why }) {
+function isOfForm({ element, reason }) {
   const kind = attributeOf(element, "role") ?? tagOf(element);
-  return why >= Why.ROLE && !["a", "area", "link"].includes(kind);
+  return reason >= Reason.ROLE && !["a", "area", "link"].includes(kind);
 }
 
 /**
@@ -174,7 +173,7 @@ function controlOfLabel(element) {
 /** @param {string} text */
 function wordsOf(text) {
   // A word with a placeholder in it matches only once Rust has masked the secret.
-  return text.split(/\s+/).flatMap((word) => (word.includes("$") ? [] : squeeze(word)));
+  return text.split(/\s+/).flatMap((word) => (word.includes("$") ? [] : normalizeForSearch(word)));
 }
 
 /**
@@ -189,8 +188,8 @@ function mayBeNamed(controls, text, thorough) {
     ? controls.filter(({ element, tier }) => tier <= Tier.VIEWPORT || !textOf(element).trim())
     : controls;
   return candidates.filter(({ element }) => {
-    const gist = gistOf(element, thorough);
-    return words.every((word) => gist.includes(word));
+    const searchText = searchTextOf(element, thorough);
+    return words.every((word) => searchText.includes(word));
   });
 }
 
@@ -208,10 +207,10 @@ function mayMention(controls, text) {
   return controls.filter(({ element, dialog }) => {
     if (["input", "select", "textarea"].includes(tagOf(element))) return true;
     const row = rowOf(element, dialog);
-    if (!rows.has(row)) rows.set(row, gistOf(/** @type {Element} */ (row), false));
+    if (!rows.has(row)) rows.set(row, searchTextOf(/** @type {Element} */ (row), false));
     const link = /** @type {HTMLAnchorElement} */ (element).href ?? "";
-    const gist = `${gistOf(element, false)} ${squeeze(`${link} ${attributeOf(element, "role")}`)} ${rows.get(row)}`;
-    return words.every((word) => gist.includes(word));
+    const searchText = `${searchTextOf(element, false)} ${normalizeForSearch(`${link} ${attributeOf(element, "role")}`)} ${rows.get(row)}`;
+    return words.every((word) => searchText.includes(word));
   });
 }
 
@@ -243,14 +242,14 @@ function charactersBefore(element, enough) {
  * @returns {boolean} Whether the page goes on.
  */
 function keepFrom(capture, first, characters) {
-  const around = new Set();
-  for (let node = renderedParent(first); node; node = renderedParent(node)) around.add(node);
+  const ancestors = new Set();
+  for (let node = renderedParent(first); node; node = renderedParent(node)) ancestors.add(node);
   capture.keep(first);
   let started = false;
   let budget = 20_000;
   return walk(document, (node, tag) => {
     started ||= node === first;
-    if (!started) return around.has(node) ? undefined : SKIP;
+    if (!started) return ancestors.has(node) ? undefined : SKIP;
     if (UNRENDERED.has(tag) || (tag && !isRendered(/** @type {Element} */ (node), tag))) return SKIP;
     const size = dataOf(node).trim().length;
     if ((size && characters <= 0) || budget-- === 0) return STOP;

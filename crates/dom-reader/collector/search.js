@@ -2,17 +2,17 @@
 
 import { labelledBy, labelsOf } from "./capture.js";
 import { UNRENDERED, generatedText, hasContent } from "./facts.js";
-import { SKIP, STOP, attributeOf, dataOf, elementAround, hasAttributes, holds, walk } from "./tree.js";
+import { SKIP, STOP, attributeOf, dataOf, flatParentElement, hasAttributes, flatContains, walk } from "./tree.js";
 
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "aria-placeholder"];
 const HINTING_ATTRIBUTES = ["class", "id", "name", "src", "href", "xlink:href", "data-icon", "data-testid", "type"];
-const MOST_PASSAGES = 2000;
+const MAX_PASSAGES = 2000;
 
 /**
  * Text in the form in which it is compared: lower case, with no spaces or invisible marks.
  * @param {string} text
  */
-export function squeeze(text) {
+export function normalizeForSearch(text) {
   return text.replace(/[\s\p{Cf}]+/gu, "").toLowerCase();
 }
 
@@ -21,7 +21,7 @@ export function squeeze(text) {
  * @param {Element} element
  * @param {boolean} thorough Whether to look at generated text too, which is slow.
  */
-export function gistOf(element, thorough) {
+export function searchTextOf(element, thorough) {
   let words = "";
   let hints = "";
   for (const part of [element, ...labelsOf(element), ...labelledBy(element)]) {
@@ -42,7 +42,7 @@ export function gistOf(element, thorough) {
       return tag && !hasContent(inner, tag) ? SKIP : undefined;
     });
   }
-  return squeeze(/[\p{L}\p{N}]/u.test(words) ? words : words + hints);
+  return normalizeForSearch(/[\p{L}\p{N}]/u.test(words) ? words : words + hints);
 }
 
 /**
@@ -51,18 +51,18 @@ export function gistOf(element, thorough) {
  * @param {string} needle Already squeezed.
  */
 export function passagesWith({ texts, words, owners }, needle) {
-  const pieces = words.map(squeeze);
+  const pieces = words.map(normalizeForSearch);
   const joined = pieces.join("");
   /** @type {Map<Element, import("./controls.js").Control | null>} */
   const passages = new Map();
   let [first, start] = [0, 0];
-  for (let at = joined.indexOf(needle); needle && at >= 0 && passages.size < MOST_PASSAGES;) {
+  for (let at = joined.indexOf(needle); needle && at >= 0 && passages.size < MAX_PASSAGES;) {
     while (start + pieces[first].length <= at) start += pieces[first++].length;
     let [last, end] = [first, start + pieces[first].length];
     while (end < at + needle.length) end += pieces[++last].length;
-    let around = elementAround(texts[first]);
-    while (around && !holds(around, texts[last])) around = elementAround(around);
-    if (around) passages.set(around, owners[first] === owners[last] ? owners[first] : null);
+    let ancestor = flatParentElement(texts[first]);
+    while (ancestor && !flatContains(ancestor, texts[last])) ancestor = flatParentElement(ancestor);
+    if (ancestor) passages.set(ancestor, owners[first] === owners[last] ? owners[first] : null);
     at = joined.indexOf(needle, Math.max(at + 1, end - needle.length + 1));
   }
   return passages;

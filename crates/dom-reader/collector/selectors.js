@@ -3,12 +3,12 @@
 // A plain selector is matched in every root. `a >>> b` matches `b` in the shadow root or the
 // document of `a`, and a leading `>>>` starts from the page's own document.
 
-import { Refusal } from "./keys.js";
+import { CallError } from "./keys.js";
 import {
   DOCUMENT,
   ELEMENT,
   attributeOf,
-  elementBefore,
+  previousElementOf,
   frameDocument,
   isFrameTag,
   parentOf,
@@ -39,7 +39,7 @@ export function select(selector, roots) {
     try {
       document.createDocumentFragment().querySelector(part);
     } catch {
-      throw new Refusal("selector", "it is not valid CSS");
+      throw new CallError("selector", "it is not valid CSS");
     }
     found = within.flatMap((root) => [...root.querySelectorAll(part)]);
     within = found.flatMap(
@@ -75,10 +75,10 @@ function selectorInRoot(element) {
   let node = element;
   for (; node && typeOf(node) === ELEMENT; node = parentOf(node)) {
     const step = /** @type {Element} */ (node);
-    const mark = marksOf(step).find((candidate) => root.querySelectorAll(candidate).length === 1);
-    if (mark) return [mark, ...steps].join(" > ");
+    const unique = shortSelectorsOf(step).find((candidate) => root.querySelectorAll(candidate).length === 1);
+    if (unique) return [unique, ...steps].join(" > ");
     let position = 1;
-    for (let sibling = elementBefore(step); sibling; sibling = elementBefore(sibling)) position++;
+    for (let sibling = previousElementOf(step); sibling; sibling = previousElementOf(sibling)) position++;
     steps.unshift(`${CSS.escape(tagOf(step))}:nth-child(${position})`);
   }
   return (typeOf(root) === DOCUMENT ? [":root", ...steps.slice(1)] : [":host", ...steps]).join(" > ");
@@ -88,12 +88,12 @@ function selectorInRoot(element) {
  * Short selectors that may find an element alone.
  * @param {Element} element
  */
-function marksOf(element) {
+function shortSelectorsOf(element) {
   const tag = CSS.escape(tagOf(element));
-  const marks = ["id", "name", "data-testid"].flatMap((name) => {
+  const selectors = ["id", "name", "data-testid"].flatMap((name) => {
     const value = attributeOf(element, name);
     if (!value || value.length > 80 || /[^ -~]|["\\]/.test(value)) return [];
     return name === "id" ? `#${CSS.escape(value)}` : `${tag}[${name}="${value}"]`;
   });
-  return ["body", "main", "form", "select", "textarea"].includes(tag) ? [...marks, tag] : marks;
+  return ["body", "main", "form", "select", "textarea"].includes(tag) ? [...selectors, tag] : selectors;
 }

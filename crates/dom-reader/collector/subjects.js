@@ -9,9 +9,9 @@
  */
 
 const TOKEN = /(?:[.#[]|::?)?(?:\\[\da-f]{1,6} ?|\\[^]|[\w\u0080-\uffff-])+\(?|"(?:\\[^]|[^"\\])*"|[^]/gi;
-const LONGEST_SELECTOR = 4000;
-const MOST_REMEMBERED = 20_000;
-const DEEPEST_LIST = 8;
+const MAX_SELECTOR_LENGTH = 4000;
+const MAX_CACHED_SELECTORS = 20_000;
+const MAX_LIST_DEPTH = 8;
 
 /** @type {Map<string, Subject[]>} */
 const parsedSelectors = new Map();
@@ -20,11 +20,11 @@ const parsedSelectors = new Map();
 export function subjectsOf(list) {
   let subjects = parsedSelectors.get(list);
   if (subjects) return subjects;
-  const isPlain = list.length <= LONGEST_SELECTOR && !/\|(?!=)/.test(list);
+  const isPlain = list.length <= MAX_SELECTOR_LENGTH && !/\|(?!=)/.test(list);
   subjects = isPlain
     ? parseSubjects(list.match(TOKEN) ?? [], 0)
     : ["", "::before"].map((pseudo) => ({ key: "*", pseudo, query: "" }));
-  if (parsedSelectors.size >= MOST_REMEMBERED) parsedSelectors.clear();
+  if (parsedSelectors.size >= MAX_CACHED_SELECTORS) parsedSelectors.clear();
   parsedSelectors.set(list, subjects);
   return subjects;
 }
@@ -53,7 +53,7 @@ function parseSubjects(tokens, depth) {
     else if (pseudo || /^[.#]/.test(keys[0])) continue;
     else if (token === ":root") keys = ["html"];
     else if (token === ":is(" || token === ":where(") {
-      const any = keys[0] === "*" && depth < DEEPEST_LIST ? parseSubjects(tokens.slice(inside, at), depth + 1) : [];
+      const any = keys[0] === "*" && depth < MAX_LIST_DEPTH ? parseSubjects(tokens.slice(inside, at), depth + 1) : [];
       if (any.length) keys = any.map(({ key }) => key);
     } else if (!/^[:*]|^\[$/.test(token) && (token !== "&" || keys[0] === "*")) keys = [unescaped(token)];
   }

@@ -3,41 +3,41 @@
 // loop, so it asks each element as little as it can.
 
 import {
-  INKED,
+  CHECK_PAINTED,
   LEAF_ROLES,
-  SEEN,
+  CHECK_VISIBLE,
   Tier,
-  Why,
+  Reason,
   applyModal,
-  hasInk,
-  isAllName,
-  isMarked,
+  hasPaintedText,
+  isNameOnly,
+  hasSemanticAttribute,
   isOnTop,
   isValueCarrier,
-  lendsItsPlace,
+  isDisplayContents,
   reasonOf,
-  standsAlone,
+  keepUnlessRedundant,
   surveyed,
 } from "./controls.js";
 import { hasContent } from "./facts.js";
 import {
-  IN_PLACE,
-  extentOf,
+  IDENTITY,
+  boundsOf,
   hasArea,
-  isFolded,
+  isCollapsed,
   mapOf,
-  meets,
+  intersects,
   overflows,
-  overlap,
-  place,
-  placementOf,
+  intersection,
+  transformBox,
+  frameTransformOf,
   scrollableOf,
   scrollerOfPage,
   viewportBox,
 } from "./geometry.js";
 import { May, hintsFor } from "./hints.js";
 import { reserveKey } from "./keys.js";
-import { TRAITS, Trait, handedDown, isItem, isPassive, roomOf, styledReason } from "./traits.js";
+import { TAG_KINDS, TagKind, inherit, isItem, isPassive, expectedBoundsOf, styledReason } from "./element-info.js";
 import {
   DOCUMENT,
   ELEMENT,
@@ -46,8 +46,8 @@ import {
   attributeNamesOf,
   attributeOf,
   boxOf,
-  elementAround,
-  elementBefore,
+  flatParentElement,
+  previousElementOf,
   frameDocument,
   isClosedHost,
   isFrameTag,
@@ -55,7 +55,7 @@ import {
   lastChildOf,
   lastElementOf,
   matches,
-  previousOf,
+  previousSiblingOf,
   shadowOf,
   styleOf,
   tagOf,
@@ -65,8 +65,8 @@ import { activity, watch } from "./watch.js";
 
 /** @typedef {import("./geometry.js").Box} Box */
 /** @typedef {import("./controls.js").Control} Control */
-/** @typedef {import("./traits.js").Look} Look */
-/** @typedef {import("./traits.js").Setting} Setting */
+/** @typedef {import("./element-info.js").ElementInfo} ElementInfo */
+/** @typedef {import("./element-info.js").Context} Context */
 
 /** Which text a survey gathers: none, all but the names of links and buttons, or all. */
 export const Gather = { NOTHING: 0, CONTENT: 1, ALL: 2 };
@@ -79,7 +79,7 @@ export const Gather = { NOTHING: 0, CONTENT: 1, ALL: 2 };
  */
 export function survey(gather, stamp = null) {
   const { last } = surveyed;
-  if (last && last.gather >= gather && last.stillHolds(stamp)) return last;
+  if (last && last.gather >= gather && last.isStillValid(stamp)) return last;
   surveyed.controls = new Map();
   surveyed.last = null;
   const found = new Survey(gather, stamp);
@@ -116,14 +116,14 @@ export class Survey {
     this.viewport = viewportBox();
     /** @type {Node[]} */
     this.stack = [];
-    /** @type {Setting[]} */
-    this.settings = [];
+    /** @type {Context[]} */
+    this.contexts = [];
     /** @type {string[]} The data of each text on the stack, and nothing for an element. */
     this.data = [];
   }
 
   /** @param {string | null} stamp */
-  stillHolds(stamp) {
+  isStillValid(stamp) {
     if (stamp === null || stamp !== this.stamp || activity.revision !== this.revision) return false;
     return this.offsets.every(([element, left, top]) => element.scrollLeft === left && element.scrollTop === top);
   }
@@ -135,246 +135,267 @@ export class Survey {
   }
 
   run() {
-    const { stack, settings, data } = this;
+    const { stack, contexts, data } = this;
     this.enterRoot(
       document,
       {
         pointer: false,
-        isSure: false,
-        passesInk: false,
+        isStyleRead: false,
+        paintsChildren: false,
         hints: null,
         owner: null,
         dialog: null,
         inert: false,
         clip: this.viewport,
-        at: IN_PLACE,
+        transform: IDENTITY,
       },
       false,
     );
     for (let node = stack.pop(); node; node = stack.pop()) {
-      const setting = /** @type {Setting} */ (settings.pop());
+      const context = /** @type {Context} */ (contexts.pop());
       const text = data.pop();
       if (!text) {
-        this.visit(/** @type {Element} */ (node), setting);
+        this.visit(/** @type {Element} */ (node), context);
         continue;
       }
       this.texts.push(/** @type {Text} */ (node));
       this.words.push(text);
-      this.owners.push(setting.owner);
-      if (setting.owner) setting.owner.texts++;
+      this.owners.push(context.owner);
+      if (context.owner) context.owner.texts++;
     }
-    this.controls = this.controls.filter(standsAlone);
-    if (this.gather) for (const control of this.controls) control.isLeaf ||= isAllName(control);
+    this.controls = this.controls.filter(keepUnlessRedundant);
+    if (this.gather) for (const control of this.controls) control.isLeaf ||= isNameOnly(control);
     applyModal(this);
   }
 
   /**
    * @param {Document | ShadowRoot} root
-   * @param {Setting} setting
+   * @param {Context} context
    * @param {boolean} withText
    */
-  enterRoot(root, setting, withText) {
+  enterRoot(root, context, withText) {
     watch(root);
     if (typeOf(root) === DOCUMENT) {
       const page = /** @type {Document} */ (root);
       this.noteOffsets(scrollerOfPage(page));
-      setting = { ...setting, isSure: false, passesInk: false, hints: hintsFor(page, true) };
+      context = { ...context, isStyleRead: false, paintsChildren: false, hints: hintsFor(page, true) };
     }
-    for (let child = lastChildOf(root); child; child = previousOf(child)) this.push(child, setting, withText);
+    for (let child = lastChildOf(root); child; child = previousSiblingOf(child)) this.push(child, context, withText);
   }
 
   /**
    * @param {Node} node
-   * @param {Setting} setting
+   * @param {Context} context
    * @param {boolean} withText
    */
-  push(node, setting, withText) {
+  push(node, context, withText) {
     const type = typeOf(node);
     const text = withText && type === TEXT ? /** @type {Text} */ (node).data : "";
     if (type !== ELEMENT && !/\S/.test(text)) return;
     this.stack.push(node);
-    this.settings.push(setting);
+    this.contexts.push(context);
     this.data.push(text);
   }
 
   /**
    * @param {Element} element
-   * @param {Setting} around
+   * @param {Context} parent
    */
-  visit(element, around) {
+  visit(element, parent) {
     const tag = tagOf(element);
-    const trait = TRAITS.get(tag) ?? Trait.PLAIN;
-    if (trait === Trait.SKIPPED) return;
+    const tagKind = TAG_KINDS.get(tag) ?? TagKind.PLAIN;
+    if (tagKind === TagKind.SKIPPED) return;
     const names = attributeNamesOf(element);
-    const marked = isMarked(names);
-    if (marked && isValueCarrier(element, tag)) return;
-    const role = (marked && attributeOf(element, "role")?.trim().split(" ")[0]) || "";
-    const why = reasonOf(element, tag, role, marked);
+    const isSemantic = hasSemanticAttribute(names);
+    if (isSemantic && isValueCarrier(element, tag)) return;
+    const role = (isSemantic && attributeOf(element, "role")?.trim().split(" ")[0]) || "";
+    const reason = reasonOf(element, tag, role, isSemantic);
     const root = shadowOf(element);
     const last = lastElementOf(element);
     // Inside a link or a button, style tells nothing new.
-    const isInName = around.owner?.isLeaf === true;
+    const isInName = parent.owner?.isLeaf === true;
     const wantsText = this.gather > (isInName ? Gather.CONTENT : Gather.NOTHING);
 
-    const isFoldedUp = tag === "details" && !names.includes("open");
+    const isClosedDetails = tag === "details" && !names.includes("open");
     const isHost = root !== null || isClosedHost(element);
-    const isPlain = trait <= Trait.PHRASE && !why && !marked && !isHost && !isItem(tag, around) && !isFoldedUp;
-    if (isPlain && isInName && !wantsText) return this.pushElements(last, around);
-    const hints = isHost || trait === Trait.FOREIGN ? null : around.hints;
-    const may = (hints ? hints.of(element, tag, names) : May.ANYTHING) | (around.isSure ? 0 : May.CURSOR);
-    const inheritsInk = around.passesInk && !(may & (May.HIDE | May.FADE | May.HAVE_NO_BOX));
+    const isPlain =
+      tagKind <= TagKind.PHRASE && !reason && !isSemantic && !isHost && !isItem(tag, parent) && !isClosedDetails;
+    if (isPlain && isInName && !wantsText) return this.pushElements(last, parent);
+    const hints = isHost || tagKind === TagKind.FOREIGN ? null : parent.hints;
+    const may = (hints ? hints.of(element, tag, names) : May.ANYTHING) | (parent.isStyleRead ? 0 : May.CURSOR);
+    const inheritsPainted = parent.paintsChildren && !(may & (May.HIDE | May.FADE | May.HAVE_NO_BOX));
 
     // Most elements are a coloured word or a line of text. Whether one shows matters only if it has a cursor or scrolls.
-    if (isPlain && !last && (isInName || isPassive(element, trait, may, around.pointer))) {
-      if (wantsText && (inheritsInk || hasInk(element))) this.pushChildren(element, around);
+    if (isPlain && !last && (isInName || isPassive(element, tagKind, may, parent.pointer))) {
+      if (wantsText && (inheritsPainted || hasPaintedText(element))) this.pushChildren(element, parent);
       return;
     }
 
-    const isInked = inheritsInk || isVisible(element, INKED);
-    if (!isInked && !isVisible(element) && !(may & May.HAVE_NO_BOX && lendsItsPlace(element))) return;
-    const isSure = !isInName && why !== Why.NATIVE;
-    /** @type {Look} */
-    const look = { element, tag, role, marked, may, why, isInked, isSure, isFoldedUp, scrolls: false };
-    let setting = handedDown(look, around, hints);
-    look.why = Math.max(why, styledReason(look, around, setting.pointer));
-    if (isSure && may & May.OVERFLOW && !this.measure(look, last !== null || root !== null)) return;
-    if (look.scrolls) setting = { ...setting, clip: overlap(around.clip, place(boxOf(element), around.at)) };
-    setting = this.offer(look, around, this.enclose(look, setting));
-    if (trait === Trait.HEADING || role === "heading") this.heading = element;
-    if (trait === Trait.GAP || isClosedHost(element)) this.gaps.push(element);
-    this.descend(look, setting, root, last);
+    const isPainted = inheritsPainted || isVisible(element, CHECK_PAINTED);
+    if (!isPainted && !isVisible(element) && !(may & May.HAVE_NO_BOX && isDisplayContents(element))) return;
+    const isStyleRead = !isInName && reason !== Reason.NATIVE;
+    /** @type {ElementInfo} */
+    const info = {
+      element,
+      tag,
+      role,
+      isSemantic,
+      may,
+      reason,
+      isPainted,
+      isStyleRead,
+      isClosedDetails,
+      scrolls: false,
+    };
+    let context = inherit(info, parent, hints);
+    info.reason = Math.max(reason, styledReason(info, parent, context.pointer));
+    if (isStyleRead && may & May.OVERFLOW && !this.measure(info, last !== null || root !== null)) return;
+    if (info.scrolls)
+      context = { ...context, clip: intersection(parent.clip, transformBox(boxOf(element), parent.transform)) };
+    context = this.addIfControl(info, parent, this.enterDialogOrInert(info, context));
+    if (tagKind === TagKind.HEADING || role === "heading") this.heading = element;
+    if (tagKind === TagKind.GAP || isClosedHost(element)) this.gaps.push(element);
+    this.descend(info, context, root, last);
   }
 
   /**
    * Finds out whether an element scrolls.
-   * @param {Look} look
+   * @param {ElementInfo} info
    * @param {boolean} holdsElements
    * @returns {boolean} False if it is folded up, and so shows nothing.
    */
-  measure(look, holdsElements) {
-    const { element } = look;
+  measure(info, holdsElements) {
+    const { element } = info;
     const { overflow } = styleOf(element);
     if (overflow === "visible") return true;
-    const room = { width: element.clientWidth, height: element.clientHeight };
-    if (!hasArea(room) && isFolded(element, styleOf(element))) return false;
-    look.scrolls = overflows(element, overflow, room);
-    if (look.scrolls || (holdsElements && overflow.includes("hidden"))) this.noteOffsets(element);
+    const clientSize = { width: element.clientWidth, height: element.clientHeight };
+    if (!hasArea(clientSize) && isCollapsed(element, styleOf(element))) return false;
+    info.scrolls = overflows(element, overflow, clientSize);
+    if (info.scrolls || (holdsElements && overflow.includes("hidden"))) this.noteOffsets(element);
     return true;
   }
 
   /**
    * The setting inside a dialog or an inert element.
-   * @param {Look} look
-   * @param {Setting} setting
-   * @returns {Setting}
+   * @param {ElementInfo} look
+   * @param {Context} context
+   * @returns {Context}
    */
-  enclose({ element, tag, role, marked }, setting) {
+  enterDialogOrInert({ element, tag, role, isSemantic }, context) {
     if (tag === "dialog" || role === "dialog" || role === "alertdialog") {
-      const inert = setting.inert && !matches(element, ":modal");
-      setting = { ...setting, dialog: element, clip: this.viewport, inert };
-      if (isVisible(element, SEEN)) this.dialogs.push(element);
+      const inert = context.inert && !matches(element, ":modal");
+      context = { ...context, dialog: element, clip: this.viewport, inert };
+      if (isVisible(element, CHECK_VISIBLE)) this.dialogs.push(element);
     }
-    return marked && attributeOf(element, "inert") !== null ? { ...setting, inert: true } : setting;
+    return isSemantic && attributeOf(element, "inert") !== null ? { ...context, inert: true } : context;
   }
 
   /**
    * Lists an element if it is a control, and those that it stands for.
-   * @param {Look} look
-   * @param {Setting} around
-   * @param {Setting} setting
-   * @returns {Setting} That of its children.
+   * @param {ElementInfo} look
+   * @param {Context} parent
+   * @param {Context} context
+   * @returns {Context} That of its children.
    */
-  offer({ element, tag, role, marked, why, isInked, scrolls }, around, setting) {
-    if ((tag === "body" || tag === "html") && why < Why.ROLE) why = Why.NONE;
-    if (tag === "label" && this.offerLabel(/** @type {HTMLLabelElement} */ (element), around)) why = Why.NONE;
-    if (scrolls) why = Math.max(why, Why.SCROLL);
-    const isListed = why && (isInked || styleOf(element).visibility === "visible");
-    const control = isListed ? this.add(element, tag, why, roomOf(element), setting, around.clip) : null;
+  addIfControl({ element, tag, role, isSemantic, reason, isPainted, scrolls }, parent, context) {
+    if ((tag === "body" || tag === "html") && reason < Reason.ROLE) reason = Reason.NONE;
+    if (tag === "label" && this.addLabelledInput(/** @type {HTMLLabelElement} */ (element), parent))
+      reason = Reason.NONE;
+    if (scrolls) reason = Math.max(reason, Reason.SCROLL);
+    const isListed = reason && (isPainted || styleOf(element).visibility === "visible");
+    const control = isListed ? this.add(element, tag, reason, expectedBoundsOf(element), context, parent.clip) : null;
     if (control) {
       control.scrolls = scrolls;
       control.isLeaf = tag === "a" || tag === "button" || LEAF_ROLES.has(role);
-      if (setting === around) setting = { ...around };
-      setting.owner = control;
+      if (context === parent) context = { ...parent };
+      context.owner = control;
       // The wrappers inside a name are passed over unasked.
-      setting.passesInk &&= !control.isLeaf;
+      context.paintsChildren &&= !control.isLeaf;
     }
-    if (tag === "img" && marked) {
+    if (tag === "img" && isSemantic) {
       for (const area of mapOf(element)?.querySelectorAll("area[href],area[onclick]") ?? []) {
-        this.add(area, "area", Why.NATIVE, extentOf(area), setting, setting.clip);
+        this.add(area, "area", Reason.NATIVE, boundsOf(area), context, context.clip);
       }
     }
-    return setting;
+    return context;
   }
 
   /**
    * Goes on to what is rendered inside an element.
-   * @param {Look} look
-   * @param {Setting} setting
+   * @param {ElementInfo} look
+   * @param {Context} context
    * @param {ShadowRoot | null} root
    * @param {Element | null} last Its last child that is an element.
    */
-  descend({ element, tag, isInked, isFoldedUp }, setting, root, last) {
-    if (isFrameTag(tag)) return this.enterFrame(element, setting);
+  descend({ element, tag, isPainted, isClosedDetails }, context, root, last) {
+    if (isFrameTag(tag)) return this.enterFrame(element, context);
     if (tag === "select" || !hasContent(element, tag)) return;
-    const gathers = this.gather > (setting.owner?.isLeaf ? Gather.CONTENT : Gather.NOTHING);
-    const withText = gathers && !isFoldedUp && (isInked || hasInk(element));
+    const gathers = this.gather > (context.owner?.isLeaf ? Gather.CONTENT : Gather.NOTHING);
+    const withText = gathers && !isClosedDetails && (isPainted || hasPaintedText(element));
     const assigned = tag === "slot" ? assignedTo(element) : null;
-    if (root) this.enterRoot(root, setting, withText);
-    else if (assigned?.length) for (const node of assigned.reverse()) this.push(node, setting, withText);
-    else if (withText) this.pushChildren(element, setting);
-    else this.pushElements(last, setting);
+    if (root) this.enterRoot(root, context, withText);
+    else if (assigned?.length) for (const node of assigned.reverse()) this.push(node, context, withText);
+    else if (withText) this.pushChildren(element, context);
+    else this.pushElements(last, context);
   }
 
   /**
    * @param {Element} element
-   * @param {Setting} setting
+   * @param {Context} context
    */
-  pushChildren(element, setting) {
-    for (let child = lastChildOf(element); child; child = previousOf(child)) this.push(child, setting, true);
+  pushChildren(element, context) {
+    for (let child = lastChildOf(element); child; child = previousSiblingOf(child)) this.push(child, context, true);
   }
 
   /**
    * @param {Element | null} last
-   * @param {Setting} setting
+   * @param {Context} context
    */
-  pushElements(last, setting) {
-    for (let child = last; child; child = elementBefore(child)) {
+  pushElements(last, context) {
+    for (let child = last; child; child = previousElementOf(child)) {
       this.stack.push(child);
-      this.settings.push(setting);
+      this.contexts.push(context);
       this.data.push("");
     }
   }
 
   /**
    * @param {Element} frame
-   * @param {Setting} setting
+   * @param {Context} context
    */
-  enterFrame(frame, setting) {
-    const box = place(boxOf(frame), setting.at);
-    if (!hasArea(box) || !isVisible(frame, SEEN)) return;
+  enterFrame(frame, context) {
+    const box = transformBox(boxOf(frame), context.transform);
+    if (!hasArea(box) || !isVisible(frame, CHECK_VISIBLE)) return;
     const inner = frameDocument(frame);
     if (!inner) {
       this.gaps.push(frame);
       return;
     }
-    const own = placementOf(frame);
-    const { x, y, width, height } = place({ ...own, width: own.scaleX, height: own.scaleY }, setting.at);
-    const at = { x, y, scaleX: width, scaleY: height };
-    this.enterRoot(inner, { ...setting, pointer: false, clip: overlap(setting.clip, box), at }, false);
+    const transform = frameTransformOf(frame);
+    const { x, y, width, height } = transformBox(
+      { ...transform, width: transform.scaleX, height: transform.scaleY },
+      context.transform,
+    );
+    const placed = { x, y, scaleX: width, scaleY: height };
+    this.enterRoot(
+      inner,
+      { ...context, pointer: false, clip: intersection(context.clip, box), transform: placed },
+      false,
+    );
   }
 
   /**
    * Lists a hidden checkbox, radio button or file input in the place of its label.
    * @param {HTMLLabelElement} label
-   * @param {Setting} setting
+   * @param {Context} context
    * @returns {boolean} Whether the label stands for a control, and so is none itself.
    */
-  offerLabel(label, setting) {
+  addLabelledInput(label, context) {
     const input = /** @type {HTMLInputElement | null} */ (label.control);
     if (!input) return false;
-    const hidden = () => !isVisible(input, SEEN) || !hasArea(boxOf(input));
-    if (["checkbox", "radio", "file"].includes(input.type) && hidden() && isVisible(label, SEEN)) {
-      this.add(input, "input", Why.NATIVE, extentOf(label), setting, setting.clip);
+    const hidden = () => !isVisible(input, CHECK_VISIBLE) || !hasArea(boxOf(input));
+    if (["checkbox", "radio", "file"].includes(input.type) && hidden() && isVisible(label, CHECK_VISIBLE)) {
+      this.add(input, "input", Reason.NATIVE, boundsOf(label), context, context.clip);
     }
     return true;
   }
@@ -382,37 +403,37 @@ export class Survey {
   /**
    * @param {Element} element
    * @param {string} tag
-   * @param {number} why
+   * @param {number} reason
    * @param {Box} extent
-   * @param {Setting} setting
+   * @param {Context} setting
    * @param {Box} clip
    */
-  add(element, tag, why, extent, { owner, dialog, inert, at }, clip) {
-    const box = at === IN_PLACE ? extent : place(extent, at);
+  add(element, tag, reason, extent, { owner, dialog, inert, transform }, clip) {
+    const box = transform === IDENTITY ? extent : transformBox(extent, transform);
     if (!hasArea(box) || (tag === "input" && surveyed.controls.has(element))) return null;
-    const shown = meets(box, clip) || (meets(box, this.viewport) && isOnTop(element, extent));
+    const shown = intersects(box, clip) || (intersects(box, this.viewport) && isOnTop(element, extent));
     const tier = shown ? Tier.VIEWPORT : box.y + box.height <= 0 ? Tier.ABOVE : Tier.BEYOND;
     /** @type {Control} */
     const control = {
       element,
       tag,
-      why,
+      reason,
       isLeaf: false,
       scrolls: false,
       inner: 0,
       texts: 0,
       owner,
-      face: null,
+      innerLink: null,
       heading: this.heading,
       dialog,
       inert,
       tier,
       box,
     };
-    for (let around = owner; around; around = around.owner) around.inner++;
+    for (let ancestor = owner; ancestor; ancestor = ancestor.owner) ancestor.inner++;
     // Nobody has asked whether what lies between it and a link or a button scrolls.
-    for (let around = owner?.isLeaf ? element : null; around && around !== owner?.element;) {
-      this.noteOffsets((around = elementAround(around)));
+    for (let ancestor = owner?.isLeaf ? element : null; ancestor && ancestor !== owner?.element;) {
+      this.noteOffsets((ancestor = flatParentElement(ancestor)));
     }
     reserveKey(element);
     surveyed.controls.set(element, control);

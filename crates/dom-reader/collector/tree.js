@@ -6,50 +6,50 @@
  * @param {string} name
  * @returns {(node: Node, ...rest: unknown[]) => any}
  */
-function unshadowed(prototype, name) {
+function fromPrototype(prototype, name) {
   const property = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(prototype, name));
   return Function.prototype.call.bind(property.get ?? property.value);
 }
 
 /** @type {(node: Node) => number} */
-export const typeOf = unshadowed(Node.prototype, "nodeType");
+export const typeOf = fromPrototype(Node.prototype, "nodeType");
 /** @type {(node: Node) => Node | null} */
-export const parentOf = unshadowed(Node.prototype, "parentNode");
+export const parentOf = fromPrototype(Node.prototype, "parentNode");
 /** @type {(node: Node) => Node | null} */
-export const lastChildOf = unshadowed(Node.prototype, "lastChild");
+export const lastChildOf = fromPrototype(Node.prototype, "lastChild");
 /** @type {(node: Node) => Node | null} */
-export const previousOf = unshadowed(Node.prototype, "previousSibling");
+export const previousSiblingOf = fromPrototype(Node.prototype, "previousSibling");
 /** @type {(node: Node) => string} */
-export const textOf = unshadowed(Node.prototype, "textContent");
+export const textOf = fromPrototype(Node.prototype, "textContent");
 /** @type {(node: Node) => Document} */
-export const documentOf = unshadowed(Node.prototype, "ownerDocument");
+export const documentOf = fromPrototype(Node.prototype, "ownerDocument");
 /** @type {(node: Node) => Document | ShadowRoot} */
-export const rootOf = unshadowed(Node.prototype, "getRootNode");
+export const rootOf = fromPrototype(Node.prototype, "getRootNode");
 /** @type {(node: Node) => boolean} */
-const isConnected = unshadowed(Node.prototype, "isConnected");
+const isConnected = fromPrototype(Node.prototype, "isConnected");
 /** @type {(element: Element) => string} */
-export const tagOf = unshadowed(Element.prototype, "localName");
+export const tagOf = fromPrototype(Element.prototype, "localName");
 /** @type {(element: Element, name: string) => string | null} */
-export const attributeOf = unshadowed(Element.prototype, "getAttribute");
+export const attributeOf = fromPrototype(Element.prototype, "getAttribute");
 /** @type {(element: Element) => string[]} */
-export const attributeNamesOf = unshadowed(Element.prototype, "getAttributeNames");
+export const attributeNamesOf = fromPrototype(Element.prototype, "getAttributeNames");
 /** @type {(element: Element) => boolean} */
-export const hasAttributes = unshadowed(Element.prototype, "hasAttributes");
+export const hasAttributes = fromPrototype(Element.prototype, "hasAttributes");
 /** @type {(element: Element, selector: string) => boolean} */
-export const matches = unshadowed(Element.prototype, "matches");
+export const matches = fromPrototype(Element.prototype, "matches");
 /** @type {(element: Element) => DOMRect} */
-export const boxOf = unshadowed(Element.prototype, "getBoundingClientRect");
+export const boxOf = fromPrototype(Element.prototype, "getBoundingClientRect");
 /** @type {(element: Element, options?: CheckVisibilityOptions) => boolean} */
-export const isVisible = unshadowed(Element.prototype, "checkVisibility");
+export const isVisible = fromPrototype(Element.prototype, "checkVisibility");
 /** @type {(element: Element) => Element | null} */
-export const elementBefore = unshadowed(Element.prototype, "previousElementSibling");
+export const previousElementOf = fromPrototype(Element.prototype, "previousElementSibling");
 /** @type {(element: Element) => Element | null} */
-export const elementAfter = unshadowed(Element.prototype, "nextElementSibling");
+export const nextElementOf = fromPrototype(Element.prototype, "nextElementSibling");
 /** @type {(element: Element) => Element | null} */
-export const lastElementOf = unshadowed(Element.prototype, "lastElementChild");
+export const lastElementOf = fromPrototype(Element.prototype, "lastElementChild");
 
 /** @type {(element: Element) => ShadowRoot | null} */
-const openRootOf = unshadowed(Element.prototype, "shadowRoot");
+const openRootOf = fromPrototype(Element.prototype, "shadowRoot");
 
 /** @type {WeakMap<Element, CSSStyleDeclaration>} */
 const liveStyles = new WeakMap();
@@ -69,7 +69,7 @@ export function styleOf(element) {
  * @template {Map<unknown, unknown>} T
  * @param {T} map
  */
-export function forNow(map) {
+export function withAutoClear(map) {
   if (!map.size) queueMicrotask(() => map.clear());
   return map;
 }
@@ -80,7 +80,7 @@ export const DOCUMENT = 9;
 export const FRAGMENT = 11;
 
 /** What the host has told us, since no script can find it out. */
-export const told = {
+export const hostInfo = {
   /** @type {WeakMap<Element, ShadowRoot>} */
   closedRoots: new WeakMap(),
   hasClosedRoots: false,
@@ -98,7 +98,7 @@ export const told = {
  * @param {Element} element
  */
 export function shadowOf(element) {
-  return openRootOf(element) ?? (told.entersClosedRoots ? (told.closedRoots.get(element) ?? null) : null);
+  return openRootOf(element) ?? (hostInfo.entersClosedRoots ? (hostInfo.closedRoots.get(element) ?? null) : null);
 }
 
 /**
@@ -106,12 +106,12 @@ export function shadowOf(element) {
  * @param {Element} element
  */
 export function isHost(element) {
-  return openRootOf(element) !== null || (told.hasClosedRoots && told.closedRoots.has(element));
+  return openRootOf(element) !== null || (hostInfo.hasClosedRoots && hostInfo.closedRoots.has(element));
 }
 
 /** @param {Element} element */
 export function isClosedHost(element) {
-  return told.hasClosedRoots && !told.entersClosedRoots && told.closedRoots.has(element);
+  return hostInfo.hasClosedRoots && !hostInfo.entersClosedRoots && hostInfo.closedRoots.has(element);
 }
 
 /** @param {string} tag */
@@ -146,11 +146,11 @@ export function pushRendered(stack, node, tag, withText) {
       return;
     }
     if (!withText) {
-      for (let child = lastElementOf(element); child; child = elementBefore(child)) stack.push(child);
+      for (let child = lastElementOf(element); child; child = previousElementOf(child)) stack.push(child);
       return;
     }
   }
-  for (let child = lastChildOf(node); child; child = previousOf(child)) {
+  for (let child = lastChildOf(node); child; child = previousSiblingOf(child)) {
     const type = typeOf(child);
     if (type === ELEMENT || (withText && (type === TEXT || type === Node.CDATA_SECTION_NODE))) stack.push(child);
   }
@@ -184,7 +184,7 @@ export function renderedParent(node) {
  * @param {Node} node
  * @returns {Element | null}
  */
-export function elementAround(node) {
+export function flatParentElement(node) {
   let parent = renderedParent(node);
   while (parent && typeOf(parent) !== ELEMENT) parent = renderedParent(parent);
   return /** @type {Element | null} */ (parent);
@@ -194,7 +194,7 @@ export function elementAround(node) {
  * @param {Node} outer
  * @param {Node | null} node
  */
-export function holds(outer, node) {
+export function flatContains(outer, node) {
   while (node && node !== outer) node = renderedParent(node);
   return node === outer;
 }
@@ -233,7 +233,7 @@ export function dataOf(node) {
  * Whether a node is still part of the page, and not of a frame's earlier document.
  * @param {Node} node
  */
-export function isLive(node) {
+export function isAttached(node) {
   return isConnected(node) && (documentOf(node) ?? node).defaultView !== null;
 }
 

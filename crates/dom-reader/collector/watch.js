@@ -2,17 +2,17 @@
 
 import { DOCUMENT, ELEMENT, FRAGMENT, parentOf, rootOf, shadowOf, typeOf } from "./tree.js";
 
-/** @typedef {{ count: number, last: number, period: number }} Pulse */
+/** @typedef {{ count: number, last: number, period: number }} TickHistory */
 
 /** The slowest beat that counts as ticking, in milliseconds. */
-const LONGEST_PERIOD = 5000;
+const MAX_TICK_PERIOD_MS = 5000;
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
 /** @type {Set<WeakRef<Document>>} */
 const watchedDocuments = new Set();
-/** @type {WeakMap<Node, Pulse>} */
-const pulses = new WeakMap();
+/** @type {WeakMap<Node, TickHistory>} */
+const tickHistories = new WeakMap();
 /** @type {WeakSet<Node>} */
 export const passwordFields = new WeakSet();
 
@@ -67,18 +67,18 @@ function noteChanges(records) {
     if (activity.acting && !ticking) {
       const root = rootOf(target);
       const inner = element === target && typeOf(target) === ELEMENT ? shadowOf(/** @type {Element} */ (target)) : null;
-      for (const own of [root, inner]) {
-        if (own && typeOf(own) === FRAGMENT && activity.shadowRoots.size < 100)
-          activity.shadowRoots.add(/** @type {ShadowRoot} */ (own));
+      for (const candidate of [root, inner]) {
+        if (candidate && typeOf(candidate) === FRAGMENT && activity.shadowRoots.size < 100)
+          activity.shadowRoots.add(/** @type {ShadowRoot} */ (candidate));
       }
       if (records.length > 1000) break;
       continue;
     }
-    const pulse = pulses.get(element);
-    if (!pulse || now - pulse.last > LONGEST_PERIOD) {
-      pulses.set(element, { count: 1, last: now, period: 0 });
-    } else if (now - pulse.last > 5) {
-      pulses.set(element, { count: pulse.count + 1, last: now, period: now - pulse.last });
+    const ticks = tickHistories.get(element);
+    if (!ticks || now - ticks.last > MAX_TICK_PERIOD_MS) {
+      tickHistories.set(element, { count: 1, last: now, period: 0 });
+    } else if (now - ticks.last > 5) {
+      tickHistories.set(element, { count: ticks.count + 1, last: now, period: now - ticks.last });
     }
   }
   if (changed) activity.changes++;
@@ -90,6 +90,6 @@ function noteChanges(records) {
  * @param {number} now
  */
 export function isTicking(element, now) {
-  const pulse = pulses.get(element);
-  return pulse !== undefined && pulse.count > 1 && now - pulse.last < 2 * pulse.period + 250;
+  const ticks = tickHistories.get(element);
+  return ticks !== undefined && ticks.count > 1 && now - ticks.last < 2 * ticks.period + 250;
 }

@@ -16,7 +16,7 @@ const MODULES: [&str; 17] = [
     include_str!("../collector/geometry.js"),
     include_str!("../collector/facts.js"),
     include_str!("../collector/controls.js"),
-    include_str!("../collector/traits.js"),
+    include_str!("../collector/element-info.js"),
     include_str!("../collector/survey.js"),
     include_str!("../collector/rows.js"),
     include_str!("../collector/capture.js"),

@@ -9,17 +9,17 @@
  * @property {{ kind: string, message: string } | null} dialog
  */
 
-const WORDS = {
+const STATUS_TEXTS = {
   agent: ["The agent has the page", "You are watching. Take over to use the page yourself."],
   person: ["You have the page", "The agent waits. Your keys go to the page and are not recorded."],
   picker: ["You are picking", "Click an element to show it to the agent. Shift-click adds more, and Esc finishes."],
   away: ["Not connected", "The session has ended, or cannot be reached."],
 };
 
-const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const canvas = /** @type {HTMLCanvasElement} */ (part("screen"));
-const keyboard = /** @type {HTMLTextAreaElement} */ (part("keys"));
-const answer = /** @type {HTMLInputElement} */ (part("answer"));
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const canvas = /** @type {HTMLCanvasElement} */ (byId("screen"));
+const keyboard = /** @type {HTMLTextAreaElement} */ (byId("keys"));
+const answer = /** @type {HTMLInputElement} */ (byId("answer"));
 
 /** @type {Status} */
 let current = { holder: "away", reason: null, url: null, actions: [], dialog: null };
@@ -37,14 +37,14 @@ function send(request) {
 
 /** A hidden view has no socket, so that the browser takes no pictures for it. */
 function connect() {
-  letGo();
+  releaseAll();
   socket?.close();
   socket = null;
   if (document.hidden) return;
-  const own = (socket = new WebSocket(`ws://${location.host}${location.pathname}socket`));
-  own.binaryType = "arraybuffer";
-  own.onclose = () => socket === own && show({ ...current, holder: "away", reason: null, dialog: null });
-  own.onmessage = ({ data }) => {
+  const opened = (socket = new WebSocket(`ws://${location.host}${location.pathname}socket`));
+  opened.binaryType = "arraybuffer";
+  opened.onclose = () => socket === opened && show({ ...current, holder: "away", reason: null, dialog: null });
+  opened.onmessage = ({ data }) => {
     if (data instanceof ArrayBuffer) return draw(data).finally(() => send("drawn"));
     const message = JSON.parse(data);
     if (message.status) show(message.status);
@@ -68,13 +68,13 @@ function show(status) {
   const before = current;
   current = status;
   document.body.dataset.holder = holder;
-  [part("holder").textContent, part("advice").textContent] = WORDS[holder];
-  document.title = `${WORDS[holder][0]} · pagehand`;
-  part("reason").textContent = reason;
+  [byId("holder").textContent, byId("advice").textContent] = STATUS_TEXTS[holder];
+  document.title = `${STATUS_TEXTS[holder][0]} · pagehand`;
+  byId("reason").textContent = reason;
   const [, scheme = "", host = "", rest = url ?? "No page is open"] = /^(\w+:\/\/)([^/]*)(.*)/.exec(url ?? "") ?? [];
-  part("address").replaceChildren(scheme, bold(host), rest);
-  part("actions").replaceChildren(...actions.toReversed().map(actionItem));
-  part("question").textContent =
+  byId("address").replaceChildren(scheme, bold(host), rest);
+  byId("actions").replaceChildren(...actions.toReversed().map(actionItem));
+  byId("question").textContent =
     dialog?.kind === "beforeunload" ? "Leave this page? Changes may be lost." : (dialog?.message ?? "");
   const shown = {
     request: reason,
@@ -86,12 +86,12 @@ function show(status) {
     answer: dialog?.kind === "prompt",
     decline: dialog?.kind !== "alert",
   };
-  for (const [id, isShown] of Object.entries(shown)) part(id).hidden = !isShown;
-  for (const id of ["back", "reload"]) part(id).toggleAttribute("disabled", holder !== "person");
-  for (const id of ["take", "pick"]) part(id).toggleAttribute("disabled", url === null);
+  for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
+  for (const id of ["back", "reload"]) byId(id).toggleAttribute("disabled", holder !== "person");
+  for (const id of ["take", "pick"]) byId(id).toggleAttribute("disabled", url === null);
   if (holder === before.holder && !dialog === !before.dialog) return;
   answer.value = "";
-  if (holder === "person" || holder === "picker") (shown.answer ? answer : dialog ? part("accept") : keyboard).focus();
+  if (holder === "person" || holder === "picker") (shown.answer ? answer : dialog ? byId("accept") : keyboard).focus();
 }
 
 /** @param {string} textContent */
@@ -107,11 +107,11 @@ function actionItem(action) {
   return item;
 }
 
-/** @param {string} words */
-function toast(words) {
-  part("toast").textContent = words;
+/** @param {string} text */
+function toast(text) {
+  byId("toast").textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (part("toast").textContent = ""), 5000);
+  toastTimer = setTimeout(() => (byId("toast").textContent = ""), 5000);
 }
 
 /** @param {MouseEvent | KeyboardEvent} event */
@@ -157,7 +157,7 @@ function keyInput(down, event) {
   };
 }
 
-function letGo() {
+function releaseAll() {
   for (const input of held.values()) send({ input });
   held.clear();
 }
@@ -201,15 +201,15 @@ keyboard.addEventListener("keydown", (event) => {
   if (isPaste || event.isComposing || ["Dead", "Process", "Unidentified"].includes(event.key)) return;
   event.preventDefault();
   // Tab belongs to the page, so the keyboard needs another way out.
-  if (event.shiftKey && event.key === "Escape" && current.holder === "person") return part("give").focus();
+  if (event.shiftKey && event.key === "Escape" && current.holder === "person") return byId("give").focus();
   held.set(event.code, keyInput(false, event));
   send({ input: keyInput(true, event) });
 });
 keyboard.addEventListener("keyup", (event) => held.delete(event.code) && send({ input: keyInput(false, event) }));
 keyboard.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || flushText());
 keyboard.addEventListener("compositionend", flushText);
-keyboard.addEventListener("blur", letGo);
-answer.addEventListener("keydown", (event) => event.key === "Enter" && part("accept").click());
+keyboard.addEventListener("blur", releaseAll);
+answer.addEventListener("keydown", (event) => event.key === "Enter" && byId("accept").click());
 
 const escapeKey = { kind: "key", key: "Escape", code: "Escape", key_code: 27 };
 /** @type {Record<string, () => unknown[]>} */
@@ -224,7 +224,7 @@ const buttons = {
   decline: () => [{ input: { kind: "dialog", accept: false } }],
 };
 for (const [id, requests] of Object.entries(buttons))
-  part(id).addEventListener("click", () => requests().forEach(send));
+  byId(id).addEventListener("click", () => requests().forEach(send));
 
 document.addEventListener("visibilitychange", connect);
 connect();

@@ -3,14 +3,14 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { labelsOf } from "../../dom-reader/collector/capture.js";
 import {
-  extentOf,
-  framesAround,
+  boundsOf,
+  ancestorFrames,
   hasArea,
   imageOf,
-  isPageBox,
-  overlap,
-  place,
-  placementOf,
+  isRootOrBody,
+  intersection,
+  transformBox,
+  frameTransformOf,
   toViewport,
 } from "../../dom-reader/collector/geometry.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
@@ -19,22 +19,22 @@ import {
   attributeOf,
   boxOf,
   documentOf,
-  elementAround,
-  holds,
+  flatParentElement,
+  flatContains,
   isVisible,
   matches,
   rootOf,
   shadowOf,
   tagOf,
 } from "../../dom-reader/collector/tree.js";
-import { nextFrame } from "./pulse.js";
+import { nextFrame } from "./activity.js";
 
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {import("../../dom-reader/collector/geometry.js").Box} Area */
-/** @typedef {{ point: Point } | { cover: Element | null }} Attempt */
+/** @typedef {{ point: Point } | { cover: Element | null }} HitResult */
 
 /**
- * @typedef {object} Aim
+ * @typedef {object} HitRequest
  * @property {number} key
  * @property {Point | null} offset From the element's corner, where the caller has chosen the point.
  * @property {boolean} operates Whether a disabled element is to be refused.
@@ -43,11 +43,11 @@ import { nextFrame } from "./pulse.js";
 
 /** Where in a box to try, as fractions: the centre first. */
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
-const SPOTS = FRACTIONS.flatMap((y) => FRACTIONS.map((x) => ({ x, y })));
+const SAMPLE_POINTS = FRACTIONS.flatMap((y) => FRACTIONS.map((x) => ({ x, y })));
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ["center", "end", "start"];
 
-export const lastAim = { decoration: /** @type {Element | null} */ (null) };
+export const lastHitTest = { decoration: /** @type {Element | null} */ (null) };
 
 /**
  * The innermost element at a point of a document's viewport.
@@ -58,7 +58,9 @@ export function elementAt(page, { x, y }) {
   let element = page.elementFromPoint(x, y);
   for (let root = element && shadowOf(element); root; root = element && shadowOf(element)) {
     // Slotted text counts as its host, though what draws it is the element around the slot.
-    const inner = root.elementsFromPoint(x, y).find((candidate) => holds(/** @type {Element} */ (element), candidate));
+    const inner = root
+      .elementsFromPoint(x, y)
+      .find((candidate) => flatContains(/** @type {Element} */ (element), candidate));
     if (!inner || inner === element) break;
     element = inner;
   }
@@ -71,18 +73,18 @@ export function elementAt(page, { x, y }) {
  * @param {Element} element
  * @param {Element | null} hit
  */
-export function reach(element, hit) {
+export function hitQuality(element, hit) {
   const control = surveyed.controls.get(element);
-  const goal = hit && [element, ...labelsOf(element)].find((own) => holds(own, hit));
+  const goal = hit && [element, ...labelsOf(element)].find((candidate) => flatContains(candidate, hit));
   if (!hit || !goal) {
     // Plain text that lets the pointer through is clicked by way of what holds it.
     const isPassive = !control && getComputedStyle(element).pointerEvents === "none";
-    return hit && isPassive && !isPageBox(hit) && holds(hit, element) ? 1 : 0;
+    return hit && isPassive && !isRootOrBody(hit) && flatContains(hit, element) ? 1 : 0;
   }
   /** @type {Element | null} */
   let inner = hit;
-  for (; inner && inner !== goal; inner = elementAround(inner)) {
-    if (inner !== element && inner !== control?.face && surveyed.controls.has(inner)) {
+  for (; inner && inner !== goal; inner = flatParentElement(inner)) {
+    if (inner !== element && inner !== control?.innerLink && surveyed.controls.has(inner)) {
       return goal === element && (control?.inner ?? 0) <= 1 ? 1 : 0;
     }
   }
@@ -95,9 +97,13 @@ export function reach(element, hit) {
  * @param {Element} cover
  */
 function isDecoration(field, cover) {
-  let wrapper = elementAround(field);
-  for (let levels = 0; wrapper && levels < 3 && !isPageBox(wrapper); levels++, wrapper = elementAround(wrapper)) {
-    if (holds(wrapper, cover))
+  let wrapper = flatParentElement(field);
+  for (
+    let levels = 0;
+    wrapper && levels < 3 && !isRootOrBody(wrapper);
+    levels++, wrapper = flatParentElement(wrapper)
+  ) {
+    if (flatContains(wrapper, cover))
       return Math.max(boxOf(wrapper).height, boxOf(cover).height) <= Math.max(64, 2 * boxOf(field).height);
   }
   return false;
@@ -108,33 +114,36 @@ function isDecoration(field, cover) {
  * @param {Element} element
  * @returns {Area[]}
  */
-function areasOf(element) {
+function hitBoxesOf(element) {
   const view = /** @type {Window} */ (documentOf(element).defaultView);
   const viewport = { x: 0, y: 0, width: view.innerWidth, height: view.innerHeight };
   let clip = viewport;
   for (
-    let around = elementAround(element);
-    around && documentOf(around) === view.document;
-    around = elementAround(around)
+    let ancestor = flatParentElement(element);
+    ancestor && documentOf(ancestor) === view.document;
+    ancestor = flatParentElement(ancestor)
   ) {
-    if (!isPageBox(around) && getComputedStyle(around).overflow !== "visible") clip = overlap(clip, boxOf(around));
+    if (!isRootOrBody(ancestor) && getComputedStyle(ancestor).overflow !== "visible")
+      clip = intersection(clip, boxOf(ancestor));
   }
   const lines = tagOf(element) === "form" ? [] : [...element.getClientRects()].filter(hasArea).slice(0, 6);
-  const boxes = lines.length ? lines : [extentOf(element)];
+  const boxes = lines.length ? lines : [boundsOf(element)];
   // Positioned content can lie outside the clip.
-  return [...boxes.map((box) => overlap(box, clip)), ...boxes.map((box) => overlap(box, viewport))].filter(hasArea);
+  return [...boxes.map((box) => intersection(box, clip)), ...boxes.map((box) => intersection(box, viewport))].filter(
+    hasArea,
+  );
 }
 
 /**
  * Follows a point out through the frames around an element.
  * @param {Element} element
  * @param {Point} inner
- * @returns {Attempt}
+ * @returns {HitResult}
  */
 function throughFrames(element, inner) {
   let point = inner;
-  for (const frame of framesAround(element)) {
-    const { x, y } = place({ ...point, width: 0, height: 0 }, placementOf(frame));
+  for (const frame of ancestorFrames(element)) {
+    const { x, y } = transformBox({ ...point, width: 0, height: 0 }, frameTransformOf(frame));
     point = { x, y };
     const hit = elementAt(documentOf(frame), point);
     if (hit !== frame) return { cover: hit };
@@ -144,35 +153,35 @@ function throughFrames(element, inner) {
 
 /**
  * @param {Element} element
- * @param {Aim} aim
- * @returns {Attempt}
+ * @param {HitRequest} aim
+ * @returns {HitResult}
  */
-function attempt(element, { offset, typing }) {
-  lastAim.decoration = null;
+function findHitPoint(element, { offset, typing }) {
+  lastHitTest.decoration = null;
   const page = documentOf(element);
-  const corner = extentOf(element);
-  const face = surveyed.controls.get(element)?.face;
-  const areas = offset ? [] : [...(face ? [face] : []), element, ...labelsOf(element)].flatMap(areasOf);
-  const spots = areas.flatMap((area) =>
-    SPOTS.map(({ x, y }) => ({ x: area.x + area.width * x, y: area.y + area.height * y })),
+  const corner = boundsOf(element);
+  const innerLink = surveyed.controls.get(element)?.innerLink;
+  const areas = offset ? [] : [...(innerLink ? [innerLink] : []), element, ...labelsOf(element)].flatMap(hitBoxesOf);
+  const points = areas.flatMap((area) =>
+    SAMPLE_POINTS.map(({ x, y }) => ({ x: area.x + area.width * x, y: area.y + area.height * y })),
   );
-  /** @type {Attempt | null} */
-  let second = null;
+  /** @type {HitResult | null} */
+  let fallback = null;
   /** @type {Element | null} */
   let cover = null;
-  for (const spot of offset ? [{ x: corner.x + offset.x, y: corner.y + offset.y }] : spots) {
-    const hit = elementAt(page, spot);
-    let quality = offset && hit && holds(element, hit) ? 2 : reach(element, hit);
+  for (const point of offset ? [{ x: corner.x + offset.x, y: corner.y + offset.y }] : points) {
+    const hit = elementAt(page, point);
+    let quality = offset && hit && flatContains(element, hit) ? 2 : hitQuality(element, hit);
     if (!quality && typing && hit && isDecoration(element, hit)) {
       quality = 1;
-      lastAim.decoration ??= hit;
+      lastHitTest.decoration ??= hit;
     }
-    const outer = quality ? throughFrames(element, spot) : { cover: hit };
+    const outer = quality ? throughFrames(element, point) : { cover: hit };
     if (!("point" in outer)) cover ??= outer.cover;
     else if (quality === 2) return outer;
-    else second ??= outer;
+    else fallback ??= outer;
   }
-  return second ?? { cover };
+  return fallback ?? { cover };
 }
 
 /**
@@ -182,16 +191,16 @@ function attempt(element, { offset, typing }) {
  */
 export function obstacleOf(element, operates) {
   const control = surveyed.controls.get(element);
-  const shown = (/** @type {Element} */ own) => isVisible(own, { visibilityProperty: true });
+  const shown = (/** @type {Element} */ candidate) => isVisible(candidate, { visibilityProperty: true });
   const isBoxless = tagOf(element) === "area" || getComputedStyle(element).display === "contents";
   if (!isBoxless && !shown(element) && !(control && labelsOf(element).some(shown))) return "hidden";
   /** @type {Element | null} */
-  let around = element;
-  for (; around; around = elementAround(around)) {
-    if (attributeOf(around, "inert") !== null) return "inert";
-    const isDisabled = tagOf(around) !== "fieldset" && matches(around, ":disabled");
-    if (operates && (isDisabled || attributeOf(around, "aria-disabled") === "true")) return "disabled";
-    if (matches(around, ":modal")) break;
+  let ancestor = element;
+  for (; ancestor; ancestor = flatParentElement(ancestor)) {
+    if (attributeOf(ancestor, "inert") !== null) return "inert";
+    const isDisabled = tagOf(ancestor) !== "fieldset" && matches(ancestor, ":disabled");
+    if (operates && (isDisabled || attributeOf(ancestor, "aria-disabled") === "true")) return "disabled";
+    if (matches(ancestor, ":modal")) break;
   }
   return null;
 }
@@ -200,13 +209,13 @@ export function obstacleOf(element, operates) {
  * The element that has to be scrolled to, in order to show this one.
  * @param {Element} element
  */
-export function boxedPart(element) {
+export function scrollTargetOf(element) {
   if (tagOf(element) === "area") return imageOf(element) ?? element;
-  const label = labelsOf(element).find((own) => hasArea(boxOf(own)));
+  const label = labelsOf(element).find((candidate) => hasArea(boxOf(candidate)));
   const box = boxOf(element);
   if (label && (box.width <= 1 || box.x + box.width < -1000)) return label;
   let part = element;
-  while (!isVisible(part) && elementAround(part)) part = /** @type {Element} */ (elementAround(part));
+  while (!isVisible(part) && flatParentElement(part)) part = /** @type {Element} */ (flatParentElement(part));
   return part === element ? part : ([...element.children].find((child) => isVisible(child)) ?? part);
 }
 
@@ -215,54 +224,54 @@ export function boxedPart(element) {
  * @param {Element} hit
  * @param {Element} element
  */
-function wholeCover(hit, element) {
+function coveringContainer(hit, element) {
   let cover = hit;
   /** @type {Element | null} */
-  let around = hit;
-  for (; around && !holds(around, element); around = elementAround(around)) {
-    const floats = /fixed|sticky|absolute/.test(getComputedStyle(around).position);
-    if (floats || /dialog/.test(attributeOf(around, "role") ?? "")) cover = around;
+  let ancestor = hit;
+  for (; ancestor && !flatContains(ancestor, element); ancestor = flatParentElement(ancestor)) {
+    const floats = /fixed|sticky|absolute/.test(getComputedStyle(ancestor).position);
+    if (floats || /dialog/.test(attributeOf(ancestor, "role") ?? "")) cover = ancestor;
   }
   return cover;
 }
 
-/** @param {Aim} aim */
-calls.aim = async (aim) => {
-  const element = elementOf(aim.key);
-  const obstacle = obstacleOf(element, aim.operates);
+/** @param {HitRequest} request */
+calls.aim = async (request) => {
+  const element = elementOf(request.key);
+  const obstacle = obstacleOf(element, request.operates);
   if (obstacle) return { obstacle };
-  let result = attempt(element, aim);
+  let result = findHitPoint(element, request);
   const start = { x: scrollX, y: scrollY };
   let scrolled = false;
   for (const block of ALIGNMENTS) {
     if ("point" in result) break;
-    const before = toViewport(extentOf(element), element);
-    boxedPart(element).scrollIntoView({
+    const before = toViewport(boundsOf(element), element);
+    scrollTargetOf(element).scrollIntoView({
       block,
       inline: block === "center" ? "nearest" : "center",
       behavior: "instant",
     });
-    const after = toViewport(extentOf(element), element);
+    const after = toViewport(boundsOf(element), element);
     if (before.x === after.x && before.y === after.y && window === top) continue;
     scrolled = true;
     // Sticky bars and virtual lists answer a scroll in the next frame.
     await nextFrame();
     await nextFrame();
-    result = attempt(elementOf(aim.key), aim);
+    result = findHitPoint(elementOf(request.key), request);
   }
-  if ("point" in result) return { point: result.point, area: toViewport(extentOf(element), element), scrolled };
+  if ("point" in result) return { point: result.point, area: toViewport(boundsOf(element), element), scrolled };
   if (result.cover) scrollTo({ left: start.x, top: start.y, behavior: "instant" });
-  if (!result.cover || (holds(result.cover, element) && !hasFloatingPart(result.cover))) {
+  if (!result.cover || (flatContains(result.cover, element) && !hasPositionedPseudoElement(result.cover))) {
     return { obstacle: getComputedStyle(element).pointerEvents === "none" ? "passive" : "unreachable" };
   }
-  return { obstacle: "covered", cover: keyOf(wholeCover(result.cover, element)) };
+  return { obstacle: "covered", cover: keyOf(coveringContainer(result.cover, element)) };
 };
 
 /**
  * Whether an element covers its own content with `::before` or `::after`, as a loading veil does.
  * @param {Element} element
  */
-function hasFloatingPart(element) {
+function hasPositionedPseudoElement(element) {
   return ["::before", "::after"].some((part) => /absolute|fixed/.test(getComputedStyle(element, part).position));
 }
 
@@ -272,13 +281,13 @@ function hasFloatingPart(element) {
  */
 calls.lift = ({ key, point }) => {
   const frame = elementOf(key);
-  const { x, y } = place({ ...point, width: 0, height: 0 }, placementOf(frame));
+  const { x, y } = transformBox({ ...point, width: 0, height: 0 }, frameTransformOf(frame));
   const hit = elementAt(documentOf(frame), { x, y });
   const result = hit === frame ? throughFrames(frame, { x, y }) : { cover: hit };
   if ("point" in result) return result;
-  boxedPart(frame).scrollIntoView({ block: "center", behavior: "instant" });
+  scrollTargetOf(frame).scrollIntoView({ block: "center", behavior: "instant" });
   return result.cover
-    ? { obstacle: "covered", cover: keyOf(wholeCover(result.cover, frame)) }
+    ? { obstacle: "covered", cover: keyOf(coveringContainer(result.cover, frame)) }
     : { obstacle: "unreachable" };
 };
 
@@ -288,7 +297,7 @@ calls.lift = ({ key, point }) => {
  */
 calls.outward = ({ key, point }) => {
   const frame = elementOf(key);
-  return toViewport(place({ ...point, width: 0, height: 0 }, placementOf(frame)), frame);
+  return toViewport(transformBox({ ...point, width: 0, height: 0 }, frameTransformOf(frame)), frame);
 };
 
 /**
@@ -297,11 +306,11 @@ calls.outward = ({ key, point }) => {
  */
 calls.centre = async (key) => {
   const element = elementOf(key);
-  if (!areasOf(element).length) {
-    boxedPart(element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  if (!hitBoxesOf(element).length) {
+    scrollTargetOf(element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     await nextFrame();
   }
-  const { x, y, width, height } = toViewport(areasOf(element)[0] ?? extentOf(element), element);
+  const { x, y, width, height } = toViewport(hitBoxesOf(element)[0] ?? boundsOf(element), element);
   return { x: x + width / 2, y: y + height / 2 };
 };
 
@@ -311,19 +320,19 @@ calls.centre = async (key) => {
  */
 calls.unscrolled = (key) => {
   const element = elementOf(key);
-  const { x, y, width, height } = extentOf(element);
+  const { x, y, width, height } = boundsOf(element);
   const middle = { x: x + width / 2, y: y + height / 2 };
   /** @type {Element} */
   let inner = element;
   for (
-    let around = elementAround(inner);
-    around && documentOf(around) === documentOf(element);
-    around = elementAround(inner)
+    let ancestor = flatParentElement(inner);
+    ancestor && documentOf(ancestor) === documentOf(element);
+    ancestor = flatParentElement(inner)
   ) {
     if (getComputedStyle(inner).position === "fixed") break;
-    middle.x += around.scrollLeft;
-    middle.y += around.scrollTop;
-    inner = around;
+    middle.x += ancestor.scrollLeft;
+    middle.y += ancestor.scrollTop;
+    inner = ancestor;
   }
   return middle;
 };
@@ -334,14 +343,14 @@ calls.unscrolled = (key) => {
  */
 calls.at = (point) => {
   const hit = elementAt(document, point);
-  let around = hit;
-  while (around && !surveyed.controls.has(around)) around = elementAround(around);
-  return hit && keyOf(around ?? hit);
+  let ancestor = hit;
+  while (ancestor && !surveyed.controls.has(ancestor)) ancestor = flatParentElement(ancestor);
+  return hit && keyOf(ancestor ?? hit);
 };
 
 /** @param {number} key */
 calls.reveal = async (key) => {
-  boxedPart(elementOf(key)).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  scrollTargetOf(elementOf(key)).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   await nextFrame();
 };
 

@@ -6,7 +6,7 @@ import { frameDocument } from "../../dom-reader/collector/tree.js";
 import { activity, watch } from "../../dom-reader/collector/watch.js";
 
 /** An animation that lasts longer than this is no transition, in milliseconds. */
-const LONGEST_TRANSITION = 1500;
+const MAX_TRANSITION_MS = 1500;
 /** Transitions of these properties move nothing and hide nothing. */
 const PAINT_ONLY = /color|shadow|background|outline|fill|stroke|filter|decoration|radius/;
 
@@ -22,9 +22,9 @@ let drawsFrames = false;
  * one is only late, and gets longer.
  */
 export function nextFrame() {
-  const patience = drawsFrames && window === top && !document.hidden ? 1000 : 100;
+  const timeout = drawsFrames && window === top && !document.hidden ? 1000 : 100;
   return new Promise((resolve) => {
-    const timer = setTimeout(() => resolve((drawsFrames = false)), patience);
+    const timer = setTimeout(() => resolve((drawsFrames = false)), timeout);
     requestAnimationFrame(() => {
       clearTimeout(timer);
       resolve((drawsFrames = true));
@@ -68,7 +68,7 @@ function animationsIn(pages) {
  * @param {string} channel
  * @param {string} message
  */
-function tellTimers(page, channel, message) {
+function sendToTimers(page, channel, message) {
   let report = "";
   const listen = (/** @type {Event} */ event) => (report = String(/** @type {CustomEvent} */ (event).detail));
   page.defaultView?.addEventListener(`${channel}-report`, listen);
@@ -103,14 +103,14 @@ calls.begin = ({ channel, stamp }) => {
   const pages = documents();
   oldAnimations = new WeakSet(animationsIn(pages));
   for (const page of pages) {
-    tellTimers(page, channel, "acting");
+    sendToTimers(page, channel, "acting");
     /** @type {any} */ (page.defaultView)?.navigation?.addEventListener("navigate", noteDownload);
   }
 };
 
 /** @param {{ channel: string }} input */
 calls.rest = ({ channel }) => {
-  for (const page of documents()) tellTimers(page, channel, "idle");
+  for (const page of documents()) sendToTimers(page, channel, "idle");
   followedDownload = false;
   forget();
   calls.unguard(null);
@@ -121,8 +121,8 @@ calls.rest = ({ channel }) => {
  * @param {Document[]} pages
  * @param {string} channel
  */
-async function round(pages, channel) {
-  const pending = () => pages.flatMap((page) => tellTimers(page, channel, "report"));
+async function runFrame(pages, channel) {
+  const pending = () => pages.flatMap((page) => sendToTimers(page, channel, "report"));
   await nextFrame();
   // A timer counts as fired once it is due. Only one that is due by now is sure to run among the tasks.
   const earlier = pending();
@@ -138,24 +138,24 @@ calls.pulse = async ({ channel }) => {
     page.addEventListener("scroll", noteScroll, { capture: true, passive: true });
   }
   const before = activity.changes + scrollEvents;
-  let { drained, timers } = await round(pages, channel);
+  let { drained, timers } = await runFrame(pages, channel);
   // A script that animates by a timer may skip a frame.
   const animates = timers.some(({ delay, rounds, habitual }) => delay < 50 && rounds > 0 && !habitual);
   for (let frames = 0; animates && frames < 3 && activity.changes + scrollEvents === before; frames++) {
-    ({ drained, timers } = await round(pages, channel));
+    ({ drained, timers } = await runFrame(pages, channel));
   }
   for (const page of pages) page.removeEventListener("scroll", noteScroll, true);
   const remaining = animationsIn(pages).map((animation) => {
     const property = /** @type {CSSTransition} */ (animation).transitionProperty ?? "";
     if (oldAnimations.has(animation) || animation.playState !== "running" || PAINT_ONLY.test(property)) return 0;
     const end = Number(animation.effect?.getComputedTiming().endTime);
-    return end <= LONGEST_TRANSITION ? Math.max(1, end - Number(animation.currentTime)) || 0 : 0;
+    return end <= MAX_TRANSITION_MS ? Math.max(1, end - Number(animation.currentTime)) || 0 : 0;
   });
   const downloads = followedDownload;
   followedDownload = false;
   return {
     moved: !drained || activity.changes + scrollEvents !== before,
-    animating: remaining.reduce((longest, own) => Math.max(longest, own), 0),
+    animating: remaining.reduce((longest, ms) => Math.max(longest, ms), 0),
     timers,
     downloads,
   };

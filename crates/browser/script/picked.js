@@ -4,10 +4,10 @@ import { calls } from "../../dom-reader/collector/calls.js";
 import { Capture } from "../../dom-reader/collector/capture.js";
 import { Fact, isEditingHost, isRendered, letterFacts } from "../../dom-reader/collector/facts.js";
 import {
-  extentOf,
+  boundsOf,
   hasArea,
-  overlap,
-  placementOf,
+  intersection,
+  frameTransformOf,
   textBox,
   toViewport,
   viewportBox,
@@ -22,13 +22,13 @@ import {
   boxOf,
   dataOf,
   documentOf,
-  elementAfter,
-  elementAround,
-  elementBefore,
+  nextElementOf,
+  flatParentElement,
+  previousElementOf,
 } from "../../dom-reader/collector/tree.js";
 import {
   frameDocument,
-  holds,
+  flatContains,
   isFrameTag,
   matches,
   parentOf,
@@ -36,7 +36,7 @@ import {
   rootOf,
   tagOf,
   textOf,
-  told,
+  hostInfo,
   typeOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
@@ -45,12 +45,12 @@ import {
 
 const SENSITIVE_REGION = "[data-sensitive]";
 /** Elements that show what somebody has entered. */
-const ENTRY_CONTROLS =
+const INPUT_CONTROLS =
   "input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,select," +
   "[role=textbox],[role=searchbox],[role=combobox],[role=spinbutton],[role=slider]";
-const UNSEEN_FACTS = Fact.TRANSPARENT | Fact.ZERO_SIZE;
-const LONGEST_TREE_PATH = 480;
-const MOST_LOOKALIKES = 100;
+const HIDDEN_FACTS = Fact.TRANSPARENT | Fact.ZERO_SIZE;
+const MAX_TREE_PATH_LENGTH = 480;
+const MAX_LOOKALIKES = 100;
 
 export const picking = {
   /** @type {Element | null} Our own, and no part of the page. */
@@ -63,33 +63,34 @@ export const picking = {
  * @param {boolean} entersClosedRoots
  * @param {() => T} work
  */
-export function withinReach(entersClosedRoots, work) {
-  const before = told.entersClosedRoots;
-  told.entersClosedRoots = entersClosedRoots;
+export function withClosedRoots(entersClosedRoots, work) {
+  const before = hostInfo.entersClosedRoots;
+  hostInfo.entersClosedRoots = entersClosedRoots;
   try {
     return work();
   } finally {
-    told.entersClosedRoots = before;
+    hostInfo.entersClosedRoots = before;
   }
 }
 
 /** @param {Element} element */
 function isPrivate(element) {
-  return matches(element, `${SENSITIVE_REGION},${ENTRY_CONTROLS}`) || isEditingHost(element);
+  return matches(element, `${SENSITIVE_REGION},${INPUT_CONTROLS}`) || isEditingHost(element);
 }
 
 /**
  * What a click on an element picks: the private region or the drawing that it is part of, or else itself.
  * @param {Element} element
  */
-export function claimable(element) {
-  let claimed = element;
-  for (let own = /** @type {Element | null} */ (element); own; own = elementAround(own)) {
-    const isShape = own === claimed && /^(path|use|circle|rect|line|polygon|polyline|ellipse)$/.test(tagOf(own));
-    if (isShape) claimed = /** @type {SVGElement} */ (own).ownerSVGElement ?? own;
-    if (isPrivate(own)) claimed = own;
+export function pickTargetOf(element) {
+  let target = element;
+  for (let ancestor = /** @type {Element | null} */ (element); ancestor; ancestor = flatParentElement(ancestor)) {
+    const isShape =
+      ancestor === target && /^(path|use|circle|rect|line|polygon|polyline|ellipse)$/.test(tagOf(ancestor));
+    if (isShape) target = /** @type {SVGElement} */ (ancestor).ownerSVGElement ?? ancestor;
+    if (isPrivate(ancestor)) target = ancestor;
   }
-  return claimed;
+  return target;
 }
 
 /**
@@ -111,26 +112,26 @@ function isClippedAway(element, style) {
  * @param {boolean} now
  */
 function isOutOfSight(text, now) {
-  const own = textBox(text);
+  const textRect = textBox(text);
   const view = documentOf(text).defaultView;
-  if (!own || !view) return true;
-  if (!now) return own.right + view.scrollX < -1000 || own.bottom + view.scrollY < -1000;
-  let box = overlap(toViewport(own, text), viewportBox());
+  if (!textRect || !view) return true;
+  if (!now) return textRect.right + view.scrollX < -1000 || textRect.bottom + view.scrollY < -1000;
+  let box = intersection(toViewport(textRect, text), viewportBox());
   let escapes = false;
-  for (let around = elementAround(text); around && hasArea(box); around = elementAround(around)) {
-    const { overflow, position, display } = getComputedStyle(around);
-    const isFrame = isFrameTag(tagOf(around));
+  for (let ancestor = flatParentElement(text); ancestor && hasArea(box); ancestor = flatParentElement(ancestor)) {
+    const { overflow, position, display } = getComputedStyle(ancestor);
+    const isFrame = isFrameTag(tagOf(ancestor));
     escapes &&= !isFrame && position === "static";
     const clips =
-      overflow !== "visible" && !/^(inline|contents)$/.test(display) && !/^(html|body)$/.test(tagOf(around));
-    if (isFrame || (clips && !escapes)) box = overlap(box, toViewport(boxOf(around), around));
+      overflow !== "visible" && !/^(inline|contents)$/.test(display) && !/^(html|body)$/.test(tagOf(ancestor));
+    if (isFrame || (clips && !escapes)) box = intersection(box, toViewport(boxOf(ancestor), ancestor));
     escapes ||= position === "absolute";
-    if (position === "fixed" && documentOf(around) === document) break;
+    if (position === "fixed" && documentOf(ancestor) === document) break;
   }
   return !hasArea(box);
 }
 
-class Portrait extends Capture {
+class PickedCapture extends Capture {
   /**
    * @param {Element} element
    * @param {boolean} inView Whether to leave out the text that is out of view.
@@ -139,43 +140,43 @@ class Portrait extends Capture {
     super();
     this.inView = inView;
     const [row, heading] = inView ? [null, null] : [rowOf(element, null), headingBefore(element)];
-    this.keepWhole(element);
-    for (const around of [row, heading]) if (around) this.keepStart(around, 200, false);
+    this.keepSubtree(element);
+    for (const ancestor of [row, heading]) if (ancestor) this.keepFirstNodes(ancestor, 200, false);
     this.subjects.set(element, { row, heading, selector: treePathOf(element) });
   }
 
   /** @type {Capture["writeElement"]} */
   writeElement(element, tag, parent) {
     if (element === picking.shield || !isRendered(element, tag)) return null;
-    const index = this.lines.length;
-    const own = super.writeElement(element, tag, parent);
-    const line = this.lines[index];
-    if (!line) return null;
-    const isWithheld = (line[2] & UNSEEN_FACTS) !== 0 || isClippedAway(element, getComputedStyle(element));
-    const isMute = isWithheld || matches(element, SENSITIVE_REGION);
-    const attributes = /** @type {string[] | undefined} */ (line[4]?.a);
-    if (line[4] && attributes) {
+    const index = this.records.length;
+    const childParent = super.writeElement(element, tag, parent);
+    const record = this.records[index];
+    if (!record) return null;
+    const isHidden = (record[2] & HIDDEN_FACTS) !== 0 || isClippedAway(element, getComputedStyle(element));
+    const isRedacted = isHidden || matches(element, SENSITIVE_REGION);
+    const attributes = /** @type {string[] | undefined} */ (record[4]?.a);
+    if (record[4] && attributes) {
       const stays = (/** @type {string} */ name) =>
-        isMute ? name === "role" || name === "type" : !name.startsWith("aria-value");
-      line[4].a = attributes.filter((_, at) => stays(attributes[at - (at % 2)]));
+        isRedacted ? name === "role" || name === "type" : !name.startsWith("aria-value");
+      record[4].a = attributes.filter((_, at) => stays(attributes[at - (at % 2)]));
     }
-    return isWithheld || isPrivate(element) ? null : own;
+    return isHidden || isPrivate(element) ? null : childParent;
   }
 
   /** @type {Capture["writeText"]} */
   writeText(node, parent) {
     const { element, style } = parent;
-    if (!element || !style || style.visibility !== "visible" || letterFacts(element, style) & UNSEEN_FACTS) return;
+    if (!element || !style || style.visibility !== "visible" || letterFacts(element, style) & HIDDEN_FACTS) return;
     if (!dataOf(node).trim() || !isOutOfSight(node, this.inView)) super.writeText(node, parent);
   }
 
-  /** @type {Capture["writeLate"]} */
-  writeLate(label) {
-    for (let around = elementAround(label); around; around = elementAround(around)) {
-      const style = getComputedStyle(around);
-      if (isPrivate(around) || Number(style.opacity) < 0.01 || isClippedAway(around, style)) return undefined;
+  /** @type {Capture["writeOutOfScopeLabel"]} */
+  writeOutOfScopeLabel(label) {
+    for (let ancestor = flatParentElement(label); ancestor; ancestor = flatParentElement(ancestor)) {
+      const style = getComputedStyle(ancestor);
+      if (isPrivate(ancestor) || Number(style.opacity) < 0.01 || isClippedAway(ancestor, style)) return undefined;
     }
-    return super.writeLate(label);
+    return super.writeOutOfScopeLabel(label);
   }
 }
 
@@ -184,15 +185,15 @@ class Portrait extends Capture {
  * @param {Element} element
  */
 function headingBefore(element) {
-  for (let own = /** @type {Element | null} */ (element); own;) {
-    const [root, place] = [rootOf(own), own];
+  for (let current = /** @type {Element | null} */ (element); current;) {
+    const [root, start] = [rootOf(current), current];
     const isBefore = (/** @type {Element} */ heading) =>
-      heading.compareDocumentPosition(place) & Node.DOCUMENT_POSITION_FOLLOWING;
+      heading.compareDocumentPosition(start) & Node.DOCUMENT_POSITION_FOLLOWING;
     const found = [...root.querySelectorAll("h1,h2,h3,h4,h5,h6,[role=heading]")].findLast(
       (it) => isBefore(it) && isRendered(it, ""),
     );
     if (found) return found;
-    own = /** @type {Element | null} */ (renderedParent(root));
+    current = /** @type {Element | null} */ (renderedParent(root));
   }
   return null;
 }
@@ -204,22 +205,22 @@ function headingBefore(element) {
 function treePathOf(element) {
   let path = "";
   let joint = "";
-  for (let own = /** @type {Element | null} */ (element); own;) {
-    const tag = tagOf(own);
+  for (let current = /** @type {Element | null} */ (element); current;) {
+    const tag = tagOf(current);
     let position = 1;
     let hasTwin = false;
-    for (let other = elementBefore(own); other; other = elementBefore(other), position++)
+    for (let other = previousElementOf(current); other; other = previousElementOf(other), position++)
       hasTwin ||= tagOf(other) === tag;
-    for (let other = elementAfter(own); other && !hasTwin; other = elementAfter(other))
+    for (let other = nextElementOf(current); other && !hasTwin; other = nextElementOf(other))
       hasTwin = other !== picking.shield && tagOf(other) === tag;
     const longer = `${CSS.escape(tag)}${hasTwin ? `:nth-child(${position})` : ""}${joint}${path}`;
-    if (path && longer.length > LONGEST_TREE_PATH) break;
+    if (path && longer.length > MAX_TREE_PATH_LENGTH) break;
     path = longer;
     /** @type {Node | null} */
-    const parent = tag === "body" ? null : parentOf(own);
+    const parent = tag === "body" ? null : parentOf(current);
     const isInner = parent !== null && typeOf(parent) === ELEMENT;
     joint = isInner ? " > " : " >>> ";
-    own = /** @type {Element | null} */ (isInner ? parent : renderedParent(rootOf(own)));
+    current = /** @type {Element | null} */ (isInner ? parent : renderedParent(rootOf(current)));
   }
   return path;
 }
@@ -229,31 +230,31 @@ function treePathOf(element) {
  * @param {number} key
  */
 calls.portray = (key) =>
-  withinReach(false, () => [false, true].map((inView) => new Portrait(elementOf(key), inView).finish()));
+  withClosedRoots(false, () => [false, true].map((inView) => new PickedCapture(elementOf(key), inView).finish()));
 
 /**
  * The elements that a reference may mean: that at its path first, then those that hold its first word.
  * @param {{ path: string, word: string }} reference
  */
 calls.lookalikes = ({ path, word }) =>
-  withinReach(false, () => {
+  withClosedRoots(false, () => {
     const tag = path
       .split(" ")
       .pop()
       ?.replace(/:nth-child.*/, "");
     const all = allRoots().flatMap((root) =>
-      [...root.querySelectorAll("*")].filter((own) => CSS.escape(tagOf(own)) === tag),
+      [...root.querySelectorAll("*")].filter((candidate) => CSS.escape(tagOf(candidate)) === tag),
     );
-    const shown = all.filter((own) => isRendered(own, "") && claimable(own) === own);
+    const shown = all.filter((candidate) => isRendered(candidate, "") && pickTargetOf(candidate) === candidate);
     const position = Number(/(\d+)\)$/.exec(path)?.[1] ?? 0);
-    const placed = shown.filter(
-      (own) => (!position || matches(own, `:nth-child(${position})`)) && treePathOf(own) === path,
+    const atPath = shown.filter(
+      (candidate) => (!position || matches(candidate, `:nth-child(${position})`)) && treePathOf(candidate) === path,
     );
-    const wording = shown.filter((own) => textOf(own).toLowerCase().includes(word.toLowerCase()));
-    const chosen = [...new Set([...placed, ...(wording.length ? wording : shown)])];
+    const withWord = shown.filter((candidate) => textOf(candidate).toLowerCase().includes(word.toLowerCase()));
+    const chosen = [...new Set([...atPath, ...(withWord.length ? withWord : shown)])];
     return {
-      captures: chosen.slice(0, MOST_LOOKALIKES).map((own) => new Portrait(own, false).finish()),
-      isComplete: chosen.length <= MOST_LOOKALIKES,
+      captures: chosen.slice(0, MAX_LOOKALIKES).map((candidate) => new PickedCapture(candidate, false).finish()),
+      isComplete: chosen.length <= MAX_LOOKALIKES,
     };
   });
 
@@ -263,9 +264,9 @@ calls.lookalikes = ({ path, word }) =>
  */
 calls.framing = ({ key, margin }) => {
   const element = elementOf(key);
-  const { x, y, width, height } = toViewport(extentOf(element), element);
+  const { x, y, width, height } = toViewport(boundsOf(element), element);
   const area = { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
-  return { area: overlap(area, viewportBox()), viewport: viewportBox() };
+  return { area: intersection(area, viewportBox()), viewport: viewportBox() };
 };
 
 /**
@@ -273,9 +274,9 @@ calls.framing = ({ key, margin }) => {
  * @param {{ area: Bounds, wantsText: boolean }} input
  */
 calls.exposure = ({ area, wantsText }) =>
-  withinReach(true, () => {
+  withClosedRoots(true, () => {
     const shows = (/** @type {Bounds | null} */ box, /** @type {Node} */ node) =>
-      box !== null && hasArea(overlap(toViewport(box, node), area));
+      box !== null && hasArea(intersection(toViewport(box, node), area));
     const found = {
       reason: /** @type {string | null} */ (null),
       text: "",
@@ -284,7 +285,7 @@ calls.exposure = ({ area, wantsText }) =>
     /** @type {Element | null} */
     let region = null;
     walk(document, (node, tag) => {
-      if (region && !holds(region, node)) region = null;
+      if (region && !flatContains(region, node)) region = null;
       const element = /** @type {Element} */ (node);
       if (tag && (element === picking.shield || !isRendered(element, tag))) return SKIP;
       if (tag && !region && isPrivate(element)) region = element;
@@ -309,9 +310,9 @@ calls.exposure = ({ area, wantsText }) =>
  * @param {Bounds} area
  */
 function areaInside(frame, area) {
-  const { x, y, scaleX, scaleY } = placementOf(frame);
+  const { x, y, scaleX, scaleY } = frameTransformOf(frame);
   const unit = toViewport({ x, y, width: scaleX, height: scaleY }, frame);
-  const shown = overlap(area, toViewport(boxOf(frame), frame));
+  const shown = intersection(area, toViewport(boxOf(frame), frame));
   return {
     x: (shown.x - unit.x) / unit.width,
     y: (shown.y - unit.y) / unit.height,

@@ -3,15 +3,15 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { allRoots } from "../../dom-reader/collector/tree.js";
 import { passwordFields } from "../../dom-reader/collector/watch.js";
-import { installGate } from "./gate.js";
+import { installEarlyListeners } from "./early-listeners.js";
 
-const GATE = Symbol.for("gate");
+const EARLY_LISTENERS = Symbol.for("earlyListeners");
 
-/** @returns {import("./gate.js").Gate} */
-export function pickGate() {
+/** @returns {import("./early-listeners.js").EarlyListeners} */
+export function earlyListeners() {
   // A tab's first blank page has none yet.
-  if (!(GATE in globalThis)) installGate();
-  return /** @type {any} */ (globalThis)[GATE];
+  if (!(EARLY_LISTENERS in globalThis)) installEarlyListeners();
+  return /** @type {any} */ (globalThis)[EARLY_LISTENERS];
 }
 
 /** @param {Event} event */
@@ -21,15 +21,15 @@ function notePassword(event) {
 }
 
 /** @param {Event} [event] */
-function attendFrames(event) {
+function watchPasswordFields(event) {
   if (event && !(/** @type {HTMLIFrameElement} */ (event.target).contentDocument)) return;
   for (const root of allRoots()) {
     root.addEventListener("input", notePassword, true);
-    root.addEventListener("load", attendFrames, true);
+    root.addEventListener("load", watchPasswordFields, true);
   }
 }
 
-calls.attend = () => attendFrames();
+calls.attend = () => watchPasswordFields();
 
-for (const field of /** @type {any} */ (globalThis)[GATE]?.passwords ?? []) passwordFields.add(field);
+for (const field of /** @type {any} */ (globalThis)[EARLY_LISTENERS]?.passwords ?? []) passwordFields.add(field);
 addEventListener("input", notePassword, true);

@@ -1,0 +1,113 @@
+// What a survey can tell of one element, with as few questions as may be.
+
+import { Reason, awaitsImage } from "./controls.js";
+import { UNRENDERED } from "./facts.js";
+import { boundsOf, hasArea } from "./geometry.js";
+import { FOREIGN_ROOTS, May } from "./hints.js";
+import { styleOf } from "./tree.js";
+
+/**
+ * What the children of a node inherit.
+ * @typedef {object} Context
+ * @property {boolean} pointer
+ * @property {boolean} isStyleRead Whether `pointer` goes by their parent's style.
+ * @property {boolean} paintsChildren Whether they show, unless a style of their own hides them.
+ * @property {import("./hints.js").Hints | null} hints
+ * @property {import("./controls.js").Control | null} owner
+ * @property {Element | null} dialog
+ * @property {boolean} inert
+ * @property {import("./geometry.js").Box} clip The part of the viewport that they can show in.
+ * @property {import("./geometry.js").Transform} transform
+ */
+
+/**
+ * What is known of a rendered element that may be more than a wrapper.
+ * @typedef {object} ElementInfo
+ * @property {Element} element
+ * @property {string} tag
+ * @property {string} role
+ * @property {boolean} isSemantic
+ * @property {number} may
+ * @property {number} reason
+ * @property {boolean} isPainted
+ * @property {boolean} isStyleRead Whether its style is asked for. That of a native control, or inside a name, is not.
+ * @property {boolean} isClosedDetails
+ * @property {boolean} scrolls
+ */
+
+const LIST_TAGS = new Set(["ul", "ol", "table", "tbody"]);
+const HAND_CURSORS = new Set(["pointer", "grab", "move", "col-resize", "row-resize", "zoom-in"]);
+
+/** What a tag alone says. Any other is `PLAIN`. */
+export const TagKind = { PLAIN: 0, PHRASE: 1, SKIPPED: 2, HEADING: 3, GAP: 4, FOREIGN: 5, SPECIAL: 6 };
+/** @type {Map<string, number>} */
+export const TAG_KINDS = new Map();
+for (const tag of [...UNRENDERED, "br", "wbr"]) TAG_KINDS.set(tag, TagKind.SKIPPED);
+for (const tag of ["span", "b", "i", "em", "strong", "sub", "sup"]) TAG_KINDS.set(tag, TagKind.PHRASE);
+for (const tag of ["h1", "h2", "h3", "h4", "h5", "h6"]) TAG_KINDS.set(tag, TagKind.HEADING);
+for (const tag of ["canvas", "video", "embed", "object"]) TAG_KINDS.set(tag, TagKind.GAP);
+for (const tag of FOREIGN_ROOTS) TAG_KINDS.set(tag, TagKind.FOREIGN);
+for (const tag of "html body label dialog summary slot iframe frame audio progress meter".split(" "))
+  TAG_KINDS.set(tag, TagKind.SPECIAL);
+
+/**
+ * Whether style makes nothing more of an element that holds only text.
+ * @param {Element} element
+ * @param {number} tagKind
+ * @param {number} may
+ * @param {boolean} pointer Whether its parent has a hand for a cursor.
+ */
+export function isPassive(element, tagKind, may, pointer) {
+  if (!pointer && may & May.CURSOR && HAND_CURSORS.has(styleOf(element).cursor)) return false;
+  return tagKind === TagKind.PHRASE || !(may & May.OVERFLOW) || styleOf(element).overflow === "visible";
+}
+
+/**
+ * Whether an element is an item of a list that may be a control.
+ * @param {string} tag
+ * @param {Context} parent
+ */
+export function isItem(tag, parent) {
+  return parent.owner !== null && (tag === "li" || tag === "tr");
+}
+
+/**
+ * What an element's style hands down to its children.
+ * @param {ElementInfo} look
+ * @param {Context} parent
+ * @param {Context["hints"]} hints
+ * @returns {Context} `parent` itself, where nothing differs.
+ */
+export function inherit({ element, tag, may, isPainted, isStyleRead, isClosedDetails }, parent, hints) {
+  const paintsChildren = isPainted && isStyleRead && !isClosedDetails && !(may & May.CLIP);
+  let pointer = parent.pointer || tag === "summary";
+  if (isStyleRead && may & May.CURSOR) pointer = HAND_CURSORS.has(styleOf(element).cursor);
+  const isAlike =
+    pointer === parent.pointer && isStyleRead === parent.isStyleRead && paintsChildren === parent.paintsChildren;
+  if (isAlike && hints === parent.hints) return parent;
+  const { owner, dialog, inert, clip, transform } = parent;
+  return { pointer, isStyleRead, paintsChildren, hints, owner, dialog, inert, clip, transform };
+}
+
+/**
+ * Why an element's cursor, or the list around it, makes it a control.
+ * @param {ElementInfo} look
+ * @param {Context} parent
+ * @param {boolean} pointer Whether it has a hand for a cursor.
+ */
+export function styledReason({ tag, isStyleRead }, parent, pointer) {
+  if (!isStyleRead) return Reason.NONE;
+  const list = isItem(tag, parent) ? parent.owner : null;
+  if (pointer && (!parent.pointer || list?.reason === Reason.CURSOR)) return Reason.CURSOR;
+  // A list that listens does so for its items, as a sortable one does.
+  return list?.reason === Reason.LISTENER && LIST_TAGS.has(list.tag) ? Reason.ITEM : Reason.NONE;
+}
+
+/**
+ * The room that an element takes up, or will once its picture has arrived.
+ * @param {Element} element
+ */
+export function expectedBoundsOf(element) {
+  const extent = boundsOf(element);
+  return !hasArea(extent) && awaitsImage(element) ? { x: extent.x, y: extent.y, width: 1, height: 1 } : extent;
+}
