@@ -2,27 +2,33 @@
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { labelsOf } from "../../dom-reader/collector/capture.js";
+import { surveyed } from "../../dom-reader/collector/controls.js";
 import { isField } from "../../dom-reader/collector/facts.js";
 import { isRootOrBody } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
-import { surveyed } from "../../dom-reader/collector/controls.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import {
   SKIP,
+  STOP,
   attributeOf,
+  boxOf,
   dataOf,
   documentOf,
+  flatContains,
   flatParentElement,
   focusedElement,
-  flatContains,
   isClosedHost,
   isFrameTag,
   isVisible,
+  matches,
+  roleOf,
+  rootOf,
+  tagOf,
+  walk,
 } from "../../dom-reader/collector/tree.js";
-import { STOP, boxOf, matches, rootOf, tagOf, walk } from "../../dom-reader/collector/tree.js";
-import { normalizeForSearch } from "../../dom-reader/collector/search.js";
-import { obstacleOf } from "./hit-test.js";
+import { containsWords, normalizeForSearch } from "../../dom-reader/collector/words.js";
 import { suppressEvents } from "./guard.js";
+import { obstacleOf } from "./hit-test.js";
 
 const STEPPED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "range"]);
 const TOGGLE_ROLES = new Set(["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"]);
@@ -30,9 +36,6 @@ const MAX_OPTIONS = 20_000;
 const MAX_WRAPPER_LEVELS = 3;
 /** An editor with this much empty room in it, in pixels, has left lines undrawn. */
 const MIN_SPACER_HEIGHT = 200;
-/** A word, a sign, or one character of a script that has no spaces. */
-const CHOICE_WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+|[^\s\p{Cf}]/gu;
-
 const isMac = () => navigator.platform.startsWith("Mac");
 calls.isMac = isMac;
 
@@ -40,7 +43,7 @@ calls.isMac = isMac;
 function kindOf(element) {
   const tag = tagOf(element);
   const type = tag === "input" ? /** @type {HTMLInputElement} */ (element).type : "";
-  if (type === "checkbox" || type === "radio" || TOGGLE_ROLES.has(attributeOf(element, "role") ?? "")) return "toggle";
+  if (type === "checkbox" || type === "radio" || TOGGLE_ROLES.has(roleOf(element))) return "toggle";
   if (tag === "select" || type === "file" || type === "color") return type || tag;
   if (STEPPED_TYPES.has(type)) return "stepped";
   if (isField(element, tag)) return tag === "input" ? "line" : "lines";
@@ -93,7 +96,7 @@ calls.face = (key) => {
     const { width, height, right } = boxOf(candidate);
     return width >= 2 && height >= 2 && right + (documentOf(candidate).defaultView?.scrollX ?? 0) > 0;
   };
-  if (attributeOf(element, "role") !== "combobox" || canBeHit(element) || obstacleOf(element, true)) return null;
+  if (roleOf(element) !== "combobox" || canBeHit(element) || obstacleOf(element, true)) return null;
   const proxy = wrappersOf(element).find(canBeHit);
   return proxy ? keyOf(proxy) : null;
 };
@@ -105,8 +108,8 @@ calls.face = (key) => {
 function wrappersOf(field) {
   const findOtherField = (/** @type {Node} */ node, /** @type {string} */ tag) => {
     const candidate = /** @type {HTMLElement} */ (node);
-    if (node === field || (tag && attributeOf(candidate, "role") === "listbox")) return SKIP;
-    const takesValue = tag && (kindOf(candidate) !== "other" || attributeOf(candidate, "role") === "combobox");
+    if (node === field || (tag && roleOf(candidate) === "listbox")) return SKIP;
+    const takesValue = tag && (kindOf(candidate) !== "other" || roleOf(candidate) === "combobox");
     return takesValue && candidate.tabIndex >= 0 && isVisible(candidate) && !flatContains(candidate, field)
       ? STOP
       : undefined;
@@ -265,26 +268,9 @@ function textsIn(element, withValues) {
     if (!tag) return void texts.push(dataOf(node));
     if (tag === "select" || (!isVisible(child) && getComputedStyle(child).display !== "contents")) return SKIP;
     if (tag === "input" && withValues && child.type !== "checkbox" && child.type !== "radio") texts.push(child.value);
-    return node !== element && /^(listbox|option|status|log)$/.test(attributeOf(child, "role") ?? "")
-      ? SKIP
-      : undefined;
+    return node !== element && /^(listbox|option|status|log)$/.test(roleOf(child)) ? SKIP : undefined;
   });
   return texts;
-}
-
-/**
- * Whether some whole words in a row spell `text`, so that "Grapefruit" does not pass for "Grape".
- * @param {string[]} texts
- * @param {string} text
- */
-function containsWords(texts, text) {
-  const words = texts.flatMap((text) => text.toLowerCase().match(CHOICE_WORD) ?? []);
-  const goal = normalizeForSearch(text);
-  return words.some((_, start) => {
-    let run = "";
-    for (let at = start; at < words.length && run.length < goal.length && goal.startsWith(run); at++) run += words[at];
-    return run !== "" && run === goal;
-  });
 }
 
 /**
@@ -303,7 +289,7 @@ function visibleOptions(list) {
   const ids = `${attributeOf(list, "aria-controls")} ${attributeOf(list, "aria-owns")}`.split(/\s+/);
   const popups = ids.flatMap((id) => rootOf(list).getElementById(id) ?? document.getElementById(id) ?? []);
   const controls = survey(Gather.NOTHING).controls.map((control) => control.element);
-  const all = controls.filter((control) => /^(option|treeitem|menuitem)/.test(attributeOf(control, "role") ?? ""));
+  const all = controls.filter((control) => /^(option|treeitem|menuitem)/.test(roleOf(control)));
   const owned = all.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
   // A list that names no popup has the options that its opening showed.
   return { all, owned, opened: owned.length ? owned : all.filter((option) => !unrelatedOptions.has(option)), popups };

@@ -5,8 +5,8 @@ import { calls } from "../../dom-reader/collector/calls.js";
 import { boundsOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { elementOf } from "../../dom-reader/collector/keys.js";
 import { knownRow } from "../../dom-reader/collector/rows.js";
-import { documentOf, focusedElement, flatContains, isAttached, textOf } from "../../dom-reader/collector/tree.js";
-import { elementAt, eventRoots, lastHitTest, hitQuality } from "./hit-test.js";
+import { documentOf, flatContains, focusedElement, isAttached, textOf } from "../../dom-reader/collector/tree.js";
+import { elementAt, eventRoots, hitQuality, lastHitTest } from "./hit-test.js";
 
 const POINTER_EVENTS = [
   "pointerdown",

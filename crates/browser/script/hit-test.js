@@ -1,28 +1,27 @@
 // Finds a point at which real input reaches an element.
 
+import { hasArea, intersection, transformBox } from "../../dom-reader/collector/boxes.js";
 import { calls } from "../../dom-reader/collector/calls.js";
 import { labelsOf } from "../../dom-reader/collector/capture.js";
+import { surveyed } from "../../dom-reader/collector/controls.js";
 import {
-  boundsOf,
   ancestorFrames,
-  hasArea,
+  boundsOf,
+  frameTransformOf,
   imageOf,
   isRootOrBody,
-  intersection,
-  transformBox,
-  frameTransformOf,
   toViewport,
 } from "../../dom-reader/collector/geometry.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
-import { surveyed } from "../../dom-reader/collector/controls.js";
 import {
   attributeOf,
   boxOf,
   documentOf,
-  flatParentElement,
   flatContains,
+  flatParentElement,
   isVisible,
   matches,
+  roleOf,
   rootOf,
   shadowOf,
   tagOf,
@@ -30,7 +29,7 @@ import {
 import { nextFrame } from "./activity.js";
 
 /** @typedef {{ x: number, y: number }} Point */
-/** @typedef {import("../../dom-reader/collector/geometry.js").Box} Area */
+/** @typedef {import("../../dom-reader/collector/boxes.js").Box} Area */
 /** @typedef {{ point: Point } | { cover: Element | null }} HitResult */
 
 /**
@@ -230,7 +229,7 @@ function coveringContainer(hit, element) {
   let ancestor = hit;
   for (; ancestor && !flatContains(ancestor, element); ancestor = flatParentElement(ancestor)) {
     const floats = /fixed|sticky|absolute/.test(getComputedStyle(ancestor).position);
-    if (floats || /dialog/.test(attributeOf(ancestor, "role") ?? "")) cover = ancestor;
+    if (floats || ["dialog", "alertdialog"].includes(roleOf(ancestor))) cover = ancestor;
   }
   return cover;
 }

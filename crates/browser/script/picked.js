@@ -1,17 +1,10 @@
 // What a pick may say about an element. Nothing private is written, so none of it leaves the page.
 
+import { hasArea, intersection } from "../../dom-reader/collector/boxes.js";
 import { calls } from "../../dom-reader/collector/calls.js";
 import { Capture } from "../../dom-reader/collector/capture.js";
 import { Fact, isEditingHost, isRendered, letterFacts } from "../../dom-reader/collector/facts.js";
-import {
-  boundsOf,
-  hasArea,
-  intersection,
-  frameTransformOf,
-  textBox,
-  toViewport,
-  viewportBox,
-} from "../../dom-reader/collector/geometry.js";
+import { boundsOf, frameTransformOf, textBox, toViewport, viewportBox } from "../../dom-reader/collector/geometry.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
 import { rowOf } from "../../dom-reader/collector/rows.js";
 import {
@@ -22,32 +15,30 @@ import {
   boxOf,
   dataOf,
   documentOf,
-  nextElementOf,
-  flatParentElement,
-  previousElementOf,
-} from "../../dom-reader/collector/tree.js";
-import {
-  frameDocument,
   flatContains,
+  flatParentElement,
+  frameDocument,
+  hostInfo,
   isFrameTag,
   matches,
+  nextElementOf,
   parentOf,
+  previousElementOf,
   renderedParent,
+  roleOf,
   rootOf,
   tagOf,
   textOf,
-  hostInfo,
   typeOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
 
-/** @typedef {import("../../dom-reader/collector/geometry.js").Box} Bounds */
+/** @typedef {import("../../dom-reader/collector/boxes.js").Box} Bounds */
 
 const SENSITIVE_REGION = "[data-sensitive]";
 /** Elements that show what somebody has entered. */
-const INPUT_CONTROLS =
-  "input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,select," +
-  "[role=textbox],[role=searchbox],[role=combobox],[role=spinbutton],[role=slider]";
+const INPUT_CONTROLS = "input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,select";
+const INPUT_ROLES = new Set(["textbox", "searchbox", "combobox", "spinbutton", "slider"]);
 const HIDDEN_FACTS = Fact.TRANSPARENT | Fact.ZERO_SIZE;
 const MAX_TREE_PATH_LENGTH = 480;
 const MAX_LOOKALIKES = 100;
@@ -75,7 +66,11 @@ export function withClosedRoots(entersClosedRoots, work) {
 
 /** @param {Element} element */
 function isPrivate(element) {
-  return matches(element, `${SENSITIVE_REGION},${INPUT_CONTROLS}`) || isEditingHost(element);
+  return (
+    matches(element, `${SENSITIVE_REGION},${INPUT_CONTROLS}`) ||
+    INPUT_ROLES.has(roleOf(element)) ||
+    isEditingHost(element)
+  );
 }
 
 /**
@@ -189,8 +184,11 @@ function headingBefore(element) {
     const [root, start] = [rootOf(current), current];
     const isBefore = (/** @type {Element} */ heading) =>
       heading.compareDocumentPosition(start) & Node.DOCUMENT_POSITION_FOLLOWING;
-    const found = [...root.querySelectorAll("h1,h2,h3,h4,h5,h6,[role=heading]")].findLast(
-      (it) => isBefore(it) && isRendered(it, ""),
+    const found = [...root.querySelectorAll("h1,h2,h3,h4,h5,h6,[role*=heading i]")].findLast(
+      (heading) =>
+        (/^h[1-6]$/.test(tagOf(heading)) || roleOf(heading) === "heading") &&
+        isBefore(heading) &&
+        isRendered(heading, ""),
     );
     if (found) return found;
     current = /** @type {Element | null} */ (renderedParent(root));

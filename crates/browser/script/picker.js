@@ -4,8 +4,16 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { boundsOf, frameTransformOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { keyOf } from "../../dom-reader/collector/keys.js";
-import { allRoots, flatParentElement, focusedElement, frameDocument } from "../../dom-reader/collector/tree.js";
-import { isFrameTag, matches, rootOf, tagOf } from "../../dom-reader/collector/tree.js";
+import {
+  allRoots,
+  flatParentElement,
+  focusedElement,
+  frameDocument,
+  isFrameTag,
+  matches,
+  rootOf,
+  tagOf,
+} from "../../dom-reader/collector/tree.js";
 import { elementAt } from "./hit-test.js";
 import { earlyListeners } from "./passwords.js";
 import { pickTargetOf, picking, withClosedRoots } from "./picked.js";

@@ -1,25 +1,24 @@
 // Finds the scroller that an action means, and moves it.
 
+import { hasArea, intersection } from "../../dom-reader/collector/boxes.js";
 import { calls } from "../../dom-reader/collector/calls.js";
+import { Tier } from "../../dom-reader/collector/controls.js";
 import {
-  hasArea,
-  intersection,
+  isScrollable,
   scrollOf,
   scrollableOf,
   scrollerOfPage,
-  isScrollable,
   toViewport,
   viewportBox,
 } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
-import { Tier } from "../../dom-reader/collector/controls.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import {
   boxOf,
   documentOf,
+  flatContains,
   flatParentElement,
   frameDocument,
-  flatContains,
   isFrameTag,
   tagOf,
 } from "../../dom-reader/collector/tree.js";

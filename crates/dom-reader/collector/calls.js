@@ -1,12 +1,12 @@
 // The collector's entry points. Every call answers in an envelope, so that no answer, not even
 // `false`, can be mistaken for a missing script.
 
+import { hasArea } from "./boxes.js";
 import { changes, remember } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
-import { hasArea } from "./geometry.js";
 import { CallError, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
-import { ELEMENT, FRAGMENT, allRoots, boxOf, isAttached, matches, rootOf, tagOf, hostInfo, typeOf } from "./tree.js";
+import { ELEMENT, FRAGMENT, allRoots, boxOf, hostInfo, isAttached, matches, rootOf, tagOf, typeOf } from "./tree.js";
 import { activity, flush, watch } from "./watch.js";
 
 const MAX_VALUE_LENGTH = 100_000;

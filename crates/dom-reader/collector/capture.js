@@ -1,7 +1,9 @@
 // Writes the chosen part of the page as a flat list of records. `wire.rs` reads it.
 
+import { hasArea, intersection } from "./boxes.js";
+import { CHECK_PAINTED, Tier, surveyed } from "./controls.js";
 import {
-  DISPLAY_NONE,
+  Display,
   Fact,
   UNRENDERED,
   attributesOf,
@@ -9,8 +11,6 @@ import {
   displayCode,
   generatedText,
   hasContent,
-} from "./facts.js";
-import {
   isEditingHost,
   isField,
   isInClosedDetails,
@@ -20,20 +20,10 @@ import {
   spaceFacts,
   stateFacts,
 } from "./facts.js";
-import {
-  boundsOf,
-  hasArea,
-  imageOf,
-  intersection,
-  scrollOf,
-  scrollerOfPage,
-  toViewport,
-  viewportBox,
-} from "./geometry.js";
+import { boundsOf, imageOf, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
 import { keyOf, keys } from "./keys.js";
 import { rowOf } from "./rows.js";
-import { CHECK_PAINTED, Tier, surveyed } from "./controls.js";
 import {
   DOCUMENT,
   ELEMENT,
@@ -46,8 +36,6 @@ import {
   boxOf,
   dataOf,
   flatParentElement,
-} from "./tree.js";
-import {
   focusedElement,
   frameDocument,
   isClosedHost,
@@ -56,8 +44,13 @@ import {
   isVisible,
   parentOf,
   pushRendered,
+  renderedParent,
+  rootOf,
+  styleOf,
+  tagOf,
+  typeOf,
+  walk,
 } from "./tree.js";
-import { renderedParent, rootOf, styleOf, tagOf, typeOf, walk } from "./tree.js";
 import { isTicking, watch } from "./watch.js";
 
 /** @typedef {[parent: number, kind: number, facts: number, text: string, more?: Record<string, unknown>]} NodeRecord */
@@ -336,7 +329,7 @@ export class Capture {
     if (!rendered && !this.kept.has(element)) return null;
     const style = styleOf(element);
     // An element that a closed root or a skipped section leaves out has no box, whatever its style says.
-    const display = rendered ? (drawn ? displayCode(style.display) : 0) : DISPLAY_NONE;
+    const display = rendered ? (drawn ? displayCode(style.display) : Display.INLINE) : Display.NONE;
     const names = attributeNamesOf(element);
     const hints = parent.hints && !isHost(element) && !FOREIGN_ROOTS.includes(tag) ? parent.hints : null;
     const may = hints ? hints.of(element, tag, names) : May.ANYTHING;
@@ -411,7 +404,7 @@ export class Capture {
   writeOutOfScopeLabel(label) {
     if (!this.indexes.has(label) && this.records.length < MAX_NODES) {
       this.keepFirstNodes(label, MAX_NAME_NODES, true);
-      const index = this.records.push([0, DISPLAY_NONE, 0, "div"]) - 1;
+      const index = this.records.push([0, Display.NONE, 0, "div"]) - 1;
       this.write(label, { ...NO_PARENT, index });
     }
     return this.indexes.get(label);

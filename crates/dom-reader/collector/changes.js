@@ -2,11 +2,12 @@
 // `:hover` change a page without any mutation; only the difference is sent.
 
 import { Capture } from "./capture.js";
+import { Tier, inListOrder } from "./controls.js";
+import { diffTexts, sum, take } from "./diff.js";
 import { isField, liveStateOf } from "./facts.js";
 import { isKnown, keyOf } from "./keys.js";
 import { knownRow } from "./rows.js";
 import { anchorOf } from "./scopes.js";
-import { Tier, inListOrder } from "./controls.js";
 import { Gather, survey } from "./survey.js";
 import {
   attributeNamesOf,
@@ -230,34 +231,8 @@ function changedControls(old, now, viewport) {
  * @param {PageState} now
  */
 function changedTexts(old, now) {
-  const shorter = Math.min(old.words.length, now.words.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && old.words[start] === now.words[start]) start++;
-  while (start + end < shorter && old.words.at(-1 - end) === now.words.at(-1 - end)) end++;
-  /** @type {Map<string, number>} */
-  const left = new Map();
-  for (const word of old.words.slice(start, old.words.length - end)) left.set(word, (left.get(word) ?? 0) + 1);
-  const middle = now.texts.slice(start, now.words.length - end);
-  const added = middle.filter((_, index) => !take(left, now.words[start + index]));
-  const removed = sum(left);
-  const reordered = middle.length > 0 && !added.length && !removed;
-  return { added: reordered ? middle : added, removed, reordered };
-}
-
-/**
- * @param {Map<string, number>} counts
- * @param {string} item
- * @returns {boolean} Whether there was one to take.
- */
-function take(counts, item) {
-  const count = counts.get(item) ?? 0;
-  if (count) counts.set(item, count - 1);
-  return count > 0;
-}
-
-/** @param {Map<string, number>} counts */
-function sum(counts) {
-  return [...counts.values()].reduce((total, count) => total + count, 0);
+  const { added, removed, reordered } = diffTexts(old.words, now.words);
+  return { added: added.map((index) => now.texts[index]), removed, reordered };
 }
 
 /**

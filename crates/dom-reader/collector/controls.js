@@ -1,21 +1,23 @@
 // What counts as a control, and where it stands in the list.
 
+import { hasArea, intersection } from "./boxes.js";
 import { isEditingHost, isInClosedDetails } from "./facts.js";
-import { boundsOf, hasArea, intersection, viewportBox } from "./geometry.js";
+import { boundsOf, viewportBox } from "./geometry.js";
 import {
   attributeOf,
   documentOf,
-  flatParentElement,
   flatContains,
+  flatParentElement,
+  hostInfo,
   isVisible,
   matches,
+  roleOf,
   styleOf,
   tagOf,
   textOf,
-  hostInfo,
 } from "./tree.js";
 
-/** @typedef {import("./geometry.js").Box} Box */
+/** @typedef {import("./boxes.js").Box} Box */
 
 /**
  * @typedef {object} Control
@@ -46,7 +48,7 @@ export const LEAF_ROLES = new Set(
 const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treeitem".split(" "));
 /** Tags and roles of what takes the focus only to hand it round its items. */
 const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
-const LINK_WRAPPERS = ":is([role=tab],[role=menuitem]):not([aria-label])";
+const LINK_WRAPPER_ROLES = new Set(["tab", "menuitem"]);
 /** The longest text that an entry's name shows whole. */
 const MAX_NAME_LENGTH = 100;
 export const CHECK_VISIBLE = { visibilityProperty: true };
@@ -190,16 +192,24 @@ export function keepUnlessRedundant(control) {
   return false;
 }
 
+/**
+ * Whether an element is a tab or a menu item that takes its name from its content.
+ * @param {Element} element
+ */
+function mayWrapLink(element) {
+  return LINK_WRAPPER_ROLES.has(roleOf(element)) && attributeOf(element, "aria-label") === null;
+}
+
 /** @param {Control} control */
 function isRedundant({ element, reason, inner, owner }) {
-  if (owner?.isLeaf && owner.inner === 1 && tagOf(element) === "a" && matches(owner.element, LINK_WRAPPERS)) {
+  if (owner?.isLeaf && owner.inner === 1 && tagOf(element) === "a" && mayWrapLink(owner.element)) {
     // A tab and the link in it are one control, unless the link has somewhere to lead.
     if (textOf(element).trim() === textOf(owner.element).trim()) owner.innerLink = element;
     return owner.innerLink !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
   }
   if (inner === 0 || reason > Reason.FOCUS) return false;
   if (reason === Reason.FOCUS) {
-    const isGroup = GROUP_KINDS.has(attributeOf(element, "role") ?? tagOf(element));
+    const isGroup = GROUP_KINDS.has(roleOf(element) || tagOf(element));
     if (!isGroup || attributeOf(element, "draggable") === "true") return false;
   }
   return reason === Reason.ITEM || (reason === Reason.LISTENER && inner > 3) || !hasOwnText(element);

@@ -1,8 +1,9 @@
 // What a survey can tell of one element, with as few questions as may be.
 
+import { hasArea } from "./boxes.js";
 import { Reason, awaitsImage } from "./controls.js";
 import { UNRENDERED } from "./facts.js";
-import { boundsOf, hasArea } from "./geometry.js";
+import { boundsOf } from "./geometry.js";
 import { FOREIGN_ROOTS, May } from "./hints.js";
 import { styleOf } from "./tree.js";
 
@@ -16,8 +17,8 @@ import { styleOf } from "./tree.js";
  * @property {import("./controls.js").Control | null} owner
  * @property {Element | null} dialog
  * @property {boolean} inert
- * @property {import("./geometry.js").Box} clip The part of the viewport that they can show in.
- * @property {import("./geometry.js").Transform} transform
+ * @property {import("./boxes.js").Box} clip The part of the viewport that they can show in.
+ * @property {import("./boxes.js").Transform} transform
  */
 
 /**

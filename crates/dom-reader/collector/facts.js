@@ -32,22 +32,35 @@ export const Fact = {
   TICKING: 1 << 23,
 };
 
-export const DISPLAY_NONE = 3;
+/** The computed `display`, as far as reading cares. */
+export const Display = {
+  INLINE: 0,
+  BLOCK: 1,
+  INLINE_BLOCK: 2,
+  NONE: 3,
+  CONTENTS: 4,
+  LIST_ITEM: 5,
+  TABLE: 6,
+  TABLE_ROW_GROUP: 7,
+  TABLE_ROW: 8,
+  TABLE_CELL: 9,
+};
+
 const DISPLAYS = new Map([
-  ["inline", 0],
-  ["ruby", 0],
-  ["ruby-text", 0],
-  ["math", 2],
-  ["none", DISPLAY_NONE],
-  ["contents", 4],
-  ["list-item", 5],
-  ["table", 6],
-  ["inline-table", 6],
-  ["table-row-group", 7],
-  ["table-header-group", 7],
-  ["table-footer-group", 7],
-  ["table-row", 8],
-  ["table-cell", 9],
+  ["inline", Display.INLINE],
+  ["ruby", Display.INLINE],
+  ["ruby-text", Display.INLINE],
+  ["math", Display.INLINE_BLOCK],
+  ["none", Display.NONE],
+  ["contents", Display.CONTENTS],
+  ["list-item", Display.LIST_ITEM],
+  ["table", Display.TABLE],
+  ["inline-table", Display.TABLE],
+  ["table-row-group", Display.TABLE_ROW_GROUP],
+  ["table-header-group", Display.TABLE_ROW_GROUP],
+  ["table-footer-group", Display.TABLE_ROW_GROUP],
+  ["table-row", Display.TABLE_ROW],
+  ["table-cell", Display.TABLE_CELL],
 ]);
 
 /** Elements whose content is never rendered as the page's. */
@@ -68,7 +81,7 @@ const MAX_ATTRIBUTE_LENGTH = 4096;
 
 /** @param {string} display */
 export function displayCode(display) {
-  return DISPLAYS.get(display) ?? (display.startsWith("inline") ? 2 : 1);
+  return DISPLAYS.get(display) ?? (display.startsWith("inline") ? Display.INLINE_BLOCK : Display.BLOCK);
 }
 
 /**
@@ -112,9 +125,13 @@ export function hasContent(element, tag) {
  */
 export function boxFacts(element, style, display, painted, may) {
   let facts = painted || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
-  if (may & May.FADE && display !== 4 && (Number(style.opacity) < 0.01 || style.filter.includes("opacity(0)")))
+  if (
+    may & May.FADE &&
+    display !== Display.CONTENTS &&
+    (Number(style.opacity) < 0.01 || style.filter.includes("opacity(0)"))
+  )
     facts |= Fact.TRANSPARENT;
-  if (display === 0) return facts;
+  if (display === Display.INLINE) return facts;
   if (may & May.CLIP && /^(inset\(100%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) facts |= Fact.ZERO_SIZE;
   if (may & May.CLIP && style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
   if (may & May.OVERFLOW && style.overflow !== "visible" && isCollapsed(element, style)) facts |= Fact.ZERO_SIZE;

@@ -1,5 +1,6 @@
 // Boxes, across frames.
 
+import { IDENTITY, hasArea, intersection, transformBox } from "./boxes.js";
 import {
   ELEMENT,
   SKIP,
@@ -15,11 +16,8 @@ import {
   walk,
 } from "./tree.js";
 
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
-/** @typedef {{ x: number, y: number, scaleX: number, scaleY: number }} Transform */
-
-/** @type {Transform} */
-export const IDENTITY = { x: 0, y: 0, scaleX: 1, scaleY: 1 };
+/** @typedef {import("./boxes.js").Box} Box */
+/** @typedef {import("./boxes.js").Transform} Transform */
 
 /**
  * Where a frame's viewport lies in the viewport that holds the frame.
@@ -37,20 +35,6 @@ export function frameTransformOf(element) {
     y: box.y + (frame.clientTop + parseFloat(style.paddingTop)) * scaleY,
     scaleX,
     scaleY,
-  };
-}
-
-/**
- * @param {Box} box
- * @param {Transform} transform
- * @returns {Box}
- */
-export function transformBox(box, transform) {
-  return {
-    x: transform.x + box.x * transform.scaleX,
-    y: transform.y + box.y * transform.scaleY,
-    width: box.width * transform.scaleX,
-    height: box.height * transform.scaleY,
   };
 }
 
@@ -79,39 +63,6 @@ export function toViewport(box, node) {
     (inner, frame) => transformBox(inner, frameTransformOf(frame)),
     transformBox(box, IDENTITY),
   );
-}
-
-/**
- * @param {Box} a
- * @param {Box} b
- * @returns {Box} With no area where they do not meet.
- */
-export function intersection(a, b) {
-  const x = Math.max(a.x, b.x);
-  const y = Math.max(a.y, b.y);
-  return {
-    x,
-    y,
-    width: Math.max(0, Math.min(a.x + a.width, b.x + b.width) - x),
-    height: Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y),
-  };
-}
-
-/**
- * Whether two boxes overlap.
- * @param {Box} a
- * @param {Box} b
- */
-export function intersects(a, b) {
-  return (
-    Math.min(a.y + a.height, b.y + b.height) > Math.max(a.y, b.y) &&
-    Math.min(a.x + a.width, b.x + b.width) > Math.max(a.x, b.x)
-  );
-}
-
-/** @param {{ width: number, height: number }} box */
-export function hasArea(box) {
-  return box.width > 0 && box.height > 0;
 }
 
 /** @returns {Box} */

@@ -5,7 +5,7 @@
 // change one unseen. Wherever there is doubt, the element is asked.
 
 import { subjectsOf } from "./subjects.js";
-import { attributeOf, withAutoClear, matches, tagOf, hostInfo } from "./tree.js";
+import { attributeOf, hostInfo, matches, tagOf, withAutoClear } from "./tree.js";
 
 /**
  * What an element may have. Without `CURSOR` and `HIDE` it has its parent's cursor and visibility, and without any

@@ -7,13 +7,18 @@ import {
   attributeOf,
   dataOf,
   documentOf,
-  nextElementOf,
-  flatParentElement,
-  previousElementOf,
-  withAutoClear,
   flatContains,
+  flatParentElement,
+  isVisible,
+  nextElementOf,
+  previousElementOf,
+  roleOf,
+  styleOf,
+  tagOf,
+  textOf,
+  walk,
+  withAutoClear,
 } from "./tree.js";
-import { isVisible, styleOf, tagOf, textOf, walk } from "./tree.js";
 
 /** How far up a row is looked for. */
 const MAX_ROW_LEVELS = 14;
@@ -77,7 +82,7 @@ function findRow(control) {
 function ancestorInfoOf(ancestor) {
   let seen = ancestorCache.get(ancestor);
   if (seen) return seen;
-  const kind = attributeOf(ancestor, "role") ?? tagOf(ancestor);
+  const kind = roleOf(ancestor) || tagOf(ancestor);
   const isOutermost = ancestor === documentOf(ancestor).body || DIALOG_KINDS.has(kind);
   seen = { kind, isOutermost, isCard: looksLikeCard(ancestor, kind) && isSmall(ancestor) };
   withAutoClear(ancestorCache).set(ancestor, seen);
@@ -158,7 +163,7 @@ function hasRecordText(element, control) {
   let found = false;
   walk(element, (node, tag) => {
     if (node === control || NO_RECORD_TEXT.has(tag) || UNRENDERED.has(tag)) return SKIP;
-    if (tag && attributeOf(/** @type {Element} */ (node), "role") === "button") return SKIP;
+    if (tag && roleOf(/** @type {Element} */ (node)) === "button") return SKIP;
     found = !tag && /[\p{L}\p{N}]/u.test(dataOf(node));
     return found || budget-- === 0 ? STOP : undefined;
   });

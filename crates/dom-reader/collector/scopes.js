@@ -1,27 +1,28 @@
 // What a capture can be asked for. `Scope` in Rust has the same names.
 
 import { Capture, labelsOf } from "./capture.js";
+import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
 import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
-import { searchTextOf, passagesWith, normalizeForSearch } from "./search.js";
+import { passagesWith, searchTextOf } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
-import { Tier, Reason, inListOrder, surveyed } from "./controls.js";
 import { Gather, survey } from "./survey.js";
 import {
   SKIP,
   STOP,
   allRoots,
-  attributeOf,
   dataOf,
-  flatParentElement,
   flatContains,
+  flatParentElement,
+  hostInfo,
   renderedParent,
+  roleOf,
   tagOf,
   textOf,
-  hostInfo,
   walk,
 } from "./tree.js";
+import { normalizeForSearch, wordsOf } from "./words.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 
@@ -52,7 +53,7 @@ const scopes = {
    */
   lead(capture, { characters }) {
     const anchor = anchorOf();
-    const main = anchor ? null : document.querySelector("main,[role=main]");
+    const main = anchor ? null : mainLandmark();
     const skips = main !== null && isRendered(main, "") && charactersBefore(main, characters / 4) >= characters / 4;
     const more = keepFrom(capture, anchor ?? (skips ? main : document), characters);
     return { more, start: anchor ? "anchor" : skips ? "main" : "top" };
@@ -157,7 +158,7 @@ export function captureScope(scope) {
 
 /** @param {Control} control */
 function isOfForm({ element, reason }) {
-  const kind = attributeOf(element, "role") ?? tagOf(element);
+  const kind = roleOf(element) || tagOf(element);
   return reason >= Reason.ROLE && !["a", "area", "link"].includes(kind);
 }
 
@@ -168,12 +169,6 @@ function isOfForm({ element, reason }) {
 function controlOfLabel(element) {
   const control = tagOf(element) === "form" ? null : element.closest("label")?.control;
   return control && surveyed.controls.has(control) && !surveyed.controls.has(element) ? control : null;
-}
-
-/** @param {string} text */
-function wordsOf(text) {
-  // A word with a placeholder in it matches only once Rust has masked the secret.
-  return text.split(/\s+/).flatMap((word) => (word.includes("$") ? [] : normalizeForSearch(word)));
 }
 
 /**
@@ -209,9 +204,15 @@ function mayMention(controls, text) {
     const row = rowOf(element, dialog);
     if (!rows.has(row)) rows.set(row, searchTextOf(/** @type {Element} */ (row), false));
     const link = /** @type {HTMLAnchorElement} */ (element).href ?? "";
-    const searchText = `${searchTextOf(element, false)} ${normalizeForSearch(`${link} ${attributeOf(element, "role")}`)} ${rows.get(row)}`;
+    const searchText = `${searchTextOf(element, false)} ${normalizeForSearch(`${link} ${roleOf(element)}`)} ${rows.get(row)}`;
     return words.every((word) => searchText.includes(word));
   });
+}
+
+/** The document's first `main` element or landmark. */
+function mainLandmark() {
+  const candidates = [...document.querySelectorAll("main,[role*=main i]")];
+  return candidates.find((element) => tagOf(element) === "main" || roleOf(element) === "main") ?? null;
 }
 
 /** The rendered element that the address's fragment names. */

@@ -2,19 +2,12 @@
 
 import { labelledBy, labelsOf } from "./capture.js";
 import { UNRENDERED, generatedText, hasContent } from "./facts.js";
-import { SKIP, STOP, attributeOf, dataOf, flatParentElement, hasAttributes, flatContains, walk } from "./tree.js";
+import { SKIP, STOP, attributeOf, dataOf, flatContains, flatParentElement, hasAttributes, walk } from "./tree.js";
+import { normalizeForSearch } from "./words.js";
 
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "aria-placeholder"];
 const HINTING_ATTRIBUTES = ["class", "id", "name", "src", "href", "xlink:href", "data-icon", "data-testid", "type"];
 const MAX_PASSAGES = 2000;
-
-/**
- * Text in the form in which it is compared: lower case, with no spaces or invisible marks.
- * @param {string} text
- */
-export function normalizeForSearch(text) {
-  return text.replace(/[\s\p{Cf}]+/gu, "").toLowerCase();
-}
 
 /**
  * All the words that an element's name can be made of.

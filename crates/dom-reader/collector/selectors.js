@@ -8,13 +8,16 @@ import {
   DOCUMENT,
   ELEMENT,
   attributeOf,
-  previousElementOf,
   frameDocument,
   isFrameTag,
   parentOf,
+  previousElementOf,
   renderedParent,
+  rootOf,
+  shadowOf,
+  tagOf,
+  typeOf,
 } from "./tree.js";
-import { rootOf, shadowOf, tagOf, typeOf } from "./tree.js";
 
 /** @typedef {Document | ShadowRoot} Root */
 

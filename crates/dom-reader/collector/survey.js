@@ -2,42 +2,38 @@
 // counting 20,000 controls in Rust would mean sending them all. Every call comes through this
 // loop, so it asks each element as little as it can.
 
+import { IDENTITY, hasArea, intersection, intersects, transformBox } from "./boxes.js";
 import {
   CHECK_PAINTED,
-  LEAF_ROLES,
   CHECK_VISIBLE,
-  Tier,
+  LEAF_ROLES,
   Reason,
+  Tier,
   applyModal,
   hasPaintedText,
-  isNameOnly,
   hasSemanticAttribute,
+  isDisplayContents,
+  isNameOnly,
   isOnTop,
   isValueCarrier,
-  isDisplayContents,
-  reasonOf,
   keepUnlessRedundant,
+  reasonOf,
   surveyed,
 } from "./controls.js";
+import { TAG_KINDS, TagKind, expectedBoundsOf, inherit, isItem, isPassive, styledReason } from "./element-info.js";
 import { hasContent } from "./facts.js";
 import {
-  IDENTITY,
   boundsOf,
-  hasArea,
+  frameTransformOf,
   isCollapsed,
   mapOf,
-  intersects,
   overflows,
-  intersection,
-  transformBox,
-  frameTransformOf,
   scrollableOf,
   scrollerOfPage,
   viewportBox,
 } from "./geometry.js";
 import { May, hintsFor } from "./hints.js";
 import { reserveKey } from "./keys.js";
-import { TAG_KINDS, TagKind, inherit, isItem, isPassive, expectedBoundsOf, styledReason } from "./element-info.js";
 import {
   DOCUMENT,
   ELEMENT,
@@ -47,7 +43,6 @@ import {
   attributeOf,
   boxOf,
   flatParentElement,
-  previousElementOf,
   frameDocument,
   isClosedHost,
   isFrameTag,
@@ -55,7 +50,9 @@ import {
   lastChildOf,
   lastElementOf,
   matches,
+  previousElementOf,
   previousSiblingOf,
+  roleOf,
   shadowOf,
   styleOf,
   tagOf,
@@ -63,7 +60,7 @@ import {
 } from "./tree.js";
 import { activity, watch } from "./watch.js";
 
-/** @typedef {import("./geometry.js").Box} Box */
+/** @typedef {import("./boxes.js").Box} Box */
 /** @typedef {import("./controls.js").Control} Control */
 /** @typedef {import("./element-info.js").ElementInfo} ElementInfo */
 /** @typedef {import("./element-info.js").Context} Context */
@@ -208,7 +205,7 @@ export class Survey {
     const names = attributeNamesOf(element);
     const isSemantic = hasSemanticAttribute(names);
     if (isSemantic && isValueCarrier(element, tag)) return;
-    const role = (isSemantic && attributeOf(element, "role")?.trim().split(" ")[0]) || "";
+    const role = isSemantic ? roleOf(element) : "";
     const reason = reasonOf(element, tag, role, isSemantic);
     const root = shadowOf(element);
     const last = lastElementOf(element);

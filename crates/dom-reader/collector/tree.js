@@ -1,6 +1,8 @@
 // Reading the page's tree. A form's fields shadow the form's own properties, even in an isolated
 // world, so whatever may be asked of a form is asked through the prototype.
 
+import { parseRole } from "./roles.js";
+
 /**
  * @param {object} prototype
  * @param {string} name
@@ -50,6 +52,14 @@ export const lastElementOf = fromPrototype(Element.prototype, "lastElementChild"
 
 /** @type {(element: Element) => ShadowRoot | null} */
 const openRootOf = fromPrototype(Element.prototype, "shadowRoot");
+
+/**
+ * The role that an element's `role` attribute gives it, or else the empty string.
+ * @param {Element} element
+ */
+export function roleOf(element) {
+  return parseRole(attributeOf(element, "role"));
+}
 
 /** @type {WeakMap<Element, CSSStyleDeclaration>} */
 const liveStyles = new WeakMap();

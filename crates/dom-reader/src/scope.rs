@@ -7,7 +7,12 @@ use crate::dom::Key;
 /// The most entries on one page of the list.
 pub const PAGE_SIZE: usize = 150;
 
-const MODULES: [&str; 17] = [
+/// The collector's modules. One whose top level uses another's constants comes after it.
+const MODULES: &[&str] = &[
+    include_str!("../collector/boxes.js"),
+    include_str!("../collector/diff.js"),
+    include_str!("../collector/roles.js"),
+    include_str!("../collector/words.js"),
     include_str!("../collector/tree.js"),
     include_str!("../collector/keys.js"),
     include_str!("../collector/watch.js"),

@@ -88,3 +88,14 @@ fn links_are_absolute_clean_and_filtered() {
         assert_eq!(LinkFilter::new(None, Some(wrong)).unwrap_err().kind(), ErrorKind::InvalidInput);
     }
 }
+
+/// The collector's `parseRole` is tested on the same cases.
+#[test]
+fn the_role_attribute_gives_its_first_known_token() {
+    let cases: Vec<(String, String)> = serde_json::from_str(include_str!("role-attributes.json")).unwrap();
+    for (attribute, role) in cases {
+        let dom = page(&format!("<p id=a role='{attribute}'>Text"));
+        let expected = if role.is_empty() { "paragraph" } else { &role };
+        assert_eq!(by_id(&dom, "a").role(), expected, "{attribute:?}");
+    }
+}
