@@ -184,12 +184,12 @@ pub(crate) struct NodeData {
     /// Allow-listed attributes. `href` and a frame's `src` are absolute. Only buttons, list items,
     /// meters and progress bars have `value`.
     pub(crate) attributes: Vec<(String, String)>,
-    pub(crate) rare: Option<Box<Rare>>,
+    pub(crate) rare: Option<Box<RareData>>,
 }
 
 /// What few nodes have.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Rare {
+pub(crate) struct RareData {
     /// A slot's assigned nodes.
     pub(crate) assigned: Vec<NodeId>,
     /// A control's `<label>` elements.
@@ -207,7 +207,7 @@ pub(crate) struct Rare {
 }
 
 impl NodeData {
-    pub(crate) fn rare_mut(&mut self) -> &mut Rare {
+    pub(crate) fn rare_mut(&mut self) -> &mut RareData {
         self.rare.get_or_insert_default()
     }
 }
@@ -308,7 +308,7 @@ impl<'a> Node<'a> {
 
     /// An attribute, if it is one of those that a capture holds.
     pub fn attribute(self, name: &str) -> Option<&'a str> {
-        let found = self.data().attributes.iter().find(|(own, _)| own == name);
+        let found = self.data().attributes.iter().find(|(candidate, _)| candidate == name);
         found.map(|(_, value)| value.as_str())
     }
 
@@ -369,8 +369,8 @@ impl<'a> Node<'a> {
     /// The document that it is in.
     #[doc(hidden)]
     pub fn document(self) -> Node<'a> {
-        let mut around = std::iter::once(self).chain(self.ancestors());
-        around.find(|node| node.kind() == Kind::Document).unwrap_or(self.dom.root())
+        let mut ancestor = std::iter::once(self).chain(self.ancestors());
+        ancestor.find(|node| node.kind() == Kind::Document).unwrap_or(self.dom.root())
     }
 
     /// The address of the document that it is in.
@@ -391,7 +391,7 @@ impl<'a> Node<'a> {
         &self.dom.nodes[self.id.0 as usize]
     }
 
-    pub(crate) fn rare(self) -> Option<&'a Rare> {
+    pub(crate) fn rare(self) -> Option<&'a RareData> {
         self.data().rare.as_deref()
     }
 

@@ -69,12 +69,12 @@ impl Dom {
 }
 
 fn shifted(mut data: NodeData, by: u32) -> NodeData {
-    let own = data.children.iter_mut().chain(&mut data.parent).chain(&mut data.inner).chain(&mut data.slot);
+    let links = data.children.iter_mut().chain(&mut data.parent).chain(&mut data.inner).chain(&mut data.slot);
     let rare = data.rare.iter_mut().flat_map(|rare| {
         let lists = rare.assigned.iter_mut().chain(&mut rare.labels).chain(&mut rare.labelled_by);
         lists.chain(&mut rare.row).chain(&mut rare.heading)
     });
-    own.chain(rare).for_each(|id| id.0 += by);
+    links.chain(rare).for_each(|id| id.0 += by);
     data
 }
 

@@ -29,7 +29,7 @@ impl Node<'_> {
         }
         let hint = |name| self.attribute(name).unwrap_or_default();
         let authored = self.authored_label();
-        let stated = [&authored, hint("aria-label"), hint("title")];
+        let non_blank = [&authored, hint("aria-label"), hint("title")];
         let kind = if self.tag() == "input" {
             self.input_type()
         } else if self.is_field() {
@@ -41,9 +41,9 @@ impl Node<'_> {
             .autocomplete(hint("autocomplete"))
             .name(hint("name"))
             .id(hint("id"))
-            .placeholder(self.stated("placeholder").unwrap_or(hint("aria-placeholder")));
+            .placeholder(self.non_blank("placeholder").unwrap_or(hint("aria-placeholder")));
         // Each label is judged alone, so that a harmless one cannot drown another out.
-        let mut labels = stated.iter().filter(|label| !label.is_empty()).peekable();
+        let mut labels = non_blank.iter().filter(|label| !label.is_empty()).peekable();
         let judged = match labels.peek() {
             Some(_) => labels.find_map(|label| hints.label(label).sensitivity()),
             None => hints.sensitivity(),

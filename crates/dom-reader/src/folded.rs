@@ -1,13 +1,13 @@
 //! A bounded line of text that folds its white space as it grows.
 
-pub(crate) struct Folded {
+pub(crate) struct CollapsedText {
     text: String,
     /// How many more characters it takes.
     room: usize,
     wants_space: bool,
 }
 
-impl Folded {
+impl CollapsedText {
     pub(crate) fn new(max_chars: usize) -> Self {
         Self { text: String::new(), room: max_chars, wants_space: false }
     }

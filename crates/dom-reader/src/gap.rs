@@ -50,7 +50,7 @@ impl Node<'_> {
     }
 
     fn frame_gap(self, secrets: &Secrets) -> Gap {
-        let Some(src) = self.stated("src") else { return Gap::new("cross-origin frame") };
+        let Some(src) = self.non_blank("src") else { return Gap::new("cross-origin frame") };
         let url = crate::links::bracketable(&bare_url(&secrets.mask(src)), secrets);
         Gap::new(format!("cross-origin frame {}", clip(&url, MAX_URL_CHARS)).trim_end())
     }

@@ -28,7 +28,6 @@
 //! # Ok::<(), pagehand_sanitize::Error>(())
 //! ```
 
-mod clearance;
 mod dom;
 mod edit;
 mod field;
@@ -41,6 +40,7 @@ mod links;
 mod listeners;
 mod markdown;
 mod name;
+mod redactions;
 mod role;
 mod scope;
 mod visible;
@@ -56,11 +56,11 @@ pub use wire::{Capture, CollectorError};
 /// may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::clearance::{Clearance, FieldValue};
     pub use crate::dom::{Facts, Key, Scroll};
     pub use crate::links::LinkFilter;
     pub use crate::listeners::clickable;
-    pub use crate::scope::{PAGE_SIZE, Scope, Window, collector_script};
+    pub use crate::redactions::{FieldValue, Redactions};
+    pub use crate::scope::{ControlQuery, PAGE_SIZE, Scope, collector_script};
     pub use crate::wire::{Delta, Start, open_envelope, repair_surrogates};
 }
 

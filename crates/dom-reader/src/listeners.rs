@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 const CLICK_EVENTS: [&str; 7] =
     ["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"];
 /// An element that listens for more kinds of event than this is a framework's root.
-const MOST_EVENT_KINDS: usize = 24;
+const MAX_EVENT_KINDS: usize = 24;
 
 /// The nodes that listen for clicks on their own behalf, given each listener's node and event.
 pub fn clickable<'a, N: Ord>(listeners: impl IntoIterator<Item = (N, &'a str)>) -> BTreeSet<N> {
@@ -13,8 +13,8 @@ pub fn clickable<'a, N: Ord>(listeners: impl IntoIterator<Item = (N, &'a str)>) 
     for (node, event) in listeners {
         events.entry(node).or_default().insert(event);
     }
-    events.retain(|_, own| {
-        own.len() <= MOST_EVENT_KINDS && CLICK_EVENTS.iter().any(|event| own.contains(event))
+    events.retain(|_, kinds| {
+        kinds.len() <= MAX_EVENT_KINDS && CLICK_EVENTS.iter().any(|event| kinds.contains(event))
     });
     events.into_keys().collect()
 }

@@ -3,7 +3,7 @@
 //! it is Chromium's.
 
 use crate::dom::{Display, Facts, Kind, Node};
-use crate::folded::Folded;
+use crate::folded::CollapsedText;
 
 const MAX_CHARS: usize = 2_000;
 
@@ -24,12 +24,12 @@ impl<'a> Node<'a> {
         if self.kind() != Kind::Element {
             return String::new();
         }
-        let mut naming = Naming::new(self, Editors::Read);
-        naming.run([Task::Try(self, Route::default(), Source::LabelledBy)]);
+        let mut naming = NameComputation::new(self, Editors::Read);
+        naming.run([Task::Try(self, Traversal::default(), Source::LabelledBy)]);
         if naming.text.len() == 0 && naming.passed_over_text {
             naming.run([Task::Try(
                 self,
-                Route { is_last_resort: true, ..Route::default() },
+                Traversal { is_last_resort: true, ..Traversal::default() },
                 Source::Content,
             )]);
         }
@@ -58,18 +58,18 @@ impl<'a> Node<'a> {
     }
 
     fn text_of(self, labels: impl Iterator<Item = Node<'a>>, editors: Editors) -> String {
-        let mut naming = Naming::new(self, editors);
-        naming.follow(labels, Route::default());
+        let mut naming = NameComputation::new(self, editors);
+        naming.follow(labels, Traversal::default());
         naming.run([]);
         naming.text.into_string()
     }
 }
 
 /// One computation. The algorithm is recursive, and `tasks` is its stack.
-struct Naming<'a> {
+struct NameComputation<'a> {
     root: Node<'a>,
     editors: Editors,
-    text: Folded,
+    text: CollapsedText,
     tasks: Vec<Task<'a>>,
     /// What was reached by reference, and so is not read again as content.
     followed: Vec<Node<'a>>,
@@ -87,7 +87,7 @@ enum Editors {
 
 /// How the computation came to a node.
 #[derive(Clone, Copy, Default)]
-struct Route {
+struct Traversal {
     /// The node contributes to another's name.
     is_part: bool,
     /// A reference points at this very node.
@@ -99,7 +99,7 @@ struct Route {
     is_last_resort: bool,
 }
 
-impl Route {
+impl Traversal {
     /// Whether the node is mere content of what is being named, to which Chromium's omissions apply.
     fn is_inner(self) -> bool {
         self.is_part && !(self.is_target || self.in_labelled_by || self.is_last_resort)
@@ -107,10 +107,10 @@ impl Route {
 }
 
 enum Task<'a> {
-    Visit(Node<'a>, Route),
-    Try(Node<'a>, Route, Source),
+    Visit(Node<'a>, Traversal),
+    Try(Node<'a>, Traversal, Source),
     /// Tries a source if the text is still of this length.
-    Otherwise(usize, Node<'a>, Route, Source),
+    Otherwise(usize, Node<'a>, Traversal, Source),
     Space,
 }
 
@@ -126,9 +126,9 @@ enum Source {
     Tooltip,
 }
 
-impl<'a> Naming<'a> {
+impl<'a> NameComputation<'a> {
     fn new(root: Node<'a>, editors: Editors) -> Self {
-        let text = Folded::new(MAX_CHARS);
+        let text = CollapsedText::new(MAX_CHARS);
         Self {
             root,
             editors,
@@ -158,12 +158,12 @@ impl<'a> Naming<'a> {
         }
     }
 
-    fn visit(&mut self, node: Node<'a>, route: Route) {
+    fn visit(&mut self, node: Node<'a>, route: Traversal) {
         self.visits += 1;
         let is_invisible = node.is(Facts::INVISIBLE) && !route.in_hidden;
         if node.kind() == Kind::Text {
             if !is_invisible {
-                self.text.push(&node.drawn_text());
+                self.text.push(&node.transformed_text());
             }
             return;
         }
@@ -171,7 +171,7 @@ impl<'a> Naming<'a> {
             && ((node.is_true("aria-hidden") && !route.in_hidden)
                 || (!route.in_labelled_by && (node == self.root || self.followed.contains(&node))));
         let is_excluded = is_excluded || node.tag() == "rt" || (node.tag() == "img" && node.role() == "none");
-        if node.parts_words() && !(is_excluded && node.display() == Display::Inline) {
+        if node.separates_words() && !(is_excluded && node.display() == Display::Inline) {
             self.text.space();
             self.tasks.push(Task::Space);
         }
@@ -186,14 +186,14 @@ impl<'a> Naming<'a> {
         }
     }
 
-    fn try_source(&mut self, node: Node<'a>, route: Route, source: Source) {
+    fn try_source(&mut self, node: Node<'a>, route: Traversal, source: Source) {
         let length = self.text.len();
         let mut otherwise = |next| self.tasks.push(Task::Otherwise(length, node, route, next));
         match source {
             Source::LabelledBy => {
                 otherwise(Source::Value);
                 if !route.in_labelled_by {
-                    self.follow(node.labelled_by(), Route { in_labelled_by: true, ..route });
+                    self.follow(node.labelled_by(), Traversal { in_labelled_by: true, ..route });
                 }
             }
             Source::Value => {
@@ -228,22 +228,22 @@ impl<'a> Naming<'a> {
     }
 
     /// Reads the nodes that a reference points at, hidden or not.
-    fn follow(&mut self, targets: impl Iterator<Item = Node<'a>>, route: Route) {
+    fn follow(&mut self, targets: impl Iterator<Item = Node<'a>>, route: Traversal) {
         let first = self.tasks.len();
         for target in targets {
-            let (mut is_hidden, mut is_withheld) = (target.is(Facts::INVISIBLE), false);
+            let (mut is_hidden, mut is_redacted) = (target.is(Facts::INVISIBLE), false);
             let mut child = target;
             for parent in target.ancestors() {
                 is_hidden |= child.is_true("aria-hidden") || !parent.css_layout().admits(child);
-                is_withheld |= self.withholds(parent);
+                is_redacted |= self.redacts_content(parent);
                 child = parent;
                 self.visits += usize::from(self.followed.len() > 8);
             }
             if self.visits >= MAX_VISITS {
                 break;
             }
-            if !is_withheld {
-                let route = Route { is_part: true, is_target: true, in_hidden: is_hidden, ..route };
+            if !is_redacted {
+                let route = Traversal { is_part: true, is_target: true, in_hidden: is_hidden, ..route };
                 self.tasks.extend([Task::Space, Task::Visit(target, route), Task::Space]);
                 self.followed.push(target);
             }
@@ -252,18 +252,18 @@ impl<'a> Naming<'a> {
     }
 
     /// <https://www.w3.org/TR/accname-1.2/#comp_embedded_control>
-    fn embedded_value(&mut self, node: Node<'a>, route: Route) {
+    fn embedded_value(&mut self, node: Node<'a>, route: Traversal) {
         match node.role() {
             _ if node.is_field() && node.sensitivity().is_some() => {}
             "meter" | "progressbar" | "scrollbar" | "slider" | "spinbutton" => {
-                let stated = node.stated("aria-valuetext").or(node.stated("aria-valuenow"));
-                self.say(stated.or(node.value()).or(node.attribute("value")));
+                let non_blank = node.non_blank("aria-valuetext").or(node.non_blank("aria-valuenow"));
+                self.say(non_blank.or(node.value()).or(node.attribute("value")));
             }
             _ if node.is_field() => self.say(node.value()),
             "combobox" | "searchbox" | "textbox" => self.descend(node, route),
             "listbox" => {
                 let chosen = node.laid_out_children().filter(|option| option.is_true("aria-selected"));
-                let route = Route { is_target: false, ..route };
+                let route = Traversal { is_target: false, ..route };
                 self.tasks.extend(chosen.rev().flat_map(|option| [Task::Space, Task::Visit(option, route)]));
             }
             _ => {}
@@ -271,15 +271,15 @@ impl<'a> Naming<'a> {
     }
 
     /// What HTML and SVG give each element for a name, apart from labels.
-    fn native(&mut self, node: Node<'a>, route: Route) {
+    fn native(&mut self, node: Node<'a>, route: Traversal) {
         if node.is_presentational() {
             return;
         }
         let caption = match node.tag() {
             "area" | "img" => return self.say(node.attribute("alt")),
             "input" if node.input_type() == "image" => {
-                let stated = ["alt", "value", "title"].into_iter().find_map(|name| node.stated(name));
-                return self.say(stated.or(Some("Submit")));
+                let non_blank = ["alt", "value", "title"].into_iter().find_map(|name| node.non_blank(name));
+                return self.say(non_blank.or(Some("Submit")));
             }
             "input" => return self.say(node.button_text()),
             "optgroup" | "option" => return self.say(node.attribute("label")),
@@ -288,8 +288,8 @@ impl<'a> Naming<'a> {
             "a" | "g" | "svg" | "use" => node.child_with_tag("title"),
             _ => None,
         };
-        if let Some(caption) = caption.filter(|_| !self.is_withheld_root(node, route)) {
-            let route = Route { in_hidden: route.in_hidden || caption.tag() == "title", ..route };
+        if let Some(caption) = caption.filter(|_| !self.is_redacted_root(node, route)) {
+            let route = Traversal { in_hidden: route.in_hidden || caption.tag() == "title", ..route };
             self.text.space();
             self.tasks.push(Task::Space);
             self.descend(caption, route);
@@ -297,13 +297,13 @@ impl<'a> Naming<'a> {
     }
 
     /// <https://www.w3.org/TR/accname-1.2/#comp_name_from_content>
-    fn content(&mut self, node: Node<'a>, route: Route) {
+    fn content(&mut self, node: Node<'a>, route: Traversal) {
         let role = node.role();
         if node.is_field() || node.is_frame() {
             return;
         }
         if !route.is_part {
-            if takes_name_from_content(role) && !self.is_withheld_root(node, route) {
+            if takes_name_from_content(role) && !self.is_redacted_root(node, route) {
                 self.descend(node, route);
             }
         } else if route.is_inner() && is_container(node, role) {
@@ -313,8 +313,8 @@ impl<'a> Naming<'a> {
         }
     }
 
-    fn descend(&mut self, node: Node<'a>, route: Route) {
-        if self.withholds(node) {
+    fn descend(&mut self, node: Node<'a>, route: Traversal) {
+        if self.redacts_content(node) {
             return;
         }
         let layout = node.css_layout();
@@ -322,19 +322,19 @@ impl<'a> Naming<'a> {
             layout.admits(child)
                 || (route.in_hidden && !matches!(child.tag(), "noscript" | "script" | "style" | "template"))
         });
-        let (first, route) = (self.tasks.len(), Route { is_part: true, is_target: false, ..route });
+        let (first, route) = (self.tasks.len(), Traversal { is_part: true, is_target: false, ..route });
         self.tasks.extend(children.map(|child| Task::Visit(child, route)));
         self.tasks[first..].reverse();
     }
 
     /// Whether what is inside `node` must stay out of the name.
-    fn withholds(&self, node: Node<'a>) -> bool {
+    fn redacts_content(&self, node: Node<'a>) -> bool {
         (node.is(Facts::EDITABLE) || node.is_field())
             && (self.editors == Editors::Skip || node.sensitivity().is_some())
     }
 
-    fn is_withheld_root(&self, node: Node<'a>, route: Route) -> bool {
-        !route.is_part && node.ancestors().any(|around| self.withholds(around))
+    fn is_redacted_root(&self, node: Node<'a>, route: Traversal) -> bool {
+        !route.is_part && node.ancestors().any(|ancestor| self.redacts_content(ancestor))
     }
 
     /// Adds text that comes from an attribute, and so is a word apart.
@@ -348,10 +348,10 @@ impl<'a> Naming<'a> {
 }
 
 fn tooltip(node: Node<'_>) -> Option<&str> {
-    let title = node.stated("title").filter(|_| !node.is_presentational());
-    let placeholder = node.stated("placeholder").filter(|_| node.is_field());
+    let title = node.non_blank("title").filter(|_| !node.is_presentational());
+    let placeholder = node.non_blank("placeholder").filter(|_| node.is_field());
     let default = (node.input_type() == "file").then_some("Choose File");
-    title.or(placeholder).or(node.stated("aria-placeholder")).or(default)
+    title.or(placeholder).or(node.non_blank("aria-placeholder")).or(default)
 }
 
 /// <https://www.w3.org/TR/wai-aria-1.2/#namefromcontent>

@@ -15,7 +15,7 @@ impl<'a> Node<'a> {
             return "";
         }
         match self.explicit_role() {
-            Some("none") if self.resists_presentation() => self.implicit_role(),
+            Some("none") if self.has_presentation_conflict() => self.implicit_role(),
             Some("region" | "form") if !self.has_author_name() => self.implicit_role(),
             Some(role) => role,
             None => self.implicit_role(),
@@ -52,8 +52,8 @@ impl<'a> Node<'a> {
         if self.explicit_role().map_or(native.is_none(), |_| self.role() != "heading") {
             return None;
         }
-        let stated = self.integer("aria-level").filter(|&level| level > 0).map(|level| level.min(6) as u8);
-        Some(stated.or(native).unwrap_or(2))
+        let non_blank = self.integer("aria-level").filter(|&level| level > 0).map(|level| level.min(6) as u8);
+        Some(non_blank.or(native).unwrap_or(2))
     }
 
     pub(crate) fn href(self) -> Option<&'a str> {
@@ -61,7 +61,7 @@ impl<'a> Node<'a> {
     }
 
     /// An attribute, unless it is blank.
-    pub(crate) fn stated(self, name: &str) -> Option<&'a str> {
+    pub(crate) fn non_blank(self, name: &str) -> Option<&'a str> {
         self.attribute(name).filter(|value| !value.trim().is_empty())
     }
 
@@ -104,8 +104,10 @@ impl<'a> Node<'a> {
             "hidden" => "generic",
             "range" => "slider",
             "password" => "textbox",
-            own @ ("checkbox" | "color" | "date" | "file" | "month" | "radio" | "time" | "week") => own,
-            _ if self.stated("list").is_some() => "combobox",
+            input_type @ ("checkbox" | "color" | "date" | "file" | "month" | "radio" | "time" | "week") => {
+                input_type
+            }
+            _ if self.non_blank("list").is_some() => "combobox",
             "number" => "spinbutton",
             "search" => "searchbox",
             _ => "textbox",
@@ -119,13 +121,13 @@ impl<'a> Node<'a> {
             ("tr", _) => "row",
             ("td", Some("grid" | "treegrid")) => "gridcell",
             ("td", _) => "cell",
-            ("th", _) if self.heads_a_row() => "rowheader",
+            ("th", _) if self.is_row_header() => "rowheader",
             ("th", _) => "columnheader",
             _ => "rowgroup",
         }
     }
 
-    fn heads_a_row(self) -> bool {
+    fn is_row_header(self) -> bool {
         match self.attribute("scope").map(str::to_ascii_lowercase).as_deref() {
             Some("row" | "rowgroup") => true,
             Some("col" | "colgroup") => false,
@@ -148,25 +150,26 @@ impl<'a> Node<'a> {
     }
 
     fn is_decoration(self) -> bool {
-        self.attribute("alt") == Some("") && !self.has_author_name() && !self.resists_presentation()
+        self.attribute("alt") == Some("") && !self.has_author_name() && !self.has_presentation_conflict()
     }
 
     pub(crate) fn is_presentational(self) -> bool {
-        self.explicit_role() == Some("none") && !self.resists_presentation()
+        self.explicit_role() == Some("none") && !self.has_presentation_conflict()
     }
 
     /// <https://www.w3.org/TR/wai-aria-1.2/#conflict_resolution_presentation_none>
-    fn resists_presentation(self) -> bool {
+    fn has_presentation_conflict(self) -> bool {
         let is_focusable = matches!(self.tag(), "button" | "input" | "select" | "summary" | "textarea")
             || self.href().is_some()
             || self.is(Facts::EDITABLE)
             || self.integer("tabindex").is_some();
         (is_focusable && !self.is(Facts::DISABLED))
-            || GLOBAL_PROPERTIES.iter().any(|name| self.stated(name).is_some())
+            || GLOBAL_PROPERTIES.iter().any(|name| self.non_blank(name).is_some())
     }
 
     fn has_author_name(self) -> bool {
-        self.stated("aria-label").or(self.stated("title")).is_some() || self.labelled_by().next().is_some()
+        self.non_blank("aria-label").or(self.non_blank("title")).is_some()
+            || self.labelled_by().next().is_some()
     }
 }
 

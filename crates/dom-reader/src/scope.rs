@@ -84,7 +84,7 @@ pub enum Scope {
         characters: usize,
     },
     /// Controls in the order of the list, each with the labels and the row that name it.
-    Controls(Window),
+    Controls(ControlQuery),
     /// These elements, each described as a control is. Those that are gone are left out.
     Elements {
         /// The elements.
@@ -109,7 +109,7 @@ pub enum Scope {
 /// Which controls a [`Scope::Controls`] holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Window {
+pub struct ControlQuery {
     /// Only this element and those inside it.
     pub within: Option<Key>,
     /// How many to pass over.
@@ -124,7 +124,7 @@ pub struct Window {
     pub anchored: bool,
 }
 
-impl Window {
+impl ControlQuery {
     /// `limit` controls from `offset` on.
     pub fn new(offset: usize, limit: usize) -> Self {
         Self { offset, limit, ..Self::default() }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use crate::dom::{Display, Facts, Kind, Node};
-use crate::folded::Folded;
+use crate::folded::CollapsedText;
 
 /// How far [`Node::visible_text`] reads past its limit, in characters.
 const OVERSHOOT: usize = 1_000;
 
 /// Facts that leave a node its place on the page, and nothing to see there.
-const FAINT: Facts = Facts::TRANSPARENT.union(Facts::ZERO_SIZE);
+const UNPAINTED: Facts = Facts::TRANSPARENT.union(Facts::ZERO_SIZE);
 
 impl<'a> Node<'a> {
     /// Whether a person can see it, scrolling if need be.
@@ -32,15 +32,15 @@ impl<'a> Node<'a> {
 
     /// [`Node::visible_text`], for a node that nothing around it hides.
     pub(crate) fn text_inside(self, max_chars: usize) -> String {
-        let mut text = Folded::new(max_chars.saturating_add(OVERSHOOT));
+        let mut text = CollapsedText::new(max_chars.saturating_add(OVERSHOOT));
         let mut walk = Walk::new(self);
         while !text.is_full()
             && let Some(step) = walk.next()
         {
             match step {
-                Step::Enter(node) if node.is_faint() => walk.skip_inside(),
-                Step::Enter(node) if node.is_inked_text() => text.push(&node.drawn_text()),
-                Step::Enter(node) | Step::Leave(node) if node.parts_words() => {
+                Step::Enter(node) if node.is_unpainted() => walk.skip_inside(),
+                Step::Enter(node) if node.is_painted_text() => text.push(&node.transformed_text()),
+                Step::Enter(node) | Step::Leave(node) if node.separates_words() => {
                     text.space();
                     if matches!(step, Step::Enter(_)) && !node.is(Facts::INVISIBLE) {
                         text.push(node.button_text().unwrap_or_default());
@@ -59,7 +59,7 @@ impl<'a> Node<'a> {
             let walk = walk.as_mut()?;
             loop {
                 match walk.next()? {
-                    Step::Enter(node) if node.is_faint() => walk.skip_inside(),
+                    Step::Enter(node) if node.is_unpainted() => walk.skip_inside(),
                     Step::Enter(node) if !node.is(Facts::INVISIBLE) => return Some(node),
                     _ => {}
                 }
@@ -69,7 +69,7 @@ impl<'a> Node<'a> {
 
     /// Whether nothing hides its whole subtree.
     fn is_exposed(self) -> bool {
-        self.is_laid_out() && self.faint_ancestor().is_none()
+        self.is_laid_out() && self.unpainted_ancestor().is_none()
     }
 
     /// Whether it has a place on the page, however faint.
@@ -90,22 +90,22 @@ impl<'a> Node<'a> {
         self.rendered_children().filter(move |&child| layout.admits(child))
     }
 
-    pub(crate) fn is_faint(self) -> bool {
-        self.is(FAINT)
+    pub(crate) fn is_unpainted(self) -> bool {
+        self.is(UNPAINTED)
     }
 
     /// The nearest of itself and its ancestors that is transparent or has no size.
-    pub(crate) fn faint_ancestor(self) -> Option<Node<'a>> {
-        std::iter::once(self).chain(self.ancestors()).find(|node| node.is_faint())
+    pub(crate) fn unpainted_ancestor(self) -> Option<Node<'a>> {
+        std::iter::once(self).chain(self.ancestors()).find(|node| node.is_unpainted())
     }
 
     /// Whether it is the page's own text, and `visibility` does not hide it.
-    pub(crate) fn is_inked_text(self) -> bool {
+    pub(crate) fn is_painted_text(self) -> bool {
         self.kind() == Kind::Text && !self.is(Facts::INVISIBLE | Facts::GENERATED)
     }
 
     /// A text's data after `text-transform`.
-    pub(crate) fn drawn_text(self) -> Cow<'a, str> {
+    pub(crate) fn transformed_text(self) -> Cow<'a, str> {
         match self.text() {
             text if self.is(Facts::UPPERCASE) => text.to_uppercase().into(),
             text if self.is(Facts::LOWERCASE) => text.to_lowercase().into(),
@@ -114,7 +114,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether the text on either side of its edges belongs to different words.
-    pub(crate) fn parts_words(self) -> bool {
+    pub(crate) fn separates_words(self) -> bool {
         self.kind() != Kind::Text
             && (!matches!(self.display(), Display::Inline | Display::Contents)
                 || self.is_replaced()
@@ -143,8 +143,9 @@ impl<'a> Node<'a> {
     }
 
     fn layout(self) -> Layout<'a> {
-        let withholds = (self.is(Facts::EDITABLE) || self.tag() == "select") && self.sensitivity().is_some();
-        if withholds { Layout::Only(None) } else { self.css_layout() }
+        let redacts_content =
+            (self.is(Facts::EDITABLE) || self.tag() == "select") && self.sensitivity().is_some();
+        if redacts_content { Layout::Only(None) } else { self.css_layout() }
     }
 
     /// Which children the browser lays out, sensitive or not.

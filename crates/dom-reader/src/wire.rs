@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::dom::{Display, Dom, Facts, Key, Kind, NodeData, NodeId, Rect, Scroll};
-use crate::scope::{PAGE_SIZE, Scope, Window, expression};
+use crate::scope::{ControlQuery, PAGE_SIZE, Scope, expression};
 
 /// A live page, or a part of one, as a script in it found it.
 ///
@@ -120,7 +120,7 @@ impl Capture {
 
     /// The same for one page of the numbered list: 150 controls from `offset` on.
     pub fn controls_script(offset: usize) -> String {
-        expression(&Scope::Controls(Window::new(offset, PAGE_SIZE)))
+        expression(&Scope::Controls(ControlQuery::new(offset, PAGE_SIZE)))
     }
 
     /// Decodes what one of the scripts gave. The format is private, and goes with this version of the crate.
@@ -187,7 +187,7 @@ pub fn repair_surrogates(json: &str) -> Cow<'_, str> {
 #[serde(rename_all = "camelCase")]
 struct Wire {
     title: String,
-    nodes: Vec<Line>,
+    nodes: Vec<NodeRecord>,
     subjects: Vec<u32>,
     limits: Vec<String>,
     last_key: Key,
@@ -203,11 +203,11 @@ struct Wire {
 
 /// A parent's index, a kind, facts, a tag or text, and whatever else there is to say.
 #[derive(Deserialize)]
-struct Line(i64, u8, u32, String, #[serde(default)] Option<Box<More>>);
+struct NodeRecord(i64, u8, u32, String, #[serde(default)] Option<Box<Extras>>);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct More {
+struct Extras {
     #[serde(rename = "a")]
     attributes: Vec<String>,
     key: Option<Key>,
@@ -229,8 +229,8 @@ impl TryFrom<Wire> for Capture {
     fn try_from(wire: Wire) -> Result<Self, Self::Error> {
         let count = wire.nodes.len();
         let id = |index: u32| if (index as usize) < count { Ok(NodeId(index)) } else { Err("no such node") };
-        let mut lines = wire.nodes.into_iter();
-        let Some(Line(-1, 17, _, url, more)) = lines.next() else {
+        let mut records = wire.nodes.into_iter();
+        let Some(NodeRecord(-1, 17, _, url, more)) = records.next() else {
             return Err("the first node is no document");
         };
         let mut dom = Dom::new(url);
@@ -238,7 +238,7 @@ impl TryFrom<Wire> for Capture {
         dom.data_mut(NodeId(0)).key = more.and_then(|more| more.key);
 
         let mut generated = Vec::new();
-        for Line(parent, kind, facts, text, more) in lines {
+        for NodeRecord(parent, kind, facts, text, more) in records {
             // Every edge that a walk follows points backwards, so the tree has no cycle.
             let earlier = |index: i64| match u32::try_from(index) {
                 Ok(index) if (index as usize) < dom.nodes.len() => Ok(NodeId(index)),
@@ -287,7 +287,7 @@ impl TryFrom<Wire> for Capture {
     }
 }
 
-impl More {
+impl Extras {
     fn fill(
         self,
         node: &mut NodeData,

@@ -16,7 +16,7 @@ use self::param::check_params;
 use crate::arguments::Arguments;
 use crate::loose::Strings;
 use crate::mistake::{check_length, excerpt, invalid, unknown};
-use crate::step::{self, Place};
+use crate::step::{self, StepPath};
 use crate::template::{Bindings, Syntax};
 use crate::{EditProcedure, Step, Stored, limits};
 
@@ -156,7 +156,7 @@ impl Procedure {
         let values = self.params().iter().map(|param| Ok((param.name.as_str(), param.value(&given)?)));
         let mut bindings = Bindings::new(values.collect::<Result<_, Error>>()?);
         let mut steps = self.0.steps.clone();
-        expand_steps(&mut steps, &mut bindings, &Place::default())?;
+        expand_steps(&mut steps, &mut bindings, &StepPath::default())?;
         let steps = step::parse_list(steps)?;
         step::validate_list(&steps)?;
         Ok(steps)
@@ -184,7 +184,7 @@ impl Procedure {
         check_params(&definition.params)?;
         definition.steps = step::shape_list(definition.steps, Strings::Templates)?;
         let procedure = Self(definition);
-        expand_steps(&mut procedure.0.steps.clone(), &mut procedure.bindings("1"), &Place::default())?;
+        expand_steps(&mut procedure.0.steps.clone(), &mut procedure.bindings("1"), &StepPath::default())?;
         let samples = step::shape_list(procedure.0.steps.clone(), Strings::Samples)?;
         step::validate_list(&step::parse_list(samples)?)?;
         Ok(procedure)

@@ -8,9 +8,9 @@ use pagehand_snapshot::Refs;
 use crate::arguments::InHistory;
 use crate::{Action, By, Step, Target};
 
-const MOST_STEPS: usize = 1000;
+const MAX_STEPS: usize = 1000;
 /// A longer step could not be shown in a reply, in characters.
-const LONGEST_STEP: usize = 15_000;
+const MAX_STEP_CHARS: usize = 15_000;
 
 /// The last steps of a session.
 #[derive(Debug, Default)]
@@ -24,13 +24,13 @@ impl Recording {
     pub fn record(&mut self, step: Action) {
         let name = step.name();
         let line = Step::from(step).to_history_json();
-        let fits = line.chars().count() <= LONGEST_STEP;
+        let fits = line.chars().count() <= MAX_STEP_CHARS;
         self.lines.push_back(if fits {
             line
         } else {
-            format!("[unread: a {name} step longer than {LONGEST_STEP} characters]")
+            format!("[unread: a {name} step longer than {MAX_STEP_CHARS} characters]")
         });
-        if self.lines.len() > MOST_STEPS {
+        if self.lines.len() > MAX_STEPS {
             self.lines.pop_front();
             self.dropped += 1;
         }
@@ -39,7 +39,7 @@ impl Recording {
     /// A line of JSON for each step, oldest first.
     pub fn lines(&self) -> Vec<String> {
         let dropped = (self.dropped > 0)
-            .then(|| format!("[unread: {} older steps, past the limit of {MOST_STEPS}]", self.dropped));
+            .then(|| format!("[unread: {} older steps, past the limit of {MAX_STEPS}]", self.dropped));
         dropped.into_iter().chain(self.lines.iter().cloned()).collect()
     }
 
@@ -124,9 +124,9 @@ mod tests {
 
     #[test]
     fn what_passes_a_limit_is_declared() {
-        let long = json!({"action": "fill", "text": "Note", "value": "x".repeat(LONGEST_STEP)});
-        let lines = recorded(std::iter::repeat_n(json!({"action": "back"}), MOST_STEPS + 1).chain([long]));
+        let long = json!({"action": "fill", "text": "Note", "value": "x".repeat(MAX_STEP_CHARS)});
+        let lines = recorded(std::iter::repeat_n(json!({"action": "back"}), MAX_STEPS + 1).chain([long]));
         assert_eq!(lines[0], "[unread: 2 older steps, past the limit of 1000]");
-        assert_eq!(lines[MOST_STEPS], "[unread: a fill step longer than 15000 characters]");
+        assert_eq!(lines[MAX_STEPS], "[unread: a fill step longer than 15000 characters]");
     }
 }

@@ -11,7 +11,7 @@ use self::order::Position;
 pub use self::order::{Order, StepResult};
 pub use self::transcript::Transcript;
 use crate::mistake::invalid;
-use crate::step::{self, Body, Place};
+use crate::step::{self, Body, StepPath};
 use crate::{Action, Click, Step, Target, limits};
 
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -48,7 +48,7 @@ pub struct Replay {
 
 #[derive(Clone, Debug)]
 struct Frame {
-    place: Place,
+    place: StepPath,
     steps: Vec<Step>,
     /// The step to run. Just past the last, it stands for the click on `next`.
     index: usize,
@@ -69,7 +69,7 @@ impl Replay {
         let steps: Vec<Step> = steps.into_iter().map(Into::into).collect();
         step::validate_list(&steps)?;
         let whole = Frame {
-            place: Place::default(),
+            place: StepPath::default(),
             steps,
             index: 0,
             round: 1,

@@ -115,9 +115,9 @@ impl<'de> Deserialize<'de> for Step {
 
 /// Where a step stands: `3`, or `3.1` for the first step inside the third.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Place(Vec<usize>);
+pub(crate) struct StepPath(Vec<usize>);
 
-impl Place {
+impl StepPath {
     pub(crate) fn child(&self, index: usize) -> Self {
         Self([self.0.as_slice(), &[index + 1]].concat())
     }
@@ -126,7 +126,7 @@ impl Place {
         format!("step {}", self.0.iter().map(usize::to_string).collect::<Vec<_>>().join("."))
     }
 
-    pub(crate) fn blame(&self, error: Error) -> Error {
+    pub(crate) fn locate_error(&self, error: Error) -> Error {
         if self.0.is_empty() { error } else { error.context(format!("{}: ", self.label())) }
     }
 
@@ -138,7 +138,7 @@ impl Place {
             _ if self.0.len() > limits::NESTING => format!("Repeats nest {} deep at most.", limits::NESTING),
             _ => return Ok(()),
         };
-        Err(self.blame(invalid(mistake)))
+        Err(self.locate_error(invalid(mistake)))
     }
 }
 
@@ -148,7 +148,7 @@ fn too_many_steps() -> String {
 
 /// Checks every step, every address that a step opens, and the limits on the whole.
 pub(crate) fn validate_list(steps: &[Step]) -> Result<(), Error> {
-    let actions = count_actions(steps, &Place::default(), &mut 0)?;
+    let actions = count_actions(steps, &StepPath::default(), &mut 0)?;
     if actions > limits::ACTIONS_PER_RUN {
         let limit = limits::ACTIONS_PER_RUN;
         return Err(invalid(format!(
@@ -159,7 +159,7 @@ pub(crate) fn validate_list(steps: &[Step]) -> Result<(), Error> {
 }
 
 /// Validates `steps`, and gives the most actions that they could run.
-fn count_actions(steps: &[Step], parent: &Place, written: &mut usize) -> Result<usize, Error> {
+fn count_actions(steps: &[Step], parent: &StepPath, written: &mut usize) -> Result<usize, Error> {
     parent.check_list(steps.len())?;
     *written += steps.len();
     if *written > limits::STEPS {
@@ -168,7 +168,7 @@ fn count_actions(steps: &[Step], parent: &Place, written: &mut usize) -> Result<
     let mut actions = 0;
     for (index, step) in steps.iter().enumerate() {
         let place = parent.child(index);
-        validate_body(&step.body).map_err(|error| place.blame(error))?;
+        validate_body(&step.body).map_err(|error| place.locate_error(error))?;
         actions += match &step.body {
             Body::Act(_) => 1,
             Body::Repeat { times, steps, next } => {

@@ -122,11 +122,11 @@ pub struct Stored {
 
 impl Stored {
     /// The highest run count, which is the largest integer that a database is sure to hold.
-    const MOST_RUNS: u64 = i64::MAX as u64;
+    const MAX_RUNS: u64 = i64::MAX as u64;
 
     /// Puts a procedure and its record together, for a [`Store`] of your own.
     pub fn new(procedure: Procedure, runs: u64, last_run_failed: bool) -> Self {
-        Self { procedure, runs: runs.min(Self::MOST_RUNS), last_run_failed }
+        Self { procedure, runs: runs.min(Self::MAX_RUNS), last_run_failed }
     }
 
     /// The procedure.

@@ -35,7 +35,7 @@ pub fn parse_address(input: &str) -> Result<Url, Error> {
     if input.len() > ADDRESS_LIMIT {
         return Err(Error::invalid(format!("The URL is longer than the limit of {ADDRESS_LIMIT} bytes.")));
     }
-    let input = as_browsers_read(input);
+    let input = strip_url_whitespace(input);
     if input.is_empty() {
         return Err(not_an_address("it is empty"));
     }
@@ -53,7 +53,7 @@ pub fn parse_address(input: &str) -> Result<Url, Error> {
 
 /// Whether the scheme of `url` is http, https or data. Nothing else is checked.
 pub fn may_load(url: &str) -> bool {
-    scheme(&as_browsers_read(url)).is_some_and(|scheme| is_among(scheme, &LOADABLE))
+    scheme(&strip_url_whitespace(url)).is_some_and(|scheme| is_among(scheme, &LOADABLE))
 }
 
 /// The scheme that `url` starts with, in the case in which it is written.
@@ -67,7 +67,7 @@ pub(crate) fn is_among(scheme: &str, schemes: &[&str]) -> bool {
 }
 
 /// Drops what <https://url.spec.whatwg.org/#concept-basic-url-parser> ignores, and other outer white space.
-fn as_browsers_read(url: &str) -> String {
+fn strip_url_whitespace(url: &str) -> String {
     url.trim_matches(|c: char| c <= ' ' || c.is_whitespace() || c == '\u{feff}')
         .replace(['\t', '\n', '\r'], "")
 }

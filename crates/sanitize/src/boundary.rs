@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
 use crate::Secrets;
-use crate::forgery::defang;
+use crate::forgery::escape_markers;
 use crate::text::{first_chars, scrub, scrub_line, strip_invisible};
 
 /// The most characters in a reply, unless the caller asks for more.
@@ -180,7 +180,7 @@ struct Block {
 
 impl Block {
     fn new(raw: &str, quoted: bool) -> Self {
-        let text = defang(&strip_invisible(raw)).into_owned();
+        let text = escape_markers(&strip_invisible(raw)).into_owned();
         Self { chars: text.chars().count(), text, quoted }
     }
 

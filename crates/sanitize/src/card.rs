@@ -18,7 +18,7 @@ const ISSUERS: &[(RangeInclusive<u32>, &[usize])] = &[
     (6000..=6999, &[16, 17, 18, 19]), // Discover, UnionPay, RuPay, Maestro
 ];
 
-const LONGEST: usize = 19;
+const MAX_DIGITS: usize = 19;
 
 /// Whether `text` holds a card number: a real issuer's prefix and length, and a valid Luhn check digit.
 ///
@@ -35,8 +35,8 @@ pub fn holds_card_number(text: &str) -> bool {
 fn starts_with_card(groups: &[&str], shortest_group: usize) -> bool {
     let mut digits = Vec::new();
     for group in groups.iter().take_while(|group| group.len() >= shortest_group) {
-        digits.extend(group.chars().filter_map(digit).take(LONGEST + 1));
-        if digits.len() > LONGEST {
+        digits.extend(group.chars().filter_map(digit).take(MAX_DIGITS + 1));
+        if digits.len() > MAX_DIGITS {
             break;
         }
         if is_issued(&digits) && passes_luhn(&digits) {

@@ -9,7 +9,7 @@ use crate::text::{is_invisible, is_joiner, starts_with_ignoring_case};
 ///
 /// Case, inner white space, joiners and look-alike brackets, slashes, dashes and letters make no
 /// difference. The text never gets longer, and a second pass changes nothing.
-pub(crate) fn defang(text: &str) -> Cow<'_, str> {
+pub(crate) fn escape_markers(text: &str) -> Cow<'_, str> {
     let mut rewrite = Rewrite::new(text);
     if text.is_ascii() && !text.contains('<') {
         return rewrite.finish();
@@ -27,7 +27,7 @@ pub(crate) fn defang(text: &str) -> Cow<'_, str> {
 ///
 /// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Code such as R's
 /// `[1] "a" "b"` or C's `[0] = "a"` names no role, and stays. The length in characters does not change.
-pub(crate) fn disarm(text: &str) -> Cow<'_, str> {
+pub(crate) fn escape_entries(text: &str) -> Cow<'_, str> {
     let mut rewrite = Rewrite::new(text);
     for (at, _) in text.match_indices('[') {
         let inside = &text[at + 1..];

@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::echo::Echoes;
+use crate::occurrences::SecretMatcher;
 use crate::rewrite::Rewrite;
 use crate::{Error, Hosts, Typed};
 
@@ -32,7 +32,7 @@ struct Secret {
     placeholder: String,
     value: String,
     hosts: Hosts,
-    echoes: Echoes,
+    matcher: SecretMatcher,
 }
 
 impl Secrets {
@@ -73,8 +73,12 @@ impl Secrets {
                 "The secret {name} has an invalid host. Write example.com or *.example.com."
             ))
         })?;
-        let secret =
-            Secret { placeholder: format!("${name}"), value: value.into(), hosts, echoes: Echoes::of(value) };
+        let secret = Secret {
+            placeholder: format!("${name}"),
+            value: value.into(),
+            hosts,
+            matcher: SecretMatcher::of(value),
+        };
         Arc::make_mut(&mut self.0).push(secret);
         Ok(())
     }
@@ -104,17 +108,17 @@ impl Secrets {
     /// no part of a longer word or number, and not in base64. This guards against pages that repeat what
     /// they were given: one that means to disclose a secret can always invent another encoding.
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let mut echoes: Vec<_> = self
+        let mut matcher: Vec<_> = self
             .0
             .iter()
-            .flat_map(|secret| secret.echoes.find(text).into_iter().map(move |at| (at, secret)))
+            .flat_map(|secret| secret.matcher.find(text).into_iter().map(move |at| (at, secret)))
             .collect();
-        if echoes.is_empty() {
+        if matcher.is_empty() {
             return Cow::Borrowed(text);
         }
-        echoes.sort_by_key(|(echo, _)| (echo.start, Reverse(echo.end)));
+        matcher.sort_by_key(|(echo, _)| (echo.start, Reverse(echo.end)));
         let mut rewrite = Rewrite::new(text);
-        for (echo, secret) in echoes {
+        for (echo, secret) in matcher {
             if echo.end > rewrite.position() && !self.lies_in_placeholder(text, &echo) {
                 rewrite.replace(echo, &secret.placeholder);
             }

@@ -26,7 +26,7 @@ impl Secrets {
         let text = decode_text(bytes)?;
         let entries: Object = serde_json::from_str(&text).map_err(|error| {
             let problem = if error.is_data() { "It is not a JSON object." } else { "It is not valid JSON." };
-            misformed(error.line(), error.column().max(1), problem)
+            malformed(error.line(), error.column().max(1), problem)
         })?;
         let offset = |entry: &RawValue| entry.get().as_ptr().addr() - text.as_ptr().addr();
         let mut entries: Vec<_> = entries.into_iter().collect();
@@ -37,7 +37,7 @@ impl Secrets {
                 |error| {
                     let before = &text[..offset(entry)];
                     let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                    misformed(before.matches('\n').count() + 1, column, error.message())
+                    malformed(before.matches('\n').count() + 1, column, error.message())
                 },
             )?;
         }
@@ -69,6 +69,6 @@ fn strings(raw: &RawValue) -> Option<Vec<String>> {
     serde_json::from_str(raw.get()).or_else(|_| serde_json::from_str(raw.get()).map(|one| vec![one])).ok()
 }
 
-fn misformed(line: usize, column: usize, problem: &str) -> Error {
+fn malformed(line: usize, column: usize, problem: &str) -> Error {
     Error::invalid(format!("The secrets file is wrong at line {line}, column {column}. {problem} {FORMAT}"))
 }

@@ -117,10 +117,10 @@ impl fmt::Display for Sensitivity {
 
 /// The words of a hint in lower case between `^` and `$`, less a closing number: `userPIN2` is `^ user pin $`.
 fn words(hint: &str) -> String {
-    const LONGEST_HINT: usize = 200;
+    const MAX_HINT_CHARS: usize = 200;
     let mut words = String::from("^ ");
     let mut last = ' ';
-    let mut chars = first_chars(hint, LONGEST_HINT).chars().peekable();
+    let mut chars = first_chars(hint, MAX_HINT_CHARS).chars().peekable();
     while let Some(c) = chars.next() {
         let ends_acronym = last.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
         let starts_word = (c.is_uppercase() && (last.is_lowercase() || ends_acronym))

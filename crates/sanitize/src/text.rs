@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Secrets;
-use crate::forgery::{defang, disarm};
+use crate::forgery::{escape_entries, escape_markers};
 use crate::rewrite::Rewrite;
 
 /// Makes page text fit to show, for a caller that sets it apart by means of its own.
@@ -19,7 +19,7 @@ use crate::rewrite::Rewrite;
 /// assert_eq!(scrub(page, &Secrets::none()), "(7) button \"Pay\"");
 /// ```
 pub fn scrub(raw: &str, secrets: &Secrets) -> String {
-    disarm(&defang(&secrets.mask(&strip_invisible(raw)))).into_owned()
+    escape_entries(&escape_markers(&secrets.mask(&strip_invisible(raw)))).into_owned()
 }
 
 /// Like [`scrub`], but [folded](fold) to one line and then [clipped](clip).
@@ -27,7 +27,7 @@ pub fn scrub(raw: &str, secrets: &Secrets) -> String {
 /// Secrets are masked before the cut, so that it cannot leave half of one behind.
 pub fn scrub_line(raw: &str, max_chars: usize, secrets: &Secrets) -> String {
     let folded = fold(&secrets.mask(&strip_invisible(raw)));
-    clip(&disarm(&defang(&secrets.mask(&folded))), max_chars).into_owned()
+    clip(&escape_entries(&escape_markers(&secrets.mask(&folded))), max_chars).into_owned()
 }
 
 /// Removes the characters that a model reads and a person does not see.
@@ -36,7 +36,7 @@ pub fn scrub_line(raw: &str, max_chars: usize, secrets: &Secrets) -> String {
 /// other than tab. Every kind of line break becomes `\n`. Joiners and variation selectors stay, since
 /// emoji and many scripts need them, but a run of them, which can only carry hidden data, is cut to three.
 pub fn strip_invisible(text: &str) -> Cow<'_, str> {
-    const LONGEST_RUN: usize = 3;
+    const MAX_RUN_CHARS: usize = 3;
     let mut rewrite = Rewrite::new(text);
     let (mut at, mut run, mut run_end) = (0, 0, 0);
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
@@ -54,7 +54,7 @@ pub fn strip_invisible(text: &str) -> Cow<'_, str> {
             _ if is_joiner(c) => {
                 run = if run_end == start { run + 1 } else { 1 };
                 run_end = at;
-                if run > LONGEST_RUN {
+                if run > MAX_RUN_CHARS {
                     rewrite.replace(start..at, "");
                 }
             }

@@ -30,10 +30,10 @@ pub(crate) fn is_token(key: &str, value: &str) -> bool {
 ///
 /// Slugs, dates, numbers, UUIDs and identifiers in code do not.
 pub(crate) fn looks_random(text: &str) -> bool {
-    const SHORTEST: usize = 20;
+    const MIN_LENGTH: usize = 20;
     let text = text.trim_end_matches('=');
     let is_token_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+/~:|$ ".contains(&byte);
-    if text.len() < SHORTEST || text.contains("://") || !text.bytes().all(is_token_byte) {
+    if text.len() < MIN_LENGTH || text.contains("://") || !text.bytes().all(is_token_byte) {
         return false;
     }
     let runs = || text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter(|run| run.len() >= 8);
@@ -42,7 +42,7 @@ pub(crate) fn looks_random(text: &str) -> bool {
     }
     let sum = |measure: fn(&[u8]) -> usize| runs().map(measure).sum::<usize>();
     let length = sum(<[u8]>::len);
-    if length < SHORTEST || runs().all(|run| run.len() < 14) {
+    if length < MIN_LENGTH || runs().all(|run| run.len() < 14) {
         return false;
     }
     let capitals = sum(|run| run.iter().filter(|byte| byte.is_ascii_uppercase()).count());

@@ -9,7 +9,7 @@ use url::Url;
 
 use crate::Secrets;
 use crate::address::{is_among, scheme};
-use crate::forgery::{defang, disarm};
+use crate::forgery::{escape_entries, escape_markers};
 use crate::percent::{percent_decode, percent_encode};
 use crate::rewrite::Rewrite;
 use crate::text::{clip, strip_invisible};
@@ -31,7 +31,9 @@ pub fn clean_url(raw: &str, secrets: &Secrets) -> String {
     let masked = secrets.mask(&compact);
     let is_inline = scheme(&masked).is_some_and(|scheme| is_among(scheme, &["data", "javascript"]));
     let limit = if is_inline { INLINE_URL_CHARS } else { URL_CHARS };
-    let pass = |url: &str| clip(&without_tokens(&disarm(&defang(url)), secrets, NESTING), limit).into_owned();
+    let pass = |url: &str| {
+        clip(&without_tokens(&escape_entries(&escape_markers(url)), secrets, NESTING), limit).into_owned()
+    };
     let mut url = pass(&masked);
     // An edit can change how its surroundings read, as when a cut falls inside a parameter.
     let mut changed = url != masked;

@@ -12,9 +12,9 @@ use crate::description::Description;
 use crate::entry::Entry;
 use crate::refs::Refs;
 
-const MOST_ADDED: usize = 60;
-const MOST_REMOVED: usize = 12;
-const MOST_TEXT: usize = 3000;
+const MAX_ADDED: usize = 60;
+const MAX_REMOVED: usize = 12;
+const MAX_TEXT: usize = 3000;
 
 /// What differs on a page after an action.
 #[derive(Clone, Debug, Default)]
@@ -45,18 +45,18 @@ impl Changes {
         let is_news = |entry: &Entry| {
             shown
                 .get(&entry.reference)
-                .is_none_or(|old| !old.says_the_same(entry) || (old.offscreen && !entry.offscreen))
+                .is_none_or(|old| !old.reads_the_same(entry) || (old.offscreen && !entry.offscreen))
         };
         self.added.extend(entries.into_iter().filter(is_news));
         self.removed.extend(before.into_iter().filter(|old| !standing.contains(&old.reference)));
         self.more_added +=
-            delta.controls.total.saturating_sub(found.len()) + self.added.len().saturating_sub(MOST_ADDED);
-        self.more_removed += delta.gone_unlisted + self.removed.len().saturating_sub(MOST_REMOVED);
-        self.added.truncate(MOST_ADDED);
-        self.removed.truncate(MOST_REMOVED);
+            delta.controls.total.saturating_sub(found.len()) + self.added.len().saturating_sub(MAX_ADDED);
+        self.more_removed += delta.gone_unlisted + self.removed.len().saturating_sub(MAX_REMOVED);
+        self.added.truncate(MAX_ADDED);
+        self.removed.truncate(MAX_REMOVED);
 
         let text = format!("{}\n{}", self.text, Markdown::of(delta.text.dom.root(), secrets).as_str());
-        self.text = clip(text.trim(), MOST_TEXT).into_owned();
+        self.text = clip(text.trim(), MAX_TEXT).into_owned();
         self.more_text |= delta.text.more || self.text != text.trim();
         if let Some(field) =
             delta.focused.and_then(|key| refs.entry_of(key)).filter(|_| !delta.complaint.is_empty())

@@ -11,11 +11,11 @@ use pagehand_sanitize::Secrets;
 use pagehand_sanitize::internal::scrub_line;
 use regex::{Captures, Regex};
 
-const MOST_SEGMENTS: usize = 24;
+const MAX_SEGMENTS: usize = 24;
 /// A dialog is known by its title and its question, since the rest of it is often a whole form.
 const DIALOG_SEGMENTS: usize = 3;
-const LONGEST_SEGMENT: usize = 120;
-const LONGEST_CAPTION: usize = 60;
+const MAX_SEGMENT_CHARS: usize = 120;
+const MAX_CAPTION_CHARS: usize = 60;
 
 /// The runs of text in a row, card or dialog, without the control's own or any button's.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +34,7 @@ struct Segment {
 impl Context {
     pub(crate) fn of(control: Node<'_>, secrets: &Secrets) -> Self {
         let Some(row) = control.row() else { return Self::default() };
-        let most = if is_dialog(row) { DIALOG_SEGMENTS } else { MOST_SEGMENTS };
+        let most = if is_dialog(row) { DIALOG_SEGMENTS } else { MAX_SEGMENTS };
         let tells_the_record = |node: Node<'_>| {
             node == row
                 || node != control
@@ -68,12 +68,12 @@ impl Context {
             let joined: String = runs.iter().map(|(_, text)| text.as_str()).collect();
             let apart: String = runs.iter().map(|(_, text)| secrets.mask(text)).collect();
             if secrets.mask(&joined) != apart {
-                return Self::from_texts([(scrub_line(&joined, LONGEST_SEGMENT, secrets), false)]);
+                return Self::from_texts([(scrub_line(&joined, MAX_SEGMENT_CHARS, secrets), false)]);
             }
         }
         Self::from_texts(
             runs.into_iter()
-                .map(|(parent, text)| (scrub_line(&text, LONGEST_SEGMENT, secrets), is_live(parent))),
+                .map(|(parent, text)| (scrub_line(&text, MAX_SEGMENT_CHARS, secrets), is_live(parent))),
         )
     }
 
@@ -96,13 +96,11 @@ impl Context {
     }
 
     /// The first words that do not tick, for finding the record on another day.
-    pub(crate) fn lasting_text(&self) -> String {
+    pub(crate) fn stable_text(&self) -> String {
         let shapes = self.shapes();
-        let lasting = self
-            .segments
-            .iter()
-            .zip(shapes)
-            .filter(|(own, shape)| !own.live && own.text == shape.strict && !own.text.ends_with('…'));
+        let lasting = self.segments.iter().zip(shapes).filter(|(segment, shape)| {
+            !segment.live && segment.text == shape.strict && !segment.text.ends_with('…')
+        });
         let words: Vec<_> = lasting.take(2).map(|(segment, _)| segment.text.as_str()).collect();
         if words.is_empty() { self.text() } else { words.join(" ") }
     }
@@ -110,7 +108,11 @@ impl Context {
     /// Whether `now` is the record that `self` was.
     pub(crate) fn still_holds(&self, now: &Self) -> bool {
         if self.is_empty()
-            || self.segments.iter().map(|own| &own.text).eq(now.segments.iter().map(|own| &own.text))
+            || self
+                .segments
+                .iter()
+                .map(|segment| &segment.text)
+                .eq(now.segments.iter().map(|segment| &segment.text))
         {
             return true;
         }
@@ -130,7 +132,7 @@ impl Context {
     }
 
     /// Something that any two contexts of one record have in common, and most others do not.
-    pub(crate) fn gist(&self) -> String {
+    pub(crate) fn bucket_key(&self) -> String {
         self.shapes().first().map(|first| without_numbers(&first.strict)).unwrap_or_default()
     }
 
@@ -173,7 +175,7 @@ pub(crate) fn caption_of(field: Node<'_>, secrets: &Secrets) -> Option<String> {
     field.row().filter(|&row| takes_a_value && !is_dialog(row))?;
     match Context::of(field, secrets).segments.as_slice() {
         // The second is a hint or a complaint, which may come and go.
-        [caption] | [caption, _] if !caption.live && caption.text.len() <= LONGEST_CAPTION => {
+        [caption] | [caption, _] if !caption.live && caption.text.len() <= MAX_CAPTION_CHARS => {
             Some(caption.text.clone())
         }
         _ => None,
@@ -299,7 +301,7 @@ mod tests {
             ("Name|This is required", "Name"),
         ] {
             assert!(row(old).still_holds(&row(new)), "{old} -> {new}");
-            assert_eq!(row(old).gist(), row(new).gist());
+            assert_eq!(row(old).bucket_key(), row(new).bucket_key());
         }
     }
 

@@ -11,10 +11,10 @@ use crate::context::is_dialog;
 use crate::entry::Entry;
 use crate::fingerprint::Fingerprint;
 
-const LONGEST_PLACE: usize = 50;
-const LONGEST_TEXT: usize = 500;
+const MAX_PLACE_CHARS: usize = 50;
+const MAX_TEXT_CHARS: usize = 500;
 /// Plain text is described only where a search found it, which may be deep in a paragraph.
-const LONGEST_PASSAGE: usize = 50_000;
+const MAX_PASSAGE_CHARS: usize = 50_000;
 const LANDMARKS: &[&str] = &[
     "banner",
     "navigation",
@@ -60,7 +60,7 @@ impl Description {
 
     fn of(node: Node<'_>, last_key: Key, secrets: &Secrets) -> Option<Self> {
         let entry = Entry::of(node, secrets);
-        let line = |raw: &str| scrub_line(raw, LONGEST_TEXT, secrets);
+        let line = |raw: &str| scrub_line(raw, MAX_TEXT_CHARS, secrets);
         let attributes = ["data-testid", "name", "type", "id"].into_iter().filter_map(|name| {
             // An id with a digit in it is most likely generated.
             let value = node
@@ -68,10 +68,10 @@ impl Description {
                 .filter(|value| name != "id" || !value.contains(|c: char| c.is_ascii_digit()))?;
             Some((name.to_owned(), scrub_line(value, 100, secrets)))
         });
-        let longest = if node.is(Facts::CONTROL) && matches!(entry.role, "link" | "button") {
-            LONGEST_TEXT
+        let max_chars = if node.is(Facts::CONTROL) && matches!(entry.role, "link" | "button") {
+            MAX_TEXT_CHARS
         } else {
-            LONGEST_PASSAGE
+            MAX_PASSAGE_CHARS
         };
         let href = entry.link.clone().filter(|link| link != "#").map(|link| ("href".to_owned(), link));
         Some(Self {
@@ -80,7 +80,7 @@ impl Description {
             fingerprint: Fingerprint::of(node, &entry, secrets),
             label: line(&node.label_text()),
             placeholder: line(node.attribute("placeholder").unwrap_or("")),
-            text: scrub_line(&node.visible_text(longest), longest, secrets),
+            text: scrub_line(&node.visible_text(max_chars), max_chars, secrets),
             landmark: landmark_of(node, secrets),
             attributes: attributes.chain(href).collect(),
             path: path_of(node),
@@ -148,7 +148,7 @@ impl Description {
     /// Whether its entry or its row holds every word of `words`, in any case.
     pub fn mentions(&self, words: &str) -> bool {
         let Entry { role, name, value, link, .. } = &self.entry;
-        let own = [
+        let candidates = [
             *role,
             name,
             &self.label,
@@ -156,7 +156,7 @@ impl Description {
             value.as_deref().unwrap_or(""),
             link.as_deref().unwrap_or(""),
         ];
-        let all = format!("{} {}", own.join(" "), self.fingerprint.context.text()).to_lowercase();
+        let all = format!("{} {}", candidates.join(" "), self.fingerprint.context.text()).to_lowercase();
         words.to_lowercase().split_whitespace().all(|word| all.contains(word))
     }
 
@@ -181,16 +181,20 @@ impl Description {
     pub(crate) fn places(&self, common: &HashSet<&str>) -> [String; 3] {
         let row = self.fingerprint.context.text();
         let telling: Vec<_> = row.split(' ').filter(|word| !common.contains(word)).collect();
-        let row =
-            if row.chars().count() > LONGEST_PLACE && !telling.is_empty() { telling.join(" ") } else { row };
-        [&row, &self.fingerprint.heading, &self.landmark].map(|place| clip(place, LONGEST_PLACE).into_owned())
+        let row = if row.chars().count() > MAX_PLACE_CHARS && !telling.is_empty() {
+            telling.join(" ")
+        } else {
+            row
+        };
+        [&row, &self.fingerprint.heading, &self.landmark]
+            .map(|place| clip(place, MAX_PLACE_CHARS).into_owned())
     }
 }
 
 fn landmark_of(node: Node<'_>, secrets: &Secrets) -> String {
     let found = node.ancestors().find_map(|around| {
         let role = Some(around.role()).filter(|role| LANDMARKS.contains(role))?;
-        let name = scrub_line(&around.name(), LONGEST_PLACE, secrets);
+        let name = scrub_line(&around.name(), MAX_PLACE_CHARS, secrets);
         if name.is_empty() { (role != "group").then(|| role.to_owned()) } else { Some(name) }
     });
     found.unwrap_or_default()
@@ -198,10 +202,10 @@ fn landmark_of(node: Node<'_>, secrets: &Secrets) -> String {
 
 /// The tags that carry meaning. Wrappers and positions are left out, since a redesign changes them.
 fn path_of(node: Node<'_>) -> String {
-    const TELLING: &[&str] =
+    const SEMANTIC_TAGS: &[&str] =
         &["header", "nav", "main", "aside", "footer", "form", "dialog", "table", "thead", "tfoot", "article"];
     let mut tags: Vec<_> =
-        node.ancestors().map(Node::tag).filter(|tag| TELLING.contains(tag)).take(4).collect();
+        node.ancestors().map(Node::tag).filter(|tag| SEMANTIC_TAGS.contains(tag)).take(4).collect();
     tags.reverse();
     tags.join(" > ")
 }

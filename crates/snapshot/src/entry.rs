@@ -11,9 +11,9 @@ use serde::Serialize;
 use crate::context::caption_of;
 use crate::guess::guess_name;
 
-const LONGEST_NAME: usize = 100;
-const LONGEST_VALUE: usize = 200;
-const LONGEST_LINK: usize = 150;
+const MAX_NAME_CHARS: usize = 100;
+const MAX_VALUE_CHARS: usize = 200;
+const MAX_LINK_CHARS: usize = 150;
 
 /// Something that can be operated, as the numbered list shows it.
 ///
@@ -117,10 +117,10 @@ impl Entry {
             reference: 0,
             role,
             name,
-            value: value.filter(|_| !hides_value).map(|value| scrub_line(&value, LONGEST_VALUE, secrets)),
+            value: value.filter(|_| !hides_value).map(|value| scrub_line(&value, MAX_VALUE_CHARS, secrets)),
             states,
             link: link
-                .map(|href| clip(&short_url(href, node.dom().url(), secrets), LONGEST_LINK).into_owned()),
+                .map(|href| clip(&short_url(href, node.dom().url(), secrets), MAX_LINK_CHARS).into_owned()),
             context: None,
             scroll: node.scroll().map(describe_scroll),
             selector: node.selector().map(|selector| secrets.mask(selector).into_owned()),
@@ -130,7 +130,7 @@ impl Entry {
     }
 
     /// Whether the model would learn nothing from `other` that it did not from this.
-    pub(crate) fn says_the_same(&self, other: &Self) -> bool {
+    pub(crate) fn reads_the_same(&self, other: &Self) -> bool {
         (&self.name, &self.value, &self.states, &self.scroll)
             == (&other.name, &other.value, &other.states, &other.scroll)
     }
@@ -201,7 +201,7 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
     let clean = |raw: String| {
         scrub_line(
             &raw.replace(|c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..), ""),
-            LONGEST_NAME,
+            MAX_NAME_CHARS,
             secrets,
         )
     };
@@ -210,7 +210,7 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
         || node.is_field()
         || matches!(role, "textbox" | "combobox" | "listbox" | "grid" | "tree");
     if name.is_empty() && !content_is_data {
-        name = clean(node.visible_text(LONGEST_NAME));
+        name = clean(node.visible_text(MAX_NAME_CHARS));
     }
     if name.is_empty() && !content_is_data {
         name = clean(
@@ -241,7 +241,7 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
     let value = match node.value().or(declared) {
         Some(value) => value.to_owned(),
         None if !node.is_field() && matches!(role, "textbox" | "searchbox" | "combobox") => {
-            node.visible_text(LONGEST_VALUE)
+            node.visible_text(MAX_VALUE_CHARS)
         }
         None => return None,
     };

@@ -66,7 +66,7 @@ impl Fingerprint {
     }
 
     /// Whether another element may be this one drawn again. That asks more than `still_holds`.
-    pub(crate) fn is_redrawn_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_rerendered_as(&self, other: &Self) -> bool {
         self.document == other.document
             && self.name == other.name
             && self.address == other.address
@@ -82,7 +82,7 @@ impl Fingerprint {
     }
 
     fn leads_where(&self, other: &Self) -> bool {
-        let fragment = |own: &Self| Some(own.link.as_ref()?.split_once('#')?.1.to_owned());
+        let fragment = |fingerprint: &Self| Some(fingerprint.link.as_ref()?.split_once('#')?.1.to_owned());
         self.link == other.link
             || (self.link_is_local && other.link_is_local && fragment(self) == fragment(other))
     }

@@ -83,19 +83,19 @@ const DIRECTIONS: &[&str] = &["up", "down", "prev", "previous", "next", "increme
 
 pub(crate) fn guess_name(control: Node<'_>) -> Option<String> {
     let inside = || control.descendants(|_| true).filter(|node| node.kind() == Kind::Element).take(12);
-    let own = |name| control.attribute(name).and_then(words_in);
+    let words_of = |name| control.attribute(name).and_then(words_in);
     if control.is_field() || control.tag() == "input" {
-        return own("name")
-            .or_else(|| own("id"))
-            .or_else(|| own("data-testid"))
-            .or_else(|| own("src"))
+        return words_of("name")
+            .or_else(|| words_of("id"))
+            .or_else(|| words_of("data-testid"))
+            .or_else(|| words_of("src"))
             .or_else(|| class_name(control));
     }
     let icon = || inside().find_map(icon_name).map(|icon| with_direction(icon, control));
     (control.scroll().is_none().then(icon).flatten())
-        .or_else(|| own("data-testid"))
-        .or_else(|| own("id"))
-        .or_else(|| own("name"))
+        .or_else(|| words_of("data-testid"))
+        .or_else(|| words_of("id"))
+        .or_else(|| words_of("name"))
         .or_else(|| inside().take(if control.scroll().is_some() { 1 } else { 4 }).find_map(class_name))
 }
 

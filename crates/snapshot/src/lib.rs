@@ -23,7 +23,6 @@
 //! # Ok::<(), pagehand_dom_reader::CollectorError>(())
 //! ```
 
-mod alike;
 mod changes;
 mod context;
 mod control;
@@ -34,6 +33,7 @@ mod guess;
 mod listing;
 mod locator;
 mod matching;
+mod name_index;
 mod picture;
 mod read_back;
 mod reference;
@@ -62,7 +62,7 @@ pub mod internal {
     pub use crate::matching::{Purpose, best_matches, best_option};
     pub use crate::picture::Picture;
     pub use crate::read_back::is_reformatting;
-    pub use crate::settle::{Busy, Pulse, Settle, Signal, Verdict};
+    pub use crate::settle::{Activity, Busy, Settle, Signal, Verdict};
 }
 
 #[cfg(doctest)]

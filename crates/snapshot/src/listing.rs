@@ -7,7 +7,7 @@ use pagehand_sanitize::{Draft, Untrusted};
 
 use crate::entry::Entry;
 
-const MOST_GAPS: usize = 12;
+const MAX_GAPS: usize = 12;
 
 /// What can be operated on a page: an open modal first, then the viewport, then the rest.
 ///
@@ -80,10 +80,10 @@ impl Listing {
                 None => gaps.push((gap, 1)),
             }
         }
-        let others: usize = gaps.iter().skip(MOST_GAPS).map(|(_, count)| count).sum();
+        let others: usize = gaps.iter().skip(MAX_GAPS).map(|(_, count)| count).sum();
         let gaps = gaps
             .iter()
-            .take(MOST_GAPS)
+            .take(MAX_GAPS)
             .map(|(gap, count)| if *count > 1 { format!("{gap} ×{count}") } else { gap.to_string() });
         let gaps = gaps.chain((others > 0).then(|| format!("[unread: {others} more frames or other parts]")));
         self.entries.iter().map(Entry::written).chain(gaps).collect::<Vec<_>>().join("\n")

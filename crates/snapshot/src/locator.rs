@@ -54,29 +54,32 @@ pub enum Located<'a> {
 }
 
 /// Words that make a control another one when they appear in its name or leave it.
-const GRAVE_WORDS: &str = "delete remove erase destroy wipe discard clear reset cancel all not no dont don undo pay buy purchase order send publish \
+const CONSEQUENTIAL_WORDS: &str = "delete remove erase destroy wipe discard clear reset cancel all not no dont don undo pay buy purchase order send publish \
      unsubscribe disable deactivate reject decline deny revoke close out logout";
-const MOST_CANDIDATES: usize = 5;
+const MAX_CANDIDATES: usize = 5;
 
 impl Locator {
     /// The context is recorded only where the name does not say which record is meant, so that a
     /// name can be made a parameter.
-    pub(crate) fn of(own: &Description, shares_name: bool) -> Self {
-        let row = own.fingerprint.context.lasting_text();
-        let acts_on_its_row =
-            family(own.entry.role) != "field" && !own.attributes.contains_key("href") && !own.in_dialog_row;
+    pub(crate) fn of(element: &Description, shares_name: bool) -> Self {
+        let row = element.fingerprint.context.stable_text();
+        let acts_on_its_row = family(element.entry.role) != "field"
+            && !element.attributes.contains_key("href")
+            && !element.in_dialog_row;
         let context = match (row.is_empty(), shares_name) {
             (false, _) if shares_name || acts_on_its_row => row,
-            (true, true) => own.entry.context.clone().unwrap_or_default().trim_end_matches('…').to_owned(),
+            (true, true) => {
+                element.entry.context.clone().unwrap_or_default().trim_end_matches('…').to_owned()
+            }
             _ => String::new(),
         };
         Self {
-            role: own.entry.role.to_owned(),
-            name: own.entry.name.clone(),
-            label: if own.label == own.entry.name { String::new() } else { own.label.clone() },
+            role: element.entry.role.to_owned(),
+            name: element.entry.name.clone(),
+            label: if element.label == element.entry.name { String::new() } else { element.label.clone() },
             context,
-            attributes: own.attributes.clone(),
-            path: own.path.clone(),
+            attributes: element.attributes.clone(),
+            path: element.path.clone(),
         }
     }
 
@@ -85,24 +88,28 @@ impl Locator {
     #[doc(hidden)]
     pub fn locate<'a>(&self, controls: &'a [Description]) -> Located<'a> {
         let wanted = words(&self.context);
-        let in_context = |own: &&Description| wanted.is_subset(&words(&surroundings(own)));
-        let candidates: Vec<_> =
-            controls.iter().filter(|own| own.is_shown && !own.entry.is("inert")).filter(in_context).collect();
-        let is_named = |own: &Description| own.entry.name.to_lowercase() == self.name.to_lowercase();
+        let in_context = |element: &&Description| wanted.is_subset(&words(&surroundings(element)));
+        let candidates: Vec<_> = controls
+            .iter()
+            .filter(|element| element.is_shown && !element.entry.is("inert"))
+            .filter(in_context)
+            .collect();
+        let is_named = |element: &Description| element.entry.name.to_lowercase() == self.name.to_lowercase();
         let exact = candidates
             .iter()
             .copied()
-            .filter(|own| is_named(own) && (self.role.is_empty() || own.entry.role == self.role));
+            .filter(|element| is_named(element) && (self.role.is_empty() || element.entry.role == self.role));
         match self.narrow(exact.collect()).as_slice() {
             [] => {}
             [one] => return Located::Found(one),
             several => return Located::Ambiguous(several.to_vec()),
         }
-        let akin: Vec<_> = candidates.into_iter().filter(|own| self.is_redesigned_as(own)).collect();
-        match akin.as_slice() {
+        let similar: Vec<_> =
+            candidates.into_iter().filter(|element| self.is_redesigned_as(element)).collect();
+        match similar.as_slice() {
             [] => Located::Missing(self.nearest(controls)),
             [one] => Located::Healed(one),
-            _ => Located::Ambiguous(akin),
+            _ => Located::Ambiguous(similar),
         }
     }
 
@@ -110,18 +117,19 @@ impl Locator {
     #[doc(hidden)]
     pub fn nearest<'a>(&self, controls: &'a [Description]) -> Vec<&'a Description> {
         let wanted = words(&format!("{} {} {}", self.name, self.label, self.context));
-        let likeness = |own: &Description| {
-            let attributes = own.attributes.values().cloned().collect::<Vec<_>>().join(" ");
+        let likeness = |element: &Description| {
+            let attributes = element.attributes.values().cloned().collect::<Vec<_>>().join(" ");
             let shared =
-                words(&format!("{} {attributes} {}", own.entry.name, own.fingerprint.context.text()))
+                words(&format!("{} {attributes} {}", element.entry.name, element.fingerprint.context.text()))
                     .intersection(&wanted)
                     .count();
-            let spelling = strsim::jaro_winkler(&own.entry.name.to_lowercase(), &self.name.to_lowercase());
-            shared as f64 + spelling + f64::from(u8::from(family(own.entry.role) == family(&self.role)))
+            let spelling =
+                strsim::jaro_winkler(&element.entry.name.to_lowercase(), &self.name.to_lowercase());
+            shared as f64 + spelling + f64::from(u8::from(family(element.entry.role) == family(&self.role)))
         };
-        let mut ranked: Vec<_> = controls.iter().map(|own| (likeness(own), own)).collect();
+        let mut ranked: Vec<_> = controls.iter().map(|element| (likeness(element), element)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.into_iter().take(MOST_CANDIDATES).map(|(_, own)| own).collect()
+        ranked.into_iter().take(MAX_CANDIDATES).map(|(_, element)| element).collect()
     }
 
     /// A locator that knows only some words, for finding what comes [`nearest`](Self::nearest) to them.
@@ -130,55 +138,61 @@ impl Locator {
     }
 
     /// Keeps those of several namesakes that the less durable facts agree with.
-    fn narrow<'a>(&self, mut namesakes: Vec<&'a Description>) -> Vec<&'a Description> {
+    fn narrow<'a>(&self, mut same_name_elements: Vec<&'a Description>) -> Vec<&'a Description> {
         let mut prefer = |agrees: &dyn Fn(&Description) -> bool| {
-            if namesakes.iter().any(|own| agrees(own)) {
-                namesakes.retain(|own| agrees(own));
+            if same_name_elements.iter().any(|element| agrees(element)) {
+                same_name_elements.retain(|element| agrees(element));
             }
         };
-        prefer(&|own| !self.label.is_empty() && own.label == self.label);
+        prefer(&|element| !self.label.is_empty() && element.label == self.label);
         // "Ana" is also in the row of "Ana Maria".
-        prefer(&|own| !self.context.is_empty() && own.fingerprint.context.lasting_text() == self.context);
+        prefer(&|element| {
+            !self.context.is_empty() && element.fingerprint.context.stable_text() == self.context
+        });
         for name in ["data-testid", "name", "href"] {
-            prefer(&|own| self.shares(name, own));
+            prefer(&|element| self.shares(name, element));
         }
         // Rows differ by their text, and never by where they stand.
         if self.context.is_empty() {
-            prefer(&|own| !self.path.is_empty() && own.path == self.path);
+            prefer(&|element| !self.path.is_empty() && element.path == self.path);
         }
-        namesakes
+        same_name_elements
     }
 
-    fn is_redesigned_as(&self, own: &Description) -> bool {
+    fn is_redesigned_as(&self, element: &Description) -> bool {
         let kind = family(&self.role);
-        let (old, new) = (words(&self.name), words(&own.entry.name));
-        if kind != family(own.entry.role) || old.symmetric_difference(&new).any(|word| is_grave(word)) {
+        let (old, new) = (words(&self.name), words(&element.entry.name));
+        if kind != family(element.entry.role)
+            || old.symmetric_difference(&new).any(|word| is_consequential(word))
+        {
             return false;
         }
-        let same_label =
-            [&self.name, &self.label].iter().any(|text| !text.is_empty() && words(text) == words(&own.label));
+        let same_label = [&self.name, &self.label]
+            .iter()
+            .any(|text| !text.is_empty() && words(text) == words(&element.label));
         (!old.is_empty() && old == new)
-            || (same_label && !own.label.is_empty())
-            || self.shares("data-testid", own)
-            || self.shares("href", own)
+            || (same_label && !element.label.is_empty())
+            || self.shares("data-testid", element)
+            || self.shares("href", element)
             // Radio buttons, and often checkboxes and buttons, share one `name`.
-            || (matches!(kind, "field") && self.shares("name", own))
+            || (matches!(kind, "field") && self.shares("name", element))
     }
 
-    fn shares(&self, attribute: &str, own: &Description) -> bool {
-        self.attributes.get(attribute).is_some_and(|value| own.attributes.get(attribute) == Some(value))
+    fn shares(&self, attribute: &str, element: &Description) -> bool {
+        self.attributes.get(attribute).is_some_and(|value| element.attributes.get(attribute) == Some(value))
     }
 }
 
-fn is_grave(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit()) || GRAVE_WORDS.split_whitespace().any(|grave| grave == word)
+fn is_consequential(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit())
+        || CONSEQUENTIAL_WORDS.split_whitespace().any(|grave| grave == word)
 }
 
 /// The row says which record it is. Only a control with no row goes by its heading or landmark.
-fn surroundings(own: &Description) -> String {
-    match own.fingerprint.context.text() {
-        row if row.is_empty() || own.in_dialog_row => {
-            format!("{row} {} {}", own.fingerprint.heading, own.landmark)
+fn surroundings(element: &Description) -> String {
+    match element.fingerprint.context.text() {
+        row if row.is_empty() || element.in_dialog_row => {
+            format!("{row} {} {}", element.fingerprint.heading, element.landmark)
         }
         row => row,
     }
@@ -212,8 +226,8 @@ mod tests {
         let mut refs = Refs::new();
         refs.issue(&page(then), &[]);
         match refs.locator(1).unwrap().locate(&page(now)) {
-            Located::Found(own) => format!("found {}", own.key.0),
-            Located::Healed(own) => format!("healed {}", own.key.0),
+            Located::Found(element) => format!("found {}", element.key.0),
+            Located::Healed(element) => format!("healed {}", element.key.0),
             Located::Ambiguous(all) => format!("ambiguous {}", all.len()),
             Located::Missing(_) => "missing".to_owned(),
         }

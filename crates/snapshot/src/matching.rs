@@ -51,23 +51,24 @@ pub fn best_matches<'a>(
     role: Option<&str>,
     purpose: Purpose,
 ) -> Vec<&'a Description> {
-    let of_role = found.iter().filter(|own| role.is_none_or(|role| has_role(own, role)));
+    let of_role = found.iter().filter(|element| role.is_none_or(|role| has_role(element, role)));
     let Some(text) = text.map(|text| fold(&strip_invisible(text))) else {
         let all: Vec<_> = of_role.collect();
-        let any_shown = all.iter().any(|own| own.is_shown);
-        return all.into_iter().filter(|own| own.is_shown || !any_shown).collect();
+        let any_shown = all.iter().any(|element| element.is_shown);
+        return all.into_iter().filter(|element| element.is_shown || !any_shown).collect();
     };
     let ranked: Vec<_> = of_role
-        .filter(|own| own.is_shown)
-        .filter_map(|own| {
+        .filter(|element| element.is_shown)
+        .filter_map(|element| {
             // What a scroller or an editor holds is content, and names nothing.
-            let content = (own.entry.scroll.is_none() && own.entry.role != "textbox").then_some(&own.text);
-            let fit = [&own.entry.name, &own.label, &own.placeholder]
+            let content =
+                (element.entry.scroll.is_none() && element.entry.role != "textbox").then_some(&element.text);
+            let fit = [&element.entry.name, &element.label, &element.placeholder]
                 .into_iter()
                 .chain(content)
-                .filter_map(|own| fit(own, &text))
+                .filter_map(|name| fit(name, &text))
                 .min()?;
-            let unsuited = !own.is_control || !purpose.suits(own.entry.role);
+            let unsuited = !element.is_control || !purpose.suits(element.entry.role);
             // Only a field can be filled, however well a heading beside it matches.
             let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Select);
             // An open combobox shares its name with its list.
@@ -75,28 +76,32 @@ pub fn best_matches<'a>(
                 (
                     useless,
                     fit > Fit::AnyCase,
-                    !own.is_control,
-                    own.entry.is("inert"),
+                    !element.is_control,
+                    element.entry.is("inert"),
                     fit,
                     unsuited,
-                    own.entry.role == "listbox",
+                    element.entry.role == "listbox",
                 ),
-                own,
+                element,
             ))
         })
         .collect();
     let best = ranked.iter().map(|(rank, _)| *rank).min();
     let equals: Vec<_> =
-        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, own)| own).collect();
+        ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, element)| element).collect();
     // A card matches through the link inside it, and the link is what was meant.
-    equals.iter().copied().filter(|own| !equals.iter().any(|other| other.inside.contains(&own.key))).collect()
+    equals
+        .iter()
+        .copied()
+        .filter(|element| !equals.iter().any(|other| other.inside.contains(&element.key)))
+        .collect()
 }
 
 /// The options that `wanted` means: by label, then by value, then by label in any case. Each option
 /// is its label and its value.
 pub fn best_option(options: &[(&str, &str)], wanted: &str) -> Vec<usize> {
     let label = fold(&strip_invisible(wanted));
-    let rank = |(own, value): &(&str, &str)| match fit(&fold(&strip_invisible(own)), &label) {
+    let rank = |(option, value): &(&str, &str)| match fit(&fold(&strip_invisible(option)), &label) {
         Some(Fit::Exact) => Some(0),
         _ if *value == wanted => Some(1),
         Some(Fit::AnyCase) => Some(2),
@@ -106,23 +111,24 @@ pub fn best_option(options: &[(&str, &str)], wanted: &str) -> Vec<usize> {
     (0..options.len()).filter(|&index| best.is_some() && rank(&options[index]) == best).collect()
 }
 
-fn has_role(own: &Description, role: &str) -> bool {
+fn has_role(element: &Description, role: &str) -> bool {
     let role = role.trim().to_ascii_lowercase();
-    own.entry.role == role || (role == "textbox" && own.entry.role == "searchbox")
+    element.entry.role == role || (role == "textbox" && element.entry.role == "searchbox")
 }
 
-fn fit(own: &str, wanted: &str) -> Option<Fit> {
-    if own == wanted {
+fn fit(text: &str, wanted: &str) -> Option<Fit> {
+    if text == wanted {
         return Some(Fit::Exact);
     }
-    let (own, wanted) = (own.to_lowercase(), wanted.to_lowercase());
+    let (text, wanted) = (text.to_lowercase(), wanted.to_lowercase());
     // A label's colon and asterisk are no part of what it says.
-    if own.trim_end_matches([':', '*', ' ']) == wanted.trim_end_matches([':', '*', ' ']) && !own.is_empty() {
+    if text.trim_end_matches([':', '*', ' ']) == wanted.trim_end_matches([':', '*', ' ']) && !text.is_empty()
+    {
         return Some(Fit::AnyCase);
     }
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let fits = own.match_indices(&wanted).filter_map(|(at, found)| {
-        let (before, after) = (&own[..at], &own[at + found.len()..]);
+    let fits = text.match_indices(&wanted).filter_map(|(at, found)| {
+        let (before, after) = (&text[..at], &text[at + found.len()..]);
         let digit = |c: char| c.is_ascii_digit();
         // "Order 70" is no part of "Order 700".
         if (before.ends_with(digit) && wanted.starts_with(digit))
@@ -145,7 +151,7 @@ mod tests {
     use crate::testing::{Control, page};
 
     fn keys(controls: &[Control<'_>], text: &str, purpose: Purpose) -> Vec<u64> {
-        best_matches(&page(controls), Some(text), None, purpose).iter().map(|own| own.key.0).collect()
+        best_matches(&page(controls), Some(text), None, purpose).iter().map(|element| element.key.0).collect()
     }
 
     #[test]

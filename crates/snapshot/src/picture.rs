@@ -9,7 +9,8 @@ use pagehand_sanitize::{Error, ErrorKind};
 
 const GREY: Rgb<u8> = Rgb([128, 128, 128]);
 const WHITE: Rgb<u8> = Rgb([255, 255, 255]);
-const INKS: [Rgb<u8>; 4] = [Rgb([200, 0, 60]), Rgb([0, 90, 200]), Rgb([0, 120, 60]), Rgb([140, 40, 180])];
+const MARK_COLOURS: [Rgb<u8>; 4] =
+    [Rgb([200, 0, 60]), Rgb([0, 90, 200]), Rgb([0, 120, 60]), Rgb([140, 40, 180])];
 /// The digits on a grid of 3 by 5, a bit for each dot.
 const DIGITS: [u16; 10] =
     [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71122, 0o75757, 0o75717];
@@ -63,7 +64,7 @@ impl Picture {
         {
             return;
         }
-        let ink = INKS[reference as usize % INKS.len()];
+        let ink = MARK_COLOURS[reference as usize % MARK_COLOURS.len()];
         for (x, y, width, height) in [
             (x, y, width, 1.0),
             (x, y + height - 1.0, width, 1.0),
@@ -85,11 +86,10 @@ impl Picture {
 
     /// Encodes it within a size and a number of bytes: as a PNG where that fits, and otherwise as a
     /// JPEG, made smaller until it does.
-    pub fn encode(&self, most_width: u32, most_height: u32, most_bytes: usize) -> Result<Image, Error> {
+    pub fn encode(&self, max_width: u32, max_height: u32, max_bytes: usize) -> Result<Image, Error> {
         let (width, height) = self.pixels.dimensions();
-        let mut scale = (f64::from(most_width) / f64::from(width))
-            .min(f64::from(most_height) / f64::from(height))
-            .min(1.0);
+        let mut scale =
+            (f64::from(max_width) / f64::from(width)).min(f64::from(max_height) / f64::from(height)).min(1.0);
         loop {
             let scaled = |side: u32| ((f64::from(side) * scale) as u32).max(1);
             let smaller =
@@ -102,17 +102,17 @@ impl Picture {
                 height: pixels.height(),
             };
             pixels.write_to(&mut Cursor::new(&mut image.bytes), ImageFormat::Png).map_err(unusable)?;
-            if image.bytes.len() > most_bytes {
+            if image.bytes.len() > max_bytes {
                 (image.bytes, image.media_type) = (Vec::new(), "image/jpeg");
                 JpegEncoder::new_with_quality(&mut image.bytes, 80).encode_image(pixels).map_err(unusable)?;
             }
-            if image.bytes.len() <= most_bytes {
+            if image.bytes.len() <= max_bytes {
                 return Ok(image);
             }
             if image.width.max(image.height) <= 8 {
                 return Err(Error::new(
                     ErrorKind::InvalidInput,
-                    format!("No picture fits in {most_bytes} bytes."),
+                    format!("No picture fits in {max_bytes} bytes."),
                 ));
             }
             scale *= 0.75;

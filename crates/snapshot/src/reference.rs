@@ -9,12 +9,12 @@ use pagehand_sanitize::internal::{bare_url, clip, scrub_line};
 use pagehand_sanitize::{Draft, Secrets, Untrusted};
 use serde::{Deserialize, Deserializer, Serialize};
 
-const LONGEST_TEXT: usize = 8000;
-const LONGEST_LABEL: usize = 200;
-const LONGEST_URL: usize = 500;
-const LONGEST_PATH: usize = 500;
+const MAX_TEXT_CHARS: usize = 8000;
+const MAX_LABEL_CHARS: usize = 200;
+const MAX_URL_CHARS: usize = 500;
+const MAX_PATH_CHARS: usize = 500;
 /// No coordinate is further from zero, in CSS pixels.
-const FURTHEST: f64 = 1_000_000.0;
+const MAX_COORDINATE: f64 = 1_000_000.0;
 const LANDMARKS: &[&str] = &[
     "alertdialog",
     "banner",
@@ -69,30 +69,30 @@ impl BrowserElementReference {
     /// the person could see without scrolling.
     #[doc(hidden)]
     pub fn new(whole: Node<'_>, in_view: Node<'_>, now: SystemTime, secrets: &Secrets) -> Self {
-        let line = |raw: &str, longest| scrub_line(raw, longest, secrets);
+        let line = |raw: &str, max_chars| scrub_line(raw, max_chars, secrets);
         let boundary = whole.gap(secrets).map(|gap| gap.reason().to_owned());
         let text_of = |node: Node<'_>| match boundary {
             Some(_) => String::new(),
-            None => line(&node.visible_text(LONGEST_TEXT), LONGEST_TEXT),
+            None => line(&node.visible_text(MAX_TEXT_CHARS), MAX_TEXT_CHARS),
         };
         let mut text = text_of(in_view);
         if text != text_of(whole) {
             const REST: &str = " [unread: text that was out of view]";
-            text = format!("{}{REST}", clip(&text, LONGEST_TEXT - REST.len())).trim_start().to_owned();
+            text = format!("{}{REST}", clip(&text, MAX_TEXT_CHARS - REST.len())).trim_start().to_owned();
         }
         let Rect { x, y, width, height } = whole.rect().unwrap_or_default();
         let [x, y, width, height] =
-            [x, y, width, height].map(|own| own.clamp(-FURTHEST, FURTHEST).round() as i32);
+            [x, y, width, height].map(|pixels| pixels.clamp(-MAX_COORDINATE, MAX_COORDINATE).round() as i32);
         Self {
             version: Self::VERSION,
-            title: line(whole.dom().title(), LONGEST_LABEL),
+            title: line(whole.dom().title(), MAX_LABEL_CHARS),
             url: address_of(whole.dom().url(), secrets),
             captured_at: format!("{:.0}", jiff::Timestamp::try_from(now).unwrap_or_default()),
             role: whole.role().to_owned(),
-            name: line(&whole.name(), LONGEST_LABEL),
+            name: line(&whole.name(), MAX_LABEL_CHARS),
             text,
             context: context_of(whole, secrets),
-            path: line(whole.selector().unwrap_or_default(), LONGEST_PATH),
+            path: line(whole.selector().unwrap_or_default(), MAX_PATH_CHARS),
             rect: Region { x, y, width, height },
             fingerprint: fingerprint_of(whole, secrets),
             boundary,
@@ -105,7 +105,8 @@ impl BrowserElementReference {
     #[must_use]
     #[doc(hidden)]
     pub fn with_screenshot(mut self, screenshot: Result<PathBuf, &str>) -> Self {
-        self.screenshot_omitted = screenshot.as_ref().err().map(|why| clip(why, LONGEST_LABEL).into_owned());
+        self.screenshot_omitted =
+            screenshot.as_ref().err().map(|why| clip(why, MAX_LABEL_CHARS).into_owned());
         self.screenshot = screenshot.ok();
         self
     }
@@ -188,14 +189,14 @@ impl BrowserElementReference {
     /// shortened first, and references that still do not fit are counted in a last line.
     #[doc(hidden)]
     pub fn lines(references: &[Self], room: usize) -> Untrusted {
-        let json = |own: &Self, longest: usize| {
-            let shortened = Self { text: clip(&own.text, longest).into_owned(), ..own.clone() };
+        let json = |reference: &Self, max_chars: usize| {
+            let shortened = Self { text: clip(&reference.text, max_chars).into_owned(), ..reference.clone() };
             serde_json::to_string(&shortened).unwrap_or_default()
         };
         let size = |lines: &[String]| lines.iter().map(|line| line.chars().count() + 1).sum::<usize>();
         let mut lines = Vec::new();
-        for longest in [LONGEST_TEXT, 6000, 4000, 3000, 2000, 1000, 500, 250, 100] {
-            lines = references.iter().map(|own| json(own, longest)).collect();
+        for max_chars in [MAX_TEXT_CHARS, 6000, 4000, 3000, 2000, 1000, 500, 250, 100] {
+            lines = references.iter().map(|reference| json(reference, max_chars)).collect();
             if size(&lines) <= room {
                 break;
             }
@@ -230,27 +231,27 @@ fn address_of(url: &str, secrets: &Secrets) -> String {
     if url.starts_with("data:") {
         return "data:".to_owned();
     }
-    clip(&bare_url(&secrets.mask(url)), LONGEST_URL).into_owned()
+    clip(&bare_url(&secrets.mask(url)), MAX_URL_CHARS).into_owned()
 }
 
 fn context_of(node: Node<'_>, secrets: &Secrets) -> String {
     let landmark = node.ancestors().find(|around| LANDMARKS.contains(&around.role()));
-    let landmark = landmark.map(|own| format!("{} {}", own.role(), own.name()));
-    let heading = node.heading().map(|heading| heading.visible_text(LONGEST_LABEL));
+    let landmark = landmark.map(|node| format!("{} {}", node.role(), node.name()));
+    let heading = node.heading().map(|heading| heading.visible_text(MAX_LABEL_CHARS));
     let parts = [landmark, heading]
         .into_iter()
         .flatten()
-        .map(|part| scrub_line(&part, LONGEST_LABEL / 2 - 2, secrets));
+        .map(|part| scrub_line(&part, MAX_LABEL_CHARS / 2 - 2, secrets));
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" > ")
 }
 
 /// FNV-1a, which is the same in every build, of what makes an element the one that it is.
 fn fingerprint_of(node: Node<'_>, secrets: &Secrets) -> String {
-    let text = |node: Node<'_>| scrub_line(&node.visible_text(LONGEST_TEXT), LONGEST_TEXT, secrets);
-    let link = std::iter::once(node).chain(node.ancestors()).find_map(|own| own.attribute("href"));
+    let text = |node: Node<'_>| scrub_line(&node.visible_text(MAX_TEXT_CHARS), MAX_TEXT_CHARS, secrets);
+    let link = std::iter::once(node).chain(node.ancestors()).find_map(|node| node.attribute("href"));
     let parts = [
         format!("{} {}", node.tag(), node.role()),
-        scrub_line(&node.name(), LONGEST_TEXT, secrets),
+        scrub_line(&node.name(), MAX_TEXT_CHARS, secrets),
         text(node),
         node.row().map(text).unwrap_or_default(),
         context_of(node, secrets),

@@ -6,14 +6,14 @@ use pagehand_dom_reader::Capture;
 use pagehand_dom_reader::internal::Key;
 use pagehand_sanitize::{REPLY_LIMIT, Secrets};
 
-use crate::alike::Alike;
 use crate::description::Description;
 use crate::entry::Entry;
 use crate::listing::Listing;
 use crate::locator::Locator;
+use crate::name_index::NameIndex;
 
 /// Past this many, the oldest refs go stale.
-const MOST_REFS: usize = 50_000;
+const MAX_REFS: usize = 50_000;
 
 /// The refs of one session. A ref stays with its element while that means the same, passes to the
 /// element's one identical re-rendering, and is never given to anything else.
@@ -52,37 +52,38 @@ impl Refs {
     /// of them are gone.
     #[doc(hidden)]
     pub fn predecessors(&self, found: &[Description]) -> Vec<Key> {
-        let present: HashSet<Key> = found.iter().map(|own| own.key).collect();
-        let new = Alike::among(found.iter().filter(|own| !self.by_key.contains_key(&own.key)));
+        let present: HashSet<Key> = found.iter().map(|element| element.key).collect();
+        let new = NameIndex::among(found.iter().filter(|element| !self.by_key.contains_key(&element.key)));
         let absent = self.records.values().filter(|record| !present.contains(&record.shown.key));
-        absent.filter(|record| record.heirs(&new).next().is_some()).map(|record| record.shown.key).collect()
+        absent
+            .filter(|record| record.successors(&new).next().is_some())
+            .map(|record| record.shown.key)
+            .collect()
     }
 
     /// Gives each element its ref, and says where those that share a name are.
     #[doc(hidden)]
     pub fn issue(&mut self, found: &[Description], gone: &[Key]) -> Vec<Entry> {
         self.pass_on(found, gone);
-        let alike = Alike::among(found);
+        let index = NameIndex::among(found);
         let mut places: HashMap<Key, [String; 3]> = HashMap::new();
-        alike.groups().for_each(|group| places.extend(telling_places(group)));
-        let entries = found.iter().map(|own| {
-            let record = self.record_for(own);
-            record.shares_name |= alike.named(&own.entry.name).len() > 1;
-            record.has_double |= alike
-                .to(own)
-                .iter()
-                .take(200)
-                .any(|other| other.key != own.key && own.fingerprint.is_redrawn_as(&other.fingerprint));
-            if record.shares_name || own.entry.name.is_empty() || own.entry.is("guessed") {
+        index.groups().for_each(|group| places.extend(distinguishing_places(group)));
+        let entries = found.iter().map(|element| {
+            let record = self.record_for(element);
+            record.shares_name |= index.named(&element.entry.name).len() > 1;
+            record.has_double |= index.candidates_for(element).iter().take(200).any(|other| {
+                other.key != element.key && element.fingerprint.is_rerendered_as(&other.fingerprint)
+            });
+            if record.shares_name || element.entry.name.is_empty() || element.entry.is("guessed") {
                 // A guess needs no place unless it has a twin or a row.
-                let depth = if record.shares_name || own.entry.name.is_empty() { 3 } else { 1 };
-                let places = places.remove(&own.key).unwrap_or_else(|| own.places(&HashSet::new()));
+                let depth = if record.shares_name || element.entry.name.is_empty() { 3 } else { 1 };
+                let places = places.remove(&element.key).unwrap_or_else(|| element.places(&HashSet::new()));
                 record.shown.entry.context = places.into_iter().take(depth).find(|place| !place.is_empty());
             }
             record.shown.entry.clone()
         });
         let entries = entries.collect();
-        while self.records.len() > MOST_REFS {
+        while self.records.len() > MAX_REFS {
             if let Some((oldest, record)) = self.records.pop_first() {
                 self.unbind(record.shown.key, oldest);
             }
@@ -94,8 +95,8 @@ impl Refs {
     #[doc(hidden)]
     pub fn issue_placed(&mut self, found: &[Description]) -> Vec<Entry> {
         let mut entries = self.issue(found, &[]);
-        for (entry, own) in entries.iter_mut().zip(found) {
-            let [row, ..] = own.places(&HashSet::new());
+        for (entry, element) in entries.iter_mut().zip(found) {
+            let [row, ..] = element.places(&HashSet::new());
             entry.context = Some(row).filter(|row| !row.is_empty()).or(entry.context.take());
         }
         entries
@@ -132,9 +133,9 @@ impl Refs {
     #[doc(hidden)]
     pub fn follow<'a>(&mut self, reference: u32, found: &'a [Description]) -> Option<&'a Description> {
         let record = self.records.get(&reference)?;
-        let heir = only(found.iter().filter(|own| record.may_become(own)))?;
-        self.rebind(reference, heir);
-        Some(heir)
+        let successor = only(found.iter().filter(|element| record.may_become(element)))?;
+        self.rebind(reference, successor);
+        Some(successor)
     }
 
     /// How to find a ref's element on another day.
@@ -154,45 +155,47 @@ impl Refs {
         if orphans.is_empty() {
             return;
         }
-        let new = Alike::among(found.iter().filter(|own| !self.by_key.contains_key(&own.key)));
+        let new = NameIndex::among(found.iter().filter(|element| !self.by_key.contains_key(&element.key)));
         for reference in orphans {
             let Some(record) = self.records.get(&reference) else { continue };
-            if let Some(heir) = only(record.heirs(&new).filter(|own| !self.by_key.contains_key(&own.key))) {
-                self.rebind(reference, heir);
+            if let Some(successor) =
+                only(record.successors(&new).filter(|element| !self.by_key.contains_key(&element.key)))
+            {
+                self.rebind(reference, successor);
             }
         }
     }
 
-    fn rebind(&mut self, reference: u32, heir: &Description) {
+    fn rebind(&mut self, reference: u32, successor: &Description) {
         let Some(record) = self.records.get_mut(&reference) else { return };
-        let old = std::mem::replace(&mut record.shown.key, heir.key);
-        record.shown.last_key = heir.last_key;
+        let old = std::mem::replace(&mut record.shown.key, successor.key);
+        record.shown.last_key = successor.last_key;
         self.unbind(old, reference);
-        self.by_key.entry(heir.key).or_default().insert(0, reference);
+        self.by_key.entry(successor.key).or_default().insert(0, reference);
     }
 
-    fn record_for(&mut self, own: &Description) -> &mut Record {
+    fn record_for(&mut self, element: &Description) -> &mut Record {
         let earlier = self
             .by_key
-            .get(&own.key)
-            .and_then(|refs| refs.iter().rev().copied().find(|&old| self.still_holds(old, own)));
+            .get(&element.key)
+            .and_then(|refs| refs.iter().rev().copied().find(|&old| self.still_holds(old, element)));
         let reference = earlier.unwrap_or_else(|| {
             self.last += 1;
             self.last
         });
-        let refs = self.by_key.entry(own.key).or_default();
+        let refs = self.by_key.entry(element.key).or_default();
         refs.retain(|&other| other != reference);
         refs.push(reference);
         let record = self.records.entry(reference).or_insert_with(|| Record {
-            shown: Description { text: String::new(), ..own.clone() },
+            shown: Description { text: String::new(), ..element.clone() },
             shares_name: false,
             has_double: false,
         });
         if record.shown.fingerprint.context.is_empty() {
-            record.shown.fingerprint.context = own.fingerprint.context.clone();
+            record.shown.fingerprint.context = element.fingerprint.context.clone();
         }
-        record.shown.entry = Entry { reference, ..own.entry.clone() };
-        record.shown.last_key = own.last_key;
+        record.shown.entry = Entry { reference, ..element.entry.clone() };
+        record.shown.last_key = element.last_key;
         record
     }
 
@@ -207,16 +210,16 @@ impl Refs {
 }
 
 impl Record {
-    fn heirs<'a>(&self, among: &Alike<'a>) -> impl Iterator<Item = &'a Description> {
-        let candidates = if self.has_double { &[] } else { among.to(&self.shown) };
-        candidates.iter().copied().filter(|own| self.may_become(own))
+    fn successors<'a>(&self, among: &NameIndex<'a>) -> impl Iterator<Item = &'a Description> {
+        let candidates = if self.has_double { &[] } else { among.candidates_for(&self.shown) };
+        candidates.iter().copied().filter(|element| self.may_become(element))
     }
 
     /// An element that already stood beside it is a twin, not a re-rendering.
     fn may_become(&self, other: &Description) -> bool {
         !self.has_double
             && other.key > self.shown.last_key
-            && self.shown.fingerprint.is_redrawn_as(&other.fingerprint)
+            && self.shown.fingerprint.is_rerendered_as(&other.fingerprint)
     }
 }
 
@@ -225,18 +228,18 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// The ways to say where each of some namesakes is, starting with the way that tells most of them apart.
-fn telling_places(group: &[&Description]) -> Vec<(Key, [String; 3])> {
+fn distinguishing_places(group: &[&Description]) -> Vec<(Key, [String; 3])> {
     if group.len() < 2 {
         return Vec::new();
     }
-    let rows: Vec<_> = group.iter().map(|own| own.fingerprint.context.text()).collect();
+    let rows: Vec<_> = group.iter().map(|element| element.fingerprint.context.text()).collect();
     let mut counts: HashMap<&str, usize> = HashMap::new();
     for word in rows.iter().flat_map(|row| row.split(' ').collect::<HashSet<_>>()) {
         *counts.entry(word).or_default() += 1;
     }
     let common =
         counts.into_iter().filter(|&(_, count)| count * 2 > group.len()).map(|(word, _)| word).collect();
-    let mut all: Vec<_> = group.iter().map(|own| (own.key, own.places(&common))).collect();
+    let mut all: Vec<_> = group.iter().map(|element| (element.key, element.places(&common))).collect();
     let distinct = |level: usize| {
         let chosen = all.iter().map(|(_, places)| places[level..].iter().find(|place| !place.is_empty()));
         chosen.collect::<HashSet<_>>().len()

@@ -11,29 +11,33 @@ use serde::Deserialize;
 
 /// What an action, or the page that it loads, may take before the reply goes out regardless.
 #[derive(Clone, Copy, Debug)]
-struct Patience {
+struct Limits {
     cap: Duration,
     /// A timer this long or longer is no part of the work, in milliseconds.
-    horizon: f64,
+    max_timer_ms: f64,
     /// How long changes with nothing else behind them may hold the reply.
     motion: Duration,
     /// After this many rounds, a request or a timer is a loop.
     rounds: u32,
 }
 
-const ACTION: Patience =
-    Patience { cap: Duration::from_secs(5), horizon: 1000.0, motion: Duration::from_secs(1), rounds: 3 };
-const LOAD: Patience =
-    Patience { cap: Duration::from_secs(4), horizon: 301.0, motion: Duration::from_millis(200), rounds: 2 };
+const ACTION: Limits =
+    Limits { cap: Duration::from_secs(5), max_timer_ms: 1000.0, motion: Duration::from_secs(1), rounds: 3 };
+const LOAD: Limits = Limits {
+    cap: Duration::from_secs(4),
+    max_timer_ms: 301.0,
+    motion: Duration::from_millis(200),
+    rounds: 2,
+};
 /// How long a document may take to parse.
 const PARSING: Duration = Duration::from_secs(10);
 /// A response that has begun and then says nothing for this long is a stream.
 const STREAM_SILENCE: Duration = Duration::from_secs(1);
 /// How long an announced navigation, pop-up or download may take to begin.
-const ANNOUNCEMENT: Duration = Duration::from_secs(2);
+const MAX_EXPECTATION: Duration = Duration::from_secs(2);
 /// How long a request made with no action behind it is remembered.
 const POLL_MEMORY: Duration = Duration::from_secs(15);
-const MOST_TRACKED: usize = 2000;
+const MAX_TRACKED: usize = 2000;
 
 /// Something that happened in the page.
 #[derive(Clone, Debug)]
@@ -48,11 +52,11 @@ pub enum Signal<'a> {
     /// The document has been parsed.
     Parsed,
     /// A navigation or a new window has been asked for, and may or may not come.
-    Announced,
+    Expected,
     /// What was announced has come as a new window or a move within the document.
-    Fulfilled,
+    ExpectationMet,
     /// A download is to be expected, unless it has begun: the browser tells of it in its own time.
-    DownloadAnnounced,
+    DownloadExpected,
     /// A download has begun.
     DownloadBegan,
     /// The page asked for data, a script, a style sheet or a frame's document.
@@ -71,7 +75,7 @@ pub enum Signal<'a> {
 /// What the page reports after drawing one frame and running its queued tasks.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[non_exhaustive]
-pub struct Pulse {
+pub struct Activity {
     /// Whether its markup or scroll position changed meanwhile, tickers aside, or its tasks never ran out.
     moved: bool,
     /// Milliseconds until the transitions that the action started are over.
@@ -92,7 +96,7 @@ struct Timer {
     habitual: bool,
 }
 
-impl Pulse {
+impl Activity {
     /// Adds what another frame reports.
     pub fn merge(&mut self, other: Self) {
         self.moved |= other.moved;
@@ -105,7 +109,7 @@ impl Pulse {
 /// What the driver should do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// Take the page's [`Pulse`].
+    /// Take the page's [`Activity`].
     Probe,
     /// Wait for the next signal, or until this time.
     Wait(Instant),
@@ -156,7 +160,7 @@ pub struct Settle {
     since: Instant,
     /// When something other than mere motion last held the reply.
     last_work: Instant,
-    announced: Option<Instant>,
+    expected_until: Option<Instant>,
     saw_download: bool,
     /// The action's own requests, each with the time at which its response last made progress.
     requests: HashMap<String, Option<Instant>>,
@@ -179,7 +183,7 @@ impl Settle {
             loaded: false,
             since: now,
             last_work: now,
-            announced: None,
+            expected_until: None,
             saw_download: false,
             requests,
             rounds,
@@ -202,7 +206,7 @@ impl Settle {
     }
 
     /// The same action goes on with more input, whose work gets its own time.
-    pub fn renew(&mut self, now: Instant) {
+    pub fn restart(&mut self, now: Instant) {
         (self.since, self.last_work, self.next) = (now, now, None);
         self.rounds.clear();
     }
@@ -217,9 +221,9 @@ impl Settle {
     pub fn handle(&mut self, signal: Signal<'_>, now: Instant) {
         match signal {
             Signal::NavigationStarted => {
-                (self.stage, self.announced, self.saw_download) = (Stage::Navigating, None, false)
+                (self.stage, self.expected_until, self.saw_download) = (Stage::Navigating, None, false)
             }
-            Signal::NavigationEnded => (self.stage, self.announced) = (Stage::Ready, None),
+            Signal::NavigationEnded => (self.stage, self.expected_until) = (Stage::Ready, None),
             Signal::Committed => {
                 *self =
                     Self { stage: Stage::Parsing(now), acting: self.acting, loaded: true, ..Self::new(now) }
@@ -228,12 +232,12 @@ impl Settle {
                 (self.stage, self.since) = (Stage::Ready, now)
             }
             Signal::Parsed => return,
-            Signal::DownloadAnnounced if self.saw_download => return,
-            Signal::Announced | Signal::DownloadAnnounced => self.announced = Some(now + ANNOUNCEMENT),
-            Signal::Fulfilled => self.announced = None,
-            Signal::DownloadBegan => (self.announced, self.saw_download) = (None, true),
+            Signal::DownloadExpected if self.saw_download => return,
+            Signal::Expected | Signal::DownloadExpected => self.expected_until = Some(now + MAX_EXPECTATION),
+            Signal::ExpectationMet => self.expected_until = None,
+            Signal::DownloadBegan => (self.expected_until, self.saw_download) = (None, true),
             Signal::RequestStarted { id, what } => {
-                if !self.is_work(signature(what), now) || self.requests.len() >= MOST_TRACKED {
+                if !self.is_work(signature(what), now) || self.requests.len() >= MAX_TRACKED {
                     return;
                 }
                 self.requests.insert(id.to_owned(), None);
@@ -248,16 +252,16 @@ impl Settle {
     }
 
     /// Takes note of the pulse that [`Verdict::Probe`] asked for.
-    pub fn feel(&mut self, pulse: &Pulse, now: Instant) {
-        if pulse.downloads {
-            self.handle(Signal::DownloadAnnounced, now);
+    pub fn observe(&mut self, activity: &Activity, now: Instant) {
+        if activity.downloads {
+            self.handle(Signal::DownloadExpected, now);
         }
-        let patience = self.patience();
-        let holds = |timer: &&Timer| {
-            timer.delay < patience.horizon && !timer.habitual && timer.rounds < patience.rounds
+        let limits = self.limits();
+        let is_awaited = |timer: &&Timer| {
+            timer.delay < limits.max_timer_ms && !timer.habitual && timer.rounds < limits.rounds
         };
-        let soonest = pulse.timers.iter().filter(holds).map(|timer| timer.remaining).reduce(f64::min);
-        let wait = soonest.or((pulse.animating > 0.0).then_some(pulse.animating));
+        let soonest = activity.timers.iter().filter(is_awaited).map(|timer| timer.remaining).reduce(f64::min);
+        let wait = soonest.or((activity.animating > 0.0).then_some(activity.animating));
         // Looking again soon notices a timer that was cancelled.
         let until = wait
             .map(|ms| now + Duration::try_from_secs_f64(ms.clamp(0.0, 100.0) / 1000.0).unwrap_or_default());
@@ -266,8 +270,8 @@ impl Settle {
         }
         self.next = match until {
             _ if self.disturbed => None,
-            None if !pulse.moved => Some(Verdict::Quiet),
-            _ if now >= self.last_work + patience.motion && until.is_none() => Some(self.restless()),
+            None if !activity.moved => Some(Verdict::Quiet),
+            _ if now >= self.last_work + limits.motion && until.is_none() => Some(self.verdict_on_motion()),
             until => until.map(Verdict::Wait),
         };
     }
@@ -280,11 +284,11 @@ impl Settle {
             Stage::Parsing(_) => return Verdict::Busy(Busy::Loading),
             Stage::Ready => {}
         }
-        if let Some(until) = self.announced.filter(|&until| now < until) {
+        if let Some(until) = self.expected_until.filter(|&until| now < until) {
             return Verdict::Wait(until);
         }
         self.requests.retain(|_, progress| progress.is_none_or(|last| now < last + STREAM_SILENCE));
-        let cap = self.since + self.patience().cap;
+        let cap = self.since + self.limits().cap;
         if !self.requests.is_empty() {
             let silence = self.requests.values().flatten().min().map_or(cap, |&last| last + STREAM_SILENCE);
             return if now < cap {
@@ -305,7 +309,7 @@ impl Settle {
     }
 
     /// What the page is doing, for a driver that can wait no longer.
-    pub fn doing(&self) -> Busy {
+    pub fn pending(&self) -> Busy {
         match self.stage {
             Stage::Ready if self.requests.is_empty() => Busy::Changing,
             Stage::Ready => Busy::Requests(self.requests.len()),
@@ -313,18 +317,18 @@ impl Settle {
         }
     }
 
-    fn patience(&self) -> Patience {
+    fn limits(&self) -> Limits {
         if self.loaded { LOAD } else { ACTION }
     }
 
     /// A page that moves from the moment it loads has a ticker, which is no unfinished work.
-    fn restless(&self) -> Verdict {
+    fn verdict_on_motion(&self) -> Verdict {
         if self.loaded { Verdict::Quiet } else { Verdict::Busy(Busy::Changing) }
     }
 
     /// Whether a request is the action's own, and not one more round of polling.
     fn is_work(&mut self, signature: u64, now: Instant) -> bool {
-        if self.polls.len() >= MOST_TRACKED || self.rounds.len() >= MOST_TRACKED {
+        if self.polls.len() >= MAX_TRACKED || self.rounds.len() >= MAX_TRACKED {
             self.polls.clear();
             self.rounds.clear();
         }

@@ -135,7 +135,7 @@ impl<'a> Converter<'a> {
         let style = Style::of(element, outer.style);
         let data = NodeData {
             display: style.display,
-            facts: style.own | fields::facts(element, outer.in_disabled_fieldset),
+            facts: style.element_facts | fields::facts(element, outer.in_disabled_fieldset),
             text: element.tag.clone(),
             attributes: self.attributes(element),
             ..NodeData::default()
@@ -205,7 +205,7 @@ impl<'a> Converter<'a> {
         if let Some(html) = element.attribute("srcdoc") {
             self.frames.push_back(Frame { node, html: html.into(), base: self.base.clone() });
         } else if !matches!(src, "" | "about:blank") {
-            let is_flat = element.says("width", "0") || element.says("height", "0");
+            let is_flat = element.has_keyword("width", "0") || element.has_keyword("height", "0");
             let facts = &mut self.dom.data_mut(node).facts;
             *facts |= if is_flat { Facts::FOREIGN_FRAME | Facts::ZERO_SIZE } else { Facts::FOREIGN_FRAME };
         }
@@ -227,7 +227,8 @@ impl<'a> Converter<'a> {
     }
 
     fn attributes(&self, element: &Element) -> Vec<(String, String)> {
-        let is_button = ["button", "image", "reset", "submit"].iter().any(|kind| element.says("type", kind));
+        let is_button =
+            ["button", "image", "reset", "submit"].iter().any(|kind| element.has_keyword("type", kind));
         let kept = element.attributes.iter().filter_map(|attribute| {
             let (name, value): (&str, &str) = (&attribute.name.local, &attribute.value);
             let value = match (name, element.tag.as_str()) {
@@ -285,8 +286,9 @@ fn slot_name(tree: &Tree, index: usize) -> &str {
 /// Whether the shadow root that a template declares is open, if it declares one.
 fn is_open(tree: &Tree, index: usize) -> Option<bool> {
     let template = tree.element(index).filter(|element| element.tag == "template")?;
-    let says = |mode| template.says("shadowrootmode", mode) || template.says("shadowroot", mode);
-    (says("open") || says("closed")).then(|| says("open"))
+    let has_keyword =
+        |mode| template.has_keyword("shadowrootmode", mode) || template.has_keyword("shadowroot", mode);
+    (has_keyword("open") || has_keyword("closed")).then(|| has_keyword("open"))
 }
 
 /// <https://dom.spec.whatwg.org/#valid-shadow-host-name>

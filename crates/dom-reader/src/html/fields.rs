@@ -14,7 +14,7 @@ pub(super) fn is_labelable(node: Node<'_>) -> bool {
 pub(super) fn facts(element: &Element, in_disabled_fieldset: bool) -> Facts {
     let tag = element.tag.as_str();
     let mut facts = Facts::empty();
-    let is_checkable = element.says("type", "checkbox") || element.says("type", "radio");
+    let is_checkable = element.has_keyword("type", "checkbox") || element.has_keyword("type", "radio");
     let is_checked = tag == "input" && is_checkable && element.has("checked");
     facts.set(Facts::CHECKED, is_checked || (tag == "option" && element.has("selected")));
     let can_disable =
@@ -25,10 +25,10 @@ pub(super) fn facts(element: &Element, in_disabled_fieldset: bool) -> Facts {
         after.is_some_and(|after| !after.trim_start_matches([':', ' ']).starts_with("none"))
     });
     let is_editable =
-        ["", "true", "plaintext-only"].iter().any(|state| element.says("contenteditable", state));
+        ["", "true", "plaintext-only"].iter().any(|state| element.has_keyword("contenteditable", state));
     facts.set(Facts::EDITABLE, is_editable);
     let takes_text = is_editable || matches!(tag, "input" | "textarea");
-    facts.set(Facts::WAS_PASSWORD, takes_text && (element.says("type", "password") || draws_dots));
+    facts.set(Facts::WAS_PASSWORD, takes_text && (element.has_keyword("type", "password") || draws_dots));
     facts
 }
 
@@ -51,8 +51,8 @@ fn chosen_labels(select: Node<'_>, tree: &Tree, index: usize) -> Vec<String> {
         chosen = chosen.pop().or_else(first).into_iter().collect();
     }
     let label = |(index, option): (usize, &Element)| {
-        let stated = option.attribute("label").filter(|label| !label.is_empty());
-        stated.map_or_else(|| fold(&tree.text_inside(index)), fold)
+        let non_blank = option.attribute("label").filter(|label| !label.is_empty());
+        non_blank.map_or_else(|| fold(&tree.text_inside(index)), fold)
     };
     chosen.into_iter().map(label).collect()
 }

@@ -11,7 +11,7 @@ const CASE: Facts = Facts::UPPERCASE.union(Facts::LOWERCASE);
 pub(super) struct Style {
     pub(super) display: Display,
     /// The facts of the element itself.
-    pub(super) own: Facts,
+    pub(super) element_facts: Facts,
     /// The facts of the text in it, which its children inherit.
     pub(super) text: Facts,
     /// It is a flex or grid container, whose children are blocks.
@@ -24,8 +24,8 @@ impl Style {
         if matches!(element.tag.as_str(), "listing" | "plaintext" | "pre" | "xmp") {
             style.text |= WHITE_SPACE;
         }
-        if element.says("hidden", "until-found") {
-            style.own |= Facts::SKIPS_CONTENT;
+        if element.has_keyword("hidden", "until-found") {
+            style.element_facts |= Facts::SKIPS_CONTENT;
         }
         let inline = element.attribute("style").unwrap_or_default().to_ascii_lowercase();
         let declarations = declarations(&inline);
@@ -34,7 +34,9 @@ impl Style {
         for (property, value) in presentation.chain(declarations.iter().copied()) {
             style.apply(property, value, parent);
         }
-        let last = |name: &str| declarations.iter().rfind(|(own, _)| *own == name).map(|&(_, value)| value);
+        let last = |name: &str| {
+            declarations.iter().rfind(|(property, _)| *property == name).map(|&(_, value)| value)
+        };
         let is_out_of_flow = matches!(last("position"), Some("absolute" | "fixed"))
             || matches!(last("float"), Some("left" | "right"));
         if never_shows(element) {
@@ -52,9 +54,9 @@ impl Style {
             && style.display != Display::Inline
             && last("overflow").is_some_and(|value| value != "visible")
         {
-            style.own |= Facts::ZERO_SIZE;
+            style.element_facts |= Facts::ZERO_SIZE;
         }
-        style.own |= style.text & Facts::INVISIBLE;
+        style.element_facts |= style.text & Facts::INVISIBLE;
         style
     }
 
@@ -71,7 +73,7 @@ impl Style {
             }
             ("visibility", "collapse" | "hidden") => inherit(Facts::INVISIBLE, Facts::INVISIBLE),
             ("visibility", _) => inherit(Facts::INVISIBLE, Facts::empty()),
-            ("opacity", _) => self.own.set(Facts::TRANSPARENT, is_zero(value)),
+            ("opacity", _) => self.element_facts.set(Facts::TRANSPARENT, is_zero(value)),
             ("color", _) => inherit(Facts::TRANSPARENT, only_if(is_clear(value), Facts::TRANSPARENT)),
             ("font-size", _) if is_zero(value) => inherit(Facts::ZERO_SIZE, Facts::ZERO_SIZE),
             ("font-size", _) if is_relative(value) => {}
@@ -80,7 +82,7 @@ impl Style {
             ("white-space", _) => inherit(WHITE_SPACE, only_if(value == "pre-line", Facts::KEEPS_BREAKS)),
             ("text-transform", "uppercase") => inherit(CASE, Facts::UPPERCASE),
             ("text-transform", _) => inherit(CASE, only_if(value == "lowercase", Facts::LOWERCASE)),
-            ("content-visibility", _) => self.own.set(Facts::SKIPS_CONTENT, value == "hidden"),
+            ("content-visibility", _) => self.element_facts.set(Facts::SKIPS_CONTENT, value == "hidden"),
             _ => {}
         }
     }
@@ -138,7 +140,7 @@ fn display(value: &str) -> Option<Display> {
 /// Whether it stays hidden whatever its `style` attribute says.
 fn never_shows(element: &Element) -> bool {
     match element.tag.as_str() {
-        "input" => element.says("type", "hidden"),
+        "input" => element.has_keyword("type", "hidden"),
         "noscript" | "script" | "style" | "template" => true,
         "a" | "foreignobject" | "g" | "svg" | "switch" | "text" | "textpath" | "tspan" | "use" => false,
         _ => element.is_svg,
@@ -147,7 +149,7 @@ fn never_shows(element: &Element) -> bool {
 
 #[rustfmt::skip]
 fn default_display(element: &Element) -> Display {
-    let is_hidden = element.has("hidden") && !element.says("hidden", "until-found") && !element.is_svg;
+    let is_hidden = element.has("hidden") && !element.has_keyword("hidden", "until-found") && !element.is_svg;
     match element.tag.as_str() {
         _ if is_hidden => Display::None,
         "dialog" if element.has("open") => Display::Block,

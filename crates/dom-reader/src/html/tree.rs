@@ -119,7 +119,10 @@ impl Tree {
 
 impl Element {
     pub(super) fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().find(|own| &*own.name.local == name).map(|own| &*own.value)
+        self.attributes
+            .iter()
+            .find(|candidate| &*candidate.name.local == name)
+            .map(|candidate| &*candidate.value)
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -127,7 +130,7 @@ impl Element {
     }
 
     /// Whether an attribute is this keyword, in any case.
-    pub(super) fn says(&self, name: &str, keyword: &str) -> bool {
+    pub(super) fn has_keyword(&self, name: &str, keyword: &str) -> bool {
         self.attribute(name).is_some_and(|value| value.trim().eq_ignore_ascii_case(keyword))
     }
 }
@@ -160,7 +163,7 @@ impl Sink<'_> {
         }
         let mut nodes = self.nodes.borrow_mut();
         let children = &nodes[parent].children;
-        let at = sibling.and_then(|sibling| children.iter().rposition(|&own| own == sibling));
+        let at = sibling.and_then(|sibling| children.iter().rposition(|&candidate| candidate == sibling));
         let at = at.unwrap_or(children.len());
         let previous = at.checked_sub(1).map(|before| children[before]);
         let index = match (child, previous.map(|previous| &mut nodes[previous].content)) {

@@ -19,8 +19,8 @@ use crate::visible::{Step, Walk};
 pub(super) fn render(root: Node<'_>, secrets: &Secrets) -> Markdown {
     let mut renderer = Renderer::new(root, secrets);
     if root.is_laid_out() {
-        match root.faint_ancestor() {
-            Some(cause) => renderer.faint(root, cause),
+        match root.unpainted_ancestor() {
+            Some(cause) => renderer.note_unpainted(root, cause),
             None => renderer.walk(),
         }
     }
@@ -101,8 +101,8 @@ impl<'a> Renderer<'a> {
         let mut walk = Walk::new(self.root);
         while let Some(step) = walk.next() {
             match step {
-                Step::Enter(node) if node.is_faint() => {
-                    self.faint(node, node);
+                Step::Enter(node) if node.is_unpainted() => {
+                    self.note_unpainted(node, node);
                     walk.skip_inside();
                 }
                 Step::Enter(node) if node.kind() == Kind::Text => self.text(node),
@@ -195,8 +195,8 @@ impl<'a> Renderer<'a> {
                 Break::Line
             }
             _ => {
-                if node.parts_words() {
-                    self.run.part();
+                if node.separates_words() {
+                    self.run.separate_words();
                     self.exits.push((node, Exit::Space));
                 }
                 return;
@@ -270,7 +270,7 @@ impl<'a> Renderer<'a> {
 
     fn leave(&mut self, node: Node<'a>, exit: Exit) {
         match exit {
-            Exit::Space => self.run.part(),
+            Exit::Space => self.run.separate_words(),
             Exit::Break(gap) => self.separate(gap),
             Exit::Container => {
                 self.separate(Break::Line);

@@ -88,7 +88,7 @@ impl Run {
     }
 
     /// Keeps the words on either side of a box's edge apart.
-    pub(super) fn part(&mut self) {
+    pub(super) fn separate_words(&mut self) {
         if self.spaces.is_empty() && !self.text.ends_with(['(', '“']) {
             self.space();
             self.is_edge = true;

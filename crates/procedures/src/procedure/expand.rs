@@ -4,29 +4,29 @@ use pagehand_sanitize::Error;
 use serde_json::Value;
 
 use crate::mistake::{excerpt, invalid};
-use crate::step::Place;
+use crate::step::StepPath;
 use crate::template::{self, Bindings, Syntax};
 
 /// Expands steps that have been shaped. Only the strings at the leaves change.
 pub(super) fn expand_steps(
     steps: &mut [Value],
     bindings: &mut Bindings<'_>,
-    parent: &Place,
+    parent: &StepPath,
 ) -> Result<(), Error> {
     for (index, step) in steps.iter_mut().enumerate() {
         let place = parent.child(index);
         if [&*step, &step["to"], &step["next"]].iter().any(|target| target.get("ref").is_some()) {
             let advice = "Use text or selector, or take the step from browser_history.";
-            return Err(
-                place.blame(invalid(format!("A ref lasts for one session, and cannot be stored. {advice}")))
-            );
+            return Err(place.locate_error(invalid(format!(
+                "A ref lasts for one session, and cannot be stored. {advice}"
+            ))));
         }
         let is_dialog = step["action"] == "dialog";
         for (key, value) in step.as_object_mut().into_iter().flatten() {
             match value {
                 Value::Array(inner) if key == "steps" => expand_steps(inner, bindings, &place)?,
                 _ => expand(key, value, !is_dialog && names_element(key), bindings)
-                    .map_err(|error| place.blame(error))?,
+                    .map_err(|error| place.locate_error(error))?,
             }
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use pagehand_sanitize::internal::host_of;
 use pagehand_sanitize::{Draft, Untrusted, parse_address};
 
-use crate::step::Place;
+use crate::step::StepPath;
 use crate::{Action, By, Target};
 
 /// One action for the driver to run.
@@ -19,7 +19,7 @@ pub struct Order {
 
 #[derive(Clone, Debug)]
 pub(super) struct Position {
-    pub(super) place: Place,
+    pub(super) place: StepPath,
     /// The round of each repeat around it, outermost first.
     pub(super) rounds: Vec<u32>,
     /// Whether this is a repeat's click on `next`.
@@ -45,18 +45,18 @@ impl Order {
     }
 
     /// What stands before the message of its failure.
-    pub(super) fn blame(&self) -> String {
+    pub(super) fn error_prefix(&self) -> String {
         let round = self.round().map(|round| format!("{round}: ")).unwrap_or_default();
-        let deed = if self.quotes_page() {
+        let summary = if self.quotes_page() {
             format!("{} on a recorded element", self.action.name())
         } else {
-            self.deed()
+            self.summary()
         };
-        format!("{} ({round}{deed}): ", self.position.place.label())
+        format!("{} ({round}{summary}): ", self.position.place.label())
     }
 
     /// The action and its target. It leaves out values, and all of a URL but the host.
-    pub(super) fn deed(&self) -> String {
+    pub(super) fn summary(&self) -> String {
         let mut words = vec![self.action.name().to_owned()];
         let arguments = self.action.arguments();
         words.extend(arguments.detail());
@@ -68,7 +68,7 @@ impl Order {
         words.join(" ")
     }
 
-    /// Whether [`Order::deed`] holds words that were recorded from a page.
+    /// Whether [`Order::summary`] holds words that were recorded from a page.
     pub(super) fn quotes_page(&self) -> bool {
         self.action.arguments().targets().iter().any(|target| matches!(target.by(), By::Locator(_)))
     }

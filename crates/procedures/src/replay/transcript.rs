@@ -131,9 +131,9 @@ impl Transcript {
 
     pub(super) fn add_failure(&mut self, order: &Order, error: Error) {
         self.add_line(order, ": failed");
-        let mut error = error.context(order.blame());
+        let mut error = error.context(order.error_prefix());
         if order.quotes_page() {
-            error = error.then("The step was:").quoting(Untrusted::assembled(order.deed()));
+            error = error.then("The step was:").quoting(Untrusted::assembled(order.summary()));
         }
         let advice = "The run stopped there, and the browser was left as it is. Finish by hand; \
                       to mend a stored procedure, call edit_procedure.";
@@ -141,7 +141,7 @@ impl Transcript {
     }
 
     pub(super) fn add_line(&mut self, order: &Order, outcome: &str) {
-        let (line, mut draft) = (format!("{}: {}{outcome}", order.label(), order.deed()), Draft::new());
+        let (line, mut draft) = (format!("{}: {}{outcome}", order.label(), order.summary()), Draft::new());
         match order.quotes_page() {
             true => draft.quote(Untrusted::assembled(line)),
             false => draft.say(line),

@@ -6,7 +6,7 @@ use pagehand_sanitize::Error;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Body, Place, Step, check_is_step};
+use super::{Body, Step, StepPath, check_is_step};
 use crate::action::{conform_arguments, take_action_name};
 use crate::loose::{self, Strings, typed};
 use crate::mistake::unknown;
@@ -47,19 +47,19 @@ pub(crate) fn parse_list(steps: Vec<Value>) -> Result<Vec<Step>, Error> {
     if steps.is_empty() {
         return Ok(Vec::new());
     }
-    build(shape_list(steps, Strings::Literal)?, &Place::default())
+    build(shape_list(steps, Strings::Literal)?, &StepPath::default())
 }
 
 /// Gives each step its one spelling: no aliases, blanks or JSON inside strings, and `action` first.
 pub(crate) fn shape_list(steps: Vec<Value>, strings: Strings) -> Result<Vec<Value>, Error> {
-    shape(steps, strings, &Place::default())
+    shape(steps, strings, &StepPath::default())
 }
 
-fn shape(steps: Vec<Value>, strings: Strings, parent: &Place) -> Result<Vec<Value>, Error> {
+fn shape(steps: Vec<Value>, strings: Strings, parent: &StepPath) -> Result<Vec<Value>, Error> {
     parent.check_list(steps.len())?;
     let shape_with_inside = |(index, step)| {
         let place = parent.child(index);
-        let mut step = shape_one(step, strings).map_err(|error| place.blame(error))?;
+        let mut step = shape_one(step, strings).map_err(|error| place.locate_error(error))?;
         if let Some(Value::Array(inner)) = step.get_mut("steps") {
             *inner = shape(std::mem::take(inner), strings, &place)?;
         }
@@ -80,18 +80,18 @@ fn shape_one(step: Value, strings: Strings) -> Result<Map<String, Value>, Error>
     Ok(step)
 }
 
-fn build(shaped: Vec<Value>, parent: &Place) -> Result<Vec<Step>, Error> {
+fn build(shaped: Vec<Value>, parent: &StepPath) -> Result<Vec<Step>, Error> {
     let build_one = |(index, step)| {
         let place = parent.child(index);
-        let blame = |error| place.blame(error);
+        let locate_error = |error| place.locate_error(error);
         let mut arguments = loose::object("A step", step)?;
         let optional = arguments.shift_remove("optional") == Some(Value::Bool(true));
         let body = match take_action_name(&mut arguments)?.as_str() {
             "repeat" => {
-                let Repeat { times, steps, next } = typed(arguments).map_err(blame)?;
+                let Repeat { times, steps, next } = typed(arguments).map_err(locate_error)?;
                 Body::Repeat { times, steps: build(steps, &place)?, next }
             }
-            name => Body::Act(Action::from_conformed(name, arguments).map_err(blame)?),
+            name => Body::Act(Action::from_conformed(name, arguments).map_err(locate_error)?),
         };
         Ok(Step { body, optional })
     };

@@ -60,7 +60,7 @@ impl Store for MemoryStore {
 
     fn record_run(&self, name: &str, failed: bool) -> Result<(), Error> {
         if let Some(stored) = self.lock().get_mut(name) {
-            stored.runs = (stored.runs + 1).min(Stored::MOST_RUNS);
+            stored.runs = (stored.runs + 1).min(Stored::MAX_RUNS);
             stored.last_run_failed = failed;
         }
         Ok(())

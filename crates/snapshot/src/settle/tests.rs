@@ -30,25 +30,25 @@ impl Tab {
         self
     }
 
-    /// The verdict once any probe has found `pulse`.
-    fn with(&mut self, pulse: Pulse) -> Verdict {
+    /// The verdict once any probe has found `activity`.
+    fn with(&mut self, activity: Activity) -> Verdict {
         if self.settle.verdict(self.now) == Verdict::Probe {
-            self.settle.feel(&pulse, self.now);
+            self.settle.observe(&activity, self.now);
         }
         self.settle.verdict(self.now)
     }
 
     fn calm(&mut self) -> Verdict {
-        self.with(Pulse::default())
+        self.with(Activity::default())
     }
 }
 
-fn timer(delay: f64, rounds: u32, habitual: bool) -> Pulse {
-    Pulse { timers: vec![Timer { delay, remaining: delay, rounds, habitual }], ..Pulse::default() }
+fn timer(delay: f64, rounds: u32, habitual: bool) -> Activity {
+    Activity { timers: vec![Timer { delay, remaining: delay, rounds, habitual }], ..Activity::default() }
 }
 
-fn moving() -> Pulse {
-    Pulse { moved: true, ..Pulse::default() }
+fn moving() -> Activity {
+    Activity { moved: true, ..Activity::default() }
 }
 
 #[test]
@@ -68,13 +68,13 @@ fn a_debounce_and_then_its_request_hold_the_reply() {
 #[test]
 fn a_download_holds_the_reply_until_it_begins_whichever_is_told_first() {
     let mut tab = Tab::acting();
-    tab.see(Signal::NavigationStarted).see(Signal::NavigationEnded).see(Signal::DownloadAnnounced);
+    tab.see(Signal::NavigationStarted).see(Signal::NavigationEnded).see(Signal::DownloadExpected);
     assert!(matches!(tab.after(1000).calm(), Verdict::Wait(_)));
     assert_eq!(tab.see(Signal::DownloadBegan).calm(), Verdict::Quiet);
-    assert_eq!(tab.see(Signal::DownloadAnnounced).calm(), Verdict::Quiet);
+    assert_eq!(tab.see(Signal::DownloadExpected).calm(), Verdict::Quiet);
 
     let mut tab = Tab::acting();
-    assert!(matches!(tab.with(Pulse { downloads: true, ..Pulse::default() }), Verdict::Wait(_)));
+    assert!(matches!(tab.with(Activity { downloads: true, ..Activity::default() }), Verdict::Wait(_)));
     assert_eq!(tab.after(2000).calm(), Verdict::Quiet);
 }
 
@@ -90,8 +90,8 @@ fn a_document_on_its_way_holds_an_action_that_joins_it() {
 
 #[test]
 fn long_habitual_and_looping_timers_do_not() {
-    for pulse in [timer(3000.0, 0, false), timer(200.0, 0, true), timer(200.0, 3, false)] {
-        assert_eq!(Tab::acting().with(pulse), Verdict::Quiet);
+    for activity in [timer(3000.0, 0, false), timer(200.0, 0, true), timer(200.0, 3, false)] {
+        assert_eq!(Tab::acting().with(activity), Verdict::Quiet);
     }
 }
 
@@ -136,7 +136,7 @@ fn a_pulse_taken_while_something_happened_is_taken_again() {
     let mut tab = Tab::acting();
     assert_eq!(tab.settle.verdict(tab.now), Verdict::Probe);
     tab.see(Signal::RequestStarted { id: "1", what: "GET /" }).see(Signal::RequestEnded("1"));
-    tab.settle.feel(&Pulse::default(), tab.now);
+    tab.settle.observe(&Activity::default(), tab.now);
     assert_eq!(tab.settle.verdict(tab.now), Verdict::Probe);
 }
 

@@ -48,8 +48,8 @@ fn a_field_in_a_frame_is_placed_in_the_top_page() {
 fn a_modal_comes_first_and_the_viewport_next() {
     let mut found =
         described("button* | \"C\" | OFFSCREEN\nbutton* | \"B\"\nbutton* | \"A\" | IN_MODAL | OFFSCREEN");
-    found.sort_by_key(|own| own.rank());
-    assert_eq!(found.iter().map(|own| own.entry().name()).collect::<String>(), "ABC");
+    found.sort_by_key(|element| element.rank());
+    assert_eq!(found.iter().map(|element| element.entry().name()).collect::<String>(), "ABC");
 }
 
 #[test]

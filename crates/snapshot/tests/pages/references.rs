@@ -10,7 +10,7 @@ const ALERT: &str = "main\n  h2 | \"Billing\"\n  div? | role=alert | aria-label=
 
 fn pick(whole: &str, in_view: &str) -> BrowserElementReference {
     let [whole, in_view] = [whole, in_view].map(capture);
-    let [whole, in_view] = [&whole, &in_view].map(|own| own.dom.subjects().next().unwrap());
+    let [whole, in_view] = [&whole, &in_view].map(|element| element.dom.subjects().next().unwrap());
     BrowserElementReference::new(whole, in_view, SystemTime::UNIX_EPOCH + Duration::from_secs(90), &secrets())
 }
 

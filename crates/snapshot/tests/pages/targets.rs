@@ -8,7 +8,10 @@ fn a_role_narrows_a_target_and_the_purpose_breaks_a_tie() {
     let found =
         described("input* | type=search | aria-label=Find\nbutton* | \"Find\"\nselect* | aria-label=Find");
     let roles = |text, role, purpose| {
-        best_matches(&found, text, role, purpose).iter().map(|own| own.entry().role()).collect::<Vec<_>>()
+        best_matches(&found, text, role, purpose)
+            .iter()
+            .map(|element| element.entry().role())
+            .collect::<Vec<_>>()
     };
     assert_eq!(roles(Some("Find"), None, Purpose::Any), ["searchbox", "button", "combobox"]);
     assert_eq!(roles(Some("Find"), None, Purpose::Select), ["combobox"]);

@@ -47,8 +47,8 @@ pub(super) struct CodeBlock {
 impl CodeBlock {
     pub(super) fn new(node: Node<'_>) -> Self {
         let inner = node.child_with_tag("code");
-        let around = inner.into_iter().chain([node]).chain(node.ancestors().take(2));
-        let mut classes = around.enumerate().flat_map(|(distance, node)| {
+        let ancestor = inner.into_iter().chain([node]).chain(node.ancestors().take(2));
+        let mut classes = ancestor.enumerate().flat_map(|(distance, node)| {
             let classes = node.attribute("class").unwrap_or_default().split_ascii_whitespace();
             classes.map(move |class| (class, distance <= usize::from(inner.is_some())))
         });

@@ -18,10 +18,10 @@ impl<'a> Renderer<'a> {
             return self.run.space();
         }
         if let Some(code) = &mut self.code {
-            return code.push(&node.drawn_text());
+            return code.push(&node.transformed_text());
         }
         let may_keep = !self.is_one_line() && !self.in_row;
-        self.run.text(&node.drawn_text(), self.style, |c| {
+        self.run.text(&node.transformed_text(), self.style, |c| {
             may_keep && node.is(if c == '\n' { Facts::KEEPS_BREAKS } else { Facts::KEEPS_SPACES })
         });
     }
@@ -62,12 +62,12 @@ impl<'a> Renderer<'a> {
     }
 
     /// Leaves a notice if `node` holds text, which `cause` makes transparent or of no size.
-    pub(super) fn faint(&mut self, node: Node<'a>, cause: Node<'a>) {
+    pub(super) fn note_unpainted(&mut self, node: Node<'a>, cause: Node<'a>) {
         let has_text = Walk::new(node).any(|step| {
-            matches!(step, Step::Enter(inner) if inner.is_inked_text() && !inner.text().trim().is_empty())
+            matches!(step, Step::Enter(inner) if inner.is_painted_text() && !inner.text().trim().is_empty())
         });
         if !has_text {
-            if !node.text().is_empty() || node.parts_words() {
+            if !node.text().is_empty() || node.separates_words() {
                 self.run.space();
             }
             return;
@@ -211,8 +211,8 @@ fn check_mark(node: Node<'_>) -> Option<&'static str> {
 
 /// Whether `fragment` names the link itself, or the heading or section just around it.
 fn is_own_id(link: Node<'_>, fragment: &str) -> bool {
-    let around = std::iter::once(link).chain(link.ancestors().take(3));
-    around.filter_map(|node| node.attribute("id")).any(|id| {
+    let ancestor = std::iter::once(link).chain(link.ancestors().take(3));
+    ancestor.filter_map(|node| node.attribute("id")).any(|id| {
         let decoded = || url::form_urlencoded::parse(fragment.as_bytes()).any(|(name, _)| name == id);
         id.strip_prefix("user-content-").unwrap_or(id) == fragment || decoded()
     })

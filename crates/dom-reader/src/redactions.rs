@@ -12,25 +12,25 @@ pub type FieldValue = (Key, String, bool);
 
 /// What is known of a session's fields. One that was ever sensitive stays so.
 #[derive(Debug, Default)]
-pub struct Clearance {
+pub struct Redactions {
     sensitive: HashSet<Key>,
     /// Once edited, a secret would no longer be known for one.
     held_secrets: HashSet<Key>,
 }
 
-impl Clearance {
+impl Redactions {
     /// Whether a field is known to be sensitive.
-    pub fn withholds(&self, field: Key) -> bool {
+    pub fn is_redacted(&self, field: Key) -> bool {
         self.sensitive.contains(&field)
     }
 
     /// Makes a field sensitive, and says whether that is new.
-    pub fn withhold(&mut self, field: Key) -> bool {
+    pub fn redact(&mut self, field: Key) -> bool {
         self.sensitive.insert(field)
     }
 
-    /// Undoes [`withhold`](Self::withhold).
-    pub fn release(&mut self, field: Key) {
+    /// Undoes [`redact`](Self::redact).
+    pub fn unredact(&mut self, field: Key) {
         self.sensitive.remove(&field);
     }
 
@@ -41,16 +41,16 @@ impl Clearance {
     }
 
     /// Marks a capture's sensitive fields, and gives those whose values may be asked for.
-    pub fn clear(&mut self, dom: &mut Dom) -> Vec<Key> {
+    pub fn readable_fields(&mut self, dom: &mut Dom) -> Vec<Key> {
         self.sensitive
             .extend(dom.nodes().filter_map(|node| node.key().filter(|_| node.sensitivity().is_some())));
-        dom.mark_sensitive(|key| self.withholds(key));
+        dom.mark_sensitive(|key| self.is_redacted(key));
         let filled = dom.nodes().filter(|node| node.is(Facts::FILLED)).filter_map(|node| node.key());
-        filled.filter(|&key| !self.withholds(key)).collect()
+        filled.filter(|&key| !self.is_redacted(key)).collect()
     }
 
     /// Puts values into a capture, but for a card number and for what is left of a secret.
-    pub fn admit(&mut self, dom: &mut Dom, values: Vec<FieldValue>, secrets: &Secrets) {
+    pub fn fill_in(&mut self, dom: &mut Dom, values: Vec<FieldValue>, secrets: &Secrets) {
         if let Some((_, cut, _)) = values.iter().find(|(.., is_cut)| *is_cut) {
             let limit = cut.encode_utf16().count();
             dom.declare(format!("the rest of any field's value that passes the limit of {limit} characters"));
@@ -79,18 +79,19 @@ mod tests {
 
     #[test]
     fn a_field_that_was_sensitive_is_never_asked_about_again() {
-        let mut clearance = Clearance::default();
-        let cleared = ["text", "password", "text"].map(|kind| clearance.clear(&mut field(kind)).len());
-        assert_eq!(cleared, [1, 0, 0]);
+        let mut redactions = Redactions::default();
+        let readable =
+            ["text", "password", "text"].map(|kind| redactions.readable_fields(&mut field(kind)).len());
+        assert_eq!(readable, [1, 0, 0]);
     }
 
     #[test]
     fn an_edited_secret_and_a_card_number_are_not_shown() {
-        let (mut clearance, mut secrets) = (Clearance::default(), Secrets::none());
+        let (mut redactions, mut secrets) = (Redactions::default(), Secrets::none());
         secrets.insert("pin", "tr0ub4dor", ["example.com"]).unwrap();
         let shown = ["plain", "4111 1111 1111 1111", "tr0ub4dor", "tr0ub4do"].map(|value| {
             let mut dom = field("text");
-            clearance.admit(&mut dom, vec![(Key(1), value.into(), false)], &secrets);
+            redactions.fill_in(&mut dom, vec![(Key(1), value.into(), false)], &secrets);
             Markdown::of(dom.root(), &secrets).to_string()
         });
         assert_eq!(shown, ["[plain]", "[filled]", "[$pin]", "[filled]"]);

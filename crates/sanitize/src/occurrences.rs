@@ -16,11 +16,11 @@ use crate::text::{fold, quoted, strip_invisible};
 const SHORT: usize = 4;
 
 /// The most bytes of white space that one space in a secret stands for, which keeps a search linear.
-const LONGEST_GAP: usize = 256;
+const MAX_GAP_BYTES: usize = 256;
 
 /// The echoes of one secret.
 #[derive(Clone)]
-pub(crate) struct Echoes {
+pub(crate) struct SecretMatcher {
     spellings: Vec<Spelling>,
     /// The bytes at which an echo can start.
     starts: [bool; 256],
@@ -34,7 +34,7 @@ struct Spelling {
     any_case: bool,
 }
 
-impl Echoes {
+impl SecretMatcher {
     pub(crate) fn of(value: &str) -> Self {
         let visible = strip_invisible(value);
         let is_short = visible.trim().chars().count() < SHORT;
@@ -80,7 +80,7 @@ impl Echoes {
             let candidates =
                 self.spellings.iter().filter(|spelling| spelling.may_start(text.as_bytes()[start]));
             let end = candidates.filter_map(|spelling| search.longest(spelling, text, start)).max();
-            let end = end.filter(|&end| !self.is_short || stands_alone(text, start..end));
+            let end = end.filter(|&end| !self.is_short || is_whole_word(text, start..end));
             found.extend(end.map(|end| start..end));
             at = end.unwrap_or(start + 1);
         }
@@ -120,9 +120,9 @@ impl Search {
         self.reached.clear();
         self.reached.push(start);
         for &wanted in &spelling.chars {
-            let gap_end = self.reached.last()? + LONGEST_GAP;
+            let gap_end = self.reached.last()? + MAX_GAP_BYTES;
             while let Some(at) = self.reached.pop() {
-                readings(&text[at..], &mut |c, length| {
+                decodings(&text[at..], &mut |c, length| {
                     if spelling.accepts(wanted, c) {
                         self.next.push(at + length);
                         // No blank has two readings, so a run of them is walked once.
@@ -142,7 +142,7 @@ impl Search {
 }
 
 /// Reports each character that the start of `text` can stand for, with its length there.
-fn readings(text: &str, report: &mut impl FnMut(char, usize)) {
+fn decodings(text: &str, report: &mut impl FnMut(char, usize)) {
     let Some(first) = text.chars().next() else { return };
     report(first, first.len_utf8());
     let mut offer =
@@ -163,8 +163,8 @@ fn readings(text: &str, report: &mut impl FnMut(char, usize)) {
 }
 
 fn character_reference(text: &str) -> Option<(char, usize)> {
-    const LONGEST: usize = "&CounterClockwiseContourIntegral;".len();
-    let length = text.bytes().take(LONGEST).position(|byte| byte == b';')? + 1;
+    const MAX_REFERENCE_BYTES: usize = "&CounterClockwiseContourIntegral;".len();
+    let length = text.bytes().take(MAX_REFERENCE_BYTES).position(|byte| byte == b';')? + 1;
     let c = match &text.as_bytes()[1..length - 1] {
         [b'#', b'x' | b'X', digits @ ..] => char::from_u32(hex(digits)?)?,
         [b'#', digits @ ..] => char::from_u32(str::from_utf8(digits).ok()?.parse().ok()?)?,
@@ -219,7 +219,7 @@ fn base64_spellings(value: &[u8]) -> Vec<String> {
 }
 
 /// Whether a match is not part of a longer word or number.
-fn stands_alone(text: &str, range: Range<usize>) -> bool {
+fn is_whole_word(text: &str, range: Range<usize>) -> bool {
     let joined_at = |at: usize| {
         let after_escape =
             at.checked_sub(3).is_some_and(|from| percent_byte(&text.as_bytes()[from..], 1).is_some());
