@@ -18,5 +18,6 @@ export default [
       ],
     },
   },
+  { files: ["testing/scripts/**"], languageOptions: { globals: globals.node } },
   { files: ["**/tests/**"], languageOptions: { globals: { hit: "readonly" } } },
 ];

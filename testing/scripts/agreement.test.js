@@ -1,0 +1,96 @@
+// The scripts and the pure Rust crates must agree on every name and number that passes between them.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ROLES, ROLE_SYNONYMS, parseRole } from "../../crates/dom-reader/collector/roles.js";
+import { SCRIPTS, constant, inRust, keysWritten, read } from "./sources.js";
+
+const WIRE = "dom-reader/src/wire.rs";
+const ROLE = "dom-reader/src/role.rs";
+const QUOTED = /"([\w-]+)"/g;
+
+const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+const variantsOf = (path, name) =>
+  inRust(path, new RegExp(`enum ${name} \\{.*?\\n\\}`, "s"), /^ {4}([A-Z]\w*)/gm).map(([variant]) =>
+    variant.toLowerCase(),
+  );
+
+test("both sides know the same roles and synonyms", () => {
+  assert.deepEqual([...ROLES], inRust(ROLE, /const ROLES.*?\];/s, QUOTED).flat());
+  const arms = inRust(ROLE, /fn known_role.*?\n\}/s, /(".*") => "(\w+)"/g);
+  const synonyms = arms.flatMap(([names, role]) => [...names.matchAll(QUOTED)].map(([, name]) => [name, role]));
+  assert.deepEqual(ROLE_SYNONYMS, new Map(synonyms));
+});
+
+test("a role attribute is read as Rust's tests expect", () => {
+  for (const [attribute, role] of JSON.parse(read("dom-reader/tests/reading/role-attributes.json")))
+    assert.equal(parseRole(attribute), role, JSON.stringify(attribute));
+  assert.equal(parseRole(null), "");
+});
+
+test("only roleOf reads the value of the role attribute", () => {
+  const readers = SCRIPTS.filter((path) => /, "role"\)|\("role"\)|\[role~?=/.test(read(path)));
+  assert.deepEqual(readers, ["dom-reader/collector/tree.js"]);
+});
+
+test("facts have the same bits", () => {
+  const bits = inRust("dom-reader/src/dom.rs", /struct Facts.*?\n\}/s, /const (\w+) = 1(?: << (\d+))?;/g);
+  assert.deepEqual(
+    constant("facts.js", "Fact"),
+    Object.fromEntries(bits.map(([name, shift = 0]) => [name, 1 << shift])),
+  );
+});
+
+test("kinds of node have the same numbers", () => {
+  const kinds = inRust(WIRE, /fn kind_of.*?\n\}/s, /(\d+) => Ok\(\(Kind::(\w+)/g);
+  const named = kinds.map(([code, name]) => [name.replace(/\B[A-Z]/g, "_$&").toUpperCase(), Number(code)]);
+  assert.deepEqual(constant("capture.js", "Kind"), Object.fromEntries(named));
+});
+
+test("each display has the number of its variant in Rust", () => {
+  const variants = inRust(WIRE, /(?<=const DISPLAYS.*=\s+)\[[^\]]*\]/, /(\w+)/g).flat();
+  const Display = constant("facts.js", "Display");
+  const named = variants.map((name, code) => [name.replace(/\B[A-Z]/g, "_$&").toUpperCase(), code]);
+  assert.deepEqual(Display, Object.fromEntries(named));
+});
+
+test("a saved page keeps the attributes that a capture does", () => {
+  const saved = inRust("dom-reader/src/html/convert.rs", /const KEPT_ATTRIBUTES.*?\];/s, QUOTED).flat();
+  // These two matter only to the list of controls and to picks, which need a live page.
+  assert.deepEqual(constant("facts.js", "ATTRIBUTES"), new Set([...saved, "controls", "data-sensitive"]));
+});
+
+test("the collector has each scope that Rust asks for, and no other", () => {
+  assert.deepEqual(Object.keys(constant("scopes.js", "scopes")), variantsOf("dom-reader/src/scope.rs", "Scope"));
+});
+
+test("the collector reads each field of a query for controls", () => {
+  const fields = inRust("dom-reader/src/scope.rs", /struct ControlQuery.*?\n\}/s, /pub (\w+):/g).flat();
+  const [, parameters] = /\{ (.*?) \}/.exec(String(constant("scopes.js", "scopes").controls));
+  assert.deepEqual(parameters.split(", "), fields);
+});
+
+test("the scripts write each key that Rust reads", () => {
+  const capture = ["dom-reader/collector/capture.js", "dom-reader/collector/scopes.js"];
+  const activity = ["browser/script/activity.js"];
+  for (const [path, name, scripts] of [
+    [WIRE, "Wire", capture],
+    [WIRE, "Delta", ["dom-reader/collector/changes.js"]],
+    ["dom-reader/src/dom.rs", "Scroll", ["dom-reader/collector/geometry.js"]],
+    ["snapshot/src/settle.rs", "Activity", activity],
+    ["snapshot/src/settle.rs", "Timer", activity],
+  ]) {
+    const written = new Set(scripts.flatMap((script) => [...keysWritten(script)]));
+    const fields = inRust(path, new RegExp(`struct ${name} \\{.*?\\n\\}`, "s"), /^ {4}(?:pub )?(\w+):/gm).flat();
+    assert.deepEqual(
+      fields.map(camelCase).filter((key) => !written.has(key)),
+      [],
+      name,
+    );
+  }
+});
+
+test("Rust knows each kind of error that a call throws", () => {
+  const thrown = SCRIPTS.flatMap((path) => [...read(path).matchAll(/new CallError\("(\w+)"/g)].map(([, kind]) => kind));
+  assert.deepEqual(new Set([...thrown, "fault"]), new Set(variantsOf(WIRE, "CollectorError")));
+});
