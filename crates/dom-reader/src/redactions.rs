@@ -57,7 +57,9 @@ impl Redactions {
         }
         dom.set_values(values.into_iter().filter_map(|(key, value, _)| {
             let holds_secret = secrets.mask(&value) != value;
-            self.held_secrets.extend(holds_secret.then_some(key));
+            if holds_secret {
+                self.held_secrets.insert(key);
+            }
             let may_show = self.held_secrets.contains(&key) == holds_secret && !holds_card_number(&value);
             may_show.then_some((key, value))
         }));

@@ -46,7 +46,7 @@ impl<'a> Node<'a> {
                         text.push(node.button_text().unwrap_or_default());
                     }
                 }
-                _ => {}
+                Step::Enter(_) | Step::Leave(_) => {}
             }
         }
         text.into_string()
@@ -61,7 +61,7 @@ impl<'a> Node<'a> {
                 match walk.next()? {
                     Step::Enter(node) if node.is_unpainted() => walk.skip_inside(),
                     Step::Enter(node) if !node.is(Facts::INVISIBLE) => return Some(node),
-                    _ => {}
+                    Step::Enter(_) | Step::Leave(_) => {}
                 }
             }
         })

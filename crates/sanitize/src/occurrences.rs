@@ -126,7 +126,9 @@ impl Search {
                     if spelling.accepts(wanted, c) {
                         self.next.push(at + length);
                         // No blank has two readings, so a run of them is walked once.
-                        self.reached.extend((wanted == ' ' && at < gap_end).then_some(at + length));
+                        if wanted == ' ' && at < gap_end {
+                            self.reached.push(at + length);
+                        }
                     }
                 });
             }
@@ -145,8 +147,11 @@ impl Search {
 fn decodings(text: &str, report: &mut impl FnMut(char, usize)) {
     let Some(first) = text.chars().next() else { return };
     report(first, first.len_utf8());
-    let mut offer =
-        |reading: Option<(char, usize)>| reading.into_iter().for_each(|(c, length)| report(c, length));
+    let mut offer = |reading: Option<(char, usize)>| {
+        if let Some((c, length)) = reading {
+            report(c, length);
+        }
+    };
     match first {
         '%' => {
             for times in 1..=3 {

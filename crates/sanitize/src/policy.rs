@@ -112,7 +112,7 @@ impl Policy {
             (_, Some(fence)) if !fence.contains(url) => Decision::Deny(outside(fence, url)),
             (Level::Trusted, _) => Decision::Allow,
             _ if self.allowed.contains(url) => Decision::Allow,
-            _ => Decision::Ask,
+            (Level::Standard | Level::Strict, _) => Decision::Ask,
         }
     }
 

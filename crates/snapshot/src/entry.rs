@@ -108,8 +108,12 @@ impl Entry {
         let value = value_of(node, role);
         let hides_value = node.sensitivity().is_some() || value.as_deref().is_some_and(holds_card_number);
         let mut states = states_of(node);
-        states.extend((hides_value && (value.is_some() || node.is(Facts::FILLED))).then_some("filled"));
-        states.extend(guessed.then_some("guessed"));
+        if hides_value && (value.is_some() || node.is(Facts::FILLED)) {
+            states.push("filled");
+        }
+        if guessed {
+            states.push("guessed");
+        }
         let link = node
             .attribute("href")
             .filter(|href| matches!(node.tag(), "a" | "area") && !href.starts_with("javascript:"));
@@ -143,16 +147,31 @@ impl Entry {
     pub(crate) fn written(&self) -> String {
         let mut line = self.head();
         let mut add = |words: fmt::Arguments<'_>| line.write_fmt(words).expect("a string takes any text");
-        self.value.iter().for_each(|value| add(format_args!(" value={}", quoted(value))));
-        self.states.iter().for_each(|state| add(format_args!(" {state}")));
-        self.scroll.iter().for_each(|scroll| add(format_args!(" scrollable {scroll}")));
-        self.link.iter().filter(|link| *link != "#").for_each(|link| add(format_args!(" -> {link}")));
-        let context = self.context.iter().filter(|context| **context != self.name);
-        context.for_each(|context| add(format_args!(" in {}", quoted(context))));
+        if let Some(value) = &self.value {
+            add(format_args!(" value={}", quoted(value)));
+        }
+        for state in &self.states {
+            add(format_args!(" {state}"));
+        }
+        if let Some(scroll) = &self.scroll {
+            add(format_args!(" scrollable {scroll}"));
+        }
+        if let Some(link) = &self.link
+            && link != "#"
+        {
+            add(format_args!(" -> {link}"));
+        }
+        if let Some(context) = &self.context
+            && *context != self.name
+        {
+            add(format_args!(" in {}", quoted(context)));
+        }
         if self.offscreen {
             add(format_args!(" offscreen"));
         }
-        self.selector.iter().for_each(|selector| add(format_args!(" selector={}", quoted(selector))));
+        if let Some(selector) = &self.selector {
+            add(format_args!(" selector={}", quoted(selector)));
+        }
         line
     }
 }

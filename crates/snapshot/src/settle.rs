@@ -243,7 +243,10 @@ impl Settle {
                 self.requests.insert(id.to_owned(), None);
             }
             Signal::RequestProgressed(id) => {
-                return self.requests.get_mut(id).into_iter().for_each(|last| *last = Some(now));
+                if let Some(last) = self.requests.get_mut(id) {
+                    *last = Some(now);
+                }
+                return;
             }
             Signal::RequestEnded(id) if self.requests.remove(id).is_some() => {}
             Signal::RequestEnded(_) => return,
@@ -313,7 +316,7 @@ impl Settle {
         match self.stage {
             Stage::Ready if self.requests.is_empty() => Busy::Changing,
             Stage::Ready => Busy::Requests(self.requests.len()),
-            _ => Busy::Loading,
+            Stage::Navigating | Stage::Parsing(_) => Busy::Loading,
         }
     }
 

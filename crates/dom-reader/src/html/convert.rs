@@ -28,14 +28,18 @@ pub(super) fn convert(html: &str, url: Option<&str>) -> Dom {
     let mut dom = Dom::new(address.as_ref().map(ToString::to_string).unwrap_or_default());
     dom.title =
         tree.all(0, "title").next().map(|(title, _)| fold(&tree.text_inside(title))).unwrap_or_default();
-    overrun.into_iter().for_each(|limit| dom.declare(limit));
+    if let Some(limit) = overrun {
+        dom.declare(limit);
+    }
 
     let mut frames = VecDeque::new();
     let base = Base::new(address).of(&tree);
     Converter::new(&mut dom, &tree, base, &mut frames).run(NodeId(0), Facts::empty());
     while let Some(Frame { node, html, base }) = frames.pop_front() {
         let (tree, overrun) = Tree::parse(&html, &budget);
-        overrun.into_iter().for_each(|limit| dom.declare(limit));
+        if let Some(limit) = overrun {
+            dom.declare(limit);
+        }
         let text = "about:srcdoc".into();
         let document =
             NodeData { kind: Kind::Document, display: Display::Block, text, ..NodeData::default() };

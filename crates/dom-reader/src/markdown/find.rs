@@ -158,7 +158,7 @@ impl<'a> Excerpt<'a> {
         }
         match kind {
             PassageKind::Heading(level) => self.section(index + 1, level),
-            _ => index + 1,
+            PassageKind::Prose | PassageKind::Code | PassageKind::HeaderRow | PassageKind::Row => index + 1,
         }
     }
 
@@ -170,7 +170,7 @@ impl<'a> Excerpt<'a> {
                 self.path.push((index, level));
             }
             PassageKind::HeaderRow => self.header_row = Some(index),
-            _ => {}
+            PassageKind::Prose | PassageKind::Code | PassageKind::Row => {}
         }
     }
 
@@ -204,7 +204,9 @@ impl<'a> Excerpt<'a> {
         self.append(index, |this| match passage.kind {
             _ if passage.bytes.len() <= most => this.copy_bytes(passage.bytes.clone()),
             PassageKind::HeaderRow => this.copy_bytes(passage.bytes.clone()),
-            _ => this.copy_windows(passage, this.hits[index]),
+            PassageKind::Heading(_) | PassageKind::Prose | PassageKind::Code | PassageKind::Row => {
+                this.copy_windows(passage, this.hits[index])
+            }
         });
     }
 

@@ -277,10 +277,18 @@ impl<'a> Renderer<'a> {
                 self.blocks.close();
             }
             Exit::List => drop(self.lists.pop()),
-            Exit::Item => self.lists.last_mut().into_iter().for_each(|list| list.open_items -= 1),
+            Exit::Item => {
+                if let Some(list) = self.lists.last_mut() {
+                    list.open_items -= 1;
+                }
+            }
             Exit::Heading => self.end_heading(),
             Exit::Table => self.table = None,
-            Exit::RowGroup => self.table.iter_mut().for_each(Table::end_row_group),
+            Exit::RowGroup => {
+                if let Some(table) = &mut self.table {
+                    table.end_row_group();
+                }
+            }
             Exit::Row => {
                 self.end_cell(None);
                 self.in_row = false;

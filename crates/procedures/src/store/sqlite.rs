@@ -238,7 +238,9 @@ fn create_private(path: &Path) -> io::Result<()> {
         file.mode(0o600);
     }
     let _creating = CREATING.lock().unwrap_or_else(PoisonError::into_inner);
-    path.parent().map_or(Ok(()), |parent| folder.recursive(true).create(parent))?;
+    if let Some(parent) = path.parent() {
+        folder.recursive(true).create(parent)?;
+    }
     match file.write(true).create_new(true).open(path).map(drop) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         made => made,
