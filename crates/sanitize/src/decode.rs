@@ -1,5 +1,7 @@
 //! Text files as people save them.
 
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::Error;
 
 /// Decodes UTF-8 or UTF-16 of either byte order, with or without a byte order mark.
@@ -8,38 +10,33 @@ use crate::Error;
 ///
 /// Anything else is invalid input. The message gives the offset of the first bad byte, and no content.
 pub fn decode_text(bytes: &[u8]) -> Result<String, Error> {
-    match bytes {
-        [0xef, 0xbb, 0xbf, ..] => utf8(bytes, 3),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(undecodable(0)),
-        [0xff, 0xfe, ..] => utf16(bytes, 2, u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(bytes, 2, u16::from_be_bytes),
-        // UTF-8 text has no zero bytes, while UTF-16 has one in each ASCII character.
-        _ if !bytes.contains(&0) => utf8(bytes, 0),
-        _ if zeros(bytes, 1) >= zeros(bytes, 0) => utf16(bytes, 0, u16::from_le_bytes),
-        _ => utf16(bytes, 0, u16::from_be_bytes),
+    // The mark of UTF-32 would otherwise pass for that of UTF-16.
+    if matches!(bytes, [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..]) {
+        return Err(undecodable(0));
     }
-}
-
-fn zeros(bytes: &[u8], parity: usize) -> usize {
-    bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count()
-}
-
-fn utf8(bytes: &[u8], start: usize) -> Result<String, Error> {
-    str::from_utf8(&bytes[start..])
-        .map(str::to_owned)
-        .map_err(|error| undecodable(start + error.valid_up_to()))
-}
-
-fn utf16(bytes: &[u8], start: usize, unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
-    let (pairs, odd) = bytes[start..].as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    let mut offset = start;
-    for c in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        let c = c.ok().filter(|&c| c != '\0').ok_or_else(|| undecodable(offset))?;
-        offset += 2 * c.len_utf16();
-        text.push(c);
+    let (encoding, start) = Encoding::for_bom(bytes).unwrap_or_else(|| (sniff(bytes), 0));
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let capacity = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(capacity.unwrap_or_default());
+    let (result, _) = decoder.decode_to_string_without_replacement(&bytes[start..], &mut text, true);
+    // A NUL in UTF-16 is the sign of a binary file, or of UTF-32 with no mark.
+    let nul = if encoding == UTF_8 { None } else { text.find('\0') };
+    if result == DecoderResult::InputEmpty && nul.is_none() {
+        return Ok(text);
     }
-    if odd.is_empty() { Ok(text) } else { Err(undecodable(offset)) }
+    let valid = &text[..nul.unwrap_or(text.len())];
+    Err(undecodable(start + if encoding == UTF_8 { valid.len() } else { 2 * valid.encode_utf16().count() }))
+}
+
+/// The encoding of text with no byte order mark. UTF-8 has no zero bytes, while UTF-16 has one in each ASCII
+/// character.
+fn sniff(bytes: &[u8]) -> &'static Encoding {
+    let zeros = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
+    match (zeros(0), zeros(1)) {
+        (0, 0) => UTF_8,
+        (even, odd) if odd >= even => UTF_16LE,
+        _ => UTF_16BE,
+    }
 }
 
 fn undecodable(offset: usize) -> Error {

@@ -76,6 +76,14 @@ fn files_decode_as_people_save_them() {
     }
     assert!(decode_text(b"caf\xe9").unwrap_err().message().contains("byte 3"));
     assert!(decode_text(b"\xff\xfea\0b").unwrap_err().message().contains("byte 4"));
+    for (bytes, offset) in [
+        (&b"\xef\xbb\xbfa\xff"[..], 4),
+        (b"\xff\xfe\0\0a\0\0\0", 0),
+        (b"a\0\0\0b\0\0\0", 2),
+        (b"\xfe\xff\xd8\x3d\xde\x00\xd8\x00\0a", 6),
+    ] {
+        assert!(decode_text(bytes).unwrap_err().message().contains(&format!("byte {offset})")), "{bytes:?}");
+    }
 }
 
 proptest! {
