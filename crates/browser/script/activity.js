@@ -18,8 +18,8 @@ let followedDownload = false;
 let drawsFrames = false;
 
 /**
- * Resolves once a frame has been drawn, or soon after if the page draws none. A page in view that drew the last
- * one is only late, and gets longer.
+ * Resolves once a frame has been drawn, or soon after if the page draws none. A visible page that drew the last
+ * frame gets a longer timeout, since it is only late.
  */
 export function nextFrame() {
   const timeout = drawsFrames && window === top && !document.hidden ? 1000 : 100;
@@ -63,7 +63,7 @@ function animationsIn(pages) {
 }
 
 /**
- * Talks to the script that notes the page's timers.
+ * Sends a message to `timers.js` in the page's world, and returns the timers that it reports.
  * @param {Document} page
  * @param {string} channel
  * @param {string} message

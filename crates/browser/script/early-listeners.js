@@ -1,5 +1,5 @@
-// Runs in our own world before any script of the page, so that its listeners are the first to hear
-// each event. They stop none until a pick gives them a keeper.
+// Runs in the isolated world before any script of the page, so that its listeners are the first to get
+// each event. They stop none until the picker sets `handler`.
 
 /** @typedef {{ handler: ((event: Event) => void) | null, listen: () => void, passwords: Set<Node> }} EarlyListeners */
 
@@ -28,6 +28,6 @@ export function installEarlyListeners() {
   listeners.listen();
   // `document.open()` removes every listener, and leaves observers.
   new MutationObserver(() => listeners.listen()).observe(document, { childList: true });
-  // An element's id could stand in for a name.
+  // The key is a symbol, because an element's id could clobber a named global.
   Object.assign(globalThis, { [Symbol.for("earlyListeners")]: listeners });
 }

@@ -160,7 +160,7 @@ function isVirtualized(editor) {
 }
 
 /**
- * Whether a field holds what it was given. What it does hold is sent only if Rust has cleared it.
+ * Whether a field holds what it was given. The content is sent only if Rust has judged it not sensitive.
  * @param {{ key: number, expected: string, cleared: boolean }} input
  */
 calls.readBack = ({ key, expected, cleared }) => {
@@ -208,7 +208,7 @@ let pendingValue = { position: "", restore() {} };
 
 /**
  * Puts a value into a field that cannot be typed into, without telling the page. An arrow key then
- * steps it away unheard and the opposite key steps it back, so that the browser itself fires one
+ * steps it away with its events suppressed, and the opposite key steps it back, so that the browser itself fires one
  * trusted `input` and `change` with the right value.
  * @param {{ key: number, value: string | null, options: number[] }} input
  * @returns {boolean} Whether the arrow keys step this field.
@@ -231,7 +231,7 @@ calls.place = ({ key, value, options }) => {
 };
 
 /**
- * Whether the key just pressed moved the value. If it did, the page will hear the way back.
+ * Whether the key just pressed moved the value. If it did, the page gets the events of the step back.
  * @param {number} key
  */
 calls.stepped = (key) => {
@@ -242,7 +242,7 @@ calls.stepped = (key) => {
 };
 
 /**
- * Tells the page of a placed value, where no key could.
+ * Dispatches synthetic `input` and `change` events for a value that no arrow key could step to.
  * @param {number} key
  */
 calls.announce = (key) => {
@@ -252,7 +252,7 @@ calls.announce = (key) => {
   element.dispatchEvent(new Event("change", { bubbles: true }));
 };
 
-/** @type {WeakSet<Element>} Options that showed before a list was opened, and so are another's. */
+/** @type {WeakSet<Element>} Options that showed before a list was opened, and so belong to another list. */
 let unrelatedOptions = new WeakSet();
 
 /**
@@ -282,7 +282,7 @@ function displayOf(list) {
 }
 
 /**
- * The options that an ARIA list shows now, and all that the page does.
+ * The visible options of the whole page (`all`), of an ARIA list (`owned`), and that it opened (`opened`).
  * @param {Element} list
  */
 function visibleOptions(list) {

@@ -20,7 +20,7 @@ const POINTER_EVENTS = [
 ];
 const KEY_EVENTS = ["keydown", "keypress", "keyup"];
 const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transform)/;
-/** A guard whose caller has gone lets go after this long, in milliseconds. */
+/** A guard that is never released removes its listeners after this long, in milliseconds. */
 const MAX_GUARD_MS = 3000;
 
 let guard = { verdict: "unseen", release() {} };
@@ -74,7 +74,7 @@ function isInTransition(element) {
 }
 
 /**
- * Guards a click, if the element has held still since it was aimed at.
+ * Guards a click, if the element has held still since its hit point was found.
  * @param {{ key: number, area: import("./hit-test.js").Area | null, exact: boolean }} input
  */
 calls.guardPointer = ({ key, area, exact }) => {
@@ -124,7 +124,7 @@ calls.guardKeys = (key) => {
 };
 
 /**
- * Keeps from the page the keys that step a field's value, and unless `heard`, what they change.
+ * Hides from the page the key events that step a field's value and, unless `heard`, the input events too.
  * @param {Element} element
  * @param {boolean} heard
  */

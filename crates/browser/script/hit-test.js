@@ -219,7 +219,7 @@ export function scrollTargetOf(element) {
 }
 
 /**
- * The whole of what is in the way: the dialog or the bar, not the word on it.
+ * The outermost dialog or positioned ancestor of `hit` that covers `element`, to name in an error.
  * @param {Element} hit
  * @param {Element} element
  */
@@ -275,7 +275,7 @@ function hasPositionedPseudoElement(element) {
 }
 
 /**
- * Carries a point from the viewport of a frame of another origin into ours.
+ * Maps a point from the viewport of a frame of another origin into that of this script's document.
  * @param {{ key: number, point: Point }} input
  */
 calls.lift = ({ key, point }) => {
@@ -291,7 +291,7 @@ calls.lift = ({ key, point }) => {
 };
 
 /**
- * The same, whatever lies over the frame.
+ * Like `calls.lift`, but with no hit test of the frame.
  * @param {{ key: number, point: Point }} input
  */
 calls.outward = ({ key, point }) => {

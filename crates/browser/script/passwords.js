@@ -9,7 +9,7 @@ const EARLY_LISTENERS = Symbol.for("earlyListeners");
 
 /** @returns {import("./early-listeners.js").EarlyListeners} */
 export function earlyListeners() {
-  // A tab's first blank page has none yet.
+  // A tab's initial blank page loaded before the listeners were registered.
   if (!(EARLY_LISTENERS in globalThis)) installEarlyListeners();
   return /** @type {any} */ (globalThis)[EARLY_LISTENERS];
 }

@@ -44,12 +44,12 @@ const MAX_TREE_PATH_LENGTH = 480;
 const MAX_LOOKALIKES = 100;
 
 export const picking = {
-  /** @type {Element | null} Our own, and no part of the page. */
+  /** @type {Element | null} The picker's overlay, which captures leave out. */
   shield: null,
 };
 
 /**
- * Does some work with closed shadow roots entered or not, whatever the host's reach.
+ * Runs `work` with closed shadow roots entered or not, overriding the host's setting.
  * @template T
  * @param {boolean} entersClosedRoots
  * @param {() => T} work
@@ -268,7 +268,7 @@ calls.framing = ({ key, margin }) => {
 };
 
 /**
- * What would show in a part of the viewport that must not, and the frames there that only the host can look into.
+ * Finds private content in a part of the viewport, and the cross-origin frames there that Rust must check.
  * @param {{ area: Bounds, wantsText: boolean }} input
  */
 calls.exposure = ({ area, wantsText }) =>

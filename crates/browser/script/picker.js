@@ -1,5 +1,5 @@
 // Lets a person point at elements. A shield over the viewport keeps the pointer out of every frame,
-// and the gate keeps the shield's events from the page.
+// and the early listeners keep the shield's events from the page.
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { boundsOf, frameTransformOf, toViewport } from "../../dom-reader/collector/geometry.js";
@@ -18,7 +18,7 @@ import { elementAt } from "./hit-test.js";
 import { earlyListeners } from "./passwords.js";
 import { pickTargetOf, picking, withClosedRoots } from "./picked.js";
 
-/** The gate stays shut this long after the last press, for the rest of a double click, in milliseconds. */
+/** Events stay blocked this long after the last press, for the rest of a double click, in milliseconds. */
 const DOUBLE_CLICK_MS = 350;
 const TOP_LAYER = ":modal,[popover]:not([popover=manual]):popover-open";
 const TOUCH_EVENTS = ["wheel", "touchstart", "touchmove", "touchend"];
@@ -70,7 +70,7 @@ class Picker {
     this.keepOnTop();
   }
 
-  /** Keeps the shield on top and the keys with it, whatever the page opens or rewrites. */
+  /** Keeps the shield in the top layer and the focus out of frames, whatever the page opens or rewrites. */
   keepOnTop() {
     // `document.open()` removes listeners.
     earlyListeners().listen();

@@ -23,7 +23,7 @@ import {
   tagOf,
 } from "../../dom-reader/collector/tree.js";
 
-/** A step leaves this much of the last view in sight. */
+/** The fraction of the view that one step scrolls. */
 const STEP = 0.85;
 
 /**
@@ -105,7 +105,7 @@ calls.scroll = ({ key, to }) => {
 calls.position = (key) => scrollOf(elementOf(key));
 
 /**
- * Those of some elements that a scroller holds.
+ * The keys among `keys` whose elements are inside the scroller.
  * @param {{ key: number, keys: number[] }} input
  */
 calls.inside = ({ key, keys: inner }) =>

@@ -48,7 +48,7 @@ export const calls = {
   },
 
   /**
-   * The values of fields that Rust has cleared, each with whether it is cut.
+   * The values of fields that Rust has judged not sensitive, each with whether it is truncated.
    * @param {number[]} cleared
    */
   values(cleared) {
@@ -60,7 +60,7 @@ export const calls = {
   },
 
   /**
-   * Those of these elements that have left the page.
+   * The keys among `known` whose elements have left the page.
    * @param {number[]} known
    */
   missing(known) {
@@ -117,7 +117,7 @@ export const calls = {
   },
 
   /**
-   * How many top elements the shadow roots that we can find have.
+   * Counts the top-level elements of all known shadow roots. CDP's count is higher if a closed root is unknown.
    * @param {number} expected If the roots found last time have this many, there are no others.
    */
   shadowTops(expected) {
@@ -148,7 +148,7 @@ export function start({ firstKey, entersClosedRoots, seesAllSheets = false }) {
       ).slice(0, 500),
     });
   return (name, input, ...nodes) => {
-    // The one answer that is a handle, for the host to pass on to the browser.
+    // Only this call returns an element and not JSON, for the host to pass on to the browser.
     if (name === "handle") return findElement(/** @type {number} */ (input));
     try {
       const value = calls[name](input, ...nodes);

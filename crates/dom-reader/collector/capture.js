@@ -61,9 +61,9 @@ import { isTicking, watch } from "./watch.js";
  * @property {number} index
  * @property {Element | null} element The element that styles its text.
  * @property {CSSStyleDeclaration | null} style
- * @property {number} visibility The fact, if `visibility` hides its text.
+ * @property {number} visibility `Fact.INVISIBLE` if `visibility` hides its text, or else 0.
  * @property {number} spaces The facts of its white space. Negative until some text needs them.
- * @property {number} letters The same for its letters.
+ * @property {number} letters The facts of its letters. Negative until some text needs them.
  * @property {import("./hints.js").Hints | null} hints
  * @property {boolean} whole Whether all that is rendered inside it is wanted.
  * @property {boolean} assigns Whether its children are a slot's assigned nodes.
@@ -78,7 +78,7 @@ const MAX_ROW_NODES = 120;
 const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
 const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
 
-/** From this many elements on, reading the style sheets costs less than it spares. */
+/** From this many elements on, reading the style sheets is cheaper than the style look-ups that it avoids. */
 const MANY_NODES = 300;
 /** @type {Parent} */
 const NO_PARENT = {
@@ -109,7 +109,7 @@ export class Capture {
     this.indexes = new Map();
     /** @type {NodeRecord[]} */
     this.records = [];
-    /** @type {Element[]} Elements that something else names. */
+    /** @type {Element[]} Elements whose labels `relate` has yet to record. */
     this.named = [];
     /** @type {string[]} */
     this.limits = [];
@@ -156,7 +156,7 @@ export class Capture {
   }
 
   /**
-   * Keeps the first nodes inside one.
+   * Keeps `root` and up to `budget` of the rendered nodes inside it.
    * @param {Node} root
    * @param {number} budget
    * @param {boolean} naming Whether they make up a name.
@@ -187,7 +187,7 @@ export class Capture {
   }
 
   /**
-   * Makes an element one of those that the capture is about, with all that says what it is.
+   * Adds an element to the capture's subjects, with its labels, its row and its heading.
    * @param {Element} element
    * @param {string} [selector]
    */
@@ -207,10 +207,10 @@ export class Capture {
     }
   }
 
-  /** The answer. */
+  /** Serializes the kept nodes. `Wire` in Rust reads the result. */
   finish() {
     this.write(document, { ...NO_PARENT, index: -1 });
-    // `relate` may find more.
+    // `relate` may append to `named` during the loop.
     for (let index = 0; index < this.named.length; index++) this.relate(this.named[index]);
     const subjects = [];
     for (const [element, about] of this.subjects) {
@@ -384,7 +384,7 @@ export class Capture {
   }
 
   /**
-   * Points an element at what names it, and writes those of them that the scope left out.
+   * Records an element's labels and `aria-labelledby` targets, and writes any that the scope left out.
    * @param {Element} element
    */
   relate(element) {

@@ -54,7 +54,7 @@ let before = null;
 /** @type {WeakSet<Node>} */
 let ticking = new WeakSet();
 
-/** @type {PageState | null} The page as the last action left it. */
+/** @type {PageState | null} The page's state after the last action, which `remember` may reuse. */
 let after = null;
 
 /**
@@ -76,7 +76,7 @@ export function remember({ stamp }) {
   activity.invalid = new WeakSet();
 }
 
-/** Lets go of what was remembered. */
+/** Drops the state that `remember` stored, and ends the action. */
 export function forget() {
   before = null;
   activity.acting = false;
@@ -199,7 +199,7 @@ export function changes({ viewport, stamp }) {
  */
 function changedControls(old, now, viewport) {
   const gone = [];
-  // What is only hidden has not been drawn again, however like it a new control is.
+  // A control that is merely hidden was not re-rendered, even if a new control looks the same.
   let hidden = 0;
   /** @type {Map<string, number>} */
   const unseen = new Map();
@@ -215,7 +215,7 @@ function changedControls(old, now, viewport) {
   const changed = now.controls.filter(({ element, tier }) => {
     const state = /** @type {string} */ (now.states.get(element));
     if (viewport && tier <= Tier.VIEWPORT && !wasInView.has(element)) return true;
-    // A re-rendering of what the host never saw is no news.
+    // A re-rendered control that was never sent to Rust is not a change.
     if (!old.states.has(element)) return !take(unseen, state);
     const row = knownRow(element);
     return (

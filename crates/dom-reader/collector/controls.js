@@ -46,19 +46,19 @@ export const LEAF_ROLES = new Set(
   "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option slider".split(" "),
 );
 const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treeitem".split(" "));
-/** Tags and roles of what takes the focus only to hand it round its items. */
+/** Tags and roles of composite widgets, which take the focus only to pass it to their items. */
 const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
 const LINK_WRAPPER_ROLES = new Set(["tab", "menuitem"]);
 /** The longest text that an entry's name shows whole. */
 const MAX_NAME_LENGTH = 100;
 export const CHECK_VISIBLE = { visibilityProperty: true };
 export const CHECK_PAINTED = { visibilityProperty: true, opacityProperty: true };
-/** The attributes that make a plain element more than that. */
+/** The attributes that can make a plain element a control, a dialog or inert. */
 const SEMANTIC_ATTRIBUTES = new Set(["role", "contenteditable", "tabindex", "draggable", "onclick", "inert", "usemap"]);
 
 /**
- * Whether an element has any of `SEMANTIC_ATTRIBUTES`. Most have none, and one question spares asking for each.
- * @param {string[]} names Those of its attributes.
+ * Whether an element has any of `SEMANTIC_ATTRIBUTES`. Most have none, so this saves reading each.
+ * @param {string[]} names The names of the element's attributes.
  */
 export function hasSemanticAttribute(names) {
   for (let index = 0; index < names.length; index++) if (SEMANTIC_ATTRIBUTES.has(names[index])) return true;
@@ -74,7 +74,7 @@ export const surveyed = {
 };
 
 /**
- * Whether a field only carries a widget's value into its form: neither keys nor eyes can reach it.
+ * Whether a field only carries a widget's value into its form: it is invisible and out of the tab order.
  * @param {Element} element
  * @param {string} tag
  */
@@ -88,7 +88,7 @@ export function isValueCarrier(element, tag) {
 }
 
 /**
- * Why an element is a control, as far as its style has no part in it.
+ * Why an element is a control, judging by everything but its computed style.
  * @param {Element} element
  * @param {string} tag
  * @param {string} role
@@ -162,7 +162,7 @@ export function hasPaintedText(element) {
 }
 
 /**
- * Whether an element with no box has its children rendered in its place.
+ * Whether an element has `display: contents` inside a rendered ancestor, so that its children show.
  * @param {Element} element
  */
 export function isDisplayContents(element) {
@@ -182,7 +182,7 @@ function isReadable(text) {
 }
 
 /**
- * Whether a control is more than the wrapper of another, or a parent that listens for its children.
+ * A filter that drops and unregisters a control that only wraps another, or only listens for its children.
  * @param {Control} control
  */
 export function keepUnlessRedundant(control) {

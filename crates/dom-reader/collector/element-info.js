@@ -1,4 +1,4 @@
-// What a survey can tell of one element, with as few questions as may be.
+// Classifies one element for the survey, with as few style look-ups as possible.
 
 import { hasArea } from "./boxes.js";
 import { Reason, awaitsImage } from "./controls.js";
@@ -11,7 +11,7 @@ import { styleOf } from "./tree.js";
  * What the children of a node inherit.
  * @typedef {object} Context
  * @property {boolean} pointer
- * @property {boolean} isStyleRead Whether `pointer` goes by their parent's style.
+ * @property {boolean} isStyleRead Whether `pointer` was read from the parent's computed style.
  * @property {boolean} paintsChildren Whether they show, unless a style of their own hides them.
  * @property {import("./hints.js").Hints | null} hints
  * @property {import("./controls.js").Control | null} owner
@@ -39,7 +39,7 @@ import { styleOf } from "./tree.js";
 const LIST_TAGS = new Set(["ul", "ol", "table", "tbody"]);
 const HAND_CURSORS = new Set(["pointer", "grab", "move", "col-resize", "row-resize", "zoom-in"]);
 
-/** What a tag alone says. Any other is `PLAIN`. */
+/** How the survey treats a tag. A tag that is not in `TAG_KINDS` is `PLAIN`. */
 export const TagKind = { PLAIN: 0, PHRASE: 1, SKIPPED: 2, HEADING: 3, GAP: 4, FOREIGN: 5, SPECIAL: 6 };
 /** @type {Map<string, number>} */
 export const TAG_KINDS = new Map();
@@ -52,7 +52,7 @@ for (const tag of "html body label dialog summary slot iframe frame audio progre
   TAG_KINDS.set(tag, TagKind.SPECIAL);
 
 /**
- * Whether style makes nothing more of an element that holds only text.
+ * Whether an element that holds only text neither has a hand cursor of its own nor may scroll.
  * @param {Element} element
  * @param {number} tagKind
  * @param {number} may
@@ -73,7 +73,7 @@ export function isItem(tag, parent) {
 }
 
 /**
- * What an element's style hands down to its children.
+ * The context that an element's children inherit from its style.
  * @param {ElementInfo} look
  * @param {Context} parent
  * @param {Context["hints"]} hints
@@ -105,7 +105,7 @@ export function styledReason({ tag, isStyleRead }, parent, pointer) {
 }
 
 /**
- * The room that an element takes up, or will once its picture has arrived.
+ * An element's bounds, or a box of one pixel if it has none yet because its image is loading.
  * @param {Element} element
  */
 export function expectedBoundsOf(element) {

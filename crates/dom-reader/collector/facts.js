@@ -106,7 +106,7 @@ export function isInClosedDetails(node) {
 }
 
 /**
- * Whether an element's children are worth a look.
+ * Whether an element's children are rendered as content, and are not data or fallback.
  * @param {Element} element
  * @param {string} tag
  */
@@ -193,7 +193,7 @@ function isPaintedWithoutFill(element, style) {
 }
 
 /**
- * Whether a closed host shows this text of its own, which only its box can tell.
+ * Whether a text child of a closed shadow host is assigned to a slot. Only its box can tell.
  * @param {Node} text
  */
 export function isSlottedText(text) {

@@ -54,7 +54,7 @@ export function ancestorFrames(node) {
 }
 
 /**
- * Moves a box from the viewport of a node's own document into ours.
+ * Moves a box from the viewport of a node's own document into that of this script's document.
  * @param {Box} box
  * @param {Node} node
  */
@@ -182,7 +182,7 @@ export function isScrollable(element, style) {
 }
 
 /**
- * The same, from what has already been asked of the element.
+ * Like `isScrollable`, from an `overflow` and a client size that were already read.
  * @param {Element} element
  * @param {string} overflow
  * @param {{ width: number, height: number }} room
@@ -215,7 +215,7 @@ export function scrollerOfPage(page) {
  */
 
 /**
- * What has an element's scroll offsets. In quirks mode it may be that no element has the viewport's.
+ * The object that holds an element's scroll offsets. In quirks mode it may be that no element has the viewport's.
  * @param {Element} element
  * @returns {Scrollable}
  */

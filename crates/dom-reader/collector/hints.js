@@ -1,8 +1,8 @@
 // Which styles an element cannot have, going by the page's style sheets. A look-up in an element's computed
 // style costs more than reading a whole rule, and most elements have none of the styles that we ask for.
 //
-// A hint only spares a question whose answer is certain. The rules are read anew in each call, since a script can
-// change one unseen. Wherever there is doubt, the element is asked.
+// A hint only skips a look-up whose result is certain. The rules are read anew in each call, since a script can
+// change one unseen. Wherever there is doubt, the computed style is read.
 
 import { subjectsOf } from "./subjects.js";
 import { attributeOf, hostInfo, matches, tagOf, withAutoClear } from "./tree.js";
@@ -101,7 +101,7 @@ export class Hints {
   /**
    * @param {Element} element
    * @param {string} tag
-   * @param {string[]} names Those of its attributes.
+   * @param {string[]} names The names of the element's attributes.
    */
   of(element, tag, names) {
     let may = (BUILT_IN.get(tag) ?? May.ANYTHING) | this.everywhere | (this.keyed.get(tag) ?? 0);
@@ -115,7 +115,7 @@ export class Hints {
   }
 
   /**
-   * A closer look at an element that has `GENERATE`, since asking for a pseudo-element's style is dear.
+   * Whether an element with `May.GENERATE` matches a rule for generated text. A pseudo-element's style is slow to read.
    * @param {Element} element
    */
   mayGenerate(element) {

@@ -1,4 +1,4 @@
-// Names for live nodes, kept on our side so that nothing is written to the page.
+// Numeric keys for live nodes, kept in the isolated world so that nothing is written to the page.
 
 import { isAttached } from "./tree.js";
 
@@ -11,7 +11,7 @@ const keyFinalizer = new FinalizationRegistry((/** @type {number} */ key) => nod
 /** Keys rise, so one above an earlier `last` names a node that had not been seen then. */
 export const keys = { last: 0 };
 
-/** An answer that the caller should handle, as opposed to a fault of this script. */
+/** An expected failure of a call, which Rust handles, as opposed to a bug in this script. */
 export class CallError extends Error {
   /**
    * @param {"gone" | "selector"} kind
@@ -24,7 +24,7 @@ export class CallError extends Error {
 }
 
 /**
- * Fixes a node's key without keeping the way back, which costs more.
+ * Assigns a node's key without the costlier map from the key back to the node.
  * @param {Node} node
  */
 export function reserveKey(node) {

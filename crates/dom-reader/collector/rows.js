@@ -122,7 +122,7 @@ function repeats(element, control) {
     const alike = inside.get(controlTag);
     if (!alike) continue;
     signature ||= signatureOf(control);
-    // Views and pop-ups that take turns are no records.
+    // A hidden sibling may be another view or pop-up, and not another record.
     if (isHidden && (!signature.trim() || /absolute|fixed/.test(styleOf(element).position))) continue;
     if (!signatures.has(controlTag)) signatures.set(controlTag, new Set(alike.map(signatureOf)));
     if (signatures.get(controlTag)?.has(signature)) return true;

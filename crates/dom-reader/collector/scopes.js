@@ -194,7 +194,7 @@ function mayBeNamed(controls, text, thorough) {
  * @param {string} text
  */
 function mayMention(controls, text) {
-  // Roles are Rust's to compute, so a word that is one rules nothing out.
+  // Rust computes implicit roles, so a word that names a role cannot rule a control out here.
   const roles = /^(button|link|textbox|searchbox|checkbox|radio|combobox|listbox|slider|spinbutton|clickable)$/;
   const words = wordsOf(text).filter((word) => !roles.test(word));
   /** @type {Map<Element | null, string>} */

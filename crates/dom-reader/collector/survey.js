@@ -209,7 +209,7 @@ export class Survey {
     const reason = reasonOf(element, tag, role, isSemantic);
     const root = shadowOf(element);
     const last = lastElementOf(element);
-    // Inside a link or a button, style tells nothing new.
+    // Inside a link or a button, computed style cannot make an element a control.
     const isInName = parent.owner?.isLeaf === true;
     const wantsText = this.gather > (isInName ? Gather.CONTENT : Gather.NOTHING);
 
@@ -273,7 +273,7 @@ export class Survey {
   }
 
   /**
-   * The setting inside a dialog or an inert element.
+   * The context for an element's children, updated if the element is a dialog or is inert.
    * @param {ElementInfo} look
    * @param {Context} context
    * @returns {Context}
@@ -292,7 +292,7 @@ export class Survey {
    * @param {ElementInfo} look
    * @param {Context} parent
    * @param {Context} context
-   * @returns {Context} That of its children.
+   * @returns {Context} The context for the element's children.
    */
   addIfControl({ element, tag, role, isSemantic, reason, isPainted, scrolls }, parent, context) {
     if ((tag === "body" || tag === "html") && reason < Reason.ROLE) reason = Reason.NONE;
@@ -306,7 +306,7 @@ export class Survey {
       control.isLeaf = tag === "a" || tag === "button" || LEAF_ROLES.has(role);
       if (context === parent) context = { ...parent };
       context.owner = control;
-      // The wrappers inside a name are passed over unasked.
+      // Wrappers inside a link or a button are skipped with no style look-up, so may be hidden.
       context.paintsChildren &&= !control.isLeaf;
     }
     if (tag === "img" && isSemantic) {
@@ -428,7 +428,7 @@ export class Survey {
       box,
     };
     for (let ancestor = owner; ancestor; ancestor = ancestor.owner) ancestor.inner++;
-    // Nobody has asked whether what lies between it and a link or a button scrolls.
+    // Wrappers between this control and an enclosing link or button were not measured, and may scroll.
     for (let ancestor = owner?.isLeaf ? element : null; ancestor && ancestor !== owner?.element;) {
       this.noteOffsets((ancestor = flatParentElement(ancestor)));
     }

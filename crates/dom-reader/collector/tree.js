@@ -1,4 +1,4 @@
-// Reading the page's tree. A form's fields shadow the form's own properties, even in an isolated
+// Accessors for the page's tree. A form's fields shadow the form's own properties, even in an isolated
 // world, so whatever may be asked of a form is asked through the prototype.
 
 import { parseRole } from "./roles.js";
@@ -75,7 +75,7 @@ export function styleOf(element) {
 }
 
 /**
- * Has a map emptied before the page can run again, so that nothing in it is ever stale.
+ * Schedules a cache to be cleared before the page can run again, so that nothing in it is ever stale.
  * @template {Map<unknown, unknown>} T
  * @param {T} map
  */
@@ -89,13 +89,13 @@ export const TEXT = 3;
 export const DOCUMENT = 9;
 export const FRAGMENT = 11;
 
-/** What the host has told us, since no script can find it out. */
+/** Facts that only CDP can find out. The host, which is the Rust side, passes them in through `calls`. */
 export const hostInfo = {
   /** @type {WeakMap<Element, ShadowRoot>} */
   closedRoots: new WeakMap(),
   hasClosedRoots: false,
   entersClosedRoots: false,
-  /** Whether there is a host that tells us these things at all. */
+  /** Whether a host supplies these facts at all. A plain web view does not. */
   informed: false,
   /** Whether the browser has no extension, whose style sheets no document lists. */
   seesAllSheets: false,
@@ -104,7 +104,7 @@ export const hostInfo = {
 };
 
 /**
- * The shadow root that may be entered.
+ * An element's open shadow root, or its closed one if the host allows entering those.
  * @param {Element} element
  */
 export function shadowOf(element) {

@@ -4,7 +4,7 @@ import { DOCUMENT, ELEMENT, FRAGMENT, parentOf, rootOf, shadowOf, typeOf } from 
 
 /** @typedef {{ count: number, last: number, period: number }} TickHistory */
 
-/** The slowest beat that counts as ticking, in milliseconds. */
+/** The longest interval between changes that counts as ticking, in milliseconds. */
 const MAX_TICK_PERIOD_MS = 5000;
 
 /** @type {WeakSet<Node>} */
@@ -25,7 +25,7 @@ export const activity = {
   invalid: new WeakSet(),
   /** Rises with every change, and with all that the host tells us. */
   revision: 0,
-  /** @type {Set<ShadowRoot>} Those that changed during the action, since a document lists no animation in them. */
+  /** @type {Set<ShadowRoot>} Shadow roots that changed during the action. `document.getAnimations()` omits theirs. */
   shadowRoots: new Set(),
 };
 
@@ -85,7 +85,7 @@ function noteChanges(records) {
 }
 
 /**
- * Whether an element has changed more than once with no action behind it, and has kept its beat.
+ * Whether an element has changed more than once with no action behind it, and still does at the same interval.
  * @param {Node} element
  * @param {number} now
  */

@@ -49,7 +49,7 @@ pub struct Node<'a> {
     pub(crate) id: NodeId,
 }
 
-/// What sort of node one is.
+/// The type of a [`Node`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
@@ -88,7 +88,7 @@ bitflags! {
     pub struct Facts: u32 {
         /// `visibility` hides this node. Its children say so for themselves.
         const INVISIBLE = 1;
-        /// An element has no opacity, which hides its subtree; or text has no ink.
+        /// An element has no opacity, which hides its subtree; or text has a transparent fill.
         const TRANSPARENT = 1 << 1;
         /// An element clips or scales its subtree to nothing; or text has no font size.
         const ZERO_SIZE = 1 << 2;
@@ -114,23 +114,23 @@ bitflags! {
         const CHECKED = 1 << 12;
         /// A checkbox is indeterminate.
         const MIXED = 1 << 13;
-        /// It matches `:disabled`.
+        /// The node matches `:disabled`.
         const DISABLED = 1 << 14;
         /// A field holds a value.
         const FILLED = 1 << 15;
         /// A field was of type `password`, or drew its text as dots, at some time.
         const WAS_PASSWORD = 1 << 16;
-        /// It is an editing host.
+        /// The node is an editing host.
         const EDITABLE = 1 << 17;
-        /// It has the keyboard focus.
+        /// The node has the keyboard focus.
         const FOCUSED = 1 << 18;
         /// A person can operate it. Known for subjects only.
         const CONTROL = 1 << 19;
-        /// It lies outside the viewport. Known for subjects only.
+        /// The node lies outside the viewport. Known for subjects only.
         const OFFSCREEN = 1 << 20;
-        /// It is inert, or behind a modal dialog. Known for subjects only.
+        /// The node is inert, or behind a modal dialog. Known for subjects only.
         const INERT = 1 << 21;
-        /// It is inside the open modal dialog. Known for subjects only.
+        /// The node is inside the open modal dialog. Known for subjects only.
         const IN_MODAL = 1 << 22;
         /// An element's content keeps changing with no action behind it.
         const TICKING = 1 << 23;
@@ -144,9 +144,9 @@ pub struct Rect {
     pub x: f64,
     /// The top edge.
     pub y: f64,
-    /// The width.
+    /// The box's width.
     pub width: f64,
-    /// The height.
+    /// The box's height.
     pub height: f64,
 }
 
@@ -187,7 +187,7 @@ pub(crate) struct NodeData {
     pub(crate) rare: Option<Box<RareData>>,
 }
 
-/// What few nodes have.
+/// The data that few nodes have, boxed to keep `NodeData` small.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RareData {
     /// A slot's assigned nodes.
@@ -201,7 +201,7 @@ pub(crate) struct RareData {
     pub(crate) rect: Option<Rect>,
     pub(crate) scroll: Option<Scroll>,
     pub(crate) selector: Option<String>,
-    /// The value of a field that was cleared as not sensitive. A `<select>` has the labels of its
+    /// The value of a field that was judged not sensitive. A `<select>` has the labels of its
     /// chosen options; its options are not in the capture unless it is a list box.
     pub(crate) value: Option<String>,
 }
@@ -234,7 +234,7 @@ impl Dom {
         self.subjects.iter().map(|&id| self.node(id))
     }
 
-    /// What the source of this page could not read or check, such as a limit that it reached.
+    /// What the source of this page could not read or check, such as a limit that was reached.
     #[doc(hidden)]
     pub fn limits(&self) -> &[String] {
         &self.limits
@@ -285,13 +285,13 @@ impl Dom {
 }
 
 impl<'a> Node<'a> {
-    /// The page that it belongs to.
+    /// The page that the node belongs to.
     #[doc(hidden)]
     pub fn dom(self) -> &'a Dom {
         self.dom
     }
 
-    /// What sort of node it is.
+    /// The node's type.
     pub fn kind(self) -> Kind {
         self.data().kind
     }
@@ -324,7 +324,7 @@ impl<'a> Node<'a> {
         self.data().key
     }
 
-    /// A field's value, if the field was cleared as not sensitive.
+    /// A field's value, if the field was judged not sensitive.
     #[doc(hidden)]
     pub fn value(self) -> Option<&'a str> {
         self.rare()?.value.as_deref()
@@ -336,13 +336,13 @@ impl<'a> Node<'a> {
         self.rare()?.rect
     }
 
-    /// How much of it is shown, if it is a subject that scrolls.
+    /// How much of the node is shown, if it is a subject that scrolls.
     #[doc(hidden)]
     pub fn scroll(self) -> Option<Scroll> {
         self.rare()?.scroll
     }
 
-    /// A selector that finds it alone, if the scope asked for selectors.
+    /// A selector that finds this element alone, if the scope asked for selectors.
     #[doc(hidden)]
     pub fn selector(self) -> Option<&'a str> {
         self.rare()?.selector.as_deref()
@@ -360,20 +360,20 @@ impl<'a> Node<'a> {
         Some(self.dom.node(self.rare()?.heading?))
     }
 
-    /// Its `<label>` elements.
+    /// The node's `<label>` elements.
     #[doc(hidden)]
     pub fn labels(self) -> impl Iterator<Item = Node<'a>> {
         self.list(self.rare().map_or(&[], |rare| &rare.labels))
     }
 
-    /// The document that it is in.
+    /// The document that the node is in.
     #[doc(hidden)]
     pub fn document(self) -> Node<'a> {
         let mut ancestor = std::iter::once(self).chain(self.ancestors());
         ancestor.find(|node| node.kind() == Kind::Document).unwrap_or(self.dom.root())
     }
 
-    /// The address of the document that it is in.
+    /// The address of the document that the node is in.
     #[doc(hidden)]
     pub fn document_url(self) -> &'a str {
         &self.document().data().text

@@ -5,7 +5,7 @@ use pagehand_sanitize::{FieldHints, Sensitivity};
 use crate::dom::{Facts, Node};
 
 impl Node<'_> {
-    /// Whether it holds a value that a person enters: a `<textarea>`, a `<select>`, or an `<input>`
+    /// Whether the node holds a value that a person enters: a `<textarea>`, a `<select>`, or an `<input>`
     /// other than a button, a checkbox, a radio button or a hidden one.
     pub fn is_field(self) -> bool {
         match self.tag() {

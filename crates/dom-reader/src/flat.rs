@@ -3,7 +3,7 @@
 use crate::dom::{Facts, Kind, Node};
 
 impl<'a> Node<'a> {
-    /// The children that are rendered in its place, by three rules: a host renders its shadow
+    /// The children that are rendered in the node's place, by three rules: a host renders its shadow
     /// tree, a slot its assigned nodes (or else its fallback), and a frame its document.
     ///
     /// The shadow root and the frame's document are themselves the one child.
@@ -22,7 +22,7 @@ impl<'a> Node<'a> {
         std::iter::successors(self.rendered_parent(), |node| node.rendered_parent())
     }
 
-    /// Itself and all inside it in the flattened tree, in order. `enter` says whether to look
+    /// This node and its descendants in the flattened tree, in order. `enter` says whether to look
     /// inside a node.
     pub fn descendants(self, mut enter: impl FnMut(Node<'a>) -> bool) -> impl Iterator<Item = Node<'a>> {
         let mut stack = vec![self];

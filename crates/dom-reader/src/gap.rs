@@ -33,7 +33,7 @@ impl fmt::Display for Gap {
 }
 
 impl Node<'_> {
-    /// Why its inside cannot be read: it is a frame of another origin, the host of a closed shadow
+    /// Why the node's content cannot be read: it is a frame of another origin, the host of a closed shadow
     /// root, a canvas, a video or embedded content. A closed host's light children are still read.
     pub fn gap(self, secrets: &Secrets) -> Option<Gap> {
         if self.data().inner.is_some() && !self.is(Facts::CLOSED_HOST) {

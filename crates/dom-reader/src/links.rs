@@ -26,13 +26,13 @@ pub struct Link {
 }
 
 impl Link {
-    /// Where it leads, without credentials or tokens. It is absolute, unless the page was saved
+    /// Where the link leads, without credentials or tokens. It is absolute, unless the page was saved
     /// without its address.
     pub fn url(&self) -> &str {
         &self.url
     }
 
-    /// Its visible text, or else its name: scrubbed, and 200 characters at most.
+    /// The link's visible text, or else its name: scrubbed, and 200 characters at most.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -11,7 +11,7 @@ const MAX_CHARS: usize = 2_000;
 const MAX_VISITS: usize = 2_000;
 
 impl<'a> Node<'a> {
-    /// Its accessible name, with white space folded, or nothing. It is raw: scrub it before showing it.
+    /// The node's accessible name, with white space folded, or nothing. It is raw: scrub it before showing it.
     ///
     /// A name stops at 2,000 characters or nodes. It differs from Chromium's where that would serve a
     /// model badly:
@@ -36,13 +36,13 @@ impl<'a> Node<'a> {
         naming.text.into_string()
     }
 
-    /// The text of its `<label>` elements, with white space folded. It is raw: scrub it before showing it.
+    /// The text of the node's `<label>` elements, with white space folded. It is raw: scrub it before showing it.
     #[doc(hidden)]
     pub fn label_text(self) -> String {
         self.text_of(self.labels(), Editors::Read)
     }
 
-    /// The text of all that labels it, without anything that a person has entered.
+    /// The text of all that labels the node, without anything that a person has entered.
     pub(crate) fn authored_label(self) -> String {
         self.text_of(self.labelled_by().chain(self.labels()), Editors::Skip)
     }

@@ -10,11 +10,11 @@ use crate::dom::{Dom, Facts, Key};
 /// A field, what it holds, and whether the collector cut that short.
 pub type FieldValue = (Key, String, bool);
 
-/// What is known of a session's fields. One that was ever sensitive stays so.
+/// The fields of a session whose values are redacted. A field that was ever sensitive stays so.
 #[derive(Debug, Default)]
 pub struct Redactions {
     sensitive: HashSet<Key>,
-    /// Once edited, a secret would no longer be known for one.
+    /// Fields that held a secret. Once edited, the rest of the secret could no longer be masked.
     held_secrets: HashSet<Key>,
 }
 
@@ -49,7 +49,7 @@ impl Redactions {
         filled.filter(|&key| !self.is_redacted(key)).collect()
     }
 
-    /// Puts values into a capture, but for a card number and for what is left of a secret.
+    /// Puts values into a capture, except a card number or the edited remains of a secret.
     pub fn fill_in(&mut self, dom: &mut Dom, values: Vec<FieldValue>, secrets: &Secrets) {
         if let Some((_, cut, _)) = values.iter().find(|(.., is_cut)| *is_cut) {
             let limit = cut.encode_utf16().count();

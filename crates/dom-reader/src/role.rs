@@ -4,7 +4,7 @@
 use crate::dom::{Facts, Kind, Node};
 
 impl<'a> Node<'a> {
-    /// Its ARIA role: the first valid token of `role`, or else what HTML implies.
+    /// The node's ARIA role: the first valid token of `role`, or else what HTML implies.
     ///
     /// An element with no role is `generic`, a presentational one is `none`, and a node that is no
     /// element has the empty role. Some controls for which ARIA has no role get one all the same:
@@ -35,7 +35,7 @@ impl<'a> Node<'a> {
         INPUT_TYPES.iter().find(|known| known.eq_ignore_ascii_case(written)).unwrap_or(&"text")
     }
 
-    /// Whether it is a `<select>` that shows its options all the time.
+    /// Whether the node is a `<select>` that shows its options all the time.
     pub(crate) fn is_list_box(self) -> bool {
         self.tag() == "select"
             && self.integer("size").map_or(self.attribute("multiple").is_some(), |size| {
@@ -43,7 +43,7 @@ impl<'a> Node<'a> {
             })
     }
 
-    /// From 1 to 6, if it is a heading.
+    /// From 1 to 6, if the node is a heading.
     pub(crate) fn heading_level(self) -> Option<u8> {
         let native = match self.tag().as_bytes() {
             [b'h', digit @ b'1'..=b'6'] => Some(digit - b'0'),

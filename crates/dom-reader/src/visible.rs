@@ -8,11 +8,11 @@ use crate::folded::CollapsedText;
 /// How far [`Node::visible_text`] reads past its limit, in characters.
 const OVERSHOOT: usize = 1_000;
 
-/// Facts that leave a node its place on the page, and nothing to see there.
+/// The facts of a node that is laid out but paints nothing.
 const UNPAINTED: Facts = Facts::TRANSPARENT.union(Facts::ZERO_SIZE);
 
 impl<'a> Node<'a> {
-    /// Whether a person can see it, scrolling if need be.
+    /// Whether a person can see the node, scrolling if need be.
     ///
     /// It must be in the flattened tree, and neither it nor anything around it may be hidden by
     /// `display`, a closed `<details>`, `content-visibility`, transparency or having no size.
@@ -21,7 +21,7 @@ impl<'a> Node<'a> {
         !self.is(Facts::INVISIBLE) && self.is_exposed()
     }
 
-    /// The plain text that a person sees in it, with white space folded and a space between blocks.
+    /// The plain text that a person sees in the node, with white space folded and a space between blocks.
     /// Fields' values are no part of it. It is raw: scrub it before showing it.
     ///
     /// Long text stops 1,000 characters past `max_chars`, so that a secret that straddles the limit
@@ -52,7 +52,7 @@ impl<'a> Node<'a> {
         text.into_string()
     }
 
-    /// Itself and all inside it that is shown, in rendered order.
+    /// This node and its descendants that are shown, in rendered order.
     pub(crate) fn shown_descendants(self) -> impl Iterator<Item = Node<'a>> {
         let mut walk = self.is_exposed().then(|| Walk::new(self));
         std::iter::from_fn(move || {
@@ -67,12 +67,12 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// Whether nothing hides its whole subtree.
+    /// Whether nothing hides the node's whole subtree.
     fn is_exposed(self) -> bool {
         self.is_laid_out() && self.unpainted_ancestor().is_none()
     }
 
-    /// Whether it has a place on the page, however faint.
+    /// Whether the node is laid out, even if it paints nothing.
     pub(crate) fn is_laid_out(self) -> bool {
         let mut child = self;
         for parent in self.ancestors() {
@@ -94,12 +94,12 @@ impl<'a> Node<'a> {
         self.is(UNPAINTED)
     }
 
-    /// The nearest of itself and its ancestors that is transparent or has no size.
+    /// The nearest of this node and its ancestors that is transparent or has no size.
     pub(crate) fn unpainted_ancestor(self) -> Option<Node<'a>> {
         std::iter::once(self).chain(self.ancestors()).find(|node| node.is_unpainted())
     }
 
-    /// Whether it is the page's own text, and `visibility` does not hide it.
+    /// Whether the node is the page's own text, and `visibility` does not hide it.
     pub(crate) fn is_painted_text(self) -> bool {
         self.kind() == Kind::Text && !self.is(Facts::INVISIBLE | Facts::GENERATED)
     }

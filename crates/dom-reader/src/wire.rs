@@ -118,7 +118,7 @@ impl Capture {
         expression(&Scope::Page)
     }
 
-    /// The same for one page of the numbered list: 150 controls from `offset` on.
+    /// A JavaScript expression that captures one page of the numbered list: 150 controls from `offset` on.
     pub fn controls_script(offset: usize) -> String {
         expression(&Scope::Controls(ControlQuery::new(offset, PAGE_SIZE)))
     }

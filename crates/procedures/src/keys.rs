@@ -67,12 +67,12 @@ impl Chord {
         &self.key
     }
 
-    /// Whether it types a printable character. Enter and Tab do not.
+    /// Whether the chord types a printable character. Enter and Tab do not.
     pub fn types_text(&self) -> bool {
         self.key.text().is_some_and(|text| !text.contains(char::is_control))
     }
 
-    /// Whether it pastes on some system: `v` with Control or Meta, or Shift+Insert.
+    /// Whether the chord pastes on some system: `v` with Control or Meta, or Shift+Insert.
     pub fn is_paste(&self) -> bool {
         let held = |modifier| self.modifiers.contains(&modifier);
         match self.key.code() {
@@ -131,7 +131,7 @@ impl KeyStroke {
         self.key_code
     }
 
-    /// What it types: `"\r"` for Enter, and nothing in a chord with Control, Alt or Meta.
+    /// What the keystroke types: `"\r"` for Enter, and nothing in a chord with Control, Alt or Meta.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
     }

@@ -20,7 +20,7 @@ pub enum Modifier {
 impl Modifier {
     pub(crate) const ALL: [Self; 4] = [Self::Alt, Self::Control, Self::Meta, Self::Shift];
 
-    /// Its bit in the `modifiers` mask of the DevTools protocol.
+    /// The modifier's bit in the `modifiers` mask of the DevTools protocol.
     ///
     /// No part of the public API.
     #[doc(hidden)]

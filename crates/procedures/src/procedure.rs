@@ -65,7 +65,7 @@ pub(crate) struct Definition {
 pub struct ProcedureBuilder(Definition);
 
 impl ProcedureBuilder {
-    /// Says what it does. Default: nothing.
+    /// Sets the description of what the procedure does. Default: nothing.
     pub fn description(mut self, description: impl Into<String>) -> Self {
         self.0.description = description.into();
         self
@@ -88,7 +88,7 @@ impl ProcedureBuilder {
         self
     }
 
-    /// Checks the whole.
+    /// Validates the name, the parameters and the steps, and returns the procedure.
     ///
     /// # Errors
     ///
@@ -104,27 +104,27 @@ impl Procedure {
         ProcedureBuilder(Definition { name: name.into(), ..Definition::default() })
     }
 
-    /// Its name.
+    /// The procedure's name.
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
-    /// What it does.
+    /// What the procedure does.
     pub fn description(&self) -> &str {
         &self.0.description
     }
 
-    /// Its parameters.
+    /// The procedure's parameters.
     pub fn params(&self) -> &[Param] {
         &self.0.params
     }
 
-    /// Its steps, as templates.
+    /// The procedure's steps, as templates.
     pub fn steps(&self) -> &[Value] {
         &self.0.steps
     }
 
-    /// The host of the first URL that it opens, unless a parameter decides that.
+    /// The host of the first URL that the procedure opens, unless a parameter decides that.
     pub fn site(&self) -> Option<String> {
         let url = first_url(self.steps())?;
         let host_with = |value| {
@@ -162,7 +162,7 @@ impl Procedure {
         Ok(steps)
     }
 
-    /// What `edit` makes of it: another procedure, or `None` when it is to be deleted.
+    /// The procedure after `edit`: another procedure, or `None` when it is to be deleted.
     pub(crate) fn edited(&self, edit: &EditProcedure) -> Result<Option<Self>, Error> {
         edit.validate()?;
         if edit.delete {

@@ -82,7 +82,7 @@ impl Replay {
         Ok(replay)
     }
 
-    /// What to do now, or `None` when the run has ended. It stays the same until it is reported.
+    /// The next action to run, or `None` when the run has ended. It stays the same until it is reported.
     pub fn order(&self) -> Option<Order> {
         let frame = self.stack.last()?;
         let rounds = self.stack[1..].iter().map(|frame| frame.round).collect();

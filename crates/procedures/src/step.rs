@@ -62,7 +62,7 @@ impl Step {
         self
     }
 
-    /// Its action, unless it is a repeat.
+    /// The step's action, unless it is a repeat.
     pub fn action(&self) -> Option<&Action> {
         match &self.body {
             Body::Act(action) => Some(action),

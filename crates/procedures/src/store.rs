@@ -129,7 +129,7 @@ impl Stored {
         Self { procedure, runs: runs.min(Self::MAX_RUNS), last_run_failed }
     }
 
-    /// The procedure.
+    /// The stored procedure.
     pub fn procedure(&self) -> &Procedure {
         &self.procedure
     }
@@ -139,17 +139,17 @@ impl Stored {
         self.procedure
     }
 
-    /// How often it has run, failed runs included.
+    /// How often the procedure has run, failed runs included.
     pub fn runs(&self) -> u64 {
         self.runs
     }
 
-    /// Whether its last run failed.
+    /// Whether the procedure's last run failed.
     pub fn last_run_failed(&self) -> bool {
         self.last_run_failed
     }
 
-    /// Its entry in a listing: `name`, `description`, `site`, `params`, `runs` and `last_run_failed`.
+    /// The procedure's entry in a listing: `name`, `description`, `site`, `params`, `runs` and `last_run_failed`.
     pub fn summary(&self) -> Value {
         json!({
             "name": self.procedure.name(),
@@ -161,7 +161,7 @@ impl Stored {
         })
     }
 
-    /// What `edit` makes of it, with its record kept, or `None` when it is to be deleted.
+    /// The procedure after `edit`, with its record kept, or `None` when it is to be deleted.
     ///
     /// # Errors
     ///

@@ -84,27 +84,27 @@ impl Tool {
         Self { name: "browse".into(), description: description.into(), input_schema, effect }
     }
 
-    /// Its name, such as `browser_click`.
+    /// The tool's name, such as `browser_click`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it does, in words for a model.
+    /// What the tool does, in words for a model.
     pub fn description(&self) -> &str {
         &self.description
     }
 
-    /// The JSON Schema of its arguments: a plain object, with no `$ref`, `oneOf` or `anyOf`.
+    /// The JSON Schema of the tool's arguments: a plain object, with no `$ref`, `oneOf` or `anyOf`.
     pub fn input_schema(&self) -> &Value {
         &self.input_schema
     }
 
-    /// Whether it leaves everything as it was.
+    /// Whether the tool leaves everything as it was.
     pub fn is_read_only(&self) -> bool {
         self.effect == Effect::ReadOnly
     }
 
-    /// Whether it may change or lose something for good, as a click on "Delete" does.
+    /// Whether the tool may change or lose something for good, as a click on "Delete" does.
     pub fn is_destructive(&self) -> bool {
         self.effect == Effect::Destructive
     }

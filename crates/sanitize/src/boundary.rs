@@ -87,7 +87,7 @@ impl fmt::Debug for Untrusted {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
-    /// Never empty ones, and never two of a kind in a row.
+    /// No part is empty, and no two neighbours are of one kind.
     parts: Vec<Part>,
 }
 

@@ -100,7 +100,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The same as `Display`, since this is what `unwrap` and `main` print.
+/// Formats as `Display` does, since this is what `unwrap` and `main` print.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -115,7 +115,7 @@ pub enum ErrorKind {
     InvalidInput,
     /// No element, option, file or procedure matches.
     NotFound,
-    /// Several match equally well.
+    /// Several elements or options match equally well.
     Ambiguous,
     /// The element is gone, or no longer means what the model was shown.
     StaleRef,

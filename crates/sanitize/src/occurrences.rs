@@ -18,11 +18,11 @@ const SHORT: usize = 4;
 /// The most bytes of white space that one space in a secret stands for, which keeps a search linear.
 const MAX_GAP_BYTES: usize = 256;
 
-/// The echoes of one secret.
+/// Finds the occurrences of one secret, in any encoding.
 #[derive(Clone)]
 pub(crate) struct SecretMatcher {
     spellings: Vec<Spelling>,
-    /// The bytes at which an echo can start.
+    /// The bytes at which an occurrence can start.
     starts: [bool; 256],
     is_short: bool,
 }
@@ -70,7 +70,7 @@ impl SecretMatcher {
         Self { spellings, starts, is_short }
     }
 
-    /// The echoes in `text`, from left to right, each as long as it can be.
+    /// The secret's occurrences in `text`, from left to right, each as long as it can be.
     pub(crate) fn find(&self, text: &str) -> Vec<Range<usize>> {
         let (mut found, mut search, mut at) = (Vec::new(), Search::default(), 0);
         while let Some(skipped) =

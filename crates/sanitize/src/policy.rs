@@ -54,7 +54,7 @@ pub enum Decision {
 }
 
 impl Policy {
-    /// Never asks.
+    /// A policy that allows everything without asking.
     pub fn trusted() -> Self {
         Self { level: Level::Trusted, ..Self::default() }
     }

@@ -36,7 +36,7 @@ struct Secret {
 }
 
 impl Secrets {
-    /// No secrets.
+    /// An empty set of secrets.
     pub fn none() -> Self {
         Self::default()
     }
@@ -101,9 +101,9 @@ impl Secrets {
         self.0.iter().map(|secret| secret.value.as_str())
     }
 
-    /// Replaces each echo of a secret by its placeholder.
+    /// Replaces each occurrence of a secret by its placeholder.
     ///
-    /// An echo may differ in case and white space, be URL-encoded, HTML-escaped or JSON-escaped in any
+    /// An occurrence may differ in case and white space, be URL-encoded, HTML-escaped or JSON-escaped in any
     /// mix, or lie anywhere inside base64. A secret of under four characters is masked only where it is
     /// no part of a longer word or number, and not in base64. This guards against pages that repeat what
     /// they were given: one that means to disclose a secret can always invent another encoding.
@@ -186,7 +186,7 @@ impl Secrets {
         })
     }
 
-    /// Whether an echo is only part of an earlier mask, as the value `pass` is in `$password`.
+    /// Whether an occurrence is only part of an earlier mask, as the value `pass` is in `$password`.
     fn lies_in_placeholder(&self, text: &str, echo: &Range<usize>) -> bool {
         self.0.iter().any(|secret| {
             let placeholder = secret.placeholder.as_bytes();

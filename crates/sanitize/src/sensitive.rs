@@ -30,31 +30,31 @@ impl<'a> FieldHints<'a> {
         Self { kind, autocomplete: "", name: "", id: "", label: "", placeholder: "" }
     }
 
-    /// Its `autocomplete` attribute. Default: none.
+    /// The field's `autocomplete` attribute. Default: none.
     #[must_use]
     pub fn autocomplete(self, autocomplete: &'a str) -> Self {
         Self { autocomplete, ..self }
     }
 
-    /// Its `name` attribute. Default: none.
+    /// The field's `name` attribute. Default: none.
     #[must_use]
     pub fn name(self, name: &'a str) -> Self {
         Self { name, ..self }
     }
 
-    /// Its `id` attribute. Default: none.
+    /// The field's `id` attribute. Default: none.
     #[must_use]
     pub fn id(self, id: &'a str) -> Self {
         Self { id, ..self }
     }
 
-    /// Its label, or accessible name. Default: none.
+    /// The field's label, or accessible name. Default: none.
     #[must_use]
     pub fn label(self, label: &'a str) -> Self {
         Self { label, ..self }
     }
 
-    /// Its `placeholder` attribute. Default: none.
+    /// The field's `placeholder` attribute. Default: none.
     #[must_use]
     pub fn placeholder(self, placeholder: &'a str) -> Self {
         Self { placeholder, ..self }

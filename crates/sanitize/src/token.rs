@@ -1,6 +1,6 @@
 //! Which URL parameters carry a credential.
 
-/// A name that ends in one of these always does, once its punctuation is gone.
+/// A parameter whose name ends in one of these carries a credential, once its punctuation is gone.
 #[rustfmt::skip]
 const ENDINGS: &[&str] = &[
     "accesskey", "accesskeyid", "apikey", "assertion", "authcode", "authenticity", "authkey", "authorization",
@@ -9,10 +9,10 @@ const ENDINGS: &[&str] = &[
     "sessionkey", "signature", "subscriptionkey", "token",
 ];
 
-/// So does a name whose last word is one of these.
+/// A parameter carries a credential if the last word of its name is one of these.
 const WORDS: &[&str] = &["auth", "bearer", "csrf", "hmac", "otp", "pass", "pw", "pwd", "sid", "sig", "xsrf"];
 
-/// These have everyday uses too (`code=DE`, `key=name`), so the value decides.
+/// Names with everyday uses too (`code=DE`, `key=name`), so the value decides.
 const DOUBTFUL_WORDS: &[&str] = &["code", "key", "nonce", "state", "ticket"];
 
 /// Whether a decoded parameter should be hidden.

@@ -57,7 +57,7 @@ pub fn check_typing(
     Err(Error::new(ErrorKind::SensitiveField, message))
 }
 
-/// Text that was cleared for typing into one field, with its placeholders replaced. `Debug` hides it.
+/// Text that was approved for typing into one field, with its placeholders replaced. `Debug` hides it.
 #[derive(Clone)]
 pub struct Typed {
     text: String,

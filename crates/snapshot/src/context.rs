@@ -131,7 +131,7 @@ impl Context {
             && shorter.iter().all(|a| rest.any(|b| same(a, b)))
     }
 
-    /// Something that any two contexts of one record have in common, and most others do not.
+    /// An index key that any two contexts of one record share, and most others do not.
     pub(crate) fn bucket_key(&self) -> String {
         self.shapes().first().map(|first| without_numbers(&first.strict)).unwrap_or_default()
     }
@@ -174,7 +174,7 @@ pub(crate) fn caption_of(field: Node<'_>, secrets: &Secrets) -> Option<String> {
     let takes_a_value = field.is_field() && !matches!(field.role(), "checkbox" | "radio" | "button");
     field.row().filter(|&row| takes_a_value && !is_dialog(row))?;
     match Context::of(field, secrets).segments.as_slice() {
-        // The second is a hint or a complaint, which may come and go.
+        // A second text is a hint or a validation message, which may come and go.
         [caption] | [caption, _] if !caption.live && caption.text.len() <= MAX_CAPTION_CHARS => {
             Some(caption.text.clone())
         }

@@ -44,7 +44,7 @@ pub enum Party {
 pub enum Holder {
     /// The agent, whose calls run.
     Agent,
-    /// A person who points at elements. The page feels none of it.
+    /// A person who points at elements. The page receives none of the input.
     Picker,
     /// A person who operates the page.
     Person,

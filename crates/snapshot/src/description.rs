@@ -100,37 +100,37 @@ impl Description {
         self.key
     }
 
-    /// Its entry, with no ref yet.
+    /// The element's entry, with no ref yet.
     pub fn entry(&self) -> &Entry {
         &self.entry
     }
 
-    /// Its tag, in lower case.
+    /// The element's tag, in lower case.
     pub fn tag(&self) -> &str {
         &self.tag
     }
 
-    /// Its `type` attribute, in lower case.
+    /// The element's `type` attribute, in lower case.
     pub fn input_type(&self) -> String {
         self.attributes.get("type").map(|kind| kind.to_ascii_lowercase()).unwrap_or_default()
     }
 
-    /// The kind of secret that it is a field for.
+    /// The kind of secret that the element is a field for.
     pub fn sensitivity(&self) -> Option<Sensitivity> {
         self.sensitivity
     }
 
-    /// Whether a person can see it, or operate it through its label.
+    /// Whether a person can see the element, or operate it through its label.
     pub fn is_shown(&self) -> bool {
         self.is_shown
     }
 
-    /// Whether it is in the numbered list.
+    /// Whether the element is in the numbered list.
     pub fn is_control(&self) -> bool {
         self.is_control
     }
 
-    /// Whether it is inside the open modal dialog.
+    /// Whether the element is inside the open modal dialog.
     pub fn is_in_modal(&self) -> bool {
         self.in_modal
     }
@@ -140,12 +140,12 @@ impl Description {
         self.fingerprint.leaves_for(&other.fingerprint)
     }
 
-    /// Where the list puts it: an open modal first, then the viewport, then the rest.
+    /// Where the list puts the element: an open modal first, then the viewport, then the rest.
     pub fn rank(&self) -> impl Ord + use<> {
         (!self.in_modal, self.entry.offscreen)
     }
 
-    /// Whether its entry or its row holds every word of `words`, in any case.
+    /// Whether the element's entry or its row holds every word of `words`, in any case.
     pub fn mentions(&self, words: &str) -> bool {
         let Entry { role, name, value, link, .. } = &self.entry;
         let candidates = [
@@ -160,7 +160,7 @@ impl Description {
         words.to_lowercase().split_whitespace().all(|word| all.contains(word))
     }
 
-    /// Moves its box, for an element in a frame that was captured by itself.
+    /// Moves the element's box, for an element in a frame that was captured by itself.
     pub fn place_in(&mut self, frame: pagehand_dom_reader::Rect, frame_is_offscreen: bool) {
         self.entry.rect.x += frame.x;
         self.entry.rect.y += frame.y;

@@ -40,33 +40,33 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The number by which actions name it.
+    /// The ref: the number by which actions name the element.
     pub fn reference(&self) -> u32 {
         self.reference
     }
 
-    /// Its ARIA role. A plain element is `clickable`, a plain scroller `region`, and one that is no
+    /// The element's ARIA role. A plain element is `clickable`, a plain scroller `region`, and one that is no
     /// control at all `text`.
     pub fn role(&self) -> &str {
         self.role
     }
 
-    /// Its accessible name, up to 100 characters. With the state `guessed`, a guess.
+    /// The element's accessible name, up to 100 characters. With the state `guessed`, a guess.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it holds, up to 200 characters. A sensitive field has the state `filled` instead.
+    /// What the element holds, up to 200 characters. A sensitive field has the state `filled` instead.
     pub fn value(&self) -> Option<&str> {
         self.value.as_deref()
     }
 
-    /// Whether it has a state such as `checked`, `selected`, `expanded`, `disabled` or `filled`.
+    /// Whether the element has a state such as `checked`, `selected`, `expanded`, `disabled` or `filled`.
     pub fn is(&self, state: &str) -> bool {
         self.states.contains(&state)
     }
 
-    /// All of its states.
+    /// All of the entry's states.
     pub fn states(&self) -> impl Iterator<Item = &str> {
         self.states.iter().copied()
     }
@@ -76,27 +76,27 @@ impl Entry {
         self.link.as_deref()
     }
 
-    /// Where it is, if its name alone does not tell it from another.
+    /// Where the element is, if its name alone does not tell it from another.
     pub fn context(&self) -> Option<&str> {
         self.context.as_deref()
     }
 
-    /// A selector that finds it alone, in a list of form controls.
+    /// A selector that finds this element alone, in a list of form controls.
     pub fn selector(&self) -> Option<&str> {
         self.selector.as_deref()
     }
 
-    /// Whether it lies outside the viewport.
+    /// Whether the element lies outside the viewport.
     pub fn is_offscreen(&self) -> bool {
         self.offscreen
     }
 
-    /// Its box in the viewport.
+    /// The element's box in the viewport.
     pub fn rect(&self) -> Rect {
         self.rect
     }
 
-    /// Its line in the list.
+    /// The element's line in the list.
     #[doc(hidden)]
     pub fn line(&self) -> Untrusted {
         Untrusted::assembled(self.written())
@@ -139,7 +139,7 @@ impl Entry {
             == (&other.name, &other.value, &other.states, &other.scroll)
     }
 
-    /// The start of its line: enough to know it by.
+    /// The start of the element's line: enough to know it by.
     pub(crate) fn head(&self) -> String {
         format!("[{}] {} {}", self.reference, self.role, quoted(&self.name))
     }
@@ -214,7 +214,7 @@ fn role_of(node: Node<'_>) -> &'static str {
     }
 }
 
-/// The name, and whether it is a guess.
+/// The element's name, and whether that is a guess.
 fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
     // Icon fonts draw their pictures with private-use characters.
     let clean = |raw: String| {

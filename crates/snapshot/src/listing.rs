@@ -49,7 +49,7 @@ impl Listing {
         &self.entries
     }
 
-    /// What could not be looked into.
+    /// The parts of the page whose controls could not be listed, such as cross-origin frames.
     pub fn gaps(&self) -> &[Gap] {
         &self.gaps
     }

@@ -19,22 +19,22 @@ use crate::description::Description;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Locator {
-    /// Its ARIA role, as the numbered list shows it.
+    /// The element's ARIA role, as the numbered list shows it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub role: String,
-    /// Its accessible name.
+    /// The element's accessible name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// The text of its label, where that differs from the name.
+    /// The text of the element's label, where that differs from the name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub label: String,
-    /// The row, card, dialog or heading that tells it from others of the same name.
+    /// The row, card, dialog or heading that tells the element from others of the same name.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub context: String,
     /// Attributes that tend to survive a redesign, such as `name` and `data-testid`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub attributes: BTreeMap<String, String>,
-    /// The tags around it, outermost first.
+    /// The tags around the element, outermost first.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub path: String,
 }
@@ -113,7 +113,7 @@ impl Locator {
         }
     }
 
-    /// The controls that are most like it, for a person or a model to choose from.
+    /// The controls that are most like this locator, for a person or a model to choose from.
     #[doc(hidden)]
     pub fn nearest<'a>(&self, controls: &'a [Description]) -> Vec<&'a Description> {
         let wanted = words(&format!("{} {} {}", self.name, self.label, self.context));
@@ -188,7 +188,7 @@ fn is_consequential(word: &str) -> bool {
         || CONSEQUENTIAL_WORDS.split_whitespace().any(|grave| grave == word)
 }
 
-/// The row says which record it is. Only a control with no row goes by its heading or landmark.
+/// The row says which record the element is. Only a control with no row goes by its heading or landmark.
 fn surroundings(element: &Description) -> String {
     match element.fingerprint.context.text() {
         row if row.is_empty() || element.in_dialog_row => {

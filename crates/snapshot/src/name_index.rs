@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use crate::description::Description;
 
-/// Up to this many namesakes are simply compared.
+/// Up to this many elements of one name are compared with each other, with no index.
 const FEW: usize = 4;
 
-/// Elements by their name, and namesakes by their record.
+/// An index of elements by name and, within one name, by their row.
 pub(crate) struct NameIndex<'a>(HashMap<&'a str, SameName<'a>>);
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl<'a> NameIndex<'a> {
         self.0.get(name).map_or(&[], |same_name_elements| &same_name_elements.all)
     }
 
-    /// All that may be `element` drawn again, and perhaps a few more.
+    /// Every element that may be a re-rendering of `element`, and perhaps a few more.
     pub(crate) fn candidates_for(&self, element: &Description) -> &[&'a Description] {
         let Some(SameName { all, buckets }) = self.0.get(element.fingerprint.name.as_str()) else {
             return &[];

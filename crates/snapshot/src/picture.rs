@@ -20,7 +20,7 @@ const DOT: f64 = 2.0;
 #[derive(Debug)]
 pub struct Picture {
     pixels: RgbImage,
-    /// The part of the viewport that it shows.
+    /// The part of the viewport that the image shows.
     shows: Rect,
 }
 
@@ -153,12 +153,12 @@ impl Image {
         self.media_type
     }
 
-    /// Its width in pixels.
+    /// The image's width in pixels.
     pub fn width(&self) -> u32 {
         self.width
     }
 
-    /// Its height in pixels.
+    /// The image's height in pixels.
     pub fn height(&self) -> u32 {
         self.height
     }

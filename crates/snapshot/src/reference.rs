@@ -1,4 +1,4 @@
-//! What a person's pick leaves behind.
+//! The reference to an element that a person has picked.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -101,7 +101,7 @@ impl BrowserElementReference {
         }
     }
 
-    /// With the file of its screenshot, or with the reason why there is none.
+    /// Adds the file of the element's screenshot, or the reason why there is none.
     #[must_use]
     #[doc(hidden)]
     pub fn with_screenshot(mut self, screenshot: Result<PathBuf, &str>) -> Self {
@@ -111,7 +111,7 @@ impl BrowserElementReference {
         self
     }
 
-    /// Whether it was picked at this address, whatever the query and the fragment.
+    /// Whether the element was picked at this address, whatever the query and the fragment.
     #[doc(hidden)]
     pub fn is_from(&self, url: &str, secrets: &Secrets) -> bool {
         self.url == address_of(url, secrets)
@@ -134,22 +134,22 @@ impl BrowserElementReference {
         &self.url
     }
 
-    /// When it was picked, in UTC, such as `2026-03-01T10:00:00Z`.
+    /// When the element was picked, in UTC, such as `2026-03-01T10:00:00Z`.
     pub fn captured_at(&self) -> &str {
         &self.captured_at
     }
 
-    /// Its ARIA role.
+    /// The element's ARIA role.
     pub fn role(&self) -> &str {
         &self.role
     }
 
-    /// Its accessible name.
+    /// The element's accessible name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its visible text, without form values, editable content or sensitive regions.
+    /// The element's visible text, without form values, editable content or sensitive regions.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -159,28 +159,28 @@ impl BrowserElementReference {
         &self.context
     }
 
-    /// Where it was in the tree, as a selector. `>>>` steps into a shadow root or a frame.
+    /// Where the element was in the tree, as a selector. `>>>` steps into a shadow root or a frame.
     pub fn path(&self) -> &str {
         &self.path
     }
 
-    /// Its box in the top page's viewport, in whole CSS pixels.
+    /// The element's box in the top page's viewport, in whole CSS pixels.
     pub fn rect(&self) -> Rect {
         let Region { x, y, width, height } = self.rect;
         Rect { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
     }
 
-    /// Why its inside cannot be claimed, such as `canvas`. Its text is then empty.
+    /// Why the element's content cannot be described, such as `canvas`. Its text is then empty.
     pub fn boundary(&self) -> Option<&str> {
         self.boundary.as_deref()
     }
 
-    /// The file that holds its picture.
+    /// The file that holds the element's picture.
     pub fn screenshot(&self) -> Option<&Path> {
         self.screenshot.as_deref()
     }
 
-    /// Why it has no picture.
+    /// Why the element has no picture.
     pub fn screenshot_omitted(&self) -> Option<&str> {
         self.screenshot_omitted.as_deref()
     }

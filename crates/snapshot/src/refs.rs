@@ -36,7 +36,7 @@ struct Record {
 }
 
 impl Refs {
-    /// No refs yet.
+    /// A set with no refs.
     pub fn new() -> Self {
         Self::default()
     }
@@ -75,7 +75,7 @@ impl Refs {
                 other.key != element.key && element.fingerprint.is_rerendered_as(&other.fingerprint)
             });
             if record.shares_name || element.entry.name.is_empty() || element.entry.is("guessed") {
-                // A guess needs no place unless it has a twin or a row.
+                // An entry with a guessed name gets a context only if another shares the name, or it has a row.
                 let depth = if record.shares_name || element.entry.name.is_empty() { 3 } else { 1 };
                 let places = places.remove(&element.key).unwrap_or_else(|| element.places(&HashSet::new()));
                 record.shown.entry.context = places.into_iter().take(depth).find(|place| !place.is_empty());

@@ -1,6 +1,6 @@
 //! Decides when the work that an action started is over.
 //!
-//! The driver reports what it sees as [`Signal`]s, all the time, and asks for a [`Verdict`] while an
+//! The driver reports page events as [`Signal`]s, all the time, and asks for a [`Verdict`] while an
 //! action is under way. Nothing here sleeps or reads a clock.
 
 use std::collections::HashMap;
@@ -33,7 +33,7 @@ const LOAD: Limits = Limits {
 const PARSING: Duration = Duration::from_secs(10);
 /// A response that has begun and then says nothing for this long is a stream.
 const STREAM_SILENCE: Duration = Duration::from_secs(1);
-/// How long an announced navigation, pop-up or download may take to begin.
+/// How long an expected navigation, pop-up or download may take to begin.
 const MAX_EXPECTATION: Duration = Duration::from_secs(2);
 /// How long a request made with no action behind it is remembered.
 const POLL_MEMORY: Duration = Duration::from_secs(15);
@@ -53,7 +53,7 @@ pub enum Signal<'a> {
     Parsed,
     /// A navigation or a new window has been asked for, and may or may not come.
     Expected,
-    /// What was announced has come as a new window or a move within the document.
+    /// What was [expected](Signal::Expected) has come as a new window or a move within the document.
     ExpectationMet,
     /// A download is to be expected, unless it has begun: the browser tells of it in its own time.
     DownloadExpected,
@@ -81,7 +81,7 @@ pub struct Activity {
     /// Milliseconds until the transitions that the action started are over.
     animating: f64,
     timers: Vec<Timer>,
-    /// Whether a link with `download` has been followed since the last pulse.
+    /// Whether a link with `download` has been followed since the last report.
     downloads: bool,
 }
 
@@ -167,7 +167,7 @@ pub struct Settle {
     /// How often each kind of request was made, during this action or outside any.
     rounds: HashMap<u64, u32>,
     polls: HashMap<u64, (u32, Instant)>,
-    /// What the last pulse said, unless something has happened since it began.
+    /// The verdict on the last [`Activity`], unless a signal has come since it was asked for.
     next: Option<Verdict>,
     disturbed: bool,
 }
@@ -205,13 +205,13 @@ impl Settle {
         (self.stage, self.loaded) = (stage, matches!(stage, Stage::Parsing(_)));
     }
 
-    /// The same action goes on with more input, whose work gets its own time.
+    /// Restarts the time limits, because the same action sends more input.
     pub fn restart(&mut self, now: Instant) {
         (self.since, self.last_work, self.next) = (now, now, None);
         self.rounds.clear();
     }
 
-    /// The action has answered.
+    /// Ends the action, once its reply has been made.
     pub fn end(&mut self) {
         self.acting = false;
         self.requests.clear();
@@ -254,7 +254,7 @@ impl Settle {
         (self.next, self.disturbed, self.last_work) = (None, true, now);
     }
 
-    /// Takes note of the pulse that [`Verdict::Probe`] asked for.
+    /// Records the [`Activity`] that [`Verdict::Probe`] asked for.
     pub fn observe(&mut self, activity: &Activity, now: Instant) {
         if activity.downloads {
             self.handle(Signal::DownloadExpected, now);

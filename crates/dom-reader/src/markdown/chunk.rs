@@ -16,17 +16,17 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    /// The text. Unless it is the last chunk, it keeps the line breaks at its end.
+    /// The chunk's text. Unless the chunk is the last, it keeps the line breaks at its end.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Where it starts in the whole, in characters.
+    /// Where the chunk starts in the whole text, in characters.
     pub fn offset(&self) -> usize {
         self.offset
     }
 
-    /// The length of the whole, in characters.
+    /// The length of the whole text, in characters.
     pub fn total(&self) -> usize {
         self.total
     }

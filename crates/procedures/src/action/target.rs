@@ -34,13 +34,13 @@ pub struct Target {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum By {
-    /// Its number in the list.
+    /// The element's number in the list.
     Ref(u32),
     /// A CSS selector.
     Selector(String),
-    /// Its visible text, name or label.
+    /// The element's visible text, name or label.
     Text(String),
-    /// What it meant when it was recorded.
+    /// What the element meant when it was recorded.
     Locator(Box<Locator>),
 }
 
@@ -72,12 +72,12 @@ impl Target {
         self
     }
 
-    /// How to find it.
+    /// How to find the element.
     pub fn by(&self) -> &By {
         &self.by
     }
 
-    /// The role that it must have.
+    /// The role that the element must have.
     pub fn wanted_role(&self) -> Option<&str> {
         self.role.as_deref()
     }

@@ -20,19 +20,19 @@ pub struct Order {
 #[derive(Clone, Debug)]
 pub(super) struct Position {
     pub(super) place: StepPath,
-    /// The round of each repeat around it, outermost first.
+    /// The round of each repeat around the step, outermost first.
     pub(super) rounds: Vec<u32>,
     /// Whether this is a repeat's click on `next`.
     pub(super) is_next: bool,
 }
 
 impl Order {
-    /// What to run. An optional wait that set no `timeout_ms` has been given 2 seconds.
+    /// The action to run. An optional wait that set no `timeout_ms` has been given 2 seconds.
     pub fn action(&self) -> &Action {
         &self.action
     }
 
-    /// How long to wait for its target to appear: 1 second for a repeat's `next`, 2 for an optional
+    /// How long to wait for the action's target to appear: 1 second for a repeat's `next`, 2 for an optional
     /// step, and otherwise 5.
     pub fn patience(&self) -> Duration {
         self.patience
@@ -44,7 +44,7 @@ impl Order {
         self.round().map_or_else(|| place.clone(), |round| format!("{place} ({round})"))
     }
 
-    /// What stands before the message of its failure.
+    /// The prefix of the error message if this order fails.
     pub(super) fn error_prefix(&self) -> String {
         let round = self.round().map(|round| format!("{round}: ")).unwrap_or_default();
         let summary = if self.quotes_page() {
@@ -80,7 +80,7 @@ impl Order {
     }
 }
 
-/// What came of an [`Order`] that succeeded.
+/// The result of an [`Order`] that succeeded.
 #[derive(Clone)]
 #[must_use]
 pub struct StepResult {
@@ -90,22 +90,22 @@ pub struct StepResult {
 }
 
 impl StepResult {
-    /// A reading step gave `text`. Give all of it: the [`Transcript`](crate::Transcript) does the paging.
+    /// The result of a reading step. Give all of `text`: the [`Transcript`](crate::Transcript) does the paging.
     pub fn read(text: Untrusted) -> Self {
         Self { output: Some(text.disassembled()), ..Self::done() }
     }
 
-    /// The action was done.
+    /// The result of an action that was done, and may have changed the page.
     pub fn done() -> Self {
         Self { output: None, changed: true, notes: Draft::new() }
     }
 
-    /// The action was done, and changed nothing. For a repeat's `next`, that ends the repeat.
+    /// The result of an action that changed nothing. For a repeat's `next`, that ends the repeat.
     pub fn unchanged() -> Self {
         Self { changed: false, ..Self::done() }
     }
 
-    /// Adds something that must be mentioned, such as a healed locator, a dialog or a download.
+    /// Adds a note to the step's line in the transcript, such as a healed locator, a dialog or a download.
     ///
     /// Keep it short: the notes of a step are never split between pages.
     pub fn noting(mut self, note: Draft) -> Self {

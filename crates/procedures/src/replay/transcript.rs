@@ -9,7 +9,7 @@ use super::{Order, StepResult};
 use crate::limits;
 use crate::mistake::invalid;
 
-/// What a run read and did.
+/// The record of a run: a line for each step, with what the step read.
 #[derive(Clone)]
 pub struct Transcript {
     pieces: Vec<Piece>,

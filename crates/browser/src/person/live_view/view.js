@@ -27,7 +27,7 @@ let current = { holder: "away", reason: null, url: null, actions: [], dialog: nu
 let socket = null;
 let viewport = { width: canvas.width, height: canvas.height };
 let toastTimer = 0;
-/** @type {Map<string, object>} What lets go of each key and button that is down. */
+/** @type {Map<string, object>} The input that releases each key and button that is down. */
 const held = new Map();
 
 /** @param {unknown} request */
