@@ -2,18 +2,19 @@
 // `:hover` change a page without any mutation; only the difference is sent.
 
 import { Capture } from "./capture.js";
+import { Tier, inListOrder } from "./controls.js";
+import { diffTexts, sum, take } from "./diff.js";
 import { isField, liveStateOf } from "./facts.js";
 import { isKnown, keyOf } from "./keys.js";
 import { knownRow } from "./rows.js";
 import { anchorOf } from "./scopes.js";
-import { Tier, inListOrder } from "./controls.js";
 import { Gather, survey } from "./survey.js";
 import {
   attributeNamesOf,
   attributeOf,
-  elementAround,
+  flatParentElement,
   focusedElement,
-  isLive,
+  isAttached,
   matches,
   parentOf,
   styleOf,
@@ -25,7 +26,7 @@ import { activity, isTicking } from "./watch.js";
 /** @typedef {import("./controls.js").Control} Control */
 
 /**
- * @typedef {object} Moment
+ * @typedef {object} PageState
  * @property {Control[]} controls
  * @property {Map<Element, string>} states
  * @property {Map<Element, string>} rows The text of each described control's row, which is part of its meaning.
@@ -37,8 +38,8 @@ import { activity, isTicking } from "./watch.js";
  * @property {string} scroll
  */
 
-const MOST_CHANGED_CONTROLS = 300;
-const MOST_NEW_CHARACTERS = 6000;
+const MAX_CHANGED_CONTROLS = 300;
+const MAX_NEW_CHARACTERS = 6000;
 /** A block up to this long is sent whole when part of it changes. */
 const SHORT_BLOCK = 300;
 /** The attributes that bear on an entry's state. */
@@ -48,12 +49,12 @@ const STATE_ATTRIBUTES = new Set(
   ),
 );
 
-/** @type {Moment | null} */
+/** @type {PageState | null} */
 let before = null;
 /** @type {WeakSet<Node>} */
 let ticking = new WeakSet();
 
-/** @type {Moment | null} The page as the last action left it. */
+/** @type {PageState | null} The page's state after the last action, which `remember` may reuse. */
 let after = null;
 
 /**
@@ -68,14 +69,14 @@ export function remember({ stamp }) {
     before = { ...after, rows: rowsOf(found.controls), focused: focusedElement() };
   } else {
     ticking = new WeakSet();
-    before = moment(found, true);
+    before = pageStateOf(found, true);
   }
   after = null;
   activity.acting = true;
   activity.invalid = new WeakSet();
 }
 
-/** Lets go of what was remembered. */
+/** Drops the state that `remember` stored, and ends the action. */
 export function forget() {
   before = null;
   activity.acting = false;
@@ -85,9 +86,9 @@ export function forget() {
 /**
  * @param {import("./survey.js").Survey} found
  * @param {boolean} first
- * @returns {Moment}
+ * @returns {PageState}
  */
-function moment(found, first) {
+function pageStateOf(found, first) {
   const now = performance.now();
   /** @type {Text[]} */
   const texts = [];
@@ -142,7 +143,7 @@ function stateOf({ element, tag, scrolls, isLeaf, inner }) {
     const value = STATE_ATTRIBUTES.has(name) && attributeOf(element, name);
     if (value || (value === "" && name === "readonly")) state += `|${name}=${value}`;
   }
-  if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (elementAround(element)), "open")}`;
+  if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (flatParentElement(element)), "open")}`;
   if (tag === "input" || tag === "button" || tag === "select" || tag === "textarea" || tag.includes("-")) {
     state += `|${liveStateOf(element, tag)}|${matches(element, ":disabled")}`;
   }
@@ -158,14 +159,14 @@ function stateOf({ element, tag, scrolls, isLeaf, inner }) {
 export function changes({ viewport, stamp }) {
   const old = before;
   if (!old) return null;
-  const now = moment(survey(Gather.CONTENT, stamp), false);
+  const now = pageStateOf(survey(Gather.CONTENT, stamp), false);
   after = now;
   const controls = new Capture();
   const { changed, gone, unlisted } = changedControls(old, now, viewport);
-  const faulted = now.controls.find(({ element }) => element === now.focused && activity.invalid.has(element));
-  if (faulted && !changed.includes(faulted)) changed.push(faulted);
+  const invalidField = now.controls.find(({ element }) => element === now.focused && activity.invalid.has(element));
+  if (invalidField && !changed.includes(invalidField)) changed.push(invalidField);
   const first = [...changed.filter(({ element }) => isKnown(element)), ...inListOrder(changed)];
-  const chosen = new Set([...new Set(first)].slice(0, MOST_CHANGED_CONTROLS));
+  const chosen = new Set([...new Set(first)].slice(0, MAX_CHANGED_CONTROLS));
   for (const { element } of inListOrder(changed.filter((control) => chosen.has(control)))) controls.describe(element);
 
   const text = new Capture();
@@ -182,7 +183,7 @@ export function changes({ viewport, stamp }) {
     restyled: now.changes !== old.changes,
     scrolled: now.scroll !== old.scroll,
     focused:
-      (now.focused !== old.focused || faulted) && now.focused && now.states.has(now.focused)
+      (now.focused !== old.focused || invalidField) && now.focused && now.states.has(now.focused)
         ? keyOf(now.focused)
         : null,
     // The browser shows why a form was not sent in a bubble, which is no part of the page.
@@ -192,20 +193,20 @@ export function changes({ viewport, stamp }) {
 }
 
 /**
- * @param {Moment} old
- * @param {Moment} now
+ * @param {PageState} old
+ * @param {PageState} now
  * @param {boolean} viewport
  */
 function changedControls(old, now, viewport) {
   const gone = [];
-  // What is only hidden has not been drawn again, however like it a new control is.
+  // A control that is merely hidden was not re-rendered, even if a new control looks the same.
   let hidden = 0;
   /** @type {Map<string, number>} */
   const unseen = new Map();
   for (const [element, state] of old.states) {
     if (now.states.has(element)) continue;
     if (isKnown(element)) gone.push(keyOf(element));
-    else if (isLive(element)) hidden++;
+    else if (isAttached(element)) hidden++;
     else unseen.set(state, (unseen.get(state) ?? 0) + 1);
   }
   const wasInView = new Set(
@@ -214,7 +215,7 @@ function changedControls(old, now, viewport) {
   const changed = now.controls.filter(({ element, tier }) => {
     const state = /** @type {string} */ (now.states.get(element));
     if (viewport && tier <= Tier.VIEWPORT && !wasInView.has(element)) return true;
-    // A re-rendering of what the host never saw is no news.
+    // A re-rendered control that was never sent to Rust is not a change.
     if (!old.states.has(element)) return !take(unseen, state);
     const row = knownRow(element);
     return (
@@ -226,38 +227,12 @@ function changedControls(old, now, viewport) {
 }
 
 /**
- * @param {Moment} old
- * @param {Moment} now
+ * @param {PageState} old
+ * @param {PageState} now
  */
 function changedTexts(old, now) {
-  const shorter = Math.min(old.words.length, now.words.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && old.words[start] === now.words[start]) start++;
-  while (start + end < shorter && old.words.at(-1 - end) === now.words.at(-1 - end)) end++;
-  /** @type {Map<string, number>} */
-  const left = new Map();
-  for (const word of old.words.slice(start, old.words.length - end)) left.set(word, (left.get(word) ?? 0) + 1);
-  const middle = now.texts.slice(start, now.words.length - end);
-  const added = middle.filter((_, index) => !take(left, now.words[start + index]));
-  const removed = sum(left);
-  const reordered = middle.length > 0 && !added.length && !removed;
-  return { added: reordered ? middle : added, removed, reordered };
-}
-
-/**
- * @param {Map<string, number>} counts
- * @param {string} item
- * @returns {boolean} Whether there was one to take.
- */
-function take(counts, item) {
-  const count = counts.get(item) ?? 0;
-  if (count) counts.set(item, count - 1);
-  return count > 0;
-}
-
-/** @param {Map<string, number>} counts */
-function sum(counts) {
-  return [...counts.values()].reduce((total, count) => total + count, 0);
+  const { added, removed, reordered } = diffTexts(old.words, now.words);
+  return { added: added.map((index) => now.texts[index]), removed, reordered };
 }
 
 /**
@@ -267,18 +242,18 @@ function sum(counts) {
  * @returns {boolean} Whether some were left out.
  */
 function keepPassages(capture, texts) {
-  let room = MOST_NEW_CHARACTERS;
+  let room = MAX_NEW_CHARACTERS;
   /** @type {Map<Element, boolean>} */
   const whole = new Map();
   for (const text of texts) {
     if (room <= 0) return true;
     room -= text.length;
     capture.keep(text);
-    let block = elementAround(text);
-    while (block && /^(inline|contents|table-cell)/.test(styleOf(block).display)) block = elementAround(block);
+    let block = flatParentElement(text);
+    while (block && /^(inline|contents|table-cell)/.test(styleOf(block).display)) block = flatParentElement(block);
     if (!block) continue;
     if (!whole.has(block)) whole.set(block, isOnePassage(block));
-    if (whole.get(block)) capture.keepWhole(block);
+    if (whole.get(block)) capture.keepSubtree(block);
   }
   return false;
 }
@@ -290,7 +265,7 @@ function keepPassages(capture, texts) {
 function isOnePassage(block) {
   const tag = tagOf(block);
   if (tag === "body" || tag === "form") return false;
-  if (tag === "pre" || tag === "p" || tag === "tr") return textOf(block).length <= MOST_NEW_CHARACTERS / 2;
+  if (tag === "pre" || tag === "p" || tag === "tr") return textOf(block).length <= MAX_NEW_CHARACTERS / 2;
   const isInline = (/** @type {Element} */ child) => /^(inline|none|contents)/.test(styleOf(child).display);
   return textOf(block).length <= SHORT_BLOCK && [...block.children].every(isInline);
 }

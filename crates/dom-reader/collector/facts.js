@@ -1,8 +1,8 @@
 // The raw facts of one node. `Facts` and `Display` in Rust have the same numbers.
 
-import { isFolded, textBox } from "./geometry.js";
+import { isCollapsed, textBox } from "./geometry.js";
 import { May } from "./hints.js";
-import { attributeOf, boxOf, documentOf, elementAround, isVisible, matches, styleOf, tagOf } from "./tree.js";
+import { attributeOf, boxOf, documentOf, flatParentElement, isVisible, matches, styleOf, tagOf } from "./tree.js";
 import { passwordFields } from "./watch.js";
 
 export const Fact = {
@@ -32,22 +32,35 @@ export const Fact = {
   TICKING: 1 << 23,
 };
 
-export const DISPLAY_NONE = 3;
+/** The computed `display`, as far as reading cares. */
+export const Display = {
+  INLINE: 0,
+  BLOCK: 1,
+  INLINE_BLOCK: 2,
+  NONE: 3,
+  CONTENTS: 4,
+  LIST_ITEM: 5,
+  TABLE: 6,
+  TABLE_ROW_GROUP: 7,
+  TABLE_ROW: 8,
+  TABLE_CELL: 9,
+};
+
 const DISPLAYS = new Map([
-  ["inline", 0],
-  ["ruby", 0],
-  ["ruby-text", 0],
-  ["math", 2],
-  ["none", DISPLAY_NONE],
-  ["contents", 4],
-  ["list-item", 5],
-  ["table", 6],
-  ["inline-table", 6],
-  ["table-row-group", 7],
-  ["table-header-group", 7],
-  ["table-footer-group", 7],
-  ["table-row", 8],
-  ["table-cell", 9],
+  ["inline", Display.INLINE],
+  ["ruby", Display.INLINE],
+  ["ruby-text", Display.INLINE],
+  ["math", Display.INLINE_BLOCK],
+  ["none", Display.NONE],
+  ["contents", Display.CONTENTS],
+  ["list-item", Display.LIST_ITEM],
+  ["table", Display.TABLE],
+  ["inline-table", Display.TABLE],
+  ["table-row-group", Display.TABLE_ROW_GROUP],
+  ["table-header-group", Display.TABLE_ROW_GROUP],
+  ["table-footer-group", Display.TABLE_ROW_GROUP],
+  ["table-row", Display.TABLE_ROW],
+  ["table-cell", Display.TABLE_CELL],
 ]);
 
 /** Elements whose content is never rendered as the page's. */
@@ -64,11 +77,11 @@ const ATTRIBUTES = new Set(
   ).split(" "),
 );
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image"]);
-const LONGEST_ATTRIBUTE = 4096;
+const MAX_ATTRIBUTE_LENGTH = 4096;
 
 /** @param {string} display */
 export function displayCode(display) {
-  return DISPLAYS.get(display) ?? (display.startsWith("inline") ? 2 : 1);
+  return DISPLAYS.get(display) ?? (display.startsWith("inline") ? Display.INLINE_BLOCK : Display.BLOCK);
 }
 
 /**
@@ -80,20 +93,20 @@ export function isRendered(element, tag) {
   if (UNRENDERED.has(tag)) return false;
   if (isVisible(element)) return true;
   if (tag === "option" || tag === "optgroup" || tag === "br") return styleOf(element).display !== "none";
-  return styleOf(element).display === "contents" && !isFoldedAway(element);
+  return styleOf(element).display === "contents" && !isInClosedDetails(element);
 }
 
 /**
  * Whether a node with no box of its own is the content of a closed `details`.
  * @param {Node} node
  */
-export function isFoldedAway(node) {
-  const parent = elementAround(node);
+export function isInClosedDetails(node) {
+  const parent = flatParentElement(node);
   return parent !== null && tagOf(parent) === "details" && attributeOf(parent, "open") === null;
 }
 
 /**
- * Whether an element's children are worth a look.
+ * Whether an element's children are rendered as content, and are not data or fallback.
  * @param {Element} element
  * @param {string} tag
  */
@@ -107,18 +120,22 @@ export function hasContent(element, tag) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  * @param {number} display
- * @param {boolean} inked Whether it is known to be visible.
+ * @param {boolean} painted Whether it is known to be visible.
  * @param {number} may
  */
-export function boxFacts(element, style, display, inked, may) {
-  let facts = inked || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
-  if (may & May.FADE && display !== 4 && (Number(style.opacity) < 0.01 || style.filter.includes("opacity(0)")))
+export function boxFacts(element, style, display, painted, may) {
+  let facts = painted || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
+  if (
+    may & May.FADE &&
+    display !== Display.CONTENTS &&
+    (Number(style.opacity) < 0.01 || style.filter.includes("opacity(0)"))
+  )
     facts |= Fact.TRANSPARENT;
-  if (display === 0) return facts;
+  if (display === Display.INLINE) return facts;
   if (may & May.CLIP && /^(inset\(100%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) facts |= Fact.ZERO_SIZE;
   if (may & May.CLIP && style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
-  if (may & May.OVERFLOW && style.overflow !== "visible" && isFolded(element, style)) facts |= Fact.ZERO_SIZE;
-  if (may & May.SCALE && isScaledAway(element, style)) facts |= Fact.ZERO_SIZE;
+  if (may & May.OVERFLOW && style.overflow !== "visible" && isCollapsed(element, style)) facts |= Fact.ZERO_SIZE;
+  if (may & May.SCALE && isScaledToZero(element, style)) facts |= Fact.ZERO_SIZE;
   return facts;
 }
 
@@ -126,7 +143,7 @@ export function boxFacts(element, style, display, inked, may) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function isScaledAway(element, style) {
+function isScaledToZero(element, style) {
   if (style.transform === "none" && style.scale === "none") return false;
   const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (element);
   const box = boxOf(element);
@@ -154,7 +171,7 @@ export function letterFacts(element, style) {
   if (transform === "lowercase") facts |= Fact.LOWERCASE;
   if (parseFloat(style.fontSize) < 1.5 && element.namespaceURI !== "http://www.w3.org/2000/svg")
     facts |= Fact.ZERO_SIZE;
-  if (/(^rgba\(.*,|\/) 0(\.00\d*)?\)$/.test(style.webkitTextFillColor) && !isPaintedOtherwise(element, style)) {
+  if (/(^rgba\(.*,|\/) 0(\.00\d*)?\)$/.test(style.webkitTextFillColor) && !isPaintedWithoutFill(element, style)) {
     facts |= Fact.TRANSPARENT;
   }
   return facts;
@@ -165,18 +182,18 @@ export function letterFacts(element, style) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function isPaintedOtherwise(element, style) {
+function isPaintedWithoutFill(element, style) {
   if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   /** @type {Element | null} */
-  let around = element;
-  for (let levels = 0; around && levels < 8; levels++, around = elementAround(around)) {
-    if (styleOf(around).backgroundClip.includes("text")) return true;
+  let ancestor = element;
+  for (let levels = 0; ancestor && levels < 8; levels++, ancestor = flatParentElement(ancestor)) {
+    if (styleOf(ancestor).backgroundClip.includes("text")) return true;
   }
   return false;
 }
 
 /**
- * Whether a closed host shows this text of its own, which only its box can tell.
+ * Whether a text child of a closed shadow host is assigned to a slot. Only its box can tell.
  * @param {Node} text
  */
 export function isSlottedText(text) {
@@ -260,7 +277,7 @@ export function attributesOf(element, tag, names) {
   for (const name of names) {
     const listed = ATTRIBUTES.has(name) || name.startsWith("aria-");
     const value = listed ? attributeOf(element, name) : specialAttribute(element, tag, name);
-    if (value !== null) found.push(name === "xlink:href" ? "href" : name, value.slice(0, LONGEST_ATTRIBUTE));
+    if (value !== null) found.push(name === "xlink:href" ? "href" : name, value.slice(0, MAX_ATTRIBUTE_LENGTH));
   }
   return found;
 }

@@ -1,39 +1,40 @@
 // What a capture can be asked for. `Scope` in Rust has the same names.
 
 import { Capture, labelsOf } from "./capture.js";
+import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
 import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
-import { gistOf, passagesWith, squeeze } from "./search.js";
+import { passagesWith, searchTextOf } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
-import { Tier, Why, inListOrder, surveyed } from "./controls.js";
 import { Gather, survey } from "./survey.js";
 import {
   SKIP,
   STOP,
   allRoots,
-  attributeOf,
   dataOf,
-  elementAround,
-  holds,
+  flatContains,
+  flatParentElement,
+  hostInfo,
   renderedParent,
+  roleOf,
   tagOf,
   textOf,
-  told,
   walk,
 } from "./tree.js";
+import { normalizeForSearch, wordsOf } from "./words.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 
 /** The most elements that one search describes. */
-const MOST_MATCHES = 400;
-const MOST_FOUND = 3000;
-const MOST_GAPS = 200;
+const MAX_MATCHES = 400;
+const MAX_FOUND = 3000;
+const MAX_GAPS = 200;
 
 /** @type {Record<string, (capture: Capture, scope: any, stamp?: string) => object | void>} */
 const scopes = {
   page(capture) {
-    capture.keepWhole(document);
+    capture.keepSubtree(document);
   },
 
   /**
@@ -42,7 +43,7 @@ const scopes = {
    */
   subtree(capture, { key }) {
     const element = elementOf(key);
-    capture.keepWhole(element);
+    capture.keepSubtree(element);
     capture.subjects.set(element, { row: null, heading: null });
   },
 
@@ -52,7 +53,7 @@ const scopes = {
    */
   lead(capture, { characters }) {
     const anchor = anchorOf();
-    const main = anchor ? null : document.querySelector("main,[role=main]");
+    const main = anchor ? null : mainLandmark();
     const skips = main !== null && isRendered(main, "") && charactersBefore(main, characters / 4) >= characters / 4;
     const more = keepFrom(capture, anchor ?? (skips ? main : document), characters);
     return { more, start: anchor ? "anchor" : skips ? "main" : "top" };
@@ -65,23 +66,22 @@ const scopes = {
   controls(capture, { within, offset, limit, find, forms, anchored }, stamp) {
     const outer = within === null ? null : elementOf(within);
     const found = survey(Gather.NOTHING, stamp);
-    const inside = (/** @type {Element} */ element) => !outer || holds(outer, element);
+    const inside = (/** @type {Element} */ element) => !outer || flatContains(outer, element);
     let controls = inListOrder(
       found.controls.filter((control) => inside(control.element) && (!forms || isOfForm(control))),
     );
     if (find !== null) {
       controls = mayMention(controls, find);
-      if (controls.length > MOST_FOUND) capture.limits.push(`matches past the limit of ${MOST_FOUND}`);
-      [offset, limit] = [0, MOST_FOUND];
+      if (controls.length > MAX_FOUND) capture.limits.push(`matches past the limit of ${MAX_FOUND}`);
+      [offset, limit] = [0, MAX_FOUND];
     }
     const roots = forms ? allRoots() : [];
     for (const { element } of controls.slice(offset, offset + limit)) {
       capture.describe(element, forms ? selectorOf(element, roots, anchored) : undefined);
     }
     const gaps = found.gaps.filter(inside);
-    for (const gap of gaps.slice(0, MOST_GAPS)) capture.keep(gap);
-    if (gaps.length > MOST_GAPS)
-      capture.limits.push(`${gaps.length - MOST_GAPS} more frames, canvases or closed roots`);
+    for (const gap of gaps.slice(0, MAX_GAPS)) capture.keep(gap);
+    if (gaps.length > MAX_GAPS) capture.limits.push(`${gaps.length - MAX_GAPS} more frames, canvases or closed roots`);
     return { total: controls.length, offset: Math.min(offset, controls.length) };
   },
 
@@ -100,7 +100,7 @@ const scopes = {
       ({ element }) => isEditingHost(element) || (isField(element, tagOf(element)) && fieldValue(element)),
     );
     for (const { element } of filled) capture.describe(element);
-    for (const gap of gaps.slice(0, MOST_GAPS)) capture.describe(gap);
+    for (const gap of gaps.slice(0, MAX_GAPS)) capture.describe(gap);
   },
 
   /**
@@ -112,8 +112,8 @@ const scopes = {
     if (found.length) survey(Gather.NOTHING, stamp);
     const shown = found.filter((element) => surveyed.controls.has(element) || isRendered(element, ""));
     const chosen = shown.length ? shown : found;
-    for (const element of chosen.slice(0, MOST_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
-    return { total: chosen.length, more: chosen.length > MOST_MATCHES };
+    for (const element of chosen.slice(0, MAX_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
+    return { total: chosen.length, more: chosen.length > MAX_MATCHES };
   },
 
   /**
@@ -122,7 +122,7 @@ const scopes = {
    */
   text(capture, { text }, stamp) {
     const found = survey(Gather.ALL, stamp);
-    const passages = passagesWith(found, squeeze(text));
+    const passages = passagesWith(found, normalizeForSearch(text));
     let controls = mayBeNamed(found.controls, text, false);
     if (!controls.length && !passages.size) controls = mayBeNamed(found.controls, text, true);
     const elements = new Set(controls.map((control) => control.element));
@@ -130,16 +130,16 @@ const scopes = {
       elements.add(owner?.isLeaf ? owner.element : (controlOfLabel(passage) ?? passage));
     // A field with no label goes by the caption beside it.
     for (const passage of passages.size <= 20 ? passages.keys() : []) {
-      const around = elementAround(passage);
-      const field = around && Element.prototype.querySelector.call(around, "input,select,textarea");
+      const parent = flatParentElement(passage);
+      const field = parent && Element.prototype.querySelector.call(parent, "input,select,textarea");
       if (field && surveyed.controls.has(field) && !labelsOf(field).length) elements.add(field);
     }
     // An exact match is among the shortest.
     const sized = [...elements].map((element) => ({
       element,
-      size: elements.size > MOST_MATCHES ? textOf(element).trim().length : 0,
+      size: elements.size > MAX_MATCHES ? textOf(element).trim().length : 0,
     }));
-    for (const { element } of sized.sort((a, b) => a.size - b.size).slice(0, MOST_MATCHES)) capture.describe(element);
+    for (const { element } of sized.sort((a, b) => a.size - b.size).slice(0, MAX_MATCHES)) capture.describe(element);
     return { total: elements.size };
   },
 };
@@ -149,7 +149,7 @@ export function captureScope(scope) {
   const capture = new Capture();
   const facts = scopes[scope.kind](capture, scope, scope.stamp);
   const answer = { ...capture.finish(), ...facts };
-  if (!told.informed)
+  if (!hostInfo.informed)
     answer.limits.push(
       "closed shadow roots, click listeners and the values of fields, if any, which a script alone cannot give",
     );
@@ -157,9 +157,9 @@ export function captureScope(scope) {
 }
 
 /** @param {Control} control */
-function isOfForm({ element, why }) {
-  const kind = attributeOf(element, "role") ?? tagOf(element);
-  return why >= Why.ROLE && !["a", "area", "link"].includes(kind);
+function isOfForm({ element, reason }) {
+  const kind = roleOf(element) || tagOf(element);
+  return reason >= Reason.ROLE && !["a", "area", "link"].includes(kind);
 }
 
 /**
@@ -169,12 +169,6 @@ function isOfForm({ element, why }) {
 function controlOfLabel(element) {
   const control = tagOf(element) === "form" ? null : element.closest("label")?.control;
   return control && surveyed.controls.has(control) && !surveyed.controls.has(element) ? control : null;
-}
-
-/** @param {string} text */
-function wordsOf(text) {
-  // A word with a placeholder in it matches only once Rust has masked the secret.
-  return text.split(/\s+/).flatMap((word) => (word.includes("$") ? [] : squeeze(word)));
 }
 
 /**
@@ -189,8 +183,8 @@ function mayBeNamed(controls, text, thorough) {
     ? controls.filter(({ element, tier }) => tier <= Tier.VIEWPORT || !textOf(element).trim())
     : controls;
   return candidates.filter(({ element }) => {
-    const gist = gistOf(element, thorough);
-    return words.every((word) => gist.includes(word));
+    const searchText = searchTextOf(element, thorough);
+    return words.every((word) => searchText.includes(word));
   });
 }
 
@@ -200,7 +194,7 @@ function mayBeNamed(controls, text, thorough) {
  * @param {string} text
  */
 function mayMention(controls, text) {
-  // Roles are Rust's to compute, so a word that is one rules nothing out.
+  // Rust computes implicit roles, so a word that names a role cannot rule a control out here.
   const roles = /^(button|link|textbox|searchbox|checkbox|radio|combobox|listbox|slider|spinbutton|clickable)$/;
   const words = wordsOf(text).filter((word) => !roles.test(word));
   /** @type {Map<Element | null, string>} */
@@ -208,11 +202,17 @@ function mayMention(controls, text) {
   return controls.filter(({ element, dialog }) => {
     if (["input", "select", "textarea"].includes(tagOf(element))) return true;
     const row = rowOf(element, dialog);
-    if (!rows.has(row)) rows.set(row, gistOf(/** @type {Element} */ (row), false));
+    if (!rows.has(row)) rows.set(row, searchTextOf(/** @type {Element} */ (row), false));
     const link = /** @type {HTMLAnchorElement} */ (element).href ?? "";
-    const gist = `${gistOf(element, false)} ${squeeze(`${link} ${attributeOf(element, "role")}`)} ${rows.get(row)}`;
-    return words.every((word) => gist.includes(word));
+    const searchText = `${searchTextOf(element, false)} ${normalizeForSearch(`${link} ${roleOf(element)}`)} ${rows.get(row)}`;
+    return words.every((word) => searchText.includes(word));
   });
+}
+
+/** The document's first `main` element or landmark. */
+function mainLandmark() {
+  const candidates = [...document.querySelectorAll("main,[role*=main i]")];
+  return candidates.find((element) => tagOf(element) === "main" || roleOf(element) === "main") ?? null;
 }
 
 /** The rendered element that the address's fragment names. */
@@ -243,14 +243,14 @@ function charactersBefore(element, enough) {
  * @returns {boolean} Whether the page goes on.
  */
 function keepFrom(capture, first, characters) {
-  const around = new Set();
-  for (let node = renderedParent(first); node; node = renderedParent(node)) around.add(node);
+  const ancestors = new Set();
+  for (let node = renderedParent(first); node; node = renderedParent(node)) ancestors.add(node);
   capture.keep(first);
   let started = false;
   let budget = 20_000;
   return walk(document, (node, tag) => {
     started ||= node === first;
-    if (!started) return around.has(node) ? undefined : SKIP;
+    if (!started) return ancestors.has(node) ? undefined : SKIP;
     if (UNRENDERED.has(tag) || (tag && !isRendered(/** @type {Element} */ (node), tag))) return SKIP;
     const size = dataOf(node).trim().length;
     if ((size && characters <= 0) || budget-- === 0) return STOP;

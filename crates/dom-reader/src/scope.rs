@@ -7,7 +7,12 @@ use crate::dom::Key;
 /// The most entries on one page of the list.
 pub const PAGE_SIZE: usize = 150;
 
-const MODULES: [&str; 17] = [
+/// The collector's modules. One whose top level uses another's constants comes after it.
+const MODULES: &[&str] = &[
+    include_str!("../collector/boxes.js"),
+    include_str!("../collector/diff.js"),
+    include_str!("../collector/roles.js"),
+    include_str!("../collector/words.js"),
     include_str!("../collector/tree.js"),
     include_str!("../collector/keys.js"),
     include_str!("../collector/watch.js"),
@@ -16,7 +21,7 @@ const MODULES: [&str; 17] = [
     include_str!("../collector/geometry.js"),
     include_str!("../collector/facts.js"),
     include_str!("../collector/controls.js"),
-    include_str!("../collector/traits.js"),
+    include_str!("../collector/element-info.js"),
     include_str!("../collector/survey.js"),
     include_str!("../collector/rows.js"),
     include_str!("../collector/capture.js"),
@@ -79,7 +84,7 @@ pub enum Scope {
         characters: usize,
     },
     /// Controls in the order of the list, each with the labels and the row that name it.
-    Controls(Window),
+    Controls(ControlQuery),
     /// These elements, each described as a control is. Those that are gone are left out.
     Elements {
         /// The elements.
@@ -104,7 +109,7 @@ pub enum Scope {
 /// Which controls a [`Scope::Controls`] holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Window {
+pub struct ControlQuery {
     /// Only this element and those inside it.
     pub within: Option<Key>,
     /// How many to pass over.
@@ -119,7 +124,7 @@ pub struct Window {
     pub anchored: bool,
 }
 
-impl Window {
+impl ControlQuery {
     /// `limit` controls from `offset` on.
     pub fn new(offset: usize, limit: usize) -> Self {
         Self { offset, limit, ..Self::default() }

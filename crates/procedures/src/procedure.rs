@@ -13,9 +13,10 @@ use serde_json::Value;
 use self::expand::expand_steps;
 pub use self::param::Param;
 use self::param::check_params;
+use crate::arguments::Arguments;
 use crate::loose::Strings;
 use crate::mistake::{check_length, excerpt, invalid, unknown};
-use crate::step::{self, Place};
+use crate::step::{self, StepPath};
 use crate::template::{Bindings, Syntax};
 use crate::{EditProcedure, Step, Stored, limits};
 
@@ -64,7 +65,7 @@ pub(crate) struct Definition {
 pub struct ProcedureBuilder(Definition);
 
 impl ProcedureBuilder {
-    /// Says what it does. Default: nothing.
+    /// Sets the description of what the procedure does. Default: nothing.
     pub fn description(mut self, description: impl Into<String>) -> Self {
         self.0.description = description.into();
         self
@@ -87,7 +88,7 @@ impl ProcedureBuilder {
         self
     }
 
-    /// Checks the whole.
+    /// Validates the name, the parameters and the steps, and returns the procedure.
     ///
     /// # Errors
     ///
@@ -103,27 +104,27 @@ impl Procedure {
         ProcedureBuilder(Definition { name: name.into(), ..Definition::default() })
     }
 
-    /// Its name.
+    /// The procedure's name.
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
-    /// What it does.
+    /// What the procedure does.
     pub fn description(&self) -> &str {
         &self.0.description
     }
 
-    /// Its parameters.
+    /// The procedure's parameters.
     pub fn params(&self) -> &[Param] {
         &self.0.params
     }
 
-    /// Its steps, as templates.
+    /// The procedure's steps, as templates.
     pub fn steps(&self) -> &[Value] {
         &self.0.steps
     }
 
-    /// The host of the first URL that it opens, unless a parameter decides that.
+    /// The host of the first URL that the procedure opens, unless a parameter decides that.
     pub fn site(&self) -> Option<String> {
         let url = first_url(self.steps())?;
         let host_with = |value| {
@@ -155,13 +156,13 @@ impl Procedure {
         let values = self.params().iter().map(|param| Ok((param.name.as_str(), param.value(&given)?)));
         let mut bindings = Bindings::new(values.collect::<Result<_, Error>>()?);
         let mut steps = self.0.steps.clone();
-        expand_steps(&mut steps, &mut bindings, &Place::default())?;
+        expand_steps(&mut steps, &mut bindings, &StepPath::default())?;
         let steps = step::parse_list(steps)?;
         step::validate_list(&steps)?;
         Ok(steps)
     }
 
-    /// What `edit` makes of it: another procedure, or `None` when it is to be deleted.
+    /// The procedure after `edit`: another procedure, or `None` when it is to be deleted.
     pub(crate) fn edited(&self, edit: &EditProcedure) -> Result<Option<Self>, Error> {
         edit.validate()?;
         if edit.delete {
@@ -183,7 +184,7 @@ impl Procedure {
         check_params(&definition.params)?;
         definition.steps = step::shape_list(definition.steps, Strings::Templates)?;
         let procedure = Self(definition);
-        expand_steps(&mut procedure.0.steps.clone(), &mut procedure.bindings("1"), &Place::default())?;
+        expand_steps(&mut procedure.0.steps.clone(), &mut procedure.bindings("1"), &StepPath::default())?;
         let samples = step::shape_list(procedure.0.steps.clone(), Strings::Samples)?;
         step::validate_list(&step::parse_list(samples)?)?;
         Ok(procedure)

@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use pagehand_sanitize::{Secrets, clean_url, parse_address};
 use pagehand_snapshot::Refs;
 
+use crate::arguments::InHistory;
 use crate::{Action, By, Step, Target};
 
-const MOST_STEPS: usize = 1000;
+const MAX_STEPS: usize = 1000;
 /// A longer step could not be shown in a reply, in characters.
-const LONGEST_STEP: usize = 15_000;
+const MAX_STEP_CHARS: usize = 15_000;
 
 /// The last steps of a session.
 #[derive(Debug, Default)]
@@ -23,13 +24,13 @@ impl Recording {
     pub fn record(&mut self, step: Action) {
         let name = step.name();
         let line = Step::from(step).to_history_json();
-        let fits = line.chars().count() <= LONGEST_STEP;
+        let fits = line.chars().count() <= MAX_STEP_CHARS;
         self.lines.push_back(if fits {
             line
         } else {
-            format!("[unread: a {name} step longer than {LONGEST_STEP} characters]")
+            format!("[unread: a {name} step longer than {MAX_STEP_CHARS} characters]")
         });
-        if self.lines.len() > MOST_STEPS {
+        if self.lines.len() > MAX_STEPS {
             self.lines.pop_front();
             self.dropped += 1;
         }
@@ -38,52 +39,38 @@ impl Recording {
     /// A line of JSON for each step, oldest first.
     pub fn lines(&self) -> Vec<String> {
         let dropped = (self.dropped > 0)
-            .then(|| format!("[unread: {} older steps, past the limit of {MOST_STEPS}]", self.dropped));
+            .then(|| format!("[unread: {} older steps, past the limit of {MAX_STEPS}]", self.dropped));
         dropped.into_iter().chain(self.lines.iter().cloned()).collect()
     }
 
-    /// An action as a step for another day: with locators for refs, and placeholders for secrets.
-    /// Those that only serve to find refs, or to look, are no steps.
+    /// The action as a step that can be replayed in another session: with locators for refs, and placeholders
+    /// for secrets. `None` if the history omits such an action, or a ref is unknown.
     pub fn durable(action: &Action, refs: &Refs, secrets: &Secrets) -> Option<Action> {
         let mut step = action.clone();
-        let mask = |text: &mut String| *text = secrets.mask(text).into_owned();
-        match &mut step {
-            Action::Snapshot(_)
-            | Action::Forms(_)
-            | Action::Screenshot(_)
-            | Action::Logs(_)
-            | Action::Close(_)
-            | Action::Handoff(_)
-            | Action::Resume(_)
-            | Action::Pick(_) => return None,
-            // A step reads all of the chunks at once.
-            Action::Read(read) if read.offset > 0 => return None,
-            Action::Links(links) if links.offset > 0 => return None,
-            Action::Open(open) => open.url = storable_url(&open.url, secrets),
-            Action::Tabs(tabs) => tabs.url = tabs.url.as_deref().map(|url| storable_url(url, secrets)),
-            Action::Fill(fill) => mask(&mut fill.value),
-            Action::Select(select) => select.options.iter_mut().for_each(mask),
-            Action::Dialog(dialog) => dialog.text.iter_mut().for_each(mask),
-            Action::Read(read) => read.find.iter_mut().for_each(mask),
-            Action::Links(links) => links.filter.iter_mut().for_each(mask),
-            Action::Wait(wait) => wait.text.iter_mut().for_each(mask),
-            Action::Scroll(scroll) => scroll.until.iter_mut().for_each(mask),
-            _ => {}
+        if step.arguments_mut().mask_for_history(secrets) == InHistory::Omitted {
+            return None;
         }
         for target in step.targets_mut() {
-            let role = target.wanted_role().map(str::to_owned);
-            let durable = match target.by() {
+            *target = match target.by() {
                 By::Ref(reference) => Target::locator(refs.locator(*reference)?),
-                By::Text(text) => role.into_iter().fold(Target::text(secrets.mask(text)), Target::role),
-                _ => continue,
+                By::Text(text) => match target.wanted_role() {
+                    Some(role) => Target::text(secrets.mask(text)).role(role),
+                    None => Target::text(secrets.mask(text)),
+                },
+                By::Selector(_) | By::Locator(_) => continue,
             };
-            *target = durable;
         }
         Some(step)
     }
 }
 
-fn storable_url(address: &str, secrets: &Secrets) -> String {
+/// Replaces each secret in `text` by its placeholder.
+pub(crate) fn mask(text: &mut String, secrets: &Secrets) {
+    *text = secrets.mask(text).into_owned();
+}
+
+/// An address without its credentials, tokens and secrets. A `data:` URL stays whole, apart from secrets.
+pub(crate) fn storable_url(address: &str, secrets: &Secrets) -> String {
     match parse_address(address) {
         Ok(url) if url.scheme() != "data" => clean_url(url.as_str(), secrets),
         _ => secrets.mask(address).into_owned(),
@@ -102,9 +89,9 @@ mod tests {
         let mut recording = Recording::default();
         for step in steps {
             let action = Action::parse("browse", step).unwrap();
-            Recording::durable(&action, &Refs::new(), &secrets)
-                .into_iter()
-                .for_each(|step| recording.record(step));
+            if let Some(step) = Recording::durable(&action, &Refs::new(), &secrets) {
+                recording.record(step);
+            }
         }
         recording.lines()
     }
@@ -137,9 +124,9 @@ mod tests {
 
     #[test]
     fn what_passes_a_limit_is_declared() {
-        let long = json!({"action": "fill", "text": "Note", "value": "x".repeat(LONGEST_STEP)});
-        let lines = recorded(std::iter::repeat_n(json!({"action": "back"}), MOST_STEPS + 1).chain([long]));
+        let long = json!({"action": "fill", "text": "Note", "value": "x".repeat(MAX_STEP_CHARS)});
+        let lines = recorded(std::iter::repeat_n(json!({"action": "back"}), MAX_STEPS + 1).chain([long]));
         assert_eq!(lines[0], "[unread: 2 older steps, past the limit of 1000]");
-        assert_eq!(lines[MOST_STEPS], "[unread: a fill step longer than 15000 characters]");
+        assert_eq!(lines[MAX_STEPS], "[unread: a fill step longer than 15000 characters]");
     }
 }

@@ -9,13 +9,9 @@ use serde_json::Value;
 #[cfg(test)]
 pub(crate) use self::parse::Repeat;
 pub(crate) use self::parse::{parse_list, schemas, shape_list};
-use crate::action::is_default;
+use crate::action::{Usage, is_default, usage_of};
 use crate::mistake::invalid;
 use crate::{Action, Target, limits, template};
-
-/// Actions that run steps, list them or wait for a person's pick. None can be a step.
-const NOT_STEPS: [&str; 6] =
-    ["batch", "history", "pick", "store_procedure", "run_procedure", "edit_procedure"];
 
 /// An action or a repeat, either of which may be optional. Its strings are literal.
 ///
@@ -66,7 +62,7 @@ impl Step {
         self
     }
 
-    /// Its action, unless it is a repeat.
+    /// The step's action, unless it is a repeat.
     pub fn action(&self) -> Option<&Action> {
         match &self.body {
             Body::Act(action) => Some(action),
@@ -119,9 +115,9 @@ impl<'de> Deserialize<'de> for Step {
 
 /// Where a step stands: `3`, or `3.1` for the first step inside the third.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Place(Vec<usize>);
+pub(crate) struct StepPath(Vec<usize>);
 
-impl Place {
+impl StepPath {
     pub(crate) fn child(&self, index: usize) -> Self {
         Self([self.0.as_slice(), &[index + 1]].concat())
     }
@@ -130,7 +126,7 @@ impl Place {
         format!("step {}", self.0.iter().map(usize::to_string).collect::<Vec<_>>().join("."))
     }
 
-    pub(crate) fn blame(&self, error: Error) -> Error {
+    pub(crate) fn locate_error(&self, error: Error) -> Error {
         if self.0.is_empty() { error } else { error.context(format!("{}: ", self.label())) }
     }
 
@@ -142,7 +138,7 @@ impl Place {
             _ if self.0.len() > limits::NESTING => format!("Repeats nest {} deep at most.", limits::NESTING),
             _ => return Ok(()),
         };
-        Err(self.blame(invalid(mistake)))
+        Err(self.locate_error(invalid(mistake)))
     }
 }
 
@@ -152,7 +148,7 @@ fn too_many_steps() -> String {
 
 /// Checks every step, every address that a step opens, and the limits on the whole.
 pub(crate) fn validate_list(steps: &[Step]) -> Result<(), Error> {
-    let actions = count_actions(steps, &Place::default(), &mut 0)?;
+    let actions = count_actions(steps, &StepPath::default(), &mut 0)?;
     if actions > limits::ACTIONS_PER_RUN {
         let limit = limits::ACTIONS_PER_RUN;
         return Err(invalid(format!(
@@ -163,7 +159,7 @@ pub(crate) fn validate_list(steps: &[Step]) -> Result<(), Error> {
 }
 
 /// Validates `steps`, and gives the most actions that they could run.
-fn count_actions(steps: &[Step], parent: &Place, written: &mut usize) -> Result<usize, Error> {
+fn count_actions(steps: &[Step], parent: &StepPath, written: &mut usize) -> Result<usize, Error> {
     parent.check_list(steps.len())?;
     *written += steps.len();
     if *written > limits::STEPS {
@@ -172,7 +168,7 @@ fn count_actions(steps: &[Step], parent: &Place, written: &mut usize) -> Result<
     let mut actions = 0;
     for (index, step) in steps.iter().enumerate() {
         let place = parent.child(index);
-        validate_body(&step.body).map_err(|error| place.blame(error))?;
+        validate_body(&step.body).map_err(|error| place.locate_error(error))?;
         actions += match &step.body {
             Body::Act(_) => 1,
             Body::Repeat { times, steps, next } => {
@@ -189,11 +185,13 @@ fn validate_body(body: &Body) -> Result<(), Error> {
         Body::Act(action) => {
             check_is_step(action.name())?;
             action.validate()?;
-            action.address().map_or(Ok(()), |address| parse_address(address).map(drop))
+            if let Some(address) = action.arguments().address() {
+                parse_address(address)?;
+            }
+            Ok(())
         }
-        Body::Repeat { times: 1..=limits::ROUNDS, next, .. } => {
-            next.as_ref().map_or(Ok(()), Target::validate)
-        }
+        Body::Repeat { times: 1..=limits::ROUNDS, next: Some(next), .. } => next.validate(),
+        Body::Repeat { times: 1..=limits::ROUNDS, next: None, .. } => Ok(()),
         Body::Repeat { .. } => {
             Err(invalid(format!("times must be a whole number from 1 to {}.", limits::ROUNDS)))
         }
@@ -201,7 +199,7 @@ fn validate_body(body: &Body) -> Result<(), Error> {
 }
 
 fn check_is_step(name: &str) -> Result<(), Error> {
-    if NOT_STEPS.contains(&name) {
+    if usage_of(name) == Some(Usage::Standalone) {
         return Err(invalid(format!("{name} cannot be a step. Call it by itself.")));
     }
     Ok(())

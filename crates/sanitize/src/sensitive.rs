@@ -30,31 +30,31 @@ impl<'a> FieldHints<'a> {
         Self { kind, autocomplete: "", name: "", id: "", label: "", placeholder: "" }
     }
 
-    /// Its `autocomplete` attribute. Default: none.
+    /// The field's `autocomplete` attribute. Default: none.
     #[must_use]
     pub fn autocomplete(self, autocomplete: &'a str) -> Self {
         Self { autocomplete, ..self }
     }
 
-    /// Its `name` attribute. Default: none.
+    /// The field's `name` attribute. Default: none.
     #[must_use]
     pub fn name(self, name: &'a str) -> Self {
         Self { name, ..self }
     }
 
-    /// Its `id` attribute. Default: none.
+    /// The field's `id` attribute. Default: none.
     #[must_use]
     pub fn id(self, id: &'a str) -> Self {
         Self { id, ..self }
     }
 
-    /// Its label, or accessible name. Default: none.
+    /// The field's label, or accessible name. Default: none.
     #[must_use]
     pub fn label(self, label: &'a str) -> Self {
         Self { label, ..self }
     }
 
-    /// Its `placeholder` attribute. Default: none.
+    /// The field's `placeholder` attribute. Default: none.
     #[must_use]
     pub fn placeholder(self, placeholder: &'a str) -> Self {
         Self { placeholder, ..self }
@@ -117,10 +117,10 @@ impl fmt::Display for Sensitivity {
 
 /// The words of a hint in lower case between `^` and `$`, less a closing number: `userPIN2` is `^ user pin $`.
 fn words(hint: &str) -> String {
-    const LONGEST_HINT: usize = 200;
+    const MAX_HINT_CHARS: usize = 200;
     let mut words = String::from("^ ");
     let mut last = ' ';
-    let mut chars = first_chars(hint, LONGEST_HINT).chars().peekable();
+    let mut chars = first_chars(hint, MAX_HINT_CHARS).chars().peekable();
     while let Some(c) = chars.next() {
         let ends_acronym = last.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
         let starts_word = (c.is_uppercase() && (last.is_lowercase() || ends_acronym))

@@ -1,6 +1,6 @@
 //! Which URL parameters carry a credential.
 
-/// A name that ends in one of these always does, once its punctuation is gone.
+/// A parameter whose name ends in one of these carries a credential, once its punctuation is gone.
 #[rustfmt::skip]
 const ENDINGS: &[&str] = &[
     "accesskey", "accesskeyid", "apikey", "assertion", "authcode", "authenticity", "authkey", "authorization",
@@ -9,10 +9,10 @@ const ENDINGS: &[&str] = &[
     "sessionkey", "signature", "subscriptionkey", "token",
 ];
 
-/// So does a name whose last word is one of these.
+/// A parameter carries a credential if the last word of its name is one of these.
 const WORDS: &[&str] = &["auth", "bearer", "csrf", "hmac", "otp", "pass", "pw", "pwd", "sid", "sig", "xsrf"];
 
-/// These have everyday uses too (`code=DE`, `key=name`), so the value decides.
+/// Names with everyday uses too (`code=DE`, `key=name`), so the value decides.
 const DOUBTFUL_WORDS: &[&str] = &["code", "key", "nonce", "state", "ticket"];
 
 /// Whether a decoded parameter should be hidden.
@@ -30,10 +30,10 @@ pub(crate) fn is_token(key: &str, value: &str) -> bool {
 ///
 /// Slugs, dates, numbers, UUIDs and identifiers in code do not.
 pub(crate) fn looks_random(text: &str) -> bool {
-    const SHORTEST: usize = 20;
+    const MIN_LENGTH: usize = 20;
     let text = text.trim_end_matches('=');
     let is_token_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+/~:|$ ".contains(&byte);
-    if text.len() < SHORTEST || text.contains("://") || !text.bytes().all(is_token_byte) {
+    if text.len() < MIN_LENGTH || text.contains("://") || !text.bytes().all(is_token_byte) {
         return false;
     }
     let runs = || text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter(|run| run.len() >= 8);
@@ -42,7 +42,7 @@ pub(crate) fn looks_random(text: &str) -> bool {
     }
     let sum = |measure: fn(&[u8]) -> usize| runs().map(measure).sum::<usize>();
     let length = sum(<[u8]>::len);
-    if length < SHORTEST || runs().all(|run| run.len() < 14) {
+    if length < MIN_LENGTH || runs().all(|run| run.len() < 14) {
         return false;
     }
     let capitals = sum(|run| run.iter().filter(|byte| byte.is_ascii_uppercase()).count());

@@ -11,9 +11,9 @@ use serde::Serialize;
 use crate::context::caption_of;
 use crate::guess::guess_name;
 
-const LONGEST_NAME: usize = 100;
-const LONGEST_VALUE: usize = 200;
-const LONGEST_LINK: usize = 150;
+const MAX_NAME_CHARS: usize = 100;
+const MAX_VALUE_CHARS: usize = 200;
+const MAX_LINK_CHARS: usize = 150;
 
 /// Something that can be operated, as the numbered list shows it.
 ///
@@ -40,33 +40,33 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The number by which actions name it.
+    /// The ref: the number by which actions name the element.
     pub fn reference(&self) -> u32 {
         self.reference
     }
 
-    /// Its ARIA role. A plain element is `clickable`, a plain scroller `region`, and one that is no
+    /// The element's ARIA role. A plain element is `clickable`, a plain scroller `region`, and one that is no
     /// control at all `text`.
     pub fn role(&self) -> &str {
         self.role
     }
 
-    /// Its accessible name, up to 100 characters. With the state `guessed`, a guess.
+    /// The element's accessible name, up to 100 characters. With the state `guessed`, a guess.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it holds, up to 200 characters. A sensitive field has the state `filled` instead.
+    /// What the element holds, up to 200 characters. A sensitive field has the state `filled` instead.
     pub fn value(&self) -> Option<&str> {
         self.value.as_deref()
     }
 
-    /// Whether it has a state such as `checked`, `selected`, `expanded`, `disabled` or `filled`.
+    /// Whether the element has a state such as `checked`, `selected`, `expanded`, `disabled` or `filled`.
     pub fn is(&self, state: &str) -> bool {
         self.states.contains(&state)
     }
 
-    /// All of its states.
+    /// All of the entry's states.
     pub fn states(&self) -> impl Iterator<Item = &str> {
         self.states.iter().copied()
     }
@@ -76,27 +76,27 @@ impl Entry {
         self.link.as_deref()
     }
 
-    /// Where it is, if its name alone does not tell it from another.
+    /// Where the element is, if its name alone does not tell it from another.
     pub fn context(&self) -> Option<&str> {
         self.context.as_deref()
     }
 
-    /// A selector that finds it alone, in a list of form controls.
+    /// A selector that finds this element alone, in a list of form controls.
     pub fn selector(&self) -> Option<&str> {
         self.selector.as_deref()
     }
 
-    /// Whether it lies outside the viewport.
+    /// Whether the element lies outside the viewport.
     pub fn is_offscreen(&self) -> bool {
         self.offscreen
     }
 
-    /// Its box in the viewport.
+    /// The element's box in the viewport.
     pub fn rect(&self) -> Rect {
         self.rect
     }
 
-    /// Its line in the list.
+    /// The element's line in the list.
     #[doc(hidden)]
     pub fn line(&self) -> Untrusted {
         Untrusted::assembled(self.written())
@@ -108,8 +108,12 @@ impl Entry {
         let value = value_of(node, role);
         let hides_value = node.sensitivity().is_some() || value.as_deref().is_some_and(holds_card_number);
         let mut states = states_of(node);
-        states.extend((hides_value && (value.is_some() || node.is(Facts::FILLED))).then_some("filled"));
-        states.extend(guessed.then_some("guessed"));
+        if hides_value && (value.is_some() || node.is(Facts::FILLED)) {
+            states.push("filled");
+        }
+        if guessed {
+            states.push("guessed");
+        }
         let link = node
             .attribute("href")
             .filter(|href| matches!(node.tag(), "a" | "area") && !href.starts_with("javascript:"));
@@ -117,10 +121,10 @@ impl Entry {
             reference: 0,
             role,
             name,
-            value: value.filter(|_| !hides_value).map(|value| scrub_line(&value, LONGEST_VALUE, secrets)),
+            value: value.filter(|_| !hides_value).map(|value| scrub_line(&value, MAX_VALUE_CHARS, secrets)),
             states,
             link: link
-                .map(|href| clip(&short_url(href, node.dom().url(), secrets), LONGEST_LINK).into_owned()),
+                .map(|href| clip(&short_url(href, node.dom().url(), secrets), MAX_LINK_CHARS).into_owned()),
             context: None,
             scroll: node.scroll().map(describe_scroll),
             selector: node.selector().map(|selector| secrets.mask(selector).into_owned()),
@@ -130,12 +134,12 @@ impl Entry {
     }
 
     /// Whether the model would learn nothing from `other` that it did not from this.
-    pub(crate) fn says_the_same(&self, other: &Self) -> bool {
+    pub(crate) fn reads_the_same(&self, other: &Self) -> bool {
         (&self.name, &self.value, &self.states, &self.scroll)
             == (&other.name, &other.value, &other.states, &other.scroll)
     }
 
-    /// The start of its line: enough to know it by.
+    /// The start of the element's line: enough to know it by.
     pub(crate) fn head(&self) -> String {
         format!("[{}] {} {}", self.reference, self.role, quoted(&self.name))
     }
@@ -143,16 +147,31 @@ impl Entry {
     pub(crate) fn written(&self) -> String {
         let mut line = self.head();
         let mut add = |words: fmt::Arguments<'_>| line.write_fmt(words).expect("a string takes any text");
-        self.value.iter().for_each(|value| add(format_args!(" value={}", quoted(value))));
-        self.states.iter().for_each(|state| add(format_args!(" {state}")));
-        self.scroll.iter().for_each(|scroll| add(format_args!(" scrollable {scroll}")));
-        self.link.iter().filter(|link| *link != "#").for_each(|link| add(format_args!(" -> {link}")));
-        let context = self.context.iter().filter(|context| **context != self.name);
-        context.for_each(|context| add(format_args!(" in {}", quoted(context))));
+        if let Some(value) = &self.value {
+            add(format_args!(" value={}", quoted(value)));
+        }
+        for state in &self.states {
+            add(format_args!(" {state}"));
+        }
+        if let Some(scroll) = &self.scroll {
+            add(format_args!(" scrollable {scroll}"));
+        }
+        if let Some(link) = &self.link
+            && link != "#"
+        {
+            add(format_args!(" -> {link}"));
+        }
+        if let Some(context) = &self.context
+            && *context != self.name
+        {
+            add(format_args!(" in {}", quoted(context)));
+        }
         if self.offscreen {
             add(format_args!(" offscreen"));
         }
-        self.selector.iter().for_each(|selector| add(format_args!(" selector={}", quoted(selector))));
+        if let Some(selector) = &self.selector {
+            add(format_args!(" selector={}", quoted(selector)));
+        }
         line
     }
 }
@@ -195,13 +214,13 @@ fn role_of(node: Node<'_>) -> &'static str {
     }
 }
 
-/// The name, and whether it is a guess.
+/// The element's name, and whether that is a guess.
 fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
     // Icon fonts draw their pictures with private-use characters.
     let clean = |raw: String| {
         scrub_line(
             &raw.replace(|c| matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..), ""),
-            LONGEST_NAME,
+            MAX_NAME_CHARS,
             secrets,
         )
     };
@@ -210,7 +229,7 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
         || node.is_field()
         || matches!(role, "textbox" | "combobox" | "listbox" | "grid" | "tree");
     if name.is_empty() && !content_is_data {
-        name = clean(node.visible_text(LONGEST_NAME));
+        name = clean(node.visible_text(MAX_NAME_CHARS));
     }
     if name.is_empty() && !content_is_data {
         name = clean(
@@ -241,7 +260,7 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
     let value = match node.value().or(declared) {
         Some(value) => value.to_owned(),
         None if !node.is_field() && matches!(role, "textbox" | "searchbox" | "combobox") => {
-            node.visible_text(LONGEST_VALUE)
+            node.visible_text(MAX_VALUE_CHARS)
         }
         None => return None,
     };

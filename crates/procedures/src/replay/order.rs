@@ -6,9 +6,8 @@ use std::time::Duration;
 use pagehand_sanitize::internal::host_of;
 use pagehand_sanitize::{Draft, Untrusted, parse_address};
 
-use crate::mistake::excerpt;
-use crate::step::Place;
-use crate::{Action, By, Drag, Target, Wait};
+use crate::step::StepPath;
+use crate::{Action, By, Target};
 
 /// One action for the driver to run.
 #[derive(Clone, Debug)]
@@ -20,20 +19,20 @@ pub struct Order {
 
 #[derive(Clone, Debug)]
 pub(super) struct Position {
-    pub(super) place: Place,
-    /// The round of each repeat around it, outermost first.
+    pub(super) place: StepPath,
+    /// The round of each repeat around the step, outermost first.
     pub(super) rounds: Vec<u32>,
     /// Whether this is a repeat's click on `next`.
     pub(super) is_next: bool,
 }
 
 impl Order {
-    /// What to run. An optional wait that set no `timeout_ms` has been given 2 seconds.
+    /// The action to run. An optional wait that set no `timeout_ms` has been given 2 seconds.
     pub fn action(&self) -> &Action {
         &self.action
     }
 
-    /// How long to wait for its target to appear: 1 second for a repeat's `next`, 2 for an optional
+    /// How long to wait for the action's target to appear: 1 second for a repeat's `next`, 2 for an optional
     /// step, and otherwise 5.
     pub fn patience(&self) -> Duration {
         self.patience
@@ -45,48 +44,33 @@ impl Order {
         self.round().map_or_else(|| place.clone(), |round| format!("{place} ({round})"))
     }
 
-    /// What stands before the message of its failure.
-    pub(super) fn blame(&self) -> String {
+    /// The prefix of the error message if this order fails.
+    pub(super) fn error_prefix(&self) -> String {
         let round = self.round().map(|round| format!("{round}: ")).unwrap_or_default();
-        let deed = if self.quotes_page() {
+        let summary = if self.quotes_page() {
             format!("{} on a recorded element", self.action.name())
         } else {
-            self.deed()
+            self.summary()
         };
-        format!("{} ({round}{deed}): ", self.position.place.label())
+        format!("{} ({round}{summary}): ", self.position.place.label())
     }
 
     /// The action and its target. It leaves out values, and all of a URL but the host.
-    pub(super) fn deed(&self) -> String {
+    pub(super) fn summary(&self) -> String {
         let mut words = vec![self.action.name().to_owned()];
-        words.extend(match &self.action {
-            Action::Press(press) => Some(excerpt(&press.key)),
-            Action::Wait(Wait { selector: Some(selector), .. }) => {
-                Some(Target::selector(selector).to_string())
-            }
-            Action::Wait(Wait { text: Some(text), .. }) => Some(Target::text(text).to_string()),
-            Action::Wait(Wait { ms: Some(ms), .. }) => Some(format!("{ms} ms")),
-            action => action.address().and_then(|address| host_of(parse_address(address).ok()?.as_str())),
-        });
-        words.extend(self.action.target().map(Target::to_string));
-        words.extend(self.destination().map(|target| format!("to {target}")));
+        let arguments = self.action.arguments();
+        words.extend(arguments.detail());
+        words.extend(arguments.address().and_then(|address| host_of(parse_address(address).ok()?.as_str())));
+        let targets: Vec<String> = arguments.targets().into_iter().map(Target::to_string).collect();
+        if !targets.is_empty() {
+            words.push(targets.join(" to "));
+        }
         words.join(" ")
     }
 
-    /// Whether [`Order::deed`] holds words that were recorded from a page.
+    /// Whether [`Order::summary`] holds words that were recorded from a page.
     pub(super) fn quotes_page(&self) -> bool {
-        self.action
-            .target()
-            .into_iter()
-            .chain(self.destination())
-            .any(|target| matches!(target.by(), By::Locator(_)))
-    }
-
-    fn destination(&self) -> Option<&Target> {
-        match &self.action {
-            Action::Drag(Drag { to, .. }) => to.as_ref(),
-            _ => None,
-        }
+        self.action.arguments().targets().iter().any(|target| matches!(target.by(), By::Locator(_)))
     }
 
     fn round(&self) -> Option<String> {
@@ -96,7 +80,7 @@ impl Order {
     }
 }
 
-/// What came of an [`Order`] that succeeded.
+/// The result of an [`Order`] that succeeded.
 #[derive(Clone)]
 #[must_use]
 pub struct StepResult {
@@ -106,22 +90,22 @@ pub struct StepResult {
 }
 
 impl StepResult {
-    /// A reading step gave `text`. Give all of it: the [`Transcript`](crate::Transcript) does the paging.
+    /// The result of a reading step. Give all of `text`: the [`Transcript`](crate::Transcript) does the paging.
     pub fn read(text: Untrusted) -> Self {
         Self { output: Some(text.disassembled()), ..Self::done() }
     }
 
-    /// The action was done.
+    /// The result of an action that was done, and may have changed the page.
     pub fn done() -> Self {
         Self { output: None, changed: true, notes: Draft::new() }
     }
 
-    /// The action was done, and changed nothing. For a repeat's `next`, that ends the repeat.
+    /// The result of an action that changed nothing. For a repeat's `next`, that ends the repeat.
     pub fn unchanged() -> Self {
         Self { changed: false, ..Self::done() }
     }
 
-    /// Adds something that must be mentioned, such as a healed locator, a dialog or a download.
+    /// Adds a note to the step's line in the transcript, such as a healed locator, a dialog or a download.
     ///
     /// Keep it short: the notes of a step are never split between pages.
     pub fn noting(mut self, note: Draft) -> Self {

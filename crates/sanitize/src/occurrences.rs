@@ -16,13 +16,13 @@ use crate::text::{fold, quoted, strip_invisible};
 const SHORT: usize = 4;
 
 /// The most bytes of white space that one space in a secret stands for, which keeps a search linear.
-const LONGEST_GAP: usize = 256;
+const MAX_GAP_BYTES: usize = 256;
 
-/// The echoes of one secret.
+/// Finds the occurrences of one secret, in any encoding.
 #[derive(Clone)]
-pub(crate) struct Echoes {
+pub(crate) struct SecretMatcher {
     spellings: Vec<Spelling>,
-    /// The bytes at which an echo can start.
+    /// The bytes at which an occurrence can start.
     starts: [bool; 256],
     is_short: bool,
 }
@@ -34,7 +34,7 @@ struct Spelling {
     any_case: bool,
 }
 
-impl Echoes {
+impl SecretMatcher {
     pub(crate) fn of(value: &str) -> Self {
         let visible = strip_invisible(value);
         let is_short = visible.trim().chars().count() < SHORT;
@@ -70,7 +70,7 @@ impl Echoes {
         Self { spellings, starts, is_short }
     }
 
-    /// The echoes in `text`, from left to right, each as long as it can be.
+    /// The secret's occurrences in `text`, from left to right, each as long as it can be.
     pub(crate) fn find(&self, text: &str) -> Vec<Range<usize>> {
         let (mut found, mut search, mut at) = (Vec::new(), Search::default(), 0);
         while let Some(skipped) =
@@ -80,7 +80,7 @@ impl Echoes {
             let candidates =
                 self.spellings.iter().filter(|spelling| spelling.may_start(text.as_bytes()[start]));
             let end = candidates.filter_map(|spelling| search.longest(spelling, text, start)).max();
-            let end = end.filter(|&end| !self.is_short || stands_alone(text, start..end));
+            let end = end.filter(|&end| !self.is_short || is_whole_word(text, start..end));
             found.extend(end.map(|end| start..end));
             at = end.unwrap_or(start + 1);
         }
@@ -120,13 +120,15 @@ impl Search {
         self.reached.clear();
         self.reached.push(start);
         for &wanted in &spelling.chars {
-            let gap_end = self.reached.last()? + LONGEST_GAP;
+            let gap_end = self.reached.last()? + MAX_GAP_BYTES;
             while let Some(at) = self.reached.pop() {
-                readings(&text[at..], &mut |c, length| {
+                decodings(&text[at..], &mut |c, length| {
                     if spelling.accepts(wanted, c) {
                         self.next.push(at + length);
                         // No blank has two readings, so a run of them is walked once.
-                        self.reached.extend((wanted == ' ' && at < gap_end).then_some(at + length));
+                        if wanted == ' ' && at < gap_end {
+                            self.reached.push(at + length);
+                        }
                     }
                 });
             }
@@ -142,11 +144,14 @@ impl Search {
 }
 
 /// Reports each character that the start of `text` can stand for, with its length there.
-fn readings(text: &str, report: &mut impl FnMut(char, usize)) {
+fn decodings(text: &str, report: &mut impl FnMut(char, usize)) {
     let Some(first) = text.chars().next() else { return };
     report(first, first.len_utf8());
-    let mut offer =
-        |reading: Option<(char, usize)>| reading.into_iter().for_each(|(c, length)| report(c, length));
+    let mut offer = |reading: Option<(char, usize)>| {
+        if let Some((c, length)) = reading {
+            report(c, length);
+        }
+    };
     match first {
         '%' => {
             for times in 1..=3 {
@@ -163,8 +168,8 @@ fn readings(text: &str, report: &mut impl FnMut(char, usize)) {
 }
 
 fn character_reference(text: &str) -> Option<(char, usize)> {
-    const LONGEST: usize = "&CounterClockwiseContourIntegral;".len();
-    let length = text.bytes().take(LONGEST).position(|byte| byte == b';')? + 1;
+    const MAX_REFERENCE_BYTES: usize = "&CounterClockwiseContourIntegral;".len();
+    let length = text.bytes().take(MAX_REFERENCE_BYTES).position(|byte| byte == b';')? + 1;
     let c = match &text.as_bytes()[1..length - 1] {
         [b'#', b'x' | b'X', digits @ ..] => char::from_u32(hex(digits)?)?,
         [b'#', digits @ ..] => char::from_u32(str::from_utf8(digits).ok()?.parse().ok()?)?,
@@ -219,7 +224,7 @@ fn base64_spellings(value: &[u8]) -> Vec<String> {
 }
 
 /// Whether a match is not part of a longer word or number.
-fn stands_alone(text: &str, range: Range<usize>) -> bool {
+fn is_whole_word(text: &str, range: Range<usize>) -> bool {
     let joined_at = |at: usize| {
         let after_escape =
             at.checked_sub(3).is_some_and(|from| percent_byte(&text.as_bytes()[from..], 1).is_some());
