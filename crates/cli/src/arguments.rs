@@ -69,7 +69,7 @@ pub(crate) struct Mcp {
 
 /// How much of a page is wanted.
 #[derive(Args)]
-pub(crate) struct Narrowing {
+pub(crate) struct PageFilter {
     /// Only the one element that this selector finds
     #[arg(long, value_name = "CSS")]
     pub(crate) selector: Option<String>,
@@ -87,7 +87,7 @@ pub(crate) struct Read {
     #[arg(value_name = "URL|FILE")]
     pub(crate) source: PathBuf,
     #[command(flatten)]
-    pub(crate) narrowing: Narrowing,
+    pub(crate) filter: PageFilter,
     /// At most this many characters [default: the whole page]
     #[arg(long, value_name = "N")]
     pub(crate) limit: Option<usize>,
@@ -101,7 +101,7 @@ pub(crate) struct Snapshot {
     /// The page's address
     pub(crate) url: String,
     #[command(flatten)]
-    pub(crate) narrowing: Narrowing,
+    pub(crate) filter: PageFilter,
 }
 
 #[derive(Args)]

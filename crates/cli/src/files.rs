@@ -6,7 +6,7 @@ use std::path::Path;
 use pagehand::{Error, ErrorKind};
 
 /// The largest file that is read, in bytes. Each format has a limit of its own below this.
-const LARGEST_FILE: u64 = 128 << 20;
+const MAX_FILE_BYTES: u64 = 128 << 20;
 
 /// Reads a file, or standard input for `-`.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
@@ -14,8 +14,8 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
         let source: Box<dyn Read> =
             if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
         let mut bytes = Vec::new();
-        source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > LARGEST_FILE {
+        source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
             Err(std::io::Error::other("it is larger than 128 MiB"))
         } else {
             Ok(bytes)

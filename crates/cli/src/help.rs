@@ -91,8 +91,8 @@ mod tests {
             let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  pagehand ")).collect();
             assert!(!examples.is_empty(), "{command} has no example");
             for example in examples {
-                let mistake = Arguments::try_parse_from(words(example)).err().filter(clap::Error::use_stderr);
-                assert!(mistake.is_none(), "{example}: {mistake:?}");
+                let error = Arguments::try_parse_from(words(example)).err().filter(clap::Error::use_stderr);
+                assert!(error.is_none(), "{example}: {error:?}");
             }
         }
     }

@@ -24,9 +24,9 @@ use self::arguments::{Arguments, Command};
 fn main() -> ExitCode {
     let Arguments { command, options } = match parse() {
         Ok(arguments) => arguments,
-        Err(mistake) => return refuse(&mistake),
+        Err(error) => return report_usage(&error),
     };
-    terminal::speak_json(options.json);
+    terminal::set_json_mode(options.json);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let result = runtime
         .map_err(|error| Error::new(ErrorKind::BrowserUnavailable, format!("Cannot start: {error}.")))
@@ -41,7 +41,7 @@ fn main() -> ExitCode {
 
 fn parse() -> Result<Arguments, clap::Error> {
     // Left to itself, clap colours even a dumb terminal when `CI` or `CLICOLOR` is set.
-    let colour = if terminal::shuns_colour() { ColorChoice::Never } else { ColorChoice::Auto };
+    let colour = if terminal::is_colour_disabled() { ColorChoice::Never } else { ColorChoice::Auto };
     Arguments::from_arg_matches(&Arguments::command().color(colour).try_get_matches()?)
 }
 
@@ -65,19 +65,19 @@ async fn run(command: Command, options: &options::Options) -> Result<(), Error> 
 }
 
 /// Answers a command line that runs nothing: a mistaken one, or a request for help or the version.
-fn refuse(mistake: &clap::Error) -> ExitCode {
-    let words: Vec<_> = std::env::args_os().skip(1).take_while(|word| word != "--").collect();
-    if mistake.use_stderr() && words.iter().any(|word| word == "--json") {
-        terminal::speak_json(true);
-        let text = mistake.to_string();
+fn report_usage(error: &clap::Error) -> ExitCode {
+    let args: Vec<_> = std::env::args_os().skip(1).take_while(|arg| arg != "--").collect();
+    if error.use_stderr() && args.iter().any(|arg| arg == "--json") {
+        terminal::set_json_mode(true);
+        let text = error.to_string();
         return fail(&Error::new(ErrorKind::InvalidInput, text.trim_start_matches("error: ").trim_end()));
     }
     // To clap, a flag from the environment makes a bare `pagehand` a mistake, and no request for help.
-    if words.is_empty() {
-        terminal::remark(Arguments::command().render_help());
+    if args.is_empty() {
+        terminal::info(Arguments::command().render_help());
         return ExitCode::from(2);
     }
-    mistake.exit()
+    error.exit()
 }
 
 fn fail(error: &Error) -> ExitCode {

@@ -1,6 +1,6 @@
 //! The toolset as an MCP server on standard input and output.
 
-mod asking;
+mod elicitation;
 mod progress;
 mod stdio;
 
@@ -19,30 +19,30 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use self::asking::Parking;
+use self::elicitation::PendingSlot;
 use crate::arguments::Mcp;
 use crate::options::Options;
 use crate::person;
 use crate::session::interrupted;
-use crate::terminal::remark;
+use crate::terminal::info;
 
 /// A script may send its calls and close our input at once. It still gets the answers that come this soon.
-const GRACE: Duration = Duration::from_secs(4);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(4);
 
 struct Server {
     options: Options,
     arguments: Mcp,
     tools: Vec<Tool>,
-    parking: Parking,
+    pending: PendingSlot,
     /// Made at the first call, since the default policy depends on what the client can do.
     session: Arc<OnceCell<(Browser, Session, Toolset)>>,
 }
 
 pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error> {
     // This finds wrong flags before any client waits on us, and starts no browser.
-    let tools = offered(&options.builder(true)?.build()?.session().await?, &arguments)?.tools();
+    let tools = select_tools(&options.builder(true)?.build()?.session().await?, &arguments)?.tools();
     if std::io::stdin().is_terminal() {
-        remark(
+        info(
             "Waiting for an MCP client, which normally starts this command itself. See pagehand mcp --help.",
         );
     }
@@ -51,7 +51,7 @@ pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error
         options: options.clone(),
         arguments,
         tools,
-        parking: Parking::new(options.timeout),
+        pending: PendingSlot::new(options.timeout),
         session: Arc::clone(&session),
     };
     let (input, input_ended) = stdio::watch(tokio::io::stdin());
@@ -72,7 +72,7 @@ pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error
         biased;
         () = interrupted() => Ok(()),
         () = output_ended.notified() => Ok(()),
-        () = async { input_ended.notified().await; tokio::time::sleep(GRACE).await } => Ok(()),
+        () = async { input_ended.notified().await; tokio::time::sleep(SHUTDOWN_GRACE).await } => Ok(()),
         result = serving => result,
     };
     if let Some((browser, ..)) = session.get() {
@@ -109,7 +109,7 @@ impl ServerHandler for Server {
             biased;
             () = context.ct.cancelled() => Err(ErrorData::internal_error("The call was cancelled.", None)),
             never = progress::report(session, &context) => match never {},
-            never = self.parking.give_way(), if request.request_state.is_none() => match never {},
+            never = self.pending.expire(), if request.request_state.is_none() => match never {},
             response = self.drive(toolset, request, &context) => response,
         }
     }
@@ -122,14 +122,14 @@ impl Server {
     ) -> Result<&(Browser, Session, Toolset), Error> {
         let start = async || {
             let can_ask = context.client_capabilities().is_some_and(|client| client.elicitation.is_some());
-            self.options.warn_unless(can_ask);
+            self.options.warn_if_policy_falls_back(can_ask);
             let builder = self.options.builder(can_ask)?.live_view(person::invite);
             let browser = if can_ask { builder.approver(ask) } else { builder }.build()?;
             let session = browser.session().await?;
             if self.arguments.watch {
-                person::announce(&session.live_view().await?, true);
+                person::show_live_view(&session.live_view().await?, true);
             }
-            let toolset = offered(&session, &self.arguments)?;
+            let toolset = select_tools(&session, &self.arguments)?;
             Ok((browser, session, toolset))
         };
         self.session.get_or_try_init(start).await
@@ -147,7 +147,7 @@ impl Server {
                 let (toolset, arguments) = (toolset.clone(), request.arguments.unwrap_or_default().into());
                 Running::start(async move { toolset.call(&request.name, arguments).await })
             }
-            Some(ticket) => match self.parking.resume(ticket, request.input_responses) {
+            Some(request_state) => match self.pending.resume(request_state, request.input_responses) {
                 Ok(call) => call,
                 Err(error) => return complete(&error.into()),
             },
@@ -156,16 +156,16 @@ impl Server {
             match call.advance().await {
                 Err(error) => return complete(&error.into()),
                 Ok(Turn::Done(reply)) => return complete(&reply),
-                Ok(Turn::Asks(asked)) if asking::takes_requests(context) => {
-                    asking::elicit(&context.peer, asked).await?
+                Ok(Turn::Asks(asked)) if elicitation::supports_server_requests(context) => {
+                    elicitation::elicit(&context.peer, asked).await?
                 }
-                Ok(Turn::Asks(asked)) => return self.parking.park(call, asked).map(Into::into),
+                Ok(Turn::Asks(asked)) => return self.pending.suspend(call, asked).map(Into::into),
             }
         }
     }
 }
 
-fn offered(session: &Session, arguments: &Mcp) -> Result<Toolset, Error> {
+fn select_tools(session: &Session, arguments: &Mcp) -> Result<Toolset, Error> {
     let mut toolset = session.toolset().browse(arguments.browse);
     if !arguments.tools.is_empty() {
         toolset = toolset.only(&arguments.tools).map_err(|error| error.context("--tools: "))?;

@@ -49,7 +49,7 @@ pub(crate) struct Options {
     idle: Duration,
     /// When a person is asked [default: standard; trusted where nobody can be asked]
     #[arg(long, global = true, help_heading = AGENT)]
-    policy: Option<Asking>,
+    policy: Option<PolicyArg>,
     /// Hosts that open without asking, such as example.com,*.example.org
     #[arg(long, global = true, help_heading = AGENT, value_name = "HOSTS")]
     allow: Vec<String>,
@@ -61,7 +61,7 @@ pub(crate) struct Options {
     secrets: Option<PathBuf>,
     /// How far into a page the agent sees
     #[arg(long, global = true, help_heading = AGENT, default_value = "page")]
-    reach: Depth,
+    reach: ReachArg,
     /// Let pop-ups be tabs of their own
     #[arg(long, global = true, help_heading = AGENT)]
     tabs: bool,
@@ -74,7 +74,7 @@ pub(crate) struct Options {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Asking {
+enum PolicyArg {
     /// Never
     Trusted,
     /// Before a URL is opened
@@ -86,7 +86,7 @@ enum Asking {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Depth {
+enum ReachArg {
     /// Cross-origin frames and closed shadow roots are declared unread
     Page,
     /// They are read and operated too
@@ -95,15 +95,15 @@ enum Depth {
 
 impl Options {
     /// `asks` says whether the default is to ask: not where nobody can answer, or the person chose the URL.
-    pub(crate) fn builder(&self, asks: bool) -> Result<Builder, Error> {
+    pub(crate) fn builder(&self, can_ask: bool) -> Result<Builder, Error> {
         let mut builder = Browser::builder()
             .data_dir(self.data_dir()?)
             .store(self.store()?)
             .isolated(self.isolated)
             .headed(self.headed)
-            .policy(self.policy(asks)?)
+            .policy(self.policy(can_ask)?)
             .secrets(self.secrets()?)
-            .reach(if matches!(self.reach, Depth::All) { Reach::All } else { Reach::Page })
+            .reach(if matches!(self.reach, ReachArg::All) { Reach::All } else { Reach::Page })
             .tabs(self.tabs)
             .timeout(self.timeout)
             .idle(self.idle);
@@ -126,7 +126,7 @@ impl Options {
     }
 
     /// Says so where the policy falls back to `trusted`.
-    pub(crate) fn warn_unless(&self, can_ask: bool) {
+    pub(crate) fn warn_if_policy_falls_back(&self, can_ask: bool) {
         if self.policy.is_none() && !can_ask {
             crate::terminal::warn(
                 "nobody can be asked, so every page opens without approval. Choose with --policy, --allow or --only.",
@@ -150,13 +150,14 @@ impl Options {
         self.data_dir.clone().map_or_else(pagehand::default_data_dir, Ok)
     }
 
-    fn policy(&self, asks: bool) -> Result<Policy, Error> {
-        let policy = match self.policy.unwrap_or(if asks { Asking::Standard } else { Asking::Trusted }) {
-            Asking::Trusted => Policy::trusted(),
-            Asking::Standard => Policy::standard(),
-            Asking::Strict => Policy::strict(),
-            Asking::Unattended => Policy::unattended(),
-        };
+    fn policy(&self, can_ask: bool) -> Result<Policy, Error> {
+        let policy =
+            match self.policy.unwrap_or(if can_ask { PolicyArg::Standard } else { PolicyArg::Trusted }) {
+                PolicyArg::Trusted => Policy::trusted(),
+                PolicyArg::Standard => Policy::standard(),
+                PolicyArg::Strict => Policy::strict(),
+                PolicyArg::Unattended => Policy::unattended(),
+            };
         let policy = policy.allow(Hosts::parse(&self.allow).map_err(|error| error.context("--allow: "))?);
         if self.only.is_empty() {
             return Ok(policy);

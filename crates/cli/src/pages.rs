@@ -8,22 +8,22 @@ use crate::arguments::{Read, Screenshot, Snapshot};
 use crate::files::{read_file, write_file};
 use crate::options::Options;
 use crate::session::in_session;
-use crate::terminal::{mention, print, print_bytes, print_either, print_output, remark, warn};
+use crate::terminal::{info, notice, print, print_bytes, print_either, print_output, warn};
 
 pub(crate) async fn read(arguments: Read, options: &Options) -> Result<(), Error> {
     let mut read = action::Read::default();
-    read.target = arguments.narrowing.selector.map(Target::selector);
-    (read.find, read.offset) = (arguments.narrowing.find, arguments.narrowing.offset);
+    read.target = arguments.filter.selector.map(Target::selector);
+    (read.find, read.offset) = (arguments.filter.find, arguments.filter.offset);
     read.limit = Some(arguments.limit.unwrap_or(pagehand::procedures::internal::limits::READ_CHARS));
     let output = match as_file(&arguments.source) {
         Some(path) => Output::Reading(pagehand::read_html(&read_file(&path)?, &read, &options.secrets()?)?),
-        None => look(&arguments.source.to_string_lossy(), read, options).await?,
+        None => run_on_page(&arguments.source.to_string_lossy(), read, options).await?,
     };
     match output {
         Output::Reading(reading) if arguments.raw && !options.json => {
             reading
                 .next_offset()
-                .inspect(|next| remark(format!("total={} next_offset={next}", reading.total())));
+                .inspect(|next| info(format!("total={} next_offset={next}", reading.total())));
             print(reading.markdown())
         }
         output => print_output(&output),
@@ -32,9 +32,9 @@ pub(crate) async fn read(arguments: Read, options: &Options) -> Result<(), Error
 
 pub(crate) async fn snapshot(arguments: Snapshot, options: &Options) -> Result<(), Error> {
     let mut snapshot = action::Snapshot::default();
-    snapshot.target = arguments.narrowing.selector.map(Target::selector);
-    (snapshot.find, snapshot.offset) = (arguments.narrowing.find, arguments.narrowing.offset);
-    print_output(&look(&arguments.url, snapshot, options).await?)
+    snapshot.target = arguments.filter.selector.map(Target::selector);
+    (snapshot.find, snapshot.offset) = (arguments.filter.find, arguments.filter.offset);
+    print_output(&run_on_page(&arguments.url, snapshot, options).await?)
 }
 
 pub(crate) async fn screenshot(arguments: Screenshot, options: &Options) -> Result<(), Error> {
@@ -45,7 +45,7 @@ pub(crate) async fn screenshot(arguments: Screenshot, options: &Options) -> Resu
     let mut screenshot = action::Screenshot::default();
     screenshot.target = arguments.selector.map(Target::selector);
     (screenshot.full_page, screenshot.marks) = (arguments.full_page, arguments.marks);
-    let output = look(&arguments.url, screenshot, options).await?;
+    let output = run_on_page(&arguments.url, screenshot, options).await?;
     for image in output.images() {
         let extension = image.media_type().trim_start_matches("image/");
         let free = || {
@@ -67,9 +67,9 @@ pub(crate) async fn screenshot(arguments: Screenshot, options: &Options) -> Resu
                 extension.to_uppercase()
             ));
         }
-        let mut facts = output.to_json();
-        facts["path"] = path.to_string_lossy().into();
-        print_either(format!("{output}\n{}", path.display()), facts)?;
+        let mut json = output.to_json();
+        json["path"] = path.to_string_lossy().into();
+        print_either(format!("{output}\n{}", path.display()), json)?;
     }
     Ok(())
 }
@@ -82,14 +82,14 @@ pub(crate) async fn open(session: &Session, url: &str) -> Result<Outcome, Error>
         return Err(Error::new(ErrorKind::InvalidInput, message));
     }
     let opened = session.open(url).await?;
-    opened.notices().iter().for_each(mention);
+    opened.notices().iter().for_each(notice);
     if !opened.is_settled() {
         warn("the page had not settled.");
     }
     Ok(opened)
 }
 
-async fn look(url: &str, action: impl Into<Action>, options: &Options) -> Result<Output, Error> {
+async fn run_on_page(url: &str, action: impl Into<Action>, options: &Options) -> Result<Output, Error> {
     in_session(options.builder(false)?, async |session| {
         open(session, url).await?.error_for_status()?;
         session.run(action.into()).await

@@ -11,7 +11,7 @@ use crate::arguments::Pick;
 use crate::options::Options;
 use crate::pages::open;
 use crate::session::in_session;
-use crate::terminal::{print_output, remark, tell, warn};
+use crate::terminal::{info, log, print_output, warn};
 
 pub(crate) async fn pick(arguments: Pick, options: &Options) -> Result<(), Error> {
     let picks = in_session(options.builder(false)?, async |session| {
@@ -25,12 +25,12 @@ pub(crate) async fn pick(arguments: Pick, options: &Options) -> Result<(), Error
 pub(crate) fn invite(invitation: Invitation) {
     let task = if invitation.holder() == Holder::Picker { "pick elements" } else { "take the page" };
     let reason = invitation.reason().map(|reason| format!(": {reason}")).unwrap_or_default();
-    remark(format!("You are asked to {task}{reason}"));
-    announce(invitation.url(), !invitation.is_watched() && !invitation.is_headed());
+    info(format!("You are asked to {task}{reason}"));
+    show_live_view(invitation.url(), !invitation.is_watched() && !invitation.is_headed());
 }
 
-pub(crate) fn announce(url: &str, opens: bool) {
-    tell(format!("Live view: {url}"), json!({"live_view": {"url": url}}));
+pub(crate) fn show_live_view(url: &str, opens: bool) {
+    log(format!("Live view: {url}"), json!({"live_view": {"url": url}}));
     if opens && !openers().iter().any(|opener| open_with(opener, url)) {
         warn("no browser could be opened. Open the live view yourself, or set BROWSER.");
     }
@@ -49,14 +49,14 @@ fn openers() -> Vec<OsString> {
 /// An opener is a program, or a command line in which `%s` may stand for the address. No shell reads it.
 fn open_with(opener: &OsString, url: &str) -> bool {
     let line = opener.to_string_lossy();
-    let mut words: Vec<OsString> = match std::path::Path::new(opener).is_file() {
+    let mut args: Vec<OsString> = match std::path::Path::new(opener).is_file() {
         true => vec![opener.clone()],
-        false => line.split_whitespace().map(|word| word.replace("%s", url).into()).collect(),
+        false => line.split_whitespace().map(|arg| arg.replace("%s", url).into()).collect(),
     };
-    words.extend((!line.contains("%s")).then(|| url.into()));
-    let mut command = Command::new(&words[0]);
+    args.extend((!line.contains("%s")).then(|| url.into()));
+    let mut command = Command::new(&args[0]);
     // Our standard input and output may be an MCP connection.
-    command.args(&words[1..]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.args(&args[1..]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // So that Ctrl-C in our terminal does not close the person's browser.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);

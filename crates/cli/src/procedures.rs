@@ -11,7 +11,7 @@ use crate::arguments::{Procedures, Run};
 use crate::files::{read_file, write_file};
 use crate::options::Options;
 use crate::session::in_session;
-use crate::terminal::{is_attended, print, print_either, print_output, show_progress, warn};
+use crate::terminal::{is_interactive, print, print_either, print_output, show_progress, warn};
 
 pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Result<(), Error> {
     let params: BTreeMap<_, _> = params.into_iter().collect();
@@ -32,8 +32,8 @@ pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Re
             run.params = params;
             run.into()
         };
-    options.warn_unless(is_attended());
-    let output = in_session(options.builder(is_attended())?, async |session| {
+    options.warn_if_policy_falls_back(is_interactive());
+    let output = in_session(options.builder(is_interactive())?, async |session| {
         tokio::spawn(show_progress(session.events()));
         session.run(action).await
     });

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use pagehand::{Builder, Error, ErrorKind, Session};
 
-use crate::terminal::{ask, is_attended, mention};
+use crate::terminal::{confirm, is_interactive, notice};
 
 /// Whether a signal has ended the command.
 pub(crate) static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -15,10 +15,10 @@ pub(crate) async fn in_session<T>(
     work: impl AsyncFnOnce(&Session) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let builder = builder.live_view(crate::person::invite);
-    let browser = if is_attended() { builder.approver(ask) } else { builder }.build()?;
+    let browser = if is_interactive() { builder.approver(confirm) } else { builder }.build()?;
     let session = browser.session().await?;
     let result = until_interrupted(work(&session)).await.flatten();
-    session.take_notices().iter().for_each(mention);
+    session.take_notices().iter().for_each(notice);
     browser.close().await;
     result
 }

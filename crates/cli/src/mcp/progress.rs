@@ -14,15 +14,15 @@ const HEARTBEAT: Duration = Duration::from_secs(2);
 /// Reports each step of a run as it begins, and the current action at every heartbeat.
 pub(super) async fn report(session: &Session, context: &RequestContext<RoleServer>) -> Infallible {
     if let Some(token) = context.meta.get_progress_token() {
-        let (mut events, mut doing) = (session.events(), None);
+        let (mut events, mut message) = (session.events(), None);
         let (mut count, mut next) = (0.0, Instant::now() + HEARTBEAT);
         loop {
             match timeout_at(next, events.next()).await {
                 Ok(Some(Event::Action { name, step: Some(step), .. })) => {
-                    doing = Some(format!("{step}: {name}"))
+                    message = Some(format!("{step}: {name}"))
                 }
                 Ok(Some(Event::Action { name, .. })) => {
-                    doing = Some(name.to_string());
+                    message = Some(name.to_string());
                     continue;
                 }
                 Ok(Some(_)) => continue,
@@ -31,7 +31,7 @@ pub(super) async fn report(session: &Session, context: &RequestContext<RoleServe
             }
             (count, next) = (count + 1.0, Instant::now() + HEARTBEAT);
             let mut progress = ProgressNotificationParam::new(token.clone(), count);
-            progress.message.clone_from(&doing);
+            progress.message.clone_from(&message);
             context.peer.notify_progress(progress).await.ok();
         }
     }

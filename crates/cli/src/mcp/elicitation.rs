@@ -23,13 +23,13 @@ use super::convert;
 type Call = Running<Reply>;
 
 /// The name of our one question among a result's `inputRequests`.
-const KEY: &str = "approval";
+const INPUT_REQUEST_KEY: &str = "approval";
 
 /// How often a waiting call looks whether the parked one must give way.
-const POLL: Duration = Duration::from_millis(250);
+const EXPIRY_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Whether the client's version of the protocol lets a server send requests.
-pub(super) fn takes_requests(context: &RequestContext<RoleServer>) -> bool {
+pub(super) fn supports_server_requests(context: &RequestContext<RoleServer>) -> bool {
     context.protocol_version().is_none_or(|version| version.has_initialize())
 }
 
@@ -40,69 +40,76 @@ pub(super) async fn elicit(peer: &Peer<RoleServer>, asked: Asked) -> Result<(), 
     // A task of its own, since it has a message to send after the call has been cancelled.
     tokio::spawn(async move {
         let sent = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await.ok()?;
-        let withdrawal = CancelledNotificationParam::new(Some(sent.id.clone()), None);
+        let cancellation = CancelledNotificationParam::new(Some(sent.id.clone()), None);
         tokio::select! {
             result = sent.await_response() => answer.send(matches!(
                 result,
                 Ok(ClientResult::ElicitResult(ElicitResult { action: ElicitationAction::Accept, .. }))
             )).ok(),
-            () = answer.closed() => peer.notify_cancelled(withdrawal).await.ok(),
+            () = answer.closed() => peer.notify_cancelled(cancellation).await.ok(),
         }
     });
     Ok(())
 }
 
 /// Where a call waits for the client to repeat it. It keeps the session, so there is one at most.
-pub(super) struct Parking {
-    parked: Mutex<Option<Parked>>,
-    tickets: AtomicU64,
-    patience: Duration,
+pub(super) struct PendingSlot {
+    call: Mutex<Option<PendingCall>>,
+    next_id: AtomicU64,
+    timeout: Duration,
 }
 
-struct Parked {
-    ticket: String,
+struct PendingCall {
+    request_state: String,
     since: Instant,
     call: Call,
     asked: Asked,
 }
 
-impl Parking {
-    pub(super) fn new(patience: Duration) -> Self {
-        Self { parked: Mutex::default(), tickets: AtomicU64::new(1), patience }
+impl PendingSlot {
+    pub(super) fn new(timeout: Duration) -> Self {
+        Self { call: Mutex::default(), next_id: AtomicU64::new(1), timeout }
     }
 
-    pub(super) fn park(&self, call: Call, asked: Asked) -> Result<InputRequiredResult, ErrorData> {
-        let requests = [(KEY.to_owned(), InputRequest::Elicitation(form(&asked.question)?))].into();
-        let ticket = format!("{}-{}", std::process::id(), self.tickets.fetch_add(1, Ordering::Relaxed));
-        *self.parked() = Some(Parked { ticket: ticket.clone(), since: Instant::now(), call, asked });
-        Ok(InputRequiredResult::new(Some(requests), Some(ticket)))
+    pub(super) fn suspend(&self, call: Call, asked: Asked) -> Result<InputRequiredResult, ErrorData> {
+        let requests =
+            [(INPUT_REQUEST_KEY.to_owned(), InputRequest::Elicitation(form(&asked.question)?))].into();
+        let request_state =
+            format!("{}-{}", std::process::id(), self.next_id.fetch_add(1, Ordering::Relaxed));
+        *self.lock() =
+            Some(PendingCall { request_state: request_state.clone(), since: Instant::now(), call, asked });
+        Ok(InputRequiredResult::new(Some(requests), Some(request_state)))
     }
 
     /// The call goes on from its question, so that no step of a batch runs twice.
-    pub(super) fn resume(&self, ticket: &str, responses: Option<InputResponses>) -> Result<Call, Error> {
-        let Parked { call, asked, .. } = self.parked().take_if(|parked| parked.ticket == ticket).ok_or_else(|| {
+    pub(super) fn resume(
+        &self,
+        request_state: &str,
+        responses: Option<InputResponses>,
+    ) -> Result<Call, Error> {
+        let PendingCall { call, asked, .. } = self.lock().take_if(|pending| pending.request_state == request_state).ok_or_else(|| {
             Error::new(
                 ErrorKind::Timeout,
                 "The person had not answered when another call came, so this one stopped at its question. \
                  Look at the page, and call again if it is still wanted.",
             )
         })?;
-        let response = responses.and_then(|mut responses| responses.remove(KEY));
+        let response = responses.and_then(|mut responses| responses.remove(INPUT_REQUEST_KEY));
         asked.answer.send(response.is_some_and(|response| response["action"] == "accept")).ok();
         Ok(call)
     }
 
     /// A client that gives up on a parked call does not say so. So while this is polled, a call that
     /// has been parked for longer than our patience is cancelled.
-    pub(super) async fn give_way(&self) -> Infallible {
+    pub(super) async fn expire(&self) -> Infallible {
         loop {
-            self.parked().take_if(|parked| parked.since.elapsed() >= self.patience);
-            tokio::time::sleep(POLL).await;
+            self.lock().take_if(|pending| pending.since.elapsed() >= self.timeout);
+            tokio::time::sleep(EXPIRY_INTERVAL).await;
         }
     }
 
-    fn parked(&self) -> MutexGuard<'_, Option<Parked>> {
-        self.parked.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Option<PendingCall>> {
+        self.call.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
