@@ -19,4 +19,5 @@ export default [
     },
   },
   { files: ["**/tests/**"], languageOptions: { globals: { hit: "readonly" } } },
+  { files: [".ci/**"], languageOptions: { globals: globals.node } },
 ];
