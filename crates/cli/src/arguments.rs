@@ -1,4 +1,4 @@
-//! The commands.
+//! The commands and their own flags, as plain data. Doc comments here are the text of `--help`.
 
 use std::path::PathBuf;
 
@@ -67,7 +67,7 @@ pub(crate) struct Mcp {
     pub(crate) watch: bool,
 }
 
-/// How much of a page is wanted.
+/// The flags that choose a part of a page.
 #[derive(Args)]
 pub(crate) struct PageFilter {
     /// Only the one element that this selector finds

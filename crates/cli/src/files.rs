@@ -1,11 +1,11 @@
-//! The files that a command line names.
+//! Reads and writes the files that are named on the command line.
 
 use std::io::Read;
 use std::path::Path;
 
 use pagehand::{Error, ErrorKind};
 
-/// The largest file that is read, in bytes. Each format has a limit of its own below this.
+/// The largest file that is read, in bytes. The parser of each format has a lower limit of its own.
 const MAX_FILE_BYTES: u64 = 128 << 20;
 
 /// Reads a file, or standard input for `-`.

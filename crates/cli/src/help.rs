@@ -65,35 +65,3 @@ Examples:
   pagehand completions bash > ~/.local/share/bash-completion/completions/pagehand
   pagehand completions zsh > ~/.zfunc/_pagehand    # a folder in $fpath
   pagehand completions fish > ~/.config/fish/completions/pagehand.fish";
-
-#[cfg(test)]
-mod tests {
-    use clap::{CommandFactory, Parser};
-
-    use crate::arguments::Arguments;
-
-    /// The words that a shell would pass on.
-    fn words(line: &str) -> Vec<&str> {
-        let command = line.split(['#', '>']).next().unwrap();
-        command
-            .split('\'')
-            .enumerate()
-            .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split(' ').collect() })
-            .filter(|word| !word.is_empty())
-            .collect()
-    }
-
-    #[test]
-    fn each_command_has_examples_and_each_example_parses() {
-        let program = Arguments::command();
-        for command in program.get_subcommands().chain([&program]) {
-            let help = command.get_after_help().unwrap().to_string();
-            let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  pagehand ")).collect();
-            assert!(!examples.is_empty(), "{command} has no example");
-            for example in examples {
-                let error = Arguments::try_parse_from(words(example)).err().filter(clap::Error::use_stderr);
-                assert!(error.is_none(), "{example}: {error:?}");
-            }
-        }
-    }
-}

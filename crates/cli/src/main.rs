@@ -4,39 +4,41 @@ mod arguments;
 mod doctor;
 mod files;
 mod help;
+mod live_view;
 mod mcp;
 mod options;
 mod pages;
-mod person;
 mod procedures;
 mod session;
+mod setup;
+mod signals;
 mod terminal;
 
 use std::process::ExitCode;
-use std::sync::atomic::Ordering;
 
 use clap::{ColorChoice, CommandFactory, FromArgMatches};
 use pagehand::{Error, ErrorKind};
 use serde_json::json;
 
 use self::arguments::{Arguments, Command};
+use self::options::Options;
+use self::terminal::Terminal;
 
 fn main() -> ExitCode {
     let Arguments { command, options } = match parse() {
         Ok(arguments) => arguments,
         Err(error) => return report_usage(&error),
     };
-    terminal::set_json_mode(options.json);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let result = runtime
         .map_err(|error| Error::new(ErrorKind::BrowserUnavailable, format!("Cannot start: {error}.")))
         .and_then(|runtime| {
             let result = runtime.block_on(run(command, &options));
-            // A read of standard input cannot be cancelled, and must not keep us.
+            // A blocking read of standard input cannot be cancelled, and a normal shutdown would wait for it.
             runtime.shutdown_background();
             result
         });
-    result.map_or_else(|error| fail(&error), |()| ExitCode::SUCCESS)
+    result.map_or_else(|error| fail(Terminal::new(&options), &error), |()| ExitCode::SUCCESS)
 }
 
 fn parse() -> Result<Arguments, clap::Error> {
@@ -45,13 +47,13 @@ fn parse() -> Result<Arguments, clap::Error> {
     Arguments::from_arg_matches(&Arguments::command().color(colour).try_get_matches()?)
 }
 
-async fn run(command: Command, options: &options::Options) -> Result<(), Error> {
+async fn run(command: Command, options: &Options) -> Result<(), Error> {
     match command {
         Command::Mcp(mcp) => mcp::serve(mcp, options).await,
         Command::Read(read) => pages::read(read, options).await,
         Command::Snapshot(snapshot) => pages::snapshot(snapshot, options).await,
         Command::Screenshot(screenshot) => pages::screenshot(screenshot, options).await,
-        Command::Pick(pick) => person::pick(pick, options).await,
+        Command::Pick(pick) => pages::pick(pick, options).await,
         Command::Run(run) => procedures::run(run, options).await,
         Command::Procedures(command) => procedures::manage(command, options),
         Command::Doctor => doctor::run(options).await,
@@ -59,32 +61,68 @@ async fn run(command: Command, options: &options::Options) -> Result<(), Error> 
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "pagehand", &mut script);
             let script = String::from_utf8_lossy(&script);
-            terminal::print_either(&script, json!({"shell": shell.to_string(), "script": script}))
+            Terminal::new(options)
+                .print_either(&script, json!({"shell": shell.to_string(), "script": script}))
         }
     }
 }
 
-/// Answers a command line that runs nothing: a mistaken one, or a request for help or the version.
+/// Handles clap's errors: a wrong command line, `--help` and `--version`.
 fn report_usage(error: &clap::Error) -> ExitCode {
     let args: Vec<_> = std::env::args_os().skip(1).take_while(|arg| arg != "--").collect();
     if error.use_stderr() && args.iter().any(|arg| arg == "--json") {
-        terminal::set_json_mode(true);
         let text = error.to_string();
-        return fail(&Error::new(ErrorKind::InvalidInput, text.trim_start_matches("error: ").trim_end()));
+        return fail(
+            Terminal::Json,
+            &Error::new(ErrorKind::InvalidInput, text.trim_start_matches("error: ").trim_end()),
+        );
     }
-    // To clap, a flag from the environment makes a bare `pagehand` a mistake, and no request for help.
+    // A bare `pagehand` shows the help. Clap would print an error instead if the environment sets a flag.
     if args.is_empty() {
-        terminal::info(Arguments::command().render_help());
+        Terminal::Text.info(Arguments::command().render_help());
         return ExitCode::from(2);
     }
     error.exit()
 }
 
-fn fail(error: &Error) -> ExitCode {
-    terminal::print_error(error);
+/// Prints an error, and chooses the exit status.
+fn fail(terminal: Terminal, error: &Error) -> ExitCode {
+    terminal.print_error(error);
     ExitCode::from(match error.kind() {
-        _ if session::WAS_INTERRUPTED.load(Ordering::Relaxed) => 130,
+        _ if signals::was_interrupted() => 130,
         ErrorKind::InvalidInput => 2,
         _ => 1,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use super::Arguments;
+
+    /// Splits an example as a shell would, without its comment or redirection.
+    fn words(line: &str) -> Vec<&str> {
+        let command = line.split(['#', '>']).next().unwrap();
+        command
+            .split('\'')
+            .enumerate()
+            .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split(' ').collect() })
+            .filter(|word| !word.is_empty())
+            .collect()
+    }
+
+    #[test]
+    fn each_command_has_examples_and_each_example_parses() {
+        let program = Arguments::command();
+        for command in program.get_subcommands().chain([&program]) {
+            let help = command.get_after_help().unwrap().to_string();
+            let examples: Vec<_> = help.lines().filter(|line| line.starts_with("  pagehand ")).collect();
+            assert!(!examples.is_empty(), "{command} has no example");
+            for example in examples {
+                let error = Arguments::try_parse_from(words(example)).err().filter(clap::Error::use_stderr);
+                assert!(error.is_none(), "{example}: {error:?}");
+            }
+        }
+    }
 }

@@ -22,11 +22,11 @@ use tokio::sync::OnceCell;
 use self::elicitation::PendingSlot;
 use crate::arguments::Mcp;
 use crate::options::Options;
-use crate::person;
-use crate::session::interrupted;
-use crate::terminal::info;
+use crate::signals::interrupted;
+use crate::terminal::Terminal;
+use crate::{live_view, setup};
 
-/// A script may send its calls and close our input at once. It still gets the answers that come this soon.
+/// How long calls may still finish after standard input closes. A script may write its calls and close it at once.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(4);
 
 struct Server {
@@ -34,15 +34,15 @@ struct Server {
     arguments: Mcp,
     tools: Vec<Tool>,
     pending: PendingSlot,
-    /// Made at the first call, since the default policy depends on what the client can do.
+    /// Made at the first call, since the default policy depends on whether the client supports elicitation.
     session: Arc<OnceCell<(Browser, Session, Toolset)>>,
 }
 
 pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error> {
-    // This finds wrong flags before any client waits on us, and starts no browser.
-    let tools = select_tools(&options.builder(true)?.build()?.session().await?, &arguments)?.tools();
+    // A throwaway session validates the flags before a client connects. It launches no browser.
+    let tools = select_tools(&setup::builder(options, true)?.build()?.session().await?, &arguments)?.tools();
     if std::io::stdin().is_terminal() {
-        info(
+        Terminal::new(options).info(
             "Waiting for an MCP client, which normally starts this command itself. See pagehand mcp --help.",
         );
     }
@@ -122,12 +122,14 @@ impl Server {
     ) -> Result<&(Browser, Session, Toolset), Error> {
         let start = async || {
             let can_ask = context.client_capabilities().is_some_and(|client| client.elicitation.is_some());
-            self.options.warn_if_policy_falls_back(can_ask);
-            let builder = self.options.builder(can_ask)?.live_view(person::invite);
+            let terminal = Terminal::new(&self.options);
+            setup::warn_if_policy_falls_back(&self.options, can_ask);
+            let builder = setup::builder(&self.options, can_ask)?
+                .live_view(move |invitation| live_view::invite(terminal, invitation));
             let browser = if can_ask { builder.approver(ask) } else { builder }.build()?;
             let session = browser.session().await?;
             if self.arguments.watch {
-                person::show_live_view(&session.live_view().await?, true);
+                live_view::show(terminal, &session.live_view().await?, true);
             }
             let toolset = select_tools(&session, &self.arguments)?;
             Ok((browser, session, toolset))
@@ -135,7 +137,8 @@ impl Server {
         self.session.get_or_try_init(start).await
     }
 
-    /// Takes a new or a parked call to its reply, or to a question that can only be asked by answering.
+    /// Runs a new call, or resumes a pending one, until it has a reply. If it needs approval and the client takes
+    /// no requests, the call is suspended and the response is `input_required`.
     async fn drive(
         &self,
         toolset: &Toolset,
@@ -165,6 +168,7 @@ impl Server {
     }
 }
 
+/// The tools that `--tools`, `--without-tools` and `--browse` leave.
 fn select_tools(session: &Session, arguments: &Mcp) -> Result<Toolset, Error> {
     let mut toolset = session.toolset().browse(arguments.browse);
     if !arguments.tools.is_empty() {
@@ -177,6 +181,7 @@ fn complete(reply: &Reply) -> Result<CallToolResponse, ErrorData> {
     convert::<CallToolResult>(reply.to_mcp()).map(Into::into)
 }
 
+/// Reads the library's MCP JSON as one of rmcp's types.
 fn convert<T: serde::de::DeserializeOwned>(value: Value) -> Result<T, ErrorData> {
     serde_json::from_value(value).map_err(|error| ErrorData::internal_error(error.to_string(), None))
 }

@@ -1,9 +1,10 @@
-//! Running and managing procedures.
+//! `pagehand run` and `pagehand procedures`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use pagehand::procedures::{Batch, EditProcedure, RunProcedure, Store, Stored};
+use pagehand::sanitize::internal::{fold, strip_invisible};
 use pagehand::{Action, Error, ErrorKind, Output};
 use serde_json::{Value, json};
 
@@ -11,7 +12,8 @@ use crate::arguments::{Procedures, Run};
 use crate::files::{read_file, write_file};
 use crate::options::Options;
 use crate::session::in_session;
-use crate::terminal::{is_interactive, print, print_either, print_output, show_progress, warn};
+use crate::setup;
+use crate::terminal::{Terminal, is_interactive, print};
 
 pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Result<(), Error> {
     let params: BTreeMap<_, _> = params.into_iter().collect();
@@ -32,30 +34,32 @@ pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Re
             run.params = params;
             run.into()
         };
-    options.warn_if_policy_falls_back(is_interactive());
-    let output = in_session(options.builder(is_interactive())?, async |session| {
-        tokio::spawn(show_progress(session.events()));
+    let terminal = Terminal::new(options);
+    setup::warn_if_policy_falls_back(options, is_interactive());
+    let output = in_session(options, is_interactive(), async |session| {
+        tokio::spawn(terminal.show_progress(session.events()));
         session.run(action).await
     });
     let output = output.await?;
     if !output.images().is_empty() {
-        warn("the run's screenshots were not saved. `pagehand screenshot` saves one.");
+        terminal.warn("the run's screenshots were not saved. `pagehand screenshot` saves one.");
     }
     match output {
         Output::Run(run) if !options.json => print(run.whole()),
-        output => print_output(&output),
+        output => terminal.print_output(&output),
     }
 }
 
 pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error> {
-    let store = options.store()?;
+    let (terminal, store) = (Terminal::new(options), setup::store(options)?);
     let done = |verb: &str, names: Vec<&str>| {
-        print_either(format!("{verb}: {}", names.join(", ")), json!({verb: names}))
+        terminal.print_either(format!("{verb}: {}", names.join(", ")), json!({verb: names}))
     };
     match command {
         Procedures::List => {
             let procedures = store.list()?;
-            print_either(table(&procedures), procedures.iter().map(Stored::summary).collect::<Value>())
+            terminal
+                .print_either(table(&procedures), procedures.iter().map(Stored::summary).collect::<Value>())
         }
         Procedures::Show { name } => print(format!("{:#}", json!(store.get(&name)?))),
         Procedures::Import { files, replace } => {
@@ -91,6 +95,7 @@ fn names(procedures: &[Stored]) -> Vec<&str> {
     procedures.iter().map(|stored| stored.procedure().name()).collect()
 }
 
+/// The output of `procedures list`, in aligned columns.
 fn table(procedures: &[Stored]) -> String {
     if procedures.is_empty() {
         return "No procedure is stored.".to_owned();
@@ -105,9 +110,7 @@ fn table(procedures: &[Stored]) -> String {
         } else {
             "ok"
         };
-        let description = pagehand::sanitize::internal::fold(&pagehand::sanitize::internal::strip_invisible(
-            procedure.description(),
-        ));
+        let description = fold(&strip_invisible(procedure.description()));
         [
             procedure.name().to_owned(),
             procedure.site().unwrap_or_default(),

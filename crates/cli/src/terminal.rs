@@ -4,31 +4,96 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use pagehand::{Error, ErrorKind, Event, Events, Notice, Output, Question};
 use serde_json::{Value, json};
 
-static JSON_MODE: AtomicBool = AtomicBool::new(false);
+use crate::options::Options;
 
-pub(crate) fn set_json_mode(is_wanted: bool) {
-    JSON_MODE.store(is_wanted, Ordering::Relaxed);
+// Parameters of ANSI's Select Graphic Rendition.
+const BOLD: &str = "1";
+const DIM: &str = "2";
+const BOLD_RED: &str = "1;31";
+const BOLD_YELLOW: &str = "1;33";
+
+/// Prints results and messages in the format that the user chose.
+#[derive(Clone, Copy)]
+pub(crate) enum Terminal {
+    Text,
+    Json,
 }
 
-/// Prints a result, in the form that was asked for.
-pub(crate) fn print_either(text: impl Display, json: impl Into<Value>) -> Result<(), Error> {
-    if is_json_mode() { print(json.into()) } else { print(text) }
+impl Terminal {
+    pub(crate) fn new(options: &Options) -> Self {
+        if options.json { Self::Json } else { Self::Text }
+    }
+
+    /// Prints one of the two forms of a result on standard output.
+    pub(crate) fn print_either(self, text: impl Display, json: Value) -> Result<(), Error> {
+        match self {
+            Self::Text => print(text),
+            Self::Json => print(json),
+        }
+    }
+
+    pub(crate) fn print_output(self, output: &Output) -> Result<(), Error> {
+        match self {
+            Self::Text => print(output),
+            Self::Json => print(output.to_json()),
+        }
+    }
+
+    pub(crate) fn print_error(self, error: &Error) {
+        let text = error.to_string();
+        let coloured = text.split_once(':').map(|(code, rest)| format!("{}:{rest}", styled(BOLD_RED, code)));
+        let json = json!({"error": {"code": error.kind().code(), "message": text}});
+        self.log(coloured.as_ref().unwrap_or(&text), json);
+    }
+
+    pub(crate) fn warn(self, message: &str) {
+        let text = format!("{}: {message}", styled(BOLD_YELLOW, "warning"));
+        self.log(text, json!({"warning": {"message": message}}));
+    }
+
+    pub(crate) fn notices(self, notices: &[Notice]) {
+        for notice in notices {
+            self.log(notice, json!({"notice": notice.to_json()}));
+        }
+    }
+
+    pub(crate) fn info(self, message: impl Display) {
+        let message = message.to_string();
+        self.log(&message, json!({"notice": Notice::Remark(message.clone()).to_json()}));
+    }
+
+    /// Prints one of the two forms of a message on standard error. A failure to write is ignored.
+    pub(crate) fn log(self, text: impl Display, json: Value) {
+        let line = match self {
+            Self::Text => text.to_string(),
+            Self::Json => json.to_string(),
+        };
+        writeln!(io::stderr(), "{line}").ok();
+    }
+
+    /// Shows each step of a run as it begins, unless standard error is redirected or holds JSON.
+    pub(crate) async fn show_progress(self, mut events: Events) {
+        if matches!(self, Self::Json) || !io::stderr().is_terminal() {
+            return;
+        }
+        while let Some(event) = events.next().await {
+            if let Event::Action { name, target, step: Some(step), .. } = event {
+                self.info(styled(DIM, &format!("{step}: {name} {}", target.unwrap_or_default())));
+            }
+        }
+    }
 }
 
-pub(crate) fn print_output(output: &Output) -> Result<(), Error> {
-    if is_json_mode() { print(output.to_json()) } else { print(output) }
-}
-
+/// Prints text on standard output, ending in exactly one newline.
 pub(crate) fn print(text: impl Display) -> Result<(), Error> {
     print_bytes(format!("{}\n", text.to_string().trim_end_matches('\n')).as_bytes())
 }
 
-/// A reader that has gone away, as `head` does, is no failure.
+/// Writes to standard output. A broken pipe is not an error, so that `pagehand read … | head` succeeds.
 pub(crate) fn print_bytes(bytes: &[u8]) -> Result<(), Error> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
@@ -39,67 +104,28 @@ pub(crate) fn print_bytes(bytes: &[u8]) -> Result<(), Error> {
     }
 }
 
-pub(crate) fn print_error(error: &Error) {
-    let text = error.to_string();
-    let coloured = text.split_once(':').map(|(code, rest)| format!("{}:{rest}", styled("1;31", code)));
-    log(coloured.as_ref().unwrap_or(&text), json!({"error": {"code": error.kind().code(), "message": text}}));
-}
-
-pub(crate) fn warn(message: &str) {
-    log(format!("{}: {message}", styled("1;33", "warning")), json!({"warning": {"message": message}}));
-}
-
-pub(crate) fn notice(notice: &Notice) {
-    log(notice, json!({"notice": notice.to_json()}));
-}
-
-pub(crate) fn info(message: impl Display) {
-    let message = message.to_string();
-    log(&message, json!({"notice": Notice::Remark(message.clone()).to_json()}));
-}
-
-pub(crate) fn log(text: impl Display, json: Value) {
-    let line = if is_json_mode() { json.to_string() } else { text.to_string() };
-    writeln!(io::stderr(), "{line}").ok();
-}
-
-/// Whether a person is there to answer.
+/// Whether standard input and standard error are terminals, so that a person can answer a prompt.
 pub(crate) fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
+/// Prompts for approval. Anything but `y` or `yes` is a refusal.
 pub(crate) async fn confirm(question: Question) -> bool {
     let answer = tokio::task::spawn_blocking(move || {
-        write!(io::stderr(), "{} [y/N] ", styled("1", &question.to_string())).ok()?;
+        write!(io::stderr(), "{} [y/N] ", styled(BOLD, &question.to_string())).ok()?;
         io::stdin().lines().next()?.ok()
     });
-    answer
-        .await
-        .ok()
-        .flatten()
-        .is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    let Ok(Some(answer)) = answer.await else { return false };
+    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
-/// Shows each step of a run as it begins, on a terminal only.
-pub(crate) async fn show_progress(mut events: Events) {
-    while let Some(event) = events.next().await.filter(|_| io::stderr().is_terminal() && !is_json_mode()) {
-        if let Event::Action { name, target, step: Some(step), .. } = event {
-            info(styled("2", &format!("{step}: {name} {}", target.unwrap_or_default())));
-        }
-    }
-}
-
-fn is_json_mode() -> bool {
-    JSON_MODE.load(Ordering::Relaxed)
-}
-
-/// Whether the person has asked for no colour, or their terminal can show none.
+/// Whether `NO_COLOR` is set, or the terminal cannot show colour.
 pub(crate) fn is_colour_disabled() -> bool {
     std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || std::env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
 fn styled(style: &str, text: &str) -> String {
-    let is_wanted = io::stderr().is_terminal() && !is_colour_disabled();
-    if is_wanted { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
+    let has_colour = io::stderr().is_terminal() && !is_colour_disabled();
+    if has_colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.to_owned() }
 }

@@ -1,4 +1,4 @@
-//! Putting a question to the person by elicitation.
+//! Asks the user for approval through MCP elicitation.
 //!
 //! Up to the protocol's version 2025-11-25, a server sends a request of its own. From 2026-07-28 it
 //! answers the call with `input_required`, and the client repeats the call with the person's answer.
@@ -25,7 +25,7 @@ type Call = Running<Reply>;
 /// The name of our one question among a result's `inputRequests`.
 const INPUT_REQUEST_KEY: &str = "approval";
 
-/// How often a waiting call looks whether the parked one must give way.
+/// How often a new call checks whether the pending call has timed out.
 const EXPIRY_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Whether the client's version of the protocol lets a server send requests.
@@ -33,11 +33,11 @@ pub(super) fn supports_server_requests(context: &RequestContext<RoleServer>) -> 
     context.protocol_version().is_none_or(|version| version.has_initialize())
 }
 
-/// Asks by a request of our own, and withdraws it if the call ends first.
+/// Sends an `elicitation/create` request, and cancels it if the tool call ends before the answer comes.
 pub(super) async fn elicit(peer: &Peer<RoleServer>, asked: Asked) -> Result<(), ErrorData> {
     let Asked { question, mut answer } = asked;
     let (request, peer) = (ServerRequest::ElicitRequest(form(&question)?), peer.clone());
-    // A task of its own, since it has a message to send after the call has been cancelled.
+    // The task outlives a cancelled tool call, so that it can still send the cancellation.
     tokio::spawn(async move {
         let sent = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await.ok()?;
         let cancellation = CancelledNotificationParam::new(Some(sent.id.clone()), None);
@@ -52,7 +52,8 @@ pub(super) async fn elicit(peer: &Peer<RoleServer>, asked: Asked) -> Result<(), 
     Ok(())
 }
 
-/// Where a call waits for the client to repeat it. It keeps the session, so there is one at most.
+/// Holds the call that was answered with `input_required`, until the client repeats it. A pending call keeps the
+/// session busy, so there is at most one.
 pub(super) struct PendingSlot {
     call: Mutex<Option<PendingCall>>,
     next_id: AtomicU64,
@@ -71,6 +72,7 @@ impl PendingSlot {
         Self { call: Mutex::default(), next_id: AtomicU64::new(1), timeout }
     }
 
+    /// Stores a call, and returns the result that asks its question.
     pub(super) fn suspend(&self, call: Call, asked: Asked) -> Result<InputRequiredResult, ErrorData> {
         let requests =
             [(INPUT_REQUEST_KEY.to_owned(), InputRequest::Elicitation(form(&asked.question)?))].into();
@@ -81,7 +83,7 @@ impl PendingSlot {
         Ok(InputRequiredResult::new(Some(requests), Some(request_state)))
     }
 
-    /// The call goes on from its question, so that no step of a batch runs twice.
+    /// Gives the pending call the user's answer. It continues from its question, so no step of a batch runs twice.
     pub(super) fn resume(
         &self,
         request_state: &str,
@@ -99,8 +101,8 @@ impl PendingSlot {
         Ok(call)
     }
 
-    /// A client that gives up on a parked call does not say so. So while this is polled, a call that
-    /// has been parked for longer than our patience is cancelled.
+    /// While this future is polled, it cancels a call that has been pending for longer than the timeout. A client
+    /// does not say when it abandons a call, which would otherwise block the session.
     pub(super) async fn expire(&self) -> Infallible {
         loop {
             self.lock().take_if(|pending| pending.since.elapsed() >= self.timeout);
@@ -113,7 +115,7 @@ impl PendingSlot {
     }
 }
 
-/// The form has no fields: to accept it is to say yes.
+/// The elicitation form for a question. It has no fields: accepting it approves.
 fn form(question: &Question) -> Result<ElicitRequest, ErrorData> {
     let schema = json!({"type": "object", "properties": {}});
     convert(json!({"mode": "form", "message": question.to_string(), "requestedSchema": schema}))

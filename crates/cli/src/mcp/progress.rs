@@ -1,4 +1,4 @@
-//! Telling a client that asked for progress that its call still runs.
+//! Sends progress notifications for a call that has a progress token.
 
 use std::convert::Infallible;
 use std::time::Duration;

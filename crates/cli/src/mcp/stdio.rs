@@ -1,4 +1,4 @@
-//! Standard input and output, which tell when the client has gone.
+//! Wraps standard input and output, to detect that the client has disconnected.
 
 use std::io;
 use std::pin::Pin;
@@ -13,7 +13,7 @@ pub(super) struct Watched<T> {
     ended: Arc<Notify>,
 }
 
-/// The stream, and what is notified when reading it gives nothing more or writing to it fails.
+/// Wraps a stream. The `Notify` fires when a read finds its end or fails, and when a write fails.
 pub(super) fn watch<T>(stream: T) -> (Watched<T>, Arc<Notify>) {
     let ended = Arc::new(Notify::new());
     (Watched { stream, ended: Arc::clone(&ended) }, ended)
