@@ -2,6 +2,8 @@
 //! nothing else.
 
 mod bench;
+#[cfg(any(test, doctest))]
+mod manual;
 mod npm;
 #[cfg(unix)]
 mod raw;
@@ -128,7 +130,3 @@ fn install(package: &str) {
         Command::new("sh").args(["-c", script, package]).output().ok();
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
