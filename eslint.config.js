@@ -20,4 +20,5 @@ export default [
   },
   { files: ["testing/scripts/**"], languageOptions: { globals: globals.node } },
   { files: ["**/tests/**"], languageOptions: { globals: { hit: "readonly" } } },
+  { files: [".ci/**"], languageOptions: { globals: globals.node } },
 ];

@@ -1,6 +1,6 @@
 //! The toolset as an MCP server on standard input and output.
 
-mod asking;
+mod elicitation;
 mod progress;
 mod stdio;
 
@@ -19,30 +19,30 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use self::asking::Parking;
+use self::elicitation::PendingSlot;
 use crate::arguments::Mcp;
 use crate::options::Options;
-use crate::person;
-use crate::session::interrupted;
-use crate::terminal::remark;
+use crate::signals::interrupted;
+use crate::terminal::Terminal;
+use crate::{live_view, setup};
 
-/// A script may send its calls and close our input at once. It still gets the answers that come this soon.
-const GRACE: Duration = Duration::from_secs(4);
+/// How long calls may still finish after standard input closes. A script may write its calls and close it at once.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(4);
 
 struct Server {
     options: Options,
     arguments: Mcp,
     tools: Vec<Tool>,
-    parking: Parking,
-    /// Made at the first call, since the default policy depends on what the client can do.
+    pending: PendingSlot,
+    /// Made at the first call, since the default policy depends on whether the client supports elicitation.
     session: Arc<OnceCell<(Browser, Session, Toolset)>>,
 }
 
 pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error> {
-    // This finds wrong flags before any client waits on us, and starts no browser.
-    let tools = offered(&options.builder(true)?.build()?.session().await?, &arguments)?.tools();
+    // A throwaway session validates the flags before a client connects. It launches no browser.
+    let tools = select_tools(&setup::builder(options, true)?.build()?.session().await?, &arguments)?.tools();
     if std::io::stdin().is_terminal() {
-        remark(
+        Terminal::new(options).info(
             "Waiting for an MCP client, which normally starts this command itself. See pagehand mcp --help.",
         );
     }
@@ -51,7 +51,7 @@ pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error
         options: options.clone(),
         arguments,
         tools,
-        parking: Parking::new(options.timeout),
+        pending: PendingSlot::new(options.timeout),
         session: Arc::clone(&session),
     };
     let (input, input_ended) = stdio::watch(tokio::io::stdin());
@@ -72,7 +72,7 @@ pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error
         biased;
         () = interrupted() => Ok(()),
         () = output_ended.notified() => Ok(()),
-        () = async { input_ended.notified().await; tokio::time::sleep(GRACE).await } => Ok(()),
+        () = async { input_ended.notified().await; tokio::time::sleep(SHUTDOWN_GRACE).await } => Ok(()),
         result = serving => result,
     };
     if let Some((browser, ..)) = session.get() {
@@ -109,7 +109,7 @@ impl ServerHandler for Server {
             biased;
             () = context.ct.cancelled() => Err(ErrorData::internal_error("The call was cancelled.", None)),
             never = progress::report(session, &context) => match never {},
-            never = self.parking.give_way(), if request.request_state.is_none() => match never {},
+            never = self.pending.expire(), if request.request_state.is_none() => match never {},
             response = self.drive(toolset, request, &context) => response,
         }
     }
@@ -122,20 +122,23 @@ impl Server {
     ) -> Result<&(Browser, Session, Toolset), Error> {
         let start = async || {
             let can_ask = context.client_capabilities().is_some_and(|client| client.elicitation.is_some());
-            self.options.warn_unless(can_ask);
-            let builder = self.options.builder(can_ask)?.live_view(person::invite);
+            let terminal = Terminal::new(&self.options);
+            setup::warn_if_policy_falls_back(&self.options, can_ask);
+            let builder = setup::builder(&self.options, can_ask)?
+                .live_view(move |invitation| live_view::invite(terminal, invitation));
             let browser = if can_ask { builder.approver(ask) } else { builder }.build()?;
             let session = browser.session().await?;
             if self.arguments.watch {
-                person::announce(&session.live_view().await?, true);
+                live_view::show(terminal, &session.live_view().await?, true);
             }
-            let toolset = offered(&session, &self.arguments)?;
+            let toolset = select_tools(&session, &self.arguments)?;
             Ok((browser, session, toolset))
         };
         self.session.get_or_try_init(start).await
     }
 
-    /// Takes a new or a parked call to its reply, or to a question that can only be asked by answering.
+    /// Runs a new call, or resumes a pending one, until it has a reply. If it needs approval and the client takes
+    /// no requests, the call is suspended and the response is `input_required`.
     async fn drive(
         &self,
         toolset: &Toolset,
@@ -147,7 +150,7 @@ impl Server {
                 let (toolset, arguments) = (toolset.clone(), request.arguments.unwrap_or_default().into());
                 Running::start(async move { toolset.call(&request.name, arguments).await })
             }
-            Some(ticket) => match self.parking.resume(ticket, request.input_responses) {
+            Some(request_state) => match self.pending.resume(request_state, request.input_responses) {
                 Ok(call) => call,
                 Err(error) => return complete(&error.into()),
             },
@@ -156,16 +159,17 @@ impl Server {
             match call.advance().await {
                 Err(error) => return complete(&error.into()),
                 Ok(Turn::Done(reply)) => return complete(&reply),
-                Ok(Turn::Asks(asked)) if asking::takes_requests(context) => {
-                    asking::elicit(&context.peer, asked).await?
+                Ok(Turn::Asks(asked)) if elicitation::supports_server_requests(context) => {
+                    elicitation::elicit(&context.peer, asked).await?
                 }
-                Ok(Turn::Asks(asked)) => return self.parking.park(call, asked).map(Into::into),
+                Ok(Turn::Asks(asked)) => return self.pending.suspend(call, asked).map(Into::into),
             }
         }
     }
 }
 
-fn offered(session: &Session, arguments: &Mcp) -> Result<Toolset, Error> {
+/// The tools that `--tools`, `--without-tools` and `--browse` leave.
+fn select_tools(session: &Session, arguments: &Mcp) -> Result<Toolset, Error> {
     let mut toolset = session.toolset().browse(arguments.browse);
     if !arguments.tools.is_empty() {
         toolset = toolset.only(&arguments.tools).map_err(|error| error.context("--tools: "))?;
@@ -177,6 +181,7 @@ fn complete(reply: &Reply) -> Result<CallToolResponse, ErrorData> {
     convert::<CallToolResult>(reply.to_mcp()).map(Into::into)
 }
 
+/// Reads the library's MCP JSON as one of rmcp's types.
 fn convert<T: serde::de::DeserializeOwned>(value: Value) -> Result<T, ErrorData> {
     serde_json::from_value(value).map_err(|error| ErrorData::internal_error(error.to_string(), None))
 }
