@@ -7,7 +7,7 @@ import { join, sep } from "node:path";
 /** The crates that are checked. Each has the `[handle, owner]` pairs of modules in which the handle may name its owner. */
 const ALLOWED = {
   "crates/cli": [],
-  "crates/browser": [["session", "browser"]],
+  "crates/browser": [],
 };
 
 const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|\bb?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\])'/g;

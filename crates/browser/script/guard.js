@@ -23,6 +23,9 @@ const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transf
 /** A guard that is never released removes its listeners after this long, in milliseconds. */
 const MAX_GUARD_MS = 3000;
 
+/** @typedef {"delivered" | "stopped" | "unseen"} Delivery */
+
+/** @type {{ verdict: Delivery, release: () => void }} */
 let guard = { verdict: "unseen", release() {} };
 
 /**

@@ -28,6 +28,7 @@ import {
 } from "../../dom-reader/collector/tree.js";
 import { nextFrame } from "./activity.js";
 
+/** @typedef {"disabled" | "readonly" | "inert" | "hidden" | "noPointerEvents" | "unfocusable" | "unreachable"} Obstacle */
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {import("../../dom-reader/collector/boxes.js").Box} Area */
 /** @typedef {{ point: Point } | { cover: Element | null }} HitResult */
@@ -187,6 +188,7 @@ function findHitPoint(element, { offset, typing }) {
  * Why an element cannot be operated, whatever lies over it.
  * @param {Element} element
  * @param {boolean} operates
+ * @returns {Obstacle | null}
  */
 export function obstacleOf(element, operates) {
   const control = surveyed.controls.get(element);
@@ -261,9 +263,9 @@ calls.aim = async (request) => {
   if ("point" in result) return { point: result.point, area: toViewport(boundsOf(element), element), scrolled };
   if (result.cover) scrollTo({ left: start.x, top: start.y, behavior: "instant" });
   if (!result.cover || (flatContains(result.cover, element) && !hasPositionedPseudoElement(result.cover))) {
-    return { obstacle: getComputedStyle(element).pointerEvents === "none" ? "passive" : "unreachable" };
+    return { obstacle: getComputedStyle(element).pointerEvents === "none" ? "noPointerEvents" : "unreachable" };
   }
-  return { obstacle: "covered", cover: keyOf(coveringContainer(result.cover, element)) };
+  return { cover: keyOf(coveringContainer(result.cover, element)) };
 };
 
 /**
@@ -285,9 +287,7 @@ calls.lift = ({ key, point }) => {
   const result = hit === frame ? throughFrames(frame, { x, y }) : { cover: hit };
   if ("point" in result) return result;
   scrollTargetOf(frame).scrollIntoView({ block: "center", behavior: "instant" });
-  return result.cover
-    ? { obstacle: "covered", cover: keyOf(coveringContainer(result.cover, frame)) }
-    : { obstacle: "unreachable" };
+  return result.cover ? { cover: keyOf(coveringContainer(result.cover, frame)) } : { obstacle: "unreachable" };
 };
 
 /**

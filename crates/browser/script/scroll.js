@@ -82,12 +82,14 @@ calls.scroller = ({ key, across: horizontal }) => {
   return { key: keyOf(found ?? page), within, isPage: (found ?? page) === page };
 };
 
-/** @param {{ key: number, to: string }} input */
+/** @typedef {"top" | "bottom" | "up" | "down" | "left" | "right"} Direction */
+
+/** @param {{ key: number, to: Direction }} input */
 calls.scroll = ({ key, to }) => {
   const element = scrollableOf(elementOf(key));
   const { scrollLeft: x, scrollTop: y, clientWidth: width, clientHeight: height, scrollHeight } = element;
   const step = Math.min(height, innerHeight) * STEP;
-  /** @type {Record<string, number[]>} */
+  /** @type {Record<Direction, number[]>} */
   const goals = {
     top: [x, -scrollHeight],
     bottom: [x, scrollHeight],

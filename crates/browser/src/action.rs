@@ -11,21 +11,17 @@
 //! # }
 //! ```
 
-pub use pagehand_procedures::{
-    Back, Batch, Button, Click, Close, Dialog, Direction, Drag, EditProcedure, Fill, Forms, Forward, Handoff,
-    History, Hover, Links, Logs, Modifier, Open, Pick, Press, Read, Reload, Resume, RunProcedure, Screenshot,
-    Scroll, Select, Snapshot, TabOp, Tabs, Upload, Wait,
-};
+pub use pagehand_procedures::arguments::*;
 
 use crate::output::Typed;
-use crate::{Action, Procedure, output, person};
+use crate::{Action, Procedure, output};
 
 /// An action, with the type of its result. It is sealed.
 ///
 /// The result is an [`Output`](crate::Output) where it depends on the arguments: for an [`Action`] and for
 /// [`Tabs`]. A [`RunProcedure`] with no name, which lists the procedures, has to be run as an [`Action`].
 pub trait Runnable: Into<Action> + sealed::Sealed {
-    /// What it gives.
+    /// What [`Session::run`](crate::Session::run) returns for this action, such as an [`Outcome`](crate::Outcome).
     type Output: Typed + Send + 'static;
 }
 
@@ -51,7 +47,7 @@ runnable! {
     output::Links: Links;
     output::Screenshot: Screenshot;
     output::Run: Batch, RunProcedure;
-    person::Picks: Pick;
+    output::Picks: Pick;
     output::Report: Logs, Close, History, Handoff, Procedure, EditProcedure;
     output::Output: Action, Tabs;
 }

@@ -19,7 +19,7 @@ use crate::BoxFuture;
 /// });
 /// ```
 pub trait Approver: Send + Sync + 'static {
-    /// Whether the person allows it. Answer `false` for an error, too. The wait does not count
+    /// Whether the person allows what the question describes. Answer `false` for an error, too. The wait does not count
     /// towards the action's timeout, and after ten minutes the answer is no. The future is dropped
     /// then, or when the call is cancelled.
     fn approve(&self, question: Question) -> BoxFuture<'_, bool>;
@@ -49,8 +49,11 @@ pub enum Question {
     /// Act in the page.
     #[non_exhaustive]
     Act {
-        /// The action's name, such as `click`.
+        /// The name of the action that was called, as [`Action::name`](crate::Action::name) gives it, such as
+        /// `click` or `upload`.
         action: &'static str,
+        /// The action in words for a person, such as `upload to` or `accept a dialog`. It may be reworded.
+        phrase: &'static str,
         /// The element's role. Empty where the action has no element.
         role: String,
         /// The element's name. The page chose it.
@@ -66,11 +69,11 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Open { url } => write!(f, "Let the agent open {url} ?"),
-            Self::Act { action, role, name, input, url } => {
+            Self::Act { phrase, role, name, input, url, .. } => {
                 let element =
                     if role.is_empty() { String::new() } else { format!(" {role} {}", quoted(name)) };
                 let input = if input.is_empty() { String::new() } else { format!(" with {}", quoted(input)) };
-                write!(f, "Let the agent {action}{element}{input} on {url} ?")
+                write!(f, "Let the agent {phrase}{element}{input} on {url} ?")
             }
         }
     }

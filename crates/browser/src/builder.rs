@@ -1,4 +1,4 @@
-//! The host's choices.
+//! Collects the host's settings and callbacks, and makes a [`Browser`] of them.
 
 use std::ffi::OsString;
 use std::fmt;
@@ -12,52 +12,12 @@ use pagehand_sanitize::{Error, ErrorKind, Policy, Secrets};
 use crate::approval::Approver;
 use crate::browser::Browser;
 use crate::cdp::Transport;
+use crate::chromium::Supervisor;
+use crate::config::{BrowserConfig, Config, ContextConfig, Reach, Source};
+use crate::session::Hooks;
 
 /// No limit is longer, so that a deadline can always be computed.
 const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
-
-/// How far into a page the agent can see and act.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Reach {
-    /// Cross-origin frames and closed shadow roots are declared unread.
-    #[default]
-    Page,
-    /// They are read and operated too.
-    All,
-}
-
-/// Where the browser comes from.
-#[derive(Clone)]
-pub(crate) enum Source {
-    Launch,
-    Transport(Arc<dyn Transport>),
-    #[cfg(feature = "remote")]
-    Remote(crate::remote::Remote),
-}
-
-#[derive(Clone)]
-pub(crate) struct Config {
-    pub(crate) source: Source,
-    #[cfg(feature = "remote")]
-    pub(crate) headers: Vec<(String, String)>,
-    pub(crate) chrome: Option<PathBuf>,
-    pub(crate) arguments: Vec<OsString>,
-    pub(crate) data_dir: Option<PathBuf>,
-    pub(crate) isolated: bool,
-    pub(crate) headed: bool,
-    pub(crate) policy: Policy,
-    pub(crate) approver: Option<Arc<dyn Approver>>,
-    pub(crate) secrets: Secrets,
-    pub(crate) reach: Reach,
-    pub(crate) tabs: bool,
-    pub(crate) upload_root: Option<PathBuf>,
-    pub(crate) download_dir: Option<PathBuf>,
-    pub(crate) timeout: Duration,
-    pub(crate) idle: Duration,
-    pub(crate) store: Arc<dyn Store>,
-    pub(crate) person: crate::person::Options,
-}
 
 /// Sets up a [`Browser`].
 ///
@@ -76,51 +36,39 @@ pub(crate) struct Config {
 /// ```
 #[derive(Clone)]
 #[must_use]
-pub struct Builder(pub(crate) Config);
+pub struct Builder {
+    pub(crate) config: Config,
+    transport: Option<Arc<dyn Transport>>,
+    hooks: Hooks,
+}
+
+impl Browser {
+    /// A builder with the default settings.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+}
 
 impl Builder {
-    pub(crate) fn new() -> Self {
-        Self(Config {
-            source: Source::Launch,
-            #[cfg(feature = "remote")]
-            headers: Vec::new(),
-            chrome: None,
-            arguments: Vec::new(),
-            data_dir: None,
-            isolated: false,
-            headed: false,
-            policy: Policy::standard(),
-            approver: None,
-            secrets: Secrets::none(),
-            reach: Reach::Page,
-            tabs: false,
-            upload_root: None,
-            download_dir: None,
-            timeout: Duration::from_secs(30),
-            idle: Duration::from_secs(600),
-            store: Arc::new(MemoryStore::new()),
-            person: crate::person::Options::default(),
-        })
-    }
-
     /// The browser to launch.
     ///
     /// Default: what [`find_browser`](crate::find_browser) finds.
     pub fn chrome(mut self, path: impl Into<PathBuf>) -> Self {
-        self.0.chrome = Some(path.into());
+        self.config.browser.chrome = Some(path.into());
         self
     }
 
     /// Adds a flag to the command line of the browser. It comes after ours, so it can undo them.
     pub fn chrome_arg(mut self, argument: impl Into<OsString>) -> Self {
-        self.0.arguments.push(argument.into());
+        self.config.browser.arguments.push(argument.into());
         self
     }
 
     /// Uses a browser that the host already owns, and launches none. Only tabs that pagehand opens
     /// are touched. Once the transport ends, every call fails.
     pub fn transport(mut self, transport: impl Transport) -> Self {
-        self.0.source = Source::Transport(Arc::new(transport));
+        self.config.browser.source = Source::Transport;
+        self.transport = Some(Arc::new(transport));
         self
     }
 
@@ -128,7 +76,7 @@ impl Builder {
     ///
     /// Default: [`default_data_dir`](crate::default_data_dir).
     pub fn data_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.0.data_dir = Some(path.into());
+        self.config.browser.data_dir = Some(path.into());
         self
     }
 
@@ -137,7 +85,7 @@ impl Builder {
     ///
     /// Default: a persistent profile, so that logins survive.
     pub fn isolated(mut self, isolated: bool) -> Self {
-        self.0.isolated = isolated;
+        self.config.browser.isolated = isolated;
         self
     }
 
@@ -145,7 +93,7 @@ impl Builder {
     ///
     /// Default: hidden.
     pub fn headed(mut self, headed: bool) -> Self {
-        self.0.headed = headed;
+        self.config.browser.headed = headed;
         self
     }
 
@@ -153,7 +101,7 @@ impl Builder {
     ///
     /// Default: [`Policy::standard`], under which nothing opens without an [approver](Self::approver).
     pub fn policy(mut self, policy: Policy) -> Self {
-        self.0.policy = policy;
+        self.config.context.policy = policy;
         self
     }
 
@@ -161,7 +109,7 @@ impl Builder {
     ///
     /// Default: nobody, and so the answer is no.
     pub fn approver(mut self, approver: impl Approver) -> Self {
-        self.0.approver = Some(Arc::new(approver));
+        self.hooks.approver = Some(Arc::new(approver));
         self
     }
 
@@ -169,7 +117,7 @@ impl Builder {
     ///
     /// Default: none, and so no password can be typed.
     pub fn secrets(mut self, secrets: Secrets) -> Self {
-        self.0.secrets = secrets;
+        self.config.context.secrets = secrets;
         self
     }
 
@@ -177,7 +125,7 @@ impl Builder {
     ///
     /// Default: [`Reach::Page`].
     pub fn reach(mut self, reach: Reach) -> Self {
-        self.0.reach = reach;
+        self.config.context.reach = reach;
         self
     }
 
@@ -185,7 +133,7 @@ impl Builder {
     ///
     /// Default: a pop-up takes the page's place, and going back returns to its opener.
     pub fn tabs(mut self, tabs: bool) -> Self {
-        self.0.tabs = tabs;
+        self.config.context.tabs = tabs;
         self
     }
 
@@ -193,7 +141,7 @@ impl Builder {
     ///
     /// Default: no uploads.
     pub fn upload_root(mut self, path: impl Into<PathBuf>) -> Self {
-        self.0.upload_root = Some(path.into());
+        self.config.context.upload_root = Some(path.into());
         self
     }
 
@@ -201,7 +149,7 @@ impl Builder {
     ///
     /// Default: downloads are cancelled.
     pub fn download_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.0.download_dir = Some(path.into());
+        self.config.context.download_dir = Some(path.into());
         self
     }
 
@@ -209,7 +157,7 @@ impl Builder {
     ///
     /// Default: 30 seconds.
     pub fn timeout(mut self, limit: Duration) -> Self {
-        self.0.timeout = limit.min(MAX_LIMIT);
+        self.config.context.timeout = limit.min(MAX_LIMIT);
         self
     }
 
@@ -218,7 +166,7 @@ impl Builder {
     ///
     /// Default: 10 minutes.
     pub fn idle(mut self, limit: Duration) -> Self {
-        self.0.idle = limit.min(MAX_LIMIT);
+        self.config.context.idle = limit.min(MAX_LIMIT);
         self
     }
 
@@ -226,7 +174,7 @@ impl Builder {
     ///
     /// Default: in memory.
     pub fn store(mut self, store: impl Store + 'static) -> Self {
-        self.0.store = Arc::new(store);
+        self.hooks.store = Arc::new(store);
         self
     }
 
@@ -239,18 +187,17 @@ impl Builder {
     pub fn build(self) -> Result<Browser, Error> {
         let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
         #[cfg(feature = "remote")]
-        if let Source::Remote(remote) = &self.0.source {
-            remote.check(&self.0)?;
+        if let Source::Remote(remote) = &self.config.browser.source {
+            crate::remote::check(remote, &self.config)?;
         }
-        match &self.0 {
-            config if config.timeout.is_zero() || config.idle.is_zero() => {
-                invalid("The timeout and the idle limit must be above zero.".to_owned())
-            }
-            Config { upload_root: Some(root), .. } if !root.is_dir() => {
-                invalid(format!("The upload root {} is not a folder.", root.display()))
-            }
-            _ => Ok(Browser::new(self.0)),
+        let context = &self.config.context;
+        if context.timeout.is_zero() || context.idle.is_zero() {
+            return invalid("The timeout and the idle limit must be above zero.".to_owned());
         }
+        if let Some(root) = context.upload_root.as_ref().filter(|root| !root.is_dir()) {
+            return invalid(format!("The upload root {} is not a folder.", root.display()));
+        }
+        Ok(Browser::new(Supervisor::new(self.config, self.transport), self.hooks))
     }
 
     /// Makes a browser and starts it now. Cancel safe: a browser that was half started is ended.
@@ -261,20 +208,68 @@ impl Builder {
     /// later release wrote the profile.
     pub async fn launch(self) -> Result<Browser, Error> {
         let browser = self.build()?;
-        browser.chromium().await?;
+        browser.supervisor().ensure_running().await?;
         Ok(browser)
+    }
+}
+
+#[cfg(feature = "remote")]
+impl Builder {
+    /// Attaches to a running browser, and launches none. Only tabs that pagehand opens are touched,
+    /// and the browser is left running. After a dropped connection, the next `open` connects again.
+    ///
+    /// `url` is the browser's WebSocket (`ws`, `wss`), or an address that serves `/json/version`
+    /// (`http`, `https`). A user and password in it are sent as basic authentication. `https` and
+    /// `wss` need the `tls` feature, and trust the system's certificates.
+    ///
+    /// Sessions have the owner's logins, unless the browser is [isolated](Self::isolated), fenced or
+    /// [saves downloads](Self::download_dir): those need a context of their own.
+    pub fn cdp(mut self, url: impl Into<String>) -> Self {
+        self.config.browser.source =
+            Source::Remote(crate::config::Remote { url: url.into(), is_grid: false });
+        self
+    }
+
+    /// Adds a header to each request to the [`cdp`](Self::cdp) or [`grid`](Self::grid) address. No
+    /// other host or port is sent it, and no error shows it.
+    pub fn cdp_header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.config.browser.headers.push((name.into(), value.into()));
+        self
+    }
+
+    /// Takes the browser from a Selenium Grid, or from any WebDriver endpoint that offers CDP. It waits
+    /// in the grid's queue, and deletes its session when the browser is closed, dropped or idle.
+    pub fn grid(mut self, url: impl Into<String>) -> Self {
+        self.config.browser.source = Source::Remote(crate::config::Remote { url: url.into(), is_grid: true });
+        self
+    }
+}
+
+#[cfg(feature = "live-view")]
+impl Builder {
+    /// Calls `invite` when the model or the host asks for a person, with the address of a live view
+    /// that is started then. It must return at once.
+    ///
+    /// Default: none, so a hidden browser can be shown only through a [`Seat`](crate::person::Seat) or
+    /// [`Session::live_view`](crate::Session::live_view).
+    pub fn live_view(mut self, invite: impl Fn(crate::person::Invitation) + Send + Sync + 'static) -> Self {
+        self.hooks.inviter = crate::person::Inviter::new(invite);
+        self
     }
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        Self::new()
+        let hooks =
+            Hooks { approver: None, store: Arc::new(MemoryStore::new()), inviter: Default::default() };
+        Self { config: Config::default(), transport: None, hooks }
     }
 }
 
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Config { chrome, isolated, headed, policy, secrets, .. } = &self.0;
+        let BrowserConfig { chrome, isolated, headed, .. } = &self.config.browser;
+        let ContextConfig { policy, secrets, .. } = &self.config.context;
         let mut fields = f.debug_struct("Builder");
         fields.field("chrome", chrome).field("isolated", isolated).field("headed", headed);
         fields.field("policy", policy).field("secrets", secrets).finish_non_exhaustive()

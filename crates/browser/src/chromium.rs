@@ -1,11 +1,13 @@
 //! One running browser: its tabs, and the events that belong to none of them.
 
 mod downloads;
+mod opener;
+mod supervisor;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use chromiumoxide_cdp::cdp::browser_protocol::browser::{
     BrowserContextId, CloseParams, GetVersionParams, PermissionDescriptor, PermissionSetting,
@@ -13,21 +15,21 @@ use chromiumoxide_cdp::cdp::browser_protocol::browser::{
 };
 use chromiumoxide_cdp::cdp::browser_protocol::target::{
     AttachToTargetParams, CreateBrowserContextParams, CreateTargetParams, DetachFromTargetParams,
-    DisposeBrowserContextParams, FilterEntry, SetAutoAttachParams, TargetFilter,
+    DisposeBrowserContextParams, GetTargetInfoParams,
 };
-use chromiumoxide_cdp::cdp::js_protocol::runtime::RunIfWaitingForDebuggerParams;
 use pagehand_sanitize::Error;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use self::downloads::Downloads;
-use crate::builder::{Config, Source};
+use self::opener::{Candidate, TargetInfo};
+pub(crate) use self::supervisor::Supervisor;
 use crate::cdp::{CdpSession, Connection, Listener, decode};
+use crate::config::{Config, Source};
 use crate::fault::{Fault, Result};
 use crate::launch::{DEAD_PROXY, Process, launch};
-use crate::lock;
-use crate::notice::SessionShared;
-use crate::tab::{Tab, TabStatus};
+use crate::page::{Blocklist, Observer, Tab, TabSetup, TabStatus, auto_attach};
+use crate::task::lock;
 
 /// How long a browser may take over a command that involves no page.
 const ANSWER_LIMIT: Duration = Duration::from_secs(30);
@@ -39,15 +41,16 @@ const DENIED: [&str; 5] = ["camera", "microphone", "geolocation", "notifications
 
 pub(crate) struct Chromium {
     connection: Arc<Connection>,
-    hold: Mutex<Option<Ownership>>,
+    ownership: Mutex<Option<Ownership>>,
     config: Arc<Config>,
+    blocklist: Blocklist,
     /// Our own tabs by their target, which is also their main frame.
     tabs: Mutex<HashMap<String, Weak<Tab>>>,
     /// The context for sessions that share their cookies, where that is not the browser's own.
     shared_context: tokio::sync::OnceCell<Option<BrowserContextId>>,
     downloads: Downloads,
     profile_was_busy: bool,
-    /// Until it is, each tab that the browser tells of is its owner's.
+    /// Tabs reported before auto-attach is confirmed were open already, so they belong to the browser's owner.
     is_set_up: AtomicBool,
 }
 
@@ -59,62 +62,53 @@ enum Ownership {
 }
 
 /// A set of cookies and storage that lasts as long as this does.
-pub(crate) struct Context {
+pub(crate) struct BrowserContext {
     browser: CdpSession,
     id: BrowserContextId,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Attached {
-    pub(crate) session_id: String,
-    pub(crate) target_info: TargetInfo,
-    pub(crate) waiting_for_debugger: bool,
+struct Attached {
+    session_id: String,
+    target_info: TargetInfo,
+    waiting_for_debugger: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct TargetInfo {
-    pub(crate) target_id: String,
-    opener_id: Option<String>,
+struct Detached {
+    session_id: String,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Detached {
-    pub(crate) session_id: String,
-}
-
-/// Asks for each new target of one type, held until we have set it up.
-pub(crate) fn auto_attach(kind: &str) -> SetAutoAttachParams {
-    let filter = TargetFilter::new(vec![FilterEntry { exclude: None, r#type: Some(kind.to_owned()) }]);
-    SetAutoAttachParams { flatten: Some(true), filter: Some(filter), ..SetAutoAttachParams::new(true, true) }
+struct Described {
+    target_info: TargetInfo,
 }
 
 impl Chromium {
-    /// A remote browser keeps `borrowed` until it has been given back.
-    pub(crate) async fn start(
-        config: Arc<Config>,
-        borrowed: tokio::sync::watch::Receiver<()>,
-    ) -> Result<Arc<Self>, Error> {
-        let (hold, connection) = match &config.source {
-            Source::Launch => {
+    async fn start(supervisor: &Supervisor) -> Result<Arc<Self>, Error> {
+        let config = Arc::clone(&supervisor.config);
+        let (ownership, connection) = match (&config.browser.source, &supervisor.transport) {
+            (Source::Transport, Some(transport)) => (None, Arc::new(Connection::new(Arc::clone(transport)))),
+            (Source::Launch | Source::Transport, _) => {
                 let (process, connection) = launch(&config).await?;
                 (Some(Ownership::Process(Box::new(process))), Arc::new(connection))
             }
-            Source::Transport(transport) => (None, Arc::new(Connection::new(Arc::clone(transport)))),
             #[cfg(feature = "remote")]
-            Source::Remote(remote) => {
-                let (link, connection) = remote.attach(&config, borrowed.clone()).await?;
+            (Source::Remote(remote), _) => {
+                let (link, connection) =
+                    crate::remote::attach(remote, &config, supervisor.borrowed.subscribe()).await?;
                 (Some(Ownership::Link(link)), connection)
             }
         };
-        drop(borrowed);
         let chromium = Arc::new(Self {
-            profile_was_busy: matches!(&hold, Some(Ownership::Process(process)) if process.profile_was_busy),
+            profile_was_busy: matches!(&ownership, Some(Ownership::Process(process)) if process.profile_was_busy),
             is_set_up: AtomicBool::new(false),
-            downloads: Downloads::new(config.download_dir.as_deref())?,
-            hold: Mutex::new(hold),
+            downloads: Downloads::new(config.context.download_dir.clone()).await?,
+            blocklist: supervisor.blocklist.clone(),
+            ownership: Mutex::new(ownership),
             tabs: Mutex::default(),
             shared_context: tokio::sync::OnceCell::new(),
             connection,
@@ -129,8 +123,8 @@ impl Chromium {
 
     /// Gives up a browser that is frozen, or whose connection has died without a word.
     pub(crate) async fn check_liveness(&self) -> Result<()> {
-        let limit = self.config.timeout.clamp(LIVENESS_LIMIT, ANSWER_LIMIT);
-        if self.is_replaceable() && !self.connection.answers_within(limit).await {
+        let limit = self.config.context.timeout.clamp(LIVENESS_LIMIT, ANSWER_LIMIT);
+        if self.config.browser.is_replaceable() && !self.connection.answers_within(limit).await {
             self.connection.disconnect();
             return Err(Fault::Disconnected);
         }
@@ -152,29 +146,24 @@ impl Chromium {
         self.connection.is_open()
     }
 
-    /// Whether another can be had once this one is closed.
-    pub(crate) fn is_replaceable(&self) -> bool {
-        !matches!(self.config.source, Source::Transport(_))
-    }
-
     pub(crate) fn profile_was_busy(&self) -> bool {
         self.profile_was_busy
     }
 
-    pub(crate) async fn private_context(&self) -> Result<Context> {
-        Ok(Context { browser: self.connection.browser(), id: self.new_context().await? })
+    pub(crate) async fn private_context(&self) -> Result<BrowserContext> {
+        Ok(BrowserContext { browser: self.connection.browser(), id: self.new_context().await? })
     }
 
     pub(crate) async fn open_tab(
         self: &Arc<Self>,
-        context: Option<&Context>,
-        mailbox: &Arc<SessionShared>,
+        context: Option<&BrowserContext>,
+        observer: Arc<dyn Observer>,
     ) -> Result<Arc<Tab>> {
         let context = match context {
             Some(context) => Some(context.id.clone()),
             None => self.shared_context.get_or_try_init(|| self.prepare_shared_context()).await?.clone(),
         };
-        let (chromium, mailbox) = (Arc::clone(self), Arc::clone(mailbox));
+        let chromium = Arc::clone(self);
         // On a task of its own, so that a caller who gives up leaves no tab that nobody owns.
         let opening = tokio::spawn(in_time(async move {
             let browser = chromium.connection.browser();
@@ -185,9 +174,17 @@ impl Chromium {
                 ..CreateTargetParams::new("about:blank")
             };
             let target = browser.call(create).await?.target_id;
+            let described = browser.call_as(GetTargetInfoParams { target_id: Some(target.clone()) });
             let attach = AttachToTargetParams { flatten: Some(true), target_id: target.clone() };
             let cdp = browser.sibling(browser.call(attach).await?.session_id.as_ref());
-            let tab = chromium.adopt(cdp, target.as_ref(), mailbox);
+            let Described { target_info } = described.await?;
+            let setup = TabSetup {
+                config: Arc::clone(&chromium.config),
+                blocklist: chromium.blocklist.clone(),
+                browser_context: target_info.browser_context_id,
+                observer,
+            };
+            let tab = chromium.adopt(cdp, target.as_ref(), setup);
             tab.ready().await?;
             Ok(tab)
         }));
@@ -197,19 +194,19 @@ impl Chromium {
     /// Ends a browser that we launched. Of any other, it closes our tabs and nothing else.
     pub(crate) async fn close(&self) {
         let browser = self.connection.browser();
-        let hold = lock(&self.hold).take();
-        if !matches!(&hold, Some(Ownership::Process(_))) {
+        let ownership = lock(&self.ownership).take();
+        if !matches!(&ownership, Some(Ownership::Process(_))) {
             let closing: Vec<_> = self.own_tabs().iter().map(|tab| tab.close()).collect();
             tokio::time::timeout(CLOSE_TABS_LIMIT, futures_util::future::join_all(closing)).await.ok();
         }
-        match hold {
+        match ownership {
             Some(Ownership::Process(process)) => {
                 browser.send(CloseParams {});
                 process.end().await;
             }
             #[cfg(feature = "remote")]
             Some(Ownership::Link(link)) => {
-                return drop(tokio::task::spawn_blocking(move || drop(link)).await);
+                return link.close().await;
             }
             None => {}
         }
@@ -220,27 +217,13 @@ impl Chromium {
         lock(&self.tabs).values().filter_map(Weak::upgrade).collect()
     }
 
-    fn is_launched(&self) -> bool {
-        matches!(self.config.source, Source::Launch)
-    }
-
-    /// Whether nobody else uses the browser.
-    fn is_ours(&self) -> bool {
-        match &self.config.source {
-            Source::Launch => true,
-            Source::Transport(_) => false,
-            #[cfg(feature = "remote")]
-            Source::Remote(remote) => remote.is_grid,
-        }
-    }
-
     async fn prepare_shared_context(&self) -> Result<Option<BrowserContextId>> {
-        if self.is_launched() {
+        if self.config.browser.is_launched() {
             self.restrict(None).await?;
-        } else if self.is_ours()
-            || self.config.policy.fence().is_some()
-            || self.config.download_dir.is_some()
-            || self.config.isolated
+        } else if self.config.browser.is_exclusive()
+            || self.config.context.policy.fence().is_some()
+            || self.config.context.download_dir.is_some()
+            || self.config.browser.isolated
         {
             // These are set for a whole context, and the owner's must stay as it is.
             return self.new_context().await.map(Some);
@@ -251,7 +234,7 @@ impl Chromium {
     }
 
     async fn new_context(&self) -> Result<BrowserContextId> {
-        let fence = self.config.policy.fence();
+        let fence = self.config.context.policy.fence();
         let browser = self.connection.browser();
         let create = CreateBrowserContextParams {
             dispose_on_detach: Some(true),
@@ -277,9 +260,8 @@ impl Chromium {
         in_time(futures_util::future::try_join_all(denials)).await.map(drop)
     }
 
-    fn adopt(&self, cdp: CdpSession, target: &str, mailbox: Arc<SessionShared>) -> Arc<Tab> {
-        let sets_viewport = self.is_ours() && !self.config.headed;
-        let tab = Tab::new(cdp, target, Arc::clone(&self.config), mailbox, sets_viewport);
+    fn adopt(&self, cdp: CdpSession, target: &str, setup: TabSetup) -> Arc<Tab> {
+        let tab = Tab::new(cdp, target, setup);
         let mut tabs = lock(&self.tabs);
         tabs.retain(|_, tab| tab.strong_count() > 0);
         tabs.insert(target.to_owned(), Arc::downgrade(&tab));
@@ -292,28 +274,28 @@ impl Chromium {
         browser: &CdpSession,
         Attached { session_id, target_info, waiting_for_debugger }: Attached,
     ) {
-        let cdp = browser.sibling(&session_id);
-        let tabs = self.own_tabs();
-        let opener = tabs.iter().find(|tab| match &target_info.opener_id {
-            Some(opener) => tab.target() == opener,
-            // A click with Control, or with the middle button, names no opener.
-            None => waiting_for_debugger && tab.take_announced_tab(),
-        });
-        match opener {
-            Some(opener) if waiting_for_debugger => {
-                opener.offer_popup(self.adopt(cdp, &target_info.target_id, Arc::clone(opener.mailbox())))
-            }
-            _ if waiting_for_debugger => {
-                let (resumed, browser) = (cdp.call(RunIfWaitingForDebuggerParams {}), browser.clone());
-                tokio::spawn(async move {
-                    resumed.await.ok();
-                    browser.send(DetachFromTargetParams { session_id: Some(session_id.into()) });
-                });
-            }
-            _ if !self.is_set_up.load(Ordering::Relaxed) => {
+        if !waiting_for_debugger {
+            if !self.is_set_up.load(Ordering::Relaxed) {
                 browser.send(DetachFromTargetParams { session_id: Some(session_id.into()) });
             }
-            _ => {}
+            return;
+        }
+        let opener = self.own_tabs().into_iter().find(|tab| {
+            target_info.was_opened_by(&Candidate {
+                target: tab.target(),
+                browser_context: tab.setup().browser_context.as_deref(),
+                expects_new_tab: tab.state().read(|state| state.expects_new_tab(Instant::now())),
+            })
+        });
+        match opener {
+            Some(opener) => {
+                opener.add_popup(self.adopt(
+                    browser.sibling(&session_id),
+                    &target_info.target_id,
+                    opener.setup().clone(),
+                ));
+            }
+            None => browser.resume_and_detach(session_id),
         }
     }
 
@@ -323,7 +305,7 @@ impl Chromium {
                 pagehand_sanitize::ErrorKind::BrowserUnavailable,
                 "The connection to the browser has ended.",
             ),
-            other => other.into_error(&self.config.secrets),
+            other => other.into_error(&self.config.context.secrets),
         }
     }
 }
@@ -332,7 +314,9 @@ impl Listener for Chromium {
     fn event(&self, browser: &CdpSession, method: &str, params: &RawValue) {
         match method {
             "Target.attachedToTarget" => {
-                decode(params).into_iter().for_each(|attached| self.attached(browser, attached))
+                if let Some(attached) = decode(params) {
+                    self.attached(browser, attached);
+                }
             }
             "Target.detachedFromTarget" => {
                 let Some(Detached { session_id }) = decode(params) else { return };
@@ -355,7 +339,7 @@ impl Drop for Chromium {
     }
 }
 
-impl Drop for Context {
+impl Drop for BrowserContext {
     fn drop(&mut self) {
         self.browser.send(DisposeBrowserContextParams::new(self.id.clone()));
     }

@@ -19,7 +19,8 @@ use std::time::Instant;
 use pagehand_sanitize::{Error, ErrorKind, Policy};
 use serde::Serialize;
 
-use crate::builder::{Builder, Config, Source};
+use crate::builder::Builder;
+use crate::config::Config;
 use crate::launch::{
     create_private_dir, default_data_dir, find_browser, is_private_dir, is_root, sandbox_obstacle,
 };
@@ -54,16 +55,16 @@ impl Builder {
     ///
     /// The saved profile is not touched, nobody is asked, and the page needs no network. Cancel safe.
     pub async fn diagnose(self) -> Vec<Check> {
-        let (is_launched, folder) = (matches!(self.0.source, Source::Launch), data_folder(&self.0));
-        let browser = is_launched.then(|| browser(&self.0));
-        let is_switched_off = self.0.arguments.iter().any(|flag| flag == "--no-sandbox");
+        let (is_launched, folder) = (self.config.browser.is_launched(), data_folder(&self.config));
+        let browser = is_launched.then(|| browser(&self.config));
+        let is_switched_off = self.config.browser.arguments.iter().any(|flag| flag == "--no-sandbox");
         let launch = self.trial().await;
         let sandbox = is_launched.then(|| sandbox(is_root(), is_switched_off, &launch));
         [browser, sandbox, Some(folder), Some(launch)].into_iter().flatten().collect()
     }
 
     async fn trial(self) -> Check {
-        let (started, is_launched) = (Instant::now(), matches!(self.0.source, Source::Launch));
+        let (started, is_launched) = (Instant::now(), self.config.browser.is_launched());
         let trial = async {
             let browser = self.isolated(true).policy(Policy::trusted()).launch().await?;
             let read = async {
@@ -72,7 +73,7 @@ impl Builder {
                 if session.read().await?.markdown() != PROOF {
                     return Err(Error::new(ErrorKind::BrowserUnavailable, "A test page came out wrong."));
                 }
-                browser.chromium().await?.product().await
+                browser.supervisor().ensure_running().await?.product().await
             };
             let product = read.await;
             browser.close().await;
@@ -110,7 +111,7 @@ fn browser(config: &Config) -> Check {
         name.components().count() == 1
             && std::env::split_paths(&folders).any(|folder| folder.join(name).is_file())
     };
-    match config.chrome.clone().map_or_else(find_browser, Ok) {
+    match config.browser.chrome.clone().map_or_else(find_browser, Ok) {
         Ok(path) if path.is_file() || is_on_path(&path) => Check::ok("browser", path.display().to_string()),
         Ok(path) => Check::bad("browser", Health::Failed, format!("{} is no file.", path.display()), CHOOSE),
         Err(error) => Check::bad("browser", Health::Failed, error.message(), CHOOSE),
@@ -143,7 +144,7 @@ fn sandbox(is_root: bool, is_switched_off: bool, launch: &Check) -> Check {
 fn data_folder(config: &Config) -> Check {
     const NAME: &str = "data folder";
     const CHOOSE: &str = "Choose a folder that you can write to, with --data-dir or PAGEHAND_DATA_DIR.";
-    let folder = match config.data_dir.clone().map_or_else(default_data_dir, Ok) {
+    let folder = match config.browser.data_dir.clone().map_or_else(default_data_dir, Ok) {
         Ok(folder) => folder,
         Err(error) => return Check::bad(NAME, Health::Failed, error.message(), CHOOSE),
     };

@@ -1,100 +1,88 @@
-//! The one road that every action takes, whether it comes from Rust, a tool call, a batch or a
-//! procedure: policy, target, fingerprint, input, settling, capture.
+//! Runs a session's actions. A call from Rust, a tool call and a step of a batch all take the same road:
+//!
+//! ```text
+//! validate → resolve the target → policy → baseline → verify the target → input → settle → report
+//! ```
+//!
+//! [`Driver`] owns the parts: [`Tabs`], the [`Inspector`] and the baseline of the action under way. It lends
+//! them to one of the free functions in [`actions`] as a [`Context`].
 
-mod choose;
+mod actions;
+mod baseline;
+mod context;
 mod deadline;
-mod effects;
-mod fill;
-mod keys;
-mod look;
-mod navigate;
-mod permit;
-mod person;
+mod filter;
+mod inspector;
+mod interaction;
+mod outcome;
 mod pointer;
-mod read;
+mod policy;
 mod resolve;
-mod screenshot;
-mod scroll;
-mod settling;
-mod steps;
-mod upload;
-mod wait;
-mod windows;
+mod rules;
+mod runs;
+mod settle;
+mod tabs;
+mod typing;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use chromiumoxide_cdp::cdp::browser_protocol::page::StopLoadingParams;
-use pagehand_dom_reader::internal::{Clearance, Key};
-use pagehand_procedures::internal::Recording;
-use pagehand_procedures::{Action, Order, TabOp, Transcript};
-use pagehand_sanitize::internal::scrub_line;
-use pagehand_sanitize::{Error, ErrorKind, Secrets, clean_url};
-use pagehand_snapshot::Refs;
+use pagehand_procedures::internal::{ActionRef, Recording};
+use pagehand_procedures::{Action, By, Order, Target, Transcript};
+use pagehand_sanitize::internal::{clip, quoted, scrub_line};
+use pagehand_sanitize::{Error, ErrorKind, clean_url};
+use pagehand_snapshot::{BrowserElementReference, Entry};
 use tracing::Instrument;
 
+use self::baseline::Baseline;
+use self::context::{CallOptions, Context};
+pub(crate) use self::context::{MAX_PERSON_WAIT, Person, Services};
 use self::deadline::Deadline;
-use self::effects::Baseline;
-use self::windows::Windows;
-use crate::browser::Browser;
-use crate::builder::Config;
+pub(crate) use self::filter::ActionFilter;
+use self::inspector::Inspector;
+use self::tabs::Tabs;
 use crate::event::Event;
 use crate::fault::{Fault, Result};
-use crate::notice::SessionShared;
 use crate::output::{Output, Report};
-use crate::tab::Tab;
-use crate::toolset::ActionFilter;
 use crate::trace;
 
 /// How long a page may take to prove that it still answers, after a timeout.
-const SIGN_OF_LIFE: Duration = Duration::from_millis(700);
+const LIVENESS_LIMIT: Duration = Duration::from_millis(700);
+/// The longest description of a target in an event, in characters.
+const MAX_SUBJECT: usize = 300;
 
 /// The state of one session. Only one call has it at a time.
 pub(crate) struct Driver {
-    browser: Browser,
-    config: Arc<Config>,
-    mailbox: Arc<SessionShared>,
-    is_private: bool,
-    windows: Option<Windows>,
-    refs: Refs,
-    fields: Clearance,
+    services: Arc<Services>,
+    tabs: Tabs,
+    inspector: Inspector,
+    /// Of the action that is under way, or that a dialog has interrupted.
+    baseline: Option<Baseline>,
     history: Recording,
     /// The output of the last batch or procedure, for paging through.
     transcript: Option<Transcript>,
-    last_text: Option<read::Text>,
-    /// The action that is under way, or that a dialog has interrupted.
-    begun: Option<Baseline>,
-    deadline: Deadline,
-    /// How long a step waits for its target. None outside a batch or a procedure.
-    patience: Option<Duration>,
 }
 
 impl Driver {
-    pub(crate) fn new(browser: Browser, mailbox: Arc<SessionShared>, is_private: bool) -> Self {
+    pub(crate) fn new(services: Services, is_private: bool) -> Self {
+        let services = Arc::new(services);
         Self {
-            config: Arc::clone(browser.config()),
-            browser,
-            mailbox,
-            is_private,
-            windows: None,
-            refs: Refs::new(),
-            fields: Clearance::default(),
+            tabs: Tabs::new(Arc::clone(&services), is_private),
+            inspector: Inspector::new(Arc::clone(&services.config)),
+            baseline: None,
             history: Recording::default(),
             transcript: None,
-            last_text: None,
-            begun: None,
-            deadline: Deadline::new(),
-            patience: None,
+            services,
         }
     }
 
-    pub(crate) async fn run(&mut self, action: Action, offer: &ActionFilter) -> Result<Output, Error> {
+    pub(crate) async fn run(&mut self, action: Action, filter: &ActionFilter) -> Result<Output, Error> {
         action.validate()?;
         match action {
-            Action::Batch(batch) => self.batch(batch, offer).await,
-            Action::RunProcedure(run) => self.run_procedure(run, offer).await,
-            Action::StoreProcedure(procedure) => self.store_procedure(procedure).await,
-            Action::EditProcedure(edit) => self.edit_procedure(edit).await,
+            Action::Batch(batch) => runs::batch(self, batch, filter).await,
+            Action::RunProcedure(run) => runs::run_procedure(self, run, filter).await,
+            Action::StoreProcedure(procedure) => runs::store_procedure(&self.services, procedure).await,
+            Action::EditProcedure(edit) => runs::edit_procedure(&self.services, edit).await,
             Action::History(history) => {
                 Ok(Report::paged(self.history.lines(), history.offset, "No step has succeeded yet."))
             }
@@ -102,173 +90,150 @@ impl Driver {
         }
     }
 
+    /// Finds a picked element again.
+    pub(crate) async fn relocate(&mut self, reference: &BrowserElementReference) -> Result<Entry, Error> {
+        let (services, limit) = (Arc::clone(&self.services), self.services.config.context.timeout);
+        let mut cx = self.context("relocate", CallOptions::DIRECT, limit);
+        let deadline = cx.deadline.clone();
+        let found = tokio::select! {
+            biased;
+            paused = services.person.takes_page() => Err(paused.into()),
+            found = actions::relocate(&mut cx, reference) => found,
+            () = deadline.passed() => Err(Fault::new(ErrorKind::Timeout, "The page did not answer in time.")),
+        };
+        match found {
+            Ok(entry) => Ok(entry),
+            Err(fault) => Err(recover(&mut cx, fault).await),
+        }
+    }
+
     /// Closes the pages of a session that nobody has used for a while.
     pub(crate) async fn release(&mut self) {
-        if self.windows.is_some() {
-            self.discard_pages();
-            let seconds = self.config.idle.as_secs();
-            self.mailbox.remark(format!(
+        if self.tabs.has_browser() {
+            self.context("release", CallOptions::DIRECT, Duration::ZERO).close_all_tabs();
+            let seconds = self.services.config.context.idle.as_secs();
+            self.services.notices.remark(format!(
                 "The earlier page was closed after {seconds} s without a call, and its refs are gone."
             ));
         }
         self.transcript = None;
-        self.browser.release_if_unused().await;
+        self.services.supervisor.release_if_unused().await;
     }
 
-    async fn perform(&mut self, action: &Action, order: Option<&Order>) -> Result<Output, Error> {
-        let (name, started) = (action.name(), Instant::now());
-        let target = subject(action, self.secrets());
-        self.mailbox.events.publish(|| Event::Action {
+    /// Runs one action in the browser, alone or as a `step`, and tells the host and the history of it.
+    async fn perform(&mut self, action: &Action, step: Option<&Order>) -> Result<Output, Error> {
+        let (services, name, started) = (Arc::clone(&self.services), action.name(), Instant::now());
+        let target = self.subject(action);
+        services.events.publish(|| Event::Action {
             name,
             target: target.clone(),
-            step: order.map(Order::label),
+            step: step.map(Order::label),
         });
-        self.mailbox.desk.note(self.caption(action, target));
-        self.patience = order.map(Order::patience);
-        let step = Recording::durable(action, &self.refs, self.secrets());
-        let span = trace::action(action, order);
-        let result = match self.perform_in_time(action).instrument(span.clone()).await {
+        services.person.show_action(self.caption(action, target));
+        let durable = Recording::durable(action, &self.inspector.refs, services.secrets());
+
+        let options = step.map_or(CallOptions::DIRECT, CallOptions::of_step);
+        let mut cx = self.context(name, options, services.config.context.timeout + actions::own_wait(action));
+        let span = trace::action(action, step);
+        let result = match perform_in_time(&mut cx, action).instrument(span.clone()).await {
             Ok(output) => Ok(output),
-            Err(fault) => Err(self.recover(fault).instrument(span.clone()).await),
+            Err(fault) => Err(recover(&mut cx, fault).instrument(span.clone()).await),
         };
         trace::finish(&span, &result);
-        self.rest();
-        self.mailbox.desk.follow_page();
-        if let (Ok(_), Some(step)) = (&result, step) {
-            self.history.record(step);
+        baseline::end(&mut cx);
+        services.person.follow_page();
+
+        if let (Ok(_), Some(durable)) = (&result, durable) {
+            self.history.record(durable);
+        }
+        if result.is_ok() && matches!(action, Action::Close(_)) {
+            (self.history, self.transcript) = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
-        self.mailbox.events.publish(|| Event::Finished { name, error, took: started.elapsed() });
+        services.events.publish(|| Event::Finished { name, error, took: started.elapsed() });
         result
     }
 
-    async fn perform_in_time(&mut self, action: &Action) -> Result<Output> {
-        // A call that was cancelled has left its action begun.
-        self.rest();
-        self.deadline.clear();
-        let (mailbox, may_pause) = (Arc::clone(&self.mailbox), !person::involves_person(action));
-        tokio::select! {
-            biased;
-            paused = mailbox.desk.taken(), if may_pause => return Err(paused.into()),
-            permitted = self.permit(action) => permitted?,
+    fn context(&mut self, action_name: &'static str, options: CallOptions, limit: Duration) -> Context<'_> {
+        Context {
+            services: &self.services,
+            tabs: &mut self.tabs,
+            inspector: &mut self.inspector,
+            baseline: &mut self.baseline,
+            deadline: Deadline::after(limit),
+            action_name,
+            options,
         }
-        if matches!(action, Action::Open(_)) || matches!(action, Action::Tabs(tabs) if tabs.op == TabOp::Open)
+    }
+
+    /// What an action is aimed at, for the host's events.
+    fn subject(&self, action: &Action) -> Option<String> {
+        let secrets = self.services.secrets();
+        if let ActionRef::Open(open) = action.view() {
+            return Some(clean_url(&open.url, secrets));
+        }
+        action.target().map(|target| scrub_line(&target.to_string(), MAX_SUBJECT, secrets))
+    }
+
+    /// An action as a person is told of it. A ref would say nothing to them, so its element is named.
+    fn caption(&self, action: &Action, mut subject: Option<String>) -> String {
+        if let Some(By::Ref(reference)) = action.target().map(Target::by)
+            && let Some((_, entry)) = self.inspector.refs.get(*reference)
         {
-            self.ensure_page().await?;
+            subject = Some(format!("{} {}", entry.role(), quoted(entry.name())));
         }
-        let waits = match action {
-            Action::Wait(wait) => Duration::from_millis(wait.ms.or(wait.timeout_ms).unwrap_or(0)),
-            _ => Duration::ZERO,
-        };
-        let deadline = self.deadline.start(self.config.timeout + waits);
-        let limit = self.config.timeout.as_secs_f64();
-        tokio::select! {
-            biased;
-            paused = mailbox.desk.taken(), if may_pause => Err(paused.into()),
-            output = Box::pin(self.dispatch(action)) => output,
-            () = deadline.passed() => Err(Fault::new(ErrorKind::Timeout, format!("{} did not finish within {limit} s.", action.name()))),
-        }
-    }
-
-    async fn dispatch(&mut self, action: &Action) -> Result<Output> {
-        if action.is_reading() {
-            return self.look_until_still(action).await;
-        }
-        Ok(Output::Outcome(match action {
-            Action::Open(open) => self.open(&open.url).await?,
-            Action::Back(_) => self.go(-1).await?,
-            Action::Forward(_) => self.go(1).await?,
-            Action::Reload(_) => self.reload().await?,
-            Action::Dialog(dialog) => self.answer(dialog).await?,
-            Action::Click(click) => self.click(click).await?,
-            Action::Hover(hover) => self.hover(&hover.target).await?,
-            Action::Drag(drag) => self.drag(drag).await?,
-            Action::Fill(fill) => self.fill(fill).await?,
-            Action::Select(select) => self.select(select).await?,
-            Action::Press(press) => self.press(press).await?,
-            Action::Scroll(scroll) => self.scroll(scroll).await?,
-            Action::Wait(wait) => self.wait(wait).await?,
-            Action::Upload(upload) => self.upload(upload).await?,
-            Action::Tabs(tabs) => return self.tabs(tabs).await,
-            Action::Handoff(handoff) => return self.handoff(handoff.reason.as_deref()).await,
-            Action::Resume(_) => self.resume().await?,
-            Action::Pick(pick) => return self.pick(pick.prompt.as_deref()).await,
-            Action::Close(_) => {
-                self.discard_pages();
-                (self.history, self.transcript) = Default::default();
-                return Ok(Report::saying("The session is closed. browser_open starts another."));
-            }
-            other => {
-                return Err(Fault::new(
-                    ErrorKind::InvalidInput,
-                    format!("{} is not available here.", other.name()),
-                ));
-            }
-        }))
-    }
-
-    /// Leaves the session fit for the next call, and says what that cost.
-    async fn recover(&mut self, fault: Fault) -> Error {
-        let tab = self.windows.as_ref().and_then(Windows::current);
-        let dialog = tab.as_ref().and_then(|tab| effects::dialog_notice(tab));
-        let error = fault.clone().into_error(self.secrets());
-        match (fault, tab) {
-            (Fault::Disconnected, _) => self.discard_pages(),
-            (Fault::Crashed, _) => self.close_current(),
-            (Fault::Dialog, _) => {
-                return dialog.into_iter().fold(error, |error, dialog| error.with(dialog.draft()));
-            }
-            (_, Some(tab)) if self.deadline.has_passed() && error.kind() == ErrorKind::Timeout => {
-                tab.cdp().send(StopLoadingParams {});
-                if matches!(
-                    tokio::time::timeout(SIGN_OF_LIFE, tab.ready()).await,
-                    Ok(Ok(()) | Err(Fault::Dialog))
-                ) {
-                    return error.then(
-                        "Loading was stopped. The action may have had its effect: look before you try again.",
-                    );
-                }
-                self.close_current();
-                return error.then(
-                    "The page no longer answered, so it was closed and its refs are gone. Call browser_open.",
-                );
-            }
-            _ => {}
-        }
-        error
-    }
-
-    fn discard_pages(&mut self) {
-        (self.begun, self.windows) = (None, None);
-        self.forget_left_pages();
-    }
-
-    fn forget_left_pages(&mut self) {
-        let realms: Vec<_> =
-            self.windows.iter().flat_map(Windows::all).flat_map(|tab| tab.live_realms()).collect();
-        let is_alive = |key: Key| realms.iter().any(|realm| realm.holds(key));
-        self.last_text = None;
-        self.refs.retain(is_alive);
-        self.fields.retain(is_alive);
-    }
-
-    /// The current tab, if it can be spoken to.
-    fn tab(&mut self) -> Result<Arc<Tab>> {
-        let tab = self.any_tab()?;
-        tab.state().read(|state| state.interruption()).map_or(Ok(()), Err)?;
-        permit::check_scheme(&tab.url())?;
-        Ok(tab)
-    }
-
-    fn secrets(&self) -> &Secrets {
-        &self.config.secrets
+        format!("{} {}", action.name(), clip(&subject.unwrap_or_default(), MAX_SUBJECT)).trim_end().to_owned()
     }
 }
 
-/// What an action is aimed at, for the host's events.
-fn subject(action: &Action, secrets: &Secrets) -> Option<String> {
-    match action {
-        Action::Open(open) => Some(clean_url(&open.url, secrets)),
-        other => other.target().map(|target| scrub_line(&target.to_string(), 300, secrets)),
+/// Runs an action until it ends, its time is up, or a person takes the page.
+async fn perform_in_time(cx: &mut Context<'_>, action: &Action) -> Result<Output> {
+    // A call that was cancelled has left its baseline.
+    baseline::end(cx);
+    let (services, deadline) = (cx.services, cx.deadline.clone());
+    let work = async {
+        policy::check_browser_is_offered(cx)?;
+        cx.tabs.sync();
+        Box::pin(actions::dispatch(cx, action)).await
+    };
+    // These three exist to pass the page to and fro.
+    let needs_page = !matches!(action, Action::Handoff(_) | Action::Resume(_) | Action::Pick(_));
+    tokio::select! {
+        biased;
+        paused = services.person.takes_page(), if needs_page => Err(paused.into()),
+        output = work => output,
+        () = deadline.passed() => {
+            let limit = services.config.context.timeout.as_secs_f64();
+            Err(Fault::new(ErrorKind::Timeout, format!("{} did not finish within {limit} s.", action.name())))
+        }
     }
+}
+
+/// Leaves the session fit for the next call after a fault, and says what that cost.
+async fn recover(cx: &mut Context<'_>, fault: Fault) -> Error {
+    let tab = cx.tabs.current().ok();
+    let error = fault.clone().into_error(cx.secrets());
+    match (fault, tab) {
+        (Fault::Disconnected, _) => cx.close_all_tabs(),
+        (Fault::Crashed, _) => cx.close_current_tab(),
+        (Fault::Dialog, Some(tab)) => {
+            if let Some(dialog) = outcome::dialog_notice(&tab) {
+                return error.with(dialog.draft());
+            }
+        }
+        (_, Some(tab)) if cx.deadline.has_passed() && error.kind() == ErrorKind::Timeout => {
+            tab.stop_loading();
+            if let Ok(Ok(()) | Err(Fault::Dialog)) = tokio::time::timeout(LIVENESS_LIMIT, tab.ready()).await {
+                return error.then(
+                    "Loading was stopped. The action may have had its effect: look before you try again.",
+                );
+            }
+            cx.close_current_tab();
+            return error.then(
+                "The page no longer answered, so it was closed and its refs are gone. Call browser_open.",
+            );
+        }
+        _ => {}
+    }
+    error
 }

@@ -7,7 +7,7 @@ use pagehand_snapshot::Holder;
 use tokio::sync::broadcast;
 
 use crate::approval::Question;
-use crate::lock;
+use crate::task::lock;
 
 /// How many events wait for a slow reader.
 const BACKLOG: usize = 1024;

@@ -50,8 +50,9 @@ use tokio::sync::oneshot;
 
 use self::fields::{Fields, invalid};
 use crate::asking::{self, Asked, Running, Turn};
+use crate::task::lock;
 use crate::toolset::base64;
-use crate::{Browser, Notice, Output, Question, Session, Shape, Toolset, lock};
+use crate::{Browser, Notice, Output, Question, Session, Shape, Toolset};
 
 /// Browsers and sessions, known by their numbers. The [module](self) describes the requests.
 ///
@@ -150,7 +151,10 @@ impl Bridge {
         let browser = lock(&self.0).browsers.get(&id).cloned().ok_or_else(|| unknown("browser", id))?;
         let session = if is_private { browser.private_session().await } else { browser.session().await }?;
         let toolset = session.toolset().browse(browse).without(without.unwrap_or_default())?;
-        let toolset = only.into_iter().try_fold(toolset, Toolset::only)?;
+        let toolset = match only {
+            Some(only) => toolset.only(only)?,
+            None => toolset,
+        };
         Ok(
             json!({"session": self.keep(|handles| &mut handles.sessions, Opened { browser: id, session, toolset })}),
         )

@@ -17,12 +17,10 @@ use pagehand_sanitize::{Error, ErrorKind};
 
 pub(crate) use self::os::{create_private_dir, is_private_dir, is_root, sandbox_obstacle};
 use self::profile::Profile;
-use crate::builder::Config;
 use crate::cdp::{Connection, Transport};
-use crate::lock;
+use crate::config::{Config, VIEWPORT};
+use crate::task::{drop_unblocked, lock, unblock};
 
-/// The size of a hidden browser's viewport, in CSS pixels.
-pub(crate) const VIEWPORT: (i64, i64) = (1280, 800);
 /// A proxy that can never be reached. Behind a fence, every host that is not let through goes to it.
 pub(crate) const DEAD_PROXY: &str = "http://fence.invalid:9";
 const LAUNCH_LIMIT: Duration = Duration::from_secs(60);
@@ -105,21 +103,24 @@ pub(crate) struct Process {
 }
 
 pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Error> {
-    let program = config.chrome.clone().map_or_else(find_browser, Ok)?;
-    profile::remove_abandoned();
+    let program = config.browser.chrome.clone().map_or_else(find_browser, Ok)?;
+    unblock(profile::remove_abandoned).await;
     let (mut has_pipe, mut refusals) = (os::HAS_PIPE, 0);
     loop {
-        let persistent = match &config.data_dir {
+        let persistent = match &config.browser.data_dir {
             // A browser that did not get our lock may hold the profile for a moment longer, so ask twice.
-            _ if config.isolated || refusals == 2 => None,
+            _ if config.browser.isolated || refusals == 2 => None,
             Some(dir) => Profile::persistent(dir).await?,
             None => Profile::persistent(&default_data_dir()?).await?,
         };
         let is_persistent = persistent.is_some();
-        let profile = persistent.map_or_else(Profile::throwaway, Ok)?;
+        let profile = match persistent {
+            Some(profile) => profile,
+            None => unblock(Profile::throwaway).await?,
+        };
         let folder = profile.path().to_owned();
         let (mut process, pipe) = spawn(&program, profile, config, has_pipe)?;
-        process.profile_was_busy = !config.isolated && !is_persistent;
+        process.profile_was_busy = !config.browser.isolated && !is_persistent;
         let greeting = async {
             let transport = match pipe {
                 Some(pipe) => pipe,
@@ -132,13 +133,15 @@ pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Err
             connection.answers_within(LAUNCH_LIMIT).await.then_some(connection)
         };
         if let Ok(Some(connection)) = tokio::time::timeout(LAUNCH_LIMIT, greeting).await {
-            process.profile.iter_mut().for_each(Profile::remember_socket);
+            if let Some(profile) = &mut process.profile {
+                profile.remember_socket();
+            }
             return Ok((process, connection));
         }
         let status = process.wait_for_stderr().await;
         match status.and_then(|status| status.code()) {
             // A wrapper or a sandbox has closed the descriptors on their way.
-            _ if has_pipe && process.said("debugging pipe") => has_pipe = false,
+            _ if has_pipe && process.stderr_mentions("debugging pipe") => has_pipe = false,
             // With a window, it hands over to the running browser and exits as if all were well.
             Some(PROFILE_IN_USE | 0) if is_persistent => refusals += 1,
             _ => return Err(process.failure(&program, status)),
@@ -148,8 +151,8 @@ pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Err
 
 /// The flags for a browser of ours, on whichever machine it runs.
 pub(crate) fn common_flags(config: &Config) -> Vec<String> {
-    let hidden: &[_] = if config.headed { &[] } else { &["--headless", "--mute-audio"] };
-    let fenced: &[_] = if config.policy.fence().is_some() { &NO_DIRECT_WEBRTC } else { &[] };
+    let hidden: &[_] = if config.browser.headed { &[] } else { &["--headless", "--mute-audio"] };
+    let fenced: &[_] = if config.context.policy.fence().is_some() { &NO_DIRECT_WEBRTC } else { &[] };
     let size = format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1);
     [FLAGS, hidden, fenced].concat().into_iter().map(str::to_owned).chain([size]).collect()
 }
@@ -168,12 +171,12 @@ fn spawn(
     // It keeps session cookies. The profile has no list of tabs left for it to restore.
     command.args(profile.is_persistent().then_some("--restore-last-session"));
     command.args(os::is_root().then_some("--no-sandbox"));
-    if let Some(hosts) = config.policy.fence() {
+    if let Some(hosts) = config.context.policy.fence() {
         command
             .arg(format!("--proxy-server={DEAD_PROXY}"))
             .arg(format!("--proxy-bypass-list={}", hosts.proxy_bypass_list()));
     }
-    command.args(&config.arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    command.args(&config.browser.arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
 
     let cannot = |error| {
         unavailable(format!(
@@ -235,20 +238,26 @@ impl Process {
         }
     }
 
-    /// Whether it has a profile to write before it goes.
-    fn is_persistent(&self) -> bool {
-        self.profile.as_ref().is_some_and(Profile::is_persistent)
-    }
-
-    /// Ends it, once it has had time to write its profile, and removes a throwaway one.
+    /// Ends the browser, once it has had time to write its profile, and removes a throwaway one.
     pub(crate) async fn end(mut self) {
-        self.profile.iter_mut().for_each(Profile::give_up);
-        if self.is_persistent() {
+        // The browser has been asked to close, and the watchdog's signal would cut that short.
+        if let Some(profile) = self.profile.as_mut().filter(|profile| profile.is_persistent()) {
+            profile.give_up();
             self.exited(EXIT_LIMIT).await;
         }
-        drop(self.watchdog.take());
-        let (child, profile) = (lock(&self.child).take(), self.profile.take());
-        tokio::task::spawn_blocking(move || reap(child, profile, Duration::ZERO)).await.ok();
+        let remains = self.take_remains();
+        unblock(move || drop(remains)).await;
+    }
+
+    fn take_remains(&mut self) -> Remains {
+        if let Some(profile) = &mut self.profile {
+            profile.give_up();
+        }
+        Remains {
+            watchdog: self.watchdog.take(),
+            child: lock(&self.child).take(),
+            profile: self.profile.take(),
+        }
     }
 
     /// Gives a browser that has failed the time to exit, and us the time to read why.
@@ -262,7 +271,7 @@ impl Process {
         status
     }
 
-    fn said(&self, words: &str) -> bool {
+    fn stderr_mentions(&self, words: &str) -> bool {
         lock(&self.stderr_tail).iter().any(|line| line.contains(words))
     }
 
@@ -282,29 +291,42 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.profile.iter_mut().for_each(Profile::give_up);
-        let persistent = self.is_persistent();
-        drop(self.watchdog.take());
-        let (child, profile) = (lock(&self.child).take(), self.profile.take());
-        if persistent {
-            // Killing it would lose fresh cookies. If we exit first, it still ends with its pipe.
-            std::thread::spawn(move || reap(child, profile, EXIT_LIMIT));
-        } else {
-            reap(child, profile, Duration::ZERO);
+        let remains = self.take_remains();
+        if remains.has_profile_to_write() {
+            // A runtime would wait for this as it ends. If the host exits first, the browser still ends with its pipe.
+            std::thread::spawn(move || drop(remains));
+        } else if remains.child.is_some() {
+            drop_unblocked(remains);
         }
     }
 }
 
-fn reap(child: Option<Child>, profile: Option<Profile>, patience: Duration) {
-    let deadline = Instant::now() + patience;
-    if let Some(mut child) = child {
-        while matches!(child.try_wait(), Ok(None)) && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        os::kill_with_helpers(&mut child);
-        child.wait().ok();
+/// What is left of a browser that is on its way out. Dropping it blocks until all of that is gone.
+struct Remains {
+    watchdog: Option<os::Watchdog>,
+    child: Option<Child>,
+    profile: Option<Profile>,
+}
+
+impl Remains {
+    fn has_profile_to_write(&self) -> bool {
+        self.profile.as_ref().is_some_and(Profile::is_persistent)
     }
-    drop(profile);
+}
+
+impl Drop for Remains {
+    fn drop(&mut self) {
+        // Killing a browser that has a saved profile would lose its fresh cookies.
+        let deadline = Instant::now() + if self.has_profile_to_write() { EXIT_LIMIT } else { Duration::ZERO };
+        drop(self.watchdog.take());
+        if let Some(child) = &mut self.child {
+            while matches!(child.try_wait(), Ok(None)) && Instant::now() < deadline {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            os::kill_with_helpers(child);
+            child.wait().ok();
+        }
+    }
 }
 
 fn unavailable(message: String) -> Error {

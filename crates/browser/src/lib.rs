@@ -53,21 +53,22 @@ mod browser;
 mod builder;
 mod cdp;
 mod chromium;
+mod config;
 pub mod doctor;
 mod driver;
 mod event;
 mod fault;
 pub mod json;
 mod launch;
-mod notice;
 mod output;
+mod page;
 pub mod person;
 #[cfg(feature = "remote")]
 mod remote;
 #[cfg(feature = "html")]
 mod saved;
 mod session;
-mod tab;
+mod task;
 mod toolset;
 mod trace;
 
@@ -84,12 +85,14 @@ pub use serde_json;
 
 pub use self::approval::{Approver, Question};
 pub use self::browser::Browser;
-pub use self::builder::{Builder, Reach};
+pub use self::builder::Builder;
 pub use self::cdp::Transport;
+pub use self::config::Reach;
 pub use self::event::{Event, Events};
 pub use self::launch::{default_data_dir, find_browser};
-pub use self::notice::Notice;
-pub use self::output::{Links, Outcome, Output, Reading, Report, Run, Screenshot, Snapshot, TabInfo, Tabs};
+pub use self::output::{
+    Links, Notice, Outcome, Output, Reading, Report, Run, Screenshot, Snapshot, TabInfo, Tabs,
+};
 #[cfg(feature = "html")]
 pub use self::saved::read_html;
 pub use self::session::{Request, Session};
@@ -103,8 +106,3 @@ pub mod internal {
 
 /// The future that the methods of this crate's traits return.
 pub type BoxFuture<'a, T> = std::pin::Pin<Box<dyn Future<Output = T> + Send + 'a>>;
-
-/// Locks a mutex whose data stays sound whatever a panicking holder was doing.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

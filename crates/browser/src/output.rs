@@ -1,8 +1,11 @@
 //! What calls return. Each value displays as a model would be shown it, inside the boundary; its
 //! accessors give page text without one.
 
+pub(crate) mod budget;
 pub(crate) mod json;
+mod notice;
 mod outcome;
+mod picks;
 mod tabs;
 mod values;
 
@@ -13,18 +16,14 @@ use pagehand_sanitize::internal::scrub_line;
 use pagehand_sanitize::{Draft, REPLY_LIMIT, Secrets, Untrusted, clean_url};
 use pagehand_snapshot::Image;
 
+use self::budget::PAGED_BUDGET;
+pub use self::notice::Notice;
+pub(crate) use self::notice::{NoticeQueue, draft_of};
 pub use self::outcome::Outcome;
 pub(crate) use self::outcome::{Effects, NewPage};
+pub use self::picks::{Ending, Picks};
 pub use self::tabs::{TabInfo, Tabs};
 pub use self::values::{Links, Reading, Report, Run, Screenshot, Snapshot};
-use crate::notice::{Notice, draft_of};
-use crate::person::Picks;
-
-/// What the paged part of a reply may take, which leaves room for the address and for notices.
-pub(crate) const PAGED_BUDGET: usize = REPLY_LIMIT - 4000;
-
-/// The default length of a chunk, in characters.
-pub(crate) const DEFAULT_CHUNK: usize = 12_000;
 
 /// The result of any [`Action`](crate::Action). Each kind of result converts into it.
 #[derive(Clone, Debug)]
@@ -57,13 +56,6 @@ pub(crate) struct PageInfo {
     pub(crate) title: String,
 }
 
-/// How far a paged value goes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Paging {
-    pub(crate) total: usize,
-    pub(crate) next_offset: Option<usize>,
-}
-
 impl PageInfo {
     pub(crate) fn of(url: &str, title: &str, secrets: &Secrets) -> Self {
         Self { url: clean_url(url, secrets), title: scrub_line(title, 200, secrets) }
@@ -73,34 +65,6 @@ impl PageInfo {
         let url = pagehand_sanitize::internal::clip(&self.url, 500);
         let parts: Vec<_> = [self.title.as_str(), &url].into_iter().filter(|part| !part.is_empty()).collect();
         Untrusted::assembled(parts.join(" | "))
-    }
-}
-
-impl Paging {
-    /// The items from `offset` on that fit in `room` characters, a line each. At least one is taken.
-    pub(crate) fn cut<T>(
-        items: Vec<T>,
-        offset: usize,
-        room: usize,
-        size: impl Fn(&T) -> usize,
-    ) -> (Vec<T>, Self) {
-        let (total, mut used) = (items.len(), 0usize);
-        let fits = |item: &T| {
-            let is_first = used == 0;
-            used += size(item) + 1;
-            is_first || used <= room
-        };
-        let page: Vec<T> = items.into_iter().skip(offset).take_while(fits).collect();
-        let next_offset = Some(offset.saturating_add(page.len())).filter(|&next| next < total);
-        (page, Self { total, next_offset })
-    }
-
-    fn footer(self, always: bool) -> String {
-        match self.next_offset {
-            Some(next) => format!("total={} next_offset={next}", self.total),
-            None if always => format!("total={}", self.total),
-            None => String::new(),
-        }
     }
 }
 
@@ -128,17 +92,19 @@ impl Output {
     /// The page text of a reading action, and the line of our own that follows it.
     pub(crate) fn parts(&self) -> (String, String) {
         match self {
-            Self::Reading(own) if own.remark.is_empty() => (own.markdown.clone(), own.paging.footer(false)),
-            Self::Reading(own) => (own.markdown.clone(), own.remark.to_owned()),
-            Self::Snapshot(own) => (own.listing.text(), own.listing.footer().unwrap_or_default()),
-            Self::Links(own) => {
-                let lines =
-                    own.links.iter().map(Links::line).chain(own.gaps.iter().take(12).map(Gap::to_string));
-                (lines.collect::<Vec<_>>().join("\n"), own.paging.footer(own.links.is_empty()))
+            Self::Reading(value) if value.remark.is_empty() => {
+                (value.markdown.clone(), value.paging.footer(false))
             }
-            Self::Screenshot(own) => (own.marks.text(), own.remark.clone()),
-            Self::Tabs(own) => (own.text(), String::new()),
-            Self::Report(own) => (own.lines.join("\n"), own.remark.clone()),
+            Self::Reading(value) => (value.markdown.clone(), value.remark.to_owned()),
+            Self::Snapshot(value) => (value.listing.text(), value.listing.footer().unwrap_or_default()),
+            Self::Links(value) => {
+                let lines =
+                    value.links.iter().map(Links::line).chain(value.gaps.iter().take(12).map(Gap::to_string));
+                (lines.collect::<Vec<_>>().join("\n"), value.paging.footer(value.links.is_empty()))
+            }
+            Self::Screenshot(value) => (value.marks.text(), value.remark.clone()),
+            Self::Tabs(value) => (value.text(), String::new()),
+            Self::Report(value) => (value.lines.join("\n"), value.remark.clone()),
             Self::Outcome(_) | Self::Run(_) | Self::Picks(_) => Default::default(),
         }
     }
@@ -148,9 +114,9 @@ impl Output {
         let (text, footer) = self.parts();
         let mut draft = Draft::new();
         match self {
-            Self::Outcome(own) => _ = draft.append(own.draft()),
-            Self::Run(own) => _ = draft.append(own.draft.clone()),
-            Self::Picks(own) => _ = draft.append(own.draft(PAGED_BUDGET)),
+            Self::Outcome(value) => _ = draft.append(value.draft()),
+            Self::Run(value) => _ = draft.append(value.draft.clone()),
+            Self::Picks(value) => _ = draft.append(value.draft(PAGED_BUDGET)),
             Self::Reading(Reading { page, .. })
             | Self::Snapshot(Snapshot { page, .. })
             | Self::Links(Links { page, .. }) => {
@@ -187,14 +153,14 @@ macro_rules! outputs {
         }
 
         impl From<$kind> for Output {
-            fn from(own: $kind) -> Self {
-                Self::$kind(own)
+            fn from(value: $kind) -> Self {
+                Self::$kind(value)
             }
         }
 
         impl Typed for $kind {
             fn of(output: Output) -> Option<Self> {
-                if let Output::$kind(own) = output { Some(own) } else { None }
+                if let Output::$kind(value) = output { Some(value) } else { None }
             }
         }
     )*};

@@ -1,6 +1,7 @@
 //! The typed API.
 
 mod actions;
+mod observer;
 mod person;
 mod requests;
 
@@ -9,23 +10,25 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Instant;
 
-use pagehand_procedures::Action;
+use pagehand_procedures::{Action, Store};
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::internal::Party;
 use tokio::sync::{Mutex, MutexGuard};
 use tokio::task::AbortHandle;
 use tracing::Instrument;
 
+use self::observer::SessionObserver;
 pub use self::requests::Request;
 use crate::action::Runnable;
-use crate::browser::Browser;
-use crate::builder::Config;
-use crate::driver::Driver;
+use crate::approval::Approver;
+use crate::chromium::Supervisor;
+use crate::config::ContextConfig;
+use crate::driver::{ActionFilter, Driver, Person, Services};
 use crate::event::Events;
-use crate::notice::{Notice, SessionShared};
-use crate::output::{Output, Typed};
-use crate::toolset::{ActionFilter, Toolset};
-use crate::{lock, trace};
+use crate::output::{Notice, Output, Typed};
+use crate::person::{Handoff, Inviter};
+use crate::task::lock;
+use crate::trace;
 
 /// One agent's page, with its refs and its history.
 ///
@@ -59,10 +62,17 @@ pub struct Session(Arc<Shared>);
 struct Shared {
     id: u64,
     driver: Mutex<Driver>,
-    config: Arc<Config>,
-    mailbox: Arc<SessionShared>,
+    handoff: Arc<Handoff>,
     last_used: std::sync::Mutex<Instant>,
-    idler: OnceLock<AbortHandle>,
+    idle_task: OnceLock<AbortHandle>,
+}
+
+/// The host's callbacks and its store, which all sessions of a browser share.
+#[derive(Clone)]
+pub(crate) struct Hooks {
+    pub(crate) approver: Option<Arc<dyn Approver>>,
+    pub(crate) store: Arc<dyn Store>,
+    pub(crate) inviter: Inviter,
 }
 
 impl Session {
@@ -72,20 +82,15 @@ impl Session {
         self.typed(action.into()).await
     }
 
-    /// The same session as JSON tools for a model.
-    pub fn toolset(&self) -> Toolset {
-        Toolset::new(self.clone())
-    }
-
-    /// Its actions, decisions, navigations and blocks from now on.
+    /// The session's actions, decisions, navigations and blocks from now on.
     pub fn events(&self) -> Events {
-        self.0.mailbox.events.subscribe()
+        self.0.handoff.events.subscribe()
     }
 
     /// Takes the notices that no [`Outcome`](crate::Outcome), [`Run`](crate::Run) or
     /// [`Reply`](crate::Reply) has carried yet.
     pub fn take_notices(&self) -> Vec<Notice> {
-        self.0.mailbox.take()
+        self.0.handoff.notices.take()
     }
 
     /// A number that no other session in this process has. It is the `session` of its `tracing` spans.
@@ -93,39 +98,48 @@ impl Session {
         self.0.id
     }
 
-    pub(crate) fn new(browser: Browser, is_private: bool) -> Self {
+    pub(crate) fn new(supervisor: Arc<Supervisor>, hooks: Hooks, is_private: bool) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        let config = Arc::clone(browser.config());
-        let mailbox = SessionShared::new(config.secrets.clone());
-        let driver = Mutex::new(Driver::new(browser, Arc::clone(&mailbox), is_private));
+        let handoff =
+            Handoff::new(Arc::clone(&supervisor.config), supervisor.blocklist.clone(), hooks.inviter);
+        let services = Services {
+            config: Arc::clone(&supervisor.config),
+            supervisor,
+            approver: hooks.approver,
+            store: hooks.store,
+            notices: Arc::clone(&handoff.notices),
+            events: Arc::clone(&handoff.events),
+            observer: Arc::new(SessionObserver(Arc::clone(&handoff))),
+            person: handoff.clone(),
+        };
+        let driver = Mutex::new(Driver::new(services, is_private));
         Self(Arc::new(Shared {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             driver,
-            config,
-            mailbox,
+            handoff,
             last_used: Instant::now().into(),
-            idler: OnceLock::new(),
+            idle_task: OnceLock::new(),
         }))
     }
 
-    pub(crate) fn config(&self) -> &Config {
-        &self.0.config
+    pub(crate) fn config(&self) -> &ContextConfig {
+        &self.0.handoff.config.context
     }
 
-    pub(crate) async fn perform(&self, action: Action, offer: &ActionFilter) -> Result<Output, Error> {
+    pub(crate) async fn perform(&self, action: Action, filter: &ActionFilter) -> Result<Output, Error> {
         let span = trace::call(self.id(), &action);
         let performing = async {
-            offer.check(&action)?;
+            filter.check(&action)?;
             if matches!(action, Action::Resume(_)) {
-                self.0.mailbox.desk.hand_back(Party::Model)?;
+                self.0.handoff.hand_back(Party::Model)?;
             }
             let mut driver =
                 if needs_page(&action) { self.turn().await? } else { self.0.driver.lock().await };
             let _in_use = InUse(&self.0);
             self.0
-                .idler
+                .idle_task
                 .get_or_init(|| tokio::spawn(release_when_idle(Arc::downgrade(&self.0))).abort_handle());
-            Box::pin(driver.run(action, offer)).await
+            Box::pin(driver.run(action, filter)).await
         };
         let result = performing.instrument(span.clone()).await;
         trace::finish(&span, &result);
@@ -136,7 +150,7 @@ impl Session {
     async fn turn(&self) -> Result<MutexGuard<'_, Driver>, Error> {
         tokio::select! {
             biased;
-            paused = self.0.mailbox.desk.taken() => Err(paused),
+            paused = self.0.handoff.takes_page() => Err(paused),
             driver = self.0.driver.lock() => Ok(driver),
         }
     }
@@ -174,11 +188,11 @@ async fn release_when_idle(session: Weak<Shared>) {
         // A call that is under way has the driver, so this waits for its end.
         let mut driver = shared.driver.lock().await;
         let last_used = *lock(&shared.last_used);
-        let mut due =
-            shared.mailbox.desk.last_attended().unwrap_or(last_used).max(last_used) + shared.config.idle;
+        let mut due = shared.handoff.last_attended().unwrap_or(last_used).max(last_used)
+            + shared.handoff.config.context.idle;
         if due <= Instant::now() {
             driver.release().await;
-            due = Instant::now() + shared.config.idle;
+            due = Instant::now() + shared.handoff.config.context.idle;
         }
         drop(driver);
         drop(shared);
@@ -188,8 +202,10 @@ async fn release_when_idle(session: Weak<Shared>) {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        self.idler.get().inspect(|idler| idler.abort());
-        self.mailbox.desk.close();
+        if let Some(idle_task) = self.idle_task.get() {
+            idle_task.abort();
+        }
+        self.handoff.close();
     }
 }
 

@@ -1,6 +1,5 @@
 //! A session as JSON tools, for a model.
 
-mod offer;
 mod reply;
 mod shape;
 
@@ -8,10 +7,10 @@ use pagehand_procedures::{Action, Tool};
 use pagehand_sanitize::{Error, ErrorKind};
 use serde_json::Value;
 
-pub(crate) use self::offer::ActionFilter;
 pub use self::reply::Reply;
 pub(crate) use self::reply::base64;
 pub use self::shape::{Shape, ToolCall};
+use crate::driver::ActionFilter;
 use crate::session::Session;
 
 /// The tools of one [`Session`]. A failed call is a [`Reply`] too, since the model is to read it.
@@ -40,8 +39,15 @@ use crate::session::Session;
 #[derive(Clone, Debug)]
 pub struct Toolset {
     session: Session,
-    offer: ActionFilter,
+    filter: ActionFilter,
     is_folded: bool,
+}
+
+impl Session {
+    /// The same session as JSON tools for a model.
+    pub fn toolset(&self) -> Toolset {
+        Toolset { session: self.clone(), filter: ActionFilter::default(), is_folded: false }
+    }
 }
 
 impl Toolset {
@@ -55,7 +61,7 @@ impl Toolset {
     ///
     /// `InvalidInput` if a name is no tool's.
     pub fn only(self, tools: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
-        Ok(Self { offer: self.offer.only(tools)?, ..self })
+        Ok(Self { filter: self.filter.only(tools)?, ..self })
     }
 
     /// Leaves out these tools, with the effect that [`only`](Self::only) describes.
@@ -64,7 +70,7 @@ impl Toolset {
     ///
     /// `InvalidInput` if a name is no tool's.
     pub fn without(self, tools: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
-        Ok(Self { offer: self.offer.without(tools)?, ..self })
+        Ok(Self { filter: self.filter.without(tools)?, ..self })
     }
 
     /// Lists one `browse` tool with an `action` argument, in place of the `browser_*` tools.
@@ -84,7 +90,7 @@ impl Toolset {
             _ => true,
         };
         let mut tools = Tool::subset(|tool| {
-            config.policy.offers_browser() && is_enabled(tool) && self.offer.has(tool.name())
+            config.policy.offers_browser() && is_enabled(tool) && self.filter.has(tool.name())
         });
         let is_action = |tool: &Tool| tool.name().starts_with("browser_");
         if self.is_folded && tools.iter().any(is_action) {
@@ -132,17 +138,13 @@ impl Toolset {
         Ok(shape.results(replies))
     }
 
-    pub(crate) fn new(session: Session) -> Self {
-        Self { session, offer: ActionFilter::default(), is_folded: false }
-    }
-
     async fn perform(&self, action: Result<Action, Error>) -> Reply {
         let result = match action {
             Ok(_) if !self.session.config().policy.offers_browser() => Err(Error::new(
                 ErrorKind::Denied,
                 "The browser is not available to an unattended agent. Go on without it.",
             )),
-            Ok(action) => self.session.perform(action, &self.offer).await,
+            Ok(action) => self.session.perform(action, &self.filter).await,
             Err(error) => Err(error),
         };
         // What the person picks while they have the page waits for a reply that the model can act on.

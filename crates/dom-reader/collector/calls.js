@@ -2,7 +2,7 @@
 // `false`, can be mistaken for a missing script.
 
 import { hasArea } from "./boxes.js";
-import { changes, remember } from "./changes.js";
+import { changes } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
 import { CallError, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
@@ -20,115 +20,119 @@ let shadowRoots = [];
 /** @type {WeakSet<Element>} */
 const reportedHosts = new WeakSet();
 
-/** @type {Map<number, WeakRef<Element>>} Elements by the number that the host has for them. */
+/** @type {Map<number, WeakRef<Element>>} Elements by CDP's backend id. */
 const listeners = new Map();
 
 /** What the page's text depended on when `edition` last looked. It holds values, and so is never sent. */
 const textRevision = { number: 0, state: "" };
 
 /** @type {Record<string, (input: any, ...nodes: any[]) => unknown>} */
-export const calls = {
-  capture: captureScope,
-  remember,
-  changes,
-  flush,
+export const calls = {};
 
-  /**
-   * A number that stays the same only while a capture of the page's text would.
-   * @param {string} stamp As for `survey`.
-   */
-  edition(stamp) {
-    const roots = allRoots();
-    const fields = roots.flatMap((root) => [...root.querySelectorAll("input,select,textarea")]);
-    const values = fields.map((field) => liveStateOf(field, tagOf(field)));
-    const addresses = roots.flatMap((root) => (typeOf(root) === FRAGMENT ? [] : root.baseURI));
-    const state = JSON.stringify([stamp, activity.revision, location.href, addresses, values]);
-    if (state !== textRevision.state) Object.assign(textRevision, { number: textRevision.number + 1, state });
-    return textRevision.number;
-  },
+calls.capture = captureScope;
+calls.changes = changes;
+calls.flush = flush;
 
-  /**
-   * The values of fields that Rust has judged not sensitive, each with whether it is truncated.
-   * @param {number[]} cleared
-   */
-  values(cleared) {
-    return cleared.flatMap((key) => {
-      const field = findElement(key);
-      const value = field ? fieldValue(field) : "";
-      return field ? [[key, value.slice(0, MAX_VALUE_LENGTH), value.length > MAX_VALUE_LENGTH]] : [];
-    });
-  },
+/**
+ * A number that stays the same only while a capture of the page's text would.
+ * @param {string} stamp As for `survey`.
+ */
+calls.edition = (stamp) => {
+  const roots = allRoots();
+  const fields = roots.flatMap((root) => [...root.querySelectorAll("input,select,textarea")]);
+  const values = fields.map((field) => liveStateOf(field, tagOf(field)));
+  const addresses = roots.flatMap((root) => (typeOf(root) === FRAGMENT ? [] : root.baseURI));
+  const state = JSON.stringify([stamp, activity.revision, location.href, addresses, values]);
+  if (state !== textRevision.state) Object.assign(textRevision, { number: textRevision.number + 1, state });
+  return textRevision.number;
+};
 
-  /**
-   * The keys among `known` whose elements have left the page.
-   * @param {number[]} known
-   */
-  missing(known) {
-    return known.filter((key) => !findElement(key));
-  },
+/**
+ * The values of fields that Rust has judged not sensitive, each with whether it is truncated.
+ * @param {number[]} cleared
+ */
+calls.values = (cleared) => {
+  return cleared.flatMap((key) => {
+    const field = findElement(key);
+    const value = field ? fieldValue(field) : "";
+    return field ? [[key, value.slice(0, MAX_VALUE_LENGTH), value.length > MAX_VALUE_LENGTH]] : [];
+  });
+};
 
-  /**
-   * Learns which elements listen for clicks.
-   * @param {{ all: number[] | null, introduced: number[] }} ids `all` is null while more are to be introduced.
-   * @param {...(Node | null)} nodes The nodes of `introduced`.
-   */
-  listening({ all, introduced }, ...nodes) {
-    nodes.forEach((node, index) => {
-      if (node && typeOf(node) === ELEMENT)
-        listeners.set(introduced[index], new WeakRef(/** @type {Element} */ (node)));
-    });
-    if (!all) return;
+/**
+ * The keys among `known` whose elements have left the page.
+ * @param {number[]} known
+ */
+calls.missing = (known) => {
+  return known.filter((key) => !findElement(key));
+};
+
+/**
+ * Learns which nodes have some of CDP's backend ids.
+ * @param {number[]} ids
+ * @param {...(Node | null)} nodes
+ */
+calls.addListeningNodes = (ids, ...nodes) => {
+  nodes.forEach((node, index) => {
+    if (node && typeOf(node) === ELEMENT) listeners.set(ids[index], new WeakRef(/** @type {Element} */ (node)));
+  });
+};
+
+/**
+ * Learns which elements listen for clicks.
+ * @param {number[]} all Their backend ids.
+ */
+calls.setListeningNodes = (all) => {
+  activity.revision++;
+  const current = new Set(all);
+  hostInfo.listening = new WeakSet();
+  for (const [id, reference] of listeners) {
+    const element = reference.deref();
+    if (element && current.has(id)) hostInfo.listening.add(element);
+    else listeners.delete(id);
+  }
+};
+
+/**
+ * Learns of closed shadow roots, from nodes inside them.
+ * @param {null} _
+ * @param {...(Node | null)} nodes
+ */
+calls.closedRoots = (_, ...nodes) => {
+  for (const node of nodes) {
+    const root = /** @type {ShadowRoot | null} */ (node && rootOf(node));
+    if (!root || typeOf(root) !== FRAGMENT || root.mode !== "closed") continue;
+    hostInfo.closedRoots.set(root.host, root);
+    hostInfo.hasClosedRoots = true;
     activity.revision++;
-    const current = new Set(all);
-    hostInfo.listening = new WeakSet();
-    for (const [id, reference] of listeners) {
-      const element = reference.deref();
-      if (element && current.has(id)) hostInfo.listening.add(element);
-      else listeners.delete(id);
-    }
-  },
+  }
+};
 
-  /**
-   * Learns of closed shadow roots, from nodes inside them.
-   * @param {null} _
-   * @param {...(Node | null)} nodes
-   */
-  closedRoots(_, ...nodes) {
-    for (const node of nodes) {
-      const root = /** @type {ShadowRoot | null} */ (node && rootOf(node));
-      if (!root || typeOf(root) !== FRAGMENT || root.mode !== "closed") continue;
-      hostInfo.closedRoots.set(root.host, root);
-      hostInfo.hasClosedRoots = true;
-      activity.revision++;
-    }
-  },
+/** Elements that look empty yet take up room, with no style of their own to explain it. Each is named once. */
+calls.emptyHosts = () => {
+  hostInfo.informed = true;
+  const found = [];
+  for (const element of document.querySelectorAll(EMPTY)) {
+    const mayHost = tagOf(element).includes("-") || matches(element, UNSTYLED);
+    if (!mayHost || reportedHosts.has(element) || element.shadowRoot || !hasArea(boxOf(element))) continue;
+    reportedHosts.add(element);
+    if (found.push(keyOf(element)) === MAX_EMPTY_HOSTS) break;
+  }
+  return found;
+};
 
-  /** Elements that look empty yet take up room, with no style of their own to explain it. Each is named once. */
-  emptyHosts() {
-    hostInfo.informed = true;
-    const found = [];
-    for (const element of document.querySelectorAll(EMPTY)) {
-      const mayHost = tagOf(element).includes("-") || matches(element, UNSTYLED);
-      if (!mayHost || reportedHosts.has(element) || element.shadowRoot || !hasArea(boxOf(element))) continue;
-      reportedHosts.add(element);
-      if (found.push(keyOf(element)) === MAX_EMPTY_HOSTS) break;
-    }
-    return found;
-  },
-
-  /**
-   * Counts the top-level elements of all known shadow roots. CDP's count is higher if a closed root is unknown.
-   * @param {number} expected If the roots found last time have this many, there are no others.
-   */
-  shadowTops(expected) {
-    const count = () => shadowRoots.reduce((total, root) => total + (isAttached(root) ? root.childElementCount : 0), 0);
-    if (count() === expected) return expected;
-    const entered = hostInfo.entersClosedRoots;
-    hostInfo.entersClosedRoots = true;
-    shadowRoots = allRoots().filter((root) => typeOf(root) === FRAGMENT);
-    hostInfo.entersClosedRoots = entered;
-    return count();
-  },
+/**
+ * Counts the top-level elements of all known shadow roots. CDP's count is higher if a closed root is unknown.
+ * @param {number} expected If the roots found last time have this many, there are no others.
+ */
+calls.shadowTops = (expected) => {
+  const count = () => shadowRoots.reduce((total, root) => total + (isAttached(root) ? root.childElementCount : 0), 0);
+  if (count() === expected) return expected;
+  const entered = hostInfo.entersClosedRoots;
+  hostInfo.entersClosedRoots = true;
+  shadowRoots = allRoots().filter((root) => typeOf(root) === FRAGMENT);
+  hostInfo.entersClosedRoots = entered;
+  return count();
 };
 
 /**

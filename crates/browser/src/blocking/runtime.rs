@@ -7,7 +7,7 @@ use pagehand_sanitize::{Error, ErrorKind};
 use tokio::runtime::{Builder, Handle};
 use tracing::Instrument;
 
-use crate::lock;
+use crate::task::lock;
 
 /// Fails only if the system has no thread or descriptor to spare.
 pub(crate) fn block_on<F: Future<Output: Send> + Send>(future: F) -> Result<F::Output, Error> {

@@ -1,8 +1,12 @@
+//! Sends commands, and routes answers and events to their CDP sessions.
+
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use chromiumoxide_cdp::cdp::browser_protocol::browser::GetVersionParams;
+use chromiumoxide_cdp::cdp::browser_protocol::target::DetachFromTargetParams;
+use chromiumoxide_cdp::cdp::js_protocol::runtime::RunIfWaitingForDebuggerParams;
 use chromiumoxide_types::Command;
 use pagehand_dom_reader::internal::repair_surrogates;
 use serde::Serialize;
@@ -14,7 +18,7 @@ use tokio::task::AbortHandle;
 use super::Transport;
 use super::frame::{Incoming, classify};
 use crate::fault::{Fault, Result};
-use crate::lock;
+use crate::task::lock;
 
 /// How long a transport may take to close.
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
@@ -69,21 +73,21 @@ impl Connection {
         let (outbox, mut queue) = mpsc::unbounded_channel();
         let shared =
             Arc::new(Shared { outbox, routes: Mutex::default(), has_ended: watch::Sender::new(false) });
-        let (sender, own) = (Arc::clone(&transport), Arc::clone(&shared));
+        let (sender, routing) = (Arc::clone(&transport), Arc::clone(&shared));
         let writing = tokio::spawn(async move {
             while let Some(message) = queue.recv().await {
                 if sender.send(message).await.is_err() {
                     break;
                 }
             }
-            own.close();
+            routing.close();
         });
-        let (receiver, own) = (Arc::clone(&transport), Arc::clone(&shared));
+        let (receiver, routing) = (Arc::clone(&transport), Arc::clone(&shared));
         let reading = tokio::spawn(async move {
             while let Ok(Some(message)) = receiver.receive().await {
-                own.dispatch(&message);
+                routing.dispatch(&message);
             }
-            own.close();
+            routing.close();
         });
         Self { shared, transport, tasks: [writing.abort_handle(), reading.abort_handle()] }
     }
@@ -137,7 +141,10 @@ impl Shared {
             Incoming::Event { session, method, params } => {
                 let cdp = CdpSession { shared: Arc::clone(self), session: Arc::from(session) };
                 let listener = lock(&self.routes).listeners.get(&cdp.session).and_then(Weak::upgrade);
-                return listener.into_iter().for_each(|listener| listener.event(&cdp, method, params));
+                if let Some(listener) = listener {
+                    listener.event(&cdp, method, params);
+                }
+                return;
             }
             Incoming::Unknown => return,
         };
@@ -189,13 +196,22 @@ impl CdpSession {
         lock(&self.shared.routes).listeners.insert(Arc::clone(&self.session), listener);
     }
 
-    /// The session has ended: nothing more will come from it.
+    /// Stops listening to a session that has ended, and fails the calls that wait on it.
     pub(crate) fn detach(&self, fault: &Fault) {
         let mut routes = lock(&self.shared.routes);
         routes.listeners.remove(&self.session);
         for (_, (_, caller)) in routes.waiting.extract_if(|_, (session, _)| *session == self.session) {
             caller.send(Err(fault.clone())).ok();
         }
+    }
+
+    /// Lets a paused target that was attached through this session run, and detaches from it.
+    pub(crate) fn resume_and_detach(&self, child: String) {
+        let (resumed, parent) = (self.sibling(&child).call(RunIfWaitingForDebuggerParams {}), self.clone());
+        tokio::spawn(async move {
+            resumed.await.ok();
+            parent.send(DetachFromTargetParams { session_id: Some(child.into()) });
+        });
     }
 
     /// Sends a command now, and does not ask how it went.

@@ -5,10 +5,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Instant;
 
 use chromiumoxide_cdp::cdp::browser_protocol::browser::{
     BrowserContextId, CancelDownloadParams, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
 };
+use pagehand_sanitize::internal::scrub_line;
 use pagehand_sanitize::{Error, ErrorKind, safe_file_name};
 use pagehand_snapshot::internal::Signal;
 use serde::Deserialize;
@@ -16,9 +18,10 @@ use serde_json::value::RawValue;
 
 use crate::cdp::{CdpSession, decode};
 use crate::launch::create_private_dir;
-use crate::lock;
-use crate::notice::{Notice, SessionShared};
-use crate::tab::Tab;
+use crate::page::{Observation, Observer, Tab};
+use crate::task::{lock, unblock};
+
+const MAX_NAME: usize = 300;
 
 pub(super) struct Downloads {
     folder: Option<PathBuf>,
@@ -28,11 +31,12 @@ pub(super) struct Downloads {
 struct Download {
     name: String,
     tab: Weak<Tab>,
-    mailbox: Arc<SessionShared>,
+    observer: Arc<dyn Observer>,
 }
 
 impl Downloads {
-    pub(super) fn new(folder: Option<&Path>) -> Result<Self, Error> {
+    pub(super) async fn new(folder: Option<PathBuf>) -> Result<Self, Error> {
+        let Some(folder) = folder else { return Ok(Self { folder: None, running: Mutex::default() }) };
         let prepare = |folder: &Path| {
             let made = create_private_dir(folder).and_then(|()| std::path::absolute(folder));
             made.map_err(|error| {
@@ -42,7 +46,7 @@ impl Downloads {
                 )
             })
         };
-        Ok(Self { folder: folder.map(prepare).transpose()?, running: Mutex::default() })
+        Ok(Self { folder: Some(unblock(move || prepare(&folder)).await?), running: Mutex::default() })
     }
 
     /// The browser saves under an id of its own, so the page never chooses a path.
@@ -77,17 +81,20 @@ impl Downloads {
         }
 
         let Some(Began { frame_id, guid, suggested_filename }) = decode(params) else { return };
-        let Some(tab) = tabs.iter().find(|tab| tab.has_frame(&frame_id)) else { return };
-        let mailbox = Arc::clone(tab.mailbox());
-        let name = safe_file_name(&mailbox.scrub(&suggested_filename));
+        let Some(tab) = tabs.iter().find(|tab| tab.state().read(|state| state.has_frame(&frame_id))) else {
+            return;
+        };
+        let observer = Arc::clone(&tab.setup().observer);
+        let name =
+            safe_file_name(&scrub_line(&suggested_filename, MAX_NAME, &tab.setup().config.context.secrets));
         if self.folder.is_none() {
-            mailbox.leave(Notice::DownloadCancelled(name));
+            observer.observe(Observation::DownloadCancelled(name));
             browser.send(CancelDownloadParams::new(guid));
         } else {
-            tab.download_changed(&guid, Some(&name));
-            lock(&self.running).insert(guid, Download { name, tab: Arc::downgrade(tab), mailbox });
+            tab.state().update(|state| state.download_began(&guid, &name, Instant::now()));
+            lock(&self.running).insert(guid, Download { name, tab: Arc::downgrade(tab), observer });
         }
-        tab.signal(Signal::DownloadBegan);
+        tab.state().signal(Signal::DownloadBegan);
     }
 
     pub(super) fn progressed(&self, params: &RawValue) {
@@ -102,23 +109,28 @@ impl Downloads {
         else {
             return;
         };
-        let (Some(folder), Some(Download { name, tab, mailbox })) =
-            (&self.folder, lock(&self.running).remove(&guid))
-        else {
+        let (Some(folder), Some(download)) = (self.folder.clone(), lock(&self.running).remove(&guid)) else {
             return;
         };
-        let saved = (state == "completed").then(|| keep(&folder.join(safe_file_name(&guid)), folder, &name));
-        mailbox.leave(match saved {
-            Some(Ok(path)) => Notice::DownloadSaved(path),
-            Some(Err(error)) => Notice::Remark(format!("A download could not be saved: {error}.")),
-            None => Notice::DownloadCancelled(name),
+        // This runs on the task that reads CDP, which must not wait for the disk.
+        tokio::task::spawn_blocking(move || {
+            let Download { name, tab, observer } = download;
+            let saved = (state == "completed")
+                .then(|| rename_to_free_name(&folder.join(safe_file_name(&guid)), &folder, &name));
+            observer.observe(match saved {
+                Some(Ok(path)) => Observation::DownloadSaved(path),
+                Some(Err(error)) => Observation::DownloadFailed(error.to_string()),
+                None => Observation::DownloadCancelled(name),
+            });
+            if let Some(tab) = tab.upgrade() {
+                tab.state().update(|state| state.download_ended(&guid, Instant::now()));
+            }
         });
-        tab.upgrade().inspect(|tab| tab.download_changed(&guid, None));
     }
 }
 
 /// Gives a file the first free name: `a.csv`, then `a (2).csv`.
-fn keep(file: &Path, folder: &Path, name: &str) -> io::Result<PathBuf> {
+fn rename_to_free_name(file: &Path, folder: &Path, name: &str) -> io::Result<PathBuf> {
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     fs::metadata(file)?;
     for number in 1..10_000 {

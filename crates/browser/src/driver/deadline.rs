@@ -1,4 +1,4 @@
-//! The time limit of one action, which stands still while a person is being asked.
+//! The time limit of one action, which stands still while a person is asked or a browser starts.
 
 use std::time::{Duration, Instant};
 
@@ -7,6 +7,7 @@ use tokio::sync::watch;
 /// What is kept back from waiting, for taking the reply.
 const RESERVE: Duration = Duration::from_secs(1);
 
+/// Clones share it. It holds no span while it is suspended.
 #[derive(Clone)]
 pub(super) struct Deadline(watch::Sender<Option<Span>>);
 
@@ -17,21 +18,12 @@ struct Span {
 }
 
 impl Deadline {
-    pub(super) fn new() -> Self {
-        Self(watch::Sender::new(None))
-    }
-
-    pub(super) fn start(&self, limit: Duration) -> Self {
-        self.0.send_replace(Some(Span { end: Instant::now() + limit, reserve: RESERVE.min(limit / 4) }));
-        self.clone()
-    }
-
-    pub(super) fn clear(&self) {
-        self.0.send_replace(None);
+    pub(super) fn after(limit: Duration) -> Self {
+        Self(watch::Sender::new(Some(Span { end: Instant::now() + limit, reserve: RESERVE.min(limit / 4) })))
     }
 
     /// When to stop waiting for the page, so as to answer in time.
-    pub(super) fn last_call(&self) -> Instant {
+    pub(super) fn wait_until(&self) -> Instant {
         self.0.borrow().map_or_else(Instant::now, |span| span.end - span.reserve)
     }
 

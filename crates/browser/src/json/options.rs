@@ -11,22 +11,32 @@ use crate::{Builder, Reach};
 
 pub(super) fn builder(mut options: Fields) -> Result<Builder, Error> {
     let mut builder = Builder::default().policy(policy(&mut options)?);
-    builder = options.take::<String>("chrome")?.into_iter().fold(builder, Builder::chrome);
+    builder = set(builder, options.take::<String>("chrome")?, Builder::chrome);
     builder =
         options.take::<Vec<String>>("chrome_args")?.into_iter().flatten().fold(builder, Builder::chrome_arg);
     builder = remote(builder, &mut options)?;
-    builder = options.take::<String>("data_dir")?.into_iter().fold(builder, Builder::data_dir);
-    builder = options.take("isolated")?.into_iter().fold(builder, Builder::isolated);
-    builder = options.take("headed")?.into_iter().fold(builder, Builder::headed);
-    builder = secrets(&mut options)?.into_iter().fold(builder, Builder::secrets);
-    builder = reach(&mut options)?.into_iter().fold(builder, Builder::reach);
-    builder = options.take("tabs")?.into_iter().fold(builder, Builder::tabs);
-    builder = options.take::<String>("upload_root")?.into_iter().fold(builder, Builder::upload_root);
-    builder = options.take::<String>("download_dir")?.into_iter().fold(builder, Builder::download_dir);
-    builder = seconds(&mut options, "timeout")?.into_iter().fold(builder, Builder::timeout);
-    builder = seconds(&mut options, "idle")?.into_iter().fold(builder, Builder::idle);
-    builder = options.take("store")?.into_iter().try_fold(builder, store)?;
+    builder = set(builder, options.take::<String>("data_dir")?, Builder::data_dir);
+    builder = set(builder, options.take("isolated")?, Builder::isolated);
+    builder = set(builder, options.take("headed")?, Builder::headed);
+    builder = set(builder, secrets(&mut options)?, Builder::secrets);
+    builder = set(builder, reach(&mut options)?, Builder::reach);
+    builder = set(builder, options.take("tabs")?, Builder::tabs);
+    builder = set(builder, options.take::<String>("upload_root")?, Builder::upload_root);
+    builder = set(builder, options.take::<String>("download_dir")?, Builder::download_dir);
+    builder = set(builder, seconds(&mut options, "timeout")?, Builder::timeout);
+    builder = set(builder, seconds(&mut options, "idle")?, Builder::idle);
+    if let Some(path) = options.take("store")? {
+        builder = store(builder, path)?;
+    }
     options.finish().map(|()| builder)
+}
+
+/// Calls a setter, if its option was given.
+fn set<B, T>(builder: B, option: Option<T>, setter: impl FnOnce(B, T) -> B) -> B {
+    match option {
+        Some(value) => setter(builder, value),
+        None => builder,
+    }
 }
 
 fn policy(options: &mut Fields) -> Result<Policy, Error> {
@@ -35,8 +45,8 @@ fn policy(options: &mut Fields) -> Result<Policy, Error> {
         let parsed = options.take::<Vec<String>>(key)?.map(Hosts::parse).transpose();
         parsed.map_err(|error| error.context(format!("{key}: ")))
     };
-    let policy = hosts("allow")?.into_iter().fold(policy, Policy::allow);
-    Ok(hosts("only")?.into_iter().fold(policy, Policy::only))
+    let policy = set(policy, hosts("allow")?, Policy::allow);
+    Ok(set(policy, hosts("only")?, Policy::only))
 }
 
 fn secrets(options: &mut Fields) -> Result<Option<Secrets>, Error> {
@@ -66,7 +76,7 @@ fn remote(builder: Builder, options: &mut Fields) -> Result<Builder, Error> {
         (Some(_), Some(_)) => Err(invalid("Give cdp or grid, not both.")),
         #[cfg(feature = "remote")]
         (cdp, grid) => {
-            let builder = grid.into_iter().fold(cdp.into_iter().fold(builder, Builder::cdp), Builder::grid);
+            let builder = set(set(builder, cdp, Builder::cdp), grid, Builder::grid);
             Ok(headers.into_iter().fold(builder, |builder, (name, value)| builder.cdp_header(name, value)))
         }
         #[cfg(not(feature = "remote"))]

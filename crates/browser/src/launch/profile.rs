@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::EXIT_LIMIT;
 use super::file_lock::FileLock;
 use super::os::create_private_dir;
+use crate::task::unblock;
 
 const THROWAWAY_PREFIX: &str = "pagehand-profile-";
 /// Locked for as long as a host wants the profile.
@@ -58,7 +59,8 @@ impl Profile {
             if version.trim().is_empty() {
                 fs::write(path.join(VERSION_FILE), VERSION)?;
             }
-            Self { path, persistent: true, socket: None, host_lock, browser_lock }.prepared().map(Some)
+            let profile = Self { path, persistent: true, socket: None, host_lock, browser_lock };
+            unblock(move || profile.prepared()).await.map(Some)
         };
         claim.await.map_err(|error| unusable(&path, &error))
     }
@@ -152,7 +154,10 @@ impl Profile {
 impl Drop for Profile {
     fn drop(&mut self) {
         if self.persistent {
-            return self.socket.iter().for_each(|socket| remove_socket(socket));
+            if let Some(socket) = &self.socket {
+                remove_socket(socket);
+            }
+            return;
         }
         // A helper of the browser may still be writing its last file.
         for _ in 0..20 {
@@ -175,7 +180,9 @@ pub(super) fn remove_abandoned() {
 }
 
 fn remove(profile: &Path, socket: Option<PathBuf>) -> io::Result<()> {
-    socket.or_else(|| socket_of(profile)).inspect(|socket| remove_socket(socket));
+    if let Some(socket) = socket.or_else(|| socket_of(profile)) {
+        remove_socket(&socket);
+    }
     fs::remove_dir_all(profile)
 }
 

@@ -4,9 +4,9 @@ use pagehand_dom_reader::Gap;
 use pagehand_snapshot::Image;
 use serde_json::{Value, json};
 
+use super::Notice;
+use super::{Ending, Picks};
 use super::{Outcome, Output, TabInfo};
-use crate::notice::Notice;
-use crate::person::{Ending, Picks};
 
 impl Output {
     /// The same as data, for scripts: an object with a `kind`, such as `outcome`. Later releases may add keys.
@@ -15,34 +15,34 @@ impl Output {
     /// a model. Of an image it has the type and the size, and [`images`](Self::images) has the bytes.
     pub fn to_json(&self) -> Value {
         match self {
-            Self::Outcome(own) => outcome(own),
-            Self::Reading(own) => json!({
-                "kind": "reading", "url": own.url(), "title": own.title(), "markdown": own.markdown(),
-                "unread": reasons(own.gaps()), "total": own.total(), "next_offset": own.next_offset(),
-                "remark": own.remark,
+            Self::Outcome(value) => outcome(value),
+            Self::Reading(value) => json!({
+                "kind": "reading", "url": value.url(), "title": value.title(), "markdown": value.markdown(),
+                "unread": reasons(value.gaps()), "total": value.total(), "next_offset": value.next_offset(),
+                "remark": value.remark,
             }),
-            Self::Snapshot(own) => json!({
-                "kind": "snapshot", "url": own.url(), "title": own.title(), "entries": own.entries(),
-                "unread": reasons(own.gaps()), "total": own.total(), "next_offset": own.next_offset(),
+            Self::Snapshot(value) => json!({
+                "kind": "snapshot", "url": value.url(), "title": value.title(), "entries": value.entries(),
+                "unread": reasons(value.gaps()), "total": value.total(), "next_offset": value.next_offset(),
             }),
-            Self::Links(own) => json!({
-                "kind": "links", "url": own.url(), "title": own.title(),
-                "links": each(own.links(), |link| json!({"url": link.url(), "text": link.text()})),
-                "unread": reasons(own.gaps()), "total": own.total(), "next_offset": own.next_offset(),
+            Self::Links(value) => json!({
+                "kind": "links", "url": value.url(), "title": value.title(),
+                "links": each(value.links(), |link| json!({"url": link.url(), "text": link.text()})),
+                "unread": reasons(value.gaps()), "total": value.total(), "next_offset": value.next_offset(),
             }),
-            Self::Screenshot(own) => json!({
-                "kind": "screenshot", "media_type": own.image.media_type(), "width": own.image.width(),
-                "height": own.image.height(), "marks": own.marks(), "remark": own.remark,
+            Self::Screenshot(value) => json!({
+                "kind": "screenshot", "media_type": value.image.media_type(), "width": value.image.width(),
+                "height": value.image.height(), "marks": value.marks(), "remark": value.remark,
             }),
-            Self::Run(own) => json!({
-                "kind": "run", "readings": own.readings(), "notices": each(own.notices(), Notice::to_json),
-                "images": each(own.images(), image), "transcript": own.whole(),
+            Self::Run(value) => json!({
+                "kind": "run", "readings": value.readings(), "notices": each(value.notices(), Notice::to_json),
+                "images": each(value.images(), image), "transcript": value.whole(),
             }),
-            Self::Picks(own) => picks(own),
-            Self::Tabs(own) => json!({"kind": "tabs", "tabs": each(own.tabs(), tab)}),
-            Self::Report(own) => json!({
-                "kind": "report", "lines": own.lines(), "total": own.total(), "next_offset": own.next_offset(),
-                "remark": own.remark,
+            Self::Picks(value) => picks(value),
+            Self::Tabs(value) => json!({"kind": "tabs", "tabs": each(value.tabs(), tab)}),
+            Self::Report(value) => json!({
+                "kind": "report", "lines": value.lines(), "total": value.total(), "next_offset": value.next_offset(),
+                "remark": value.remark,
             }),
         }
     }
@@ -67,39 +67,39 @@ impl Notice {
     }
 }
 
-fn outcome(own: &Outcome) -> Value {
-    let listing = own.0.new_page.as_ref().map(|new_page| &new_page.listing);
+fn outcome(value: &Outcome) -> Value {
+    let listing = value.0.new_page.as_ref().map(|new_page| &new_page.listing);
     json!({
-        "kind": "outcome", "url": own.url(), "title": own.title(), "navigated": own.navigated(),
-        "status": own.status(), "changed": own.changed_anything(), "text": own.text(), "entries": own.entries(),
-        "added": own.changes().added(), "removed": own.changes().removed(), "new_text": own.changes().text(),
-        "scrolled": own.changes().scrolled(), "unread": reasons(own.gaps()),
+        "kind": "outcome", "url": value.url(), "title": value.title(), "navigated": value.navigated(),
+        "status": value.status(), "changed": value.changed_anything(), "text": value.text(), "entries": value.entries(),
+        "added": value.changes().added(), "removed": value.changes().removed(), "new_text": value.changes().text(),
+        "scrolled": value.changes().scrolled(), "unread": reasons(value.gaps()),
         "total": listing.map(|listing| listing.total()),
         "next_offset": listing.and_then(|listing| listing.next_offset()),
-        "settled": own.is_settled(), "busy": own.0.busy, "notices": each(own.notices(), Notice::to_json),
-        "remark": own.remark(),
+        "settled": value.is_settled(), "busy": value.0.busy, "notices": each(value.notices(), Notice::to_json),
+        "remark": value.remark(),
     })
 }
 
-fn picks(own: &Picks) -> Value {
-    let ending = match own.ending() {
+fn picks(value: &Picks) -> Value {
+    let ending = match value.ending() {
         Ending::Finished => "finished",
         Ending::PageChanged => "page_changed",
         Ending::Interrupted => "interrupted",
         Ending::TimedOut => "timed_out",
     };
     json!({
-        "kind": "picks", "references": own.references(), "images": each(own.images(), image),
-        "lost": own.lost(), "cancelled": own.ending() != Ending::Finished, "ending": ending,
+        "kind": "picks", "references": value.references(), "images": each(value.images(), image),
+        "lost": value.lost(), "cancelled": value.ending() != Ending::Finished, "ending": ending,
     })
 }
 
-fn tab(own: &TabInfo) -> Value {
-    json!({"tab": own.number(), "title": own.title(), "url": own.url(), "current": own.is_current()})
+fn tab(value: &TabInfo) -> Value {
+    json!({"tab": value.number(), "title": value.title(), "url": value.url(), "current": value.is_current()})
 }
 
-pub(crate) fn image(own: &Image) -> Value {
-    json!({"media_type": own.media_type(), "width": own.width(), "height": own.height()})
+pub(crate) fn image(value: &Image) -> Value {
+    json!({"media_type": value.media_type(), "width": value.width(), "height": value.height()})
 }
 
 fn reasons(gaps: &[Gap]) -> Value {

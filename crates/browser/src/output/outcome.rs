@@ -5,7 +5,7 @@ use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
 use pagehand_snapshot::{Changes, Entry, Listing};
 
 use super::PageInfo;
-use crate::notice::{Notice, draft_of};
+use super::{Notice, draft_of};
 
 /// What an action did: the new page after a navigation, and otherwise what changed.
 ///
@@ -114,6 +114,11 @@ impl Outcome {
         let mut effects = Effects::default();
         effects.remarks.say(remark);
         Self(Box::new(effects))
+    }
+
+    pub(crate) fn with_remarks(mut self, remarks: Draft) -> Self {
+        self.0.remarks.append(remarks);
+        self
     }
 
     pub(crate) fn awaits_answer(&self) -> bool {

@@ -5,8 +5,9 @@ use pagehand_procedures::Read;
 use pagehand_sanitize::{Draft, Error};
 use pagehand_snapshot::{Entry, Image, Listing};
 
-use super::{DEFAULT_CHUNK, Output, PAGED_BUDGET, PageInfo, Paging};
-use crate::notice::Notice;
+use super::Notice;
+use super::budget::{DEFAULT_CHUNK, PAGED_BUDGET, Paging};
+use super::{Output, PageInfo};
 
 /// A chunk of a page as Markdown.
 ///

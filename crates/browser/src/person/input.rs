@@ -8,11 +8,11 @@ use chromiumoxide_cdp::cdp::browser_protocol::input::{
     InsertTextParams, MouseButton,
 };
 use chromiumoxide_cdp::cdp::browser_protocol::page::{
-    GetNavigationHistoryParams, HandleJavaScriptDialogParams, NavigateToHistoryEntryParams, ReloadParams,
+    HandleJavaScriptDialogParams, NavigateToHistoryEntryParams, ReloadParams,
 };
 use serde::Deserialize;
 
-use crate::tab::Tab;
+use crate::page::Tab;
 
 const MAX_ROUTING: Duration = Duration::from_secs(2);
 
@@ -146,7 +146,7 @@ impl Input {
                 });
                 // While Chromium finds out which frame a click is for, a key would overtake it.
                 if phase != Phase::Move {
-                    tokio::time::timeout(MAX_ROUTING, tab.state().guard(sent)).await.ok();
+                    tokio::time::timeout(MAX_ROUTING, tab.state().unless_interrupted(sent)).await.ok();
                 }
             }
             Self::Wheel { x, y, dx, dy } => cdp.send(DispatchMouseEventParams {
@@ -163,11 +163,13 @@ impl Input {
             }
             Self::Reload => cdp.send(ReloadParams::default()),
             Self::Back => {
-                let Ok(history) = tab.call(GetNavigationHistoryParams {}).await else { return };
+                let Ok(history) = tab.history().await else { return };
                 let earlier = history.entries.iter().take(history.current_index as usize).next_back();
                 match earlier.filter(|entry| pagehand_sanitize::internal::may_load(&entry.url)) {
                     Some(entry) => cdp.send(NavigateToHistoryEntryParams::new(entry.id)),
-                    None => tab.leave_for_opener(),
+                    // Closing a pop-up shows its opener again.
+                    None if tab.state().read(|state| state.is_popup) => drop(tab.close()),
+                    None => {}
                 }
             }
         }

@@ -13,10 +13,7 @@ use pagehand_snapshot::Holder;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
-use super::Seat;
-use crate::builder::{Builder, Config};
-use crate::notice::SessionShared;
-use crate::session::Session;
+use super::{Handoff, Seat};
 
 const MAX_CONNECTIONS: usize = 64;
 
@@ -65,43 +62,37 @@ impl Invitation {
     }
 }
 
-impl Builder {
-    /// Calls `invite` when the model or the host asks for a person, with the address of a live view
-    /// that is started then. It must return at once.
-    ///
-    /// Default: none, so a hidden browser can be shown only through a [`Seat`] or
-    /// [`Session::live_view`].
-    pub fn live_view(mut self, invite: impl Fn(Invitation) + Send + Sync + 'static) -> Self {
-        self.0.person.invite = Some(Arc::new(invite));
-        self
+/// The host's callback for when a person is wanted, if it has set one.
+#[derive(Clone, Default)]
+pub(crate) struct Inviter(Option<Arc<dyn Fn(Invitation) + Send + Sync>>);
+
+impl Inviter {
+    pub(crate) fn new(invite: impl Fn(Invitation) + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(invite)))
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Starts the live view, and gives the host its address.
+    pub(super) async fn invite(&self, handoff: &Arc<Handoff>) -> Result<(), Error> {
+        let Some(invite) = &self.0 else { return Ok(()) };
+        let seat = Seat::new(handoff);
+        let (address, status) = (address(&seat).await?, seat.status());
+        invite(Invitation {
+            url: address.url(),
+            reason: status.reason().map(str::to_owned),
+            holder: status.holder(),
+            is_watched: address.is_watched(),
+            is_headed: handoff.config.browser.headed,
+        });
+        Ok(())
     }
 }
 
-impl Session {
-    /// The address of this session's live view, which is started at the first call and ends with the
-    /// session. Whoever has it can operate the browser, so never show it to the model. Cancel safe.
-    ///
-    /// # Errors
-    ///
-    /// `BrowserUnavailable` if no port on loopback can be had.
-    pub async fn live_view(&self) -> Result<String, Error> {
-        address(&self.seat()).await.map(Address::url)
-    }
-}
-
-/// Tells the host that a person is wanted, if it has asked to be told.
-pub(crate) async fn invite(mailbox: &Arc<SessionShared>, config: &Arc<Config>) -> Result<(), Error> {
-    let Some(invite) = &config.person.invite else { return Ok(()) };
-    let seat = Seat::new(mailbox, config);
-    let (address, status) = (address(&seat).await?, seat.status());
-    invite(Invitation {
-        url: address.url(),
-        reason: status.reason().map(str::to_owned),
-        holder: status.holder(),
-        is_watched: address.is_watched(),
-        is_headed: config.headed,
-    });
-    Ok(())
+pub(crate) async fn live_view_url(seat: &Seat) -> Result<String, Error> {
+    address(seat).await.map(Address::url)
 }
 
 async fn address(seat: &Seat) -> Result<&Address, Error> {
@@ -118,12 +109,12 @@ async fn address(seat: &Seat) -> Result<&Address, Error> {
             token: format!("{:032x}", u128::from_le_bytes(random)),
             watchers: Arc::default(),
         };
-        seat.config.person.barrier.bar(&address.root()).await;
+        seat.handoff.blocklist.add(&address.root()).await;
         let address = Arc::new(address);
         start_serving(listener, Arc::clone(&address), seat.clone());
         Ok(address)
     };
-    seat.desk().live_view.get_or_try_init(start).await.map(Arc::as_ref)
+    seat.handoff.live_view.get_or_try_init(start).await.map(Arc::as_ref)
 }
 
 /// Not inlined: serving can lead back to `address`, and the compiler cannot prove such a cycle `Send`.
@@ -135,7 +126,7 @@ async fn serve(listener: TcpListener, address: Arc<Address>, seat: Seat) {
     let mut connections = JoinSet::new();
     loop {
         tokio::select! {
-            () = seat.desk().until(|board| board.is_closed) => break,
+            () = seat.handoff.until(|state| state.is_closed) => break,
             Some(_) = connections.join_next() => {}
             accepted = listener.accept(), if connections.len() < MAX_CONNECTIONS => match accepted {
                 Ok((stream, _)) => _ = connections.spawn(http::answer(stream, Arc::clone(&address), seat.clone())),
@@ -145,7 +136,7 @@ async fn serve(listener: TcpListener, address: Arc<Address>, seat: Seat) {
         }
     }
     drop(listener);
-    seat.config.person.barrier.lift(&address.root());
+    seat.handoff.blocklist.remove(&address.root());
 }
 
 impl Address {

@@ -3,71 +3,58 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pagehand_dom_reader::internal::Key;
-use pagehand_sanitize::internal::may_load;
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::internal::{Party, Ticket};
-use serde::de::IgnoredAny;
-use serde_json::json;
 
-use super::portrait::portray;
-use super::{Ending, Handoff, MAX_WAIT, Picks};
-use crate::builder::Config;
+use super::{Ending, Handoff, Picks, reference};
+use crate::driver::{MAX_PERSON_WAIT, Person};
 use crate::fault::{Fault, Result};
-use crate::notice::SessionShared;
-use crate::tab::{Realm, Tab};
+use crate::page::{Realm, Tab};
+use crate::task::unblock;
 
 /// The pick ends by itself with this many elements.
 const MAX_PICKS: usize = 20;
-/// How long the page may take to remove the shield.
-const LAST_WAIT: Duration = Duration::from_secs(2);
+/// How long the page may take to remove the pick's overlay.
+const MAX_CLEANUP_WAIT: Duration = Duration::from_secs(2);
 
 /// A pick under way. Dropping it ends it.
 struct Picking<'a> {
-    desk: &'a Handoff,
-    config: &'a Config,
+    handoff: &'a Handoff,
     ticket: Ticket,
     tab: Arc<Tab>,
     realm: Option<Arc<Realm>>,
     picks: Picks,
 }
 
-pub(crate) async fn pick(
-    mailbox: &Arc<SessionShared>,
-    config: &Arc<Config>,
-    by: Party,
-    prompt: Option<&str>,
-) -> Result<Picks, Error> {
-    let desk = &mailbox.desk;
-    let tab = desk.check_reachable(by, config)?;
-    let failed = |fault: Fault| fault.into_error(&config.secrets);
-    tab.state().read(|state| state.interruption()).map_or(Ok(()), Err).map_err(failed)?;
-    if !may_load(&tab.url()) && !["about:blank", "blob:"].iter().any(|start| tab.url().starts_with(start)) {
-        return Err(Error::new(ErrorKind::Denied, "The tab shows something that is not a web page."));
-    }
-    let prompt = prompt.map(|prompt| mailbox.scrub(prompt)).filter(|prompt| !prompt.is_empty());
+pub(crate) async fn pick(handoff: &Arc<Handoff>, by: Party, prompt: Option<&str>) -> Result<Picks, Error> {
+    let tab = handoff.check_reachable(by)?;
+    let failed = |fault: Fault| fault.into_error(&handoff.config.context.secrets);
+    tab.check_readable().map_err(failed)?;
+    let prompt = prompt.map(|prompt| handoff.scrub(prompt)).filter(|prompt| !prompt.is_empty());
     let ticket =
-        desk.change(|board| board.control.begin_pick(by).inspect(|_| board.prompt.clone_from(&prompt)));
-    let refusal = || desk.check().err().unwrap_or_else(|| Error::new(ErrorKind::Paused, "Try again."));
+        handoff.change(|state| state.control.begin_pick(by).inspect(|_| state.prompt.clone_from(&prompt)));
+    let refusal = || {
+        handoff.check_agent_has_page().err().unwrap_or_else(|| Error::new(ErrorKind::Paused, "Try again."))
+    };
     let ticket = ticket.ok_or_else(refusal)?;
     let picks = Picks { references: Vec::new(), images: Vec::new(), lost: 0, ending: Ending::Finished };
-    let mut picking = Picking { desk, config, ticket, tab, realm: None, picks };
+    let mut picking = Picking { handoff, ticket, tab, realm: None, picks };
 
     let gathering = async {
         picking.begin(prompt.as_deref().unwrap_or("Pick an element")).await?;
         if by != Party::Person {
-            picking.tab.raise();
-            super::invite(mailbox, config).await?;
+            picking.tab.raise_window();
+            handoff.inviter.invite(handoff).await?;
         }
         picking.gather().await
     };
     let ending = tokio::select! {
         biased;
-        () = desk.until(|board| !board.control.honours(ticket)) => {
-            let is_same_page = desk.read(|board| board.control.is_same_page(ticket));
+        () = handoff.until(|state| !state.control.honours(ticket)) => {
+            let is_same_page = handoff.read(|state| state.control.is_same_page(ticket));
             if is_same_page { Ending::Interrupted } else { Ending::PageChanged }
         }
-        gathered = tokio::time::timeout(MAX_WAIT, gathering) => match gathered {
+        gathered = tokio::time::timeout(MAX_PERSON_WAIT, gathering) => match gathered {
             Ok(Ok(())) => Ending::Finished,
             Ok(Err(Fault::Navigated | Fault::TabClosed)) => Ending::PageChanged,
             Ok(Err(fault)) => return Err(failed(fault)),
@@ -75,15 +62,18 @@ pub(crate) async fn pick(
         },
     };
     if let Some(realm) = picking.realm.take() {
-        tokio::time::timeout(LAST_WAIT, realm.call::<IgnoredAny, _>("endPick", ticket)).await.ok();
+        tokio::time::timeout(MAX_CLEANUP_WAIT, realm.end_pick(ticket)).await.ok();
     }
     Ok(Picks { ending, ..picking.picks.clone() })
 }
 
 impl Picking<'_> {
     async fn begin(&mut self, prompt: &str) -> Result<()> {
-        let request = json!({"ticket": self.ticket, "prompt": prompt, "most": MAX_PICKS});
-        self.realm.insert(self.tab.top().await?).call::<IgnoredAny, _>("beginPick", request).await.map(drop)
+        self.realm
+            .insert(self.tab.enter_main_frame().await?)
+            .begin_pick(self.ticket, prompt, MAX_PICKS)
+            .await
+            .map(drop)
     }
 
     async fn gather(&mut self) -> Result<()> {
@@ -92,11 +82,12 @@ impl Picking<'_> {
                 Ok(true) => {}
                 Ok(false) => return Ok(()),
                 Err(Fault::Gone) => self.picks.lost += 1,
-                // It is the person's to answer.
+                // The dialog is the person's to answer.
                 Err(Fault::Dialog) => {
-                    let is_answered =
-                        |state: &crate::tab::State| !matches!(state.interruption(), Some(Fault::Dialog));
-                    self.tab.state().subscribe().wait_for(is_answered).await.ok();
+                    self.tab
+                        .state()
+                        .until(|state| !matches!(state.interruption(), Some(Fault::Dialog)))
+                        .await;
                 }
                 Err(fault) => return Err(fault),
             }
@@ -106,14 +97,14 @@ impl Picking<'_> {
     /// Waits for the next element and describes it. Says whether there was one.
     async fn take_next(&mut self) -> Result<bool> {
         let realm = self.realm.as_ref().ok_or(Fault::Navigated)?;
-        let asked = json!({"ticket": self.ticket, "known": self.picks.references.len() + self.picks.lost});
-        let Some(key) = realm.call::<Option<Key>, _>("nextPick", asked).await? else { return Ok(false) };
-        let (reference, image) = portray(&self.tab, realm, key, self.config).await?;
-        if self.desk.read(|board| board.control.honours(self.ticket)) {
+        let known = self.picks.references.len() + self.picks.lost;
+        let Some(key) = realm.next_pick(self.ticket, known).await? else { return Ok(false) };
+        let (reference, image) = reference::of_picked(&self.tab, realm, key, &self.handoff.config).await?;
+        if self.handoff.read(|state| state.control.honours(self.ticket)) {
             self.picks.references.push(reference);
             self.picks.images.extend(image);
-        } else if let Some(file) = reference.screenshot() {
-            std::fs::remove_file(file).ok();
+        } else if let Some(file) = reference.screenshot().map(ToOwned::to_owned) {
+            unblock(move || std::fs::remove_file(file)).await.ok();
         }
         Ok(true)
     }
@@ -121,7 +112,9 @@ impl Picking<'_> {
 
 impl Drop for Picking<'_> {
     fn drop(&mut self) {
-        drop(self.realm.as_ref().map(|realm| realm.call::<IgnoredAny, _>("endPick", self.ticket)));
-        self.desk.change(|board| board.control.end_pick(self.ticket));
+        if let Some(realm) = &self.realm {
+            drop(realm.end_pick(self.ticket));
+        }
+        self.handoff.change(|state| state.control.end_pick(self.ticket));
     }
 }

@@ -10,9 +10,7 @@ use pagehand_snapshot::internal::Party;
 use serde::Serialize;
 
 use super::{Handoff, Input, Picks};
-use crate::builder::Config;
-use crate::notice::SessionShared;
-use crate::tab::ScreencastReceiver;
+use crate::page::ScreencastReceiver;
 
 /// Where a person sits: it shows the page, takes their input, and lets them take over, pick and hand
 /// back. No method waits for the agent's calls.
@@ -35,8 +33,7 @@ use crate::tab::ScreencastReceiver;
 /// ```
 #[derive(Clone)]
 pub struct Seat {
-    pub(super) mailbox: Arc<SessionShared>,
-    pub(super) config: Arc<Config>,
+    pub(super) handoff: Arc<Handoff>,
 }
 
 /// What to show beside the page. Its strings come from the page or the model: show them as text.
@@ -58,7 +55,7 @@ pub struct PageDialog {
 
 /// The pictures of the current tab as it changes. The browser takes none once this is dropped.
 pub struct Frames {
-    mailbox: Arc<SessionShared>,
+    handoff: Arc<Handoff>,
     viewer: Option<ScreencastReceiver>,
 }
 
@@ -71,32 +68,32 @@ pub struct Frame {
 }
 
 impl Seat {
-    pub(crate) fn new(mailbox: &Arc<SessionShared>, config: &Arc<Config>) -> Self {
-        mailbox.desk.change(|board| board.is_seated = true);
-        Self { mailbox: Arc::clone(mailbox), config: Arc::clone(config) }
+    pub(crate) fn new(handoff: &Arc<Handoff>) -> Self {
+        handoff.change(|state| state.is_seated = true);
+        Self { handoff: Arc::clone(handoff) }
     }
 
-    /// How things stand.
+    /// Who has the page, where it is, and what the agent did last.
     pub fn status(&self) -> Status {
-        let tab = self.desk().tab();
-        let url = tab.as_ref().map(|tab| clean_url(&tab.url(), &self.config.secrets));
+        let tab = self.handoff.tab();
+        let url = tab.as_ref().map(|tab| clean_url(&tab.url(), &self.handoff.config.context.secrets));
         let dialog = tab.and_then(|tab| tab.state().read(|state| state.dialog.clone()));
-        self.desk().read(|board| Status {
-            holder: board.control.holder(),
-            reason: match board.control.holder() {
-                Holder::Picker => board.prompt.clone(),
-                _ => board.reason.clone(),
+        self.handoff.read(|state| Status {
+            holder: state.control.holder(),
+            reason: match state.control.holder() {
+                Holder::Picker => state.prompt.clone(),
+                _ => state.reason.clone(),
             },
             url,
-            actions: board.actions.iter().cloned().collect(),
+            actions: state.actions.iter().cloned().collect(),
             dialog: dialog.map(|dialog| PageDialog { kind: dialog.kind, message: dialog.message }),
         })
     }
 
     /// Waits for a status other than `known`. There is none once the session has been dropped. Cancel safe.
     pub async fn status_after(&self, known: &Status) -> Option<Status> {
-        let mut changes = self.desk().subscribe();
-        while !self.desk().read(|board| board.is_closed) {
+        let mut changes = self.handoff.subscribe();
+        while !self.handoff.read(|state| state.is_closed) {
             match self.status() {
                 status if status == *known => changes.changed().await.ok()?,
                 status => return Some(status),
@@ -107,7 +104,7 @@ impl Seat {
 
     /// The page as it changes. It follows pop-ups and switches of tab.
     pub fn frames(&self) -> Frames {
-        Frames { mailbox: Arc::clone(&self.mailbox), viewer: None }
+        Frames { handoff: Arc::clone(&self.handoff), viewer: None }
     }
 
     /// Takes the page from the agent, whose call under way ends with `paused`. It also ends a pick.
@@ -117,15 +114,17 @@ impl Seat {
     ///
     /// `InvalidInput` if no page is open.
     pub async fn take_over(&self) -> Result<(), Error> {
-        self.mailbox.hand_over(&self.config, Party::Person, None).await
+        self.handoff.hand_over(Party::Person, None).await
     }
 
     /// Gives the page to the agent, and ends a pick.
     pub fn hand_back(&self) {
-        if self.desk().is_private() {
-            self.mailbox.remark("The person had the page, and has handed it back. It may have changed.");
+        if self.handoff.is_private() {
+            self.handoff
+                .notices
+                .remark("The person had the page, and has handed it back. It may have changed.");
         }
-        self.desk().hand_back(Party::Person).ok();
+        self.handoff.hand_back(Party::Person).ok();
     }
 
     /// Lets the person pick elements, and then returns the page to whoever had it. Cancelling it
@@ -135,7 +134,7 @@ impl Seat {
     ///
     /// `Paused` if a pick is under way, and `InvalidInput` if no page is open.
     pub async fn pick(&self) -> Result<Picks, Error> {
-        super::pick(&self.mailbox, &self.config, Party::Person, None).await
+        super::pick(&self.handoff, Party::Person, None).await
     }
 
     /// Passes the person's input on to the page. Cancel safe.
@@ -144,15 +143,11 @@ impl Seat {
     ///
     /// `Denied` while the agent has the page, and `InvalidInput` if no page is open.
     pub async fn send(&self, input: Input) -> Result<(), Error> {
-        if self.desk().holder() == Holder::Agent {
+        if self.handoff.holder() == Holder::Agent {
             return Err(Error::new(ErrorKind::Denied, "The agent has the page. Take over first."));
         }
-        input.deliver(&*self.desk().check_reachable(Party::Person, &self.config)?).await;
+        input.deliver(&*self.handoff.check_reachable(Party::Person)?).await;
         Ok(())
-    }
-
-    pub(super) fn desk(&self) -> &Handoff {
-        &self.mailbox.desk
     }
 }
 
@@ -199,12 +194,12 @@ impl Frames {
     /// The newest picture that has not been given yet; a slow reader skips some. There is none once
     /// the session has been dropped. Cancel safe.
     pub async fn next(&mut self) -> Option<Frame> {
-        let desk = &self.mailbox.desk;
-        let mut changes = desk.subscribe();
-        while !desk.read(|board| board.is_closed) {
-            let tab = desk.tab();
-            self.viewer.take_if(|viewer| !tab.as_ref().is_some_and(|tab| viewer.is_of(tab)));
-            self.viewer = self.viewer.take().or_else(|| tab.map(|tab| tab.view()));
+        let handoff = &self.handoff;
+        let mut changes = handoff.subscribe();
+        while !handoff.read(|state| state.is_closed) {
+            let tab = handoff.tab();
+            self.viewer.take_if(|viewer| !tab.as_ref().is_some_and(|tab| viewer.is_of(tab.screencast())));
+            self.viewer = self.viewer.take().or_else(|| tab.map(|tab| tab.screencast().subscribe()));
             let shot = async { self.viewer.as_mut()?.next().await };
             tokio::select! {
                 Some(shot) = shot => {
@@ -237,7 +232,7 @@ impl Frame {
 
 impl fmt::Debug for Seat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Seat").field("holder", &self.desk().holder()).finish_non_exhaustive()
+        f.debug_struct("Seat").field("holder", &self.handoff.holder()).finish_non_exhaustive()
     }
 }
 

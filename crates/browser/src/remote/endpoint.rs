@@ -13,8 +13,8 @@ use ureq::http::header::{AUTHORIZATION, CONTENT_TYPE};
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, StatusCode};
 use url::{Host, Position, Url};
 
-use super::Remote;
 use crate::cdp::{Socket, Transport};
+use crate::config::Remote;
 
 /// How long one request or one handshake may take. A hosted service starts a browser meanwhile.
 pub(super) const CONNECT_LIMIT: Duration = Duration::from_secs(30);

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use ureq::http::Method;
 
 use super::endpoint::{CONNECT_LIMIT, Endpoint};
-use crate::builder::Config;
 use crate::cdp::Transport;
+use crate::config::Config;
 use crate::launch::{common_flags, is_root};
 
 /// How long to wait in the queue. It is above Selenium's own default, so that the grid gives the reason.
@@ -27,10 +27,10 @@ pub(super) struct Lease {
 pub(super) fn capabilities(config: &Config, is_local: bool) -> Value {
     let mut flags = common_flags(config);
     flags.extend((is_local && is_root()).then(|| "--no-sandbox".to_owned()));
-    flags.extend(config.arguments.iter().map(|flag| flag.to_string_lossy().into_owned()));
+    flags.extend(config.browser.arguments.iter().map(|flag| flag.to_string_lossy().into_owned()));
     // ChromeDriver would otherwise let a page open windows without a click.
     let mut options = json!({"args": flags, "excludeSwitches": ["disable-popup-blocking"]});
-    if let Some(path) = config.chrome.as_ref().filter(|_| is_local) {
+    if let Some(path) = config.browser.chrome.as_ref().filter(|_| is_local) {
         options["binary"] = path.to_string_lossy().into();
     }
     json!({"capabilities": {"alwaysMatch": {

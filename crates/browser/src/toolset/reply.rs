@@ -7,8 +7,8 @@ use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
 use serde_json::{Value, json};
 
-use crate::notice::{Notice, draft_of};
 use crate::output::Output;
+use crate::output::{Notice, draft_of};
 
 /// What a model is shown. Page text stands inside the untrusted boundary.
 ///

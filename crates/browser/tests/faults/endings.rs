@@ -25,7 +25,9 @@ async fn closing_or_dropping_leaves_nothing_over_a_pipe_or_a_port() {
             bench.browser.close().await;
             bench.refused("open", json!({"url": bench.site.page("")}), ErrorKind::BrowserUnavailable).await;
         } else {
+            // Dropping must not block an async thread, so the profile goes a moment later.
             drop(bench);
+            assert!(eventually(|| !profile.exists()).await);
         }
         assert!(!profile.exists());
         launches.all_end().await;

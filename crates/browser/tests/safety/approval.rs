@@ -63,6 +63,65 @@ async fn strict_asks_before_each_action_and_never_for_reading() {
     assert!(questions.lock().unwrap()[3].contains("click button \"yes\""));
 }
 
+/// Every tool is called, so that a new one has to be put either among those that ask or among the others.
+#[tokio::test]
+async fn an_approver_that_refuses_an_action_by_its_name_stops_that_action() {
+    let asked = Arc::new(Mutex::new(Vec::new()));
+    let refused = Arc::new(Mutex::new(String::new()));
+    let (questions, name) = (Arc::clone(&asked), Arc::clone(&refused));
+    let approver = move |question: Question| {
+        let allows = !matches!(&question, Question::Act { action, .. } if *action == *name.lock().unwrap());
+        questions.lock().unwrap().push(question.to_string());
+        async move { allows }
+    };
+    let root = tempfile::tempdir().unwrap();
+    std::fs::write(root.path().join("a.txt"), "a").unwrap();
+    let builder = builder().policy(Policy::strict()).approver(approver).tabs(true).upload_root(root.path());
+    let bench = Bench::with(builder).await;
+    bench
+        .show(
+            "<input aria-label=Town><select aria-label=Size><option>S<option>M</select>
+             <input type=file aria-label=File><button onclick=confirm('Sure?')>Ask</button>
+             <script>for (const type of ['input', 'keydown', 'pointerdown', 'pointermove'])
+               addEventListener(type, event => event.target.localName == 'button' || hit(type))</script>",
+        )
+        .await;
+    let acting = [
+        ("click", json!({"text": "Town"}), "click textbox"),
+        ("click", json!({"x": 20, "y": 15}), "click textbox"),
+        ("fill", json!({"text": "Town", "value": "Hull"}), "fill textbox"),
+        ("fill", json!({"text": "Size", "value": "M"}), "combobox"),
+        ("select", json!({"text": "Size", "option": "M"}), "choose in combobox"),
+        ("press", json!({"text": "Town", "key": "a"}), "press a key in textbox"),
+        ("hover", json!({"text": "Town"}), "hover over textbox"),
+        ("drag", json!({"text": "Town", "by": [9, 0]}), "drag textbox"),
+        ("scroll", json!({}), "scroll on"),
+        ("upload", json!({"text": "File", "paths": ["a.txt"]}), "upload to file"),
+        ("back", json!({}), "go back"),
+        ("forward", json!({}), "go forward"),
+        ("reload", json!({}), "reload"),
+        ("tabs", json!({"op": "close"}), "close a tab"),
+        ("dialog", json!({"accept": true}), "accept a dialog"),
+    ];
+    for (tool, arguments, phrase) in &acting {
+        if *tool == "dialog" {
+            bench.saw(&[]).await;
+            bench.ok("click", json!({"text": "Ask"})).await;
+        }
+        *refused.lock().unwrap() = (*tool).to_owned();
+        bench.refused(tool, arguments.clone(), ErrorKind::Denied).await;
+        let question = asked.lock().unwrap().pop().unwrap();
+        assert!(question.contains(phrase), "{question}");
+    }
+    let sends_no_input =
+        "open read snapshot links forms screenshot logs wait batch history handoff resume pick close";
+    for tool in bench.session.toolset().tools() {
+        let Some(name) = tool.name().strip_prefix("browser_") else { continue };
+        let is_tested = acting.iter().any(|(tool, ..)| *tool == name);
+        assert_ne!(is_tested, sends_no_input.split(' ').any(|other| other == name), "{name}");
+    }
+}
+
 #[tokio::test]
 async fn the_wait_is_not_timed_and_the_target_is_verified_after_it() {
     let gate = Arc::new(Mutex::new(""));

@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::notice::Notice;
+use crate::output::Notice;
 use crate::person::{Frame, Input, Seat};
 
 /// All that a live view can ask for. Anything else is ignored.
@@ -68,7 +68,7 @@ async fn pick_for_agent(seat: Seat, tell: mpsc::UnboundedSender<String>) {
         Ok(picks) if picks.references().is_empty() => "Nothing was picked.".to_owned(),
         Ok(picks) => {
             let count = picks.references().len();
-            seat.mailbox.leave(Notice::Picked(picks));
+            seat.handoff.notices.push(Notice::Picked(picks));
             format!(
                 "{count} picked. The agent gets {} with its next reply.",
                 if count == 1 { "it" } else { "them" }

@@ -1,0 +1,170 @@
+// Finds the options of native and ARIA lists, and tells which of them a list shows as chosen.
+
+import { calls } from "../../dom-reader/collector/calls.js";
+import { labelsOf } from "../../dom-reader/collector/capture.js";
+import { surveyed } from "../../dom-reader/collector/controls.js";
+import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
+import { Gather, survey } from "../../dom-reader/collector/survey.js";
+import {
+  SKIP,
+  attributeOf,
+  boxOf,
+  dataOf,
+  flatContains,
+  flatParentElement,
+  focusedElement,
+  isVisible,
+  matches,
+  roleOf,
+  rootOf,
+  tagOf,
+  walk,
+} from "../../dom-reader/collector/tree.js";
+import { containsWords, normalizeForSearch } from "../../dom-reader/collector/words.js";
+import { wrappersOf } from "./fields.js";
+
+/** @typedef {"closed" | "opened" | "foundOpen"} ListStage */
+
+const MAX_OPTIONS = 20_000;
+
+/** @type {WeakSet<Element>} Options that showed before a list was opened, and so belong to another list. */
+let unrelatedOptions = new WeakSet();
+
+/**
+ * The pieces of text that an element shows, without those of the lists in it.
+ * @param {Element} element
+ * @param {boolean} withValues Whether what its inputs hold counts.
+ */
+function textsIn(element, withValues) {
+  /** @type {string[]} */
+  const texts = [];
+  walk(element, (node, tag) => {
+    const child = /** @type {HTMLInputElement} */ (node);
+    if (!tag) return void texts.push(dataOf(node));
+    if (tag === "select" || (!isVisible(child) && getComputedStyle(child).display !== "contents")) return SKIP;
+    if (tag === "input" && withValues && child.type !== "checkbox" && child.type !== "radio") texts.push(child.value);
+    return node !== element && /^(listbox|option|status|log)$/.test(roleOf(child)) ? SKIP : undefined;
+  });
+  return texts;
+}
+
+/**
+ * The element that shows a list's choice. An input's is drawn beside it.
+ * @param {Element} list
+ */
+function displayOf(list) {
+  return (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
+}
+
+/**
+ * The visible options of the whole page (`all`), of an ARIA list (`owned`), and that it opened (`opened`).
+ * @param {Element} list
+ */
+function visibleOptions(list) {
+  const ids = `${attributeOf(list, "aria-controls")} ${attributeOf(list, "aria-owns")}`.split(/\s+/);
+  const popups = ids.flatMap((id) => rootOf(list).getElementById(id) ?? document.getElementById(id) ?? []);
+  const controls = survey(Gather.NOTHING).controls.map((control) => control.element);
+  const all = controls.filter((control) => /^(option|treeitem|menuitem)/.test(roleOf(control)));
+  const owned = all.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
+  // A list that names no popup has the options that its opening showed.
+  return { all, owned, opened: owned.length ? owned : all.filter((option) => !unrelatedOptions.has(option)), popups };
+}
+
+/**
+ * The options of a native list, or those that an ARIA one shows now.
+ * @param {{ key: number, stage: ListStage }} input
+ */
+calls.options = ({ key, stage }) => {
+  const element = elementOf(key);
+  if (tagOf(element) === "select") {
+    return [.../** @type {HTMLSelectElement} */ (element).options].slice(0, MAX_OPTIONS).map((option) => {
+      const disabled = matches(option, ":disabled") || getComputedStyle(option).display === "none";
+      return {
+        key: null,
+        label: option.label.slice(0, 500),
+        value: option.value.slice(0, 500),
+        disabled,
+        selected: option.selected,
+      };
+    });
+  }
+  if (stage === "foundOpen") unrelatedOptions = new WeakSet();
+  const { all, owned, opened } = visibleOptions(element);
+  if (stage === "closed") unrelatedOptions = new WeakSet(all);
+  return (stage === "closed" ? owned : opened).slice(0, MAX_OPTIONS).map((option) => ({
+    key: keyOf(option),
+    label: (attributeOf(option, "aria-label") ?? textsIn(option, false).join("")).slice(0, 500),
+    value: attributeOf(option, "value") ?? attributeOf(option, "data-value") ?? "",
+    disabled: attributeOf(option, "aria-disabled") === "true",
+    selected: attributeOf(option, "aria-selected") === "true" || attributeOf(option, "aria-checked") === "true",
+  }));
+};
+
+/**
+ * Whether an ARIA list's popup is open.
+ * @param {number} key
+ */
+calls.isOpen = (key) => {
+  const list = findElement(key);
+  if (!list || attributeOf(list, "aria-expanded") === "false") return false;
+  const { opened, popups } = visibleOptions(list);
+  return (
+    opened.length > 0 ||
+    (attributeOf(list, "aria-expanded") === "true" && popups.some((popup) => boxOf(popup).height > 0))
+  );
+};
+
+/**
+ * Whether Escape would reach no dialog around a list: there is none, or the focus is in a popup outside it.
+ * @param {number} key
+ */
+calls.ownsEscape = (key) => {
+  const list = elementOf(key);
+  const { popups } = visibleOptions(list);
+  const dialog = surveyed.controls.get(list)?.dialog;
+  return !dialog || popups.some((popup) => flatContains(popup, focusedElement()) && !flatContains(dialog, popup));
+};
+
+/**
+ * Whether an ARIA list now shows an option as its choice.
+ * @param {{ key: number, option: number, label: string, headline: string }} input
+ */
+calls.showsChoice = ({ key, option, label, headline }) => {
+  const chosen = findElement(option);
+  if (chosen && ["aria-selected", "aria-checked"].some((name) => attributeOf(chosen, name) === "true")) return true;
+  const list = findElement(key);
+  if (!list) return null;
+  const shown = textsIn(displayOf(list), true);
+  // A choice may be shown without the details that its option has.
+  const listText = normalizeForSearch(textsIn(list, true).join(""));
+  const isShortened =
+    listText.length > 1 && normalizeForSearch(label).startsWith(listText) && containsWords([label], listText);
+  return (
+    containsWords(shown, label) ||
+    isShortened ||
+    shown.some((text) => headline !== "" && normalizeForSearch(text) === normalizeForSearch(headline))
+  );
+};
+
+/**
+ * Whether an ARIA list shows exactly this as one of its choices, apart from what is typed in it.
+ * @param {{ key: number, label: string }} input
+ */
+calls.showsToken = ({ key, label }) => {
+  const list = findElement(key);
+  const isSame = (/** @type {string} */ text) =>
+    normalizeForSearch(text) !== "" && normalizeForSearch(text) === normalizeForSearch(label);
+  if (!list || labelsOf(list).some((labelElement) => textsIn(labelElement, false).some(isSame))) return false;
+  return textsIn(displayOf(list), false).some(isSame);
+};
+
+/**
+ * Whether an option is in a list that takes several, and the option's first line.
+ * @param {number} key
+ */
+calls.optionTraits = (key) => {
+  const option = elementOf(key);
+  let ancestor = flatParentElement(option);
+  while (ancestor && attributeOf(ancestor, "aria-multiselectable") !== "true") ancestor = flatParentElement(ancestor);
+  return { multiple: ancestor !== null, headline: (option.innerText ?? "").trim().split("\n")[0].slice(0, 500) };
+};

@@ -1,0 +1,92 @@
+//! Starts a browser when one is needed, and again after it has crashed or been released.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pagehand_sanitize::{Error, ErrorKind};
+use tokio::sync::{Mutex, watch};
+
+use super::Chromium;
+use crate::cdp::Transport;
+use crate::config::Config;
+use crate::page::Blocklist;
+
+/// How long closing waits for a remote browser to be given back.
+const RETURN_LIMIT: Duration = Duration::from_secs(10);
+
+pub(crate) struct Supervisor {
+    pub(crate) config: Arc<Config>,
+    pub(crate) blocklist: Blocklist,
+    /// The host's own way to a browser, if that is the source.
+    pub(super) transport: Option<Arc<dyn Transport>>,
+    /// It has a receiver for each remote browser that is yet to be given back.
+    pub(super) borrowed: watch::Sender<()>,
+    running: Mutex<Option<Arc<Chromium>>>,
+    /// Kept apart from `running`, which stays locked for as long as a start takes.
+    is_closed: watch::Sender<bool>,
+}
+
+impl Supervisor {
+    pub(crate) fn new(config: Config, transport: Option<Arc<dyn Transport>>) -> Arc<Self> {
+        Arc::new(Self {
+            config: Arc::new(config),
+            blocklist: Blocklist::default(),
+            transport,
+            borrowed: watch::Sender::new(()),
+            running: Mutex::default(),
+            is_closed: watch::Sender::new(false),
+        })
+    }
+
+    /// The running browser, started if there is none.
+    pub(crate) async fn ensure_running(&self) -> Result<Arc<Chromium>, Error> {
+        let starting = async {
+            let mut running = self.running.lock().await;
+            match &*running {
+                Some(chromium) if chromium.is_alive() => return Ok(Arc::clone(chromium)),
+                Some(dead) => dead.close().await,
+                None => {}
+            }
+            *running = None;
+            Ok(Arc::clone(running.insert(Chromium::start(self).await?)))
+        };
+        let mut is_closed = self.is_closed.subscribe();
+        tokio::select! {
+            biased;
+            _ = is_closed.wait_for(|&is_closed| is_closed) => Err(closed()),
+            chromium = starting => chromium,
+        }
+    }
+
+    /// Ends the running browser if no session has a page in it, and another can be had later.
+    pub(crate) async fn release_if_unused(&self) {
+        let mut running = self.running.lock().await;
+        if let Some(chromium) = &*running
+            && Arc::strong_count(chromium) == 1
+            && self.config.browser.is_replaceable()
+        {
+            chromium.close().await;
+            *running = None;
+        }
+    }
+
+    pub(crate) fn check_open(&self) -> Result<(), Error> {
+        if *self.is_closed.borrow() { Err(closed()) } else { Ok(()) }
+    }
+
+    /// Ends the browser for good, even if this is cancelled.
+    pub(crate) async fn close(self: Arc<Self>) {
+        self.is_closed.send_replace(true);
+        let closing = tokio::spawn(async move {
+            if let Some(chromium) = self.running.lock().await.take() {
+                chromium.close().await;
+            }
+            tokio::time::timeout(RETURN_LIMIT, self.borrowed.closed()).await.ok();
+        });
+        closing.await.ok();
+    }
+}
+
+fn closed() -> Error {
+    Error::new(ErrorKind::BrowserUnavailable, "The host has closed the browser.")
+}

@@ -1,0 +1,77 @@
+//! One free function for each action. Those that send input begin an [`Interaction`](super::interaction::Interaction).
+
+mod fill;
+mod navigate;
+mod person;
+mod pointer;
+mod press;
+mod read;
+mod screenshot;
+mod scroll;
+mod select;
+mod tabs;
+mod upload;
+mod wait;
+
+use std::time::Duration;
+
+use pagehand_procedures::Action;
+use pagehand_procedures::internal::ActionRef;
+use pagehand_sanitize::ErrorKind;
+
+use self::navigate::Traversal;
+pub(super) use self::person::relocate;
+use self::read::retrying;
+use super::context::Context;
+use crate::fault::{Fault, Result};
+use crate::output::{Output, Report};
+
+pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Output> {
+    Ok(match action.view() {
+        ActionRef::Read(read) => retrying!(cx, read::read(cx, read))?.into(),
+        ActionRef::Snapshot(snapshot) => retrying!(cx, read::snapshot(cx, snapshot))?.into(),
+        ActionRef::Forms(forms) => retrying!(cx, read::forms(cx, forms))?.into(),
+        ActionRef::Links(links) => retrying!(cx, read::links(cx, links))?.into(),
+        ActionRef::Screenshot(wanted) => retrying!(cx, screenshot::screenshot(cx, wanted))?.into(),
+        ActionRef::Logs(_) => retrying!(cx, async { read::logs(cx) })?,
+        ActionRef::Open(open) => navigate::open(cx, &open.url, false).await?.into(),
+        ActionRef::Back(_) => navigate::traverse(cx, Traversal::Back).await?.into(),
+        ActionRef::Forward(_) => navigate::traverse(cx, Traversal::Forward).await?.into(),
+        ActionRef::Reload(_) => navigate::reload(cx).await?.into(),
+        ActionRef::Dialog(dialog) => navigate::answer_dialog(cx, dialog).await?.into(),
+        ActionRef::Click(click) => pointer::click(cx, click).await?.into(),
+        ActionRef::Hover(hover) => pointer::hover(cx, hover).await?.into(),
+        ActionRef::Drag(drag) => pointer::drag(cx, drag).await?.into(),
+        ActionRef::Fill(fill) => fill::fill(cx, fill).await?.into(),
+        ActionRef::Select(select) => select::select(cx, select).await?.into(),
+        ActionRef::Press(press) => press::press(cx, press).await?.into(),
+        ActionRef::Scroll(scroll) => scroll::scroll(cx, scroll).await?.into(),
+        ActionRef::Wait(wait) => wait::wait(cx, wait).await?.into(),
+        ActionRef::Upload(upload) => upload::upload(cx, upload).await?.into(),
+        ActionRef::Tabs(tabs) => tabs::tabs(cx, tabs).await?,
+        ActionRef::Handoff(handoff) => person::handoff(cx, handoff).await?,
+        ActionRef::Resume(_) => person::resume(cx).await?.into(),
+        ActionRef::Pick(pick) => person::pick(cx, pick).await?.into(),
+        ActionRef::Close(_) => {
+            cx.close_all_tabs();
+            Report::saying("The session is closed. browser_open starts another.")
+        }
+        // `Driver::run` does these itself, and none may be a step.
+        ActionRef::Batch(_)
+        | ActionRef::History(_)
+        | ActionRef::StoreProcedure(_)
+        | ActionRef::RunProcedure(_)
+        | ActionRef::EditProcedure(_) => {
+            return Err(Fault::new(
+                ErrorKind::InvalidInput,
+                format!("{} is not available here.", action.name()),
+            ));
+        }
+    })
+}
+
+/// The time for which an action has been asked to wait, on top of its timeout.
+pub(super) fn own_wait(action: &Action) -> Duration {
+    let Action::Wait(wait) = action else { return Duration::ZERO };
+    Duration::from_millis(wait.ms.or(wait.timeout_ms).unwrap_or(0))
+}

@@ -1,0 +1,80 @@
+//! Choosing options: in a native list, or in an ARIA one by opening it and clicking.
+
+mod aria;
+
+use pagehand_procedures::Select;
+use pagehand_sanitize::{Draft, ErrorKind};
+use pagehand_snapshot::internal::Purpose;
+
+use crate::driver::context::Context;
+use crate::driver::interaction::{Checked, Interaction, remark, sent};
+use crate::driver::policy::Request;
+use crate::driver::resolve::{self, Element};
+use crate::driver::rules::options;
+use crate::driver::{pointer, typing};
+use crate::fault::{Fault, Result};
+use crate::output::Outcome;
+use crate::page::calls::{Field, FieldKind, HitOptions, ListOption, ListStage};
+
+const REDRAWN: &str = "The list was drawn anew, so the choice could not be read back.";
+
+pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outcome> {
+    let outer = resolve::target(cx, &select.target, Purpose::Select).await?;
+    let (inner, field) = typing::field_in(cx, outer.clone()).await?;
+    let is_list = |element: &Element| matches!(element.entry.role(), "combobox" | "listbox");
+    let mut list = if is_list(&outer) && !is_list(&inner) { outer } else { inner.clone() };
+    if matches!(list.entry.role(), "link" | "checkbox" | "radio" | "switch" | "slider" | "file") {
+        let error = list.error(ErrorKind::NotOperable, "This has no options:");
+        return Err(error.then("Use browser_click or browser_fill.").into());
+    }
+    let mut act =
+        Interaction::begin(cx, Request::new("choose in", &list).with(&select.options.join(", "))).await?;
+    let checked = if field.kind == FieldKind::Select {
+        select_native(&mut act, &mut list, &field, &select.options).await?
+    } else {
+        let search = Some(inner).filter(|_| field.kind == FieldKind::Input && !field.readonly);
+        aria::select(&mut act, list, search, &field.origin, &select.options).await?
+    };
+    act.finish_checked(checked).await
+}
+
+pub(super) async fn select_native(
+    act: &mut Interaction<'_>,
+    list: &mut Element,
+    field: &Field,
+    wanted: &[String],
+) -> Result<Checked> {
+    if wanted.len() != 1 && !field.multiple {
+        return Err(list.error(ErrorKind::InvalidInput, "This takes exactly one option:").into());
+    }
+    pointer::hit_point(act, list, HitOptions::TYPE).await?;
+    typing::focus(act, list, false).await?;
+    let (secrets, before) = (act.secrets(), list.realm.options(list.key(), ListStage::Closed).await?);
+    let mut chosen = Vec::new();
+    for wanted in wanted {
+        let found = options::find(&before, secrets.expand(wanted, &field.origin)?.expose(), wanted, secrets)?;
+        chosen.push(found.ok_or_else(|| options::not_found(&before, wanted, secrets))?);
+    }
+    if before.iter().enumerate().all(|(index, option)| option.selected == chosen.contains(&index)) {
+        return Ok(Ok(remark("That was already chosen.")));
+    }
+    sent(typing::set_value(act, list, None, &chosen).await)?;
+    act.settle().await?;
+    if !act.is_same_page() {
+        return Ok(Ok(Draft::new()));
+    }
+    // The page may have added or removed options, so they are compared by label.
+    let is_kept = |now: &[ListOption]| {
+        let expected = before.iter().enumerate().filter(|(index, _)| chosen.contains(index));
+        now.iter()
+            .filter(|option| option.selected)
+            .map(|option| &option.label)
+            .eq(expected.map(|(_, option)| &option.label))
+    };
+    Ok(match list.realm.options(list.key(), ListStage::Closed).await {
+        Ok(now) if is_kept(&now) => Ok(Draft::new()),
+        Ok(_) => Err(list.error(ErrorKind::NotOperable, "The page did not keep the choice in:")),
+        Err(Fault::Gone) => Ok(remark(REDRAWN)),
+        Err(fault) => sent(Err(fault)).map(|()| Ok(Draft::new()))?,
+    })
+}

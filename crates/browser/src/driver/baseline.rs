@@ -1,0 +1,90 @@
+//! How the page stood just before an action, so that the reply can say what changed.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use pagehand_snapshot::internal::Settle;
+
+use super::context::Context;
+use super::inspector::unless_lost;
+use crate::config::Reach;
+use crate::fault::Result;
+use crate::page::Tab;
+
+#[derive(Clone)]
+pub(super) struct Baseline {
+    pub(super) tab: Arc<Tab>,
+    document: u64,
+    pub(super) url: String,
+    /// Whether the page scripts remember how the page looked. If not, the reply shows it as a new page.
+    pub(super) is_remembered: bool,
+    /// Whether controls that come into the viewport count as changes.
+    pub(super) includes_viewport: bool,
+}
+
+impl Baseline {
+    pub(super) fn is_same_document(&self, tab: &Arc<Tab>) -> bool {
+        Arc::ptr_eq(tab, &self.tab) && tab.document() == self.document
+    }
+}
+
+/// Has the scripts remember the current page, and returns its tab.
+pub(super) async fn take(cx: &mut Context<'_>) -> Result<Arc<Tab>> {
+    let tab = cx.tab()?;
+    let main = tab.enter_main_frame().await?;
+    if cx.config().reach == Reach::Page && main.has_cdp_facts() {
+        // A listener or a closed root that has come since the last look is news, and shows as a change.
+        main.begin_action(&main.layout_revision().await?).await?;
+    } else {
+        for (index, frame) in cx.inspector.frames(&tab).await?.iter().enumerate() {
+            unless_lost(index, frame.realm.begin_action(&frame.layout).await)?;
+        }
+    }
+    start(cx, &tab, Settle::begin, true);
+    Ok(tab)
+}
+
+/// For an action whose reply will show a whole page.
+pub(super) fn take_for_new_page(cx: &mut Context<'_>, tab: &Arc<Tab>) {
+    start(cx, tab, Settle::begin, false);
+}
+
+/// For an action that sends no input and shows a whole page, which may be loading already.
+pub(super) fn take_for_loading_page(cx: &mut Context<'_>, tab: &Arc<Tab>) {
+    start(cx, tab, Settle::join, false);
+}
+
+fn start(
+    cx: &mut Context<'_>,
+    tab: &Arc<Tab>,
+    start_settling: fn(&mut Settle, Instant),
+    is_remembered: bool,
+) {
+    for each in cx.tabs.all() {
+        // Any other tab may be shown next, and is then waited for if it is still loading.
+        let start_settling = if Arc::ptr_eq(each, tab) { start_settling } else { Settle::join };
+        each.state().update_quietly(|state| {
+            start_settling(&mut state.settle, Instant::now());
+            (state.file_chooser, state.load.blocked) = (None, None);
+        });
+    }
+    *cx.baseline = Some(Baseline {
+        tab: Arc::clone(tab),
+        document: tab.document(),
+        url: tab.url(),
+        is_remembered,
+        includes_viewport: false,
+    });
+}
+
+/// Drops the baseline, unless a dialog has only interrupted its action.
+pub(super) fn end(cx: &mut Context<'_>) {
+    if cx.baseline.take_if(|baseline| baseline.tab.state().read(|state| state.dialog.is_none())).is_some() {
+        for tab in cx.tabs.all() {
+            tab.state().update_quietly(|state| state.settle.end());
+            for realm in tab.live_realms() {
+                drop(realm.end_action());
+            }
+        }
+    }
+}

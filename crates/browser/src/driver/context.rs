@@ -1,0 +1,152 @@
+//! What an action has to work with.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pagehand_procedures::{Order, Store};
+use pagehand_sanitize::internal::{quoted, scrub_line};
+use pagehand_sanitize::{Error, Secrets};
+
+use super::baseline::Baseline;
+use super::deadline::Deadline;
+use super::inspector::Inspector;
+use super::tabs::Tabs;
+use crate::BoxFuture;
+use crate::approval::Approver;
+use crate::chromium::Supervisor;
+use crate::config::{Config, ContextConfig};
+use crate::event::Publisher;
+use crate::fault::Result;
+use crate::output::{NoticeQueue, Picks};
+use crate::page::{Observer, Tab};
+
+/// How long a call waits for a person to approve, pick or hand back.
+pub(crate) const MAX_PERSON_WAIT: Duration = Duration::from_secs(600);
+
+/// All that a session's driver uses and does not own.
+pub(crate) struct Services {
+    pub(crate) config: Arc<Config>,
+    pub(crate) supervisor: Arc<Supervisor>,
+    pub(crate) approver: Option<Arc<dyn Approver>>,
+    pub(crate) store: Arc<dyn Store>,
+    pub(crate) notices: Arc<NoticeQueue>,
+    pub(crate) events: Arc<Publisher>,
+    pub(crate) observer: Arc<dyn Observer>,
+    pub(crate) person: Arc<dyn Person>,
+}
+
+/// The person who may watch a session or take it over, as far as the driver knows of them.
+pub(crate) trait Person: Send + Sync {
+    /// Fails with `paused` unless the agent has the page.
+    fn check_agent_has_page(&self) -> Result<(), Error>;
+    /// Resolves, with `paused`, as soon as the agent does not have the page.
+    fn takes_page(&self) -> BoxFuture<'_, Error>;
+    /// Resolves once the agent has the page.
+    fn hands_back(&self) -> BoxFuture<'_, ()>;
+    /// Adds a line to the agent's last actions.
+    fn show_action(&self, caption: String);
+    /// To be called when another tab may have become the current one.
+    fn follow_page(&self);
+    fn ask_to_take_over<'a>(self: Arc<Self>, reason: Option<&'a str>) -> BoxFuture<'a, Result<(), Error>>;
+    fn ask_to_pick<'a>(self: Arc<Self>, prompt: Option<&'a str>) -> BoxFuture<'a, Result<Picks, Error>>;
+}
+
+/// The parts of the driver, lent to one action.
+pub(super) struct Context<'a> {
+    pub(super) services: &'a Services,
+    pub(super) tabs: &'a mut Tabs,
+    pub(super) inspector: &'a mut Inspector,
+    pub(super) baseline: &'a mut Option<Baseline>,
+    pub(super) deadline: Deadline,
+    /// As [`Action::name`](pagehand_procedures::Action::name) gives it.
+    pub(super) action_name: &'static str,
+    pub(super) options: CallOptions,
+}
+
+/// All that differs between a call of its own and a step of a run, where no model looks on.
+#[derive(Clone, Copy)]
+pub(super) struct CallOptions {
+    /// How long to wait for a target to appear.
+    pub(super) target_wait: Duration,
+    /// Whether the first of several links to one address is taken, such as the pagers above and below a list.
+    pub(super) takes_first_equal_link: bool,
+    /// Whether text and links are returned whole, since the caller pages through them itself.
+    pub(super) returns_whole: bool,
+    /// Whether `resume` waits for the person to hand the page back.
+    pub(super) waits_for_hand_back: bool,
+}
+
+impl CallOptions {
+    pub(super) const DIRECT: Self = Self {
+        target_wait: Duration::ZERO,
+        takes_first_equal_link: false,
+        returns_whole: false,
+        waits_for_hand_back: false,
+    };
+
+    pub(super) fn of_step(step: &Order) -> Self {
+        Self {
+            target_wait: step.patience(),
+            takes_first_equal_link: true,
+            returns_whole: true,
+            waits_for_hand_back: true,
+        }
+    }
+}
+
+impl Services {
+    pub(super) fn secrets(&self) -> &Secrets {
+        &self.config.context.secrets
+    }
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn config(&self) -> &'a ContextConfig {
+        &self.services.config.context
+    }
+
+    pub(super) fn secrets(&self) -> &'a Secrets {
+        self.services.secrets()
+    }
+
+    /// The caller's own words, masked, cut and quoted for a reply.
+    pub(super) fn quote(&self, words: &str) -> String {
+        quoted(&scrub_line(words, 200, self.secrets()))
+    }
+
+    /// The current tab, if it shows a web page and can take a call.
+    pub(super) fn tab(&self) -> Result<Arc<Tab>> {
+        let tab = self.tabs.current()?;
+        tab.check_readable()?;
+        Ok(tab)
+    }
+
+    /// Drops the refs, and all else that is known, of documents that are no longer open.
+    pub(super) fn forget_left_pages(&mut self) {
+        let realms: Vec<_> = self.tabs.all().flat_map(|tab| tab.live_realms()).collect();
+        self.inspector.retain(&realms);
+    }
+
+    pub(super) fn close_current_tab(&mut self) {
+        self.tabs.close_current();
+        self.forget_left_pages();
+    }
+
+    pub(super) fn close_all_tabs(&mut self) {
+        *self.baseline = None;
+        self.tabs.close_all();
+        self.forget_left_pages();
+    }
+
+    pub(super) fn reborrow(&mut self) -> Context<'_> {
+        Context {
+            services: self.services,
+            tabs: self.tabs,
+            inspector: self.inspector,
+            baseline: self.baseline,
+            deadline: self.deadline.clone(),
+            action_name: self.action_name,
+            options: self.options,
+        }
+    }
+}

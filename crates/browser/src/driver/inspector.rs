@@ -1,0 +1,358 @@
+//! Looks at a page: takes captures across the frames that the host's reach allows, and gives out refs.
+
+use std::sync::{Arc, Weak};
+
+use futures_util::future::try_join;
+use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope};
+use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Rect};
+use pagehand_sanitize::{ErrorKind, Secrets};
+use pagehand_snapshot::internal::Description;
+use pagehand_snapshot::{Entry, Listing, Refs};
+
+use crate::config::{Config, Reach};
+use crate::fault::{Fault, Result};
+use crate::output::budget::LIST_BUDGET;
+use crate::output::{PageInfo, Snapshot};
+use crate::page::{LayoutRevision, Realm, Tab};
+
+/// The most cross-origin frames that one call enters.
+const MAX_FRAMES: usize = 32;
+
+pub(super) struct Inspector {
+    pub(super) refs: Refs,
+    /// The fields whose values must not leave the page.
+    pub(super) redactions: Redactions,
+    /// What the last read took its chunk from, kept for the next chunk.
+    last_text: Option<Text>,
+    config: Arc<Config>,
+}
+
+/// A realm, and where it lies in the top page's viewport.
+#[derive(Clone)]
+pub(super) struct Frame {
+    pub(super) realm: Arc<Realm>,
+    pub(super) layout: LayoutRevision,
+    rect: Rect,
+}
+
+/// What one scope found in all frames.
+#[derive(Default)]
+pub(super) struct QueryResult {
+    pub(super) page: PageInfo,
+    pub(super) found: Vec<Description>,
+    pub(super) total: usize,
+    /// Whether a selector found more than the collector describes.
+    pub(super) is_cut: bool,
+    pub(super) gaps: Vec<Gap>,
+}
+
+/// Which part of the numbered list is wanted.
+#[derive(Default)]
+pub(super) struct ListQuery<'a> {
+    pub(super) within: Option<(Arc<Realm>, Key)>,
+    pub(super) find: Option<&'a str>,
+    pub(super) forms: bool,
+    pub(super) offset: usize,
+    pub(super) limit: usize,
+}
+
+/// The whole text of a page, or of an element.
+pub(super) struct Text {
+    pub(super) markdown: Markdown,
+    pub(super) is_shown: bool,
+    pub(super) page: PageInfo,
+    realm: Weak<Realm>,
+    scope: Scope,
+    /// The text revision for which it holds, if one can vouch for it.
+    revision: Option<u64>,
+}
+
+/// A cross-origin frame may go, or fail, at any time. It then stays declared as unread.
+pub(super) fn unless_frame_lost<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Fault::Navigated | Fault::Gone | Fault::TabClosed | Fault::Refused(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The same for the frame at `index` of a list of frames, whose first must not be lost.
+pub(super) fn unless_lost<T>(index: usize, result: Result<T>) -> Result<Option<T>> {
+    if index == 0 { result.map(Some) } else { unless_frame_lost(result) }
+}
+
+impl Inspector {
+    pub(super) fn new(config: Arc<Config>) -> Self {
+        Self { refs: Refs::new(), redactions: Redactions::default(), last_text: None, config }
+    }
+
+    /// Forgets all that is not in one of these realms.
+    pub(super) fn retain(&mut self, realms: &[Arc<Realm>]) {
+        let is_alive = |key: Key| realms.iter().any(|realm| realm.holds(key));
+        self.last_text = None;
+        self.refs.retain(is_alive);
+        self.redactions.retain(is_alive);
+    }
+
+    /// One capture, with the values of those fields that are not sensitive.
+    pub(super) async fn capture(&mut self, realm: &Realm, scope: &Scope) -> Result<Capture> {
+        self.capture_at(realm, scope, &LayoutRevision::default()).await
+    }
+
+    async fn capture_at(&mut self, realm: &Realm, scope: &Scope, layout: &LayoutRevision) -> Result<Capture> {
+        let mut capture = realm.capture(scope, layout).await?;
+        self.add_values(realm, &mut capture).await?;
+        Ok(capture)
+    }
+
+    /// Fetches the values of a capture's fields that are not sensitive.
+    pub(super) async fn add_values(&mut self, realm: &Realm, capture: &mut Capture) -> Result<()> {
+        let dom = &mut capture.dom;
+        let readable = self.redactions.readable_fields(dom);
+        if !readable.is_empty() {
+            self.redactions.fill_in(dom, realm.field_values(&readable).await?, &self.config.context.secrets);
+        }
+        for limit in realm.limits_reached() {
+            dom.declare(limit);
+        }
+        Ok(())
+    }
+
+    /// What a scope finds in one realm.
+    pub(super) async fn describe(&mut self, realm: &Realm, scope: &Scope) -> Result<Vec<Description>> {
+        Ok(Description::all(&self.capture(realm, scope).await?, self.secrets()))
+    }
+
+    /// An element as it is now, unless it is gone. With `fresh`, the page is surveyed anew for it.
+    pub(super) async fn describe_one(
+        &mut self,
+        realm: &Realm,
+        key: Key,
+        fresh: bool,
+    ) -> Result<Option<Description>> {
+        Ok(self.describe(realm, &Scope::Elements { keys: vec![key], fresh }).await?.pop())
+    }
+
+    /// The main frame and, where the host's reach allows it, the cross-origin frames in it.
+    pub(super) async fn frames(&self, tab: &Tab) -> Result<Vec<Frame>> {
+        frames_in(tab, tab.enter_main_frame().await?, None, self.config.context.reach).await
+    }
+
+    /// What a scope finds in each of `frames`, one after the other. `scope` is given the frame's index.
+    pub(super) async fn query(
+        &mut self,
+        tab: &Tab,
+        frames: &[Frame],
+        scope: impl Fn(usize) -> Scope,
+    ) -> Result<QueryResult> {
+        let (mut result, mut whole, mut viewport) = (QueryResult::default(), None::<Dom>, Rect::default());
+        for (index, Frame { realm, layout, rect }) in frames.iter().enumerate() {
+            let capture = self.capture_at(realm, &scope(index), layout).await;
+            let Some(capture) = unless_lost(index, capture)? else { continue };
+            let mut found = Description::all(&capture, self.secrets());
+            result.total += capture.total;
+            result.is_cut |= capture.more;
+            match (&mut whole, realm.parent()) {
+                (Some(whole), Some((_, frame_element))) => {
+                    let is_offscreen = rect.y >= viewport.height || rect.y + rect.height <= 0.0;
+                    for description in &mut found {
+                        description.place_in(*rect, is_offscreen);
+                        description.prefix_selector(&format!("frame({index}) "));
+                    }
+                    whole.graft(frame_element, capture.dom);
+                }
+                _ => {
+                    viewport = capture.scroll.map(|scroll| scroll.shown).unwrap_or_default();
+                    whole = Some(capture.dom);
+                }
+            }
+            result.found.append(&mut found);
+        }
+        if let Some(dom) = whole {
+            (result.page, result.gaps) = (self.page_info(tab, &dom), dom.gaps(self.secrets()));
+        }
+        Ok(result)
+    }
+
+    /// What a scope finds in one realm. The collector looks without waiting for the facts that only CDP has,
+    /// and looks again if those turn out to have changed.
+    async fn query_eagerly(&mut self, tab: &Tab, realm: Arc<Realm>, scope: &Scope) -> Result<QueryResult> {
+        let frame = |layout| [Frame { realm: Arc::clone(&realm), rect: Rect::default(), layout }];
+        if !realm.has_cdp_facts() {
+            realm.refresh_cdp_facts().await?;
+            return self.query(tab, &frame(realm.layout_revision().await?), |_| scope.clone()).await;
+        }
+        let (facts, layout) = (realm.cdp_facts_revision(), realm.layout_revision());
+        let look = async {
+            let frames = frame(layout.await?);
+            // In this order, the browser lists the listeners while we work on the capture.
+            let (result, ()) =
+                try_join(self.query(tab, &frames, |_| scope.clone()), realm.find_listeners()).await?;
+            Ok((result, frames))
+        };
+        let ((), (result, frames)) = try_join(realm.find_closed_roots(), look).await?;
+        if realm.cdp_facts_revision() == facts {
+            Ok(result)
+        } else {
+            self.query(tab, &frames, |_| scope.clone()).await
+        }
+    }
+
+    /// One page of the numbered list.
+    pub(super) async fn list(&mut self, tab: &Tab, query: ListQuery<'_>) -> Result<Snapshot> {
+        let ListQuery { within, find, forms, offset, limit } = query;
+        let (realm, within) = match within {
+            Some((realm, key)) => (realm, Some(key)),
+            None => (tab.enter_main_frame().await?, None),
+        };
+        let frames = match self.config.context.reach {
+            Reach::Page => Vec::new(),
+            Reach::All => frames_in(tab, Arc::clone(&realm), within, Reach::All).await?,
+        };
+        // With one frame and no search, the collector skips to the offset itself.
+        let skipped = if frames.len() <= 1 && find.is_none() { offset } else { 0 };
+        let scope = |index| {
+            let mut query = ControlQuery::new(skipped, (offset - skipped).saturating_add(limit));
+            (query.within, query.find) = (within.filter(|_| index == 0), find.map(str::to_owned));
+            (query.forms, query.anchored) = (forms, frames.len() > 1);
+            Scope::Controls(query)
+        };
+        let QueryResult { page, mut found, mut total, gaps, .. } = match frames.as_slice() {
+            [] => self.query_eagerly(tab, realm, &scope(0)).await?,
+            frames => self.query(tab, frames, scope).await?,
+        };
+        if let Some(words) = find {
+            found.retain(|description| description.mentions(words));
+            total = found.len();
+        }
+        if offset >= total.max(1) {
+            let message = format!("offset {offset} is past the end of the list, total={total}.");
+            return Err(Fault::new(ErrorKind::InvalidInput, message));
+        }
+        found.sort_by_key(Description::rank);
+        let shown: Vec<_> = found.into_iter().skip(offset - skipped).take(limit).collect();
+        let entries = self.issue_refs(tab, &shown).await?;
+        Ok(Snapshot { page, listing: Listing::new(entries, gaps, offset, total, LIST_BUDGET) })
+    }
+
+    /// The text of a scope, with that of the cross-origin frames in it where the host's reach allows it.
+    pub(super) async fn capture_text(
+        &mut self,
+        tab: &Tab,
+        realm: &Arc<Realm>,
+        scope: &Scope,
+    ) -> Result<Capture> {
+        realm.find_closed_roots().await?;
+        let mut capture = self.capture(realm, scope).await?;
+        let mut waiting = Vec::new();
+        if self.config.context.reach == Reach::All {
+            waiting.extend(foreign_frames(&capture.dom).map(|(key, _)| (Arc::clone(realm), key)));
+        }
+        let scope = if matches!(scope, Scope::Lead { .. }) { scope } else { &Scope::Page };
+        for next in 0..MAX_FRAMES {
+            let Some((outer, key)) = waiting.get(next).cloned() else { break };
+            let entered = async {
+                let inner = tab.enter_frame(&outer, key).await?;
+                inner.find_closed_roots().await?;
+                Ok((self.capture(&inner, scope).await?, inner))
+            };
+            if let Some((inside, inner)) = unless_frame_lost(entered.await)? {
+                waiting.extend(foreign_frames(&inside.dom).map(|(key, _)| (Arc::clone(&inner), key)));
+                capture.more |= inside.more;
+                capture.dom.graft(key, inside.dom);
+            }
+        }
+        if tab.is_loading() {
+            capture.dom.declare("the rest of the page, which is still loading");
+        }
+        Ok(capture)
+    }
+
+    /// A scope as Markdown. The last one is used again if the page can prove that it has not changed.
+    pub(super) async fn read_text(&mut self, tab: &Tab, realm: Arc<Realm>, scope: Scope) -> Result<&Text> {
+        let revision = realm.text_revision().await?;
+        if let Some(last) = self.last_text.take()
+            && last.realm.as_ptr() == Arc::as_ptr(&realm)
+            && last.scope == scope
+            && revision.is_some_and(|revision| last.revision == Some(revision))
+        {
+            return Ok(self.last_text.insert(last));
+        }
+        let was_loading = tab.is_loading();
+        let dom = self.capture_text(tab, &realm, &scope).await?.dom;
+        let root =
+            if scope == Scope::Page { dom.root() } else { dom.subjects().next().ok_or(Fault::Gone)? };
+        // A realm's revision says nothing of the documents of other realms.
+        let has_other_realms =
+            self.config.context.reach == Reach::All && dom.nodes().any(|node| node.is(Facts::FOREIGN_FRAME));
+        Ok(self.last_text.insert(Text {
+            markdown: Markdown::of(root, self.secrets()),
+            is_shown: root.is_shown(),
+            page: self.page_info(tab, &dom),
+            realm: Arc::downgrade(&realm),
+            scope,
+            revision: revision.filter(|_| !was_loading && !has_other_realms),
+        }))
+    }
+
+    /// Gives elements their refs. A re-rendered one gets the ref that it had.
+    pub(super) async fn issue_refs(&mut self, tab: &Tab, found: &[Description]) -> Result<Vec<Entry>> {
+        let predecessors = self.refs.predecessors(found);
+        let mut gone = Vec::new();
+        for realm in tab.live_realms() {
+            let keys: Vec<_> = predecessors.iter().copied().filter(|&key| realm.holds(key)).collect();
+            if !keys.is_empty() {
+                gone.extend(unless_frame_lost(realm.detached(&keys).await)?.unwrap_or_default());
+            }
+        }
+        Ok(self.refs.issue(found, &gone))
+    }
+
+    pub(super) fn page_info(&self, tab: &Tab, dom: &Dom) -> PageInfo {
+        // Chromium's own error page stands at the address that failed.
+        let url = if dom.url().starts_with("chrome-error:") { tab.url() } else { dom.url().to_owned() };
+        PageInfo::of(&url, dom.title(), self.secrets())
+    }
+
+    fn secrets(&self) -> &Secrets {
+        &self.config.context.secrets
+    }
+}
+
+/// `first`, and under [`Reach::All`] the cross-origin frames in it, or in its element `within`. Each is told
+/// the facts that only CDP has.
+pub(super) async fn frames_in(
+    tab: &Tab,
+    first: Arc<Realm>,
+    within: Option<Key>,
+    reach: Reach,
+) -> Result<Vec<Frame>> {
+    let mut frames = vec![refreshed(first, Rect::default()).await?];
+    let mut next = 0;
+    while reach == Reach::All
+        && let Some(outer) = frames.get(next).cloned()
+    {
+        let mut query = ControlQuery::new(0, 0);
+        query.within = within.filter(|_| next == 0);
+        next += 1;
+        let capture = outer.realm.capture(&Scope::Controls(query), &outer.layout).await;
+        let Some(capture) = unless_frame_lost(capture)? else { continue };
+        let inner: Vec<_> =
+            foreign_frames(&capture.dom).take(MAX_FRAMES.saturating_sub(frames.len())).collect();
+        for (key, rect) in inner {
+            let rect = Rect { x: outer.rect.x + rect.x, y: outer.rect.y + rect.y, ..rect };
+            let entered = async { refreshed(tab.enter_frame(&outer.realm, key).await?, rect).await };
+            frames.extend(unless_frame_lost(entered.await)?);
+        }
+    }
+    Ok(frames)
+}
+
+async fn refreshed(realm: Arc<Realm>, rect: Rect) -> Result<Frame> {
+    let (layout, ()) = tokio::try_join!(realm.layout_revision(), realm.refresh_cdp_facts())?;
+    Ok(Frame { realm, layout, rect })
+}
+
+fn foreign_frames(dom: &Dom) -> impl Iterator<Item = (Key, Rect)> {
+    let frames = dom.nodes().filter(|node| node.is(Facts::FOREIGN_FRAME) && node.is_shown());
+    frames.filter_map(|frame| frame.key().zip(frame.rect()))
+}

@@ -1,0 +1,149 @@
+//! The part of an action in which it may send input.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use pagehand_sanitize::{Draft, Error, ErrorKind};
+use url::Url;
+
+use super::context::Context;
+use super::policy::{self, Permit, Request};
+use super::resolve::Element;
+use super::{baseline, outcome, settle};
+use crate::fault::Result;
+use crate::output::Outcome;
+use crate::page::calls::Delivery;
+use crate::page::{Input, Tab};
+
+/// An action that the policy has allowed, and whose baseline has been taken. Nothing else holds an [`Input`].
+///
+/// It ends with [`finish`](Self::finish), which settles and reports. It derefs to its [`Context`].
+pub(super) struct Interaction<'a> {
+    cx: Context<'a>,
+    pub(super) input: Input,
+}
+
+/// What reading back found after the input: remarks for the reply, or why the action has failed. Such a
+/// failure is reported with all that did change.
+pub(super) type Checked = Result<Draft, Error>;
+
+impl<'a> Interaction<'a> {
+    /// Begins an action whose reply shows what changed in the page.
+    pub(super) async fn begin(cx: &'a mut Context<'_>, request: Request<'_>) -> Result<Self> {
+        let permit = policy::approve_act(cx, request).await?;
+        cx.tabs.sync();
+        let tab = baseline::take(cx).await?;
+        Ok(Self::new(cx, tab, &permit))
+    }
+
+    /// Begins an action whose reply shows a whole page.
+    pub(super) async fn begin_navigation(cx: &'a mut Context<'_>, request: Request<'_>) -> Result<Self> {
+        let permit = policy::approve_act(cx, request).await?;
+        cx.tabs.sync();
+        let tab = cx.tabs.current()?;
+        tab.state().check()?;
+        baseline::take_for_new_page(cx, &tab);
+        Ok(Self::new(cx, tab, &permit))
+    }
+
+    /// Begins an action that keeps the baseline that there is, such as that of the action that raised a dialog.
+    pub(super) async fn begin_keeping_baseline(
+        cx: &'a mut Context<'_>,
+        request: Request<'_>,
+    ) -> Result<Self> {
+        let permit = policy::approve_act(cx, request).await?;
+        let tab = cx.tabs.current()?;
+        if cx.baseline.is_none() {
+            baseline::take_for_new_page(cx, &tab);
+        }
+        Ok(Self::new(cx, tab, &permit))
+    }
+
+    /// Begins to open an address, in the current tab or a new one. It starts the browser if need be.
+    pub(super) async fn begin_open(cx: &'a mut Context<'_>, url: &Url, in_new_tab: bool) -> Result<Self> {
+        let permit = policy::approve_open(cx, url).await?;
+        cx.tabs.sync();
+        let tab = cx.tabs.prepare_to_navigate(in_new_tab, &cx.deadline).await;
+        cx.forget_left_pages();
+        let tab = tab?;
+        baseline::take_for_new_page(cx, &tab);
+        Ok(Self::new(cx, tab, &permit))
+    }
+
+    fn new(cx: &'a mut Context<'_>, tab: Arc<Tab>, permit: &Permit) -> Self {
+        Self { cx: cx.reborrow(), input: Input::new(tab, permit) }
+    }
+
+    /// Waits until the work that the input so far has started is over.
+    pub(super) async fn settle(&mut self) -> Result<()> {
+        settle::wait(self).await.map(drop)
+    }
+
+    /// Whether the page is still the one on which the action began, and can take a call.
+    pub(super) fn is_same_page(&self) -> bool {
+        let (Ok(tab), Some(baseline)) = (self.tab(), &self.baseline) else { return false };
+        baseline.is_same_document(&tab) && !tab.state().read(|state| state.has_popups)
+    }
+
+    /// Releases the guard on an element, and fails if it has stopped the input.
+    pub(super) async fn check_delivery(&self, element: &Element) -> Result<()> {
+        match self.input.release_guard(&element.realm).await? {
+            Delivery::Delivered => {}
+            Delivery::Stopped => {
+                let error = element.error(
+                    ErrorKind::Covered,
+                    "The page changed just as the input came, so the input was stopped. It was meant for:",
+                );
+                return Err(error.then("Call browser_snapshot, and try again.").into());
+            }
+            Delivery::Unseen => self
+                .services
+                .notices
+                .remark("The page took the input before it was seen to reach the element. Check its effect."),
+        }
+        Ok(())
+    }
+
+    /// Settles, and says what the action did.
+    pub(super) async fn finish(mut self) -> Result<Outcome> {
+        outcome::when_settled(&mut self).await
+    }
+
+    /// The same for an action whose result was read back.
+    pub(super) async fn finish_checked(self, checked: Checked) -> Result<Outcome> {
+        let outcome = self.finish().await?;
+        match checked {
+            Ok(remarks) => Ok(outcome.with_remarks(remarks)),
+            Err(error) if outcome.changed_anything() || !outcome.notices().is_empty() => {
+                Err(error.with(outcome.draft()).into())
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+impl<'a> Deref for Interaction<'a> {
+    type Target = Context<'a>;
+
+    fn deref(&self) -> &Context<'a> {
+        &self.cx
+    }
+}
+
+impl<'a> DerefMut for Interaction<'a> {
+    fn deref_mut(&mut self) -> &mut Context<'a> {
+        &mut self.cx
+    }
+}
+
+/// Takes input that the page answered by leaving, or with a dialog, as sent: its call gets no answer of its own.
+pub(super) fn sent(result: Result<()>) -> Result<()> {
+    result.or_else(|fault| if fault.is_page_moving_on() { Ok(()) } else { Err(fault) })
+}
+
+/// A draft with one sentence of our own.
+pub(super) fn remark(words: impl Into<String>) -> Draft {
+    let mut draft = Draft::new();
+    draft.say(words.into());
+    draft
+}

@@ -1,0 +1,156 @@
+//! Reports what an action did: the new page after a navigation, and otherwise what changed since the baseline.
+
+use std::time::Duration;
+
+use pagehand_dom_reader::Markdown;
+use pagehand_dom_reader::internal::{Scope, Start};
+use pagehand_sanitize::{Error, ErrorKind, Untrusted, clean_url};
+use pagehand_snapshot::Changes;
+use pagehand_snapshot::internal::{Busy, Description};
+
+use super::baseline::{self, Baseline};
+use super::context::Context;
+use super::inspector::{ListQuery, unless_lost};
+use super::settle;
+use crate::fault::{Fault, Result};
+use crate::output::budget::{FIRST_CHARACTERS, FIRST_ENTRIES, MAX_CHANGES_BESIDE_JUMP};
+use crate::output::{Effects, NewPage, Notice, Outcome, PageInfo};
+use crate::page::Tab;
+
+const MAX_RUNNING_DOWNLOADS: usize = 4;
+
+pub(super) async fn when_settled(cx: &mut Context<'_>) -> Result<Outcome> {
+    loop {
+        let busy = settle::wait(cx).await?;
+        match now(cx, busy).await {
+            // The page went on after all, as it does after a slow redirect.
+            Err(fault) if fault.is_page_moving_on() => tokio::time::sleep(Duration::from_millis(5)).await,
+            outcome => return outcome,
+        }
+    }
+}
+
+/// Shows the current tab as a new page.
+pub(super) async fn of_current_tab(cx: &mut Context<'_>) -> Result<Outcome> {
+    let tab = cx.tabs.current()?;
+    baseline::take_for_loading_page(cx, &tab);
+    when_settled(cx).await
+}
+
+/// Reports without waiting. `busy` is what the page is still doing.
+pub(super) async fn now(cx: &mut Context<'_>, busy: Option<Busy>) -> Result<Outcome> {
+    let mut effects = Effects { busy: busy.map(|busy| busy.to_string()), ..Effects::default() };
+    let baseline = cx.baseline.clone().ok_or(Fault::TabClosed)?;
+    cx.tabs.sync();
+    if let Ok(tab) = cx.tabs.current() {
+        effects.page = PageInfo { url: clean_url(&tab.url(), cx.secrets()), title: String::new() };
+        effects.moved = tab.url() != baseline.url;
+        match dialog_notice(&tab) {
+            Some(dialog) => effects.notices.push(dialog),
+            None if baseline.is_same_document(&tab) && baseline.is_remembered => {
+                add_changes(cx, &tab, &baseline, &mut effects).await?;
+            }
+            None => add_new_page(cx, &tab, &mut effects).await?,
+        }
+        tab.state().update_quietly(|state| {
+            effects.notices.extend(state.file_chooser.take().map(|_| Notice::FileChooser));
+            let running = state.downloads.values().take(MAX_RUNNING_DOWNLOADS);
+            effects.notices.extend(running.cloned().map(Notice::DownloadRunning));
+        });
+    } else {
+        effects.remarks.say("No page is open now. Call browser_open.");
+    }
+    effects.notices.splice(0..0, cx.services.notices.take());
+    Ok(Outcome(Box::new(effects)))
+}
+
+pub(super) fn dialog_notice(tab: &Tab) -> Option<Notice> {
+    let dialog = tab.state().read(|state| state.dialog.clone())?;
+    Some(Notice::Dialog { kind: dialog.kind, message: dialog.message })
+}
+
+async fn add_changes(
+    cx: &mut Context<'_>,
+    tab: &Tab,
+    baseline: &Baseline,
+    effects: &mut Effects,
+) -> Result<()> {
+    let (secrets, mut has_jumped) = (cx.secrets(), false);
+    for (index, frame) in cx.inspector.frames(tab).await?.iter().enumerate() {
+        let delta = frame.realm.changes(baseline.includes_viewport, &frame.layout).await;
+        let Some(mut delta) = unless_lost(index, delta)?.flatten() else {
+            if index == 0 {
+                return add_new_page(cx, tab, effects).await;
+            }
+            effects.remarks.say("A frame has loaded: see browser_snapshot.");
+            continue;
+        };
+        cx.inspector.add_values(&frame.realm, &mut delta.controls).await?;
+        cx.inspector.add_values(&frame.realm, &mut delta.text).await?;
+        let described = Description::all(&delta.controls, secrets);
+        effects.changes.absorb(&delta, &described, &mut cx.inspector.refs, secrets);
+        if index == 0 {
+            effects.page = cx.inspector.page_info(tab, &delta.text.dom);
+            has_jumped = delta.anchored && fragment(&tab.url()) != fragment(&baseline.url);
+        }
+    }
+    if has_jumped {
+        if effects.changes.lines().char_count() > MAX_CHANGES_BESIDE_JUMP {
+            effects.changes = Changes::default();
+        }
+        add_new_page(cx, tab, effects).await?;
+    }
+    Ok(())
+}
+
+fn fragment(url: &str) -> Option<&str> {
+    url.split_once('#').map(|(_, fragment)| fragment)
+}
+
+async fn add_new_page(cx: &mut Context<'_>, tab: &Tab, effects: &mut Effects) -> Result<()> {
+    cx.forget_left_pages();
+    let load = tab.state().read(|state| state.load.clone());
+    if load.is_error_page {
+        if load.status.is_none_or(|status| status < 400) {
+            return Err(navigation_failure(
+                cx,
+                &tab.url(),
+                load.failure.as_deref().unwrap_or("an unknown error"),
+            ));
+        }
+        // An error status with no body gets Chromium's own page, whose text is none of the site's.
+        effects.new_page = Some(NewPage { status: load.status, ..NewPage::default() });
+        return Ok(());
+    }
+    tab.check_readable()?;
+    let main = tab.enter_main_frame().await?;
+    let lead = cx.inspector.capture_text(tab, &main, &Scope::Lead { characters: FIRST_CHARACTERS }).await?;
+    let chunk = Markdown::of(lead.dom.root(), cx.secrets()).chunk(0, FIRST_CHARACTERS * 4 / 3)?;
+    let part = match lead.start {
+        Start::Anchor => Some("from the anchor on"),
+        Start::Main => Some("from the main content on"),
+        _ => (lead.more || chunk.next_offset().is_some()).then_some("only the first part"),
+    };
+    let snapshot = cx.inspector.list(tab, ListQuery { limit: FIRST_ENTRIES, ..ListQuery::default() }).await?;
+    let listing = snapshot.listing.without_gaps_in(chunk.text());
+    effects.page = snapshot.page;
+    effects.new_page =
+        Some(NewPage { status: load.status, text: chunk.text().trim_end().to_owned(), part, listing });
+    Ok(())
+}
+
+/// `reason` is Chromium's, such as `net::ERR_NAME_NOT_RESOLVED`.
+pub(super) fn navigation_failure(cx: &Context<'_>, url: &str, reason: &str) -> Fault {
+    let advice = if reason.contains("ERR_CERT") || reason.contains("ERR_SSL") {
+        "Its certificate or its TLS cannot be trusted. If the site has no https, write http:// in full."
+    } else if reason.contains("TOO_MANY_REDIRECTS") {
+        "It redirects in a loop."
+    } else if reason.contains("ERR_PROXY") && cx.config().policy.fence().is_some() {
+        "Its host is outside the allowed ones."
+    } else {
+        "Check the address, or try again later."
+    };
+    let reason: String = reason.chars().filter(|c| c.is_ascii_graphic() || *c == ' ').take(80).collect();
+    let error = Error::new(ErrorKind::NavigationFailed, format!("The page did not load: {reason}."));
+    error.quoting(Untrusted::assembled(clean_url(url, cx.secrets()))).then(advice).into()
+}

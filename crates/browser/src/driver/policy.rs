@@ -1,0 +1,96 @@
+//! Enforces what the policy decides. Nothing else can make a [`Permit`].
+
+use pagehand_sanitize::internal::{probes_attributes, scrub_line, strip_invisible};
+use pagehand_sanitize::{Decision, ErrorKind, Secrets, clean_url};
+use url::Url;
+
+use super::context::{Context, MAX_PERSON_WAIT};
+use super::resolve::Element;
+use crate::approval::Question;
+use crate::event::Event;
+use crate::fault::{Fault, Result};
+use crate::page::InputPermit;
+
+/// Proof that the policy, or the person whom it had asked, has allowed an action.
+pub(super) struct Permit(());
+
+impl InputPermit for Permit {}
+
+/// An action in the page, as it is put to a person.
+pub(super) struct Request<'a> {
+    /// What follows "Let the agent", such as "upload to".
+    phrase: &'static str,
+    element: Option<&'a Element>,
+    input: &'a str,
+}
+
+impl<'a> Request<'a> {
+    pub(super) fn new(phrase: &'static str, element: impl Into<Option<&'a Element>>) -> Self {
+        Self { phrase, element: element.into(), input: "" }
+    }
+
+    /// Names what is to be typed, pressed, chosen or uploaded.
+    pub(super) fn with(self, input: &'a str) -> Self {
+        Self { input, ..self }
+    }
+}
+
+pub(super) fn check_browser_is_offered(cx: &Context<'_>) -> Result<()> {
+    if let Decision::Deny(error) = cx.config().policy.read() { Err(error.into()) } else { Ok(()) }
+}
+
+/// It needs no page, so a browser is started only for an address that is allowed.
+pub(super) async fn approve_open(cx: &Context<'_>, url: &Url) -> Result<Permit> {
+    let question = Question::Open { url: strip_invisible(&cx.secrets().mask(url.as_str())).into_owned() };
+    decide(cx, cx.config().policy.open(url), question).await
+}
+
+/// A person may take long to answer, so the element has to be verified again afterwards.
+pub(super) async fn approve_act(cx: &Context<'_>, request: Request<'_>) -> Result<Permit> {
+    let entry = request.element.map(|element| element.description.entry());
+    let question = Question::Act {
+        action: cx.action_name,
+        phrase: request.phrase,
+        role: entry.map(|entry| entry.role().to_owned()).unwrap_or_default(),
+        name: entry.map(|entry| entry.name().to_owned()).unwrap_or_default(),
+        input: scrub_line(request.input, 300, cx.secrets()),
+        url: clean_url(&cx.tabs.current()?.url(), cx.secrets()),
+    };
+    decide(cx, cx.config().policy.act(), question).await
+}
+
+async fn decide(cx: &Context<'_>, decision: Decision, question: Question) -> Result<Permit> {
+    let asked = matches!(decision, Decision::Ask) && cx.services.approver.is_some();
+    let verdict = match (decision, &cx.services.approver) {
+        (Decision::Allow, _) => Ok(Permit(())),
+        (Decision::Deny(error), _) => Err(error.into()),
+        (Decision::Ask, None) => Err(denied(
+            "This needs a person's approval, and there is nobody to ask. The host can allow the site, or use the trusted policy.",
+        )),
+        (Decision::Ask, Some(approver)) => {
+            let asking = tokio::time::timeout(MAX_PERSON_WAIT, approver.approve(question.clone()));
+            match cx.deadline.suspended(asking).await {
+                Ok(true) => Ok(Permit(())),
+                Ok(false) | Err(_) => {
+                    Err(denied("The person did not allow it. Do not try again unless they ask you to."))
+                }
+            }
+        }
+    };
+    cx.services.events.publish(|| Event::Decision { question, allowed: verdict.is_ok(), asked });
+    verdict
+}
+
+/// Many pages copy a field's value into its attribute, where a selector could ask for it letter by letter.
+pub(super) fn check_selector(selector: &str, secrets: &Secrets) -> Result<()> {
+    if !secrets.is_empty() && probes_attributes(selector) {
+        return Err(denied(
+            "With secrets in use, a selector may match parts of class, id, name and type only. Match the whole value, or use text.",
+        ));
+    }
+    Ok(())
+}
+
+pub(super) fn denied(message: &str) -> Fault {
+    Fault::new(ErrorKind::Denied, message)
+}

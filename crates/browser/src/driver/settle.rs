@@ -1,0 +1,78 @@
+//! Waits until the work that an action started is over. `pagehand_snapshot`'s `Settle` has the rules.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pagehand_snapshot::internal::{Activity, Busy, Verdict};
+
+use super::context::Context;
+use super::inspector::unless_frame_lost;
+use crate::fault::{Fault, Result};
+use crate::page::Tab;
+
+/// Follows pop-ups as they open and close. Returns what the page is still doing, if the wait was given up.
+pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
+    loop {
+        cx.tabs.sync();
+        let Ok(tab) = cx.tabs.current() else { return Ok(None) };
+        match wait_for_tab(cx, &tab).await {
+            Err(Fault::TabClosed) => tokio::time::sleep(Duration::from_millis(5)).await,
+            Err(Fault::Dialog) => return Ok(None),
+            Err(fault) => return Err(fault),
+            Ok(_) if tab.state().read(|state| state.has_popups) => {}
+            Ok(_) if is_empty_popup(cx, &tab) => cx.close_current_tab(),
+            Ok(busy) => return Ok(busy),
+        }
+    }
+}
+
+/// A pop-up that was blocked, or only began a download, has nothing to show.
+fn is_empty_popup(cx: &Context<'_>, tab: &Arc<Tab>) -> bool {
+    cx.baseline.as_ref().is_some_and(|baseline| !Arc::ptr_eq(&baseline.tab, tab))
+        && tab.state().read(|state| {
+            state.url == "about:blank" && (state.load.failure.is_some() || state.load.blocked.is_some())
+        })
+}
+
+async fn wait_for_tab(cx: &Context<'_>, tab: &Tab) -> Result<Option<Busy>> {
+    loop {
+        let mut changes = tab.state().subscribe();
+        tab.state().check()?;
+        if tab.state().read(|state| state.has_popups) {
+            return Ok(None);
+        }
+        let (now, wait_until) = (Instant::now(), cx.deadline.wait_until());
+        let until = match tab.state().update_quietly(|state| state.settle.verdict(now)) {
+            Verdict::Quiet => return Ok(None),
+            Verdict::Busy(busy) => return Ok(Some(busy)),
+            Verdict::Navigating => now + cx.config().timeout,
+            Verdict::Wait(_) | Verdict::Probe if now >= wait_until => {
+                return Ok(Some(tab.state().read(|state| state.settle.pending())));
+            }
+            Verdict::Wait(until) => until.min(wait_until),
+            Verdict::Probe => match activity(tab).await {
+                Ok(activity) => {
+                    tab.state().update_quietly(|state| state.settle.observe(&activity, Instant::now()));
+                    continue;
+                }
+                // The events of that navigation are on their way.
+                Err(Fault::Navigated) => now + Duration::from_millis(20),
+                Err(fault) => return Err(fault),
+            },
+        };
+        tokio::time::timeout_at(until.into(), changes.changed()).await.ok();
+    }
+}
+
+/// What the main frame, and the cross-origin frames that we have entered, are still doing.
+async fn activity(tab: &Tab) -> Result<Activity> {
+    let main = tab.enter_main_frame().await?;
+    let realms = tab.live_realms();
+    let frames: Vec<_> =
+        realms.iter().filter(|realm| realm.parent().is_some()).map(|realm| realm.activity()).collect();
+    let mut activity = main.activity().await?;
+    for frame in frames {
+        activity.merge(unless_frame_lost(frame.await)?.unwrap_or_default());
+    }
+    Ok(activity)
+}

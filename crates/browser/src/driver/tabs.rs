@@ -1,0 +1,212 @@
+//! A session's tabs: opening them, taking in pop-ups, and replacing those that have died.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pagehand_sanitize::ErrorKind;
+
+use super::context::Services;
+use super::deadline::Deadline;
+use super::rules::tab_stack::{Numbered, TabStack};
+use crate::chromium::{BrowserContext, Chromium};
+use crate::fault::{Fault, Result};
+use crate::page::{Tab, TabStatus};
+
+/// The most tabs in one session. Past it, the oldest is closed.
+const MAX_TABS: usize = 16;
+/// How long a page that is about to be left may take to answer. It is asked twice.
+const MAX_SILENCE: Duration = Duration::from_secs(5);
+const LOST_IN_CRASH: &str = "The earlier page was lost in a crash, and its refs are gone.";
+
+pub(super) struct Tabs {
+    // In this order the tabs are closed before their context, and that before the browser.
+    stack: TabStack<Arc<Tab>>,
+    private_context: Option<BrowserContext>,
+    chromium: Option<Arc<Chromium>>,
+    is_private: bool,
+    services: Arc<Services>,
+}
+
+impl Tabs {
+    pub(super) fn new(services: Arc<Services>, is_private: bool) -> Self {
+        Self { stack: TabStack::new(), private_context: None, chromium: None, is_private, services }
+    }
+
+    pub(super) fn has_browser(&self) -> bool {
+        self.chromium.is_some()
+    }
+
+    /// The current tab as of the last [`sync`](Self::sync), whatever state it is in.
+    pub(super) fn current(&self) -> Result<Arc<Tab>> {
+        let no_page = || Fault::new(ErrorKind::InvalidInput, "No page is open. Call browser_open.");
+        self.stack.current().map(|current| Arc::clone(&current.tab)).ok_or_else(no_page)
+    }
+
+    pub(super) fn current_number(&self) -> Option<u32> {
+        self.stack.current().map(|current| current.number)
+    }
+
+    pub(super) fn open(&self) -> &[Numbered<Arc<Tab>>] {
+        self.stack.open()
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Arc<Tab>> {
+        self.stack.all().map(|entry| &entry.tab)
+    }
+
+    /// Takes in new pop-ups and lets go of closed tabs, with a remark on each. Call it after any wait.
+    pub(super) fn sync(&mut self) {
+        let (services, mut popups) = (Arc::clone(&self.services), Vec::new());
+        let shows_tabs = services.config.context.tabs;
+        for opener in self.open() {
+            popups.extend(opener.tab.take_popups().into_iter().map(|popup| (popup, opener.number)));
+        }
+        for (popup, opener) in popups {
+            let number = self.rearrange(|stack| stack.push(popup, Some(opener)));
+            if shows_tabs {
+                services.notices.remark(format!("A new tab {number} opened, and is the current one."));
+            }
+        }
+        while self.open().len() > MAX_TABS {
+            services
+                .notices
+                .remark(format!("The oldest tab was closed, since a session keeps {MAX_TABS} at most."));
+            self.close(self.open()[0].number);
+        }
+        while let Some(closed) = self.open().iter().find(|entry| entry.tab.status() == TabStatus::Closed) {
+            let number = closed.number;
+            // A tab that only served a download was never seen.
+            if self.current_number() == Some(number) && closed.tab.url() != "about:blank" {
+                let words = if shows_tabs {
+                    format!("Tab {number} closed.")
+                } else {
+                    "The page closed itself.".into()
+                };
+                services.notices.remark(words);
+            }
+            self.close(number);
+        }
+    }
+
+    /// Changes the order of the tabs, and tells each whether it is in the background then.
+    pub(super) fn rearrange<T>(&mut self, change: impl FnOnce(&mut TabStack<Arc<Tab>>) -> T) -> T {
+        let result = change(&mut self.stack);
+        let current = self.current_number();
+        for entry in self.stack.all() {
+            entry.tab.state().update_quietly(|state| state.in_background = Some(entry.number) != current);
+        }
+        result
+    }
+
+    pub(super) fn close(&mut self, number: u32) {
+        if let Some(tab) = self.rearrange(|stack| stack.remove(number)) {
+            drop(tab.close());
+        }
+    }
+
+    pub(super) fn close_current(&mut self) {
+        if let Some(number) = self.current_number() {
+            self.close(number);
+        }
+    }
+
+    /// Closes every tab, and lets go of the browser.
+    pub(super) fn close_all(&mut self) {
+        self.stack = TabStack::new();
+        self.private_context = None;
+        self.chromium = None;
+    }
+
+    pub(super) fn remark_on_current(&self) {
+        if let Some(number) = self.current_number() {
+            self.services.notices.remark(format!("Tab {number} is the current one."));
+        }
+    }
+
+    /// Makes the current tab one that can load another page. Starting a browser does not count against `deadline`.
+    pub(super) async fn prepare_to_navigate(
+        &mut self,
+        in_new_tab: bool,
+        deadline: &Deadline,
+    ) -> Result<Arc<Tab>> {
+        match self.current().map(|tab| tab.status()) {
+            Ok(TabStatus::Open) => {}
+            Ok(status) => {
+                self.services.notices.remark(LOST_IN_CRASH);
+                if status == TabStatus::Crashed {
+                    self.close_current()
+                } else {
+                    self.close_all()
+                }
+                deadline.suspended(self.add_with_retry()).await?;
+            }
+            Err(_) => deadline.suspended(self.add_with_retry()).await?,
+        }
+        if in_new_tab {
+            if self.current()?.url() != "about:blank" {
+                self.add().await?;
+            }
+            self.remark_on_current();
+        }
+        self.replace_if_stuck(deadline).await?;
+        self.stack.forget_ahead();
+        self.current()
+    }
+
+    /// A page that is stuck would never make way for the next, and one may have died unnoticed.
+    async fn replace_if_stuck(&mut self, deadline: &Deadline) -> Result<()> {
+        let tab = self.current()?;
+        let limit = (self.services.config.context.timeout / 6).min(MAX_SILENCE);
+        let mut answer = tokio::time::timeout(limit, tab.ready()).await;
+        if answer.is_err() {
+            // A page is also silent while it waits for a server to send the next.
+            tab.stop_loading();
+            answer = tokio::time::timeout(limit, tab.ready()).await;
+        }
+        match answer {
+            Ok(Err(Fault::Disconnected)) => self.close_all(),
+            Ok(Err(Fault::Crashed)) | Err(_) => self.close_current(),
+            Ok(_) => return tab.state().check(),
+        }
+        self.services.notices.remark(match answer {
+            Ok(_) => LOST_IN_CRASH,
+            Err(_) => "The earlier page no longer answered, so it was closed and its refs are gone.",
+        });
+        deadline.suspended(self.add_with_retry()).await
+    }
+
+    /// No page is open in the new tab yet, so trying again runs nothing twice.
+    async fn add_with_retry(&mut self) -> Result<()> {
+        match self.add().await {
+            // The browser had ended unnoticed.
+            Err(Fault::Disconnected) => self.close_all(),
+            // The tab was given a spare renderer that had died unnoticed.
+            Err(Fault::Crashed) => {}
+            added => return added,
+        }
+        self.add().await
+    }
+
+    async fn add(&mut self) -> Result<()> {
+        let chromium = match &self.chromium {
+            Some(chromium) => Arc::clone(chromium),
+            None => {
+                let chromium = self.services.supervisor.ensure_running().await?;
+                if chromium.profile_was_busy() && !self.is_private {
+                    self.services.notices.remark(
+                        "The saved profile is in use by another browser, so this one has a throwaway profile, with no logins.",
+                    );
+                }
+                Arc::clone(self.chromium.insert(chromium))
+            }
+        };
+        chromium.check_liveness().await?;
+        if self.is_private && self.private_context.is_none() {
+            self.private_context = Some(chromium.private_context().await?);
+        }
+        let tab =
+            chromium.open_tab(self.private_context.as_ref(), Arc::clone(&self.services.observer)).await?;
+        self.rearrange(|stack| stack.push(tab, None));
+        Ok(())
+    }
+}

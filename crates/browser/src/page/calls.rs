@@ -1,0 +1,217 @@
+//! The seam between Rust and the page scripts: one typed method for each entry of their `calls` object.
+//!
+//! Calls that only look are methods of [`Realm`]. Those that the page can notice are methods of [`Input`],
+//! and so need the policy's consent. Each is sent at once, whether or not its future is awaited.
+
+mod answers;
+pub(super) mod scripts;
+#[cfg(test)]
+mod tests;
+
+use pagehand_dom_reader::internal::{Delta, FieldValue, Key, Scope, Scroll};
+use pagehand_dom_reader::{Capture, Rect};
+use pagehand_procedures::Direction;
+use pagehand_snapshot::internal::{Activity, Ticket};
+use serde::Serialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+pub(crate) use self::answers::*;
+use self::scripts::TIMER_CHANNEL;
+use super::realm::Handles;
+use super::{Input, LayoutRevision, Point, Realm};
+use crate::fault::Result;
+
+/// Each line is `fn method(arguments) -> Answer = "entry of calls", input;`. Handles of nodes may follow the input.
+macro_rules! calls {
+    (
+        impl Realm {$(
+            $(#[$doc:meta])*
+            fn $method:ident($($argument:ident: $kind:ty),*) -> $answer:ty = $name:literal, $input:expr $(, $nodes:expr)?;
+        )*}
+        impl Input {$(
+            $(#[$input_doc:meta])*
+            fn $input_method:ident($($input_argument:ident: $input_kind:ty),*) -> $input_answer:ty
+                = $input_name:literal, $input_input:expr;
+        )*}
+    ) => {
+        impl Realm {$(
+            $(#[$doc])*
+            pub(crate) fn $method(&self, $($argument: $kind),*) -> impl Future<Output = Result<$answer>> + use<> {
+                self.call($name, json!($input), Handles::new()$(.into_iter().chain($nodes).collect())?)
+            }
+        )*}
+
+        impl Input {$(
+            $(#[$input_doc])*
+            pub(crate) fn $input_method(
+                &self,
+                realm: &Realm,
+                $($input_argument: $input_kind),*
+            ) -> impl Future<Output = Result<$input_answer>> + use<> {
+                realm.call($input_name, json!($input_input), Handles::new())
+            }
+        )*}
+
+        #[cfg(test)]
+        const NAMES: &[&str] = &[$($name,)* $($input_name,)*];
+    };
+}
+
+#[derive(Serialize)]
+struct CaptureRequest<'a> {
+    #[serde(flatten)]
+    scope: &'a Scope,
+    stamp: &'a LayoutRevision,
+}
+
+calls! {
+    impl Realm {
+        // Capturing.
+
+        /// A capture without the values of fields. The last survey is reused if `layout` shows that it holds.
+        fn capture(scope: &Scope, layout: &LayoutRevision) -> Capture
+            = "capture", CaptureRequest { scope, stamp: layout };
+        /// What these fields hold.
+        fn field_values(keys: &[Key]) -> Vec<FieldValue> = "values", keys;
+        /// Those of these elements that have left the page.
+        fn detached(keys: &[Key]) -> Vec<Key> = "missing", keys;
+        /// Computes the style and layout that are due.
+        fn flush_layout() -> IgnoredAny = "flush", ();
+        fn text_revision_at(layout: &LayoutRevision) -> Option<u64> = "edition", layout;
+
+        // What only CDP can see.
+
+        /// Tells the collector which nodes have these backend ids.
+        fn add_listening_nodes(ids: &[i64], nodes: Handles) -> IgnoredAny
+            = "addListeningNodes", ids, nodes;
+        /// Tells the collector the backend ids of all nodes that listen for clicks.
+        fn set_listening_nodes(ids: &[i64]) -> IgnoredAny = "setListeningNodes", ids;
+        /// Tells the collector of the closed shadow roots that hold these nodes.
+        fn add_closed_roots(nodes: Handles) -> IgnoredAny = "closedRoots", (), nodes;
+        /// Elements that look empty yet take up room, and so may host a closed root. Each is named once.
+        fn empty_hosts() -> Vec<Key> = "emptyHosts", ();
+        /// How many children the shadow roots that the collector knows have.
+        fn count_shadow_children(expected: i64) -> i64 = "shadowTops", expected;
+
+        // Before and after an action.
+
+        /// Remembers the page, and starts to note the timers that it sets.
+        fn begin_action(layout: &LayoutRevision) -> IgnoredAny
+            = "begin", json!({"channel": *TIMER_CHANNEL, "stamp": layout});
+        /// Lets the page draw a frame and run its tasks, and says what it is still doing.
+        fn activity() -> Activity = "pulse", json!({"channel": *TIMER_CHANNEL});
+        /// What has changed since [`begin_action`](Self::begin_action), or `None` if that was not called.
+        fn changes(includes_viewport: bool, layout: &LayoutRevision) -> Option<Delta>
+            = "changes", json!({"viewport": includes_viewport, "stamp": layout});
+        fn end_action() -> IgnoredAny = "rest", json!({"channel": *TIMER_CHANNEL});
+        /// Resolves once the page has drawn a frame.
+        fn next_frame() -> IgnoredAny = "frame", ();
+        /// Resolves once the page has drawn two frames, so that the first is on the screen.
+        fn next_paint() -> IgnoredAny = "frames", ();
+
+        // Geometry.
+
+        /// The control, or else the element, at a point of the viewport.
+        fn element_at(point: Point) -> Option<Key> = "at", point;
+        /// Carries a point from a cross-origin frame's viewport into this one, whatever lies over the frame.
+        fn point_from_frame(frame: Key, point: Point) -> Point = "outward", json!({"key": frame, "point": point});
+        /// Where an element's middle would be if nothing were scrolled.
+        fn document_position(key: Key) -> Point = "unscrolled", key;
+        /// Reading needs this too, so it is no input.
+        fn scroll_into_view(key: Key) -> IgnoredAny = "reveal", key;
+        /// The scroller in or around an element. With no element: an open dialog's, the page's, or the largest.
+        fn find_scroller(key: Option<Key>, horizontal: bool) -> Scroller
+            = "scroller", json!({"key": key, "across": horizontal});
+        fn scroll_position(scroller: Key) -> Scroll = "position", scroller;
+        /// Those of `keys` that `container` holds.
+        fn contained(container: Key, keys: &[Key]) -> Vec<Key> = "inside", json!({"key": container, "keys": keys});
+
+        // Fields.
+
+        /// The field that an element is, or wraps.
+        fn field(key: Key) -> Field = "field", key;
+        /// What is drawn for a field whose own box cannot be hit.
+        fn visible_part(field: Key) -> Option<Key> = "face", field;
+        fn focused_element() -> Option<Focused> = "focused", ();
+        /// Compares a field's content with `expected`. The content itself comes back only if it `may_show`.
+        fn read_back(field: Key, expected: &str, may_show: bool) -> Option<ReadBack>
+            = "readBack", json!({"key": field, "expected": expected, "cleared": may_show});
+        /// What a date, time, range or colour field would make of a value, or `None` if it is out of range.
+        fn sanitize_value(field: Key, value: &str) -> Option<String>
+            = "normalise", json!({"key": field, "value": value});
+        fn is_mac() -> bool = "isMac", ();
+
+        // Lists of options.
+
+        fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});
+        fn option_details(option: Key) -> OptionDetails = "optionTraits", option;
+        /// Whether an ARIA list's popup is open.
+        fn is_list_open(list: Key) -> bool = "isOpen", list;
+        /// Whether Escape would close a list's popup and no dialog around it.
+        fn escape_closes_list_only(list: Key) -> bool = "ownsEscape", list;
+        /// Whether an ARIA list shows an option as chosen, or `None` if the list is gone.
+        fn shows_choice(list: Key, option: Key, label: &str, first_line: &str) -> Option<bool>
+            = "showsChoice", json!({"key": list, "option": option, "label": label, "headline": first_line});
+        /// Whether an ARIA list shows exactly `label` as one of its choices, apart from what is typed in it.
+        fn shows_token(list: Key, label: &str) -> bool = "showsToken", json!({"key": list, "label": label});
+
+        // Picking, and typing by hand.
+
+        /// Remembers password fields as they are typed in, since a "show" button may turn them into plain ones.
+        fn watch_password_fields() -> IgnoredAny = "attend", ();
+        fn begin_pick(ticket: Ticket, prompt: &str, max: usize) -> IgnoredAny
+            = "beginPick", json!({"ticket": ticket, "prompt": prompt, "most": max});
+        /// Waits for the element that is picked after the first `known`, or for the end of the pick.
+        fn next_pick(ticket: Ticket, known: usize) -> Option<Key>
+            = "nextPick", json!({"ticket": ticket, "known": known});
+        fn show_pick_overlay(shown: bool) -> IgnoredAny = "paintPick", shown;
+        fn end_pick(ticket: Ticket) -> IgnoredAny = "endPick", ticket;
+        /// A picked element without anything private: with all of its text, and with only that in view.
+        fn capture_picked(key: Key) -> [Capture; 2] = "portray", key;
+        /// The elements that a reference may mean: that at its path first, then those that hold `word`.
+        fn reference_candidates(path: &str, word: &str) -> Candidates
+            = "lookalikes", json!({"path": path, "word": word});
+        fn screenshot_area(key: Key, margin: u32) -> ScreenshotArea = "framing", json!({"key": key, "margin": margin});
+        /// What a picture of a part of the viewport would show that it must not.
+        fn private_content_in(area: Rect, wants_text: bool) -> PrivateContent
+            = "exposure", json!({"area": area, "wantsText": wants_text});
+    }
+
+    impl Input {
+        // The pointer.
+
+        /// Scrolls an element into view, and finds a point of its realm's viewport that hits it.
+        fn hit_point(key: Key, options: HitOptions) -> HitTest = "aim", json!({
+            "key": key, "offset": options.offset, "operates": options.must_be_enabled, "typing": options.for_typing,
+        });
+        /// Carries a point from a cross-origin frame's viewport into this one, unless something covers it.
+        fn hit_point_from_frame(frame: Key, point: Point) -> HitTest = "lift", json!({"key": frame, "point": point});
+        /// Scrolls an element into view, and gives the middle of what shows of it, whatever lies over it.
+        fn visible_center(key: Key) -> Point = "centre", key;
+        /// Says whether the scroller moved.
+        fn scroll(scroller: Key, to: Direction) -> bool = "scroll", json!({"key": scroller, "to": to});
+
+        // Guards, which stop input that would reach another element.
+
+        /// Guards a click, unless the element has moved from `area`. With `exact`, any descendant may be hit.
+        fn guard_pointer(key: Key, area: Option<Rect>, exact: bool) -> bool
+            = "guardPointer", json!({"key": key, "area": area, "exact": exact});
+        /// Guards typing, unless the element has lost the focus.
+        fn guard_keys(key: Key) -> bool = "guardKeys", key;
+        fn release_guard() -> Delivery = "unguard", ();
+
+        // Fields.
+
+        /// With `select`, it also selects the field's content.
+        fn focus(key: Key, select: bool) -> Option<Obstacle> = "focus", json!({"key": key, "select": select});
+        fn blur() -> IgnoredAny = "blur", ();
+        /// Sets a value or options without an event. Says whether the arrow keys step this field.
+        fn set_silently(field: Key, value: Option<&str>, options: &[usize]) -> bool
+            = "place", json!({"key": field, "value": value, "options": options});
+        /// Whether the key just pressed moved the value that was set silently.
+        fn has_stepped(field: Key) -> bool = "stepped", field;
+        /// Fires `input` and `change` for the value that was set silently.
+        fn dispatch_change(field: Key) -> IgnoredAny = "announce", field;
+    }
+}

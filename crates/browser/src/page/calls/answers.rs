@@ -1,0 +1,175 @@
+//! What the page scripts are asked, and what they answer.
+//!
+//! Each enum of words has a `@typedef` of the same name in the scripts, and a test holds the two together.
+
+use pagehand_dom_reader::internal::Key;
+use pagehand_dom_reader::{Capture, Rect};
+use serde::{Deserialize, Serialize};
+
+use crate::page::Point;
+
+/// Why an element cannot take input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Obstacle {
+    Disabled,
+    Readonly,
+    Inert,
+    Hidden,
+    /// It has `pointer-events: none`.
+    NoPointerEvents,
+    /// It did not take the focus, or lost it again.
+    Unfocusable,
+    /// No scrolling brings it into view.
+    Unreachable,
+}
+
+/// What a point on an element is wanted for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct HitOptions {
+    /// From the element's corner, where the caller has chosen the point.
+    pub(crate) offset: Option<Point>,
+    pub(crate) must_be_enabled: bool,
+    /// Whether the field's own decoration, such as its placeholder, may lie over the point.
+    pub(crate) for_typing: bool,
+}
+
+impl HitOptions {
+    pub(crate) const CLICK: Self = Self { offset: None, must_be_enabled: true, for_typing: false };
+    pub(crate) const TYPE: Self = Self { for_typing: true, ..Self::CLICK };
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum HitTest {
+    /// `area` is the element's box, by which a later look tells whether it has moved.
+    Hit {
+        point: Point,
+        area: Option<Rect>,
+    },
+    Covered {
+        cover: Key,
+    },
+    Blocked {
+        obstacle: Obstacle,
+    },
+}
+
+/// What a guard saw of the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Delivery {
+    Delivered,
+    /// It would have reached another element, and the page was kept from it.
+    Stopped,
+    Unseen,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Field {
+    pub(crate) key: Key,
+    pub(crate) kind: FieldKind,
+    pub(crate) readonly: bool,
+    pub(crate) multiple: bool,
+    pub(crate) checked: bool,
+    /// The origin of its own frame.
+    pub(crate) origin: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum FieldKind {
+    /// An `input` that takes text.
+    Input,
+    Textarea,
+    /// An editing host.
+    Editor,
+    /// A date, a time or a range, which the arrow keys step.
+    Stepped,
+    Color,
+    /// A checkbox, a switch or a radio button.
+    Toggle,
+    Select,
+    File,
+    Other,
+}
+
+/// The element that keys go to.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Focused {
+    pub(crate) key: Key,
+    /// Whether it is a cross-origin frame or the host of a closed root, which hides where keys really go.
+    pub(crate) opaque: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct ReadBack {
+    pub(crate) same: bool,
+    /// Whether it is an editor that draws only the end of its text, and that end is right.
+    pub(crate) partly: bool,
+    pub(crate) content: Option<String>,
+}
+
+/// When an ARIA list's options are asked for. A list that names no popup has those that its opening showed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum ListStage {
+    /// Before it is opened. Options that show elsewhere now are another list's.
+    Closed,
+    /// After we have opened it.
+    Opened,
+    /// It was open already, so any option that shows may be its own.
+    FoundOpen,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct ListOption {
+    /// None in a native list.
+    pub(crate) key: Option<Key>,
+    pub(crate) label: String,
+    pub(crate) value: String,
+    pub(crate) disabled: bool,
+    pub(crate) selected: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct OptionDetails {
+    /// Whether its list takes several options.
+    pub(crate) multiple: bool,
+    /// Its first line, which is often all that is shown of a choice.
+    pub(crate) headline: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Scroller {
+    pub(crate) key: Key,
+    /// Whether it is the target or inside it, and not around it.
+    pub(crate) within: bool,
+    pub(crate) is_page: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Candidates {
+    pub(crate) captures: Vec<Capture>,
+    /// Whether there are no others.
+    pub(crate) is_complete: bool,
+}
+
+/// The part of the viewport that a picture of an element shows.
+#[derive(Debug, Deserialize, PartialEq)]
+pub(crate) struct ScreenshotArea {
+    pub(crate) area: Rect,
+    pub(crate) viewport: Rect,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct PrivateContent {
+    /// Why the area must not be shown, if an input or a sensitive region lies in it.
+    pub(crate) reason: Option<String>,
+    /// The text in the area, to be searched for secrets.
+    pub(crate) text: String,
+    /// The cross-origin frames in the area, each with the area in its own viewport.
+    pub(crate) frames: Vec<(Key, Rect)>,
+}

@@ -1,0 +1,43 @@
+//! The JavaScript that is put into pages.
+
+use std::sync::LazyLock;
+
+use pagehand_dom_reader::internal::collector_script;
+
+/// The name of the isolated world in which our scripts run.
+pub(in crate::page) const WORLD: &str = "pagehand";
+
+/// The name of the event by which our world asks the page's for its timers. No page can guess it.
+pub(super) static TIMER_CHANNEL: LazyLock<String> =
+    LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
+
+/// The collector and the scripts that act, as one function that a [`Realm`](crate::page::Realm) calls once.
+pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
+    collector_script(&[
+        include_str!("../../../script/activity.js"),
+        include_str!("../../../script/hit-test.js"),
+        include_str!("../../../script/guard.js"),
+        include_str!("../../../script/fields.js"),
+        include_str!("../../../script/options.js"),
+        include_str!("../../../script/scroll.js"),
+        include_str!("../../../script/early-listeners.js"),
+        include_str!("../../../script/passwords.js"),
+        include_str!("../../../script/picked.js"),
+        include_str!("../../../script/picker.js"),
+    ])
+});
+
+/// Runs in our world before any script of the page.
+pub(in crate::page) fn early_listeners() -> String {
+    invocation(include_str!("../../../script/early-listeners.js"), "")
+}
+
+/// Runs in the page's own world before any script of the page.
+pub(in crate::page) fn timers() -> String {
+    invocation(include_str!("../../../script/timers.js"), &format!("{:?}", *TIMER_CHANNEL))
+}
+
+/// Turns a module that exports one function into a call of that function.
+fn invocation(module: &str, arguments: &str) -> String {
+    format!("{})({arguments})", module.replacen("export function", "(function", 1))
+}

@@ -1,0 +1,219 @@
+//! The agent's input: the mouse, the keyboard, navigation, dialogs and files.
+//!
+//! A press and its release are queued together, or the release is left to a guard, so that a cancelled
+//! call leaves nothing held down.
+
+mod keyboard;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use chromiumoxide_cdp::cdp::browser_protocol::dom::{BackendNodeId, SetFileInputFilesParams};
+use chromiumoxide_cdp::cdp::browser_protocol::input::{
+    CancelDraggingParams, DispatchDragEventParams, DispatchDragEventType, DispatchMouseEventParams,
+    DispatchMouseEventType, DragData, MouseButton, SetInterceptDragsParams,
+};
+use chromiumoxide_cdp::cdp::browser_protocol::page::{
+    HandleJavaScriptDialogParams, NavigateParams, NavigateToHistoryEntryParams, ReloadParams,
+};
+use futures_util::future::try_join_all;
+use pagehand_dom_reader::internal::Key;
+use pagehand_procedures::{Button, Modifier};
+use pagehand_snapshot::internal::Signal;
+use serde::Deserialize;
+
+use super::{FileChooser, Point, Realm, Tab};
+use crate::fault::Result;
+
+/// Proof that the policy has allowed an action. Only the policy's own permit implements it.
+pub(crate) trait InputPermit {}
+
+/// The only way to send the agent's input to a tab.
+#[derive(Clone)]
+pub(crate) struct Input {
+    tab: Arc<Tab>,
+}
+
+/// The answer to `Page.navigate`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Navigated {
+    pub(crate) error_text: Option<String>,
+    pub(crate) is_download: bool,
+}
+
+/// The left button, held down. Dropping it lets go.
+pub(crate) struct HeldButton {
+    input: Input,
+    at: Point,
+    /// What the page put into an HTML5 drag, once that has begun.
+    data: Option<DragData>,
+    is_held: bool,
+}
+
+impl Input {
+    pub(crate) fn new(tab: Arc<Tab>, _: &impl InputPermit) -> Self {
+        Self { tab }
+    }
+
+    pub(crate) fn tab(&self) -> &Arc<Tab> {
+        &self.tab
+    }
+
+    /// Gives the work that the next input starts the whole of the settling time.
+    pub(crate) fn restart_settling(&self) {
+        self.tab.state().update_quietly(|state| state.settle.restart(Instant::now()));
+    }
+
+    pub(crate) async fn move_mouse(&self, to: Point) -> Result<()> {
+        self.tab.call(mouse(DispatchMouseEventType::MouseMoved, to)).await.map(drop)
+    }
+
+    pub(crate) async fn click(
+        &self,
+        at: Point,
+        button: Button,
+        count: u8,
+        modifiers: &[Modifier],
+    ) -> Result<()> {
+        let (button, mask) = match button {
+            Button::Right => (MouseButton::Right, 2),
+            Button::Middle => (MouseButton::Middle, 4),
+            _ => (MouseButton::Left, 1),
+        };
+        self.restart_settling();
+        let bits = self.press_modifiers(modifiers);
+        let mut events = Vec::new();
+        for number in 1..=count {
+            for (kind, buttons) in
+                [(DispatchMouseEventType::MousePressed, mask), (DispatchMouseEventType::MouseReleased, 0)]
+            {
+                events.push(self.tab.cdp().call(DispatchMouseEventParams {
+                    button: Some(button.clone()),
+                    buttons: Some(buttons),
+                    click_count: Some(number.into()),
+                    modifiers: Some(bits),
+                    ..mouse(kind, at)
+                }));
+            }
+        }
+        self.release_modifiers(modifiers);
+        self.tab.state().unless_interrupted(try_join_all(events)).await.map(drop)
+    }
+
+    pub(crate) async fn wheel(&self, at: Point, dx: f64, dy: f64) -> Result<()> {
+        let event = mouse(DispatchMouseEventType::MouseWheel, at);
+        self.tab
+            .call(DispatchMouseEventParams { delta_x: Some(dx), delta_y: Some(dy), ..event })
+            .await
+            .map(drop)
+    }
+
+    pub(crate) async fn hold_button(&self, at: Point) -> Result<HeldButton> {
+        self.tab.state().update_quietly(|state| state.drag = None);
+        self.tab.cdp().send(SetInterceptDragsParams::new(true));
+        let held = HeldButton { input: self.clone(), at, data: None, is_held: true };
+        self.tab.call(held.event(DispatchMouseEventType::MousePressed)).await?;
+        Ok(held)
+    }
+
+    pub(crate) async fn navigate(&self, url: &str) -> Result<Navigated> {
+        self.tab.state().signal(Signal::Expected);
+        self.tab.state().unless_interrupted(self.tab.cdp().call_as(NavigateParams::new(url))).await
+    }
+
+    pub(crate) async fn go_to_history_entry(&self, id: i64) -> Result<()> {
+        self.tab.state().signal(Signal::Expected);
+        self.tab.call(NavigateToHistoryEntryParams::new(id)).await.map(drop)
+    }
+
+    pub(crate) async fn reload(&self) -> Result<()> {
+        self.tab.state().signal(Signal::Expected);
+        self.tab.call(ReloadParams::default()).await.map(drop)
+    }
+
+    pub(crate) async fn answer_dialog(&self, accept: bool, prompt_text: String) -> Result<()> {
+        self.restart_settling();
+        self.tab.state().update(|state| {
+            if state.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") {
+                let signal = if accept { Signal::Expected } else { Signal::NavigationEnded };
+                state.settle.handle(signal, Instant::now());
+            }
+        });
+        self.tab.call(HandleJavaScriptDialogParams { accept, prompt_text: Some(prompt_text) }).await.map(drop)
+    }
+
+    pub(crate) async fn set_input_files(
+        &self,
+        realm: &Realm,
+        file_input: Key,
+        files: Vec<String>,
+    ) -> Result<()> {
+        let object_id = Some(realm.handle(file_input).await?);
+        self.restart_settling();
+        let set =
+            realm.cdp.call(SetFileInputFilesParams { object_id, ..SetFileInputFilesParams::new(files) });
+        self.tab.state().unless_interrupted(set).await.map(drop)
+    }
+
+    pub(crate) async fn answer_file_chooser(&self, chooser: &FileChooser, files: Vec<String>) -> Result<()> {
+        let backend_node_id = Some(BackendNodeId::new(chooser.backend_node_id));
+        self.restart_settling();
+        let params = SetFileInputFilesParams { backend_node_id, ..SetFileInputFilesParams::new(files) };
+        let set = self.tab.cdp().sibling(&chooser.session).call(params);
+        self.tab.state().unless_interrupted(set).await.map(drop)
+    }
+}
+
+impl HeldButton {
+    pub(crate) async fn move_to(&mut self, to: Point) -> Result<()> {
+        self.at = to;
+        if self.data.is_none() {
+            let intercepted = self.input.tab.state().update_quietly(|state| state.drag.take());
+            self.data = intercepted.and_then(|data| serde_json::from_value(data).ok());
+            self.drag(DispatchDragEventType::DragEnter).await?;
+        }
+        match self.data {
+            Some(_) => self.drag(DispatchDragEventType::DragOver).await,
+            None => self.input.tab.call(self.event(DispatchMouseEventType::MouseMoved)).await.map(drop),
+        }
+    }
+
+    pub(crate) async fn release(mut self) -> Result<()> {
+        self.input.restart_settling();
+        self.drag(DispatchDragEventType::Drop).await?;
+        self.is_held = false;
+        self.input.tab.call(self.event(DispatchMouseEventType::MouseReleased)).await.map(drop)
+    }
+
+    async fn drag(&self, kind: DispatchDragEventType) -> Result<()> {
+        let Some(data) = self.data.clone() else { return Ok(()) };
+        self.input.tab.call(DispatchDragEventParams::new(kind, self.at.x, self.at.y, data)).await.map(drop)
+    }
+
+    fn event(&self, kind: DispatchMouseEventType) -> DispatchMouseEventParams {
+        let buttons = Some((kind != DispatchMouseEventType::MouseReleased).into());
+        let click_count = (kind != DispatchMouseEventType::MouseMoved).then_some(1);
+        DispatchMouseEventParams {
+            button: Some(MouseButton::Left),
+            buttons,
+            click_count,
+            ..mouse(kind, self.at)
+        }
+    }
+}
+
+impl Drop for HeldButton {
+    fn drop(&mut self) {
+        let cdp = self.input.tab.cdp();
+        if self.is_held {
+            cdp.send(CancelDraggingParams {});
+            cdp.send(self.event(DispatchMouseEventType::MouseReleased));
+        }
+        cdp.send(SetInterceptDragsParams::new(false));
+    }
+}
+
+fn mouse(kind: DispatchMouseEventType, at: Point) -> DispatchMouseEventParams {
+    DispatchMouseEventParams::new(kind, at.x, at.y)
+}

@@ -1,0 +1,98 @@
+//! Key presses and inserted text.
+
+use chromiumoxide_cdp::cdp::browser_protocol::input::{
+    DispatchKeyEventParams, DispatchKeyEventType, InsertTextParams,
+};
+use futures_util::future::try_join_all;
+use pagehand_procedures::Modifier;
+use pagehand_procedures::internal::{Chord, KeyStroke};
+
+use super::Input;
+use crate::fault::Result;
+
+impl Input {
+    pub(crate) async fn press(&self, chord: &Chord) -> Result<()> {
+        self.press_key(chord.modifiers(), chord.key()).await
+    }
+
+    /// Presses the key that types a character.
+    pub(crate) async fn type_char(&self, character: char) -> Result<()> {
+        self.press_key(&[], &KeyStroke::of_char(character)).await
+    }
+
+    /// Inserts text at once, as an input method does. No key event comes with it.
+    pub(crate) async fn insert_text(&self, text: &str) -> Result<()> {
+        self.tab.call(InsertTextParams::new(text)).await.map(drop)
+    }
+
+    /// Presses the `Process` key, by which an input method tells widgets that listen for keys that it has typed.
+    pub(crate) async fn press_ime_key(&self) -> Result<()> {
+        let process = |kind| DispatchKeyEventParams {
+            key: Some("Process".to_owned()),
+            windows_virtual_key_code: Some(229),
+            ..DispatchKeyEventParams::new(kind)
+        };
+        self.tab.cdp().send(process(DispatchKeyEventType::RawKeyDown));
+        self.tab.call(process(DispatchKeyEventType::KeyUp)).await.map(drop)
+    }
+
+    async fn press_key(&self, modifiers: &[Modifier], stroke: &KeyStroke) -> Result<()> {
+        self.restart_settling();
+        let shift = if stroke.needs_shift() { Modifier::Shift.bit() } else { 0 };
+        let bits = self.press_modifiers(modifiers) | shift;
+        let text = stroke.text().map(str::to_owned);
+        let kind =
+            if text.is_some() { DispatchKeyEventType::KeyDown } else { DispatchKeyEventType::RawKeyDown };
+        let down = self.tab.cdp().call(DispatchKeyEventParams {
+            unmodified_text: text.clone(),
+            text,
+            commands: editing_command(modifiers, stroke.key()).map(|command| vec![command.to_owned()]),
+            ..key(kind, stroke, bits)
+        });
+        let up = self.tab.cdp().call(key(DispatchKeyEventType::KeyUp, stroke, bits));
+        self.release_modifiers(modifiers);
+        self.tab.state().unless_interrupted(try_join_all([down, up])).await.map(drop)
+    }
+
+    /// Returns the mask of the modifiers that are then held.
+    pub(super) fn press_modifiers(&self, modifiers: &[Modifier]) -> i64 {
+        let mut bits = 0;
+        for modifier in modifiers {
+            bits |= modifier.bit();
+            self.tab.cdp().send(key(DispatchKeyEventType::RawKeyDown, &modifier.stroke(), bits));
+        }
+        bits
+    }
+
+    pub(super) fn release_modifiers(&self, modifiers: &[Modifier]) {
+        for (index, modifier) in modifiers.iter().enumerate().rev() {
+            let still_held = modifiers[..index].iter().fold(0, |bits, modifier| bits | modifier.bit());
+            self.tab.cdp().send(key(DispatchKeyEventType::KeyUp, &modifier.stroke(), still_held));
+        }
+    }
+}
+
+/// The editing command that a shortcut stands for. On macOS these shortcuts belong to the menu bar, which
+/// synthetic keys never reach.
+fn editing_command(modifiers: &[Modifier], key: &str) -> Option<&'static str> {
+    match key {
+        "a" if matches!(modifiers, [Modifier::Control | Modifier::Meta]) => Some("selectAll"),
+        _ if !modifiers.contains(&Modifier::Meta) => None,
+        "c" => Some("copy"),
+        "x" => Some("cut"),
+        "v" => Some("paste"),
+        "z" => Some("undo"),
+        _ => None,
+    }
+}
+
+fn key(kind: DispatchKeyEventType, stroke: &KeyStroke, modifiers: i64) -> DispatchKeyEventParams {
+    DispatchKeyEventParams {
+        key: Some(stroke.key().to_owned()),
+        code: Some(stroke.code().to_owned()),
+        windows_virtual_key_code: Some(stroke.key_code().into()),
+        location: Some(stroke.location().into()),
+        modifiers: Some(modifiers),
+        ..DispatchKeyEventParams::new(kind)
+    }
+}

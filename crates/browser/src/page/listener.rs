@@ -1,0 +1,61 @@
+//! Feeds a tab's CDP events to its state, and carries out the effects.
+
+use std::time::Instant;
+
+use chromiumoxide_cdp::cdp::browser_protocol::fetch::{ContinueRequestParams, FailRequestParams};
+use chromiumoxide_cdp::cdp::browser_protocol::network::ErrorReason;
+use chromiumoxide_cdp::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
+use serde_json::value::RawValue;
+
+use super::state::{Effect, Environment, PageEvent};
+use super::{Tab, TabStatus};
+use crate::cdp::{CdpSession, Listener, decode};
+use crate::config::Reach;
+use crate::fault::Fault;
+
+impl Listener for Tab {
+    fn event(&self, cdp: &CdpSession, method: &str, params: &RawValue) {
+        if method == "Page.screencastFrame" {
+            if let Some(frame) = decode(params) {
+                self.screencast().frame_arrived(frame);
+            }
+            return;
+        }
+        let Some(event) = PageEvent::decode(method, params) else { return };
+        let setup = self.setup();
+        let context = &setup.config.context;
+        let env = Environment {
+            now: Instant::now(),
+            session: cdp.id(),
+            is_main_session: cdp.id() == self.cdp().id(),
+            is_private: setup.observer.is_private(),
+            reads_remote_frames: context.reach == Reach::All,
+            secrets: &context.secrets,
+            allows: &|url| context.policy.lets_through(url) && !setup.blocklist.blocks(url),
+        };
+        for effect in self.state().update_quietly(|state| state.apply(event, &env)) {
+            carry_out(self, cdp, effect);
+        }
+        // Only now, so that whoever wakes finds all that the observer was told.
+        self.state().wake();
+    }
+
+    fn disconnected(&self) {
+        self.end(TabStatus::Disconnected);
+    }
+}
+
+fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect) {
+    match effect {
+        Effect::Observe(observation) => tab.setup().observer.observe(observation),
+        Effect::HandleDialog { accept } => tab.cdp().send(HandleJavaScriptDialogParams::new(accept)),
+        Effect::ContinueRequest(id) => cdp.send(ContinueRequestParams::new(id)),
+        Effect::AbortRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::Aborted)),
+        Effect::BlockRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::BlockedByClient)),
+        Effect::SetUpFrame(session) => tab.set_up_session(&cdp.sibling(&session)),
+        Effect::ReleaseWorker(session) => cdp.resume_and_detach(session),
+        Effect::DetachFrame(session) => cdp.sibling(&session).detach(&Fault::Navigated),
+        Effect::DocumentReplaced => tab.screencast().retry(),
+        Effect::Crashed => tab.end(TabStatus::Crashed),
+    }
+}

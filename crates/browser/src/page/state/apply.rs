@@ -1,0 +1,301 @@
+//! How each event changes a tab's state.
+
+use pagehand_sanitize::clean_url;
+use pagehand_sanitize::internal::{bare_url, may_load, scrub_line};
+use pagehand_snapshot::internal::Signal;
+
+use super::event::{
+    DialogOpening, FrameDetached, FrameNavigated, LoadingEnded, Navigation, RemoteObject, RequestEvent,
+    ResponseReceived,
+};
+use super::{Dialog, Effect, Environment, FileChooser, Load, Observation, PageEvent, State};
+
+const MAX_PRIVATE_REQUESTS: usize = 1000;
+const MAX_DIALOG_MESSAGE: usize = 300;
+const MAX_LOGGED_URL: usize = 4096;
+const ABORTED: &str = "net::ERR_ABORTED";
+
+/// One event being applied.
+struct Transition<'a> {
+    state: &'a mut State,
+    env: &'a Environment<'a>,
+    effects: Vec<Effect>,
+}
+
+impl State {
+    pub(crate) fn apply(&mut self, event: PageEvent, env: &Environment<'_>) -> Vec<Effect> {
+        let mut transition = Transition { state: self, env, effects: Vec::new() };
+        transition.apply(event);
+        transition.effects
+    }
+}
+
+impl Transition<'_> {
+    fn apply(&mut self, event: PageEvent) {
+        match event {
+            PageEvent::AttachedToTarget { session_id, target_info } if target_info.r#type == "iframe" => {
+                self.new_document(target_info.target_id.clone());
+                self.state.remote_frames.insert(target_info.target_id, session_id.clone());
+                self.effects.push(Effect::SetUpFrame(session_id));
+            }
+            PageEvent::AttachedToTarget { session_id, .. } => {
+                self.effects.push(Effect::ReleaseWorker(session_id));
+            }
+            PageEvent::DetachedFromTarget { session_id } => self.remote_frame_left(session_id),
+            PageEvent::TargetCrashed {} if self.env.is_main_session => self.effects.push(Effect::Crashed),
+            PageEvent::TargetCrashed {} => {
+                self.effects.push(Effect::DetachFrame(self.env.session.to_owned()))
+            }
+            PageEvent::DomContentEventFired {} if self.env.is_main_session => self.parsed(),
+            PageEvent::DomContentEventFired {} => {}
+            PageEvent::WindowOpen {} => self.signal(Signal::Expected),
+            PageEvent::DialogOpening(dialog) => self.dialog_opening(dialog),
+            PageEvent::DialogClosed {} => {
+                self.state.dialog = None;
+                self.observe(Observation::StatusChanged);
+            }
+            PageEvent::FrameRequestedNavigation(navigation) => self.navigation_requested(navigation),
+            PageEvent::FrameNavigated(navigated) => self.committed(navigated),
+            PageEvent::NavigatedWithinDocument(navigation) => self.navigated_within(navigation),
+            PageEvent::FrameAttached { frame_id } => self.new_document(frame_id),
+            PageEvent::FrameStoppedLoading { frame_id } => self.stopped_loading(&frame_id),
+            PageEvent::FrameDetached(detached) => self.frame_detached(detached),
+            PageEvent::FileChooserOpened(chooser) => {
+                self.state.file_chooser = Some(FileChooser {
+                    session: self.env.session.to_owned(),
+                    backend_node_id: chooser.backend_node_id,
+                    multiple: chooser.mode == "selectMultiple",
+                });
+            }
+            PageEvent::DragIntercepted { data } => self.state.drag = Some(data),
+            PageEvent::RequestWillBeSent(request) => self.request_started(request),
+            PageEvent::ResponseReceived(response) => self.responded(response),
+            PageEvent::DataReceived { request_id } => self.signal(Signal::RequestProgressed(&request_id)),
+            PageEvent::LoadingEnded(ended) => self.request_ended(ended),
+            // `Fetch` cannot pause a WebSocket. The fence's proxy stops it, and this only reports it.
+            PageEvent::WebSocketCreated { url } if !(self.env.allows)(&url) => {
+                self.observe(Observation::Blocked(url));
+            }
+            PageEvent::WebSocketCreated { .. } => {}
+            PageEvent::RequestPaused(request) => self.request_paused(request),
+            PageEvent::ConsoleApiCalled(call) if matches!(call.r#type.as_str(), "error" | "assert") => {
+                let words: Vec<_> = call.args.into_iter().map(RemoteObject::into_text).collect();
+                self.log(&format!("console.error {}", words.join(" ")));
+            }
+            PageEvent::ConsoleApiCalled(_) => {}
+            PageEvent::ExceptionThrown { exception_details: thrown } => {
+                self.log(&format!("{} {}", thrown.text, thrown.exception.into_text()));
+            }
+        }
+    }
+
+    fn remote_frame_left(&mut self, session: String) {
+        let left: Vec<_> = self.state.remote_frames.extract_if(|_, known| *known == session).collect();
+        for (frame, _) in left {
+            self.signal(Signal::RequestEnded(&frame));
+            self.new_document(frame);
+        }
+        self.effects.push(Effect::DetachFrame(session));
+    }
+
+    fn dialog_opening(
+        &mut self,
+        DialogOpening { r#type: kind, message, default_prompt, url }: DialogOpening,
+    ) {
+        let is_private = self.env.is_private;
+        let is_question = matches!(kind.as_str(), "confirm" | "prompt" | "beforeunload");
+        if is_private || (is_question && !self.state.in_background) {
+            let message = scrub_line(&message, MAX_DIALOG_MESSAGE, self.env.secrets);
+            self.state.dialog = Some(Dialog { kind, message, default: default_prompt, url, is_private });
+            return self.observe(Observation::StatusChanged);
+        }
+        self.observe(if is_question {
+            Observation::DialogDeclined
+        } else {
+            Observation::AlertDismissed(message)
+        });
+        self.effects.push(Effect::HandleDialog { accept: !is_question });
+    }
+
+    fn navigation_requested(&mut self, Navigation { frame_id, disposition, url }: Navigation) {
+        let is_new_tab = matches!(disposition.as_str(), "newTab" | "newWindow");
+        if !may_load(&url) && !["about:", "blob:", "javascript:"].iter().any(|scheme| url.starts_with(scheme))
+        {
+            let scheme = url.split_inclusive(':').next().unwrap_or_default();
+            self.observe(Observation::SchemeNotFollowed(scheme.to_owned()));
+        } else if self.is_main(&frame_id) || is_new_tab {
+            self.state.new_tab_requested = is_new_tab.then_some(self.env.now);
+            self.signal(Signal::Expected);
+        }
+    }
+
+    fn committed(&mut self, FrameNavigated { r#type: kind, frame }: FrameNavigated) {
+        if !self.is_main(&frame.id) {
+            return self.new_document(frame.id);
+        }
+        let is_error_page = frame.unreachable_url.is_some();
+        self.state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
+        self.state.documents.clear();
+        self.new_document(frame.id);
+        let load = &mut self.state.load;
+        (load.request, load.is_parsing, load.is_error_page) = (None, true, is_error_page);
+        self.signal(Signal::Committed);
+        if kind == "BackForwardCacheRestore" {
+            self.parsed();
+        }
+        self.effects.push(Effect::DocumentReplaced);
+        self.observe(Observation::Navigated(self.state.url.clone()));
+    }
+
+    fn navigated_within(&mut self, Navigation { frame_id, url, .. }: Navigation) {
+        if self.is_main(&frame_id) {
+            self.state.url.clone_from(&url);
+            self.signal(Signal::ExpectationMet);
+            self.observe(Observation::Navigated(url));
+        }
+    }
+
+    fn stopped_loading(&mut self, frame: &str) {
+        if !self.is_main(frame) {
+            self.signal(Signal::RequestEnded(frame));
+        } else if self.state.load.is_parsing {
+            self.parsed();
+        }
+    }
+
+    fn frame_detached(&mut self, FrameDetached { frame_id, reason }: FrameDetached) {
+        // A frame that is swapped lives on in another process, and is waited for only if it will be read.
+        let is_swapped = reason == "swap";
+        if !is_swapped {
+            self.state.documents.remove(&frame_id);
+        }
+        if !(is_swapped && self.env.reads_remote_frames) {
+            self.signal(Signal::RequestEnded(&frame_id));
+        }
+    }
+
+    fn request_started(&mut self, event: RequestEvent) {
+        let RequestEvent { r#type: kind, frame_id, request_id, loader_id, request } = event;
+        let is_read = self.env.is_main_session || self.env.reads_remote_frames;
+        match kind.as_str() {
+            "Document" if self.is_main(&frame_id) => {
+                let is_parsing = self.state.load.is_parsing;
+                self.state.load = Load { request: Some(request_id.clone()), is_parsing, ..Load::default() };
+                self.signal(Signal::NavigationStarted);
+            }
+            // A frame's request may end in another process, so the frame itself is what we wait for.
+            "Document" if is_read => self.signal(Signal::RequestStarted { id: &frame_id, what: &frame_id }),
+            // A worker's script has no loader, and its request may end in the worker's session.
+            "XHR" | "Fetch" | "Script" | "Stylesheet" if is_read && !loader_id.is_empty() => {
+                let what = if self.env.is_private {
+                    format!("{} {}", request.method, bare_url(&request.url))
+                } else {
+                    format!("{} {} {}", request.method, request.url, request.post_data)
+                };
+                self.signal(Signal::RequestStarted { id: &request_id, what: &what });
+            }
+            _ => {}
+        }
+        let private_requests = &mut self.state.private_requests;
+        if self.env.is_private {
+            private_requests.push_back(request_id);
+            private_requests.drain(..private_requests.len().saturating_sub(MAX_PRIVATE_REQUESTS));
+        } else if request.url.len() < MAX_LOGGED_URL && !private_requests.contains(&request_id) {
+            self.state.log.request_started(&request_id, request.url);
+        }
+    }
+
+    fn responded(
+        &mut self,
+        ResponseReceived { r#type: kind, frame_id, request_id, response }: ResponseReceived,
+    ) {
+        if response.status >= 400 && !self.state.private_requests.contains(&request_id) {
+            self.log_failure(&format!("HTTP {}", response.status), &response.url);
+        }
+        let is_main = self.is_main(&frame_id);
+        // When a frame's HTML is aborted, that is more often because the frame has been removed.
+        let may_be_file = is_main || response.mime_type != "text/html";
+        if kind == "Document" && may_be_file && !matches!(response.status, 204 | 205) {
+            self.state.possible_download = Some(request_id.clone());
+        }
+        match kind.as_str() {
+            "Document" if is_main => self.state.load.status = Some(response.status),
+            "Document" => self.signal(Signal::RequestProgressed(&frame_id)),
+            _ if response.mime_type == "text/event-stream" => self.signal(Signal::RequestEnded(&request_id)),
+            _ => self.signal(Signal::RequestProgressed(&request_id)),
+        }
+    }
+
+    fn request_ended(&mut self, LoadingEnded { request_id, error_text, canceled }: LoadingEnded) {
+        let has_failed = !error_text.is_empty();
+        if has_failed && self.state.load.request.as_ref() == Some(&request_id) {
+            self.state.load.failure = Some(error_text.clone());
+            // Any other failure commits an error page.
+            if canceled || error_text == ABORTED {
+                self.state.load.request = None;
+                self.signal(Signal::NavigationEnded);
+            }
+        }
+        if self.state.possible_download.take_if(|id| *id == request_id).is_some() && error_text == ABORTED {
+            self.signal(Signal::DownloadExpected);
+        }
+        self.signal(Signal::RequestEnded(&request_id));
+        self.state.private_requests.retain(|id| *id != request_id);
+        if let Some(url) = self.state.log.request_ended(&request_id)
+            && has_failed
+            && !canceled
+        {
+            self.log_failure(&error_text, &url);
+        }
+    }
+
+    fn request_paused(
+        &mut self,
+        RequestEvent { r#type: kind, frame_id, request_id, request, .. }: RequestEvent,
+    ) {
+        if (self.env.allows)(&request.url) {
+            return self.effects.push(Effect::ContinueRequest(request_id));
+        }
+        self.observe(Observation::Blocked(request.url.clone()));
+        if kind == "Document" && self.is_main(&frame_id) {
+            self.state.load.blocked = Some(request.url);
+            self.effects.push(Effect::AbortRequest(request_id));
+        } else {
+            self.effects.push(Effect::BlockRequest(request_id));
+        }
+    }
+
+    fn log_failure(&mut self, reason: &str, url: &str) {
+        if !url.ends_with("/favicon.ico") {
+            self.log(&format!("{reason} {}", clean_url(url, self.env.secrets)));
+        }
+    }
+
+    fn log(&mut self, raw: &str) {
+        if !self.env.is_private {
+            self.state.log.add(raw, self.env.secrets);
+        }
+    }
+
+    fn new_document(&mut self, frame: String) {
+        self.state.last_document += 1;
+        self.state.documents.insert(frame, self.state.last_document);
+    }
+
+    fn parsed(&mut self) {
+        self.state.load.is_parsing = false;
+        self.signal(Signal::Parsed);
+    }
+
+    fn is_main(&self, frame: &str) -> bool {
+        frame == self.state.main_frame
+    }
+
+    fn signal(&mut self, signal: Signal<'_>) {
+        self.state.settle.handle(signal, self.env.now);
+    }
+
+    fn observe(&mut self, observation: Observation) {
+        self.effects.push(Effect::Observe(observation));
+    }
+}

@@ -1,0 +1,217 @@
+//! What a tab's CDP events have said about it, as a pure state machine: [`State::apply`] takes an event
+//! and the time, and returns the [`Effect`]s for the caller to carry out.
+//!
+//! The fuzzer includes this folder, so it uses no other module of this crate.
+
+mod apply;
+mod event;
+mod log;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{HashMap, VecDeque};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use pagehand_sanitize::Secrets;
+use pagehand_snapshot::internal::{Settle, Signal};
+use serde_json::Value;
+
+pub(crate) use self::event::PageEvent;
+use self::log::Log;
+
+/// How long after a click that asked for a new tab that tab may appear.
+const NEW_TAB_WINDOW: Duration = Duration::from_secs(2);
+
+pub(crate) struct State {
+    pub(crate) status: TabStatus,
+    pub(crate) settle: Settle,
+    pub(crate) url: String,
+    pub(crate) load: Load,
+    pub(crate) dialog: Option<Dialog>,
+    /// Whether another tab is the current one, so that nobody can answer a dialog here.
+    pub(crate) in_background: bool,
+    pub(crate) log: Log,
+    /// The file chooser that the page last tried to open.
+    pub(crate) file_chooser: Option<FileChooser>,
+    /// The `DragData` of an HTML5 drag that has been intercepted.
+    pub(crate) drag: Option<Value>,
+    /// The names of running downloads, by their ids.
+    pub(crate) downloads: HashMap<String, String>,
+    /// Whether pop-ups wait to be taken from this tab.
+    pub(crate) has_popups: bool,
+    pub(crate) is_popup: bool,
+    /// The CDP session of each out-of-process frame, by the frame's id.
+    pub(crate) remote_frames: HashMap<String, String>,
+    main_frame: String,
+    /// The last document request, which turns out to be a download if it is aborted.
+    possible_download: Option<String>,
+    /// Running requests that began while the page was private. They may end after that.
+    private_requests: VecDeque<String>,
+    /// When a click last asked for a new tab.
+    new_tab_requested: Option<Instant>,
+    /// For each frame, a number that changes with its document.
+    documents: HashMap<String, u64>,
+    last_document: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TabStatus {
+    Open,
+    Closed,
+    Crashed,
+    Disconnected,
+}
+
+/// A JavaScript dialog that blocks the page.
+#[derive(Clone, Debug)]
+pub(crate) struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub(crate) kind: String,
+    /// With secrets masked.
+    pub(crate) message: String,
+    /// What a prompt offers as its answer.
+    pub(crate) default: String,
+    /// The address of the frame that asks.
+    pub(crate) url: String,
+    /// Whether it opened while the page was private.
+    pub(crate) is_private: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FileChooser {
+    /// The CDP session of the frame that holds the file input.
+    pub(crate) session: String,
+    pub(crate) backend_node_id: i64,
+    pub(crate) multiple: bool,
+}
+
+/// How the last navigation of the main frame went.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Load {
+    /// The request that has yet to commit or fail.
+    request: Option<String>,
+    /// Whether the document has committed, and is still arriving.
+    pub(crate) is_parsing: bool,
+    pub(crate) status: Option<u16>,
+    /// Chromium's name for the reason, such as `net::ERR_NAME_NOT_RESOLVED`.
+    pub(crate) failure: Option<String>,
+    pub(crate) is_error_page: bool,
+    /// The address that the fence kept the main frame from.
+    pub(crate) blocked: Option<String>,
+}
+
+/// All that [`State::apply`] needs to know besides the event.
+pub(crate) struct Environment<'a> {
+    pub(crate) now: Instant,
+    /// The CDP session that sent the event.
+    pub(crate) session: &'a str,
+    /// Whether that is the tab's own session, and not an out-of-process frame's.
+    pub(crate) is_main_session: bool,
+    /// Whether the page is operated by hand, so that nothing about it may be logged.
+    pub(crate) is_private: bool,
+    /// Whether out-of-process frames are read, and so waited for.
+    pub(crate) reads_remote_frames: bool,
+    pub(crate) secrets: &'a Secrets,
+    /// Whether a request may go to an address.
+    pub(crate) allows: &'a dyn Fn(&str) -> bool,
+}
+
+/// What has to be done about an event. Commands go to the session that sent it.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Effect {
+    Observe(Observation),
+    HandleDialog {
+        accept: bool,
+    },
+    ContinueRequest(String),
+    /// Fails a request as aborted. A navigation that is aborted leaves the page as it was.
+    AbortRequest(String),
+    BlockRequest(String),
+    /// Sets up the new session of an out-of-process frame.
+    SetUpFrame(String),
+    /// Lets the paused worker of this new session run, and detaches from it.
+    ReleaseWorker(String),
+    /// Fails the calls that wait on this session of a frame.
+    DetachFrame(String),
+    /// The main frame has a new document.
+    DocumentReplaced,
+    Crashed,
+}
+
+/// What a tab tells its observer. Text from the page is raw, with secrets in it.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Observation {
+    /// The main frame has this new address.
+    Navigated(String),
+    /// A dialog has opened or closed, or the tab has ended.
+    StatusChanged,
+    AlertDismissed(String),
+    /// A dialog was declined, since the tab is not the current one.
+    DialogDeclined,
+    /// The page led to this scheme, with its colon, which is not the web's.
+    SchemeNotFollowed(String),
+    /// A request to this address was stopped.
+    Blocked(String),
+    /// A download with this safe file name was cancelled.
+    DownloadCancelled(String),
+    DownloadSaved(PathBuf),
+    /// A download could not be saved, for this reason.
+    DownloadFailed(String),
+}
+
+impl State {
+    /// A blank tab. The id of its main frame is that of its target.
+    pub(crate) fn new(main_frame: &str, now: Instant) -> Self {
+        Self {
+            status: TabStatus::Open,
+            settle: Settle::new(now),
+            url: "about:blank".to_owned(),
+            load: Load::default(),
+            dialog: None,
+            in_background: false,
+            log: Log::default(),
+            file_chooser: None,
+            drag: None,
+            downloads: HashMap::new(),
+            has_popups: false,
+            is_popup: false,
+            remote_frames: HashMap::new(),
+            main_frame: main_frame.to_owned(),
+            possible_download: None,
+            private_requests: VecDeque::new(),
+            new_tab_requested: None,
+            documents: HashMap::new(),
+            last_document: 0,
+        }
+    }
+
+    /// A number that changes whenever a frame's document is replaced.
+    pub(crate) fn document_of(&self, frame: &str) -> u64 {
+        self.documents.get(frame).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn has_frame(&self, frame: &str) -> bool {
+        frame == self.main_frame || self.documents.contains_key(frame)
+    }
+
+    /// Whether a click has just asked for a new tab, which has yet to appear.
+    pub(crate) fn expects_new_tab(&self, now: Instant) -> bool {
+        self.new_tab_requested.is_some_and(|when| now < when + NEW_TAB_WINDOW)
+    }
+
+    pub(crate) fn popup_opened(&mut self) {
+        (self.has_popups, self.new_tab_requested) = (true, None);
+    }
+
+    /// A download that is being saved holds a reply, as a request does.
+    pub(crate) fn download_began(&mut self, id: &str, name: &str, now: Instant) {
+        self.downloads.insert(id.to_owned(), name.to_owned());
+        self.settle.handle(Signal::RequestStarted { id, what: id }, now);
+    }
+
+    pub(crate) fn download_ended(&mut self, id: &str, now: Instant) {
+        self.downloads.remove(id);
+        self.settle.handle(Signal::RequestEnded(id), now);
+    }
+}

@@ -1,0 +1,343 @@
+//! A tab: setting it up, its pop-ups, and the way to its documents.
+
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Instant;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use chromiumoxide_cdp::cdp::browser_protocol::browser::{
+    Bounds, GetWindowForTargetParams, SetWindowBoundsParams, WindowState,
+};
+use chromiumoxide_cdp::cdp::browser_protocol::emulation::{
+    SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams,
+};
+use chromiumoxide_cdp::cdp::browser_protocol::target::{CloseTargetParams, SetAutoAttachParams};
+use chromiumoxide_cdp::cdp::browser_protocol::{inspector, network, page};
+use chromiumoxide_cdp::cdp::js_protocol::runtime;
+use chromiumoxide_types::Command;
+use pagehand_dom_reader::internal::Key;
+use pagehand_sanitize::ErrorKind;
+use pagehand_sanitize::internal::may_load;
+use pagehand_snapshot::internal::Signal;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::calls::scripts;
+use super::screencast::Screencast;
+use super::shared_state::SharedState;
+use super::{Blocklist, Observation, Observer, Realm, State, TabStatus, auto_attach};
+use crate::cdp::{CdpSession, Listener};
+use crate::config::{Config, VIEWPORT};
+use crate::fault::{Fault, Result};
+use crate::task::lock;
+
+/// The most pop-ups that may wait to be taken from a tab. Further ones are closed.
+const MAX_POPUPS: usize = 8;
+
+/// What a tab is set up with. Its pop-ups inherit it.
+#[derive(Clone)]
+pub(crate) struct TabSetup {
+    pub(crate) config: Arc<Config>,
+    pub(crate) observer: Arc<dyn Observer>,
+    pub(crate) blocklist: Blocklist,
+    /// The id of the browser context that the tab is in.
+    pub(crate) browser_context: Option<String>,
+}
+
+/// A tab of ours. Dropping it closes it.
+pub(crate) struct Tab {
+    cdp: CdpSession,
+    target: String,
+    setup: TabSetup,
+    state: SharedState,
+    realms: Mutex<Vec<Arc<Realm>>>,
+    popups: Mutex<Vec<Arc<Tab>>>,
+    screencast: Screencast,
+    this: Weak<Self>,
+}
+
+impl Tab {
+    /// Takes a target over. One that waits for a debugger goes on once all is in place.
+    pub(crate) fn new(cdp: CdpSession, target: &str, setup: TabSetup) -> Arc<Self> {
+        let tab = Arc::new_cyclic(|this| Self {
+            target: target.to_owned(),
+            state: SharedState::new(State::new(target, Instant::now())),
+            realms: Mutex::default(),
+            popups: Mutex::default(),
+            screencast: Screencast::new(cdp.clone()),
+            this: Weak::clone(this),
+            cdp,
+            setup,
+        });
+        tab.cdp.send(inspector::EnableParams {});
+        // Without focus emulation, a window in the background draws no frames, and takes seconds over each input.
+        tab.cdp.send(SetFocusEmulationEnabledParams::new(true));
+        let browser = &tab.setup.config.browser;
+        if browser.is_exclusive() && !browser.headed {
+            tab.cdp.send(SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+        }
+        tab.cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: Some(scripts::WORLD.to_owned()),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::early_listeners())
+        });
+        tab.setup.blocklist.add_tab(&tab);
+        tab.set_up_session(&tab.cdp);
+        tab.setup.observer.tab_opened(&tab);
+        tab
+    }
+
+    /// Sets up the tab's own CDP session, or that of an out-of-process frame.
+    pub(super) fn set_up_session(&self, cdp: &CdpSession) {
+        cdp.listen(Weak::clone(&self.this) as Weak<dyn Listener>);
+        cdp.send(page::EnableParams::default());
+        cdp.send(runtime::EnableParams {});
+        cdp.send(network::EnableParams {
+            max_total_buffer_size: Some(0),
+            max_resource_buffer_size: Some(0),
+            max_post_data_size: Some(2048),
+            ..Default::default()
+        });
+        cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
+        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::timers()));
+        if self.setup.config.context.policy.fence().is_some() {
+            cdp.send(network::SetBypassServiceWorkerParams::new(true));
+        }
+        if let Some(interception) = self.setup.blocklist.interception(&self.setup.config) {
+            cdp.send(interception);
+        }
+        // Workers are paused too, whatever the filter, and only those that are attached can be resumed.
+        cdp.send(SetAutoAttachParams { filter: None, ..auto_attach("iframe") });
+        cdp.send(runtime::RunIfWaitingForDebuggerParams {});
+    }
+
+    /// Follows a change of [`Observer::is_private`]. A dialog that was left open in private is dismissed
+    /// unread once the page is `automated` again, since it may repeat what was typed.
+    pub(crate) fn privacy_changed(&self, is_automated: bool) {
+        for cdp in self.sessions() {
+            cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
+        }
+        if self
+            .state
+            .update(|state| state.dialog.take_if(|dialog| is_automated && dialog.is_private))
+            .is_some()
+        {
+            self.cdp.send(page::HandleJavaScriptDialogParams::new(false));
+        }
+    }
+
+    pub(crate) fn cdp(&self) -> &CdpSession {
+        &self.cdp
+    }
+
+    /// The CDP sessions of the tab and of its out-of-process frames.
+    pub(super) fn sessions(&self) -> Vec<CdpSession> {
+        let frames = |state: &State| state.remote_frames.values().map(|id| self.cdp.sibling(id)).collect();
+        let mut sessions: Vec<_> = self.state.read(frames);
+        sessions.push(self.cdp.clone());
+        sessions
+    }
+
+    /// The id of its target, which is also that of its main frame.
+    pub(crate) fn target(&self) -> &str {
+        &self.target
+    }
+
+    pub(crate) fn setup(&self) -> &TabSetup {
+        &self.setup
+    }
+
+    pub(crate) fn state(&self) -> &SharedState {
+        &self.state
+    }
+
+    pub(crate) fn screencast(&self) -> &Screencast {
+        &self.screencast
+    }
+
+    pub(crate) fn url(&self) -> String {
+        self.state.read(|state| state.url.clone())
+    }
+
+    pub(crate) fn status(&self) -> TabStatus {
+        self.state.read(|state| state.status)
+    }
+
+    /// Whether the main frame's document is still arriving.
+    pub(crate) fn is_loading(&self) -> bool {
+        self.state.read(|state| state.load.is_parsing)
+    }
+
+    /// A number that changes whenever the page is replaced.
+    pub(crate) fn document(&self) -> u64 {
+        self.state.read(|state| state.document_of(&self.target))
+    }
+
+    /// Fails unless the tab can take a call, and shows a web page.
+    pub(crate) fn check_readable(&self) -> Result<()> {
+        self.state.check()?;
+        Self::check_scheme(&self.url())
+    }
+
+    /// A page may have come by another way than `open`. What a page made itself has `about:` or `blob:`.
+    pub(crate) fn check_scheme(url: &str) -> Result<()> {
+        if may_load(url) || url.starts_with("about:blank") || url.starts_with("blob:") {
+            return Ok(());
+        }
+        let message =
+            "The tab shows something that is not a web page, and it is not read. Call browser_open.";
+        Err(Fault::new(ErrorKind::Denied, message))
+    }
+
+    /// Sends a command now. The wait for its answer ends if a dialog opens or the tab ends.
+    pub(super) fn call<C: Command>(&self, command: C) -> impl Future<Output = Result<C::Response>> {
+        self.state.unless_interrupted(self.cdp.call(command))
+    }
+
+    /// Waits until the tab has taken all that was sent to it.
+    pub(crate) async fn ready(&self) -> Result<()> {
+        let evaluated = self.cdp.call_as::<IgnoredAny, _>(runtime::EvaluateParams::new("0"));
+        self.state.unless_interrupted(evaluated).await.map(drop)
+    }
+
+    pub(crate) fn stop_loading(&self) {
+        self.cdp.send(page::StopLoadingParams {});
+    }
+
+    /// The browser answers this itself, even for a page that is stuck.
+    pub(crate) async fn history(&self) -> Result<page::GetNavigationHistoryReturns> {
+        self.cdp.call(page::GetNavigationHistoryParams {}).await
+    }
+
+    /// A PNG of the viewport or of `clip`, with nothing blanked.
+    pub(crate) async fn screenshot(
+        &self,
+        clip: Option<page::Viewport>,
+        beyond_viewport: bool,
+    ) -> Result<Vec<u8>> {
+        #[derive(Deserialize)]
+        struct Captured {
+            data: String,
+        }
+
+        let capture = self.cdp.call_as(page::CaptureScreenshotParams {
+            clip,
+            capture_beyond_viewport: Some(beyond_viewport),
+            optimize_for_speed: Some(true),
+            ..Default::default()
+        });
+        let Captured { data } = self.state.unless_interrupted(capture).await?;
+        BASE64_STANDARD.decode(data).map_err(|error| Fault::Refused(error.to_string()))
+    }
+
+    pub(crate) fn bring_to_front(&self) {
+        self.cdp.send(page::BringToFrontParams {});
+    }
+
+    /// Brings its window to the front, even from being minimised.
+    pub(crate) fn raise_window(&self) {
+        let cdp = self.cdp.clone();
+        tokio::spawn(async move {
+            if let Ok(window) = cdp.call(GetWindowForTargetParams::default()).await
+                && window.bounds.window_state == Some(WindowState::Minimized)
+            {
+                let normal = Bounds { window_state: Some(WindowState::Normal), ..Bounds::default() };
+                cdp.call(SetWindowBoundsParams::new(window.window_id, normal)).await.ok();
+            }
+            cdp.send(page::BringToFrontParams {});
+        });
+    }
+
+    /// Asks the browser now to close the tab. The future resolves once it has.
+    pub(crate) fn close(&self) -> impl Future<Output = ()> + use<> {
+        let state = self.state.clone();
+        self.cdp.sibling("").send(CloseTargetParams::new(self.target.clone()));
+        async move { state.until(|state| state.status != TabStatus::Open).await }
+    }
+
+    /// Notes that the tab is gone. The first reason stands.
+    pub(crate) fn end(&self, status: TabStatus) {
+        let remote_frames = self.state.update(|state| {
+            if state.status == TabStatus::Open {
+                state.status = status;
+            }
+            std::mem::take(&mut state.remote_frames)
+        });
+        for session in remote_frames.values() {
+            self.cdp.sibling(session).detach(&Fault::TabClosed);
+        }
+        self.setup.observer.observe(Observation::StatusChanged);
+    }
+
+    /// Keeps a pop-up that this tab has opened, until it is [taken](Self::take_popups).
+    pub(crate) fn add_popup(&self, popup: Arc<Self>) {
+        popup.state.update(|state| {
+            state.is_popup = true;
+            state.settle.begin(Instant::now());
+            state.settle.handle(Signal::Expected, Instant::now());
+        });
+        let mut popups = lock(&self.popups);
+        if popups.len() < MAX_POPUPS {
+            popups.push(popup);
+        }
+        self.state.update(State::popup_opened);
+    }
+
+    pub(crate) fn take_popups(&self) -> Vec<Arc<Self>> {
+        let mut popups = lock(&self.popups);
+        self.state.update_quietly(|state| {
+            if std::mem::take(&mut state.has_popups) {
+                state.settle.handle(Signal::ExpectationMet, Instant::now());
+            }
+        });
+        std::mem::take(&mut popups)
+    }
+
+    /// The realm that holds an element, if its document is still there.
+    pub(crate) fn realm_of(&self, key: Key) -> Option<Arc<Realm>> {
+        self.live_realms().into_iter().find(|realm| realm.holds(key))
+    }
+
+    /// The realms whose documents are still there.
+    pub(crate) fn live_realms(&self) -> Vec<Arc<Realm>> {
+        lock(&self.realms).iter().filter(|realm| realm.is_current()).cloned().collect()
+    }
+
+    /// The realm of the main frame. Our scripts are installed in it if they are not yet.
+    pub(crate) async fn enter_main_frame(&self) -> Result<Arc<Realm>> {
+        self.enter(&self.cdp, &self.target, None).await
+    }
+
+    /// The same for the cross-origin frame whose element is `frame`.
+    pub(crate) async fn enter_frame(&self, parent: &Arc<Realm>, frame: Key) -> Result<Arc<Realm>> {
+        let id = parent.frame_id(frame).await?;
+        let remote = self.state.read(|state| Some(self.cdp.sibling(state.remote_frames.get(&id)?)));
+        self.enter(remote.as_ref().unwrap_or(&parent.cdp), &id, Some((Arc::clone(parent), frame))).await
+    }
+
+    async fn enter(
+        &self,
+        cdp: &CdpSession,
+        frame: &str,
+        parent: Option<(Arc<Realm>, Key)>,
+    ) -> Result<Arc<Realm>> {
+        if let Some(realm) = self.live_realms().into_iter().find(|realm| realm.frame() == frame) {
+            return Ok(realm);
+        }
+        let realm = Arc::new(Realm::install(cdp, frame, parent, &self.state, &self.setup.config).await?);
+        let mut realms = lock(&self.realms);
+        realms.retain(|realm| realm.is_current());
+        // Another task may have installed one meanwhile.
+        if let Some(first) = realms.iter().find(|realm| realm.frame() == frame) {
+            return Ok(Arc::clone(first));
+        }
+        realms.push(Arc::clone(&realm));
+        Ok(realm)
+    }
+}
+
+impl Drop for Tab {
+    fn drop(&mut self) {
+        drop(self.close());
+        self.end(TabStatus::Closed);
+        self.cdp.detach(&Fault::TabClosed);
+    }
+}

@@ -1,0 +1,260 @@
+//! Who has the page, and what a person is shown of a session. None of it waits for the driver.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Instant;
+
+use pagehand_sanitize::internal::{bare_url, scrub_line};
+use pagehand_sanitize::{Error, ErrorKind};
+use pagehand_snapshot::Holder;
+use pagehand_snapshot::internal::{Control, Party};
+use tokio::sync::watch;
+
+use super::Inviter;
+use crate::BoxFuture;
+use crate::config::Config;
+use crate::driver::Person;
+use crate::event::{Event, Publisher};
+use crate::output::{NoticeQueue, Picks};
+use crate::page::{Blocklist, Tab, TabStatus};
+use crate::task::lock;
+
+/// How many of the agent's last actions a person is shown.
+const MAX_ACTIONS: usize = 12;
+/// The longest reason, prompt or text of a notice, in characters.
+const MAX_TEXT: usize = 300;
+
+pub(crate) struct Handoff {
+    pub(crate) config: Arc<Config>,
+    pub(crate) notices: Arc<NoticeQueue>,
+    pub(crate) events: Arc<Publisher>,
+    pub(super) inviter: Inviter,
+    #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view is blocked"))]
+    pub(super) blocklist: Blocklist,
+    #[cfg(feature = "live-view")]
+    pub(super) live_view: tokio::sync::OnceCell<Arc<super::live_view::Address>>,
+    state: watch::Sender<HandoffState>,
+    /// The oldest first.
+    tabs: Mutex<Vec<Weak<Tab>>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct HandoffState {
+    pub(super) control: Control,
+    pub(super) reason: Option<String>,
+    pub(super) prompt: Option<String>,
+    pub(super) actions: VecDeque<String>,
+    /// Whether the host has a [`Seat`](super::Seat) to show the page in.
+    pub(super) is_seated: bool,
+    pub(super) is_closed: bool,
+    /// The current tab, its document, and its address without a query or a fragment.
+    page: Option<(String, u64, String)>,
+    returned: Option<Instant>,
+}
+
+impl Handoff {
+    pub(crate) fn new(config: Arc<Config>, blocklist: Blocklist, inviter: Inviter) -> Arc<Self> {
+        Arc::new(Self {
+            config,
+            notices: Arc::default(),
+            events: Arc::default(),
+            inviter,
+            blocklist,
+            #[cfg(feature = "live-view")]
+            live_view: tokio::sync::OnceCell::new(),
+            state: watch::Sender::default(),
+            tabs: Mutex::default(),
+        })
+    }
+
+    /// Words of the page or the model as one short line, with secrets masked.
+    pub(crate) fn scrub(&self, raw: &str) -> String {
+        scrub_line(raw, MAX_TEXT, &self.config.context.secrets)
+    }
+
+    pub(crate) fn holder(&self) -> Holder {
+        self.read(|state| state.control.holder())
+    }
+
+    /// Whether a person operates the page, so that nothing about it may be recorded.
+    pub(crate) fn is_private(&self) -> bool {
+        self.holder() == Holder::Person
+    }
+
+    /// Since when the agent has had the page, if a person ever had it. While one has it, now.
+    pub(crate) fn last_attended(&self) -> Option<Instant> {
+        if self.holder() == Holder::Agent { self.read(|state| state.returned) } else { Some(Instant::now()) }
+    }
+
+    /// The session has been dropped.
+    pub(crate) fn close(&self) {
+        self.change(|state| state.is_closed = state.control.hand_back(Party::Host));
+        self.events.close();
+    }
+
+    pub(crate) fn add_tab(&self, tab: &Arc<Tab>) {
+        let mut tabs = lock(&self.tabs);
+        tabs.retain(|tab| tab.strong_count() > 0);
+        tabs.push(Arc::downgrade(tab));
+        drop(tabs);
+        self.follow_page();
+    }
+
+    /// The tab that a person is shown. It follows pop-ups before the driver has taken them up.
+    pub(crate) fn tab(&self) -> Option<Arc<Tab>> {
+        let open = self.open_tabs();
+        open.iter().rfind(|tab| !tab.state().read(|state| state.in_background)).or(open.last()).cloned()
+    }
+
+    /// Gives the page to the agent, unless `by` may not.
+    pub(crate) fn hand_back(&self, by: Party) -> Result<(), Error> {
+        self.change(|state| state.control.hand_back(by));
+        self.check_agent_has_page()
+    }
+
+    pub(super) fn read<T>(&self, look: impl FnOnce(&HandoffState) -> T) -> T {
+        look(&self.state.borrow())
+    }
+
+    pub(super) fn subscribe(&self) -> watch::Receiver<HandoffState> {
+        self.state.subscribe()
+    }
+
+    pub(super) async fn until(&self, holds: impl FnMut(&HandoffState) -> bool) {
+        self.subscribe().wait_for(holds).await.ok();
+    }
+
+    /// Changes the state, and tells the tabs and the host if the page has changed hands.
+    pub(super) fn change<T: Default>(&self, change: impl FnOnce(&mut HandoffState) -> T) -> T {
+        let (mut result, mut holder) = (T::default(), None);
+        self.state.send_modify(|state| {
+            let before = state.control.holder();
+            result = change(state);
+            holder = Some(state.control.holder()).filter(|&now| now != before);
+            if holder == Some(Holder::Agent) {
+                (state.reason, state.returned) = (None, Some(Instant::now()));
+            }
+        });
+        if let Some(holder) = holder {
+            self.open_tabs().iter().for_each(|tab| tab.privacy_changed(holder == Holder::Agent));
+            self.events.publish(|| Event::Control { holder });
+        }
+        result
+    }
+
+    /// Fails if the model asks for a person who has no means to come.
+    pub(super) fn check_reachable(&self, by: Party) -> Result<Arc<Tab>, Error> {
+        if by == Party::Model
+            && self.config.browser.is_hidden()
+            && !self.inviter.is_set()
+            && !self.read(|state| state.is_seated)
+        {
+            return Err(Error::new(
+                ErrorKind::Denied,
+                "The browser is hidden, and the host has no way to show it to a person. Ask them in words.",
+            ));
+        }
+        self.tab().ok_or_else(|| Error::new(ErrorKind::InvalidInput, "No page is open. Call browser_open."))
+    }
+
+    fn open_tabs(&self) -> Vec<Arc<Tab>> {
+        // Dropping a tab calls on the handoff, so none may be dropped under the lock.
+        let all: Vec<_> = lock(&self.tabs).iter().filter_map(Weak::upgrade).collect();
+        all.into_iter().filter(|tab| tab.state().read(|state| state.status == TabStatus::Open)).collect()
+    }
+
+    /// Gives the page to the person, and brings it before them.
+    pub(crate) async fn hand_over(self: &Arc<Self>, by: Party, reason: Option<&str>) -> Result<(), Error> {
+        let tab = self.check_reachable(by)?;
+        let reason = reason.map(|reason| self.scrub(reason));
+        let is_taken = self.change(|state| {
+            let is_taken = state.control.take_over(by);
+            state.reason = reason.filter(|_| is_taken).or(state.reason.take());
+            is_taken
+        });
+        if !is_taken {
+            return self.check_agent_has_page();
+        }
+        tokio::spawn(watch_password_fields(Arc::clone(self)));
+        if by != Party::Person {
+            tab.raise_window();
+            self.inviter.invite(self).await.inspect_err(|_| _ = self.hand_back(by))?;
+        }
+        Ok(())
+    }
+}
+
+impl Person for Handoff {
+    fn check_agent_has_page(&self) -> Result<(), Error> {
+        let words = self.read(|state| match state.control.holder() {
+            Holder::Agent => None,
+            Holder::Picker => Some("The person is picking elements. Try again when they have finished."),
+            _ if state.control.may_hand_back(Party::Model) => {
+                Some("The person has the page. Call browser_resume when they say that they are done.")
+            }
+            _ => Some("The person has taken the page, and only they can hand it back. Ask them to."),
+        });
+        words.map_or(Ok(()), |words| Err(Error::new(ErrorKind::Paused, words)))
+    }
+
+    fn takes_page(&self) -> BoxFuture<'_, Error> {
+        Box::pin(async {
+            let mut changes = self.subscribe();
+            loop {
+                match self.check_agent_has_page() {
+                    Ok(()) => _ = changes.changed().await,
+                    Err(error) => return error,
+                }
+            }
+        })
+    }
+
+    fn hands_back(&self) -> BoxFuture<'_, ()> {
+        Box::pin(self.until(|state| state.control.holder() == Holder::Agent))
+    }
+
+    fn show_action(&self, action: String) {
+        self.change(|state| {
+            state.actions.push_back(action);
+            state.actions.drain(..state.actions.len().saturating_sub(MAX_ACTIONS));
+        });
+    }
+
+    fn follow_page(&self) {
+        let page = self.tab().map(|tab| (tab.target().to_owned(), tab.document(), bare_url(&tab.url())));
+        self.change(|state| {
+            if state.page != page {
+                state.page = page;
+                state.control.page_changed();
+            }
+        });
+    }
+
+    fn ask_to_take_over<'a>(self: Arc<Self>, reason: Option<&'a str>) -> BoxFuture<'a, Result<(), Error>> {
+        Box::pin(async move { self.hand_over(Party::Model, reason).await })
+    }
+
+    fn ask_to_pick<'a>(self: Arc<Self>, prompt: Option<&'a str>) -> BoxFuture<'a, Result<Picks, Error>> {
+        Box::pin(async move { super::pick(&self, Party::Model, prompt).await })
+    }
+}
+
+/// Puts our scripts into each page that the person comes to, so that a field which is a password
+/// field at first stays sensitive.
+async fn watch_password_fields(handoff: Arc<Handoff>) {
+    let each_page = async {
+        loop {
+            let page = handoff.read(|state| state.page.clone());
+            if let Some(tab) = handoff.tab()
+                && let Ok(realm) = tab.enter_main_frame().await
+            {
+                drop(realm.watch_password_fields());
+            }
+            handoff.until(|state| state.page != page).await;
+        }
+    };
+    tokio::select! {
+        () = handoff.hands_back() => {}
+        () = each_page => {}
+    }
+}

@@ -1,0 +1,56 @@
+//! Turns what a session's tabs observe into notices for the model and events for the host.
+
+use std::sync::Arc;
+
+use pagehand_sanitize::clean_url;
+use pagehand_sanitize::internal::{bare_url, host_of};
+
+use crate::driver::Person;
+use crate::event::Event;
+use crate::output::Notice;
+use crate::page::{Observation, Observer, Tab};
+use crate::person::Handoff;
+
+pub(super) struct SessionObserver(pub(super) Arc<Handoff>);
+
+impl Observer for SessionObserver {
+    fn tab_opened(&self, tab: &Arc<Tab>) {
+        self.0.add_tab(tab);
+    }
+
+    fn observe(&self, observation: Observation) {
+        let handoff = &self.0;
+        let notice = match observation {
+            Observation::Navigated(url) => {
+                handoff.events.publish(|| Event::Navigation { url: self.for_event(&url) });
+                return handoff.follow_page();
+            }
+            Observation::StatusChanged => return handoff.follow_page(),
+            Observation::Blocked(url) => {
+                handoff.events.publish(|| Event::Blocked { url: self.for_event(&url) });
+                Notice::Blocked(handoff.scrub(&host_of(&url).unwrap_or_default()))
+            }
+            Observation::AlertDismissed(message) => Notice::Alert(handoff.scrub(&message)),
+            Observation::DialogDeclined => Notice::Remark("A dialog in another tab was declined.".to_owned()),
+            Observation::SchemeNotFollowed(scheme) => Notice::NotFollowed(handoff.scrub(&scheme)),
+            Observation::DownloadCancelled(name) => Notice::DownloadCancelled(name),
+            Observation::DownloadSaved(path) => Notice::DownloadSaved(path),
+            Observation::DownloadFailed(reason) => {
+                Notice::Remark(format!("A download could not be saved: {reason}."))
+            }
+        };
+        handoff.notices.push(notice);
+    }
+
+    fn is_private(&self) -> bool {
+        self.0.is_private()
+    }
+}
+
+impl SessionObserver {
+    /// While a person has the page, a form may have put what they typed into the query, so that is left out.
+    fn for_event(&self, url: &str) -> String {
+        let url = clean_url(url, &self.0.config.context.secrets);
+        if self.is_private() { bare_url(&url) } else { url }
+    }
+}
