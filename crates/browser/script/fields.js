@@ -6,6 +6,13 @@ import { isField } from "../../dom-reader/collector/facts.js";
 import { isRootOrBody } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import {
+  drawnTextOf,
+  editContextOf,
+  isProxyInput,
+  isTerminalInput,
+  surfaceOf,
+} from "../../dom-reader/collector/editors.js";
+import {
   SKIP,
   STOP,
   attributeOf,
@@ -19,19 +26,30 @@ import {
   isVisible,
   matches,
   roleOf,
+  rootOf,
   tagOf,
+  textOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
-import { suppressEvents } from "./guard.js";
+import { noteLayersBeside } from "./popups.js";
+import { KEY_EVENTS, suppressEvents } from "./guard.js";
 import { obstacleOf } from "./hit-test.js";
 
-/** @typedef {"input" | "textarea" | "editor" | "stepped" | "color" | "toggle" | "select" | "file" | "other"} FieldKind */
+/** @typedef {"input" | "textarea" | "editor" | "codeEditor" | "terminal" | "section" | "stepped" | "slider" | "color" | "toggle" | "select" | "file" | "other"} FieldKind */
 
 const STEPPED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "range"]);
 const TOGGLE_ROLES = new Set(["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"]);
 const MAX_WRAPPER_LEVELS = 3;
+/** How far above a line of an editor its proxy input is looked for. */
+const MAX_EDITOR_LEVELS = 10;
+/** The widest input that may be one of several boxes for a code, in pixels. */
+const MAX_BOX_WIDTH = 90;
 /** An editor with this much empty room in it, in pixels, has left lines undrawn. */
 const MIN_SPACER_HEIGHT = 200;
+
+/** The field that `focus` last focused, and the layers that lay beside it before. */
+export const lastFocused = { field: /** @type {Element | null} */ (null), layers: new WeakSet() };
+
 const isMac = () => navigator.platform.startsWith("Mac");
 calls.isMac = isMac;
 
@@ -40,39 +58,122 @@ calls.isMac = isMac;
  * @returns {FieldKind}
  */
 function kindOf(element) {
-  const tag = tagOf(element);
+  const [tag, role] = [tagOf(element), roleOf(element)];
   const type = tag === "input" ? /** @type {HTMLInputElement} */ (element).type : "";
-  if (type === "checkbox" || type === "radio" || TOGGLE_ROLES.has(roleOf(element))) return "toggle";
+  if (type === "checkbox" || type === "radio" || TOGGLE_ROLES.has(role)) return "toggle";
   if (tag === "select") return tag;
   if (type === "file" || type === "color") return type;
   if (STEPPED_TYPES.has(type)) return "stepped";
+  if (isProxyInput(element)) return isTerminalInput(element) ? "terminal" : "codeEditor";
   if (isField(element, tag)) return tag === "input" ? "input" : "textarea";
-  return /** @type {HTMLElement} */ (element).isContentEditable === true ? "editor" : "other";
+  if (role === "slider") return role;
+  const isEditable = /** @type {HTMLElement} */ (element).isContentEditable === true;
+  if (role === "spinbutton" && (isEditable || attributeOf(element, "tabindex") !== null)) return "section";
+  if (!isEditable && !editContextOf(element)) return "other";
+  const isCode = role !== "combobox" && /monospace/.test(getComputedStyle(editingHostOf(element)).fontFamily);
+  return isCode || editContextOf(element) ? "codeEditor" : "editor";
+}
+
+/** @param {Element} field */
+function formOf(field) {
+  return /** @type {HTMLInputElement} */ (field).form ?? Element.prototype.closest.call(field, "form");
+}
+
+/** @param {Element} element */
+function isRange(element) {
+  return matches(element, "input[type=range]");
+}
+
+/** @param {Element} element */
+function editingHostOf(element) {
+  let host = element;
+  while (/** @type {HTMLElement} */ (host).isContentEditable && host.parentElement?.isContentEditable)
+    host = host.parentElement;
+  return host;
 }
 
 /**
- * What kind of field an element is. A wrapper, such as a web component, stands for the one field in it.
- * @param {number} key
+ * The listed fields inside an element.
+ * @param {Element} wrapper
  */
-calls.field = (key) => {
-  /** @type {Element} */
-  let element = elementOf(key);
-  if (kindOf(element) === "other") {
-    /** @type {Element[]} */
-    const inside = [];
-    walk(element, (node, tag) => {
-      if (
-        !tag ||
-        !surveyed.controls.has(/** @type {Element} */ (node)) ||
-        kindOf(/** @type {Element} */ (node)) === "other"
-      )
-        return;
-      inside.push(/** @type {Element} */ (node));
-      return SKIP;
-    });
-    if (inside.length === 1) [element] = inside;
+function fieldsIn(wrapper) {
+  /** @type {Element[]} */
+  const fields = [];
+  walk(wrapper, (node, tag) => {
+    const element = /** @type {Element} */ (node);
+    if (!tag || element === wrapper || !surveyed.controls.has(element) || kindOf(element) === "other") return;
+    fields.push(element);
+    return SKIP;
+  });
+  return fields;
+}
+
+/**
+ * Whether an input is small enough to be one of several boxes that pass the focus on.
+ * @param {Element} element
+ */
+function isBox(element) {
+  const { maxLength } = /** @type {HTMLInputElement} */ (element);
+  return kindOf(element) === "input" && ((maxLength > 0 && maxLength <= 6) || boxOf(element).width <= MAX_BOX_WIDTH);
+}
+
+/**
+ * The sections of a date, or the boxes of a code, among which a field is. A field that stands alone has none.
+ * @param {Element} field
+ */
+function groupOf(field) {
+  const isMember = kindOf(field) === "section" ? (/** @type {Element} */ it) => kindOf(it) === "section" : isBox;
+  let ancestor = isMember(field) ? flatParentElement(field) : null;
+  for (let levels = 0; ancestor && levels < MAX_WRAPPER_LEVELS; levels++, ancestor = flatParentElement(ancestor)) {
+    const members = fieldsIn(ancestor).filter(isMember);
+    if (members.length > 1) return members;
   }
-  while (kindOf(element) === "editor" && element.parentElement?.isContentEditable) element = element.parentElement;
+  return [];
+}
+
+/**
+ * The field that an element stands for: the editor that it is part of, the one field or the group of fields in
+ * it, or what it labels.
+ * @param {Element} element
+ */
+function fieldFor(element) {
+  if (kindOf(element) !== "other") return editingHostOf(element);
+  const labelled = [element, flatParentElement(element)].flatMap((label) => {
+    const id = label && attributeOf(label, "id");
+    return id ? [...rootOf(element).querySelectorAll(`[aria-labelledby~="${CSS.escape(id)}"]`)] : [];
+  });
+  for (const wrapper of [element, ...labelled]) {
+    if (kindOf(wrapper) !== "other") return wrapper;
+    const inside = fieldsIn(wrapper);
+    if (inside.length === 1 || (inside.length > 1 && groupOf(inside[0]).length === inside.length)) return inside[0];
+  }
+  let ancestor = flatParentElement(element);
+  for (let levels = 0; ancestor && levels < MAX_EDITOR_LEVELS; levels++, ancestor = flatParentElement(ancestor)) {
+    if (editContextOf(ancestor)) return ancestor;
+    if (isRootOrBody(ancestor)) break;
+    const proxy = fieldsIn(ancestor).find((field) => isProxyInput(field) && surfaceOf(field) === ancestor);
+    if (proxy) return proxy;
+  }
+  return element;
+}
+
+/**
+ * Whether `element` is a line or a block of an editor that holds more.
+ * @param {Element} element
+ * @param {Element} editor
+ */
+function isPartOf(element, editor) {
+  const surface = isProxyInput(editor) ? surfaceOf(editor) : editor;
+  if (element === editor || !surface || !flatContains(surface, element) || flatContains(element, editor)) return false;
+  const size = (/** @type {string} */ text) => text.replace(/\s/g, "").length;
+  return kindOf(editor) !== "terminal" && size(textOf(element)) < size(contentOf(editor));
+}
+
+/** @param {number} key */
+calls.field = (key) => {
+  const target = elementOf(key);
+  const element = fieldFor(target);
+  const group = groupOf(element);
   return {
     key: keyOf(element),
     kind: kindOf(element),
@@ -83,11 +184,18 @@ calls.field = (key) => {
     checked: matches(element, ":checked") || attributeOf(element, "aria-checked") === "true",
     // The origin of the field's own document. A sandbox or a `data:` URL makes it "null".
     origin: documentOf(element).defaultView?.origin ?? "null",
+    isPart: isPartOf(target, element),
+    isProxy: isProxyInput(element),
+    isInForm: formOf(element) !== null,
+    isEmpty: !/[^\s\u200b\ufeff]/.test(contentOf(element)),
+    group: group
+      .slice(Math.max(0, group.indexOf(element)))
+      .map((member) => ({ key: keyOf(member), max: Number(attributeOf(member, "aria-valuemax")) || null })),
   };
 };
 
 /**
- * What is drawn for a combobox whose input is shrunk to nothing or moved off the page.
+ * What is drawn for a field whose input is shrunk to nothing, hidden or moved off the page.
  * @param {number} key
  */
 calls.face = (key) => {
@@ -96,8 +204,10 @@ calls.face = (key) => {
     const { width, height, right } = boxOf(candidate);
     return width >= 2 && height >= 2 && right + (documentOf(candidate).defaultView?.scrollX ?? 0) > 0;
   };
-  if (roleOf(element) !== "combobox" || canBeHit(element) || obstacleOf(element, true)) return null;
-  const proxy = wrappersOf(element).find(canBeHit);
+  if (obstacleOf(element, true)) return null;
+  const surface = isProxyInput(element) && surfaceOf(element);
+  const isDrawnApart = roleOf(element) === "combobox" || isRange(element);
+  const proxy = surface || (isDrawnApart && !canBeHit(element) && wrappersOf(element).find(canBeHit));
   return proxy ? keyOf(proxy) : null;
 };
 
@@ -134,10 +244,14 @@ calls.focus = ({ key, select }) => {
   const element = elementOf(key);
   const obstacle = obstacleOf(element, true);
   if (obstacle) return obstacle;
-  if (!flatContains(element, focusedElement()))
+  if (!flatContains(element, focusedElement())) {
+    noteLayersBeside(element);
     (tagOf(element) === "form" ? HTMLElement.prototype : element).focus.call(element);
+  }
+  lastFocused.field = element;
   if (!flatContains(element, focusedElement())) return "unfocusable";
-  if (select && tagOf(element) !== "select") /** @type {HTMLInputElement} */ (element).select?.();
+  if (select && tagOf(element) !== "select" && kindOf(element) !== "terminal")
+    /** @type {HTMLInputElement} */ (element).select?.();
   return null;
 };
 
@@ -147,14 +261,20 @@ calls.focused = () => {
   return element && { key: keyOf(element), opaque: isFrameTag(tagOf(element)) || isClosedHost(element) };
 };
 
-/** @param {HTMLElement} element */
+/**
+ * What a field shows as its content.
+ * @param {Element} element
+ * @returns {string}
+ */
 function contentOf(element) {
-  return kindOf(element) === "editor" ? element.innerText : /** @type {HTMLInputElement} */ (element).value;
+  const { value, innerText } = /** @type {HTMLInputElement} */ (element);
+  if (isProxyInput(element)) return drawnTextOf(element) ?? value ?? "";
+  return (isField(element, tagOf(element)) ? value : (editContextOf(element)?.text ?? innerText)) ?? "";
 }
 
 /**
  * Whether an editor keeps room for lines that it does not draw.
- * @param {HTMLElement} editor
+ * @param {Element} editor
  */
 function isVirtualized(editor) {
   const isSpacer = (/** @type {Element} */ child) => !child.hasChildNodes() && boxOf(child).height > MIN_SPACER_HEIGHT;
@@ -163,27 +283,66 @@ function isVirtualized(editor) {
 }
 
 /**
- * Whether a field holds what it was given. The content is sent only if Rust has judged it not sensitive.
- * @param {{ key: number, expected: string, cleared: boolean }} input
+ * Whether a field, or several boxes or sections together, hold what they were given. The content is sent only
+ * if Rust has judged it not sensitive.
+ * @param {{ keys: number[], expected: string, mayShow: boolean }} input
  */
-calls.readBack = ({ key, expected, cleared }) => {
-  const original = findElement(key);
-  const element = original ?? /** @type {HTMLElement | null} */ (focusedElement());
-  if (!element || kindOf(element) === "other") return null;
-  const content = contentOf(element) ?? "";
+calls.readBack = ({ keys: fieldKeys, expected, mayShow }) => {
+  const originals = fieldKeys.flatMap((key) => findElement(key) ?? []);
+  const successor = focusedElement();
+  const fields = originals.length || !successor ? originals : [successor];
+  if (!fields.length || kindOf(fields[0]) === "other") return null;
+  const [first] = fields;
+  const content = fields.map(contentOf).join(kindOf(first) === "section" ? " " : "");
   // An editor keeps lines as paragraphs, and spaces as what will not collapse.
+  const isEditor = !isField(first, tagOf(first)) || isProxyInput(first);
   const folded = (/** @type {string} */ text) =>
     text
-      .replace(/[\u200b\ufeff]/g, "")
+      .replace(/[\u200b\ufeff\u2066-\u2069]/g, "")
       .replace(/\s+/g, " ")
       .trim();
-  const same = kindOf(element) === "editor" ? folded(content) === folded(expected) : content === expected;
+  const ungrouped = (/** @type {string} */ text) => text.replace(/[\s-]/g, "");
+  const same = isEditor ? folded(content) === folded(expected) : content === expected;
   const partly =
-    kindOf(element) === "editor" &&
+    isEditor &&
     folded(content) !== "" &&
     folded(expected).endsWith(folded(content)) &&
-    isVirtualized(element);
-  return original || same ? { same, partly, content: cleared ? content.slice(0, 2000) : null } : null;
+    (isProxyInput(first) || isVirtualized(first));
+  const regrouped = ungrouped(content) === ungrouped(expected);
+  if (!originals.length && !same) return null;
+  return { same, partly, regrouped, content: mayShow ? content.slice(0, 2000) : null };
+};
+
+/**
+ * Where an ARIA slider stands, and its ends.
+ * @param {number} key
+ */
+calls.sliderState = (key) => {
+  const slider = elementOf(key);
+  const number = (/** @type {string} */ name, /** @type {number | null} */ fallback) => {
+    const value = parseFloat(attributeOf(slider, name) ?? "");
+    return Number.isFinite(value) ? value : fallback;
+  };
+  const isVertical = attributeOf(slider, "aria-orientation") === "vertical";
+  return {
+    now: number("aria-valuenow", null),
+    min: number("aria-valuemin", 0),
+    max: number("aria-valuemax", 100),
+    isVertical,
+  };
+};
+
+/**
+ * Submits the form that a field is in, as Enter in a text field would.
+ * @param {number} key
+ */
+calls.submitForm = (key) => {
+  const form = formOf(elementOf(key));
+  if (!form) return;
+  const buttons = /** @type {NodeListOf<HTMLInputElement>} */ (rootOf(form).querySelectorAll("button,input"));
+  const submitter = [...buttons].find((button) => button.form === form && /^(submit|image)$/.test(button.type));
+  if (submitter) submitter.click();
+  else HTMLFormElement.prototype.requestSubmit.call(form);
 };
 
 /**
@@ -229,7 +388,12 @@ calls.place = ({ key, value, options }) => {
   pendingValue = { position: positionOf(element), restore };
   const isMenu = value === null && !select.multiple && !isMac();
   const steps = (isMenu || (kindOf(element) === "stepped" && value !== "")) && focusedElement() === element;
-  if (steps) suppressEvents(element, false);
+  // A slider passes through other values on its way too. A page that steps it itself has to know where it is.
+  if (steps)
+    suppressEvents(
+      element,
+      isRange(element) ? [...KEY_EVENTS, "change"] : [...KEY_EVENTS, "beforeinput", "input", "change"],
+    );
   return steps;
 };
 
@@ -240,7 +404,8 @@ calls.place = ({ key, value, options }) => {
 calls.stepped = (key) => {
   const element = elementOf(key);
   const moved = positionOf(element) !== pendingValue.position;
-  if (moved) suppressEvents(element, true);
+  // Many sliders commit only when the key is released.
+  if (moved) suppressEvents(element, isRange(element) ? [] : KEY_EVENTS);
   return moved;
 };
 

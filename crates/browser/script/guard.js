@@ -5,7 +5,16 @@ import { calls } from "../../dom-reader/collector/calls.js";
 import { boundsOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { elementOf } from "../../dom-reader/collector/keys.js";
 import { knownRow } from "../../dom-reader/collector/rows.js";
-import { documentOf, flatContains, focusedElement, isAttached, textOf } from "../../dom-reader/collector/tree.js";
+import {
+  documentOf,
+  flatContains,
+  focusedElement,
+  isAttached,
+  matches,
+  textOf,
+} from "../../dom-reader/collector/tree.js";
+import { editContextOf } from "../../dom-reader/collector/editors.js";
+import { hasNativePicker } from "./popups.js";
 import { elementAt, eventRoots, hitQuality, lastHitTest } from "./hit-test.js";
 
 const POINTER_EVENTS = [
@@ -18,32 +27,62 @@ const POINTER_EVENTS = [
   "dblclick",
   "contextmenu",
 ];
-const KEY_EVENTS = ["keydown", "keypress", "keyup"];
+export const KEY_EVENTS = ["keydown", "keypress", "keyup"];
 const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transform)/;
-/** A guard that is never released removes its listeners after this long, in milliseconds. */
+/** A guard that is never released removes its listeners after this long without input, in milliseconds. */
 const MAX_GUARD_MS = 3000;
 
-/** @typedef {"delivered" | "stopped" | "unseen"} Delivery */
+/**
+ * `swallowed`: the page's own listener took the input before the guard could look. `unobservable`: it went where no
+ * listener of ours hears it. `lost`: it never reached the page.
+ * @typedef {"delivered" | "stopped" | "swallowed" | "unobservable" | "lost"} Delivery
+ */
 
-/** @type {{ verdict: Delivery, release: () => void }} */
-let guard = { verdict: "unseen", release() {} };
+/** Elements whose inside takes input that the document around them never hears of. */
+const OPAQUE_TO_INPUT = "iframe,frame,embed,object,video,audio";
+
+/** @type {{ verdict: Delivery | null, keys: number, unheard: () => Delivery, release: () => void }} */
+let guard = { verdict: null, keys: 0, unheard: () => "unobservable", release() {} };
+
+/**
+ * How to judge input for an element if the guard hears none. The early listeners count all input that reaches a
+ * window, since they run before any listener of the page.
+ * @param {Element} element
+ * @param {boolean} isOpaque
+ * @returns {() => Delivery}
+ */
+function judgeUnheard(element, isOpaque) {
+  const counter = /** @type {any} */ (documentOf(element).defaultView)?.[Symbol.for("inputCounter")];
+  const before = counter?.count;
+  return () => (counter?.count !== before ? "swallowed" : isOpaque || !counter ? "unobservable" : "lost");
+}
 
 /**
  * Runs `allows` on each of these events before the page sees it, and stops those that it refuses.
  * @param {EventTarget[]} targets
  * @param {string[]} types
  * @param {(event: Event) => boolean} allows
+ * @param {() => Delivery} unheard
  */
-function intercept(targets, types, allows) {
+function intercept(targets, types, allows, unheard = () => "unobservable") {
   guard.release();
+  let timer = 0;
+  const restartTimer = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => guard.release(), MAX_GUARD_MS);
+  };
   const listen = (/** @type {Event} */ event) => {
-    if (event.isTrusted && !allows(event)) event.stopImmediatePropagation();
+    if (!event.isTrusted) return;
+    restartTimer();
+    if (!allows(event)) event.stopImmediatePropagation();
   };
   const pairs = targets.flatMap((target) => types.map((type) => /** @type {const} */ ([target, type])));
   for (const [target, type] of pairs) target.addEventListener(type, listen, true);
-  const timer = setTimeout(() => guard.release(), MAX_GUARD_MS);
+  restartTimer();
   guard = {
-    verdict: "unseen",
+    verdict: null,
+    keys: 0,
+    unheard,
     release() {
       clearTimeout(timer);
       for (const [target, type] of pairs) target.removeEventListener(type, listen, true);
@@ -94,48 +133,84 @@ calls.guardPointer = ({ key, area, exact }) => {
   const textBefore = rowText();
   // A field's own decoration may take the click for it.
   const hitTarget = lastHitTest.decoration ?? element;
-  intercept([...new Set([window, eventRoots(element)[0]])], POINTER_EVENTS, (event) => {
-    if (guard.verdict !== "unseen") return recordVerdict(event, guard.verdict === "delivered");
-    const { clientX: x, clientY: y, view } = /** @type {MouseEvent} */ (event);
-    const hit = view?.document === documentOf(element) ? elementAt(view.document, { x, y }) : null;
-    return recordVerdict(
-      event,
-      isAttached(element) &&
-        (hit === hitTarget || flatContains(element, exact ? hit : null) || hitQuality(element, hit) > 0) &&
-        rowText() === textBefore,
-    );
-  });
+  intercept(
+    [...new Set([window, eventRoots(element)[0]])],
+    POINTER_EVENTS,
+    (event) => {
+      if (guard.verdict) return recordVerdict(event, guard.verdict === "delivered");
+      const { clientX: x, clientY: y, view } = /** @type {MouseEvent} */ (event);
+      const hit = view?.document === documentOf(element) ? elementAt(view.document, { x, y }) : null;
+      return recordVerdict(
+        event,
+        isAttached(element) &&
+          (hit === hitTarget || flatContains(element, exact ? hit : null) || hitQuality(element, hit) > 0) &&
+          rowText() === textBefore,
+      );
+    },
+    judgeUnheard(
+      element,
+      matches(element, `${OPAQUE_TO_INPUT},:has(${OPAQUE_TO_INPUT})`) || hasNativePicker(focusedElement()),
+    ),
+  );
   return true;
 };
 
 /**
- * Guards typing, if the element has the focus.
+ * Guards typing, if the element has the focus. Once the focus has left it, all further keys are stopped.
  * @param {number} key
  */
 calls.guardKeys = (key) => {
   const element = elementOf(key);
   const isFocused = () => flatContains(element, focusedElement());
   if (!isFocused()) return false;
-  intercept([...new Set([window, eventRoots(element)[0]])], ["keydown", "beforeinput"], (event) => {
-    // A field that is drawn again after the first input hands its focus to its successor.
-    return recordVerdict(
-      event,
-      guard.verdict !== "stopped" && (isFocused() || (guard.verdict === "delivered" && !isAttached(element))),
-    );
-  });
+  // A native picker would get the keys. It closes when its field loses the focus.
+  if (hasNativePicker(element)) for (const method of /** @type {const} */ (["blur", "focus"])) element[method]();
+  let isKeyDown = false;
+  const allows = (/** @type {Event} */ event) => {
+    if (event.type === "keyup") {
+      isKeyDown = false;
+      return guard.verdict !== "stopped";
+    }
+    // A page may pass the focus on at `keydown`, so that the key's text lands in the next field, as it would for a person.
+    const isAllowed = guard.verdict !== "stopped" && (isFocused() || (isKeyDown && event.type === "beforeinput"));
+    if (event.type === "keydown") isKeyDown = isAllowed;
+    if (event.type === "keydown" && isAllowed) guard.keys++;
+    return recordVerdict(event, isAllowed);
+  };
+  // Text that is inserted into an `EditContext` raises no event in the document.
+  const unheard = judgeUnheard(element, editContextOf(element) !== null);
+  intercept([...new Set([window, eventRoots(element)[0]])], ["keydown", "keyup", "beforeinput"], allows, unheard);
   return true;
 };
 
 /**
- * Hides from the page the key events that step a field's value and, unless `heard`, the input events too.
- * @param {Element} element
- * @param {boolean} heard
+ * Only notes whether the next input reaches the document of an element, or else that of the focus.
+ * @param {number | null} key
  */
-export function suppressEvents(element, heard) {
-  intercept(eventRoots(element), heard ? KEY_EVENTS : [...KEY_EVENTS, "beforeinput", "input", "change"], () => false);
+calls.watchInput = (key) => {
+  const element = (key === null ? focusedElement() : elementOf(key)) ?? document.documentElement;
+  const unheard = judgeUnheard(element, matches(element, OPAQUE_TO_INPUT) || hasNativePicker(focusedElement()));
+  intercept(
+    [],
+    [],
+    () => true,
+    () => {
+      const delivery = unheard();
+      return delivery === "swallowed" ? "delivered" : delivery;
+    },
+  );
+};
+
+/**
+ * Hides events of these types from the page, until the next guard.
+ * @param {Element} element
+ * @param {string[]} types
+ */
+export function suppressEvents(element, types) {
+  intercept(eventRoots(element), types, () => false);
 }
 
 calls.unguard = () => {
   guard.release();
-  return guard.verdict;
+  return { delivery: guard.verdict ?? guard.unheard(), keys: guard.keys };
 };

@@ -40,7 +40,7 @@ macro_rules! runnable {
 }
 
 runnable! {
-    output::Outcome: Open, Click, Fill, Select, Press, Hover, Drag, Scroll, Wait, Dialog, Upload;
+    output::Outcome: Open, Click, Fill, Write, Select, Press, Hover, Drag, Scroll, Wait, Dialog, Upload;
     output::Outcome: Back, Forward, Reload, Resume;
     output::Reading: Read;
     output::Snapshot: Snapshot, Forms;

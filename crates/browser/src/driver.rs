@@ -11,6 +11,7 @@ mod actions;
 mod baseline;
 mod context;
 mod deadline;
+mod editing;
 mod filter;
 mod inspector;
 mod interaction;

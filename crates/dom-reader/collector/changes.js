@@ -4,6 +4,7 @@
 import { Capture } from "./capture.js";
 import { Tier, inListOrder } from "./controls.js";
 import { diffTexts, sum, take } from "./diff.js";
+import { editContextOf } from "./editors.js";
 import { isField, liveStateOf } from "./facts.js";
 import { isKnown, keyOf } from "./keys.js";
 import { knownRow } from "./rows.js";
@@ -144,7 +145,14 @@ function stateOf({ element, tag, scrolls, isLeaf, inner }) {
     if (value || (value === "" && name === "readonly")) state += `|${name}=${value}`;
   }
   if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (flatParentElement(element)), "open")}`;
-  if (tag === "input" || tag === "button" || tag === "select" || tag === "textarea" || tag.includes("-")) {
+  if (
+    tag === "input" ||
+    tag === "button" ||
+    (tag === "div" && editContextOf(element)) ||
+    tag === "select" ||
+    tag === "textarea" ||
+    tag.includes("-")
+  ) {
     state += `|${liveStateOf(element, tag)}|${matches(element, ":disabled")}`;
   }
   if (tag === "input")

@@ -1,7 +1,8 @@
 // What counts as a control, and where it stands in the list.
 
 import { hasArea, intersection } from "./boxes.js";
-import { isEditingHost, isInClosedDetails } from "./facts.js";
+import { editContextOf } from "./editors.js";
+import { isEditingHost, isInClosedDetails, mayHaveEditContext } from "./facts.js";
 import { boundsOf, viewportBox } from "./geometry.js";
 import {
   attributeOf,
@@ -79,6 +80,7 @@ export const surveyed = {
  * @param {string} tag
  */
 export function isValueCarrier(element, tag) {
+  if (tag === "textarea") return matches(element, "[aria-hidden=true][readonly],[aria-hidden=true][tabindex='-1']");
   const isText = tag === "input" && /** @type {HTMLInputElement} */ (element).type === "text";
   if ((!isText && tag !== "select") || attributeOf(element, "tabindex") !== "-1") return false;
   const { opacity, clip, clipPath } = styleOf(element);
@@ -114,6 +116,7 @@ export function reasonOf(element, tag, role, isSemantic) {
     case "body":
       if (isEditingHost(element)) return Reason.ROLE;
   }
+  if (mayHaveEditContext(tag) && editContextOf(element)) return Reason.ROLE;
   if (isSemantic) {
     if (LEAF_ROLES.has(role) || OTHER_ROLES.has(role)) return Reason.ROLE;
     if (attributeOf(element, "contenteditable") !== null && isEditingHost(element)) return Reason.ROLE;

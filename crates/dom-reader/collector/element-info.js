@@ -2,6 +2,7 @@
 
 import { hasArea } from "./boxes.js";
 import { Reason, awaitsImage } from "./controls.js";
+import { isProxyInput, surfaceOf } from "./editors.js";
 import { UNRENDERED } from "./facts.js";
 import { boundsOf } from "./geometry.js";
 import { FOREIGN_ROOTS, May } from "./hints.js";
@@ -105,10 +106,11 @@ export function styledReason({ tag, isStyleRead }, parent, pointer) {
 }
 
 /**
- * An element's bounds, or a box of one pixel if it has none yet because its image is loading.
+ * An element's bounds. A proxy input has those of its editor, and an image that is still loading has one pixel.
  * @param {Element} element
  */
 export function expectedBoundsOf(element) {
   const extent = boundsOf(element);
+  if (extent.width < 20 && isProxyInput(element)) return boundsOf(surfaceOf(element) ?? element);
   return !hasArea(extent) && awaitsImage(element) ? { x: extent.x, y: extent.y, width: 1, height: 1 } : extent;
 }

@@ -1,5 +1,6 @@
 // The raw facts of one node. `Facts` and `Display` in Rust have the same numbers.
 
+import { drawnTextOf, editContextOf, isProxyInput, isTerminalInput } from "./editors.js";
 import { isCollapsed, textBox } from "./geometry.js";
 import { May } from "./hints.js";
 import { attributeOf, boxOf, documentOf, flatParentElement, isVisible, matches, styleOf, tagOf } from "./tree.js";
@@ -211,6 +212,14 @@ export function isField(element, tag) {
   return !BUTTON_TYPES.has(type) && type !== "checkbox" && type !== "radio" && type !== "hidden";
 }
 
+/**
+ * Editors attach an `EditContext` to these tags. Asking every element for one would slow each survey.
+ * @param {string} tag
+ */
+export function mayHaveEditContext(tag) {
+  return tag === "div" || tag === "canvas" || tag === "pre";
+}
+
 /** @param {Element} element */
 export function isEditingHost(element) {
   const editable = (/** @type {Element | null} */ it) => /** @type {HTMLElement} */ (it)?.isContentEditable === true;
@@ -226,6 +235,9 @@ export function isEditingHost(element) {
 export function stateFacts(element, tag, style) {
   const input = /** @type {HTMLInputElement} */ (element);
   let facts = 0;
+  if (mayHaveEditContext(tag) && editContextOf(element)) {
+    return Fact.EDITABLE | (isProxyInput(element) && fieldValue(element) !== "" ? Fact.FILLED : 0);
+  }
   if (tag === "input") {
     if (input.checked) facts |= Fact.CHECKED;
     if (input.indeterminate && input.type === "checkbox") facts |= Fact.MIXED;
@@ -252,6 +264,9 @@ export function fieldValue(element) {
   if (tagOf(element) === "select") {
     return [.../** @type {HTMLSelectElement} */ (element).selectedOptions].map((option) => option.label).join(", ");
   }
+  // The value of a proxy input is an excerpt, or what is left of the last input.
+  if (isProxyInput(element))
+    return isTerminalInput(element) ? "" : (drawnTextOf(element) ?? /** @type {any} */ (element).value ?? "");
   const input = /** @type {HTMLInputElement} */ (element);
   return input.type === "file" ? [...(input.files ?? [])].map((file) => file.name).join(", ") : input.value;
 }
@@ -262,7 +277,7 @@ export function fieldValue(element) {
  * @param {string} tag
  */
 export function liveStateOf(element, tag) {
-  if (isField(element, tag)) return fieldValue(element);
+  if (isField(element, tag) || isProxyInput(element)) return fieldValue(element);
   return `${matches(element, ":checked")}${matches(element, ":indeterminate")}`;
 }
 

@@ -19,6 +19,8 @@ const MODULES: &[&str] = &[
     include_str!("../collector/subjects.js"),
     include_str!("../collector/hints.js"),
     include_str!("../collector/geometry.js"),
+    include_str!("../collector/lines.js"),
+    include_str!("../collector/editors.js"),
     include_str!("../collector/facts.js"),
     include_str!("../collector/controls.js"),
     include_str!("../collector/element-info.js"),

@@ -15,6 +15,8 @@ pub enum Purpose {
     Click,
     /// It is to take a value.
     Fill,
+    /// Text is to be typed at its caret. An editor is also named by the words in it.
+    Write,
     /// An option of it is to be chosen.
     Select,
 }
@@ -25,6 +27,7 @@ impl Purpose {
         match self {
             Self::Any => true,
             Self::Click => !takes_text,
+            Self::Write => takes_text,
             Self::Fill => !matches!(
                 role,
                 "button" | "link" | "clickable" | "text" | "tab" | "option" | "heading" | "menuitem"
@@ -58,6 +61,7 @@ pub fn best_matches<'a>(
         return all.into_iter().filter(|element| element.is_shown || !any_shown).collect();
     };
     let ranked: Vec<_> = of_role
+        .clone()
         .filter(|element| element.is_shown)
         .filter_map(|element| {
             // What a scroller or an editor holds is content, and names nothing.
@@ -70,7 +74,7 @@ pub fn best_matches<'a>(
                 .min()?;
             let unsuited = !element.is_control || !purpose.suits(element.entry.role);
             // Only a field can be filled, however well a heading beside it matches.
-            let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Select);
+            let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Write | Purpose::Select);
             // An open combobox shares its name with its list.
             Some((
                 (
@@ -86,6 +90,12 @@ pub fn best_matches<'a>(
             ))
         })
         .collect();
+    if purpose == Purpose::Write && ranked.iter().all(|((useless, ..), _)| *useless) {
+        let in_editors = editor_parts_holding(of_role.collect(), &text);
+        if !in_editors.is_empty() {
+            return in_editors;
+        }
+    }
     let best = ranked.iter().map(|(rank, _)| *rank).min();
     let equals: Vec<_> =
         ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, element)| element).collect();
@@ -94,6 +104,21 @@ pub fn best_matches<'a>(
         .iter()
         .copied()
         .filter(|element| !equals.iter().any(|other| other.inside.contains(&element.key)))
+        .collect()
+}
+
+/// The innermost editors, or blocks of editors, whose content holds `text`.
+fn editor_parts_holding<'a>(found: Vec<&'a Description>, text: &str) -> Vec<&'a Description> {
+    let editors: Vec<_> =
+        found.iter().filter(|element| element.entry.role == "textbox").map(|editor| editor.key).collect();
+    let is_in_editor =
+        |element: &Description| editors.iter().any(|key| *key == element.key || element.inside.contains(key));
+    let mut parts = found;
+    parts.retain(|element| element.is_shown && is_in_editor(element) && fit(&element.text, text).is_some());
+    parts
+        .iter()
+        .copied()
+        .filter(|outer| !parts.iter().any(|inner| inner.inside.contains(&outer.key)))
         .collect()
 }
 

@@ -66,6 +66,7 @@ impl Session {
         logs() -> Report;
         click(target: impl Into<Target> + Send) -> Outcome;
         fill(target: impl Into<Target> + Send, value: impl Into<String> + Send) -> Outcome;
+        write(value: impl Into<String> + Send) -> Outcome;
         select(target: impl Into<Target> + Send, option: impl Into<String> + Send) -> Outcome;
         press(key: impl Into<String> + Send) -> Outcome;
         hover(target: impl Into<Target> + Send) -> Outcome;

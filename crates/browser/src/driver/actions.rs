@@ -12,6 +12,7 @@ mod select;
 mod tabs;
 mod upload;
 mod wait;
+mod write;
 
 use std::time::Duration;
 
@@ -43,6 +44,7 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
         ActionRef::Hover(hover) => pointer::hover(cx, hover).await?.into(),
         ActionRef::Drag(drag) => pointer::drag(cx, drag).await?.into(),
         ActionRef::Fill(fill) => fill::fill(cx, fill).await?.into(),
+        ActionRef::Write(write) => write::write(cx, write).await?.into(),
         ActionRef::Select(select) => select::select(cx, select).await?.into(),
         ActionRef::Press(press) => press::press(cx, press).await?.into(),
         ActionRef::Scroll(scroll) => scroll::scroll(cx, scroll).await?.into(),

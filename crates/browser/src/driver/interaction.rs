@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::{Draft, Error, ErrorKind};
 use url::Url;
 
@@ -10,9 +11,9 @@ use super::context::Context;
 use super::policy::{self, Permit, Request};
 use super::resolve::Element;
 use super::{baseline, outcome, settle};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::output::Outcome;
-use crate::page::calls::Delivery;
+use crate::page::calls::{Delivery, OpenPopup};
 use crate::page::{Input, Tab};
 
 /// An action that the policy has allowed, and whose baseline has been taken. Nothing else holds an [`Input`].
@@ -30,10 +31,15 @@ pub(super) type Checked = Result<Draft, Error>;
 impl<'a> Interaction<'a> {
     /// Begins an action whose reply shows what changed in the page.
     pub(super) async fn begin(cx: &'a mut Context<'_>, request: Request<'_>) -> Result<Self> {
+        let target = request.element;
         let permit = policy::approve_act(cx, request).await?;
         cx.tabs.sync();
         let tab = baseline::take(cx).await?;
-        Ok(Self::new(cx, tab, &permit))
+        let mut act = Self::new(cx, tab, &permit);
+        if let Some(target) = target {
+            act.close_open_popup(target).await?;
+        }
+        Ok(act)
     }
 
     /// Begins an action whose reply shows a whole page.
@@ -85,22 +91,51 @@ impl<'a> Interaction<'a> {
         baseline.is_same_document(&tab) && !tab.state().read(|state| state.has_popups)
     }
 
-    /// Releases the guard on an element, and fails if it has stopped the input.
+    /// Releases the guard on an element, and fails unless the input has reached it.
     pub(super) async fn check_delivery(&self, element: &Element) -> Result<()> {
-        match self.input.release_guard(&element.realm).await? {
-            Delivery::Delivered => {}
-            Delivery::Stopped => {
-                let error = element.error(
-                    ErrorKind::Covered,
-                    "The page changed just as the input came, so the input was stopped. It was meant for:",
-                );
-                return Err(error.then("Call browser_snapshot, and try again.").into());
+        self.judge_delivery(self.input.release_guard(&element.realm).await?.delivery, Some(element))
+    }
+
+    /// Fails if the input was stopped, or if it was lost on a page that has not moved on.
+    pub(super) fn judge_delivery(&self, delivery: Delivery, element: Option<&Element>) -> Result<()> {
+        let (kind, what, advice) = match delivery {
+            Delivery::Delivered => return Ok(()),
+            Delivery::Lost if !self.is_same_page() => return Ok(()),
+            Delivery::Swallowed | Delivery::Unobservable => {
+                self.services
+                    .notices
+                    .remark("The input was sent, and could not be seen to reach its element.");
+                return Ok(());
             }
-            Delivery::Unseen => self
-                .services
-                .notices
-                .remark("The page took the input before it was seen to reach the element. Check its effect."),
+            Delivery::Stopped => (
+                ErrorKind::Covered,
+                "The page changed just as the input came, so the input was stopped.",
+                "Call browser_snapshot, and try again.",
+            ),
+            Delivery::Lost => (
+                ErrorKind::NotOperable,
+                "The input never reached the page, so nothing was done.",
+                "Something of the browser's own may be in the way. Try again, or open the page anew.",
+            ),
+        };
+        let error = match element {
+            Some(element) => element.error(kind, format!("{what} It was meant for:")),
+            None => Error::new(kind, what),
+        };
+        Err(error.then(advice).into())
+    }
+
+    /// Closes a pop-up that the focused field has left open, such as a date picker, unless `target` is in it.
+    async fn close_open_popup(&mut self, target: &Element) -> Result<()> {
+        match target.realm.open_popup(target.key()).await {
+            // A target that is gone is followed, or refused, when it is verified.
+            Ok(OpenPopup::None) | Err(Fault::Gone | Fault::Navigated) => return Ok(()),
+            Ok(OpenPopup::ClosesOnBlur) => _ = self.input.blur(&target.realm).await?,
+            Ok(OpenPopup::ClosesOnEscape) => self.input.press(&Chord::parse("Escape")?).await?,
+            Err(fault) => return Err(fault),
         }
+        self.settle().await?;
+        self.input.restart_settling();
         Ok(())
     }
 

@@ -20,7 +20,7 @@ impl InputPermit for Permit {}
 pub(super) struct Request<'a> {
     /// What follows "Let the agent", such as "upload to".
     phrase: &'static str,
-    element: Option<&'a Element>,
+    pub(super) element: Option<&'a Element>,
     input: &'a str,
 }
 

@@ -1,14 +1,18 @@
 //! Gets text and values into fields, for every action that types.
 
+use pagehand_dom_reader::internal::Key;
 use pagehand_procedures::internal::Chord;
+use pagehand_sanitize::{Error, ErrorKind, check_typing};
 
 use super::context::Context;
 use super::interaction::Interaction;
 use super::resolve::{self, Element};
+use super::rules::typing::{self, Stroke};
+use crate::config::Reach;
 use crate::fault::{Fault, Result};
-use crate::page::calls::{Field, FieldKind, Obstacle};
+use crate::page::calls::{Delivery, Field, FieldKind, Focused, Obstacle};
 
-/// The field that an element is, or wraps.
+/// The field that an element is, or stands for.
 pub(super) async fn field_in(cx: &mut Context<'_>, element: Element) -> Result<(Element, Field)> {
     let field = element.realm.field(element.key()).await?;
     let element = if field.key == element.key() {
@@ -19,7 +23,7 @@ pub(super) async fn field_in(cx: &mut Context<'_>, element: Element) -> Result<(
     Ok((element, field))
 }
 
-/// Where a person would point at a field. A combobox may hide its input behind what it draws.
+/// Where a person would point at a field. A combobox or an editor may hide its input behind what it draws.
 pub(super) async fn visible_part(cx: &mut Context<'_>, field: &Element) -> Result<Element> {
     match field.realm.visible_part(field.key()).await {
         Ok(Some(part)) => resolve::by_key(cx, &field.realm, part).await,
@@ -37,47 +41,219 @@ pub(super) async fn focus(act: &mut Interaction<'_>, element: &mut Element, sele
     }
 }
 
-/// Types over what is selected in the focused field.
-pub(super) async fn type_over(
-    act: &mut Interaction<'_>,
-    field: &mut Element,
-    kind: FieldKind,
-    text: &str,
-) -> Result<()> {
-    guard_keys(act, field).await?;
-    if kind == FieldKind::Editor {
-        // An editor keeps a selection of its own, and learns of a new one a moment later.
-        let select_all = if field.realm.is_mac().await? { "Meta+a" } else { "Control+a" };
-        act.input.press(&Chord::parse(select_all)?).await?;
-        field.realm.next_paint().await?;
+/// The element that keys go to, and whether they really go somewhere inside it that we cannot see.
+pub(super) async fn focused(cx: &mut Context<'_>) -> Result<Option<(Element, bool)>> {
+    let tab = cx.tab()?;
+    let mut realm = tab.enter_main_frame().await?;
+    realm.find_closed_roots().await?;
+    loop {
+        let Some(Focused { key, opaque }) = realm.focused_element().await? else { return Ok(None) };
+        if !opaque || cx.config().reach != Reach::All {
+            return Ok(Some((resolve::by_key(cx, &realm, key).await?, opaque)));
+        }
+        realm = tab.enter_frame(&realm, key).await?;
     }
-    // The last character is a key press, which wakes what listens for keys. Not so in an editor: it
-    // may have put its caret anywhere by then, and would answer a bracket with another.
-    let mut last =
-        text.chars().next_back().filter(|last| kind != FieldKind::Editor && matches!(last, ' '..='~'));
-    let start = &text[..text.len() - usize::from(last.is_some())];
-    if !start.is_empty() {
-        act.input.insert_text(start).await?;
-    }
-    if last.is_some() && follow_rerendered(act, field).await? {
-        act.input.insert_text(text).await?;
-        last = None;
-    }
-    match last {
-        Some(last) => act.input.type_char(last).await?,
-        None if text.is_empty() => act.input.press(&Chord::parse("Delete")?).await?,
-        None => act.input.press_ime_key().await?,
-    }
-    act.check_delivery(field).await
 }
 
-/// If the typing so far had the field re-rendered, which loses the caret, selects all of its successor.
-async fn follow_rerendered(act: &mut Interaction<'_>, field: &mut Element) -> Result<bool> {
-    if field.realm.detached(&[field.key()]).await?.is_empty() || resolve::refresh(act, field).await.is_err() {
-        return Ok(false);
+/// The fields that some text has gone into. The page may pass the focus on while it is typed.
+pub(super) struct Typist<'a> {
+    /// The one that has the focus is last.
+    pub(super) fields: Vec<Element>,
+    pub(super) field: Field,
+    /// The text as the caller wrote it, with placeholders for secrets. Each field has to be allowed to take it.
+    written: &'a str,
+    pub(super) has_secret: bool,
+    /// The fields that are redacted only since a secret was typed into them.
+    pub(super) newly_redacted: Vec<Key>,
+}
+
+/// The typing ended early, since the focus went somewhere that it may not follow.
+pub(super) struct Interrupted {
+    /// How many characters of the text arrived.
+    pub(super) arrived: usize,
+}
+
+impl<'a> Typist<'a> {
+    /// Begins to type in an element that has the focus. Returns the text, with its secrets put in.
+    pub(super) async fn begin(
+        cx: &mut Context<'_>,
+        element: Element,
+        written: &'a str,
+    ) -> Result<(Self, String)> {
+        // Focusing may have changed what the field is, and whose.
+        let (element, field) = field_in(cx, element).await?;
+        let typed = check_typing(written, element.description.sensitivity(), &field.origin, cx.secrets())?;
+        let mut typist = Self {
+            fields: Vec::new(),
+            field,
+            written,
+            has_secret: typed.has_secret(),
+            newly_redacted: Vec::new(),
+        };
+        typist.enter(cx, element);
+        Ok((typist, typed.expose().replace("\r\n", "\n")))
     }
-    focus(act, field, true).await?;
-    guard_keys(act, field).await.map(|()| true)
+
+    pub(super) fn current(&self) -> &Element {
+        self.fields.last().expect("a typist begins in a field")
+    }
+
+    /// Whether what the fields hold may leave the page.
+    pub(super) fn may_show(&self, cx: &Context<'_>) -> bool {
+        !self.has_secret && !self.fields.iter().any(|field| cx.inspector.redactions.is_redacted(field.key()))
+    }
+
+    /// Whether the field was redacted before any secret of this text could be the reason.
+    pub(super) fn was_redacted(&self, cx: &Context<'_>) -> bool {
+        cx.inspector.redactions.is_redacted(self.current().key()) && self.newly_redacted.is_empty()
+    }
+
+    fn enter(&mut self, cx: &mut Context<'_>, element: Element) {
+        // A secret that is cut, regrouped or spread over boxes would no longer be masked.
+        if self.has_secret && cx.inspector.redactions.redact(element.key()) {
+            self.newly_redacted.push(element.key());
+        }
+        self.fields.push(element);
+    }
+
+    /// Moves on to the field that has the focus now, if it takes text and the rules allow this text in it.
+    pub(super) async fn follow_focus(&mut self, cx: &mut Context<'_>) -> Result<bool> {
+        let Some((element, false)) = focused(cx).await? else { return Ok(false) };
+        if element.key() == self.current().key() {
+            return Ok(true);
+        }
+        let field = element.realm.field(element.key()).await?;
+        let is_allowed =
+            check_typing(self.written, element.description.sensitivity(), &field.origin, cx.secrets())
+                .is_ok();
+        if !is_allowed || field.key != element.key() || !field.kind.takes_text() || field.readonly {
+            return Ok(false);
+        }
+        self.field = field;
+        self.enter(cx, element);
+        Ok(true)
+    }
+
+    /// Inserts text at once, with no key events.
+    pub(super) async fn insert(&self, act: &Interaction<'_>, text: &str) -> Result<()> {
+        guard_keys(act, self.current()).await?;
+        act.input.insert_text(text).await?;
+        act.check_delivery(self.current()).await
+    }
+
+    pub(super) async fn press(&self, act: &Interaction<'_>, chord: &str) -> Result<()> {
+        press_in(act, self.current(), chord).await
+    }
+
+    /// Types at the caret. It follows the focus to the next box or section, to the block that Enter makes, and,
+    /// with `follows_successor`, to the element that takes the place of a re-rendered one.
+    pub(super) async fn type_strokes(
+        &mut self,
+        act: &mut Interaction<'_>,
+        strokes: &[Stroke<'_>],
+        follows_successor: bool,
+    ) -> Result<Result<(), Interrupted>> {
+        let (mut done, mut arrived) = (0, 0);
+        while let Some(stroke) = strokes.get(done) {
+            let field = self.current().clone();
+            if !act.input.guard_keys(&field.realm, field.key()).await.or_else(not_if_gone)? {
+                let is_after_enter = done > 0 && strokes[done - 1] == Stroke::Key('\n');
+                let was_replaced =
+                    follows_successor && !field.realm.detached(&[field.key()]).await?.is_empty();
+                let next_in_group = self.field.group.get(1).map(|member| member.key);
+                let may_leave = is_after_enter || was_replaced || next_in_group.is_some();
+                if !(may_leave && self.follow_focus(act).await?) || self.current().key() == field.key() {
+                    return Ok(Err(Interrupted { arrived }));
+                }
+                if !is_after_enter && !was_replaced {
+                    if next_in_group != Some(self.current().key()) {
+                        self.fields.pop();
+                        return Ok(Err(Interrupted { arrived }));
+                    }
+                    act.input.focus(&field.realm, self.current().key(), true).await?;
+                }
+                continue;
+            }
+            // Where the focus may move, or a secret would follow it, the page is looked at after each key.
+            let is_careful =
+                self.has_secret || !self.field.group.is_empty() || self.field.kind == FieldKind::Editor;
+            let keys = typing::leading_keys(&strokes[done..], if is_careful { 1 } else { usize::MAX });
+            match stroke {
+                Stroke::Insert(text) => act.input.insert_text(text).await?,
+                Stroke::Key(_) => act.input.type_chars(&keys).await?,
+            }
+            let report = act.input.release_guard(&field.realm).await?;
+            let count = if report.delivery == Delivery::Stopped { report.keys } else { keys.len().max(1) };
+            if report.delivery != Delivery::Stopped {
+                act.judge_delivery(report.delivery, Some(&field))?;
+            } else if count == 0 && field.realm.holds_caret(field.key()).await.or_else(not_if_gone)? {
+                return Ok(Err(Interrupted { arrived }));
+            }
+            arrived += strokes[done..done + count].iter().map(Stroke::len).sum::<usize>();
+            done += count;
+            // A widget passes the focus on, or turns "- " into a list, when it next renders.
+            if !self.field.group.is_empty()
+                || (self.field.kind == FieldKind::Editor && stroke.may_restructure())
+            {
+                field.realm.next_frame().await?;
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// Replaces what is selected in a plain field.
+    pub(super) async fn type_over_selection(&mut self, act: &mut Interaction<'_>, text: &str) -> Result<()> {
+        if text.is_empty() {
+            return self.press(act, "Delete").await;
+        }
+        let strokes = typing::strokes_of_value(text);
+        let Err(Interrupted { arrived }) = self.type_strokes(act, &strokes, false).await? else {
+            return Ok(());
+        };
+        if self.fields.len() > 1 {
+            return Err(self.interruption(arrived, text).into());
+        }
+        // The field was re-rendered, or lost the focus, between two keys. Replacing it all again does no harm.
+        let field = &mut self.fields[0];
+        resolve::refresh(act, field).await?;
+        focus(act, field, true).await?;
+        if self.has_secret {
+            act.inspector.redactions.redact(field.key());
+        }
+        self.insert(act, text).await
+    }
+
+    /// The error for text of which only the start has arrived.
+    pub(super) fn interruption(&self, arrived: usize, text: &str) -> Error {
+        let how_much = match arrived {
+            0 => "nothing was typed".to_owned(),
+            _ if self.has_secret => "only a part of the text was typed".to_owned(),
+            _ => format!("only the first {arrived} of {} characters were typed", text.chars().count()),
+        };
+        let error =
+            self.current().error(ErrorKind::NotOperable, format!("The focus moved away, so {how_much}, in:"));
+        error.then("Call browser_snapshot before you type again.")
+    }
+}
+
+fn not_if_gone(fault: Fault) -> Result<bool> {
+    if matches!(fault, Fault::Gone) { Ok(false) } else { Err(fault) }
+}
+
+/// Types over what is selected in a plain field that has the focus. `text` has been approved for it.
+pub(super) async fn type_over(act: &mut Interaction<'_>, element: &mut Element, text: &str) -> Result<()> {
+    let masked = act.secrets().mask(text);
+    let (mut typist, _) = Typist::begin(act, element.clone(), &masked).await?;
+    typist.type_over_selection(act, text).await?;
+    *element = typist.current().clone();
+    Ok(())
+}
+
+/// Presses a key in the field that has the focus.
+pub(super) async fn press_in(act: &Interaction<'_>, field: &Element, chord: &str) -> Result<()> {
+    guard_keys(act, field).await?;
+    act.input.press(&Chord::parse(chord)?).await?;
+    act.check_delivery(field).await
 }
 
 async fn guard_keys(act: &Interaction<'_>, field: &Element) -> Result<()> {

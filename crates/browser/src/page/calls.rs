@@ -54,9 +54,13 @@ macro_rules! calls {
         )*}
 
         #[cfg(test)]
-        const NAMES: &[&str] = &[$($name,)* $($input_name,)*];
+        pub(super) const NAMES: &[&str] = &[$($name,)* $($input_name,)*];
     };
 }
+
+mod fields;
+
+pub(crate) use self::fields::*;
 
 #[derive(Serialize)]
 struct CaptureRequest<'a> {
@@ -127,21 +131,6 @@ calls! {
         /// Those of `keys` that `container` holds.
         fn contained(container: Key, keys: &[Key]) -> Vec<Key> = "inside", json!({"key": container, "keys": keys});
 
-        // Fields.
-
-        /// The field that an element is, or wraps.
-        fn field(key: Key) -> Field = "field", key;
-        /// What is drawn for a field whose own box cannot be hit.
-        fn visible_part(field: Key) -> Option<Key> = "face", field;
-        fn focused_element() -> Option<Focused> = "focused", ();
-        /// Compares a field's content with `expected`. The content itself comes back only if it `may_show`.
-        fn read_back(field: Key, expected: &str, may_show: bool) -> Option<ReadBack>
-            = "readBack", json!({"key": field, "expected": expected, "cleared": may_show});
-        /// What a date, time, range or colour field would make of a value, or `None` if it is out of range.
-        fn sanitize_value(field: Key, value: &str) -> Option<String>
-            = "normalise", json!({"key": field, "value": value});
-        fn is_mac() -> bool = "isMac", ();
-
         // Lists of options.
 
         fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});
@@ -191,27 +180,5 @@ calls! {
         fn visible_center(key: Key) -> Point = "centre", key;
         /// Says whether the scroller moved.
         fn scroll(scroller: Key, to: Direction) -> bool = "scroll", json!({"key": scroller, "to": to});
-
-        // Guards, which stop input that would reach another element.
-
-        /// Guards a click, unless the element has moved from `area`. With `exact`, any descendant may be hit.
-        fn guard_pointer(key: Key, area: Option<Rect>, exact: bool) -> bool
-            = "guardPointer", json!({"key": key, "area": area, "exact": exact});
-        /// Guards typing, unless the element has lost the focus.
-        fn guard_keys(key: Key) -> bool = "guardKeys", key;
-        fn release_guard() -> Delivery = "unguard", ();
-
-        // Fields.
-
-        /// With `select`, it also selects the field's content.
-        fn focus(key: Key, select: bool) -> Option<Obstacle> = "focus", json!({"key": key, "select": select});
-        fn blur() -> IgnoredAny = "blur", ();
-        /// Sets a value or options without an event. Says whether the arrow keys step this field.
-        fn set_silently(field: Key, value: Option<&str>, options: &[usize]) -> bool
-            = "place", json!({"key": field, "value": value, "options": options});
-        /// Whether the key just pressed moved the value that was set silently.
-        fn has_stepped(field: Key) -> bool = "stepped", field;
-        /// Fires `input` and `change` for the value that was set silently.
-        fn dispatch_change(field: Key) -> IgnoredAny = "announce", field;
     }
 }

@@ -58,6 +58,12 @@ impl Session {
         self.run(action::Fill::new(target, value)).await
     }
 
+    /// Types at the caret, wherever the focus is, and keeps the rest. To name a field, or to replace some words,
+    /// [run](Self::run) a [`Write`](action::Write).
+    pub async fn write(&self, value: impl Into<String>) -> Result<Outcome, Error> {
+        self.run(action::Write::new(value)).await
+    }
+
     /// Chooses an option by its label, or else by its value.
     pub async fn select(
         &self,

@@ -91,6 +91,7 @@ async fn an_approver_that_refuses_an_action_by_its_name_stops_that_action() {
         ("click", json!({"x": 20, "y": 15}), "click textbox"),
         ("fill", json!({"text": "Town", "value": "Hull"}), "fill textbox"),
         ("fill", json!({"text": "Size", "value": "M"}), "combobox"),
+        ("write", json!({"text": "Town", "value": "Hull"}), "write in textbox"),
         ("select", json!({"text": "Size", "option": "M"}), "choose in combobox"),
         ("press", json!({"text": "Town", "key": "a"}), "press a key in textbox"),
         ("hover", json!({"text": "Town"}), "hover over textbox"),

@@ -55,6 +55,11 @@ actions! {
      sets a checkbox; submit presses Enter. For a password, code or card number, give a secret's \
      placeholder ($name). Or use browser_handoff.";
 
+    /// Types at the caret, or over given words, and keeps the rest.
+    Write(Write) = "write", Destructive, Acting,
+    "Type value at the caret, keeping the rest. A line break is Enter. A target without the focus is added to \
+     at its end. over first selects those words in it; with no value it only selects.";
+
     /// Chooses options in a list.
     Select(Select) = "select", Destructive, Acting,
     "Choose an option, or several options, by label or value in the target list or combobox.";

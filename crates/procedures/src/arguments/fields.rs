@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Arguments, InHistory, check, targets};
 use crate::action::{is_default, is_one, one, target};
 use crate::keys::Chord;
-use crate::mistake::{check_length, excerpt};
+use crate::mistake::{check_length, excerpt, invalid};
 use crate::recording::mask;
 use crate::setters::setters;
 use crate::{Target, limits};
@@ -61,6 +61,78 @@ impl Arguments for Fill {
 
     fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
         mask(&mut self.value, secrets);
+        InHistory::Kept
+    }
+}
+
+/// Types at the caret, or over given words, and keeps the rest. `Debug` does not show the value.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Write {
+    /// The field or the editor. Unless it has the focus, the caret goes to its end. Default: what has the focus.
+    #[serde(flatten, deserialize_with = "target::optional")]
+    pub target: Option<Target>,
+    /// What to type. A line break is Enter, and `$name` is a secret.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// Words to select first, which must stand in the field exactly once.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub over: Option<String>,
+    /// Press Enter afterwards.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub submit: bool,
+}
+
+impl Write {
+    /// Types `value` at the caret, wherever the focus is.
+    pub fn new(value: impl Into<String>) -> Self {
+        Self { target: None, value: Some(value.into()), over: None, submit: false }
+    }
+
+    /// Only selects `words`, wherever the focus is.
+    pub fn select(words: impl Into<String>) -> Self {
+        Self { target: None, value: None, over: Some(words.into()), submit: false }
+    }
+
+    setters! {
+        target: impl Into<Target> => Some(target.into()),
+        over: impl Into<String> => Some(over.into()),
+        submit: bool,
+    }
+}
+
+impl fmt::Debug for Write {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Write")
+            .field("target", &self.target)
+            .field("submit", &self.submit)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Arguments for Write {
+    targets!(target);
+
+    fn validate(&self) -> Result<(), Error> {
+        match (&self.value, self.over.as_deref()) {
+            (None, None) => Err(invalid("Give value to type, over to select, or both.")),
+            (_, Some("")) => Err(invalid("over is empty.")),
+            (value, over) => {
+                check_length("value", value.as_deref().unwrap_or(""), limits::VALUE_CHARS)?;
+                check_length("over", over.unwrap_or(""), limits::STRING_CHARS)
+            }
+        }
+    }
+
+    fn address(&self) -> Option<&str> {
+        None
+    }
+
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        for text in [&mut self.value, &mut self.over].into_iter().flatten() {
+            mask(text, secrets);
+        }
         InHistory::Kept
     }
 }

@@ -1,7 +1,9 @@
 //! Replacing what a field holds, and checking that it did.
 
-use pagehand_procedures::internal::Chord;
-use pagehand_procedures::{Fill, Select};
+mod slider;
+mod submit;
+
+use pagehand_procedures::Fill;
 use pagehand_sanitize::internal::{holds_card_number, quoted, scrub_line};
 use pagehand_sanitize::{Draft, ErrorKind, Untrusted, check_typing};
 use pagehand_snapshot::internal::Purpose;
@@ -12,20 +14,19 @@ use crate::driver::policy::Request;
 use crate::driver::resolve::{self, Element};
 use crate::driver::rules::formats::{self, Misfit};
 use crate::driver::rules::read_back::{self, Verdict};
-use crate::driver::{pointer, typing};
+use crate::driver::rules::typing::{Stroke, strokes_of_text};
+use crate::driver::typing::{Interrupted, Typist};
+use crate::driver::{editing, pointer, typing};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 use crate::page::calls::{FieldKind, HitOptions, Obstacle};
 
 pub(super) async fn fill(cx: &mut Context<'_>, fill: &Fill) -> Result<Outcome> {
-    let element = resolve::target(cx, &fill.target, Purpose::Fill).await?;
-    let (mut element, field) = typing::field_in(cx, element).await?;
+    let target = resolve::target(cx, &fill.target, Purpose::Fill).await?;
+    let (mut element, field) = typing::field_in(cx, target.clone()).await?;
     let takes_no_text =
         |advice| element.error(ErrorKind::NotOperable, "This takes no text:").then(advice).into();
     match field.kind {
-        FieldKind::Select => {
-            return super::select::select(cx, &Select::new(element.reference, [&fill.value])).await;
-        }
         FieldKind::File => return Err(takes_no_text("Use browser_upload.")),
         FieldKind::Other => {
             return Err(takes_no_text(
@@ -33,53 +34,143 @@ pub(super) async fn fill(cx: &mut Context<'_>, fill: &Fill) -> Result<Outcome> {
             ));
         }
         _ if field.readonly => return Err(element.obstructed(Obstacle::Readonly)),
-        _ => {}
+        _ if field.is_part => {
+            let error = target
+                .error(ErrorKind::NotOperable, "This is only a part of an editor, so nothing was done:");
+            let advice = format!(
+                "To replace some words, call browser_write with ref {0} and over. To replace the whole document, fill ref {0}.",
+                element.reference
+            );
+            return Err(error.then(advice).into());
+        }
+        FieldKind::Select => {}
+        _ => _ = check_typing(&fill.value, element.description.sensitivity(), &field.origin, cx.secrets())?,
     }
-    check_typing(&fill.value, element.description.sensitivity(), &field.origin, cx.secrets())?;
-    let mut act = Interaction::begin(cx, Request::new("fill", &element).with(&fill.value)).await?;
-    let checked = if field.kind == FieldKind::Toggle {
-        toggle(&mut act, &mut element, &fill.value).await?
-    } else {
-        replace(&mut act, &mut element, &fill.value).await?
+    let phrase = if fill.submit { "fill and submit" } else { "fill" };
+    let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(&fill.value)).await?;
+    let mut checked = match field.kind {
+        FieldKind::Select => {
+            super::select::select_native(&mut act, &mut element, &field, std::slice::from_ref(&fill.value))
+                .await?
+        }
+        FieldKind::Toggle => toggle(&mut act, &mut element, &fill.value).await?,
+        FieldKind::Slider => slider::slide_to(&mut act, &mut element, &fill.value).await?,
+        _ => replace(&mut act, &mut element, &fill.value).await?,
     };
-    if fill.submit && checked.is_ok() && act.is_same_page() {
-        typing::focus(&mut act, &mut element, false).await?;
-        sent(act.input.press(&Chord::parse("Enter")?).await)?;
+    if fill.submit
+        && act.is_same_page()
+        && let Ok(remarks) = &mut checked
+    {
+        match submit::submit(&mut act, &mut element, &field).await {
+            Ok(more) => _ = remarks.append(more),
+            Err(Fault::Error(error)) => {
+                checked = Err(error.context("The value is in, but was not submitted. "))
+            }
+            Err(fault) => sent(Err(fault))?,
+        }
     }
     act.finish_checked(checked).await
 }
 
+/// Leaves `element` as the field in which the typing ended.
 async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) -> Result<Checked> {
-    let mut visible = typing::visible_part(act, element).await?;
-    pointer::hit_point(act, &mut visible, HitOptions::TYPE).await?;
-    typing::focus(act, element, true).await?;
-    // Focusing may have changed what the field is, and whose.
-    let (now, field) = typing::field_in(act, element.clone()).await?;
-    let typed = check_typing(value, now.description.sensitivity(), &field.origin, act.secrets())?;
-    // A secret that is cut or reformatted would no longer be masked.
-    let is_newly_redacted = typed.has_secret() && act.inspector.redactions.redact(element.key());
-    let mut expected = typed.expose().replace("\r\n", "\n");
-    if matches!(field.kind, FieldKind::Stepped | FieldKind::Color) {
-        expected = value_to_set(element, expected.trim()).await?;
-        sent(typing::set_value(act, element, Some(&expected), &[]).await)?;
-    } else {
-        let text =
-            if field.kind == FieldKind::Input { formats::single_line(&expected) } else { expected.clone() };
-        sent(typing::type_over(act, element, field.kind, &text).await)?;
+    editing::reach(act, element, true).await?;
+    let (mut typist, mut expected) = Typist::begin(act, element.clone(), value).await?;
+    let kind = typist.field.kind;
+    match enter(act, &mut typist, &mut expected).await {
+        Err(Fault::Error(error)) if error.kind() == ErrorKind::NotOperable => return Ok(Err(error)),
+        entered => sent(entered)?,
     }
     act.settle().await?;
     if !act.is_same_page() {
         return Ok(Ok(Draft::new()));
     }
-    // A field that has no successor is reported by the reading back.
-    resolve::refresh(act, element).await.ok();
-    let may_show = !typed.has_secret() && !act.inspector.redactions.is_redacted(element.key());
-    let answer = element.realm.read_back(element.key(), &expected, may_show).await;
-    let verdict = read_back::judge(&expected, answer.or_else(|fault| sent(Err(fault)).map(|()| None))?);
-    if is_newly_redacted && verdict == Verdict::Kept {
-        act.inspector.redactions.unredact(element.key());
+    for field in &mut typist.fields {
+        // A field that has no successor is reported by the reading back.
+        resolve::refresh(act, field).await.ok();
     }
-    Ok(report(act, element, verdict))
+    *element = typist.current().clone();
+    let verdict = match check(act, &typist, kind, &expected).await {
+        Err(fault) if fault.is_page_moving_on() => Verdict::FieldGone,
+        verdict => verdict?,
+    };
+    // A secret that one field holds whole is masked by its value, and shows as its placeholder.
+    if let ([only], [_], Verdict::Kept) =
+        (typist.newly_redacted.as_slice(), typist.fields.as_slice(), &verdict)
+    {
+        act.inspector.redactions.unredact(*only);
+    }
+    Ok(report(act, &typist.fields[0], verdict))
+}
+
+/// Sends the input. It changes `value` into what the field should hold then.
+async fn enter(act: &mut Interaction<'_>, typist: &mut Typist<'_>, value: &mut String) -> Result<()> {
+    let strokes = match typist.field.kind {
+        FieldKind::Stepped | FieldKind::Color => {
+            *value = value_to_set(typist.current(), value.trim()).await?;
+            return typing::set_value(act, typist.current(), Some(value), &[]).await;
+        }
+        FieldKind::Editor | FieldKind::CodeEditor => return editing::replace_all(act, typist, value).await,
+        FieldKind::Input => return typist.type_over_selection(act, &formats::single_line(value)).await,
+        FieldKind::Section => return fill_sections(act, typist, value).await,
+        FieldKind::Terminal => strokes_of_text(value),
+        _ => return typist.type_over_selection(act, value).await,
+    };
+    let typed = typist.type_strokes(act, &strokes, false).await?;
+    typed.map_err(|Interrupted { arrived }| typist.interruption(arrived, value).into())
+}
+
+/// Types each part of a date or a time into its own section.
+async fn fill_sections(act: &mut Interaction<'_>, typist: &mut Typist<'_>, value: &mut String) -> Result<()> {
+    let (keys, maxima): (Vec<_>, Vec<_>) =
+        typist.field.group.iter().map(|member| (member.key, member.max)).unzip();
+    let parts: Vec<String> =
+        formats::split_into_sections(value, &maxima).into_iter().map(str::to_owned).collect();
+    if parts.is_empty() {
+        return typist.press(act, "Delete").await;
+    }
+    *value = parts.join(" ");
+    for (index, part) in parts.iter().enumerate() {
+        if let Some(&section) = keys.get(index).filter(|_| index > 0) {
+            let realm = std::sync::Arc::clone(&typist.current().realm);
+            if act.input.focus(&realm, section, false).await?.is_some() || !typist.follow_focus(act).await? {
+                return Err(typist.interruption(parts[..index].concat().len(), value).into());
+            }
+        }
+        // A section of words, such as AM and PM, is set by its first letter.
+        let length = if part.starts_with(char::is_alphabetic) { 1 } else { usize::MAX };
+        let strokes: Vec<_> = part.chars().take(length).map(Stroke::Key).collect();
+        if let Err(Interrupted { arrived }) = typist.type_strokes(act, &strokes, false).await? {
+            return Err(typist.interruption(parts[..index].concat().len() + arrived, value).into());
+        }
+    }
+    Ok(())
+}
+
+async fn check(
+    act: &Interaction<'_>,
+    typist: &Typist<'_>,
+    kind: FieldKind,
+    expected: &str,
+) -> Result<Verdict> {
+    let (realm, may_show) = (&typist.current().realm, typist.may_show(act));
+    if kind == FieldKind::Terminal {
+        return Ok(Verdict::Unreadable);
+    }
+    if kind == FieldKind::CodeEditor
+        && !expected.is_empty()
+        && let Some(document) =
+            editing::whole_document(act, typist.current()).await?.filter(|whole| !whole.is_cut)
+    {
+        let is_kept = document.text == expected;
+        return Ok(if is_kept {
+            Verdict::Kept
+        } else {
+            Verdict::Lost(Some(document.text).filter(|_| may_show))
+        });
+    }
+    let keys: Vec<_> = typist.fields.iter().map(Element::key).collect();
+    Ok(read_back::judge(expected, realm.read_back(&keys, expected, may_show).await?, typist.field.is_proxy))
 }
 
 async fn value_to_set(element: &Element, value: &str) -> Result<String> {
@@ -119,6 +210,10 @@ fn report(cx: &Context<'_>, element: &Element, verdict: Verdict) -> Checked {
         }
         Verdict::FieldGone => {
             Ok(remark("The field went away after the typing, so its value could not be read back."))
+        }
+        Verdict::Regrouped => Ok(remark("The field holds the value, in other groups.")),
+        Verdict::Unreadable => {
+            Ok(remark("The text was sent, and could not be checked: this does not show what it holds."))
         }
         Verdict::Reformatted(content) => {
             let mut remarks = remark("The field reformatted the value. It holds:");

@@ -1,11 +1,12 @@
 //! Pressing keys. No secret may be spelt out this way, or copied.
 
+use std::sync::Arc;
+
 use pagehand_procedures::Press;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::ErrorKind;
 use pagehand_sanitize::internal::holds_card_number;
 
-use crate::config::Reach;
 use crate::driver::context::Context;
 use crate::driver::interaction::{Interaction, remark, sent};
 use crate::driver::policy::{self, Request};
@@ -14,7 +15,7 @@ use crate::driver::rules::keys::{self, KeyEffect};
 use crate::driver::typing;
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
-use crate::page::calls::{Focused, Obstacle};
+use crate::page::calls::{Delivery, Obstacle};
 
 pub(super) async fn press(cx: &mut Context<'_>, press: &Press) -> Result<Outcome> {
     let chord = Chord::parse(&press.key)?;
@@ -23,7 +24,7 @@ pub(super) async fn press(cx: &mut Context<'_>, press: &Press) -> Result<Outcome
             return Err(target.obstructed(Obstacle::Inert));
         }
         Some(target) => Some(target),
-        None => focused(cx)
+        None => typing::focused(cx)
             .await?
             .map(|(element, _)| element)
             .filter(|element| element.description.tag() != "body"),
@@ -33,7 +34,8 @@ pub(super) async fn press(cx: &mut Context<'_>, press: &Press) -> Result<Outcome
     if let Some(receiver) = &mut receiver {
         if press.target.is_some() {
             typing::focus(&mut act, receiver, false).await?;
-        } else if focused(&mut act).await?.is_none_or(|(now, _)| now.reference != receiver.reference) {
+        } else if typing::focused(&mut act).await?.is_none_or(|(now, _)| now.reference != receiver.reference)
+        {
             // What was approved is a key in that element.
             return Err(Fault::Gone);
         }
@@ -46,24 +48,24 @@ pub(super) async fn press(cx: &mut Context<'_>, press: &Press) -> Result<Outcome
             break;
         }
         check_key(&mut act, &chord).await?;
-        sent(act.input.press(&chord).await)?;
+        sent(press_once(&act, &chord, receiver.as_ref()).await)?;
     }
     let outcome = act.finish().await?;
     let has_scrolled = outcome.changes().scrolled() && !outcome.navigated();
     Ok(if has_scrolled { outcome.with_remarks(remark("The page scrolled.")) } else { outcome })
 }
 
-/// The element that keys go to, and whether they really go somewhere inside it that we cannot see.
-pub(super) async fn focused(cx: &mut Context<'_>) -> Result<Option<(Element, bool)>> {
-    let tab = cx.tab()?;
-    let mut realm = tab.enter_main_frame().await?;
-    realm.find_closed_roots().await?;
-    loop {
-        let Some(Focused { key, opaque }) = realm.focused_element().await? else { return Ok(None) };
-        if !opaque || cx.config().reach != Reach::All {
-            return Ok(Some((resolve::by_key(cx, &realm, key).await?, opaque)));
-        }
-        realm = tab.enter_frame(&realm, key).await?;
+async fn press_once(act: &Interaction<'_>, chord: &Chord, receiver: Option<&Element>) -> Result<()> {
+    let realm = match receiver {
+        Some(receiver) => Arc::clone(&receiver.realm),
+        None => act.input.tab().enter_main_frame().await?,
+    };
+    act.input.watch_input(&realm, None).await?;
+    act.input.press(chord).await?;
+    match act.input.release_guard(&realm).await?.delivery {
+        // Keys are often pressed in a frame or a native picker, and the reply shows what they did there.
+        Delivery::Unobservable => Ok(()),
+        delivery => act.judge_delivery(delivery, receiver),
     }
 }
 
@@ -78,7 +80,7 @@ async fn check_key(cx: &mut Context<'_>, chord: &Chord) -> Result<()> {
         }
         KeyEffect::Copies | KeyEffect::Inserts => {}
     }
-    let Some((element, is_opaque)) = focused(cx).await? else { return Ok(()) };
+    let Some((element, is_opaque)) = typing::focused(cx).await? else { return Ok(()) };
     let refuse = |why: &str| {
         let advice =
             "Use browser_fill with a secret's $name, or let the person type it with browser_handoff.";
@@ -90,7 +92,7 @@ async fn check_key(cx: &mut Context<'_>, chord: &Chord) -> Result<()> {
     if is_opaque {
         return refuse("The focus is inside this, where it cannot be checked that the field is no password:");
     }
-    let held = element.realm.read_back(element.key(), "", true).await?;
+    let held = element.realm.read_back(&[element.key()], "", true).await?;
     let held = held.and_then(|held| held.content).unwrap_or_default();
     if holds_card_number(&format!("{held}{}", chord.key().text().unwrap_or_default())) {
         return refuse("That would complete a card number in:");

@@ -43,6 +43,25 @@ pub(crate) fn parse_checked(value: &str) -> Option<bool> {
     }
 }
 
+/// The parts of a date or a time, in the order of the sections, whose `aria-valuemax` are given.
+///
+/// A date in ISO order is put into the sections' order. A value with no separators stays whole, and the field
+/// passes the focus on as it fills.
+pub(crate) fn split_into_sections<'a>(value: &'a str, maxima: &[Option<f64>]) -> Vec<&'a str> {
+    let mut parts: Vec<_> =
+        value.split(|c: char| !c.is_alphanumeric() || c == 'T').filter(|part| !part.is_empty()).collect();
+    let position = |range: std::ops::RangeInclusive<f64>| {
+        maxima.iter().take(3).position(|max| max.is_some_and(|max| range.contains(&max)))
+    };
+    if let ([year, month, day, ..], Some(y), Some(m), Some(d)) =
+        (&parts.clone()[..], position(1000.0..=f64::MAX), position(12.0..=13.0), position(28.0..=31.0))
+        && year.len() == 4
+    {
+        (parts[y], parts[m], parts[d]) = (year, month, day);
+    }
+    if parts.len() > maxima.len() { vec![value.trim()] } else { parts }
+}
+
 /// Text for a field of one line, where a line break would submit the form.
 pub(crate) fn single_line(text: &str) -> String {
     text.trim_end_matches('\n').replace(['\n', '\r'], " ")
@@ -68,6 +87,17 @@ mod tests {
             let checked = check_value(input_type, value, sanitized.map(str::to_owned));
             assert_eq!(checked, expected.map(str::to_owned), "{input_type} {value}");
         }
+    }
+
+    #[test]
+    fn a_date_goes_into_its_sections_in_their_order() {
+        let american = [Some(12.0), Some(31.0), Some(9999.0)];
+        assert_eq!(split_into_sections("1/1/2027", &american), ["1", "1", "2027"]);
+        assert_eq!(split_into_sections("2027-03-15", &american), ["03", "15", "2027"]);
+        assert_eq!(split_into_sections("03152027", &american), ["03152027"]);
+        assert_eq!(split_into_sections("2027-03-15", &[None; 3]), ["2027", "03", "15"]);
+        assert_eq!(split_into_sections("9:30 PM", &[Some(12.0), Some(59.0), None]), ["9", "30", "PM"]);
+        assert_eq!(split_into_sections("-1.5", &[]), ["-1.5"]);
     }
 
     #[test]

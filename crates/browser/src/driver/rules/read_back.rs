@@ -13,14 +13,21 @@ pub(crate) enum Verdict {
     Reformatted(String),
     /// It holds something else, which is given unless it must not be shown.
     Lost(Option<String>),
+    /// It holds a secret with other spaces or dashes.
+    Regrouped,
     FieldGone,
+    /// What it shows proves nothing, as with a terminal.
+    Unreadable,
 }
 
-pub(crate) fn judge(expected: &str, read_back: Option<ReadBack>) -> Verdict {
+/// A proxy input shows an excerpt at best, so a difference there is no proof of a loss.
+pub(crate) fn judge(expected: &str, read_back: Option<ReadBack>, is_proxy: bool) -> Verdict {
     match read_back {
         None => Verdict::FieldGone,
         Some(ReadBack { same: true, .. }) => Verdict::Kept,
         Some(ReadBack { partly: true, .. }) => Verdict::EndKept,
+        Some(_) if is_proxy => Verdict::Unreadable,
+        Some(ReadBack { content: None, regrouped: true, .. }) => Verdict::Regrouped,
         Some(ReadBack { content: Some(content), .. }) if is_reformatting(expected, &content) => {
             Verdict::Reformatted(content)
         }
@@ -35,9 +42,12 @@ mod tests {
     #[test]
     fn another_format_is_no_loss_but_a_cut_is() {
         let holding = |content: &str| Some(ReadBack { content: Some(content.into()), ..ReadBack::default() });
-        assert_eq!(judge("5551234", holding("555-1234")), Verdict::Reformatted("555-1234".into()));
-        assert_eq!(judge("5551234", holding("555")), Verdict::Lost(Some("555".into())));
-        assert_eq!(judge("a", Some(ReadBack::default())), Verdict::Lost(None));
-        assert_eq!(judge("a", None), Verdict::FieldGone);
+        assert_eq!(judge("5551234", holding("555-1234"), false), Verdict::Reformatted("555-1234".into()));
+        assert_eq!(judge("5551234", holding("555"), false), Verdict::Lost(Some("555".into())));
+        assert_eq!(judge("a", Some(ReadBack::default()), false), Verdict::Lost(None));
+        assert_eq!(judge("a", None, false), Verdict::FieldGone);
+        assert_eq!(judge("ls", holding(""), true), Verdict::Unreadable);
+        let regrouped = ReadBack { regrouped: true, ..ReadBack::default() };
+        assert_eq!(judge("4000", Some(regrouped), false), Verdict::Regrouped);
     }
 }

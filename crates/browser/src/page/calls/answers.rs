@@ -55,61 +55,6 @@ pub(crate) enum HitTest {
     },
 }
 
-/// What a guard saw of the input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Delivery {
-    Delivered,
-    /// It would have reached another element, and the page was kept from it.
-    Stopped,
-    Unseen,
-}
-
-#[derive(Debug, Deserialize)]
-pub(crate) struct Field {
-    pub(crate) key: Key,
-    pub(crate) kind: FieldKind,
-    pub(crate) readonly: bool,
-    pub(crate) multiple: bool,
-    pub(crate) checked: bool,
-    /// The origin of its own frame.
-    pub(crate) origin: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum FieldKind {
-    /// An `input` that takes text.
-    Input,
-    Textarea,
-    /// An editing host.
-    Editor,
-    /// A date, a time or a range, which the arrow keys step.
-    Stepped,
-    Color,
-    /// A checkbox, a switch or a radio button.
-    Toggle,
-    Select,
-    File,
-    Other,
-}
-
-/// The element that keys go to.
-#[derive(Debug, Deserialize)]
-pub(crate) struct Focused {
-    pub(crate) key: Key,
-    /// Whether it is a cross-origin frame or the host of a closed root, which hides where keys really go.
-    pub(crate) opaque: bool,
-}
-
-#[derive(Debug, Default, Deserialize)]
-pub(crate) struct ReadBack {
-    pub(crate) same: bool,
-    /// Whether it is an editor that draws only the end of its text, and that end is right.
-    pub(crate) partly: bool,
-    pub(crate) content: Option<String>,
-}
-
 /// When an ARIA list's options are asked for. A list that names no popup has those that its opening showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

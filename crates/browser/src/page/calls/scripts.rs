@@ -18,6 +18,8 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../../script/hit-test.js"),
         include_str!("../../../script/guard.js"),
         include_str!("../../../script/fields.js"),
+        include_str!("../../../script/editing.js"),
+        include_str!("../../../script/popups.js"),
         include_str!("../../../script/options.js"),
         include_str!("../../../script/scroll.js"),
         include_str!("../../../script/early-listeners.js"),
@@ -29,7 +31,11 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
 
 /// Runs in our world before any script of the page.
 pub(in crate::page) fn early_listeners() -> String {
-    invocation(include_str!("../../../script/early-listeners.js"), "")
+    let modules = [
+        include_str!("../../../script/input-counter.js"),
+        include_str!("../../../script/early-listeners.js"),
+    ];
+    modules.map(|module| invocation(module, "")).join(";\n")
 }
 
 /// Runs in the page's own world before any script of the page.

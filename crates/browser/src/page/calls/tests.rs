@@ -28,8 +28,9 @@ fn each_call_has_one_method_and_each_method_a_call() {
         .filter(|rest| rest[leading_word(rest).len()..].starts_with(" = "))
         .map(leading_word)
         .collect();
-    assert_eq!(defined, NAMES.iter().copied().collect());
-    assert_eq!(defined.len(), NAMES.len(), "two methods make the same call");
+    let called = [NAMES, fields::NAMES].concat();
+    assert_eq!(defined, called.iter().copied().collect());
+    assert_eq!(defined.len(), called.len(), "two methods make the same call");
 }
 
 fn assert_same_words<T: DeserializeOwned + std::fmt::Debug>() {
@@ -52,5 +53,6 @@ fn each_enum_has_the_words_of_its_typedef() {
     assert_same_words::<Delivery>();
     assert_same_words::<FieldKind>();
     assert_same_words::<ListStage>();
+    assert_same_words::<OpenPopup>();
     assert_same_words::<Direction>();
 }

@@ -15,9 +15,17 @@ impl Input {
         self.press_key(chord.modifiers(), chord.key()).await
     }
 
-    /// Presses the key that types a character.
-    pub(crate) async fn type_char(&self, character: char) -> Result<()> {
-        self.press_key(&[], &KeyStroke::of_char(character)).await
+    /// Presses the key of each character in turn.
+    pub(crate) async fn type_chars(&self, characters: &[char]) -> Result<()> {
+        for &character in characters {
+            self.press_key(&[], &KeyStroke::of_char(character)).await?;
+        }
+        Ok(())
+    }
+
+    /// Presses a key several times, without waiting for the page in between.
+    pub(crate) async fn press_repeatedly(&self, chord: &Chord, times: usize) -> Result<()> {
+        try_join_all((0..times).map(|_| self.press_key(chord.modifiers(), chord.key()))).await.map(drop)
     }
 
     /// Inserts text at once, as an input method does. No key event comes with it.

@@ -13,7 +13,7 @@ use crate::driver::resolve::{self, Element};
 use crate::driver::rules::options;
 use crate::driver::{pointer, typing};
 use crate::fault::{Fault, Result};
-use crate::page::calls::{FieldKind, HitOptions, ListOption, ListStage, OptionDetails};
+use crate::page::calls::{HitOptions, ListOption, ListStage, OptionDetails};
 
 /// A list, and what has been done to it so far.
 struct Widget<'a> {
@@ -164,14 +164,14 @@ async fn close(act: &mut Interaction<'_>, list: &Element) -> Result<()> {
 
 async fn search_text(act: &Interaction<'_>, search: &Element) -> Result<String> {
     let may_show = !act.inspector.redactions.is_redacted(search.key());
-    let held = search.realm.read_back(search.key(), "", may_show).await?;
+    let held = search.realm.read_back(&[search.key()], "", may_show).await?;
     Ok(held.and_then(|held| held.content).unwrap_or_default())
 }
 
 async fn search_for(act: &mut Interaction<'_>, search: &mut Element, text: &str) -> Result<()> {
     resolve::refresh(act, search).await?;
     typing::focus(act, search, true).await?;
-    typing::type_over(act, search, FieldKind::Input, text).await?;
+    typing::type_over(act, search, text).await?;
     act.settle().await
 }
 

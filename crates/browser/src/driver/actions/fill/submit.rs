@@ -1,0 +1,56 @@
+//! Submitting from a field that has just been filled.
+
+use pagehand_procedures::internal::Chord;
+use pagehand_sanitize::{Draft, ErrorKind};
+
+use crate::driver::interaction::{Interaction, remark};
+use crate::driver::resolve::Element;
+use crate::driver::typing;
+use crate::fault::Result;
+use crate::page::calls::{Field, FieldKind};
+
+/// Presses Enter. Where that would open a picker, undo a switch or only add a line, it submits the field's form.
+pub(super) async fn submit(
+    act: &mut Interaction<'_>,
+    field: &mut Element,
+    Field { kind, is_in_form, .. }: &Field,
+) -> Result<Draft> {
+    let is_native = field.description.tag() == "input";
+    let presses_enter = match kind {
+        FieldKind::Select | FieldKind::Color | FieldKind::Slider => false,
+        FieldKind::Toggle => is_native,
+        _ => true,
+    };
+    let realm = std::sync::Arc::clone(&field.realm);
+    if !presses_enter {
+        act.input.restart_settling();
+        if *is_in_form {
+            act.input.submit_form(&realm, field.key()).await?;
+            return Ok(Draft::new());
+        }
+        return Err(field
+            .error(ErrorKind::NotOperable, "This is in no form:")
+            .then("Click the button that sends it.")
+            .into());
+    }
+    // A field that has just been typed in is known to be the right one, though its row may read otherwise now.
+    if !realm.holds_caret(field.key()).await.unwrap_or(false) {
+        typing::focus(act, field, false).await?;
+    }
+    let may_only_add_line = *kind == FieldKind::Textarea && *is_in_form;
+    let before = if may_only_add_line { length_of(field).await? } else { None };
+    typing::press_in(act, field, "Enter").await?;
+    if let Some(before) = before {
+        act.settle().await?;
+        if act.is_same_page() && length_of(field).await? == Some(before + 1) {
+            act.input.press(&Chord::parse("Backspace")?).await?;
+            act.input.submit_form(&realm, field.key()).await?;
+            return Ok(remark("Enter only adds a line here, so the form was submitted."));
+        }
+    }
+    Ok(Draft::new())
+}
+
+async fn length_of(field: &Element) -> Result<Option<usize>> {
+    Ok(field.realm.caret_context(field.key()).await?.map(|context| context.length))
+}

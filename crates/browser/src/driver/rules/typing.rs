@@ -1,0 +1,113 @@
+//! Which characters of a text are typed as key presses, and which are inserted at once.
+
+/// The longest run of characters that is typed key by key.
+const MAX_KEYED: usize = 64;
+/// Of a longer line, this many characters at either end are keys. The first may be a shortcut such as `## `, and
+/// the last wake what listens for keys.
+const KEYED_ENDS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stroke<'a> {
+    /// A key press. A line break is Enter.
+    Key(char),
+    /// Text that is inserted as by an input method.
+    Insert(&'a str),
+}
+
+impl Stroke<'_> {
+    /// How many characters it types.
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Key(_) => 1,
+            Self::Insert(text) => text.chars().count(),
+        }
+    }
+
+    /// Whether an editor may answer it by making or changing a block.
+    pub(crate) fn may_restructure(&self) -> bool {
+        matches!(self, Self::Key('\n' | ' '))
+    }
+}
+
+/// For a value that replaces a field's content. No Enter is pressed, since that may submit.
+pub(crate) fn strokes_of_value(value: &str) -> Vec<Stroke<'_>> {
+    if value.chars().count() <= MAX_KEYED && !value.contains(char::is_control) {
+        return value.chars().map(Stroke::Key).collect();
+    }
+    match value.char_indices().next_back() {
+        Some((at @ 1.., last @ ' '..='~')) => vec![Stroke::Insert(&value[..at]), Stroke::Key(last)],
+        _ => vec![Stroke::Insert(value)],
+    }
+}
+
+/// For text that is written as a person would. A line break is Enter, and a tab stays a character.
+pub(crate) fn strokes_of_text(text: &str) -> Vec<Stroke<'_>> {
+    let mut strokes = Vec::new();
+    // However many lines there are, a long text stays fast.
+    let keyed = if text.chars().count() > 16 * MAX_KEYED { 2 * KEYED_ENDS } else { MAX_KEYED };
+    for (number, line) in text.split('\n').enumerate() {
+        strokes.extend((number > 0).then_some(Stroke::Key('\n')));
+        let (length, mut inserted_from) = (line.chars().count(), None);
+        for (index, (at, character)) in line.char_indices().enumerate() {
+            let is_inner = length > keyed && index >= KEYED_ENDS && index + 1 < length;
+            if is_inner || character.is_control() {
+                inserted_from.get_or_insert(at);
+                continue;
+            }
+            strokes.extend(inserted_from.take().map(|from| Stroke::Insert(&line[from..at])));
+            strokes.push(Stroke::Key(character));
+        }
+        strokes.extend(inserted_from.map(|from| Stroke::Insert(&line[from..])));
+    }
+    strokes
+}
+
+/// The keys at the start of `strokes`, up to `max` of them, and no further than an Enter.
+pub(crate) fn leading_keys(strokes: &[Stroke<'_>], max: usize) -> Vec<char> {
+    let mut keys = Vec::new();
+    for stroke in strokes.iter().take(max) {
+        let Stroke::Key(character) = *stroke else { break };
+        keys.push(character);
+        if character == '\n' {
+            break;
+        }
+    }
+    keys
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn joined(strokes: &[Stroke<'_>]) -> String {
+        let text = |stroke: &Stroke<'_>| match *stroke {
+            Stroke::Key(character) => character.to_string(),
+            Stroke::Insert(text) => text.to_owned(),
+        };
+        strokes.iter().map(text).collect()
+    }
+
+    #[test]
+    fn a_short_value_is_all_keys_and_a_long_one_is_two_strokes() {
+        assert_eq!(strokes_of_value("é 1"), ['é', ' ', '1'].map(Stroke::Key));
+        assert_eq!(strokes_of_value(&"a".repeat(5000)).len(), 2);
+        assert_eq!(strokes_of_text(&"a".repeat(5000)).len(), KEYED_ENDS + 2);
+        assert_eq!(leading_keys(&strokes_of_text("ab\ncd"), 9), ['a', 'b', '\n']);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn strokes_join_to_the_text_and_press_no_key_that_moves_the_focus(text in "[a é👋\t\n]{0,9}[ab é]{0,90}\n?.{0,5}") {
+            let (written, filled) = (strokes_of_text(&text), strokes_of_value(&text));
+            prop_assert_eq!((joined(&written), joined(&filled)), (text.clone(), text.clone()));
+            prop_assert!(!written.contains(&Stroke::Key('\t')));
+            prop_assert!(!filled.contains(&Stroke::Key('\t')) && !filled.contains(&Stroke::Key('\n')));
+            prop_assert_eq!(written.iter().filter(|&&stroke| stroke == Stroke::Key('\n')).count(), text.matches('\n').count());
+        }
+    }
+}

@@ -1,0 +1,88 @@
+// Editors and terminals that draw their own text, and take input through an element that shows none of it:
+// a hidden `textarea`, or an empty element with an `EditContext`. Such an element is called a proxy input.
+
+import { isRootOrBody, textBox } from "./geometry.js";
+import { joinLines } from "./lines.js";
+import {
+  SKIP,
+  STOP,
+  attributeOf,
+  boxOf,
+  dataOf,
+  flatParentElement,
+  isVisible,
+  styleOf,
+  tagOf,
+  textOf,
+  walk,
+} from "./tree.js";
+
+const MAX_SURFACE_LEVELS = 5;
+const MAX_DRAWN_TEXTS = 3000;
+/** The least that an editor's surface measures, in pixels. */
+const MIN_SURFACE = { width: 48, height: 12 };
+
+/**
+ * @param {Element} element
+ * @returns {{ text: string, selectionStart: number, selectionEnd: number, updateSelection: Function } | null}
+ */
+export function editContextOf(element) {
+  return (tagOf(element) !== "form" && /** @type {any} */ (element).editContext) || null;
+}
+
+/** @param {Element} element */
+export function isProxyInput(element) {
+  if (editContextOf(element)) return textOf(element) === "" && boxOf(element).width < MIN_SURFACE.width;
+  if (tagOf(element) !== "textarea" || !isVisible(element)) return false;
+  const { opacity, zIndex } = styleOf(element);
+  const parent = flatParentElement(element);
+  const isSliver = (/** @type {Element} */ it) => Math.min(boxOf(it).width, boxOf(it).height) <= 3;
+  const isClipped = parent !== null && styleOf(parent).overflow === "hidden" && isSliver(parent);
+  return (
+    isSliver(element) ||
+    isClipped ||
+    ((opacity === "0" || Number(zIndex) < 0) && boxOf(element).width < MIN_SURFACE.width)
+  );
+}
+
+/**
+ * The element in which a proxy input's text is drawn.
+ * @param {Element} input
+ */
+export function surfaceOf(input) {
+  let ancestor = flatParentElement(input);
+  for (let levels = 0; ancestor && levels < MAX_SURFACE_LEVELS && !isRootOrBody(ancestor); levels++) {
+    const { width, height } = boxOf(ancestor);
+    if (width >= MIN_SURFACE.width && height >= MIN_SURFACE.height) return ancestor;
+    ancestor = flatParentElement(ancestor);
+  }
+  return null;
+}
+
+/**
+ * Whether a proxy input is a terminal's, which acts on each key at once and has no content to replace.
+ * @param {Element} input
+ */
+export function isTerminalInput(input) {
+  const label = attributeOf(input, "aria-label") ?? "";
+  return attributeOf(input, "aria-multiline") === "false" || /\b(terminal|shell)\b/i.test(label);
+}
+
+/**
+ * The lines that a proxy input's editor draws now, in the order on screen and without line numbers.
+ * @param {Element} input
+ */
+export function drawnTextOf(input) {
+  const surface = surfaceOf(input);
+  if (!surface) return null;
+  /** @type {import("./lines.js").Run[]} */
+  const runs = [];
+  walk(surface, (node, tag) => {
+    const element = /** @type {Element} */ (node);
+    if (tag) return tag === "textarea" || !isVisible(element, { visibilityProperty: true }) ? SKIP : undefined;
+    const box = textBox(node);
+    if (box && box.height > 0) runs.push({ text: dataOf(node), x: box.x, y: box.y, height: box.height });
+    return runs.length >= MAX_DRAWN_TEXTS ? STOP : undefined;
+  });
+  return joinLines(runs);
+}
