@@ -3,6 +3,8 @@
 
 mod bundle;
 mod components;
+mod editors;
 mod forms;
+mod keyed;
 mod lists;
 mod page;

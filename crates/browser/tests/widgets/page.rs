@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::ops::Deref;
 
-use pagehand_testing::{Bench, eventually};
+use pagehand::Builder;
+use pagehand_testing::{Bench, builder, eventually};
 use serde_json::{Map, Value, json};
 
 pub struct Page {
@@ -14,8 +15,13 @@ pub struct Page {
 impl Page {
     /// Opens `pages/{name}.js`, and waits until it has drawn `text`.
     pub async fn open(name: &str, text: &str) -> Self {
+        Self::open_with(builder(), name, text).await
+    }
+
+    /// As [`open`](Self::open), in a browser of the caller's choosing.
+    pub async fn open_with(builder: Builder, name: &str, text: &str) -> Self {
         let folder = crate::bundle::folder();
-        let bench = Bench::new().await;
+        let bench = Bench::with(builder).await;
         let base = bench.site.folder("/dist/", folder);
         bench
             .show(format!(
@@ -43,6 +49,17 @@ impl Page {
         let expected = expected.into();
         eventually(|| self.last(name) == expected).await;
         assert_eq!(self.last(name), expected, "the state of {name}");
+    }
+
+    /// As [`holds`](Self::holds), for a long document: a failure shows only the first line that differs.
+    pub async fn holds_document(&self, name: &str, expected: &str) {
+        eventually(|| self.last(name) == expected).await;
+        let last = self.last(name);
+        let held = last.as_str().unwrap_or_else(|| panic!("{name} has reported no text"));
+        for (index, (held, expected)) in held.split('\n').zip(expected.split('\n')).enumerate() {
+            assert_eq!(held, expected, "line {} of {name}", index + 1);
+        }
+        assert_eq!(held.split('\n').count(), expected.split('\n').count(), "the number of lines in {name}");
     }
 
     fn last(&self, name: &str) -> Value {

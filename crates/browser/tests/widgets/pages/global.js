@@ -1,0 +1,2 @@
+// Draft.js reads Node's `global` as it loads.
+globalThis.global = globalThis;
