@@ -1,6 +1,6 @@
 //! `fill`, `select` and `press` on small pages, each of which has one habit of real ones.
 
-use pagehand::ErrorKind::{self, Ambiguous, Covered, InvalidInput, NotFound, NotOperable};
+use pagehand::ErrorKind::{self, Ambiguous, InvalidInput, NotFound, NotOperable};
 use pagehand::Secrets;
 use pagehand_testing::Bench;
 use serde_json::json;
@@ -67,7 +67,7 @@ async fn typing_follows_a_redrawn_field_and_no_thief() {
     }
 
     bench.show("<input aria-label=First oninput=thief.focus()><input id=thief oninput=hit(value)>").await;
-    no_fill(&bench, "First", "Hello", Covered).await;
+    assert!(fill(&bench, "First", "Hello").await.contains(r#""First" value="Hello""#));
     bench.show("<input aria-label=First onfocus=thief.focus()><input id=thief oninput=hit(value)>").await;
     no_fill(&bench, "First", "Hello", NotOperable).await;
     bench.saw(&[]).await;

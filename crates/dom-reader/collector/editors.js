@@ -32,7 +32,7 @@ export function editContextOf(element) {
 
 /** @param {Element} element */
 export function isProxyInput(element) {
-  if (editContextOf(element)) return textOf(element) === "" && boxOf(element).width < MIN_SURFACE.width;
+  if (editContextOf(element)) return Number(styleOf(element).zIndex) < 0 || (textOf(element) === "" && boxOf(element).width < MIN_SURFACE.width);
   if (tagOf(element) !== "textarea" || !isVisible(element)) return false;
   const { opacity, zIndex } = styleOf(element);
   const parent = flatParentElement(element);

@@ -21,6 +21,7 @@ import {
   surveyed,
 } from "./controls.js";
 import { TAG_KINDS, TagKind, expectedBoundsOf, inherit, isItem, isPassive, styledReason } from "./element-info.js";
+import { isProxyInput } from "./editors.js";
 import { hasContent } from "./facts.js";
 import {
   boundsOf,
@@ -266,7 +267,7 @@ export class Survey {
     const { overflow } = styleOf(element);
     if (overflow === "visible") return true;
     const clientSize = { width: element.clientWidth, height: element.clientHeight };
-    if (!hasArea(clientSize) && isCollapsed(element, styleOf(element))) return false;
+    if (!hasArea(clientSize) && isCollapsed(element, styleOf(element))) return isProxyInput(element);
     info.scrolls = overflows(element, overflow, clientSize);
     if (info.scrolls || (holdsElements && overflow.includes("hidden"))) this.noteOffsets(element);
     return true;

@@ -15,6 +15,10 @@ use crate::text::{fold, quoted, strip_invisible};
 /// A secret with fewer characters turns up in ordinary text by chance.
 const SHORT: usize = 4;
 
+/// A code of this many letters and digits is often drawn with each in a box of its own. A shorter one, so spread
+/// out, would turn up by chance in a row of page numbers.
+const CODE_LENGTHS: Range<usize> = 6..17;
+
 /// The most bytes of white space that one space in a secret stands for, which keeps a search linear.
 const MAX_GAP_BYTES: usize = 256;
 
@@ -61,6 +65,9 @@ impl SecretMatcher {
         let json = &json[1..json.len() - 1];
         for text in [json, &ascii_json(json), &html_escape::encode_quoted_attribute(value)] {
             add(text, true);
+        }
+        if CODE_LENGTHS.contains(&visible.len()) && visible.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            add(&visible.chars().flat_map(|c| [c, ' ']).collect::<String>(), true);
         }
         if !is_short {
             base64_spellings(value.as_bytes()).iter().for_each(|text| add(text, false));

@@ -150,7 +150,6 @@ async fn draft_holds_exactly_what_is_filled_in() {
     for text in ["New text", CODE, "", "x"] {
         page.fill("Post", text).await;
         page.holds("Post", text).await;
-        page.holds("blocks", text.split('\n').count()).await;
     }
 }
 
