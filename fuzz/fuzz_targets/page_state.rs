@@ -32,6 +32,7 @@ fuzz_target!(|input: &str| {
             session: "tab",
             is_main_session: params.get().len() % 7 != 0,
             is_private,
+            has_window: true,
             reads_remote_frames: input.len() % 2 == 0,
             secrets: &secrets,
             allows: &|url| !url.contains("evil"),

@@ -27,6 +27,7 @@ import {
   tagOf,
 } from "../../dom-reader/collector/tree.js";
 import { nextFrame } from "./activity.js";
+import { rangeOfWords, scrollToRange } from "./text-range.js";
 
 /** @typedef {"disabled" | "readonly" | "inert" | "hidden" | "noPointerEvents" | "unfocusable" | "unreachable"} Obstacle */
 /** @typedef {{ x: number, y: number }} Point */
@@ -39,6 +40,7 @@ import { nextFrame } from "./activity.js";
  * @property {Point | null} offset From the element's corner, where the caller has chosen the point.
  * @property {boolean} operates Whether a disabled element is to be refused.
  * @property {boolean} typing Whether the field's own decoration may lie over it.
+ * @property {string | null} [words] The text by which the element was found, to be hit where it shows.
  */
 
 /** Where in a box to try, as fractions: the centre first. */
@@ -46,6 +48,8 @@ const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 const SAMPLE_POINTS = FRACTIONS.flatMap((y) => FRACTIONS.map((x) => ({ x, y })));
 /** @type {ScrollLogicalPosition[]} */
 const ALIGNMENTS = ["center", "end", "start"];
+/** How many of the drawn ancestors of a control that cannot be reached are tried for hovering. */
+const MAX_HOVER_TRIES = 5;
 
 export const lastHitTest = { decoration: /** @type {Element | null} */ (null) };
 
@@ -114,7 +118,7 @@ function isDecoration(field, cover) {
  * @param {Element} element
  * @returns {Area[]}
  */
-function hitBoxesOf(element) {
+export function hitBoxesOf(element) {
   const view = /** @type {Window} */ (documentOf(element).defaultView);
   const viewport = { x: 0, y: 0, width: view.innerWidth, height: view.innerHeight };
   let clip = viewport;
@@ -185,6 +189,32 @@ function findHitPoint(element, { offset, typing }) {
 }
 
 /**
+ * A point on the words by which an element was found, unless it is a control whose text is only its name.
+ * @param {Element} element
+ * @param {HitRequest} request
+ * @returns {Promise<HitResult | null>} Null if the words cannot be hit.
+ */
+async function findPointOnWords(element, { words, offset, typing }) {
+  const range = words && !offset && !typing && !surveyed.controls.get(element)?.isLeaf && rangeOfWords(element, words);
+  if (!range) return null;
+  const look = () => {
+    for (const { x, y, width, height } of [...range.getClientRects()].filter(hasArea).slice(0, 6)) {
+      const point = { x: x + width / 2, y: y + height / 2 };
+      const outer = hitQuality(element, elementAt(documentOf(element), point)) ? throughFrames(element, point) : null;
+      if (outer && "point" in outer) return outer;
+    }
+    return null;
+  };
+  const first = look();
+  if (first) return first;
+  scrollTargetOf(element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  scrollToRange(range);
+  await nextFrame();
+  await nextFrame();
+  return look();
+}
+
+/**
  * Why an element cannot be operated, whatever lies over it.
  * @param {Element} element
  * @param {boolean} operates
@@ -241,8 +271,8 @@ calls.aim = async (request) => {
   const element = elementOf(request.key);
   const obstacle = obstacleOf(element, request.operates);
   if (obstacle) return { obstacle };
-  let result = findHitPoint(element, request);
   const start = { x: scrollX, y: scrollY };
+  let result = (await findPointOnWords(element, request)) ?? findHitPoint(element, request);
   let scrolled = false;
   for (const block of ALIGNMENTS) {
     if ("point" in result) break;
@@ -266,6 +296,24 @@ calls.aim = async (request) => {
     return { obstacle: getComputedStyle(element).pointerEvents === "none" ? "noPointerEvents" : "unreachable" };
   }
   return { cover: keyOf(coveringContainer(result.cover, element)) };
+};
+
+/**
+ * A point on the nearest ancestor that the pointer can reach. Hovering there hovers all the further ones too.
+ * @param {number} key
+ */
+calls.hoverPointAround = async (key) => {
+  let ancestor = flatParentElement(elementOf(key));
+  for (let tries = 0; ancestor && !isRootOrBody(ancestor) && tries < MAX_HOVER_TRIES;) {
+    if (hasArea(boxOf(ancestor)) && !obstacleOf(ancestor, false)) {
+      tries++;
+      const request = { key: keyOf(ancestor), offset: null, operates: false, typing: false };
+      const { point } = /** @type {{ point?: Point }} */ (await calls.aim(request));
+      if (point) return point;
+    }
+    ancestor = flatParentElement(ancestor);
+  }
+  return null;
 };
 
 /**

@@ -1,8 +1,8 @@
 // Finds the options of native and ARIA lists, and tells which of them a list shows as chosen.
 
 import { calls } from "../../dom-reader/collector/calls.js";
-import { labelsOf } from "../../dom-reader/collector/capture.js";
-import { surveyed } from "../../dom-reader/collector/controls.js";
+import { labelsOf, suggestionsOf } from "../../dom-reader/collector/capture.js";
+import { CHECK_VISIBLE, surveyed } from "../../dom-reader/collector/controls.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import {
@@ -18,6 +18,7 @@ import {
   roleOf,
   rootOf,
   tagOf,
+  textOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
 import { containsWords, normalizeForSearch } from "../../dom-reader/collector/words.js";
@@ -27,6 +28,13 @@ import { wrappersOf } from "./fields.js";
 
 const MAX_OPTIONS = 20_000;
 
+/** How many nodes of a list are searched for plain items. */
+const MAX_LIST_NODES = 20_000;
+const MAX_LISTBOXES = 20;
+const OPTION_ROLES = /^(option|treeitem|menuitem)/;
+
+/** @type {Set<string>} The labels of the options that a list has shown since it was last seen closed. */
+let offeredLabels = new Set();
 /** @type {WeakSet<Element>} Options that showed before a list was opened, and so belong to another list. */
 let unrelatedOptions = new WeakSet();
 
@@ -57,6 +65,64 @@ function displayOf(list) {
 }
 
 /**
+ * The rows of a list that has no markup for them: its `li` elements, or else the children at the first level that
+ * has several with text.
+ * @param {Element} listbox
+ */
+function plainRowsOf(listbox) {
+  const hasText = (/** @type {Element} */ element) =>
+    isVisible(element, CHECK_VISIBLE) && !/^h\d$/.test(tagOf(element)) && textOf(element).trim() !== "";
+  const items = [...Element.prototype.querySelectorAll.call(listbox, "li:not(:has(li))")];
+  if (items.length) return items.slice(0, MAX_LIST_NODES).filter(hasText);
+  const childrenOf = (/** @type {Element} */ parent) =>
+    [...Element.prototype.querySelectorAll.call(parent, ":scope > *")].slice(0, MAX_LIST_NODES).filter(hasText);
+  let rows = childrenOf(listbox);
+  while (rows.length === 1 && childrenOf(rows[0]).length > 1) rows = childrenOf(rows[0]);
+  return rows;
+}
+
+/**
+ * What stands for the options of a listbox that has none: its links and buttons, or its rows if there are more.
+ * @param {Element} listbox
+ * @param {Element[]} controls Those of the whole page.
+ */
+function itemsOf(listbox, controls) {
+  const inside = controls.filter((control) => control !== listbox && flatContains(listbox, control));
+  if (inside.some((control) => OPTION_ROLES.test(roleOf(control)))) return [];
+  const items = inside.filter(
+    (control) => !matches(control, "input,select,textarea") && surveyed.controls.get(control)?.inner === 0,
+  );
+  const holders = new Set();
+  for (const item of items) {
+    for (let at = /** @type {Element | null} */ (item); at && at !== listbox; at = flatParentElement(at))
+      holders.add(at);
+  }
+  const rows = plainRowsOf(listbox).filter((row) => !holders.has(row));
+  // A single row that is no control is a message, such as "No results".
+  return rows.length > Math.max(items.length, 1) ? [...items, ...rows] : items;
+}
+
+/**
+ * Whether an option shows a tick: in a checkbox, or else by its class where it has no role to go by.
+ * @param {Element} option
+ */
+function isTicked(option) {
+  if (matches(option, ":has(input:checked)")) return true;
+  return !OPTION_ROLES.test(roleOf(option)) && matches(option, ".checked,.is-checked");
+}
+
+/** @param {Element} option */
+function isChosen(option) {
+  return matches(option, "[aria-selected=true],[aria-checked=true]") || isTicked(option);
+}
+
+/** @param {Element} option */
+function headlineOf(option) {
+  const text = /** @type {HTMLElement} */ (option).innerText;
+  return typeof text === "string" ? text.trim().split("\n")[0].slice(0, 500) : "";
+}
+
+/**
  * The visible options of the whole page (`all`), of an ARIA list (`owned`), and that it opened (`opened`).
  * @param {Element} list
  */
@@ -64,7 +130,16 @@ function visibleOptions(list) {
   const ids = `${attributeOf(list, "aria-controls")} ${attributeOf(list, "aria-owns")}`.split(/\s+/);
   const popups = ids.flatMap((id) => rootOf(list).getElementById(id) ?? document.getElementById(id) ?? []);
   const controls = survey(Gather.NOTHING).controls.map((control) => control.element);
-  const all = controls.filter((control) => /^(option|treeitem|menuitem)/.test(roleOf(control)));
+  const isListbox = (/** @type {Element} */ element) => roleOf(element) === "listbox";
+  // A popup that holds a listbox may hold other things too.
+  const holders = popups.filter((popup) => roleOf(list) === "combobox" && !matches(popup, ":has([role=listbox])"));
+  const listboxes = [...new Set([...holders, ...controls.filter(isListbox)])].slice(0, MAX_LISTBOXES);
+  const all = [
+    ...new Set([
+      ...controls.filter((control) => OPTION_ROLES.test(roleOf(control))),
+      ...listboxes.flatMap((listbox) => itemsOf(listbox, controls)),
+    ]),
+  ];
   const owned = all.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
   // A list that names no popup has the options that its opening showed.
   return { all, owned, opened: owned.length ? owned : all.filter((option) => !unrelatedOptions.has(option)), popups };
@@ -90,15 +165,32 @@ calls.options = ({ key, stage }) => {
   }
   if (stage === "foundOpen") unrelatedOptions = new WeakSet();
   const { all, owned, opened } = visibleOptions(element);
-  if (stage === "closed") unrelatedOptions = new WeakSet(all);
-  return (stage === "closed" ? owned : opened).slice(0, MAX_OPTIONS).map((option) => ({
+  if (stage === "closed") [unrelatedOptions, offeredLabels] = [new WeakSet(all), new Set()];
+  const options = (stage === "closed" ? owned : opened).slice(0, MAX_OPTIONS).map((option) => ({
     key: keyOf(option),
     label: (attributeOf(option, "aria-label") ?? textsIn(option, false).join("")).slice(0, 500),
+    headline: headlineOf(option),
     value: attributeOf(option, "value") ?? attributeOf(option, "data-value") ?? "",
     disabled: attributeOf(option, "aria-disabled") === "true",
-    selected: attributeOf(option, "aria-selected") === "true" || attributeOf(option, "aria-checked") === "true",
+    selected: isChosen(option),
   }));
+  for (const { label } of options) if (offeredLabels.size < MAX_OPTIONS) offeredLabels.add(normalizeForSearch(label));
+  return options;
 };
+
+/**
+ * The suggestions of an input's `datalist`. Choosing one puts its value into the input.
+ * @param {number} key
+ */
+calls.suggestions = (key) =>
+  suggestionsOf(elementOf(key), MAX_OPTIONS)?.map(({ label, value }) => ({
+    key: null,
+    label: value.slice(0, 500),
+    headline: label.slice(0, 500),
+    value: value.slice(0, 2000),
+    disabled: false,
+    selected: false,
+  })) ?? null;
 
 /**
  * Whether an ARIA list's popup is open.
@@ -126,12 +218,12 @@ calls.ownsEscape = (key) => {
 };
 
 /**
- * Whether an ARIA list now shows an option as its choice.
+ * Whether an ARIA list now shows an option as its choice. Null if it shows neither that nor anything against it.
  * @param {{ key: number, option: number, label: string, headline: string }} input
  */
 calls.showsChoice = ({ key, option, label, headline }) => {
   const chosen = findElement(option);
-  if (chosen && ["aria-selected", "aria-checked"].some((name) => attributeOf(chosen, name) === "true")) return true;
+  if (chosen && isChosen(chosen)) return true;
   const list = findElement(key);
   if (!list) return null;
   const shown = textsIn(displayOf(list), true);
@@ -139,11 +231,14 @@ calls.showsChoice = ({ key, option, label, headline }) => {
   const listText = normalizeForSearch(textsIn(list, true).join(""));
   const isShortened =
     listText.length > 1 && normalizeForSearch(label).startsWith(listText) && containsWords([label], listText);
-  return (
+  const isShown =
     containsWords(shown, label) ||
     isShortened ||
-    shown.some((text) => headline !== "" && normalizeForSearch(text) === normalizeForSearch(headline))
-  );
+    shown.some((text) => headline !== "" && normalizeForSearch(text) === normalizeForSearch(headline));
+  if (isShown) return true;
+  const showsAnother = [listText, ...shown.map(normalizeForSearch)].some((text) => text && offeredLabels.has(text));
+  const denies = chosen && isVisible(chosen) && matches(chosen, "[aria-selected=false],[aria-checked=false]");
+  return showsAnother || denies ? false : null;
 };
 
 /**
@@ -166,5 +261,5 @@ calls.optionTraits = (key) => {
   const option = elementOf(key);
   let ancestor = flatParentElement(option);
   while (ancestor && attributeOf(ancestor, "aria-multiselectable") !== "true") ancestor = flatParentElement(ancestor);
-  return { multiple: ancestor !== null, headline: (option.innerText ?? "").trim().split("\n")[0].slice(0, 500) };
+  return { multiple: ancestor !== null || isTicked(option), headline: headlineOf(option) };
 };

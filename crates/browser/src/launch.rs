@@ -4,6 +4,8 @@ mod file_lock;
 mod os;
 mod port;
 mod profile;
+#[cfg(target_os = "linux")]
+mod scheme_handler;
 
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
@@ -52,6 +54,8 @@ const FLAGS: &[&str] = &[
     // parts of each window with a renderer of their own, which takes a second of work even where it is hidden.
     "--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,AutofillServerCommunication,\
      WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
+    // Pages see a mouse, whether or not the machine has one. Otherwise `@media (hover: hover)` styles are dead.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--allow-pre-commit-input",
     "--deny-permission-prompts",
     "--hide-crash-restore-bubble",
@@ -154,7 +158,8 @@ pub(crate) fn common_flags(config: &Config) -> Vec<String> {
     let hidden: &[_] = if config.browser.headed { &[] } else { &["--headless", "--mute-audio"] };
     let fenced: &[_] = if config.context.policy.fence().is_some() { &NO_DIRECT_WEBRTC } else { &[] };
     let size = format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1);
-    [FLAGS, hidden, fenced].concat().into_iter().map(str::to_owned).chain([size]).collect()
+    let screen = (!hidden.is_empty()).then(|| format!("--screen-info={{{}x{}}}", VIEWPORT.0, VIEWPORT.1));
+    [FLAGS, hidden, fenced].concat().into_iter().map(str::to_owned).chain([size]).chain(screen).collect()
 }
 
 fn spawn(
@@ -175,6 +180,11 @@ fn spawn(
         command
             .arg(format!("--proxy-server={DEAD_PROXY}"))
             .arg(format!("--proxy-bypass-list={}", hosts.proxy_bypass_list()));
+    }
+    // The page scripts cancel nearly every such navigation, so the browser may start without this.
+    #[cfg(target_os = "linux")]
+    if let Ok(path) = scheme_handler::install(profile.path()) {
+        command.env("PATH", path);
     }
     command.args(&config.browser.arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
 

@@ -24,7 +24,7 @@ pub(crate) use self::input::{Input, InputPermit};
 pub(crate) use self::realm::Realm;
 pub(crate) use self::revision::LayoutRevision;
 pub(crate) use self::screencast::ScreencastReceiver;
-pub(crate) use self::state::{FileChooser, Observation, State, TabStatus};
+pub(crate) use self::state::{FileChooser, Observation, Prompt, State, TabStatus};
 pub(crate) use self::tab::{Tab, TabSetup};
 
 /// Whoever a tab belongs to. Its methods may run on the task that reads CDP, so they must not wait.

@@ -74,6 +74,8 @@ const MAX_CHARACTERS = 8_000_000;
 /** How many nodes are sent of what names a control, and of its row. */
 const MAX_NAME_NODES = 200;
 const MAX_ROW_NODES = 120;
+/** How many of a `datalist`'s suggestions are sent with its input. */
+const MAX_SUGGESTIONS = 6;
 /** A record's kind is an element's display, or one of these. */
 const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
 const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
@@ -430,6 +432,7 @@ export class Capture {
       row: row ? this.indexes.get(row) : undefined,
       heading: heading ? this.indexes.get(heading) : undefined,
       scroll: control?.scrolls ? scrollOf(element) : undefined,
+      suggestions: suggestionsOf(element, MAX_SUGGESTIONS)?.map(({ value }) => value.slice(0, 2000)),
     });
   }
 }
@@ -463,4 +466,19 @@ export function labelsOf(element) {
 export function labelledBy(element) {
   const ids = attributeOf(element, "aria-labelledby")?.trim().split(/\s+/, 16) ?? [];
   return ids.flatMap((id) => /** @type {Element | null} */ (rootOf(element).getElementById?.(id)) ?? []);
+}
+
+/**
+ * The first options of an input's `datalist` that the browser would offer, if it has such a list.
+ * @param {Element} element
+ * @param {number} max
+ */
+export function suggestionsOf(element, max) {
+  const list = tagOf(element) === "input" ? /** @type {HTMLInputElement} */ (element).list : null;
+  if (!list) return undefined;
+  const offered = [];
+  for (const option of list.options) {
+    if (!option.disabled && option.value && offered.push(option) === max) break;
+  }
+  return offered;
 }

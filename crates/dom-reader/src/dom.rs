@@ -201,6 +201,7 @@ pub(crate) struct RareData {
     pub(crate) rect: Option<Rect>,
     pub(crate) scroll: Option<Scroll>,
     pub(crate) selector: Option<String>,
+    pub(crate) suggestions: Vec<String>,
     /// The value of a field that was judged not sensitive. A `<select>` has the labels of its
     /// chosen options; its options are not in the capture unless it is a list box.
     pub(crate) value: Option<String>,
@@ -346,6 +347,12 @@ impl<'a> Node<'a> {
     #[doc(hidden)]
     pub fn selector(self) -> Option<&'a str> {
         self.rare()?.selector.as_deref()
+    }
+
+    /// The first values that a subject's `datalist` suggests.
+    #[doc(hidden)]
+    pub fn suggestions(self) -> &'a [String] {
+        self.rare().map_or(&[], |rare| &rare.suggestions)
     }
 
     /// The row, card or dialog around a subject.

@@ -219,6 +219,7 @@ struct Extras {
     rect: Option<Rect>,
     scroll: Option<Scroll>,
     selector: Option<String>,
+    suggestions: Vec<String>,
     before: Option<String>,
     after: Option<String>,
 }
@@ -303,6 +304,7 @@ impl Extras {
             rare.row = self.row.map(&id).transpose()?;
             rare.heading = self.heading.map(&id).transpose()?;
             (rare.rect, rare.scroll, rare.selector) = (self.rect, self.scroll, self.selector);
+            rare.suggestions = self.suggestions;
         }
         Ok(())
     }

@@ -14,6 +14,9 @@ use crate::guess::guess_name;
 const MAX_NAME_CHARS: usize = 100;
 const MAX_VALUE_CHARS: usize = 200;
 const MAX_LINK_CHARS: usize = 150;
+/// The collector sends one more, by which a line can say that there are others.
+const MAX_SUGGESTIONS: usize = 5;
+const MAX_SUGGESTION_CHARS: usize = 40;
 
 /// Something that can be operated, as the numbered list shows it.
 ///
@@ -35,6 +38,8 @@ pub struct Entry {
     pub(crate) scroll: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) selector: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) suggestions: Vec<String>,
     pub(crate) offscreen: bool,
     pub(crate) rect: Rect,
 }
@@ -128,6 +133,11 @@ impl Entry {
             context: None,
             scroll: node.scroll().map(describe_scroll),
             selector: node.selector().map(|selector| secrets.mask(selector).into_owned()),
+            suggestions: if node.sensitivity().is_some() {
+                Vec::new()
+            } else {
+                suggestions_of(node, secrets)
+            },
             offscreen: node.is(Facts::OFFSCREEN),
             rect: node.rect().unwrap_or_default(),
         }
@@ -135,8 +145,8 @@ impl Entry {
 
     /// Whether the model would learn nothing from `other` that it did not from this.
     pub(crate) fn reads_the_same(&self, other: &Self) -> bool {
-        (&self.name, &self.value, &self.states, &self.scroll)
-            == (&other.name, &other.value, &other.states, &other.scroll)
+        (&self.name, &self.value, &self.states, &self.scroll, &self.suggestions)
+            == (&other.name, &other.value, &other.states, &other.scroll, &other.suggestions)
     }
 
     /// The start of the element's line: enough to know it by.
@@ -152,6 +162,13 @@ impl Entry {
         }
         for state in &self.states {
             add(format_args!(" {state}"));
+        }
+        if !self.suggestions.is_empty() {
+            let mut listed: Vec<_> = self.suggestions.iter().map(|value| quoted(value)).collect();
+            if let Some(more) = listed.get_mut(MAX_SUGGESTIONS) {
+                "…".clone_into(more);
+            }
+            add(format_args!(" suggests {}", listed.join(", ")));
         }
         if let Some(scroll) = &self.scroll {
             add(format_args!(" scrollable {scroll}"));
@@ -265,6 +282,11 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
         None => return None,
     };
     (!value.is_empty()).then_some(value)
+}
+
+fn suggestions_of(node: Node<'_>, secrets: &Secrets) -> Vec<String> {
+    let harmless = node.suggestions().iter().filter(|value| !holds_card_number(value));
+    harmless.take(MAX_SUGGESTIONS + 1).map(|value| scrub_line(value, MAX_SUGGESTION_CHARS, secrets)).collect()
 }
 
 fn states_of(node: Node<'_>) -> Vec<&'static str> {

@@ -12,7 +12,7 @@ use super::context::Context;
 use super::interaction::{Interaction, sent};
 use super::resolve::{self, Element, lines};
 use crate::fault::{Fault, Result};
-use crate::page::calls::{HitOptions, HitTest};
+use crate::page::calls::{HitOptions, HitTest, Obstacle};
 use crate::page::{Point, Realm};
 
 /// How long an obstacle may take to go away, as a fading overlay or a button being enabled does.
@@ -70,10 +70,11 @@ pub(super) async fn hit_point(
     element: &mut Element,
     options: HitOptions,
 ) -> Result<(Point, Option<Rect>)> {
-    let (started, mut attempts) = (Instant::now(), 0);
+    let (started, mut attempts, mut has_hovered) = (Instant::now(), 0, false);
     loop {
         attempts += 1;
-        let mut test = match act.input.hit_point(&element.realm, element.key(), options).await {
+        let test = act.input.hit_point(&element.realm, element.key(), element.words.as_deref(), options);
+        let mut test = match test.await {
             Err(Fault::Gone) if attempts <= MAX_RERENDERS => {
                 resolve::verify(act, element).await?;
                 continue;
@@ -90,6 +91,13 @@ pub(super) async fn hit_point(
         }
         match test {
             HitTest::Hit { point, .. } => return Ok((point, area)),
+            // A row often shows its controls only while the pointer is over it.
+            HitTest::Blocked {
+                obstacle: Obstacle::Hidden | Obstacle::Unreachable | Obstacle::NoPointerEvents,
+            } if !has_hovered => {
+                has_hovered = true;
+                hover_around(act, element).await?;
+            }
             _ if started.elapsed() < MAX_OBSTACLE_WAIT || attempts == 1 => {
                 tokio::time::sleep(RETRY_INTERVAL).await
             }
@@ -102,6 +110,14 @@ pub(super) async fn hit_point(
                 return Err(element.obstructed(obstacle));
             }
         }
+    }
+}
+
+async fn hover_around(act: &Interaction<'_>, element: &Element) -> Result<()> {
+    match act.input.hover_point_around(&element.realm, element.key()).await {
+        Ok(Some(point)) => act.input.move_mouse(to_top_page(&element.realm, point).await?).await,
+        Ok(None) | Err(Fault::Gone) => Ok(()),
+        Err(fault) => Err(fault),
     }
 }
 

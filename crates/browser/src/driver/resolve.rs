@@ -34,6 +34,8 @@ pub(super) struct Element {
     pub(super) description: Description,
     /// The element as the model was shown it.
     pub(super) entry: Entry,
+    /// The text by which the element was found. The pointer goes to these words.
+    pub(super) words: Option<String>,
 }
 
 impl Element {
@@ -82,7 +84,10 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
             by_query(cx, &tab, target, purpose).await
         };
         match found {
-            Ok(Some(element)) if is_last || element.description.is_shown() => return Ok(element),
+            Ok(Some(element)) if is_last || element.description.is_shown() => {
+                let words = if let By::Text(text) = target.by() { Some(text.clone()) } else { None };
+                return Ok(Element { words, ..element });
+            }
             Ok(None) if is_last => return Err(not_found(cx, &tab, target).await),
             Ok(_) => {}
             Err(Fault::Navigated | Fault::Gone) if !is_last => {}
@@ -108,7 +113,8 @@ pub(super) async fn pause_after_look(cx: &mut Context<'_>, looked: Instant, unti
 
 /// Checks that an element still means what the model was shown, and follows it if it has been re-rendered.
 pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
-    *element = by_ref(cx, element.reference).await?;
+    let now = by_ref(cx, element.reference).await?;
+    *element = Element { words: element.words.take(), ..now };
     Ok(())
 }
 
@@ -179,7 +185,7 @@ pub(super) async fn by_ref(cx: &mut Context<'_>, reference: u32) -> Result<Eleme
             }
         }
     };
-    Ok(Element { realm, reference, description, entry: shown })
+    Ok(Element { realm, reference, description, entry: shown, words: None })
 }
 
 /// An element that a script has pointed out.
@@ -193,7 +199,7 @@ pub(super) async fn with_ref(cx: &mut Context<'_>, tab: &Tab, description: &Desc
     let entry =
         cx.inspector.issue_refs(tab, std::slice::from_ref(description)).await?.pop().ok_or(Fault::Gone)?;
     let realm = tab.realm_of(description.key()).ok_or(Fault::Navigated)?;
-    Ok(Element { realm, reference: entry.reference(), description: description.clone(), entry })
+    Ok(Element { realm, reference: entry.reference(), description: description.clone(), entry, words: None })
 }
 
 /// What a selector or a text finds now.

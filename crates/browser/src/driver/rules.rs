@@ -5,3 +5,4 @@ pub(super) mod keys;
 pub(super) mod options;
 pub(super) mod read_back;
 pub(super) mod tab_stack;
+pub(super) mod wheel;

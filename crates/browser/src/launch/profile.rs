@@ -130,14 +130,16 @@ impl Profile {
         let before = preferences.clone();
         for (group, name, value) in [
             // Prefetches and preconnects would pass a fence.
-            ("net", "network_prediction_options", 2),
+            ("net", "network_prediction_options", json!(2)),
             // "Continue where you left off". Otherwise session cookies go when the last tab closes.
-            ("session", "restore_on_startup", 1),
+            ("session", "restore_on_startup", json!(1)),
+            // The dialog about a leaked password would drop all input to its tab.
+            ("profile", "password_manager_leak_detection", json!(false)),
         ] {
             if !preferences[group].is_object() {
                 preferences[group] = json!({});
             }
-            preferences[group][name] = json!(value);
+            preferences[group][name] = value;
         }
         // A saved password would outlive its use.
         preferences["credentials_enable_service"] = json!(false);

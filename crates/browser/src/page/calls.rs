@@ -127,6 +127,17 @@ calls! {
         /// Those of `keys` that `container` holds.
         fn contained(container: Key, keys: &[Key]) -> Vec<Key> = "inside", json!({"key": container, "keys": keys});
 
+        /// What may move by the wheel alone, in or around an element and short of `scroller`.
+        fn find_wheel_panel(key: Option<Key>, scroller: Option<Key>) -> Option<Key>
+            = "wheelPanel", json!({"key": key, "scroller": scroller});
+        /// What the wheel has done to a panel since [`Input::watch_wheel`].
+        fn wheel_effect(panel: Key, horizontal: bool) -> WheelEffect
+            = "wheelEffect", json!({"key": panel, "horizontal": horizontal});
+        /// Whether an element lies in the part of a panel that shows.
+        fn shows_in_panel(panel: Key, key: Key) -> bool = "showsInPanel", json!({"panel": panel, "key": key});
+        /// Whether the page has accepted the files that were dragged over it since [`Input::watch_drop`].
+        fn accepts_drop() -> bool = "acceptsDrop", ();
+
         // Fields.
 
         /// The field that an element is, or wraps.
@@ -145,12 +156,14 @@ calls! {
         // Lists of options.
 
         fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});
+        /// The suggestions of an input's `datalist`, or `None` if it has none.
+        fn suggestions(field: Key) -> Option<Vec<ListOption>> = "suggestions", field;
         fn option_details(option: Key) -> OptionDetails = "optionTraits", option;
         /// Whether an ARIA list's popup is open.
         fn is_list_open(list: Key) -> bool = "isOpen", list;
         /// Whether Escape would close a list's popup and no dialog around it.
         fn escape_closes_list_only(list: Key) -> bool = "ownsEscape", list;
-        /// Whether an ARIA list shows an option as chosen, or `None` if the list is gone.
+        /// Whether an ARIA list shows an option as chosen, or `None` if it shows neither that nor another.
         fn shows_choice(list: Key, option: Key, label: &str, first_line: &str) -> Option<bool>
             = "showsChoice", json!({"key": list, "option": option, "label": label, "headline": first_line});
         /// Whether an ARIA list shows exactly `label` as one of its choices, apart from what is typed in it.
@@ -181,14 +194,23 @@ calls! {
     impl Input {
         // The pointer.
 
-        /// Scrolls an element into view, and finds a point of its realm's viewport that hits it.
-        fn hit_point(key: Key, options: HitOptions) -> HitTest = "aim", json!({
+        /// Scrolls an element into view, and finds a point of its realm's viewport that hits it: on `words`, if it
+        /// shows them.
+        fn hit_point(key: Key, words: Option<&str>, options: HitOptions) -> HitTest = "aim", json!({
             "key": key, "offset": options.offset, "operates": options.must_be_enabled, "typing": options.for_typing,
+            "words": words,
         });
         /// Carries a point from a cross-origin frame's viewport into this one, unless something covers it.
         fn hit_point_from_frame(frame: Key, point: Point) -> HitTest = "lift", json!({"key": frame, "point": point});
         /// Scrolls an element into view, and gives the middle of what shows of it, whatever lies over it.
         fn visible_center(key: Key) -> Point = "centre", key;
+        /// Scrolls to the nearest thing around an element that the pointer can reach, and gives a point on it.
+        fn hover_point_around(key: Key) -> Option<Point> = "hoverPointAround", key;
+        /// Notes what a panel shows, and keeps the wheel from scrolling what is around it. Gives the panel's extent.
+        fn watch_wheel(panel: Key, horizontal: bool) -> f64
+            = "watchWheel", json!({"key": panel, "horizontal": horizontal});
+        /// Starts to watch a drag of files in an element's frame, and keeps the browser from opening them.
+        fn watch_drop(key: Key) -> IgnoredAny = "watchDrop", key;
         /// Says whether the scroller moved.
         fn scroll(scroller: Key, to: Direction) -> bool = "scroll", json!({"key": scroller, "to": to});
 

@@ -3,6 +3,7 @@
 //! A press and its release are queued together, or the release is left to a guard, so that a cancelled
 //! call leaves nothing held down.
 
+mod drag;
 mod keyboard;
 
 use std::sync::Arc;
@@ -10,8 +11,7 @@ use std::time::Instant;
 
 use chromiumoxide_cdp::cdp::browser_protocol::dom::{BackendNodeId, SetFileInputFilesParams};
 use chromiumoxide_cdp::cdp::browser_protocol::input::{
-    CancelDraggingParams, DispatchDragEventParams, DispatchDragEventType, DispatchMouseEventParams,
-    DispatchMouseEventType, DragData, MouseButton, SetInterceptDragsParams,
+    DispatchMouseEventParams, DispatchMouseEventType, MouseButton,
 };
 use chromiumoxide_cdp::cdp::browser_protocol::page::{
     HandleJavaScriptDialogParams, NavigateParams, NavigateToHistoryEntryParams, ReloadParams,
@@ -22,7 +22,8 @@ use pagehand_procedures::{Button, Modifier};
 use pagehand_snapshot::internal::Signal;
 use serde::Deserialize;
 
-use super::{FileChooser, Point, Realm, Tab};
+pub(super) use self::drag::DragEvent;
+use super::{FileChooser, Observation, Point, Realm, State, Tab};
 use crate::fault::Result;
 
 /// Proof that the policy has allowed an action. Only the policy's own permit implements it.
@@ -40,15 +41,6 @@ pub(crate) struct Input {
 pub(crate) struct Navigated {
     pub(crate) error_text: Option<String>,
     pub(crate) is_download: bool,
-}
-
-/// The left button, held down. Dropping it lets go.
-pub(crate) struct HeldButton {
-    input: Input,
-    at: Point,
-    /// What the page put into an HTML5 drag, once that has begun.
-    data: Option<DragData>,
-    is_held: bool,
 }
 
 impl Input {
@@ -109,14 +101,6 @@ impl Input {
             .map(drop)
     }
 
-    pub(crate) async fn hold_button(&self, at: Point) -> Result<HeldButton> {
-        self.tab.state().update_quietly(|state| state.drag = None);
-        self.tab.cdp().send(SetInterceptDragsParams::new(true));
-        let held = HeldButton { input: self.clone(), at, data: None, is_held: true };
-        self.tab.call(held.event(DispatchMouseEventType::MousePressed)).await?;
-        Ok(held)
-    }
-
     pub(crate) async fn navigate(&self, url: &str) -> Result<Navigated> {
         self.tab.state().signal(Signal::Expected);
         self.tab.state().unless_interrupted(self.tab.cdp().call_as(NavigateParams::new(url))).await
@@ -127,13 +111,22 @@ impl Input {
         self.tab.call(NavigateToHistoryEntryParams::new(id)).await.map(drop)
     }
 
+    /// Opens a confirm instead, if the page is the answer to a POST.
     pub(crate) async fn reload(&self) -> Result<()> {
+        if self.tab.state().update(State::ask_before_reload) {
+            self.tab.setup().observer.observe(Observation::StatusChanged);
+            return Ok(());
+        }
         self.tab.state().signal(Signal::Expected);
         self.tab.call(ReloadParams::default()).await.map(drop)
     }
 
     pub(crate) async fn answer_dialog(&self, accept: bool, prompt_text: String) -> Result<()> {
         self.restart_settling();
+        if self.tab.answer_resubmission(accept) {
+            self.tab.setup().observer.observe(Observation::StatusChanged);
+            return Ok(());
+        }
         self.tab.state().update(|state| {
             if state.dialog.take().is_some_and(|dialog| dialog.kind == "beforeunload") {
                 let signal = if accept { Signal::Expected } else { Signal::NavigationEnded };
@@ -157,60 +150,11 @@ impl Input {
     }
 
     pub(crate) async fn answer_file_chooser(&self, chooser: &FileChooser, files: Vec<String>) -> Result<()> {
-        let backend_node_id = Some(BackendNodeId::new(chooser.backend_node_id));
+        let backend_node_id = chooser.backend_node_id.map(BackendNodeId::new);
         self.restart_settling();
         let params = SetFileInputFilesParams { backend_node_id, ..SetFileInputFilesParams::new(files) };
         let set = self.tab.cdp().sibling(&chooser.session).call(params);
         self.tab.state().unless_interrupted(set).await.map(drop)
-    }
-}
-
-impl HeldButton {
-    pub(crate) async fn move_to(&mut self, to: Point) -> Result<()> {
-        self.at = to;
-        if self.data.is_none() {
-            let intercepted = self.input.tab.state().update_quietly(|state| state.drag.take());
-            self.data = intercepted.and_then(|data| serde_json::from_value(data).ok());
-            self.drag(DispatchDragEventType::DragEnter).await?;
-        }
-        match self.data {
-            Some(_) => self.drag(DispatchDragEventType::DragOver).await,
-            None => self.input.tab.call(self.event(DispatchMouseEventType::MouseMoved)).await.map(drop),
-        }
-    }
-
-    pub(crate) async fn release(mut self) -> Result<()> {
-        self.input.restart_settling();
-        self.drag(DispatchDragEventType::Drop).await?;
-        self.is_held = false;
-        self.input.tab.call(self.event(DispatchMouseEventType::MouseReleased)).await.map(drop)
-    }
-
-    async fn drag(&self, kind: DispatchDragEventType) -> Result<()> {
-        let Some(data) = self.data.clone() else { return Ok(()) };
-        self.input.tab.call(DispatchDragEventParams::new(kind, self.at.x, self.at.y, data)).await.map(drop)
-    }
-
-    fn event(&self, kind: DispatchMouseEventType) -> DispatchMouseEventParams {
-        let buttons = Some((kind != DispatchMouseEventType::MouseReleased).into());
-        let click_count = (kind != DispatchMouseEventType::MouseMoved).then_some(1);
-        DispatchMouseEventParams {
-            button: Some(MouseButton::Left),
-            buttons,
-            click_count,
-            ..mouse(kind, self.at)
-        }
-    }
-}
-
-impl Drop for HeldButton {
-    fn drop(&mut self) {
-        let cdp = self.input.tab.cdp();
-        if self.is_held {
-            cdp.send(CancelDraggingParams {});
-            cdp.send(self.event(DispatchMouseEventType::MouseReleased));
-        }
-        cdp.send(SetInterceptDragsParams::new(false));
     }
 }
 

@@ -2,11 +2,18 @@
 
 use std::time::Instant;
 
-use chromiumoxide_cdp::cdp::browser_protocol::fetch::{ContinueRequestParams, FailRequestParams};
+use chromiumoxide_cdp::cdp::browser_protocol::fetch::{
+    AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams,
+    FailRequestParams,
+};
+use chromiumoxide_cdp::cdp::browser_protocol::input::CancelDraggingParams;
 use chromiumoxide_cdp::cdp::browser_protocol::network::ErrorReason;
 use chromiumoxide_cdp::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
+use chromiumoxide_cdp::cdp::js_protocol::runtime::{EvaluateParams, ExecutionContextId};
 use serde_json::value::RawValue;
 
+use super::calls::scripts;
+use super::input::DragEvent;
 use super::state::{Effect, Environment, PageEvent};
 use super::{Tab, TabStatus};
 use crate::cdp::{CdpSession, Listener, decode};
@@ -29,6 +36,7 @@ impl Listener for Tab {
             session: cdp.id(),
             is_main_session: cdp.id() == self.cdp().id(),
             is_private: setup.observer.is_private(),
+            has_window: !setup.config.browser.is_hidden(),
             reads_remote_frames: context.reach == Reach::All,
             secrets: &context.secrets,
             allows: &|url| context.policy.lets_through(url) && !setup.blocklist.blocks(url),
@@ -52,6 +60,19 @@ fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect) {
         Effect::ContinueRequest(id) => cdp.send(ContinueRequestParams::new(id)),
         Effect::AbortRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::Aborted)),
         Effect::BlockRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::BlockedByClient)),
+        Effect::AnswerChallenge { request, shows_prompt } => {
+            use AuthChallengeResponseResponse::{CancelAuth, Default};
+            let response = AuthChallengeResponse::new(if shows_prompt { Default } else { CancelAuth });
+            cdp.send(ContinueWithAuthParams::new(request, response));
+        }
+        Effect::AnswerPrompt { context, is_allowed } => cdp.send(EvaluateParams {
+            context_id: Some(ExecutionContextId::new(context)),
+            ..EvaluateParams::new(scripts::prompt_answer(is_allowed))
+        }),
+        Effect::CancelDrag => {
+            tab.cdp().send(DragEvent::cancel());
+            tab.cdp().send(CancelDraggingParams {});
+        }
         Effect::SetUpFrame(session) => tab.set_up_session(&cdp.sibling(&session)),
         Effect::ReleaseWorker(session) => cdp.resume_and_detach(session),
         Effect::DetachFrame(session) => cdp.sibling(&session).detach(&Fault::Navigated),

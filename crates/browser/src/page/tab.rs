@@ -11,7 +11,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::emulation::{
     SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams,
 };
 use chromiumoxide_cdp::cdp::browser_protocol::target::{CloseTargetParams, SetAutoAttachParams};
-use chromiumoxide_cdp::cdp::browser_protocol::{inspector, network, page};
+use chromiumoxide_cdp::cdp::browser_protocol::{fetch, input, inspector, network, page};
 use chromiumoxide_cdp::cdp::js_protocol::runtime;
 use chromiumoxide_types::Command;
 use pagehand_dom_reader::internal::Key;
@@ -24,6 +24,7 @@ use serde::de::IgnoredAny;
 use super::calls::scripts;
 use super::screencast::Screencast;
 use super::shared_state::SharedState;
+use super::state::Reload;
 use super::{Blocklist, Observation, Observer, Realm, State, TabStatus, auto_attach};
 use crate::cdp::{CdpSession, Listener};
 use crate::config::{Config, VIEWPORT};
@@ -73,13 +74,17 @@ impl Tab {
         tab.cdp.send(SetFocusEmulationEnabledParams::new(true));
         let browser = &tab.setup.config.browser;
         if browser.is_exclusive() && !browser.headed {
-            tab.cdp.send(SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+            tab.cdp.send(SetDeviceMetricsOverrideParams {
+                screen_width: Some(VIEWPORT.0),
+                screen_height: Some(VIEWPORT.1),
+                ..SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false)
+            });
         }
         tab.cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
             world_name: Some(scripts::WORLD.to_owned()),
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::early_listeners())
         });
-        tab.setup.blocklist.add_tab(&tab);
+
         tab.set_up_session(&tab.cdp);
         tab.setup.observer.tab_opened(&tab);
         tab
@@ -98,12 +103,19 @@ impl Tab {
         });
         cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
         cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::timers()));
+        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::prompts()));
+        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: Some(scripts::WORLD.to_owned()),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::external_schemes())
+        });
+        cdp.send(runtime::AddBindingParams {
+            execution_context_name: Some(scripts::WORLD.to_owned()),
+            ..runtime::AddBindingParams::new(scripts::PROMPT_CHANNEL.as_str())
+        });
         if self.setup.config.context.policy.fence().is_some() {
             cdp.send(network::SetBypassServiceWorkerParams::new(true));
         }
-        if let Some(interception) = self.setup.blocklist.interception(&self.setup.config) {
-            cdp.send(interception);
-        }
+        cdp.send(interception());
         // Workers are paused too, whatever the filter, and only those that are attached can be resumed.
         cdp.send(SetAutoAttachParams { filter: None, ..auto_attach("iframe") });
         cdp.send(runtime::RunIfWaitingForDebuggerParams {});
@@ -112,6 +124,9 @@ impl Tab {
     /// Follows a change of [`Observer::is_private`]. A dialog that was left open in private is dismissed
     /// unread once the page is `automated` again, since it may repeat what was typed.
     pub(crate) fn privacy_changed(&self, is_automated: bool) {
+        // A cancelled drag leaves this on, and a person's drags would go nowhere.
+        self.cdp.send(input::SetInterceptDragsParams::new(false));
+        self.answer_resubmission(false);
         for cdp in self.sessions() {
             cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
         }
@@ -122,6 +137,23 @@ impl Tab {
         {
             self.cdp.send(page::HandleJavaScriptDialogParams::new(false));
         }
+    }
+
+    /// Answers the question whether to post a form again. Returns false if that is not the open dialog.
+    pub(super) fn answer_resubmission(&self, accept: bool) -> bool {
+        let Some(reload) = self.state.update(|state| state.answer_resubmission(accept, Instant::now()))
+        else {
+            return false;
+        };
+        match (reload, accept) {
+            (Reload::Unsent, true) => self.cdp.send(page::ReloadParams::default()),
+            (Reload::Unsent, false) => {}
+            (Reload::Paused(id), true) => self.cdp.send(fetch::ContinueRequestParams::new(id)),
+            (Reload::Paused(id), false) => {
+                self.cdp.send(fetch::FailRequestParams::new(id, network::ErrorReason::Aborted))
+            }
+        }
+        true
     }
 
     pub(crate) fn cdp(&self) -> &CdpSession {
@@ -332,6 +364,18 @@ impl Tab {
         realms.push(Arc::clone(&realm));
         Ok(realm)
     }
+}
+
+/// Pauses every request, since Chromium reports a password challenge only for one that was paused. Documents are
+/// paused again at their response, which may redirect to another program's scheme.
+fn interception() -> fetch::EnableParams {
+    let responses = fetch::RequestPattern {
+        resource_type: Some(network::ResourceType::Document),
+        request_stage: Some(fetch::RequestStage::Response),
+        ..Default::default()
+    };
+    let patterns = Some(vec![fetch::RequestPattern::default(), responses]);
+    fetch::EnableParams { patterns, handle_auth_requests: Some(true) }
 }
 
 impl Drop for Tab {

@@ -109,7 +109,7 @@ async fn address(seat: &Seat) -> Result<&Address, Error> {
             token: format!("{:032x}", u128::from_le_bytes(random)),
             watchers: Arc::default(),
         };
-        seat.handoff.blocklist.add(&address.root()).await;
+        seat.handoff.blocklist.add(&address.root());
         let address = Arc::new(address);
         start_serving(listener, Arc::clone(&address), seat.clone());
         Ok(address)

@@ -8,7 +8,7 @@ use pagehand_sanitize::internal::{bare_url, host_of};
 use crate::driver::Person;
 use crate::event::Event;
 use crate::output::Notice;
-use crate::page::{Observation, Observer, Tab};
+use crate::page::{Observation, Observer, Prompt, Tab};
 use crate::person::Handoff;
 
 pub(super) struct SessionObserver(pub(super) Arc<Handoff>);
@@ -33,6 +33,7 @@ impl Observer for SessionObserver {
             Observation::AlertDismissed(message) => Notice::Alert(handoff.scrub(&message)),
             Observation::DialogDeclined => Notice::Remark("A dialog in another tab was declined.".to_owned()),
             Observation::SchemeNotFollowed(scheme) => Notice::NotFollowed(handoff.scrub(&scheme)),
+            Observation::PromptDeclined(prompt) => self.declined(prompt),
             Observation::DownloadCancelled(name) => Notice::DownloadCancelled(name),
             Observation::DownloadSaved(path) => Notice::DownloadSaved(path),
             Observation::DownloadFailed(reason) => {
@@ -48,6 +49,21 @@ impl Observer for SessionObserver {
 }
 
 impl SessionObserver {
+    fn declined(&self, prompt: Prompt) -> Notice {
+        let what = match prompt {
+            Prompt::Passkey => "The page asked for a passkey",
+            Prompt::ScreenCapture => "The page asked to capture the screen",
+            Prompt::ServerPassword => "A server asked the browser for a user name and password (HTTP 401)",
+            Prompt::ProxyPassword => "A proxy asked the browser for a user name and password (HTTP 407)",
+        };
+        let advice = if self.0.config.browser.is_hidden() {
+            "Only a person at a visible browser can answer that."
+        } else {
+            "A person can answer that after browser_handoff."
+        };
+        Notice::Remark(format!("{what}, which was declined. {advice} Look for another way."))
+    }
+
     /// While a person has the page, a form may have put what they typed into the query, so that is left out.
     fn for_event(&self, url: &str) -> String {
         let url = clean_url(url, &self.0.config.context.secrets);

@@ -33,6 +33,12 @@ pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) 
         let message = "It leads to a host outside the allowed ones, and was not loaded:";
         return Err(Error::new(ErrorKind::Denied, message).quoting(host).into());
     }
+    if let Some(scheme) = load.external_scheme {
+        let message = "It leads to another program's scheme, which is not followed:";
+        return Err(Error::new(ErrorKind::Denied, message)
+            .quoting(Untrusted::line(&scheme, 100, act.secrets()))
+            .into());
+    }
     match (navigated.error_text.as_deref(), load.status) {
         (Some(_), _) if navigated.is_download => act.input.tab().state().signal(Signal::DownloadExpected),
         (Some("net::ERR_ABORTED"), Some(status)) => {

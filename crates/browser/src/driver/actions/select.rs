@@ -1,6 +1,7 @@
-//! Choosing options: in a native list, or in an ARIA one by opening it and clicking.
+//! Choosing options: in a native list, among the suggestions of a `datalist`, or in an ARIA one by opening it and clicking.
 
 mod aria;
+mod datalist;
 
 use pagehand_procedures::Select;
 use pagehand_sanitize::{Draft, ErrorKind};
@@ -16,7 +17,7 @@ use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 use crate::page::calls::{Field, FieldKind, HitOptions, ListOption, ListStage};
 
-const REDRAWN: &str = "The list was drawn anew, so the choice could not be read back.";
+const UNCHECKED: &str = "The choice was sent, and could not be checked, since the list does not show it. Do not send it again unless the page shows that it is missing.";
 
 pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outcome> {
     let outer = resolve::target(cx, &select.target, Purpose::Select).await?;
@@ -31,6 +32,11 @@ pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outc
         Interaction::begin(cx, Request::new("choose in", &list).with(&select.options.join(", "))).await?;
     let checked = if field.kind == FieldKind::Select {
         select_native(&mut act, &mut list, &field, &select.options).await?
+    } else if field.kind == FieldKind::Input
+        && !field.readonly
+        && inner.realm.suggestions(inner.key()).await?.is_some()
+    {
+        datalist::select(&mut act, inner, &field.origin, &select.options).await?
     } else {
         let search = Some(inner).filter(|_| field.kind == FieldKind::Input && !field.readonly);
         aria::select(&mut act, list, search, &field.origin, &select.options).await?
@@ -74,7 +80,7 @@ pub(super) async fn select_native(
     Ok(match list.realm.options(list.key(), ListStage::Closed).await {
         Ok(now) if is_kept(&now) => Ok(Draft::new()),
         Ok(_) => Err(list.error(ErrorKind::NotOperable, "The page did not keep the choice in:")),
-        Err(Fault::Gone) => Ok(remark(REDRAWN)),
+        Err(Fault::Gone) => Ok(remark(UNCHECKED)),
         Err(fault) => sent(Err(fault)).map(|()| Ok(Draft::new()))?,
     })
 }

@@ -8,7 +8,7 @@ use pagehand_sanitize::{ErrorKind, inside_root};
 use pagehand_snapshot::internal::Purpose;
 
 use crate::driver::context::Context;
-use crate::driver::interaction::{Interaction, remark, sent};
+use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::{self, Request};
 use crate::driver::resolve::{self, Element};
 use crate::driver::{pointer, typing};
@@ -41,10 +41,12 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
         check_count(&element, count, field.multiple)?;
         sent(act.input.set_input_files(&element.realm, element.key(), files).await)?;
     } else {
-        let Some(chooser) = open_chooser(&mut act, &mut element).await? else {
-            let error =
-                element.error(ErrorKind::NotOperable, "This was clicked, but opened no file chooser:");
-            return act.finish_checked(Err(error)).await;
+        let chooser = match open_chooser(&mut act, &mut element).await? {
+            Some(chooser) if chooser.backend_node_id.is_some() => chooser,
+            picker => {
+                let checked = drop_files(&mut act, &mut element, files, picker.is_some()).await?;
+                return act.finish_checked(checked).await;
+            }
         };
         check_count(&element, count, chooser.multiple)?;
         sent(act.input.answer_file_chooser(&chooser, files).await)?;
@@ -72,6 +74,42 @@ async fn open_chooser(act: &mut Interaction<'_>, button: &mut Element) -> Result
     let state = act.input.tab().state();
     tokio::time::timeout(MAX_CHOOSER_WAIT, state.until(|state| state.file_chooser.is_some())).await.ok();
     Ok(state.update_quietly(|state| state.file_chooser.take()))
+}
+
+/// Drags the files onto an element whose click opened no chooser that can be served, and drops them if the page
+/// accepts them. `has_picker` says that it opened one of the File System Access API.
+async fn drop_files(
+    act: &mut Interaction<'_>,
+    zone: &mut Element,
+    files: Vec<String>,
+    has_picker: bool,
+) -> Result<Checked> {
+    let message = if has_picker {
+        "This opens its chooser with showOpenFilePicker or the like, which cannot be given files, and takes no drop:"
+    } else {
+        "This was clicked, but opened no file chooser, and takes no drop:"
+    };
+    let refusal = zone.error(ErrorKind::NotOperable, message).then("Look for a file input or a drop zone.");
+    if !act.is_same_page() {
+        return Ok(Err(refusal));
+    }
+    // The click may have removed or covered the element.
+    let Ok((point, _)) = pointer::hit_point(act, zone, HitOptions::CLICK).await else {
+        return Ok(Err(refusal));
+    };
+    act.input.watch_drop(&zone.realm, zone.key()).await?;
+    let dragged = act.input.drag_files_to(point, files).await?;
+    // Many pages put up their drop zone only when a drag enters. It gets `dragenter` first, and then `dragover`.
+    act.settle().await?;
+    dragged.hover().await?;
+    dragged.hover().await?;
+    if !zone.realm.accepts_drop().await? {
+        return Ok(Err(refusal));
+    }
+    sent(dragged.release().await)?;
+    Ok(Ok(remark(
+        "It opened no file chooser that can be served, so the upload was dropped on it. Check that the page took it.",
+    )))
 }
 
 fn check_count(element: &Element, count: usize, takes_several: bool) -> Result<()> {

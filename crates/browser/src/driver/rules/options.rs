@@ -11,14 +11,19 @@ use crate::page::calls::ListOption;
 /// The most options that an error lists.
 pub(crate) const MAX_LISTED: usize = 40;
 
-/// Whether `wanted` is the label or the value of any option, a disabled one too.
+/// Whether `wanted` is the label, the value or the headline of any option, a disabled one too.
 pub(crate) fn has_match(options: &[ListOption], wanted: &str) -> bool {
     !matches(options, wanted).is_empty()
 }
 
 fn matches(options: &[ListOption], wanted: &str) -> Vec<usize> {
     let pairs: Vec<_> = options.iter().map(|option| (option.label.as_str(), option.value.as_str())).collect();
-    best_option(&pairs, wanted)
+    let found = best_option(&pairs, wanted);
+    if !found.is_empty() || wanted.trim().is_empty() {
+        return found;
+    }
+    let headlines: Vec<_> = options.iter().map(|option| (option.headline.as_str(), "")).collect();
+    best_option(&headlines, wanted)
 }
 
 /// The index of the one enabled option that `wanted` means, or `None` if it means no option.

@@ -55,6 +55,22 @@ pub(crate) enum HitTest {
     },
 }
 
+/// What turning the wheel did to a panel, judging by its text.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum WheelEffect {
+    /// Some lines are still in view, and have moved by this many pixels.
+    Shifted(f64),
+    /// Other lines are in view, so some may have been skipped.
+    Replaced,
+    /// The panel listens to the wheel, and did not move.
+    Still,
+    /// The panel listens to the wheel, and has no text to judge by.
+    Unreadable,
+    /// Nothing shows that the panel listens to the wheel.
+    Ignored,
+}
+
 /// What a guard saw of the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -127,6 +143,9 @@ pub(crate) struct ListOption {
     /// None in a native list.
     pub(crate) key: Option<Key>,
     pub(crate) label: String,
+    /// A shorter name for it: the first line of its label, or the label of a `datalist`'s value.
+    #[serde(default)]
+    pub(crate) headline: String,
     pub(crate) value: String,
     pub(crate) disabled: bool,
     pub(crate) selected: bool,

@@ -11,15 +11,23 @@ pub(in crate::page) const WORLD: &str = "pagehand";
 pub(super) static TIMER_CHANNEL: LazyLock<String> =
     LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
 
+/// The name of the binding by which our world reports schemes and prompts, and of the events by which the page's
+/// world reports them to ours.
+pub(in crate::page) static PROMPT_CHANNEL: LazyLock<String> =
+    LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
+
 /// The collector and the scripts that act, as one function that a [`Realm`](crate::page::Realm) calls once.
 pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
     collector_script(&[
         include_str!("../../../script/activity.js"),
+        include_str!("../../../script/text-range.js"),
         include_str!("../../../script/hit-test.js"),
         include_str!("../../../script/guard.js"),
         include_str!("../../../script/fields.js"),
         include_str!("../../../script/options.js"),
         include_str!("../../../script/scroll.js"),
+        include_str!("../../../script/wheel.js"),
+        include_str!("../../../script/drop.js"),
         include_str!("../../../script/early-listeners.js"),
         include_str!("../../../script/passwords.js"),
         include_str!("../../../script/picked.js"),
@@ -35,6 +43,22 @@ pub(in crate::page) fn early_listeners() -> String {
 /// Runs in the page's own world before any script of the page.
 pub(in crate::page) fn timers() -> String {
     invocation(include_str!("../../../script/timers.js"), &format!("{:?}", *TIMER_CHANNEL))
+}
+
+/// Runs in our world of every frame before any script of the page.
+pub(in crate::page) fn external_schemes() -> String {
+    invocation(include_str!("../../../script/external-schemes.js"), &format!("{:?}", *PROMPT_CHANNEL))
+}
+
+/// Runs in the page's own world before any script of the page.
+pub(in crate::page) fn prompts() -> String {
+    invocation(include_str!("../../../script/prompts.js"), &format!("{:?}", *PROMPT_CHANNEL))
+}
+
+/// Answers the calls that [`prompts`] holds back in one frame.
+pub(in crate::page) fn prompt_answer(is_allowed: bool) -> String {
+    let answer = if is_allowed { "allowed" } else { "refused" };
+    format!("performance.dispatchEvent(new Event('{}-{answer}'))", *PROMPT_CHANNEL)
 }
 
 /// Turns a module that exports one function into a call of that function.

@@ -5,15 +5,28 @@ use pagehand_sanitize::internal::{bare_url, may_load, scrub_line};
 use pagehand_snapshot::internal::Signal;
 
 use super::event::{
-    DialogOpening, FrameDetached, FrameNavigated, LoadingEnded, Navigation, RemoteObject, RequestEvent,
-    ResponseReceived,
+    AuthRequired, DialogOpening, FrameDetached, FrameNavigated, LoadingEnded, Navigation, RemoteObject,
+    RequestEvent, ResponseReceived,
 };
-use super::{Dialog, Effect, Environment, FileChooser, Load, Observation, PageEvent, State};
+use super::{Dialog, Effect, Environment, FileChooser, Load, Observation, PageEvent, Prompt, Reload, State};
 
 const MAX_PRIVATE_REQUESTS: usize = 1000;
 const MAX_DIALOG_MESSAGE: usize = 300;
 const MAX_LOGGED_URL: usize = 4096;
 const ABORTED: &str = "net::ERR_ABORTED";
+/// The schemes that the browser handles itself, if only by refusing them. `external-schemes.js` has the same list.
+const INTERNAL_SCHEMES: &[&str] = &[
+    "http",
+    "https",
+    "data",
+    "blob",
+    "about",
+    "javascript",
+    "file",
+    "filesystem",
+    "chrome",
+    "chrome-extension",
+];
 
 /// One event being applied.
 struct Transition<'a> {
@@ -55,6 +68,7 @@ impl Transition<'_> {
                 self.observe(Observation::StatusChanged);
             }
             PageEvent::FrameRequestedNavigation(navigation) => self.navigation_requested(navigation),
+            PageEvent::FrameStartedNavigating(navigation) => self.navigation_started(navigation),
             PageEvent::FrameNavigated(navigated) => self.committed(navigated),
             PageEvent::NavigatedWithinDocument(navigation) => self.navigated_within(navigation),
             PageEvent::FrameAttached { frame_id } => self.new_document(frame_id),
@@ -67,7 +81,8 @@ impl Transition<'_> {
                     multiple: chooser.mode == "selectMultiple",
                 });
             }
-            PageEvent::DragIntercepted { data } => self.state.drag = Some(data),
+            PageEvent::DragIntercepted { data } if self.state.is_button_held => self.state.drag = Some(data),
+            PageEvent::DragIntercepted { .. } => self.effects.push(Effect::CancelDrag),
             PageEvent::RequestWillBeSent(request) => self.request_started(request),
             PageEvent::ResponseReceived(response) => self.responded(response),
             PageEvent::DataReceived { request_id } => self.signal(Signal::RequestProgressed(&request_id)),
@@ -77,7 +92,16 @@ impl Transition<'_> {
                 self.observe(Observation::Blocked(url));
             }
             PageEvent::WebSocketCreated { .. } => {}
+            PageEvent::RequestPaused(paused)
+                if paused.response_status_code.is_some() || paused.response_error_reason.is_some() =>
+            {
+                self.response_paused(paused)
+            }
             PageEvent::RequestPaused(request) => self.request_paused(request),
+            PageEvent::AuthRequired(challenge) => self.challenged(challenge),
+            PageEvent::BindingCalled { payload, execution_context_id } => {
+                self.reported(payload, execution_context_id)
+            }
             PageEvent::ConsoleApiCalled(call) if matches!(call.r#type.as_str(), "error" | "assert") => {
                 let words: Vec<_> = call.args.into_iter().map(RemoteObject::into_text).collect();
                 self.log(&format!("console.error {}", words.join(" ")));
@@ -106,7 +130,8 @@ impl Transition<'_> {
         let is_question = matches!(kind.as_str(), "confirm" | "prompt" | "beforeunload");
         if is_private || (is_question && !self.state.in_background) {
             let message = scrub_line(&message, MAX_DIALOG_MESSAGE, self.env.secrets);
-            self.state.dialog = Some(Dialog { kind, message, default: default_prompt, url, is_private });
+            self.state.dialog =
+                Some(Dialog { kind, message, default: default_prompt, url, is_private, reload: None });
             return self.observe(Observation::StatusChanged);
         }
         self.observe(if is_question {
@@ -117,7 +142,7 @@ impl Transition<'_> {
         self.effects.push(Effect::HandleDialog { accept: !is_question });
     }
 
-    fn navigation_requested(&mut self, Navigation { frame_id, disposition, url }: Navigation) {
+    fn navigation_requested(&mut self, Navigation { frame_id, disposition, url, .. }: Navigation) {
         let is_new_tab = matches!(disposition.as_str(), "newTab" | "newWindow");
         if !may_load(&url) && !["about:", "blob:", "javascript:"].iter().any(|scheme| url.starts_with(scheme))
         {
@@ -129,12 +154,22 @@ impl Transition<'_> {
         }
     }
 
+    fn navigation_started(&mut self, Navigation { frame_id, url, navigation_type, .. }: Navigation) {
+        if let Some(scheme) = external_scheme(&url) {
+            self.observe(Observation::SchemeNotFollowed(scheme));
+        } else if self.is_main(&frame_id) {
+            self.state.resubmission.navigation_started(navigation_type.starts_with("reload"));
+        }
+    }
+
     fn committed(&mut self, FrameNavigated { r#type: kind, frame }: FrameNavigated) {
         if !self.is_main(&frame.id) {
             return self.new_document(frame.id);
         }
         let is_error_page = frame.unreachable_url.is_some();
         self.state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
+        self.state.resubmission.committed();
+        self.state.dialog.take_if(|dialog| dialog.reload.is_some());
         self.state.documents.clear();
         self.new_document(frame.id);
         let load = &mut self.state.load;
@@ -175,12 +210,13 @@ impl Transition<'_> {
     }
 
     fn request_started(&mut self, event: RequestEvent) {
-        let RequestEvent { r#type: kind, frame_id, request_id, loader_id, request } = event;
+        let RequestEvent { r#type: kind, frame_id, request_id, loader_id, request, .. } = event;
         let is_read = self.env.is_main_session || self.env.reads_remote_frames;
         match kind.as_str() {
             "Document" if self.is_main(&frame_id) => {
                 let is_parsing = self.state.load.is_parsing;
                 self.state.load = Load { request: Some(request_id.clone()), is_parsing, ..Load::default() };
+                self.state.resubmission.requested(&request.method);
                 self.signal(Signal::NavigationStarted);
             }
             // A frame's request may end in another process, so the frame itself is what we wait for.
@@ -253,16 +289,72 @@ impl Transition<'_> {
         &mut self,
         RequestEvent { r#type: kind, frame_id, request_id, request, .. }: RequestEvent,
     ) {
+        let is_page = kind == "Document" && self.is_main(&frame_id);
         if (self.env.allows)(&request.url) {
+            if is_page && self.state.resubmission.must_ask(&request.method) && !self.env.is_private {
+                return self.reload_paused(request_id);
+            }
             return self.effects.push(Effect::ContinueRequest(request_id));
         }
         self.observe(Observation::Blocked(request.url.clone()));
-        if kind == "Document" && self.is_main(&frame_id) {
+        if is_page {
             self.state.load.blocked = Some(request.url);
             self.effects.push(Effect::AbortRequest(request_id));
         } else {
             self.effects.push(Effect::BlockRequest(request_id));
         }
+    }
+
+    fn reload_paused(&mut self, request: String) {
+        if self.state.in_background {
+            self.observe(Observation::DialogDeclined);
+            self.effects.push(Effect::AbortRequest(request));
+        } else {
+            self.state.open_resubmission_dialog(Reload::Paused(request));
+            self.observe(Observation::StatusChanged);
+        }
+    }
+
+    fn response_paused(&mut self, event: RequestEvent) {
+        let is_redirect = matches!(event.response_status_code, Some(301..=303 | 307 | 308));
+        let mut locations =
+            event.response_headers.iter().filter(|header| header.name.eq_ignore_ascii_case("location"));
+        let Some(scheme) =
+            locations.find_map(|header| external_scheme(&header.value)).filter(|_| is_redirect)
+        else {
+            return self.effects.push(Effect::ContinueRequest(event.request_id));
+        };
+        if self.is_main(&event.frame_id) {
+            self.state.load.external_scheme = Some(scheme.clone());
+        }
+        self.observe(Observation::SchemeNotFollowed(scheme));
+        self.effects.push(Effect::AbortRequest(event.request_id));
+    }
+
+    fn challenged(&mut self, AuthRequired { request_id, auth_challenge: challenge }: AuthRequired) {
+        let prompt = if challenge.source == "Proxy" { Prompt::ProxyPassword } else { Prompt::ServerPassword };
+        let shows_prompt = self.may_show(prompt);
+        self.effects.push(Effect::AnswerChallenge { request: request_id, shows_prompt });
+    }
+
+    /// `external-schemes.js` reports a scheme that it has cancelled, or a prompt that waits for an answer.
+    fn reported(&mut self, payload: String, context: i64) {
+        let prompt = match payload.as_str() {
+            "passkey" => Prompt::Passkey,
+            "screen" => Prompt::ScreenCapture,
+            _ => return self.observe(Observation::SchemeNotFollowed(payload)),
+        };
+        let is_allowed = self.may_show(prompt);
+        self.effects.push(Effect::AnswerPrompt { context, is_allowed });
+    }
+
+    /// A prompt opens only for a person who can see it. Any other is reported.
+    fn may_show(&mut self, prompt: Prompt) -> bool {
+        let may_show = self.env.is_private && self.env.has_window;
+        if !may_show {
+            self.observe(Observation::PromptDeclined(prompt));
+        }
+        may_show
     }
 
     fn log_failure(&mut self, reason: &str, url: &str) {
@@ -298,4 +390,14 @@ impl Transition<'_> {
     fn observe(&mut self, observation: Observation) {
         self.effects.push(Effect::Observe(observation));
     }
+}
+
+/// The scheme of an address, with its colon, if the browser would hand it to another program.
+fn external_scheme(address: &str) -> Option<String> {
+    // URL parsers skip leading control characters, and tabs and line breaks anywhere.
+    let (scheme, _) = address.trim_start_matches(|c| c <= ' ').split_once(':')?;
+    let scheme = scheme.replace(['\t', '\n', '\r'], "").to_ascii_lowercase();
+    let is_scheme = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+        && scheme.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'));
+    (is_scheme && !INTERNAL_SCHEMES.contains(&scheme.as_str())).then(|| scheme + ":")
 }

@@ -25,6 +25,8 @@ pub(crate) enum PageEvent {
     DialogClosed {},
     #[serde(rename = "Page.frameRequestedNavigation")]
     FrameRequestedNavigation(Navigation),
+    #[serde(rename = "Page.frameStartedNavigating")]
+    FrameStartedNavigating(Navigation),
     #[serde(rename = "Page.frameNavigated")]
     FrameNavigated(FrameNavigated),
     #[serde(rename = "Page.navigatedWithinDocument")]
@@ -51,6 +53,10 @@ pub(crate) enum PageEvent {
     WebSocketCreated { url: String },
     #[serde(rename = "Fetch.requestPaused")]
     RequestPaused(RequestEvent),
+    #[serde(rename = "Fetch.authRequired")]
+    AuthRequired(AuthRequired),
+    #[serde(rename = "Runtime.bindingCalled")]
+    BindingCalled { payload: String, execution_context_id: i64 },
     #[serde(rename = "Runtime.consoleAPICalled")]
     ConsoleApiCalled(ConsoleApiCalled),
     #[serde(rename = "Runtime.exceptionThrown")]
@@ -78,16 +84,20 @@ macro_rules! params {
 params! {
     TargetInfo { target_id: String, r#type: String }
     DialogOpening { r#type: String, message: String, default_prompt: String, url: String }
-    Navigation { frame_id: String, url: String, disposition: String }
+    Navigation { frame_id: String, url: String, disposition: String, navigation_type: String }
     FrameNavigated { r#type: String, frame: Frame }
     Frame { id: String, url: String, url_fragment: String, unreachable_url: Option<String> }
     FrameDetached { frame_id: String, reason: String }
-    FileChooserOpened { mode: String, backend_node_id: i64 }
+    FileChooserOpened { mode: String, backend_node_id: Option<i64> }
     RequestEvent {
         #[serde(alias = "resourceType")]
         r#type: String,
-        frame_id: String, request_id: String, loader_id: String, request: Request
+        frame_id: String, request_id: String, loader_id: String, request: Request,
+        response_status_code: Option<u16>, response_error_reason: Option<String>, response_headers: Vec<Header>
     }
+    Header { name: String, value: String }
+    AuthRequired { request_id: String, auth_challenge: AuthChallenge }
+    AuthChallenge { source: String }
     Request { url: String, method: String, post_data: String }
     ResponseReceived { r#type: String, frame_id: String, request_id: String, response: Response }
     Response { url: String, status: u16, mime_type: String }

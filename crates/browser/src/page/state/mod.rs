@@ -6,6 +6,7 @@
 mod apply;
 mod event;
 mod log;
+mod resubmission;
 #[cfg(test)]
 mod tests;
 
@@ -19,9 +20,11 @@ use serde_json::Value;
 
 pub(crate) use self::event::PageEvent;
 use self::log::Log;
+use self::resubmission::Resubmission;
 
 /// How long after a click that asked for a new tab that tab may appear.
 const NEW_TAB_WINDOW: Duration = Duration::from_secs(2);
+const RESUBMISSION_QUESTION: &str = "This page is the answer to a form. Reloading sends the form again, and repeats what it did. Send it again?";
 
 pub(crate) struct State {
     pub(crate) status: TabStatus,
@@ -36,6 +39,9 @@ pub(crate) struct State {
     pub(crate) file_chooser: Option<FileChooser>,
     /// The `DragData` of an HTML5 drag that has been intercepted.
     pub(crate) drag: Option<Value>,
+    /// Whether the agent holds the mouse button down. A drag that begins at any other time is cancelled.
+    pub(crate) is_button_held: bool,
+    resubmission: Resubmission,
     /// The names of running downloads, by their ids.
     pub(crate) downloads: HashMap<String, String>,
     /// Whether pop-ups wait to be taken from this tab.
@@ -76,13 +82,36 @@ pub(crate) struct Dialog {
     pub(crate) url: String,
     /// Whether it opened while the page was private.
     pub(crate) is_private: bool,
+    /// The reload that waits for the answer, if the dialog is our own and not the page's.
+    reload: Option<Reload>,
+}
+
+/// A reload that would post a form again.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Reload {
+    /// The agent has asked for it, and the browser knows nothing of it yet.
+    Unsent,
+    /// The page has started it, and its request is paused under this id.
+    Paused(String),
+}
+
+/// One of the browser's own prompts, which would drop all input to its tab.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Prompt {
+    Passkey,
+    ScreenCapture,
+    /// A server has answered 401 with a challenge.
+    ServerPassword,
+    /// A proxy has answered 407.
+    ProxyPassword,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FileChooser {
     /// The CDP session of the frame that holds the file input.
     pub(crate) session: String,
-    pub(crate) backend_node_id: i64,
+    /// None for `showOpenFilePicker` and its like, which have no input that could be given files.
+    pub(crate) backend_node_id: Option<i64>,
     pub(crate) multiple: bool,
 }
 
@@ -99,6 +128,8 @@ pub(crate) struct Load {
     pub(crate) is_error_page: bool,
     /// The address that the fence kept the main frame from.
     pub(crate) blocked: Option<String>,
+    /// The scheme of another program, with its colon, to which the server redirected.
+    pub(crate) external_scheme: Option<String>,
 }
 
 /// All that [`State::apply`] needs to know besides the event.
@@ -110,6 +141,8 @@ pub(crate) struct Environment<'a> {
     pub(crate) is_main_session: bool,
     /// Whether the page is operated by hand, so that nothing about it may be logged.
     pub(crate) is_private: bool,
+    /// Whether the browser may have a window, in which a person could answer its prompts.
+    pub(crate) has_window: bool,
     /// Whether out-of-process frames are read, and so waited for.
     pub(crate) reads_remote_frames: bool,
     pub(crate) secrets: &'a Secrets,
@@ -128,6 +161,17 @@ pub(crate) enum Effect {
     /// Fails a request as aborted. A navigation that is aborted leaves the page as it was.
     AbortRequest(String),
     BlockRequest(String),
+    /// Leaves a request's password challenge to the browser's prompt, or cancels it.
+    AnswerChallenge {
+        request: String,
+        shows_prompt: bool,
+    },
+    /// Answers the page's calls that would open a prompt, in this execution context.
+    AnswerPrompt {
+        context: i64,
+        is_allowed: bool,
+    },
+    CancelDrag,
     /// Sets up the new session of an out-of-process frame.
     SetUpFrame(String),
     /// Lets the paused worker of this new session run, and detaches from it.
@@ -151,6 +195,8 @@ pub(crate) enum Observation {
     DialogDeclined,
     /// The page led to this scheme, with its colon, which is not the web's.
     SchemeNotFollowed(String),
+    /// The page asked for this prompt, and was refused.
+    PromptDeclined(Prompt),
     /// A request to this address was stopped.
     Blocked(String),
     /// A download with this safe file name was cancelled.
@@ -173,6 +219,8 @@ impl State {
             log: Log::default(),
             file_chooser: None,
             drag: None,
+            is_button_held: false,
+            resubmission: Resubmission::default(),
             downloads: HashMap::new(),
             has_popups: false,
             is_popup: false,
@@ -198,6 +246,36 @@ impl State {
     /// Whether a click has just asked for a new tab, which has yet to appear.
     pub(crate) fn expects_new_tab(&self, now: Instant) -> bool {
         self.new_tab_requested.is_some_and(|when| now < when + NEW_TAB_WINDOW)
+    }
+
+    /// Opens the confirm that a person gets before a reload that posts a form again. Says whether there is need.
+    pub(crate) fn ask_before_reload(&mut self) -> bool {
+        let must_ask = self.resubmission.shows_post();
+        if must_ask {
+            self.open_resubmission_dialog(Reload::Unsent);
+        }
+        must_ask
+    }
+
+    fn open_resubmission_dialog(&mut self, reload: Reload) {
+        self.dialog = Some(Dialog {
+            kind: "confirm".to_owned(),
+            message: RESUBMISSION_QUESTION.to_owned(),
+            default: String::new(),
+            url: self.url.clone(),
+            is_private: false,
+            reload: Some(reload),
+        });
+    }
+
+    /// Closes that confirm, if it is open, and returns the reload that waited for it.
+    pub(crate) fn answer_resubmission(&mut self, accept: bool, now: Instant) -> Option<Reload> {
+        let reload = self.dialog.take_if(|dialog| dialog.reload.is_some())?.reload?;
+        if accept && reload == Reload::Unsent {
+            self.resubmission.confirm();
+            self.settle.handle(Signal::Expected, now);
+        }
+        Some(reload)
     }
 
     pub(crate) fn popup_opened(&mut self) {

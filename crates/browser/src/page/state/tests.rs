@@ -27,6 +27,7 @@ impl Fixture {
             session: "tab",
             is_main_session: true,
             is_private: self.is_private,
+            has_window: true,
             reads_remote_frames: false,
             secrets: &secrets,
             allows: &|url| !url.contains("evil.test"),
@@ -149,4 +150,48 @@ fn an_unknown_or_misshapen_event_is_dropped() {
     let params = to_raw_value(&json!({"frameId": 7})).unwrap();
     assert!(PageEvent::decode("Page.somethingNew", &params).is_none());
     assert!(PageEvent::decode("Page.frameAttached", &params).is_none());
+}
+
+#[test]
+fn a_prompt_opens_for_a_person_and_is_reported_to_the_agent() {
+    for is_private in [false, true] {
+        let mut tab = Fixture { is_private, ..Fixture::new() };
+        let expected = |prompt, answer| {
+            let report = (!is_private).then_some(Effect::Observe(Observation::PromptDeclined(prompt)));
+            report.into_iter().chain([answer]).collect::<Vec<_>>()
+        };
+        assert_eq!(
+            tab.apply("Runtime.bindingCalled", json!({"payload": "passkey", "executionContextId": 7})),
+            expected(Prompt::Passkey, Effect::AnswerPrompt { context: 7, is_allowed: is_private })
+        );
+        let challenge = json!({"source": "Proxy", "origin": "http://proxy.test"});
+        assert_eq!(
+            tab.apply("Fetch.authRequired", json!({"requestId": "1", "authChallenge": challenge})),
+            expected(
+                Prompt::ProxyPassword,
+                Effect::AnswerChallenge { request: "1".into(), shows_prompt: is_private }
+            )
+        );
+    }
+}
+
+#[test]
+fn only_a_redirect_to_another_program_is_aborted() {
+    let cases = [
+        (302, "MailTo:a@example.com", true),
+        (308, " te\tl:1", true),
+        (201, "tel:1", false),
+        (302, "/next?at=12:30", false),
+        (302, "HTTPS://example.com/", false),
+    ];
+    for (status, location, is_aborted) in cases {
+        let headers = json!([{"name": "Location", "value": location}]);
+        let paused = json!({"requestId": "1", "responseStatusCode": status, "responseHeaders": headers});
+        let answer = if is_aborted { Effect::AbortRequest } else { Effect::ContinueRequest };
+        assert_eq!(
+            Fixture::new().apply("Fetch.requestPaused", paused).pop(),
+            Some(answer("1".into())),
+            "{location}"
+        );
+    }
 }

@@ -7,7 +7,7 @@ use pagehand_procedures::Direction;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::{Draft, Error, ErrorKind, check_typing};
 
-use super::REDRAWN;
+use super::UNCHECKED;
 use crate::driver::interaction::{Checked, Interaction, sent};
 use crate::driver::resolve::{self, Element};
 use crate::driver::rules::options;
@@ -162,13 +162,13 @@ async fn close(act: &mut Interaction<'_>, list: &Element) -> Result<()> {
     }
 }
 
-async fn search_text(act: &Interaction<'_>, search: &Element) -> Result<String> {
+pub(super) async fn search_text(act: &Interaction<'_>, search: &Element) -> Result<String> {
     let may_show = !act.inspector.redactions.is_redacted(search.key());
     let held = search.realm.read_back(search.key(), "", may_show).await?;
     Ok(held.and_then(|held| held.content).unwrap_or_default())
 }
 
-async fn search_for(act: &mut Interaction<'_>, search: &mut Element, text: &str) -> Result<()> {
+pub(super) async fn search_for(act: &mut Interaction<'_>, search: &mut Element, text: &str) -> Result<()> {
     resolve::refresh(act, search).await?;
     typing::focus(act, search, true).await?;
     typing::type_over(act, search, FieldKind::Input, text).await?;
@@ -226,7 +226,7 @@ async fn check_choices(widget: &mut Widget<'_>) -> Result<Result<(), Error>> {
             Some(false) if index == 0 => "The option was clicked, but this does not show it as chosen:",
             Some(false) => "This does not show all of the options as chosen. It may take only one:",
             None => {
-                widget.remarks.say(REDRAWN);
+                widget.remarks.say(UNCHECKED);
                 break;
             }
         };
