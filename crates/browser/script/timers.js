@@ -2,7 +2,7 @@
 // a timer. It only takes notes: callbacks, ids and timing are left as they are.
 
 /** @typedef {{ rounds: number, idleRounds: number, last: number, habitual: boolean }} TimerStats */
-/** @typedef {{ due: number, delay: number, stats: TimerStats, fromAction: boolean, animates: boolean }} Timer */
+/** @typedef {{ due: number, delay: number, stats: TimerStats, fromAction: boolean, round: number, animates: boolean }} Timer */
 
 /** @param {string} channel The name of the event by which the collector asks. */
 export function trackTimers(channel) {
@@ -47,7 +47,14 @@ export function trackTimers(channel) {
     if (statsByKind.size >= MAX_TRACKED) statsByKind.clear();
     const stats = statsByKind.get(kind) ?? { rounds: 0, idleRounds: 0, last: 0, habitual: false };
     statsByKind.set(kind, stats);
-    timers.set(id, { due: now() + delay, delay, stats, fromAction: phase !== "idle", animates: repeats && delay < 50 });
+    timers.set(id, {
+      due: now() + delay,
+      delay,
+      stats,
+      round: stats.rounds,
+      fromAction: phase !== "idle",
+      animates: repeats && delay < 50,
+    });
   }
 
   /**
@@ -100,13 +107,23 @@ export function trackTimers(channel) {
     }
     if (detail !== "report") return;
     const started = [...timers.values()].filter((timer) => timer.fromAction);
-    const lines = started.map(({ due, delay, stats: { rounds, habitual } }) =>
-      [delay, due - swept, rounds, +habitual].join(),
+    const lines = started.map(({ due, delay, round, animates, stats: { rounds, habitual } }) =>
+      [delay, due - swept, animates ? rounds : round, +habitual].join(),
     );
     apply(dispatchEvent, window, [new Reply(`${channel}-report`, { detail: lines.join(";") })]);
   }
 
-  const listen = addEventListener.bind(window, channel, report);
+  /** A timer that each key of a text sets anew is no loop. */
+  function restartRounds() {
+    sweep();
+    for (const stats of statsByKind.values()) stats.rounds = 0;
+  }
+
+  const addListener = addEventListener.bind(window);
+  const listen = () => {
+    addListener(channel, report);
+    addListener("keydown", restartRounds, true);
+  };
   listen();
   // `document.open()` removes every listener, and leaves observers.
   new MutationObserver(() => listen()).observe(document, { childList: true });

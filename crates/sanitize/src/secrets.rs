@@ -108,22 +108,40 @@ impl Secrets {
     /// no part of a longer word or number, and not in base64. This guards against pages that repeat what
     /// they were given: one that means to disclose a secret can always invent another encoding.
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let mut matcher: Vec<_> = self
+        let mut occurrences: Vec<_> = self
             .0
             .iter()
             .flat_map(|secret| secret.matcher.find(text).into_iter().map(move |at| (at, secret)))
             .collect();
-        if matcher.is_empty() {
+        if occurrences.is_empty() {
             return Cow::Borrowed(text);
         }
-        matcher.sort_by_key(|(echo, _)| (echo.start, Reverse(echo.end)));
+        occurrences.sort_by_key(|(echo, _)| (echo.start, Reverse(echo.end)));
         let mut rewrite = Rewrite::new(text);
-        for (echo, secret) in matcher {
+        for (echo, secret) in occurrences {
             if echo.end > rewrite.position() && !self.lies_in_placeholder(text, &echo) {
                 rewrite.replace(echo, &secret.placeholder);
             }
         }
         rewrite.finish()
+    }
+
+    /// Overwrites with `*` each secret that runs over several lines, as one does that a page spreads over blocks.
+    /// The text keeps its length in bytes and its white space, so that offsets into it still hold.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn blank_across_lines(&self, text: &mut String) {
+        for secret in self.0.iter() {
+            for found in secret.matcher.find(text) {
+                if text[found.clone()].contains('\n') {
+                    let blank =
+                        |c: char| if c.is_whitespace() { c.to_string() } else { "*".repeat(c.len_utf8()) };
+                    let blanked: String = text[found.clone()].chars().map(blank).collect();
+                    text.replace_range(found, &blanked);
+                }
+            }
+        }
     }
 
     /// Replaces each placeholder in `typed` by its value, for a field in a frame of `frame_origin`.

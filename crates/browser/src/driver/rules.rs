@@ -8,3 +8,4 @@ pub(super) mod read_back;
 pub(super) mod slider;
 pub(super) mod tab_stack;
 pub(super) mod typing;
+pub(super) mod wheel;

@@ -227,3 +227,35 @@ async fn files_go_both_ways_with_a_browser_on_this_machine() {
     bench.ok("upload", json!({"selector": "input", "paths": ["t.csv"]})).await;
     bench.saw(&["a,b"]).await;
 }
+
+/// The browser drops all input behind a prompt of its own. Another CDP client can make it do the same.
+#[tokio::test]
+async fn input_that_never_reaches_the_page_is_an_error() {
+    use futures_util::{SinkExt, StreamExt};
+
+    let owner = Owner::start().await;
+    let bench = Bench::with(pagehand_testing::builder().cdp(&owner.http)).await;
+    bench
+        .show("<button onclick=hit(1) onkeydown=hit(2)>Go</button><input aria-label=Town oninput=hit(3)>")
+        .await;
+    let targets = crate::processes::get(&format!("{}/json/list", owner.http));
+    let ours =
+        targets.as_array().unwrap().iter().find(|tab| tab["url"].as_str().unwrap().starts_with("http"));
+    let address = ours.unwrap()["webSocketDebuggerUrl"].as_str().unwrap();
+    let stream = tokio::net::TcpStream::connect(owner.http.trim_start_matches("http://")).await.unwrap();
+    let (mut client, _) = tokio_tungstenite::client_async(address, stream).await.unwrap();
+    let ignore = json!({"id": 1, "method": "Input.setIgnoreInputEvents", "params": {"ignore": true}});
+    client.send(ignore.to_string().into()).await.unwrap();
+    client.next().await.unwrap().unwrap();
+    for (tool, arguments) in [
+        ("click", json!({"text": "Go"})),
+        ("click", json!({"x": 15, "y": 15})),
+        ("press", json!({"text": "Go", "key": "Enter"})),
+        ("fill", json!({"text": "Town", "value": "Hull"})),
+        ("write", json!({"text": "Town", "value": "Hull"})),
+    ] {
+        let reply = bench.refused(tool, arguments, ErrorKind::NotOperable).await;
+        assert!(reply.contains("never reached the page"), "{reply}");
+    }
+    bench.saw(&[]).await;
+}

@@ -76,7 +76,9 @@ impl Markdown {
     ///
     /// The page's [limits](crate::Dom::limits) come last, a line each.
     pub fn of(node: Node<'_>, secrets: &Secrets) -> Self {
-        render::render(node, secrets)
+        let mut markdown = render::render(node, secrets);
+        secrets.blank_across_lines(&mut markdown.text);
+        markdown
     }
 
     /// The text, with no line break at its end.

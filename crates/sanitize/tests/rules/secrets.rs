@@ -144,3 +144,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_code_that_is_spread_over_boxes_or_blocks_is_masked() {
+    let mut secrets = pagehand_sanitize::Secrets::none();
+    secrets.insert("code", "493817", ["example.com"]).unwrap();
+    assert_eq!(secrets.mask("Sent: 4 9 3 8 1 7."), "Sent: $code.");
+    let mut blocks = "Page 4\n\n4\n\n9\n\n3\n\n8\n\n1\n\n7\nEnd".to_owned();
+    secrets.blank_across_lines(&mut blocks);
+    assert_eq!(blocks, "Page 4\n\n*\n\n*\n\n*\n\n*\n\n*\n\n*\nEnd");
+}

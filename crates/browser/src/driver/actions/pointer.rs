@@ -50,7 +50,9 @@ async fn click_at(cx: &mut Context<'_>, point: Point, click: &Click) -> Result<O
         return Err(Fault::Gone);
     }
     act.input.move_mouse(point).await?;
+    act.input.watch_input(&realm, Some(element.key())).await?;
     sent(act.input.click(point, click.button, click.count, &click.modifiers).await)?;
+    sent(act.check_delivery(&element).await)?;
     act.finish().await
 }
 
