@@ -37,7 +37,7 @@ async fn write_keeps_the_rest_of_every_kind_of_field_and_shows_the_caret() {
         bench.session.run(Write::new("or").over("and")).await.unwrap();
         bench.session.write(" two").await.unwrap();
         assert_eq!(last_hit(&bench), "tea 👋 or two cakes", "{field}");
-        bench.ok("batch", json!({"steps": [{"action": "write", "over": " two", "value": ""}]})).await;
+        bench.ok("batch", json!({"steps": [{"action": "write", "over": " two"}, {"action": "press", "key": "Backspace"}]})).await;
         assert_eq!(last_hit(&bench), "tea 👋 or cakes", "{field}");
         bench.refused("write", json!({"over": "a", "value": "x"}), Ambiguous).await;
         bench.refused("write", json!({"over": "milk", "value": "x"}), NotFound).await;

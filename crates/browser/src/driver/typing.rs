@@ -108,6 +108,13 @@ impl<'a> Typist<'a> {
         cx.inspector.redactions.is_redacted(self.current().key()) && self.newly_redacted.is_empty()
     }
 
+    /// A secret that one field holds whole is masked by its value, so the field need not stay redacted.
+    pub(super) fn secret_is_whole(&self, cx: &mut Context<'_>) {
+        if let ([field], [_]) = (self.newly_redacted.as_slice(), self.fields.as_slice()) {
+            cx.inspector.redactions.unredact(*field);
+        }
+    }
+
     fn enter(&mut self, cx: &mut Context<'_>, element: Element) {
         // A secret that is cut, regrouped or spread over boxes would no longer be masked.
         if self.has_secret && cx.inspector.redactions.redact(element.key()) {

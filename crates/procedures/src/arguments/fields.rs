@@ -73,7 +73,7 @@ pub struct Write {
     /// The field or the editor. Unless it has the focus, the caret goes to its end. Default: what has the focus.
     #[serde(flatten, deserialize_with = "target::optional")]
     pub target: Option<Target>,
-    /// What to type. A line break is Enter, and `$name` is a secret.
+    /// What to type. A line break is Enter, and `$name` is a secret. An empty one types nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
     /// Words to select first, which must stand in the field exactly once.

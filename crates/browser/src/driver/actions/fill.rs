@@ -94,11 +94,8 @@ async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) 
         Err(fault) if fault.is_page_moving_on() => Verdict::FieldGone,
         verdict => verdict?,
     };
-    // A secret that one field holds whole is masked by its value, and shows as its placeholder.
-    if let ([only], [_], Verdict::Kept) =
-        (typist.newly_redacted.as_slice(), typist.fields.as_slice(), &verdict)
-    {
-        act.inspector.redactions.unredact(*only);
+    if verdict == Verdict::Kept {
+        typist.secret_is_whole(act);
     }
     Ok(report(act, &typist.fields[0], verdict))
 }

@@ -1,7 +1,7 @@
 //! Typing at the caret or over some words, and keeping the rest.
 
 use pagehand_procedures::Write;
-use pagehand_sanitize::internal::{holds_card_number, quoted};
+use pagehand_sanitize::internal::quoted;
 use pagehand_sanitize::{Draft, ErrorKind, Untrusted, check_typing};
 use pagehand_snapshot::internal::Purpose;
 
@@ -104,31 +104,24 @@ async fn type_and_check(
 ) -> Result<Checked> {
     let field = typist.current().clone();
     let before = field.realm.caret_context(field.key()).await?.unwrap_or_default();
-    let CaretContext { before: left, selected, after: right, .. } = &before;
-    if !typist.has_secret
-        && holds_card_number(&format!("{left}{text}{right}"))
-        && !holds_card_number(&format!("{left}{selected}{right}"))
-    {
+    let kind = typist.field.kind;
+    if write.value.as_deref().is_none_or(str::is_empty) {
+        return Ok(Ok(show_caret(act, typist, Some(before))));
+    }
+    if !typist.has_secret && caret::completes_card_number(&before, text) {
         return Err(field.error(ErrorKind::SensitiveField, "That would complete a card number in:").into());
     }
-    let held = format!("{left}{selected}{right}");
     // A changed secret would no longer be masked, and would show in the next reply.
-    if write.value.is_some() && act.secrets().mask(&held) != held {
+    if caret::splits_secret(&before, act.secrets()) {
         act.inspector.redactions.redact(field.key());
+        typist.newly_redacted.clear();
     }
-    let kind = typist.field.kind;
-    match write.value {
-        None => return Ok(Ok(show_caret(act, typist, Some(before)))),
-        Some(_) if text.is_empty() && write.over.is_some() => typist.press(act, "Delete").await?,
-        Some(_) if text.is_empty() => {}
-        Some(_) if kind == FieldKind::CodeEditor => editing::insert_exactly(act, typist, text).await?,
-        Some(_) => {
-            if let Err(Interrupted { arrived }) =
-                typist.type_strokes(act, &strokes_of_text(text), true).await?
-            {
-                return Ok(Err(typist.interruption(arrived, text)));
-            }
-        }
+    if kind == FieldKind::CodeEditor {
+        editing::insert_exactly(act, typist, text).await?;
+    } else if let Err(Interrupted { arrived }) =
+        typist.type_strokes(act, &strokes_of_text(text), true).await?
+    {
+        return Ok(Err(typist.interruption(arrived, text)));
     }
     act.settle().await?;
     if !act.is_same_page() {
@@ -141,6 +134,9 @@ async fn type_and_check(
     }
     typist.follow_focus(act).await?;
     let now = typist.current().realm.caret_context(typist.current().key()).await?;
+    if now.as_ref().is_some_and(|now| now.before.ends_with(text)) {
+        typist.secret_is_whole(act);
+    }
     // A plain field shows what it holds. After Enter it may rightly be as it was, as a chat's is.
     let is_plain = matches!(kind, FieldKind::Input | FieldKind::Textarea) && typist.fields.len() == 1;
     if let Some(now) = now.as_ref().filter(|_| is_plain && !text.contains('\n'))

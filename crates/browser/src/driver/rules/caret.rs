@@ -71,6 +71,22 @@ impl Navigator {
     }
 }
 
+/// Whether typing at the caret would make a card number of the digits around it.
+pub(crate) fn completes_card_number(CaretContext { before, after, .. }: &CaretContext, typed: &str) -> bool {
+    holds_card_number(&format!("{before}{typed}{after}"))
+        && !holds_card_number(before)
+        && !holds_card_number(after)
+}
+
+/// Whether the caret, or an end of the selection, lies inside a secret.
+pub(crate) fn splits_secret(
+    CaretContext { before, selected, after, .. }: &CaretContext,
+    secrets: &Secrets,
+) -> bool {
+    [before, selected, after].map(|part| secrets.mask(part)).concat()
+        != secrets.mask(&format!("{before}{selected}{after}"))
+}
+
 /// Whether a plain field took `typed`, judging by how it stood before and after. It may have reformatted it.
 pub(crate) fn took(before: &CaretContext, typed: &str, after: &CaretContext) -> bool {
     let letters = |text: &str| {
@@ -156,6 +172,23 @@ mod tests {
         assert!(took(&holding("(555) "), "1234567", &holding("(555) 123-4567")));
         assert!(!took(&holding("ab"), "cdef", &holding("abcd")));
         assert!(!took(&holding("ab"), "b", &holding("ab")));
+    }
+
+    #[test]
+    fn what_stands_on_both_sides_of_the_caret_counts() {
+        let at = |before: &str, after: &str| CaretContext {
+            before: before.into(),
+            after: after.into(),
+            ..CaretContext::default()
+        };
+        assert!(
+            splits_secret(&at("tr0ub", "4dor"), &secrets())
+                && !splits_secret(&at("tr0ub4dor", "!"), &secrets())
+        );
+        assert!(
+            completes_card_number(&at("4111 1111 ", " 1111"), "1111")
+                && !completes_card_number(&at("4111 ", ""), "1111")
+        );
     }
 
     #[test]

@@ -49,7 +49,7 @@ pub(super) async fn select(
         return Ok(Ok(Draft::new()));
     }
     // A page may empty the field once it has taken the choice.
-    let is_held = input.realm.read_back(input.key(), value, false).await?.is_some_and(|held| held.same);
+    let is_held = input.realm.read_back(&[input.key()], value, false).await?.is_some_and(|held| held.same);
     Ok(Ok(if is_held { Draft::new() } else { remark(UNCHECKED) }))
 }
 
