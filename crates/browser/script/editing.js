@@ -1,7 +1,7 @@
 // The text, the caret and the selection of a field or an editor.
 
 import { calls } from "../../dom-reader/collector/calls.js";
-import { editContextOf, surfaceOf } from "../../dom-reader/collector/editors.js";
+import { editContextOf, isProxyInput, surfaceOf } from "../../dom-reader/collector/editors.js";
 import { isField } from "../../dom-reader/collector/facts.js";
 import { elementOf, findElement } from "../../dom-reader/collector/keys.js";
 import {
@@ -14,13 +14,14 @@ import {
   isVisible,
   rootOf,
   tagOf,
-  textOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
 import { nextFrame } from "./activity.js";
 
 /** The longest text that is searched for words, in UTF-16 code units. */
 const MAX_EDITED_TEXT = 5_000_000;
+/** How far the caret is stepped through a field that has no selection API. */
+const MAX_STEPPED_TEXT = 1000;
 /** How much text on either side of the caret is sent. Rust looks for secrets in it, and shows less. */
 const CARET_CONTEXT = 2000;
 
@@ -111,7 +112,11 @@ calls.caretContext = (key) => {
   const [from, to] = [start ?? text.length, end ?? text.length].sort((a, b) => a - b);
   return {
     before: text.slice(Math.max(0, from - CARET_CONTEXT), from),
-    selected: text.slice(from, Math.min(to, from + CARET_CONTEXT)),
+    // Both ends of a long selection are sent, since a secret may lie across either.
+    selected:
+      to - from > 2 * CARET_CONTEXT
+        ? `${text.slice(from, from + CARET_CONTEXT)}…${text.slice(to - CARET_CONTEXT, to)}`
+        : text.slice(from, to),
     after: text.slice(to, to + CARET_CONTEXT),
     length: text.length,
   };
@@ -135,8 +140,8 @@ calls.selectRange = ({ key, start, end }) => {
     if (input.selectionStart !== null) input.setSelectionRange(start, end);
     else {
       selection.modify("move", "backward", "documentboundary");
-      for (let at = 0; at < Math.min(end, 1000); at++)
-        selection.modify(at < start ? "move" : "extend", "forward", "character");
+      for (const { index } of new Intl.Segmenter().segment(input.value.slice(0, Math.min(end, MAX_STEPPED_TEXT))))
+        selection.modify(index < start ? "move" : "extend", "forward", "character");
       return String(selection) === input.value.slice(start, end);
     }
     return true;
@@ -209,12 +214,15 @@ calls.copySelection = (key) => {
  */
 calls.paste = async ({ key, text }) => {
   const element = elementOf(key);
-  const drawn = () => textOf(surfaceOf(element) ?? element);
-  const [data, before] = [new DataTransfer(), drawn()];
+  const data = new DataTransfer();
   data.setData("text/plain", text);
-  if (dispatchClipboardEvent(element, "paste", data)) return true;
-  // An editor may take a paste and leave the event uncancelled.
-  await nextFrame();
-  await nextFrame();
-  return drawn() !== before;
+  // An editor may take a paste and leave the event uncancelled. It then draws its lines anew.
+  let hasRedrawn = false;
+  const observer = new MutationObserver(() => (hasRedrawn = true));
+  const surface = (isProxyInput(element) && surfaceOf(element)) || element;
+  observer.observe(surface, { subtree: true, childList: true, characterData: true });
+  const isHandled = dispatchClipboardEvent(element, "paste", data);
+  for (let frames = 0; !isHandled && frames < 2; frames++) await nextFrame();
+  observer.disconnect();
+  return isHandled || hasRedrawn;
 };

@@ -39,6 +39,8 @@ import { obstacleOf } from "./hit-test.js";
 
 const STEPPED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "range"]);
 const TOGGLE_ROLES = new Set(["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"]);
+/** Content of an editor that has no text. */
+const EMBEDDED = "img,video,audio,iframe,hr,table";
 const MAX_WRAPPER_LEVELS = 3;
 /** How far above a line of an editor its proxy input is looked for. */
 const MAX_EDITOR_LEVELS = 10;
@@ -126,7 +128,8 @@ function groupOf(field) {
   let ancestor = isMember(field) ? flatParentElement(field) : null;
   for (let levels = 0; ancestor && levels < MAX_WRAPPER_LEVELS; levels++, ancestor = flatParentElement(ancestor)) {
     const members = fieldsIn(ancestor).filter(isMember);
-    if (members.length > 1) return members;
+    // Spin buttons that merely stand side by side are fields of their own.
+    if (members.length > 1) return isMember === isBox || ancestor.closest("[role=group]") ? members : [];
   }
   return [];
 }
@@ -166,7 +169,8 @@ function isPartOf(element, editor) {
   const surface = isProxyInput(editor) ? surfaceOf(editor) : editor;
   if (element === editor || !surface || !flatContains(surface, element) || flatContains(element, editor)) return false;
   const size = (/** @type {string} */ text) => text.replace(/\s/g, "").length;
-  return kindOf(editor) !== "terminal" && size(textOf(element)) < size(contentOf(editor));
+  const holdsOthers = [...surface.querySelectorAll(EMBEDDED)].some((embedded) => !flatContains(element, embedded));
+  return kindOf(editor) !== "terminal" && (holdsOthers || size(textOf(element)) < size(contentOf(editor)));
 }
 
 /** @param {number} key */
@@ -187,7 +191,7 @@ calls.field = (key) => {
     isPart: isPartOf(target, element),
     isProxy: isProxyInput(element),
     isInForm: formOf(element) !== null,
-    isEmpty: !/[^\s\u200b\ufeff]/.test(contentOf(element)),
+    isBlank: /^\n?$/.test(contentOf(element).replace(/[\u200b\ufeff]/g, "")) && !matches(element, `:has(${EMBEDDED})`),
     group: group
       .slice(Math.max(0, group.indexOf(element)))
       .map((member) => ({ key: keyOf(member), max: Number(attributeOf(member, "aria-valuemax")) || null })),
@@ -338,11 +342,13 @@ calls.sliderState = (key) => {
  */
 calls.submitForm = (key) => {
   const form = formOf(elementOf(key));
-  if (!form) return;
+  if (!form) return false;
   const buttons = /** @type {NodeListOf<HTMLInputElement>} */ (rootOf(form).querySelectorAll("button,input"));
   const submitter = [...buttons].find((button) => button.form === form && /^(submit|image)$/.test(button.type));
+  if (submitter && matches(submitter, ":disabled")) return false;
   if (submitter) submitter.click();
   else HTMLFormElement.prototype.requestSubmit.call(form);
+  return true;
 };
 
 /**

@@ -13,6 +13,7 @@ import {
   focusedElement,
   matches,
   roleOf,
+  tagOf,
 } from "../../dom-reader/collector/tree.js";
 import { lastFocused } from "./fields.js";
 import { elementAt } from "./hit-test.js";
@@ -82,7 +83,10 @@ calls.openPopup = (key) => {
   if (!field || flatContains(target, field)) return "none";
   if (hasNativePicker(field)) return "closesOnBlur";
   // Suggestions that the agent is about to click lie in a layer too.
-  if (field !== lastFocused.field || layerOf(target, field) || !popupOf(field)) return "none";
+  const popup = field === lastFocused.field && tagOf(field) === "input" && !layerOf(target, field) && popupOf(field);
+  if (!popup) return "none";
+  // Escape may cancel an edit, so it is kept for a pop-up that is in the way.
+  if (!intersects(boxOf(popup), boxOf(target))) return "closesOnBlur";
   for (let ancestor = flatParentElement(field); ancestor; ancestor = flatParentElement(ancestor)) {
     if (matches(ancestor, "dialog") || /dialog$/.test(roleOf(ancestor))) return "closesOnBlur";
   }

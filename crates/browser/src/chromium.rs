@@ -36,7 +36,7 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(30);
 const CLOSE_TABS_LIMIT: Duration = Duration::from_secs(2);
 /// The least time in which a busy browser must show that it still answers.
 const LIVENESS_LIMIT: Duration = Duration::from_secs(10);
-/// What no page gets in a context of ours, by the names of the Permissions API.
+/// The permissions that are denied in our contexts, by their names in the Permissions API.
 const DENIED: [&str; 5] = ["camera", "microphone", "geolocation", "notifications", "clipboard-read"];
 
 pub(crate) struct Chromium {

@@ -197,7 +197,7 @@ async fn perform_in_time(cx: &mut Context<'_>, action: &Action) -> Result<Output
         cx.tabs.sync();
         Box::pin(actions::dispatch(cx, action)).await
     };
-    // These three exist to pass the page to and fro.
+    // A handoff, a resume and a pick run while the person has the page.
     let needs_page = !matches!(action, Action::Handoff(_) | Action::Resume(_) | Action::Pick(_));
     tokio::select! {
         biased;

@@ -29,23 +29,23 @@ pub use self::values::{Links, Reading, Report, Run, Screenshot, Snapshot};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Output {
-    /// Of an action in the page, or a navigation.
+    /// What an action in the page, or a navigation, did.
     Outcome(Outcome),
-    /// Of `read`.
+    /// The page as Markdown, from `read`.
     Reading(Reading),
-    /// Of `snapshot` and `forms`.
+    /// The numbered list, from `snapshot` and `forms`.
     Snapshot(Snapshot),
-    /// Of `links`.
+    /// The page's links, from `links`.
     Links(Links),
-    /// Of `screenshot`.
+    /// A picture, from `screenshot`.
     Screenshot(Screenshot),
-    /// Of a batch or a procedure.
+    /// What a batch or a procedure read and did.
     Run(Run),
-    /// Of `pick`.
+    /// The elements that the person picked, from `pick`.
     Picks(Picks),
-    /// Of listing the tabs.
+    /// The open tabs, from listing them.
     Tabs(Tabs),
-    /// Of the rest, such as `logs` and `history`.
+    /// Lines of text, from the other actions, such as `logs` and `history`.
     Report(Report),
 }
 
@@ -69,7 +69,7 @@ impl PageInfo {
 }
 
 impl Output {
-    /// The images that go with it.
+    /// The screenshots of this result, which are none for most actions.
     pub fn images(&self) -> &[Image] {
         match self {
             Self::Screenshot(screenshot) => std::slice::from_ref(&screenshot.image),
@@ -79,7 +79,7 @@ impl Output {
         }
     }
 
-    /// What happened beside it. Only outcomes and runs carry notices: after any other call they wait for
+    /// The dialogs, downloads and the like that came with the action. Only outcomes and runs carry notices: after any other call they wait for
     /// the next of those, or for [`Session::take_notices`](crate::Session::take_notices).
     pub fn notices(&self) -> &[Notice] {
         match self {

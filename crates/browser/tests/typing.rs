@@ -75,6 +75,8 @@ async fn write_keeps_secrets_out_and_cannot_probe_one() {
     assert_eq!(bench.call("write", right).await.error(), bench.call("write", wrong).await.error());
     shown += &bench.ok("write", fill("Note", "x")).await;
     shown += &(bench.list().await + &bench.ok("history", json!({})).await);
+    bench.ok("press", json!({"key": "Backspace", "times": 2})).await;
+    shown += &bench.ok("write", fill("Note", "y")).await;
     assert!(!shown.contains("quartz"), "{shown}");
     bench.refused("write", fill("Word", "guess"), SensitiveField).await;
     bench.refused("write", fill("Amount", " 1111"), SensitiveField).await;
@@ -95,6 +97,21 @@ async fn write_says_when_a_field_took_less_or_lost_the_focus() {
 }
 
 #[tokio::test]
+async fn write_says_when_the_page_moved_on_before_the_end() {
+    let bench = Bench::new().await;
+    bench.show("<input aria-label=Chat onkeydown='if (event.key == `Enter`) confirm(`Send?`)'>").await;
+    assert!(bench.ok("write", fill("Chat", "one\ntwo")).await.contains("the end of the text was not typed"));
+}
+
+#[tokio::test]
+async fn fill_on_the_only_paragraph_of_an_editor_keeps_its_pictures() {
+    let bench = Bench::new().await;
+    bench.show("<div contenteditable oninput=hit(1)><p>Caption</p><img width=40 height=40></div>").await;
+    bench.refused("fill", json!({"selector": "p", "value": "New"}), NotOperable).await;
+    bench.saw(&[]).await;
+}
+
+#[tokio::test]
 async fn a_short_value_is_keys_and_a_long_one_is_not() {
     let bench = Bench::new().await;
     bench.show("<input aria-label=Scan onkeypress=hit(event.key)>").await;
@@ -102,6 +119,18 @@ async fn a_short_value_is_keys_and_a_long_one_is_not() {
     bench.saw(&["A", "7", "é"]).await;
     bench.ok("fill", fill("Scan", &format!("{}z", "a".repeat(5000)))).await;
     bench.saw(&["z"]).await;
+}
+
+#[tokio::test]
+async fn a_mask_that_moves_its_caret_late_is_typed_into_slowly() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<input aria-label=Code oninput='setSelectionRange(0, 0); requestAnimationFrame(() => setSelectionRange(99, 99))'>",
+        )
+        .await;
+    bench.ok("fill", fill("Code", "1234567890")).await;
+    assert!(bench.list().await.contains(r#"value="1234567890""#));
 }
 
 #[tokio::test]

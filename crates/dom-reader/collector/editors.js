@@ -66,7 +66,8 @@ export function surfaceOf(input) {
  */
 export function isTerminalInput(input) {
   const label = attributeOf(input, "aria-label") ?? "";
-  return attributeOf(input, "aria-multiline") === "false" || /\b(terminal|shell)\b/i.test(label);
+  const multiline = attributeOf(input, "aria-multiline");
+  return multiline === null ? /\bterminal\b/i.test(label) : multiline === "false";
 }
 
 /**

@@ -10,7 +10,7 @@ use crate::dom::{Dom, Facts, Key};
 /// A field, what it holds, and whether the collector cut that short.
 pub type FieldValue = (Key, String, bool);
 
-/// The fields of a session whose values are redacted. A field that was ever sensitive stays so.
+/// The fields of a session whose values are redacted. A field that looked sensitive once stays redacted.
 #[derive(Debug, Default)]
 pub struct Redactions {
     sensitive: HashSet<Key>,
@@ -19,6 +19,11 @@ pub struct Redactions {
 }
 
 impl Redactions {
+    /// Whether a field has been seen to hold a secret, so that what it holds now may be a part of one.
+    pub fn has_held_secret(&self, field: Key) -> bool {
+        self.held_secrets.contains(&field)
+    }
+
     /// Whether a field is known to be sensitive.
     pub fn is_redacted(&self, field: Key) -> bool {
         self.sensitive.contains(&field)

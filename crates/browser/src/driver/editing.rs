@@ -31,7 +31,7 @@ pub(super) async fn reach(act: &mut Interaction<'_>, field: &mut Element, select
 pub(super) async fn replace_all(act: &Interaction<'_>, typist: &Typist<'_>, text: &str) -> Result<()> {
     let editor = typist.current();
     // In a block editor, select-all on a block that is empty or already selected takes in the other blocks.
-    if !(typist.field.kind == FieldKind::Editor && typist.field.is_empty) {
+    if typist.field.is_proxy || !typist.field.is_blank {
         if !typist.field.is_proxy {
             act.input.move_caret_to_end(&editor.realm, editor.key(), None).await?;
             editor.realm.next_frame().await?;
@@ -163,7 +163,7 @@ async fn select_by_keys(
     Ok(())
 }
 
-/// Extends an empty selection, before which `text` begins, over its first `length` bytes. Says whether it got there.
+/// Selects the first `length` bytes of `text`, which starts at the caret. Says whether it got there.
 async fn extend_selection(
     act: &Interaction<'_>,
     editor: &Element,
@@ -209,7 +209,7 @@ struct Shortcuts {
     end: &'static str,
 }
 
-/// Those of the system that the browser runs on.
+/// The shortcuts of the system that the browser runs on.
 async fn shortcuts(editor: &Element) -> Result<Shortcuts> {
     Ok(if editor.realm.is_mac().await? {
         Shortcuts { select_all: "Meta+a", start: "Meta+ArrowUp", end: "Meta+ArrowDown" }

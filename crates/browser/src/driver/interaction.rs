@@ -16,7 +16,7 @@ use crate::output::Outcome;
 use crate::page::calls::{Delivery, OpenPopup};
 use crate::page::{Input, Tab};
 
-/// An action that the policy has allowed, and whose baseline has been taken. Nothing else holds an [`Input`].
+/// An action that the policy has allowed, and whose baseline has been taken. Nothing else can make an [`Input`].
 ///
 /// It ends with [`finish`](Self::finish), which settles and reports. It derefs to its [`Context`].
 pub(super) struct Interaction<'a> {

@@ -97,7 +97,7 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
     }
 }
 
-/// The same for a target that an action may go without.
+/// Resolves a target that an action may go without.
 pub(super) async fn optional(cx: &mut Context<'_>, wanted: Option<&Target>) -> Result<Option<Element>> {
     match wanted {
         Some(wanted) => target(cx, wanted, Purpose::Any).await.map(Some),

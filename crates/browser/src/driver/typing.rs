@@ -63,6 +63,8 @@ pub(super) struct Typist<'a> {
     /// The text as the caller wrote it, with placeholders for secrets. Each field has to be allowed to take it.
     written: &'a str,
     pub(super) has_secret: bool,
+    /// Whether the page draws a frame after each key.
+    pub(super) is_slow: bool,
     /// The fields that are redacted only since a secret was typed into them.
     pub(super) newly_redacted: Vec<Key>,
 }
@@ -88,9 +90,10 @@ impl<'a> Typist<'a> {
             field,
             written,
             has_secret: typed.has_secret(),
+            is_slow: false,
             newly_redacted: Vec::new(),
         };
-        typist.enter(cx, element);
+        typist.push_field(cx, element);
         Ok((typist, typed.expose().replace("\r\n", "\n")))
     }
 
@@ -103,21 +106,35 @@ impl<'a> Typist<'a> {
         !self.has_secret && !self.fields.iter().any(|field| cx.inspector.redactions.is_redacted(field.key()))
     }
 
-    /// Whether the field was redacted before any secret of this text could be the reason.
-    pub(super) fn was_redacted(&self, cx: &Context<'_>) -> bool {
-        cx.inspector.redactions.is_redacted(self.current().key()) && self.newly_redacted.is_empty()
+    /// Whether the field may hold a secret, or a part of one, from before this text.
+    pub(super) fn holds_earlier_secret(&self, cx: &Context<'_>) -> bool {
+        let (redactions, key) = (&cx.inspector.redactions, self.current().key());
+        redactions.has_held_secret(key)
+            || (redactions.is_redacted(key) && !self.newly_redacted.contains(&key))
     }
 
-    /// A secret that one field holds whole is masked by its value, so the field need not stay redacted.
-    pub(super) fn secret_is_whole(&self, cx: &mut Context<'_>) {
+    /// Follows the focus if the field has been replaced, or if it is a block, from which an editor moves on.
+    pub(super) async fn follow_successor(&mut self, cx: &mut Context<'_>) -> Result<()> {
+        let field = self.current();
+        if self.field.kind == FieldKind::Editor || !field.realm.detached(&[field.key()]).await?.is_empty() {
+            self.follow_focus(cx).await?;
+        }
+        Ok(())
+    }
+
+    /// For when one field holds the secret whole, so that it is masked by its value, or none of it was typed.
+    pub(super) fn unredact(&self, cx: &mut Context<'_>) {
         if let ([field], [_]) = (self.newly_redacted.as_slice(), self.fields.as_slice()) {
             cx.inspector.redactions.unredact(*field);
         }
     }
 
-    fn enter(&mut self, cx: &mut Context<'_>, element: Element) {
-        // A secret that is cut, regrouped or spread over boxes would no longer be masked.
-        if self.has_secret && cx.inspector.redactions.redact(element.key()) {
+    fn push_field(&mut self, cx: &mut Context<'_>, element: Element) {
+        // A secret that is cut, regrouped or spread over boxes would no longer be masked. A terminal keeps none.
+        if self.has_secret
+            && self.field.kind != FieldKind::Terminal
+            && cx.inspector.redactions.redact(element.key())
+        {
             self.newly_redacted.push(element.key());
         }
         self.fields.push(element);
@@ -137,7 +154,7 @@ impl<'a> Typist<'a> {
             return Ok(false);
         }
         self.field = field;
-        self.enter(cx, element);
+        self.push_field(cx, element);
         Ok(true)
     }
 
@@ -159,6 +176,23 @@ impl<'a> Typist<'a> {
         act: &mut Interaction<'_>,
         strokes: &[Stroke<'_>],
         follows_successor: bool,
+    ) -> Result<Result<(), Interrupted>> {
+        let mut unsent = strokes.len();
+        let typed = self.send_strokes(act, strokes, follows_successor, &mut unsent).await;
+        if unsent > 0 && typed.as_ref().is_err_and(Fault::is_page_moving_on) {
+            act.services
+                .notices
+                .remark("The page moved on during the typing, so the end of the text was not typed.");
+        }
+        typed
+    }
+
+    async fn send_strokes(
+        &mut self,
+        act: &mut Interaction<'_>,
+        strokes: &[Stroke<'_>],
+        follows_successor: bool,
+        unsent: &mut usize,
     ) -> Result<Result<(), Interrupted>> {
         let (mut done, mut arrived) = (0, 0);
         while let Some(stroke) = strokes.get(done) {
@@ -182,15 +216,20 @@ impl<'a> Typist<'a> {
                 continue;
             }
             // Where the focus may move, or a secret would follow it, the page is looked at after each key.
-            let is_careful =
-                self.has_secret || !self.field.group.is_empty() || self.field.kind == FieldKind::Editor;
+            let is_paced = self.is_slow || !self.field.group.is_empty();
+            let is_careful = is_paced || self.has_secret || self.field.kind == FieldKind::Editor;
             let keys = typing::leading_keys(&strokes[done..], if is_careful { 1 } else { usize::MAX });
+            *unsent = strokes.len() - done - keys.len().max(1);
             match stroke {
                 Stroke::Insert(text) => act.input.insert_text(text).await?,
                 Stroke::Key(_) => act.input.type_chars(&keys).await?,
             }
             let report = act.input.release_guard(&field.realm).await?;
-            let count = if report.delivery == Delivery::Stopped { report.keys } else { keys.len().max(1) };
+            let count = if report.delivery == Delivery::Stopped {
+                report.keys.min(keys.len())
+            } else {
+                keys.len().max(1)
+            };
             if report.delivery != Delivery::Stopped {
                 act.judge_delivery(report.delivery, Some(&field))?;
             } else if count == 0 && field.realm.holds_caret(field.key()).await.or_else(not_if_gone)? {
@@ -198,10 +237,9 @@ impl<'a> Typist<'a> {
             }
             arrived += strokes[done..done + count].iter().map(Stroke::len).sum::<usize>();
             done += count;
+            *unsent = strokes.len() - done;
             // A widget passes the focus on, or turns "- " into a list, when it next renders.
-            if !self.field.group.is_empty()
-                || (self.field.kind == FieldKind::Editor && stroke.may_restructure())
-            {
+            if is_paced || (self.field.kind == FieldKind::Editor && stroke.may_restructure()) {
                 field.realm.next_frame().await?;
             }
         }

@@ -16,7 +16,7 @@ pub struct TabInfo {
 }
 
 impl Tabs {
-    /// The tabs.
+    /// Each open tab, in the order of their numbers.
     pub fn tabs(&self) -> &[TabInfo] {
         &self.0
     }

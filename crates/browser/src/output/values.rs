@@ -104,7 +104,7 @@ impl Reading {
         Ok(Self { page, markdown: chunk.text().to_owned(), gaps: markdown.gaps().to_vec(), paging, remark })
     }
 
-    /// The chunk.
+    /// This chunk of the text, as Markdown.
     pub fn markdown(&self) -> &str {
         &self.markdown
     }
@@ -174,7 +174,7 @@ impl Links {
 }
 
 impl Screenshot {
-    /// The picture.
+    /// The screenshot as a PNG or a JPEG.
     pub fn image(&self) -> &Image {
         &self.image
     }
@@ -212,7 +212,7 @@ impl Run {
 }
 
 impl Report {
-    /// The lines.
+    /// The lines on this page of the report.
     pub fn lines(&self) -> &[String] {
         &self.lines
     }

@@ -77,31 +77,40 @@ async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) 
     editing::reach(act, element, true).await?;
     let (mut typist, mut expected) = Typist::begin(act, element.clone(), value).await?;
     let kind = typist.field.kind;
-    match enter(act, &mut typist, &mut expected).await {
-        Err(Fault::Error(error)) if error.kind() == ErrorKind::NotOperable => return Ok(Err(error)),
-        entered => sent(entered)?,
-    }
-    act.settle().await?;
-    if !act.is_same_page() {
-        return Ok(Ok(Draft::new()));
-    }
-    for field in &mut typist.fields {
-        // A field that has no successor is reported by the reading back.
-        resolve::refresh(act, field).await.ok();
-    }
-    *element = typist.current().clone();
-    let verdict = match check(act, &typist, kind, &expected).await {
-        Err(fault) if fault.is_page_moving_on() => Verdict::FieldGone,
-        verdict => verdict?,
+    let verdict = loop {
+        match send_value(act, &mut typist, &mut expected).await {
+            Err(Fault::Error(error)) if error.kind() == ErrorKind::NotOperable => return Ok(Err(error)),
+            entered => sent(entered)?,
+        }
+        act.settle().await?;
+        if !act.is_same_page() {
+            return Ok(Ok(Draft::new()));
+        }
+        for field in &mut typist.fields {
+            // A field that has no successor is reported by the reading back.
+            resolve::refresh(act, field).await.ok();
+        }
+        *element = typist.current().clone();
+        let verdict = match check(act, &typist, kind, &expected).await {
+            Err(fault) if fault.is_page_moving_on() => Verdict::FieldGone,
+            verdict => verdict?,
+        };
+        // A mask that puts its caret right only after a moment scrambles keys that come faster than a person's.
+        let may_retype = kind == FieldKind::Input && typist.fields.len() == 1 && !typist.is_slow;
+        if !(may_retype && verdict.is_scrambled(&expected)) {
+            break verdict;
+        }
+        typist.is_slow = true;
+        typing::focus(act, element, true).await?;
     };
     if verdict == Verdict::Kept {
-        typist.secret_is_whole(act);
+        typist.unredact(act);
     }
     Ok(report(act, &typist.fields[0], verdict))
 }
 
 /// Sends the input. It changes `value` into what the field should hold then.
-async fn enter(act: &mut Interaction<'_>, typist: &mut Typist<'_>, value: &mut String) -> Result<()> {
+async fn send_value(act: &mut Interaction<'_>, typist: &mut Typist<'_>, value: &mut String) -> Result<()> {
     let strokes = match typist.field.kind {
         FieldKind::Stepped | FieldKind::Color => {
             *value = value_to_set(typist.current(), value.trim()).await?;

@@ -47,26 +47,28 @@ pub(super) async fn write(cx: &mut Context<'_>, write: &Write) -> Result<Outcome
         return Err(Fault::Gone);
     }
     let (mut typist, text) = Typist::begin(&mut act, element, written).await?;
-    match &write.over {
-        Some(_) if typist.was_redacted(&act) || field.kind == FieldKind::Terminal => {
+    let holds_secret = typist.holds_earlier_secret(&act);
+    let placed = match &write.over {
+        Some(_) if holds_secret || field.kind == FieldKind::Terminal => {
             let message = "What this holds cannot be read, so no words can be selected in it:";
-            return Err(typist
-                .current()
-                .error(ErrorKind::NotOperable, message)
-                .then("Use browser_fill.")
-                .into());
+            Err(typist.current().error(ErrorKind::NotOperable, message).then("Use browser_fill.").into())
         }
-        Some(words) => editing::select_words(&mut act, &typist, &words.replace("\r\n", "\n")).await?,
-        None if !had_caret => editing::move_to_end(&act, &typist, part).await?,
-        None => {}
-    }
-    let checked = match type_and_check(&mut act, &mut typist, &text, write).await {
+        Some(words) => editing::select_words(&mut act, &typist, &words.replace("\r\n", "\n")).await,
+        None if !had_caret => editing::move_to_end(&act, &typist, part).await,
+        None => Ok(()),
+    };
+    placed.inspect_err(|_| typist.unredact(&mut act))?;
+    let mut checked = match type_and_check(&mut act, &mut typist, &text, write).await {
         Err(fault) if fault.is_page_moving_on() => Ok(Draft::new()),
         checked => checked?,
     };
     if write.submit && checked.is_ok() && act.is_same_page() {
-        typist.follow_focus(&mut act).await?;
-        sent(typist.press(&act, "Enter").await)?;
+        match typist.press(&act, "Enter").await {
+            Err(Fault::Error(error)) => {
+                checked = Err(error.context("The text is in, but was not submitted. "))
+            }
+            pressed => sent(pressed)?,
+        }
     }
     act.finish_checked(checked).await
 }
@@ -132,10 +134,10 @@ async fn type_and_check(
             "The text was sent, and could not be checked: this does not show what it holds.",
         )));
     }
-    typist.follow_focus(act).await?;
+    typist.follow_successor(act).await?;
     let now = typist.current().realm.caret_context(typist.current().key()).await?;
     if now.as_ref().is_some_and(|now| now.before.ends_with(text)) {
-        typist.secret_is_whole(act);
+        typist.unredact(act);
     }
     // A plain field shows what it holds. After Enter it may rightly be as it was, as a chat's is.
     let is_plain = matches!(kind, FieldKind::Input | FieldKind::Textarea) && typist.fields.len() == 1;
@@ -144,9 +146,14 @@ async fn type_and_check(
     {
         let error = field.error(
             ErrorKind::NotOperable,
-            "This did not take all of the text. It may limit the length or the format:",
+            "The keys arrived, but this does not hold all of the text. It may limit the length or the format:",
         );
         return Ok(Err(error.with(show_caret(act, typist, Some(now.clone())))));
+    }
+    if !is_plain && now.as_ref() == Some(&before) && text != before.selected {
+        return Ok(Ok(remark(
+            "The text was sent, and could not be checked: the editor reads as it did before.",
+        )));
     }
     Ok(Ok(show_caret(act, typist, now)))
 }
@@ -155,7 +162,9 @@ fn show_caret(cx: &Context<'_>, typist: &Typist<'_>, context: Option<CaretContex
     let Some(context) = context else {
         return remark("The field went away after the typing, so the text could not be read back.");
     };
-    let Some(excerpt) = caret::excerpt(&context, cx.secrets()).filter(|_| typist.may_show(cx)) else {
+    let Some(excerpt) = caret::excerpt(&context, cx.secrets())
+        .filter(|_| typist.may_show(cx) && !typist.holds_earlier_secret(cx))
+    else {
         return remark("The text at the caret is not shown, since it may be secret.");
     };
     let mut draft =

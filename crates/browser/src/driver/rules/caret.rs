@@ -92,11 +92,11 @@ pub(crate) fn took(before: &CaretContext, typed: &str, after: &CaretContext) -> 
     let letters = |text: &str| {
         text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>()
     };
-    let typed_end = &typed[typed.floor_char_boundary(typed.len().saturating_sub(1000))..];
+    let expected = format!("{}{typed}", before.before);
+    let end = &expected[expected.floor_char_boundary(expected.len().saturating_sub(1000))..];
     let is_unchanged = before == after && typed != before.selected;
     !is_unchanged
-        && letters(&format!("{}{}{}", after.before, after.selected, after.after))
-            .contains(&letters(typed_end))
+        && letters(&format!("{}{}{}", after.before, after.selected, after.after)).contains(&letters(end))
 }
 
 /// The text around the caret, which is marked `‸`, or around a selection, which is marked `«so»`. `None` if a
@@ -171,6 +171,7 @@ mod tests {
             |text: &str| CaretContext { before: text.into(), length: text.len(), ..CaretContext::default() };
         assert!(took(&holding("(555) "), "1234567", &holding("(555) 123-4567")));
         assert!(!took(&holding("ab"), "cdef", &holding("abcd")));
+        assert!(!took(&holding("abc"), "abc", &holding("abca")));
         assert!(!took(&holding("ab"), "b", &holding("ab")));
     }
 

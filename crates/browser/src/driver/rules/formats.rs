@@ -59,7 +59,11 @@ pub(crate) fn split_into_sections<'a>(value: &'a str, maxima: &[Option<f64>]) ->
     {
         (parts[y], parts[m], parts[d]) = (year, month, day);
     }
-    if parts.len() > maxima.len() { vec![value.trim()] } else { parts }
+    if parts.len() > maxima.len() || value.trim().replace(',', ".").parse::<f64>().is_ok() {
+        vec![value.trim()]
+    } else {
+        parts
+    }
 }
 
 /// Text for a field of one line, where a line break would submit the form.
@@ -97,7 +101,7 @@ mod tests {
         assert_eq!(split_into_sections("03152027", &american), ["03152027"]);
         assert_eq!(split_into_sections("2027-03-15", &[None; 3]), ["2027", "03", "15"]);
         assert_eq!(split_into_sections("9:30 PM", &[Some(12.0), Some(59.0), None]), ["9", "30", "PM"]);
-        assert_eq!(split_into_sections("-1.5", &[]), ["-1.5"]);
+        assert_eq!(split_into_sections("-1.5", &american), ["-1.5"]);
     }
 
     #[test]

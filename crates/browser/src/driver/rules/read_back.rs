@@ -20,6 +20,13 @@ pub(crate) enum Verdict {
     Unreadable,
 }
 
+impl Verdict {
+    /// Whether the field holds other text than `expected`, and has not merely refused it or its end.
+    pub(crate) fn is_scrambled(&self, expected: &str) -> bool {
+        matches!(self, Self::Lost(Some(content)) if !expected.starts_with(content))
+    }
+}
+
 /// A proxy input shows an excerpt at best, so a difference there is no proof of a loss.
 pub(crate) fn judge(expected: &str, read_back: Option<ReadBack>, is_proxy: bool) -> Verdict {
     match read_back {
@@ -46,6 +53,8 @@ mod tests {
         assert_eq!(judge("5551234", holding("555"), false), Verdict::Lost(Some("555".into())));
         assert_eq!(judge("a", Some(ReadBack::default()), false), Verdict::Lost(None));
         assert_eq!(judge("a", None, false), Verdict::FieldGone);
+        let is_scrambled = |content| judge("1234", holding(content), false).is_scrambled("1234");
+        assert_eq!(["4321", "12", ""].map(is_scrambled), [true, false, false]);
         assert_eq!(judge("ls", holding(""), true), Verdict::Unreadable);
         let regrouped = ReadBack { regrouped: true, ..ReadBack::default() };
         assert_eq!(judge("4000", Some(regrouped), false), Verdict::Regrouped);

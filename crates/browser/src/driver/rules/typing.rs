@@ -2,9 +2,9 @@
 
 /// The longest run of characters that is typed key by key.
 const MAX_KEYED: usize = 64;
-/// Of a longer line, this many characters at either end are keys. The first may be a shortcut such as `## `, and
-/// the last wake what listens for keys.
-const KEYED_ENDS: usize = 8;
+/// Of a longer line, this many first characters are keys, since they may be a shortcut such as `## `. So is the
+/// last, which wakes what listens for keys.
+const KEYED_START: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stroke<'a> {
@@ -44,12 +44,12 @@ pub(crate) fn strokes_of_value(value: &str) -> Vec<Stroke<'_>> {
 pub(crate) fn strokes_of_text(text: &str) -> Vec<Stroke<'_>> {
     let mut strokes = Vec::new();
     // However many lines there are, a long text stays fast.
-    let keyed = if text.chars().count() > 16 * MAX_KEYED { 2 * KEYED_ENDS } else { MAX_KEYED };
+    let keyed = if text.chars().count() > 16 * MAX_KEYED { 2 * KEYED_START } else { MAX_KEYED };
     for (number, line) in text.split('\n').enumerate() {
         strokes.extend((number > 0).then_some(Stroke::Key('\n')));
         let (length, mut inserted_from) = (line.chars().count(), None);
         for (index, (at, character)) in line.char_indices().enumerate() {
-            let is_inner = length > keyed && index >= KEYED_ENDS && index + 1 < length;
+            let is_inner = length > keyed && index >= KEYED_START && index + 1 < length;
             if is_inner || character.is_control() {
                 inserted_from.get_or_insert(at);
                 continue;
@@ -94,7 +94,7 @@ mod tests {
     fn a_short_value_is_all_keys_and_a_long_one_is_two_strokes() {
         assert_eq!(strokes_of_value("é 1"), ['é', ' ', '1'].map(Stroke::Key));
         assert_eq!(strokes_of_value(&"a".repeat(5000)).len(), 2);
-        assert_eq!(strokes_of_text(&"a".repeat(5000)).len(), KEYED_ENDS + 2);
+        assert_eq!(strokes_of_text(&"a".repeat(5000)).len(), KEYED_START + 2);
         assert_eq!(leading_keys(&strokes_of_text("ab\ncd"), 9), ['a', 'b', '\n']);
     }
 

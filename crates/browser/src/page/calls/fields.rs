@@ -66,8 +66,8 @@ calls! {
         fn has_stepped(field: Key) -> bool = "stepped", field;
         /// Fires `input` and `change` for the value that was set silently.
         fn dispatch_change(field: Key) -> IgnoredAny = "announce", field;
-        /// Submits the form that a field is in.
-        fn submit_form(field: Key) -> IgnoredAny = "submitForm", field;
+        /// Submits the form that a field is in, unless its button is disabled. Says whether it did.
+        fn submit_form(field: Key) -> bool = "submitForm", field;
 
         // The caret and the selection.
 
@@ -120,7 +120,8 @@ pub(crate) struct Field {
     pub(crate) is_part: bool,
     /// Whether it only takes the input for an editor that draws the text elsewhere.
     pub(crate) is_proxy: bool,
-    pub(crate) is_empty: bool,
+    /// Whether it holds nothing, not even white space or a picture.
+    pub(crate) is_blank: bool,
     pub(crate) is_in_form: bool,
     /// If it is a section of a date or a box of a code: itself and those after it.
     pub(crate) group: Vec<GroupMember>,

@@ -15,12 +15,10 @@ impl Input {
         self.press_key(chord.modifiers(), chord.key()).await
     }
 
-    /// Presses the key of each character in turn.
+    /// Presses the key of each character in turn, without waiting for the page in between.
     pub(crate) async fn type_chars(&self, characters: &[char]) -> Result<()> {
-        for &character in characters {
-            self.press_key(&[], &KeyStroke::of_char(character)).await?;
-        }
-        Ok(())
+        let presses = characters.iter().map(|&character| self.press_key(&[], &KeyStroke::of_char(character)));
+        try_join_all(presses).await.map(drop)
     }
 
     /// Presses a key several times, without waiting for the page in between.
@@ -44,7 +42,12 @@ impl Input {
         self.tab.call(process(DispatchKeyEventType::KeyUp)).await.map(drop)
     }
 
-    async fn press_key(&self, modifiers: &[Modifier], stroke: &KeyStroke) -> Result<()> {
+    /// The events are sent at once, so that they keep their order.
+    fn press_key(
+        &self,
+        modifiers: &[Modifier],
+        stroke: &KeyStroke,
+    ) -> impl Future<Output = Result<()>> + use<'_> {
         self.restart_settling();
         let shift = if stroke.needs_shift() { Modifier::Shift.bit() } else { 0 };
         let bits = self.press_modifiers(modifiers) | shift;
@@ -59,7 +62,7 @@ impl Input {
         });
         let up = self.tab.cdp().call(key(DispatchKeyEventType::KeyUp, stroke, bits));
         self.release_modifiers(modifiers);
-        self.tab.state().unless_interrupted(try_join_all([down, up])).await.map(drop)
+        self.tab.state().unless_interrupted(async { try_join_all([down, up]).await.map(drop) })
     }
 
     /// Returns the mask of the modifiers that are then held.

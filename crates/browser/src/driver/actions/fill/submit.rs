@@ -9,6 +9,9 @@ use crate::driver::typing;
 use crate::fault::Result;
 use crate::page::calls::{Field, FieldKind};
 
+/// The most characters that Enter may add to a textarea and still count as only starting a line.
+const MAX_CONTINUATION: usize = 40;
+
 /// Presses Enter. Where that would open a picker, undo a switch or only add a line, it submits the field's form.
 pub(super) async fn submit(
     act: &mut Interaction<'_>,
@@ -23,15 +26,7 @@ pub(super) async fn submit(
     };
     let realm = std::sync::Arc::clone(&field.realm);
     if !presses_enter {
-        act.input.restart_settling();
-        if *is_in_form {
-            act.input.submit_form(&realm, field.key()).await?;
-            return Ok(Draft::new());
-        }
-        return Err(field
-            .error(ErrorKind::NotOperable, "This is in no form:")
-            .then("Click the button that sends it.")
-            .into());
+        return submit_form(act, field, *is_in_form).await.map(|()| Draft::new());
     }
     // A field that has just been typed in is known to be the right one, though its row may read otherwise now.
     if !realm.holds_caret(field.key()).await.unwrap_or(false) {
@@ -42,13 +37,30 @@ pub(super) async fn submit(
     typing::press_in(act, field, "Enter").await?;
     if let Some(before) = before {
         act.settle().await?;
-        if act.is_same_page() && length_of(field).await? == Some(before + 1) {
-            act.input.press(&Chord::parse("Backspace")?).await?;
-            act.input.submit_form(&realm, field.key()).await?;
+        // A textarea may go on with a list or an indentation after the line break.
+        if act.is_same_page()
+            && let Some(added @ 1..=MAX_CONTINUATION) =
+                length_of(field).await?.and_then(|now| now.checked_sub(before))
+        {
+            act.input.press_repeatedly(&Chord::parse("Backspace")?, added).await?;
+            submit_form(act, field, true).await?;
             return Ok(remark("Enter only adds a line here, so the form was submitted."));
         }
     }
     Ok(Draft::new())
+}
+
+async fn submit_form(act: &Interaction<'_>, field: &Element, is_in_form: bool) -> Result<()> {
+    act.input.restart_settling();
+    if is_in_form && act.input.submit_form(&field.realm, field.key()).await? {
+        return Ok(());
+    }
+    let why = if is_in_form {
+        "The button of its form is disabled:"
+    } else {
+        "It is in no form, so click the button that sends it:"
+    };
+    Err(field.error(ErrorKind::NotOperable, why).into())
 }
 
 async fn length_of(field: &Element) -> Result<Option<usize>> {
