@@ -60,6 +60,23 @@ function indexText(host) {
 }
 
 /**
+ * Where the selection is in a field that has no selection API, such as one for an e-mail address.
+ * @param {HTMLInputElement} input
+ * @returns {(number | null)[]}
+ */
+function probeSelection(input) {
+  if (focusedElement() !== input) return [null, null];
+  const selection = selectionOf(input);
+  const selected = String(selection);
+  if (selected) return [input.value.indexOf(selected), input.value.indexOf(selected) + selected.length];
+  selection.modify("extend", "backward", "documentboundary");
+  const offset = String(selection).length;
+  // This collapses the selection to its end, which is where the caret was.
+  if (offset) selection.modify("move", "forward", "character");
+  return [offset, offset];
+}
+
+/**
  * All the text that an element itself holds, and the offsets of the selection in it, if that is there.
  * @param {Element} element
  * @returns {{ text: string, start: number | null, end: number | null }}
@@ -68,8 +85,11 @@ function editedText(element) {
   const input = /** @type {HTMLInputElement} */ (element);
   const context = editContextOf(element);
   if (context) return { text: context.text, start: context.selectionStart, end: context.selectionEnd };
-  if (isField(element, tagOf(element)))
-    return { text: input.value, start: input.selectionStart, end: input.selectionEnd };
+  if (isField(element, tagOf(element))) {
+    const [start, end] =
+      input.selectionStart === null ? probeSelection(input) : [input.selectionStart, input.selectionEnd];
+    return { text: input.value, start, end };
+  }
   const { text, nodes } = indexText(element);
   const selection = selectionOf(element);
   if (!selection.rangeCount || !flatContains(element, selection.anchorNode)) return { text, start: null, end: null };
@@ -101,8 +121,7 @@ function limited(text) {
 calls.editedText = (key) => limited(editedText(elementOf(key)).text);
 
 /**
- * The text around the caret. A field that has no selection API, such as one for an e-mail address, counts as
- * having its caret at the end.
+ * The text around the caret. A caret that is elsewhere counts as at the end.
  * @param {number} key
  */
 calls.caretContext = (key) => {

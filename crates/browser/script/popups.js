@@ -67,6 +67,8 @@ function popupOf(field) {
  * @param {Element} field
  */
 export function noteLayersBeside(field) {
+  // The sections of a date share one pop-up.
+  if (roleOf(field) === "spinbutton" && field.closest("[role=group]")?.contains(focusedElement())) return;
   lastFocused.layers = new WeakSet();
   for (let layer = popupOf(field); layer; layer = popupOf(field)) lastFocused.layers.add(layer);
 }
@@ -83,7 +85,11 @@ calls.openPopup = (key) => {
   if (!field || flatContains(target, field)) return "none";
   if (hasNativePicker(field)) return "closesOnBlur";
   // Suggestions that the agent is about to click lie in a layer too.
-  const popup = field === lastFocused.field && tagOf(field) === "input" && !layerOf(target, field) && popupOf(field);
+  const isTypedIn =
+    roleOf(field) === "spinbutton"
+      ? lastFocused.field?.closest("[role=group]")?.contains(field)
+      : field === lastFocused.field && tagOf(field) === "input";
+  const popup = isTypedIn && !layerOf(target, field) && popupOf(field);
   if (!popup) return "none";
   // Escape may cancel an edit, so it is kept for a pop-up that is in the way.
   if (!intersects(boxOf(popup), boxOf(target))) return "closesOnBlur";

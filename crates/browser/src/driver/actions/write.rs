@@ -169,6 +169,6 @@ fn show_caret(cx: &Context<'_>, typist: &Typist<'_>, context: Option<CaretContex
     };
     let mut draft =
         remark(if context.selected.is_empty() { "At the caret ‸:" } else { "Selected «so»:" });
-    draft.quote(Untrusted::line(&quoted(&excerpt), 500, cx.secrets()));
+    draft.quote(Untrusted::text(&quoted(&excerpt), cx.secrets()));
     draft
 }
