@@ -29,7 +29,10 @@ const MAX_WHEEL_WATCH_MS = 5000;
 
 /** @type {WeakSet<Element>} Panels that have answered the wheel, and so are at their end when they stay still. */
 const knownPanels = new WeakSet();
-let wheelWatch = { lines: /** @type {Map<string, number>} */ (new Map()), isTaken: false, done: new AbortController() };
+/** @type {WeakMap<Element, number>} For each panel, the last delta that left some of its lines in view. */
+const gentleDeltas = new WeakMap();
+/** @type {{ lines: Map<string, number>, isTaken: boolean, delta: number, done: AbortController }} */
+let wheelWatch = { lines: new Map(), isTaken: false, delta: 0, done: new AbortController() };
 
 /** @param {Element} element */
 function mayBePanel(element) {
@@ -119,17 +122,20 @@ function linesOf(panel, horizontal) {
 }
 
 /**
- * Notes what a panel shows, and keeps the wheel from scrolling what lies around it. Returns the panel's extent.
+ * Notes what a panel shows, and keeps the wheel from scrolling what lies around it.
  * @param {{ key: number, horizontal: boolean }} input
  */
 calls.watchWheel = async ({ key, horizontal }) => {
   const panel = elementOf(key);
   wheelWatch.done.abort();
-  const watch = (wheelWatch = { lines: linesOf(panel, horizontal), isTaken: false, done: new AbortController() });
+  wheelWatch = { lines: linesOf(panel, horizontal), isTaken: false, delta: 0, done: new AbortController() };
+  const watch = wheelWatch;
   const view = /** @type {Window} */ (documentOf(panel).defaultView);
   const { signal } = watch.done;
   // The page has taken a turn if it has cancelled it, or stopped it on its way to the window.
-  view.addEventListener("wheel", () => (watch.isTaken = true), { capture: true, passive: true, signal });
+  const note = (/** @type {WheelEvent} */ event) =>
+    Object.assign(watch, { isTaken: true, delta: Math.abs(event.deltaX + event.deltaY) });
+  view.addEventListener("wheel", note, { capture: true, passive: true, signal });
   const keepStill = (/** @type {Event} */ event) => {
     watch.isTaken = event.defaultPrevented;
     event.preventDefault();
@@ -139,7 +145,7 @@ calls.watchWheel = async ({ key, horizontal }) => {
   // The compositor learns of a blocking listener with the next frame.
   await nextFrame();
   await nextFrame();
-  return horizontal ? viewOf(panel).width : viewOf(panel).height;
+  return { extent: viewOf(panel)[horizontal ? "width" : "height"], delta: gentleDeltas.get(panel) };
 };
 
 /**
@@ -148,7 +154,7 @@ calls.watchWheel = async ({ key, horizontal }) => {
  */
 calls.wheelEffect = ({ key, horizontal }) => {
   const panel = elementOf(key);
-  const { lines: before, isTaken, done } = wheelWatch;
+  const { lines: before, isTaken, delta, done } = wheelWatch;
   done.abort();
   const after = linesOf(panel, horizontal);
   const shifts = [...before].flatMap(([text, place]) =>
@@ -158,6 +164,7 @@ calls.wheelEffect = ({ key, horizontal }) => {
   // A heading may stay while the rows go, and a clock may tick while they stay.
   const isReplaced = shifts.length < Math.min(before.size, after.size) / 2;
   if (moved.length || isReplaced) knownPanels.add(panel);
+  if (moved.length) gentleDeltas.set(panel, delta);
   if (moved.length) return { shifted: moved[moved.length >> 1] };
   if (isReplaced) return "replaced";
   if (!isTaken && !knownPanels.has(panel)) return "ignored";

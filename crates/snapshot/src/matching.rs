@@ -63,17 +63,21 @@ pub fn best_matches<'a>(
             // What a scroller or an editor holds is content, and names nothing.
             let content =
                 (element.entry.scroll.is_none() && element.entry.role != "textbox").then_some(&element.text);
-            let fit = [&element.entry.name, &element.label, &element.placeholder]
+            let named = [&element.entry.name, &element.label, &element.placeholder]
                 .into_iter()
                 .chain(content)
                 .filter_map(|name| fit(name, &text))
-                .min()?;
+                .min();
+            // Words in such content can still be pointed at, where nothing else has them.
+            let may_point = purpose == Purpose::Click && element.sensitivity.is_none();
+            let fit = named.or_else(|| fit(&element.text, &text).filter(|_| may_point))?;
             let unsuited = !element.is_control || !purpose.suits(element.entry.role);
             // Only a field can be filled, however well a heading beside it matches.
             let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Select);
             // An open combobox shares its name with its list.
             Some((
                 (
+                    named.is_none(),
                     useless,
                     fit > Fit::AnyCase,
                     !element.is_control,

@@ -90,7 +90,12 @@ pub(super) async fn hit_point(
             realm = Arc::clone(outer);
         }
         match test {
-            HitTest::Hit { point, .. } => return Ok((point, area)),
+            HitTest::Hit { point, .. } => {
+                if element.was_found_hidden {
+                    *element = resolve::by_key(act, &element.realm, element.key()).await?;
+                }
+                return Ok((point, area));
+            }
             // A row often shows its controls only while the pointer is over it.
             HitTest::Blocked {
                 obstacle: Obstacle::Hidden | Obstacle::Unreachable | Obstacle::NoPointerEvents,

@@ -36,6 +36,8 @@ pub(super) struct Element {
     pub(super) entry: Entry,
     /// The text by which the element was found. The pointer goes to these words.
     pub(super) words: Option<String>,
+    /// Whether a search found it while it was hidden, when it had no name that could be verified.
+    pub(super) was_found_hidden: bool,
 }
 
 impl Element {
@@ -71,7 +73,8 @@ impl Element {
 /// Waits for the target to appear, for as long as the call's options say.
 pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpose) -> Result<Element> {
     if let By::Ref(reference) = target.by() {
-        return by_ref(cx, *reference).await;
+        // Hovering may bring a control back, and it is verified again before it is clicked.
+        return look_up(cx, *reference, purpose == Purpose::Click).await;
     }
     let started = Instant::now();
     let until = (started + cx.options.target_wait).min(cx.deadline.wait_until());
@@ -86,7 +89,7 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
         match found {
             Ok(Some(element)) if is_last || element.description.is_shown() => {
                 let words = if let By::Text(text) = target.by() { Some(text.clone()) } else { None };
-                return Ok(Element { words, ..element });
+                return Ok(Element { words, was_found_hidden: !element.description.is_shown(), ..element });
             }
             Ok(None) if is_last => return Err(not_found(cx, &tab, target).await),
             Ok(_) => {}
@@ -134,6 +137,10 @@ pub(super) async fn refresh(cx: &mut Context<'_>, element: &mut Element) -> Resu
 
 /// The element of a ref, if it still means what the model was shown.
 pub(super) async fn by_ref(cx: &mut Context<'_>, reference: u32) -> Result<Element> {
+    look_up(cx, reference, false).await
+}
+
+async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> Result<Element> {
     if !cx.inspector.refs.was_issued(reference) {
         let message = format!("There is no ref {reference}. Call browser_snapshot for the refs.");
         return Err(Fault::new(ErrorKind::NotFound, message));
@@ -159,6 +166,7 @@ pub(super) async fn by_ref(cx: &mut Context<'_>, reference: u32) -> Result<Eleme
     };
     let description = match now {
         Some(now) if cx.inspector.refs.still_holds(reference, &now) => now,
+        Some(now) if !now.is_shown() && may_be_hidden => now,
         Some(now) if !now.is_shown() => {
             let hidden = Error::new(ErrorKind::NotOperable, "This is hidden now:").quoting(shown.line());
             return Err(hidden.then("Open what holds it, or call browser_snapshot.").into());
@@ -185,7 +193,7 @@ pub(super) async fn by_ref(cx: &mut Context<'_>, reference: u32) -> Result<Eleme
             }
         }
     };
-    Ok(Element { realm, reference, description, entry: shown, words: None })
+    Ok(Element { realm, reference, description, entry: shown, words: None, was_found_hidden: false })
 }
 
 /// An element that a script has pointed out.
@@ -199,7 +207,14 @@ pub(super) async fn with_ref(cx: &mut Context<'_>, tab: &Tab, description: &Desc
     let entry =
         cx.inspector.issue_refs(tab, std::slice::from_ref(description)).await?.pop().ok_or(Fault::Gone)?;
     let realm = tab.realm_of(description.key()).ok_or(Fault::Navigated)?;
-    Ok(Element { realm, reference: entry.reference(), description: description.clone(), entry, words: None })
+    Ok(Element {
+        realm,
+        reference: entry.reference(),
+        description: description.clone(),
+        entry,
+        words: None,
+        was_found_hidden: false,
+    })
 }
 
 /// What a selector or a text finds now.

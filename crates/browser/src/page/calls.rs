@@ -206,8 +206,8 @@ calls! {
         fn visible_center(key: Key) -> Point = "centre", key;
         /// Scrolls to the nearest thing around an element that the pointer can reach, and gives a point on it.
         fn hover_point_around(key: Key) -> Option<Point> = "hoverPointAround", key;
-        /// Notes what a panel shows, and keeps the wheel from scrolling what is around it. Gives the panel's extent.
-        fn watch_wheel(panel: Key, horizontal: bool) -> f64
+        /// Notes what a panel shows, and keeps the wheel from scrolling what is around it.
+        fn watch_wheel(panel: Key, horizontal: bool) -> WheelPanel
             = "watchWheel", json!({"key": panel, "horizontal": horizontal});
         /// Starts to watch a drag of files in an element's frame, and keeps the browser from opening them.
         fn watch_drop(key: Key) -> IgnoredAny = "watchDrop", key;

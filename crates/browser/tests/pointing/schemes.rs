@@ -52,7 +52,7 @@ async fn a_navigation_to_another_scheme_never_reaches_the_system() {
         ("sms:", "<form action=sms:1><button>Go</button></form>".to_owned()),
         ("news:", "<form action=news:1 target=_blank><button>Go</button></form>".to_owned()),
         ("mailto:", button("location='mailto:a@example.test'")),
-        ("call:", button("open('call://1')")),
+        ("call:", button("window.open('call://1')")),
         ("meet:", frame("meet://1")),
         ("inner:", frame(&inner)),
         ("chat:", frame(&redirect)),

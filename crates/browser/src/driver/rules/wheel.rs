@@ -23,9 +23,10 @@ pub(in crate::driver) struct Pace {
 }
 
 impl Pace {
-    /// `view` is the panel's extent in the direction of travel.
-    pub(in crate::driver) fn new(view: f64) -> Self {
-        let delta = (view / 5.0).clamp(MIN_DELTA, MAX_DELTA);
+    /// `view` is the panel's extent in the direction of travel. `known` is a delta that has served before.
+    pub(in crate::driver) fn new(view: f64, known: Option<f64>) -> Self {
+        let delta =
+            known.filter(|delta| *delta <= MAX_DELTA).unwrap_or(view / 5.0).clamp(MIN_DELTA, MAX_DELTA);
         Self { view, delta, turns: 0, distance: 0.0, is_delta_reduced: false }
     }
 
@@ -63,7 +64,7 @@ impl Pace {
         let is_possible = self.delta > MIN_DELTA;
         if is_possible {
             let delta = (self.delta / 4.0).max(MIN_DELTA);
-            *self = Self { delta, is_delta_reduced: true, ..Self::new(self.view) };
+            *self = Self { delta, is_delta_reduced: true, ..Self::new(self.view, None) };
         }
         is_possible
     }
@@ -75,7 +76,7 @@ mod tests {
 
     /// The distance of each of ten steps, on a panel that stands at `position(turns, delta)`.
     fn steps(view: f64, position: impl Fn(f64, f64) -> f64) -> Vec<f64> {
-        let (mut pace, mut made) = (Pace::new(view), 0.0);
+        let (mut pace, mut made) = (Pace::new(view, None), 0.0);
         let step = |_| {
             let mut covered = 0.0;
             while let turns @ 1.. = pace.next_turns(covered) {
@@ -111,7 +112,7 @@ mod tests {
 
     #[test]
     fn the_search_for_a_delta_ends() {
-        let mut pace = Pace::new(200.0);
+        let mut pace = Pace::new(200.0, None);
         assert!(pace.increase_delta() && !pace.increase_delta());
         assert_eq!(std::iter::from_fn(|| pace.reduce_delta().then_some(())).take(9).count(), 3);
         assert!(!pace.increase_delta());

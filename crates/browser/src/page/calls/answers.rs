@@ -55,6 +55,14 @@ pub(crate) enum HitTest {
     },
 }
 
+#[derive(Debug, Deserialize)]
+pub(crate) struct WheelPanel {
+    /// How much of it shows in the direction of travel, in CSS pixels.
+    pub(crate) extent: f64,
+    /// The last delta that moved it by less than that.
+    pub(crate) delta: Option<f64>,
+}
+
 /// What turning the wheel did to a panel, judging by its text.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -46,7 +46,8 @@ impl<'a> Panel<'a> {
                 let point =
                     to_top_page(self.realm, act.input.visible_center(self.realm, self.key).await?).await?;
                 act.input.move_mouse(point).await?;
-                (point, Pace::new(act.input.watch_wheel(self.realm, self.key, is_horizontal(to)).await?))
+                let panel = act.input.watch_wheel(self.realm, self.key, is_horizontal(to)).await?;
+                (point, Pace::new(panel.extent, panel.delta))
             }
         };
         let wheel = Wheel { realm: self.realm, panel: self.key, point, to };
