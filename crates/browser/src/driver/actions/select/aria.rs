@@ -146,10 +146,11 @@ async fn close(act: &mut Interaction<'_>, list: &Element) -> Result<()> {
         return Ok(());
     }
     if list.realm.escape_closes_list_only(list.key()).await? {
-        return act.input.press(&Chord::parse("Escape")?).await;
+        act.input.press(&Chord::parse("Escape")?).await?;
+    } else {
+        // Escape might close the dialog too, and lose all that has been entered in it.
+        act.input.blur(&list.realm).await?;
     }
-    // Escape might close the dialog too, and lose all that has been entered in it.
-    act.input.blur(&list.realm).await?;
     act.settle().await?;
     if !act.is_same_page() || !list.realm.is_list_open(list.key()).await? {
         return Ok(());
