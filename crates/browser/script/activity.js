@@ -97,9 +97,9 @@ function noteDownload(event) {
   followedDownload ||= activity.acting && event.isTrusted && typeof event.downloadRequest === "string";
 }
 
-/** @param {{ channel: string, stamp: string | null }} input */
-calls.begin = ({ channel, stamp }) => {
-  remember({ stamp });
+/** @param {{ channel: string, layout: string | null }} input */
+calls.beginAction = ({ channel, layout }) => {
+  remember({ layout });
   const pages = documents();
   oldAnimations = new WeakSet(animationsIn(pages));
   for (const page of pages) {
@@ -109,11 +109,11 @@ calls.begin = ({ channel, stamp }) => {
 };
 
 /** @param {{ channel: string }} input */
-calls.rest = ({ channel }) => {
+calls.endAction = ({ channel }) => {
   for (const page of documents()) sendToTimers(page, channel, "idle");
   followedDownload = false;
   forget();
-  calls.unguard(null);
+  calls.releaseGuard(null);
 };
 
 /**
@@ -131,7 +131,7 @@ async function runFrame(pages, channel) {
 }
 
 /** @param {{ channel: string }} input */
-calls.pulse = async ({ channel }) => {
+calls.activity = async ({ channel }) => {
   const pages = documents();
   for (const page of pages) {
     watch(page);
@@ -161,9 +161,9 @@ calls.pulse = async ({ channel }) => {
   };
 };
 
-calls.frames = async () => {
+calls.nextPaint = async () => {
   await nextFrame();
   await nextFrame();
 };
 
-calls.frame = () => nextFrame();
+calls.nextFrame = () => nextFrame();

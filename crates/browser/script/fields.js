@@ -202,7 +202,7 @@ calls.field = (key) => {
  * What is drawn for a field whose input is shrunk to nothing, hidden or moved off the page.
  * @param {number} key
  */
-calls.face = (key) => {
+calls.visiblePart = (key) => {
   const element = elementOf(key);
   const canBeHit = (/** @type {Element} */ candidate) => {
     const { width, height, right } = boxOf(candidate);
@@ -260,7 +260,7 @@ calls.focus = ({ key, select }) => {
 };
 
 /** The element that keys go to, and whether it hides where they really go. */
-calls.focused = () => {
+calls.focusedElement = () => {
   const element = focusedElement();
   return element && { key: keyOf(element), opaque: isFrameTag(tagOf(element)) || isClosedHost(element) };
 };
@@ -355,7 +355,7 @@ calls.submitForm = (key) => {
  * What a date, time, range or colour field would make of a value.
  * @param {{ key: number, value: string }} input
  */
-calls.normalise = ({ key, value }) => {
+calls.sanitizeValue = ({ key, value }) => {
   const field = /** @type {HTMLInputElement} */ (elementOf(key));
   const trial = document.createElement("input");
   for (const name of ["type", "min", "max", "step"])
@@ -381,7 +381,7 @@ let pendingValue = { position: "", restore() {} };
  * @param {{ key: number, value: string | null, options: number[] }} input
  * @returns {boolean} Whether the arrow keys step this field.
  */
-calls.place = ({ key, value, options }) => {
+calls.setSilently = ({ key, value, options }) => {
   const element = elementOf(key);
   const select = /** @type {HTMLSelectElement} */ (element);
   const restore = () => {
@@ -407,7 +407,7 @@ calls.place = ({ key, value, options }) => {
  * Whether the key just pressed moved the value. If it did, the page gets the events of the step back.
  * @param {number} key
  */
-calls.stepped = (key) => {
+calls.hasStepped = (key) => {
   const element = elementOf(key);
   const moved = positionOf(element) !== pendingValue.position;
   // Many sliders commit only when the key is released.
@@ -419,7 +419,7 @@ calls.stepped = (key) => {
  * Dispatches synthetic `input` and `change` events for a value that no arrow key could step to.
  * @param {number} key
  */
-calls.announce = (key) => {
+calls.dispatchChange = (key) => {
   const element = elementOf(key);
   pendingValue.restore();
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));

@@ -210,7 +210,7 @@ export function suppressEvents(element, types) {
   intercept(eventRoots(element), types, () => false);
 }
 
-calls.unguard = () => {
+calls.releaseGuard = () => {
   guard.release();
   return { delivery: guard.verdict ?? guard.unheard(), keys: guard.keys };
 };

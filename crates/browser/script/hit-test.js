@@ -38,8 +38,8 @@ import { rangeOfWords, scrollToRange } from "./text-range.js";
  * @typedef {object} HitRequest
  * @property {number} key
  * @property {Point | null} offset From the element's corner, where the caller has chosen the point.
- * @property {boolean} operates Whether a disabled element is to be refused.
- * @property {boolean} typing Whether the field's own decoration may lie over it.
+ * @property {boolean} mustBeEnabled Whether a disabled element is to be refused.
+ * @property {boolean} forTyping Whether the field's own decoration may lie over it.
  * @property {string | null} [words] The text by which the element was found, to be hit where it shows.
  */
 
@@ -160,7 +160,7 @@ function throughFrames(element, inner) {
  * @param {HitRequest} aim
  * @returns {HitResult}
  */
-function findHitPoint(element, { offset, typing }) {
+function findHitPoint(element, { offset, forTyping }) {
   lastHitTest.decoration = null;
   const page = documentOf(element);
   const corner = boundsOf(element);
@@ -176,7 +176,7 @@ function findHitPoint(element, { offset, typing }) {
   for (const point of offset ? [{ x: corner.x + offset.x, y: corner.y + offset.y }] : points) {
     const hit = elementAt(page, point);
     let quality = offset && hit && flatContains(element, hit) ? 2 : hitQuality(element, hit);
-    if (!quality && typing && hit && isDecoration(element, hit)) {
+    if (!quality && forTyping && hit && isDecoration(element, hit)) {
       quality = 1;
       lastHitTest.decoration ??= hit;
     }
@@ -194,8 +194,9 @@ function findHitPoint(element, { offset, typing }) {
  * @param {HitRequest} request
  * @returns {Promise<HitResult | null>} Null if the words cannot be hit.
  */
-async function findPointOnWords(element, { words, offset, typing }) {
-  const range = words && !offset && !typing && !surveyed.controls.get(element)?.isLeaf && rangeOfWords(element, words);
+async function findPointOnWords(element, { words, offset, forTyping }) {
+  const range =
+    words && !offset && !forTyping && !surveyed.controls.get(element)?.isLeaf && rangeOfWords(element, words);
   if (!range) return null;
   const look = () => {
     for (const { x, y, width, height } of [...range.getClientRects()].filter(hasArea).slice(0, 6)) {
@@ -217,10 +218,10 @@ async function findPointOnWords(element, { words, offset, typing }) {
 /**
  * Why an element cannot be operated, whatever lies over it.
  * @param {Element} element
- * @param {boolean} operates
+ * @param {boolean} mustBeEnabled
  * @returns {Obstacle | null}
  */
-export function obstacleOf(element, operates) {
+export function obstacleOf(element, mustBeEnabled) {
   const control = surveyed.controls.get(element);
   const shown = (/** @type {Element} */ candidate) => isVisible(candidate, { visibilityProperty: true });
   const isBoxless = tagOf(element) === "area" || getComputedStyle(element).display === "contents";
@@ -230,7 +231,7 @@ export function obstacleOf(element, operates) {
   for (; ancestor; ancestor = flatParentElement(ancestor)) {
     if (attributeOf(ancestor, "inert") !== null) return "inert";
     const isDisabled = tagOf(ancestor) !== "fieldset" && matches(ancestor, ":disabled");
-    if (operates && (isDisabled || attributeOf(ancestor, "aria-disabled") === "true")) return "disabled";
+    if (mustBeEnabled && (isDisabled || attributeOf(ancestor, "aria-disabled") === "true")) return "disabled";
     if (matches(ancestor, ":modal")) break;
   }
   return null;
@@ -267,9 +268,9 @@ function coveringContainer(hit, element) {
 }
 
 /** @param {HitRequest} request */
-calls.aim = async (request) => {
+calls.hitPoint = async (request) => {
   const element = elementOf(request.key);
-  const obstacle = obstacleOf(element, request.operates);
+  const obstacle = obstacleOf(element, request.mustBeEnabled);
   if (obstacle) return { obstacle };
   const start = { x: scrollX, y: scrollY };
   let result = (await findPointOnWords(element, request)) ?? findHitPoint(element, request);
@@ -307,8 +308,8 @@ calls.hoverPointAround = async (key) => {
   for (let tries = 0; ancestor && !isRootOrBody(ancestor) && tries < MAX_HOVER_TRIES;) {
     if (hasArea(boxOf(ancestor)) && !obstacleOf(ancestor, false)) {
       tries++;
-      const request = { key: keyOf(ancestor), offset: null, operates: false, typing: false };
-      const { point } = /** @type {{ point?: Point }} */ (await calls.aim(request));
+      const request = { key: keyOf(ancestor), offset: null, mustBeEnabled: false, forTyping: false };
+      const { point } = /** @type {{ point?: Point }} */ (await calls.hitPoint(request));
       if (point) return point;
     }
     ancestor = flatParentElement(ancestor);
@@ -328,7 +329,7 @@ function hasPositionedPseudoElement(element) {
  * Maps a point from the viewport of a frame of another origin into that of this script's document.
  * @param {{ key: number, point: Point }} input
  */
-calls.lift = ({ key, point }) => {
+calls.hitPointFromFrame = ({ key, point }) => {
   const frame = elementOf(key);
   const { x, y } = transformBox({ ...point, width: 0, height: 0 }, frameTransformOf(frame));
   const hit = elementAt(documentOf(frame), { x, y });
@@ -339,10 +340,10 @@ calls.lift = ({ key, point }) => {
 };
 
 /**
- * Like `calls.lift`, but with no hit test of the frame.
+ * Like `calls.hitPointFromFrame`, but with no hit test of the frame.
  * @param {{ key: number, point: Point }} input
  */
-calls.outward = ({ key, point }) => {
+calls.pointFromFrame = ({ key, point }) => {
   const frame = elementOf(key);
   return toViewport(transformBox({ ...point, width: 0, height: 0 }, frameTransformOf(frame)), frame);
 };
@@ -351,7 +352,7 @@ calls.outward = ({ key, point }) => {
  * The middle of what shows of an element, whatever lies over it.
  * @param {number} key
  */
-calls.centre = async (key) => {
+calls.visibleCenter = async (key) => {
   const element = elementOf(key);
   if (!hitBoxesOf(element).length) {
     scrollTargetOf(element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
@@ -365,7 +366,7 @@ calls.centre = async (key) => {
  * Where an element's middle would be if nothing were scrolled.
  * @param {number} key
  */
-calls.unscrolled = (key) => {
+calls.documentPosition = (key) => {
   const element = elementOf(key);
   const { x, y, width, height } = boundsOf(element);
   const middle = { x: x + width / 2, y: y + height / 2 };
@@ -388,7 +389,7 @@ calls.unscrolled = (key) => {
  * The control, or else the element, at a point of the viewport.
  * @param {Point} point
  */
-calls.at = (point) => {
+calls.elementAt = (point) => {
   const hit = elementAt(document, point);
   let ancestor = hit;
   while (ancestor && !surveyed.controls.has(ancestor)) ancestor = flatParentElement(ancestor);
@@ -396,7 +397,7 @@ calls.at = (point) => {
 };
 
 /** @param {number} key */
-calls.reveal = async (key) => {
+calls.scrollIntoView = async (key) => {
   scrollTargetOf(elementOf(key)).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   await nextFrame();
 };

@@ -117,7 +117,7 @@ function isChosen(option) {
 }
 
 /** @param {Element} option */
-function headlineOf(option) {
+function firstLineOf(option) {
   const text = /** @type {HTMLElement} */ (option).innerText;
   return typeof text === "string" ? text.trim().split("\n")[0].slice(0, 500) : "";
 }
@@ -169,7 +169,7 @@ calls.options = ({ key, stage }) => {
   const options = (stage === "closed" ? owned : opened).slice(0, MAX_OPTIONS).map((option) => ({
     key: keyOf(option),
     label: (attributeOf(option, "aria-label") ?? textsIn(option, false).join("")).slice(0, 500),
-    headline: headlineOf(option),
+    firstLine: firstLineOf(option),
     value: attributeOf(option, "value") ?? attributeOf(option, "data-value") ?? "",
     disabled: attributeOf(option, "aria-disabled") === "true",
     selected: isChosen(option),
@@ -186,7 +186,7 @@ calls.suggestions = (key) =>
   suggestionsOf(elementOf(key), MAX_OPTIONS)?.map(({ label, value }) => ({
     key: null,
     label: value.slice(0, 500),
-    headline: label.slice(0, 500),
+    firstLine: label.slice(0, 500),
     value: value.slice(0, 2000),
     disabled: false,
     selected: false,
@@ -196,7 +196,7 @@ calls.suggestions = (key) =>
  * Whether an ARIA list's popup is open.
  * @param {number} key
  */
-calls.isOpen = (key) => {
+calls.isListOpen = (key) => {
   const list = findElement(key);
   if (!list || attributeOf(list, "aria-expanded") === "false") return false;
   const { opened, popups } = visibleOptions(list);
@@ -210,7 +210,7 @@ calls.isOpen = (key) => {
  * Whether Escape would reach no dialog around a list: there is none, or the focus is in a popup outside it.
  * @param {number} key
  */
-calls.ownsEscape = (key) => {
+calls.escapeClosesListOnly = (key) => {
   const list = elementOf(key);
   const { popups } = visibleOptions(list);
   const dialog = surveyed.controls.get(list)?.dialog;
@@ -219,9 +219,9 @@ calls.ownsEscape = (key) => {
 
 /**
  * Whether an ARIA list now shows an option as its choice. Null if it shows neither that nor anything against it.
- * @param {{ key: number, option: number, label: string, headline: string }} input
+ * @param {{ key: number, option: number, label: string, firstLine: string }} input
  */
-calls.showsChoice = ({ key, option, label, headline }) => {
+calls.showsChoice = ({ key, option, label, firstLine }) => {
   const chosen = findElement(option);
   if (chosen && isChosen(chosen)) return true;
   const list = findElement(key);
@@ -234,7 +234,7 @@ calls.showsChoice = ({ key, option, label, headline }) => {
   const isShown =
     containsWords(shown, label) ||
     isShortened ||
-    shown.some((text) => headline !== "" && normalizeForSearch(text) === normalizeForSearch(headline));
+    shown.some((text) => firstLine !== "" && normalizeForSearch(text) === normalizeForSearch(firstLine));
   if (isShown) return true;
   const showsAnother = [listText, ...shown.map(normalizeForSearch)].some((text) => text && offeredLabels.has(text));
   const denies = chosen && isVisible(chosen) && matches(chosen, "[aria-selected=false],[aria-checked=false]");
@@ -257,9 +257,9 @@ calls.showsToken = ({ key, label }) => {
  * Whether an option is in a list that takes several, and the option's first line.
  * @param {number} key
  */
-calls.optionTraits = (key) => {
+calls.optionDetails = (key) => {
   const option = elementOf(key);
   let ancestor = flatParentElement(option);
   while (ancestor && attributeOf(ancestor, "aria-multiselectable") !== "true") ancestor = flatParentElement(ancestor);
-  return { multiple: ancestor !== null || isTicked(option), headline: headlineOf(option) };
+  return { multiple: ancestor !== null || isTicked(option), firstLine: firstLineOf(option) };
 };

@@ -29,7 +29,7 @@ function watchPasswordFields(event) {
   }
 }
 
-calls.attend = () => watchPasswordFields();
+calls.watchPasswordFields = () => watchPasswordFields();
 
 for (const field of /** @type {any} */ (globalThis)[EARLY_LISTENERS]?.passwords ?? []) passwordFields.add(field);
 addEventListener("input", notePassword, true);

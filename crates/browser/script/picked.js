@@ -227,14 +227,14 @@ function treePathOf(element) {
  * An element with all of its text, and with only that in view.
  * @param {number} key
  */
-calls.portray = (key) =>
+calls.capturePicked = (key) =>
   withClosedRoots(false, () => [false, true].map((inView) => new PickedCapture(elementOf(key), inView).finish()));
 
 /**
  * The elements that a reference may mean: that at its path first, then those that hold its first word.
  * @param {{ path: string, word: string }} reference
  */
-calls.lookalikes = ({ path, word }) =>
+calls.referenceCandidates = ({ path, word }) =>
   withClosedRoots(false, () => {
     const tag = path
       .split(" ")
@@ -260,7 +260,7 @@ calls.lookalikes = ({ path, word }) =>
  * The part of the viewport that a picture of an element would show.
  * @param {{ key: number, margin: number }} input
  */
-calls.framing = ({ key, margin }) => {
+calls.screenshotArea = ({ key, margin }) => {
   const element = elementOf(key);
   const { x, y, width, height } = toViewport(boundsOf(element), element);
   const area = { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
@@ -271,7 +271,7 @@ calls.framing = ({ key, margin }) => {
  * Finds private content in a part of the viewport, and the cross-origin frames there that Rust must check.
  * @param {{ area: Bounds, wantsText: boolean }} input
  */
-calls.exposure = ({ area, wantsText }) =>
+calls.privateContentIn = ({ area, wantsText }) =>
   withClosedRoots(true, () => {
     const shows = (/** @type {Bounds | null} */ box, /** @type {Node} */ node) =>
       box !== null && hasArea(intersection(toViewport(box, node), area));

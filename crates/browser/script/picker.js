@@ -34,10 +34,10 @@ function appendDiv(parent, style) {
 }
 
 class Picker {
-  /** @param {{ ticket: unknown, prompt: string, most: number }} request */
-  constructor({ ticket, prompt, most }) {
+  /** @param {{ ticket: unknown, prompt: string, max: number }} request */
+  constructor({ ticket, prompt, max }) {
     this.ticket = JSON.stringify(ticket);
-    this.maxPicks = most;
+    this.maxPicks = max;
     /** @type {{ element: Element, mark: HTMLElement }[]} */
     this.picked = [];
     /** @type {{ x: number, y: number } | null} */
@@ -210,12 +210,12 @@ function pickerOf(ticket) {
   return picker?.ticket === JSON.stringify(ticket) ? picker : null;
 }
 
-/** @param {{ ticket: unknown, prompt: string, most: number }} request */
+/** @param {{ ticket: unknown, prompt: string, max: number }} request */
 calls.beginPick = (request) => {
   picker?.remove();
   picker = new Picker(request);
   picking.shield = picker.host;
-  return calls.frames(null);
+  return calls.nextPaint(null);
 };
 
 /**
@@ -235,9 +235,9 @@ calls.nextPick = async ({ ticket, known }) => {
  * Shows the hint and the highlights, or hides them for a screenshot.
  * @param {boolean} shown
  */
-calls.paintPick = (shown) => {
+calls.showPickOverlay = (shown) => {
   if (picker) picker.overlay.style.visibility = shown ? "" : "hidden";
-  return shown ? null : calls.frames(null);
+  return shown ? null : calls.nextPaint(null);
 };
 
 /** @param {unknown} ticket */
@@ -245,5 +245,5 @@ calls.endPick = (ticket) => {
   if (!pickerOf(ticket)) return;
   picker?.remove();
   picker = picking.shield = null;
-  return calls.frames(null);
+  return calls.nextPaint(null);
 };

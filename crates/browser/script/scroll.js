@@ -48,9 +48,9 @@ function largest(elements) {
 
 /**
  * The scroller in or around an element. Without one: an open dialog's, the page's, or the largest.
- * @param {{ key: number | null, across: boolean }} input
+ * @param {{ key: number | null, horizontal: boolean }} input
  */
-calls.scroller = ({ key, across: horizontal }) => {
+calls.findScroller = ({ key, horizontal }) => {
   const target = key === null ? null : elementOf(key);
   const page = scrollerOfPage(document);
   const all = survey(Gather.NOTHING).controls.filter(
@@ -104,11 +104,11 @@ calls.scroll = ({ key, to }) => {
 };
 
 /** @param {number} key */
-calls.position = (key) => scrollOf(elementOf(key));
+calls.scrollPosition = (key) => scrollOf(elementOf(key));
 
 /**
  * The keys among `keys` whose elements are inside the scroller.
  * @param {{ key: number, keys: number[] }} input
  */
-calls.inside = ({ key, keys: inner }) =>
+calls.contained = ({ key, keys: inner }) =>
   inner.filter((innerKey) => flatContains(elementOf(key), findElement(innerKey)));

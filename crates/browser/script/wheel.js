@@ -79,7 +79,7 @@ function panelAround(element, scroller) {
  * bar there is always an answer: at worst the element, or the page.
  * @param {{ key: number | null, scroller: number | null }} input
  */
-calls.wheelPanel = ({ key, scroller }) => {
+calls.findWheelPanel = ({ key, scroller }) => {
   if (key === null) {
     const middle = elementAt(document, { x: innerWidth / 2, y: innerHeight / 2 });
     return keyOf(panelAround(middle, null) ?? largestPanelIn(document.documentElement) ?? document.documentElement);

@@ -31,18 +31,18 @@ export const calls = {};
 
 calls.capture = captureScope;
 calls.changes = changes;
-calls.flush = flush;
+calls.flushLayout = flush;
 
 /**
  * A number that stays the same only while a capture of the page's text would.
- * @param {string} stamp As for `survey`.
+ * @param {string} layout As for `survey`.
  */
-calls.edition = (stamp) => {
+calls.textRevisionAt = (layout) => {
   const roots = allRoots();
   const fields = roots.flatMap((root) => [...root.querySelectorAll("input,select,textarea")]);
   const values = fields.map((field) => liveStateOf(field, tagOf(field)));
   const addresses = roots.flatMap((root) => (typeOf(root) === FRAGMENT ? [] : root.baseURI));
-  const state = JSON.stringify([stamp, activity.revision, location.href, addresses, values]);
+  const state = JSON.stringify([layout, activity.revision, location.href, addresses, values]);
   if (state !== textRevision.state) Object.assign(textRevision, { number: textRevision.number + 1, state });
   return textRevision.number;
 };
@@ -51,7 +51,7 @@ calls.edition = (stamp) => {
  * The values of fields that Rust has judged not sensitive, each with whether it is truncated.
  * @param {number[]} cleared
  */
-calls.values = (cleared) => {
+calls.fieldValues = (cleared) => {
   return cleared.flatMap((key) => {
     const field = findElement(key);
     const value = field ? fieldValue(field) : "";
@@ -63,7 +63,7 @@ calls.values = (cleared) => {
  * The keys among `known` whose elements have left the page.
  * @param {number[]} known
  */
-calls.missing = (known) => {
+calls.detached = (known) => {
   return known.filter((key) => !findElement(key));
 };
 
@@ -98,7 +98,7 @@ calls.setListeningNodes = (all) => {
  * @param {null} _
  * @param {...(Node | null)} nodes
  */
-calls.closedRoots = (_, ...nodes) => {
+calls.addClosedRoots = (_, ...nodes) => {
   for (const node of nodes) {
     const root = /** @type {ShadowRoot | null} */ (node && rootOf(node));
     if (!root || typeOf(root) !== FRAGMENT || root.mode !== "closed") continue;
@@ -125,7 +125,7 @@ calls.emptyHosts = () => {
  * Counts the top-level elements of all known shadow roots. CDP's count is higher if a closed root is unknown.
  * @param {number} expected If the roots found last time have this many, there are no others.
  */
-calls.shadowTops = (expected) => {
+calls.countShadowChildren = (expected) => {
   const count = () => shadowRoots.reduce((total, root) => total + (isAttached(root) ? root.childElementCount : 0), 0);
   if (count() === expected) return expected;
   const entered = hostInfo.entersClosedRoots;

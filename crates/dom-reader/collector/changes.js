@@ -60,10 +60,10 @@ let after = null;
 
 /**
  * Remembers the page as it is.
- * @param {{ stamp: string | null }} input
+ * @param {{ layout: string | null }} input
  */
-export function remember({ stamp }) {
-  const found = survey(Gather.CONTENT, stamp);
+export function remember({ layout }) {
+  const found = survey(Gather.CONTENT, layout);
   if (after?.controls === found.controls) {
     // Values change with no mutation, style or layout.
     for (const control of found.controls) if (control.tag !== "a") after.states.set(control.element, stateOf(control));
@@ -161,13 +161,13 @@ function stateOf({ element, tag, scrolls, isLeaf, inner }) {
 }
 
 /**
- * @param {{ viewport: boolean, stamp: string | null }} options With `viewport`, controls that scrolled into view count
+ * @param {{ viewport: boolean, layout: string | null }} options With `viewport`, controls that scrolled into view count
  * as changed.
  */
-export function changes({ viewport, stamp }) {
+export function changes({ viewport, layout }) {
   const old = before;
   if (!old) return null;
-  const now = pageStateOf(survey(Gather.CONTENT, stamp), false);
+  const now = pageStateOf(survey(Gather.CONTENT, layout), false);
   after = now;
   const controls = new Capture();
   const { changed, gone, unlisted } = changedControls(old, now, viewport);

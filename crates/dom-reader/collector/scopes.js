@@ -31,7 +31,7 @@ const MAX_MATCHES = 400;
 const MAX_FOUND = 3000;
 const MAX_GAPS = 200;
 
-/** @type {Record<string, (capture: Capture, scope: any, stamp?: string) => object | void>} */
+/** @type {Record<string, (capture: Capture, scope: any, layout?: string) => object | void>} */
 const scopes = {
   page(capture) {
     capture.keepSubtree(document);
@@ -63,9 +63,9 @@ const scopes = {
    * @param {Capture} capture
    * @param {{ within: number | null, offset: number, limit: number, find: string | null, forms: boolean, anchored: boolean }} scope
    */
-  controls(capture, { within, offset, limit, find, forms, anchored }, stamp) {
+  controls(capture, { within, offset, limit, find, forms, anchored }, layout) {
     const outer = within === null ? null : elementOf(within);
-    const found = survey(Gather.NOTHING, stamp);
+    const found = survey(Gather.NOTHING, layout);
     const inside = (/** @type {Element} */ element) => !outer || flatContains(outer, element);
     let controls = inListOrder(
       found.controls.filter((control) => inside(control.element) && (!forms || isOfForm(control))),
@@ -107,9 +107,9 @@ const scopes = {
    * @param {Capture} capture
    * @param {{ selector: string }} scope
    */
-  selector(capture, { selector }, stamp) {
+  selector(capture, { selector }, layout) {
     const found = select(selector, allRoots());
-    if (found.length) survey(Gather.NOTHING, stamp);
+    if (found.length) survey(Gather.NOTHING, layout);
     const shown = found.filter((element) => surveyed.controls.has(element) || isRendered(element, ""));
     const chosen = shown.length ? shown : found;
     for (const element of chosen.slice(0, MAX_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
@@ -120,8 +120,8 @@ const scopes = {
    * @param {Capture} capture
    * @param {{ text: string }} scope
    */
-  text(capture, { text }, stamp) {
-    const found = survey(Gather.ALL, stamp);
+  text(capture, { text }, layout) {
+    const found = survey(Gather.ALL, layout);
     const passages = passagesWith(found, normalizeForSearch(text));
     let controls = mayBeNamed(found.controls, text, false);
     if (!controls.length && !passages.size) controls = mayBeNamed(found.controls, text, true);
@@ -144,10 +144,10 @@ const scopes = {
   },
 };
 
-/** @param {{ kind: string, stamp?: string }} scope */
+/** @param {{ kind: string, layout?: string }} scope */
 export function captureScope(scope) {
   const capture = new Capture();
-  const facts = scopes[scope.kind](capture, scope, scope.stamp);
+  const facts = scopes[scope.kind](capture, scope, scope.layout);
   const answer = { ...capture.finish(), ...facts };
   if (!hostInfo.informed)
     answer.limits.push(

@@ -72,15 +72,15 @@ export const Gather = { NOTHING: 0, CONTENT: 1, ALL: 2 };
 /**
  * Surveys the page, unless it is certain that the last survey would be repeated.
  * @param {number} gather
- * @param {string | null} [stamp] How often the browser has computed style and layout, as of this call. Hovering, a
+ * @param {string | null} [layout] How often the browser has computed style and layout, as of this call. Hovering, a
  * style sheet or an animation needs some of that, where it causes no mutation.
  */
-export function survey(gather, stamp = null) {
+export function survey(gather, layout = null) {
   const { last } = surveyed;
-  if (last && last.gather >= gather && last.isStillValid(stamp)) return last;
+  if (last && last.gather >= gather && last.isStillValid(layout)) return last;
   surveyed.controls = new Map();
   surveyed.last = null;
-  const found = new Survey(gather, stamp);
+  const found = new Survey(gather, layout);
   found.run();
   surveyed.last = found;
   return found;
@@ -89,11 +89,11 @@ export function survey(gather, stamp = null) {
 export class Survey {
   /**
    * @param {number} gather
-   * @param {string | null} stamp
+   * @param {string | null} layout
    */
-  constructor(gather, stamp) {
+  constructor(gather, layout) {
     this.gather = gather;
-    this.stamp = stamp;
+    this.layout = layout;
     this.revision = activity.revision;
     /** @type {[import("./geometry.js").Scrollable, number, number][]} What can scroll and how far it had, which needs no style and no layout. */
     this.offsets = [];
@@ -120,9 +120,9 @@ export class Survey {
     this.data = [];
   }
 
-  /** @param {string | null} stamp */
-  isStillValid(stamp) {
-    if (stamp === null || stamp !== this.stamp || activity.revision !== this.revision) return false;
+  /** @param {string | null} layout */
+  isStillValid(layout) {
+    if (layout === null || layout !== this.layout || activity.revision !== this.revision) return false;
     return this.offsets.every(([element, left, top]) => element.scrollLeft === left && element.scrollTop === top);
   }
 

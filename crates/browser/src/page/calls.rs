@@ -66,7 +66,7 @@ pub(crate) use self::fields::*;
 struct CaptureRequest<'a> {
     #[serde(flatten)]
     scope: &'a Scope,
-    stamp: &'a LayoutRevision,
+    layout: &'a LayoutRevision,
 }
 
 calls! {
@@ -75,14 +75,14 @@ calls! {
 
         /// A capture without the values of fields. The last survey is reused if `layout` shows that it holds.
         fn capture(scope: &Scope, layout: &LayoutRevision) -> Capture
-            = "capture", CaptureRequest { scope, stamp: layout };
+            = "capture", CaptureRequest { scope, layout };
         /// What these fields hold.
-        fn field_values(keys: &[Key]) -> Vec<FieldValue> = "values", keys;
+        fn field_values(keys: &[Key]) -> Vec<FieldValue> = "fieldValues", keys;
         /// Those of these elements that have left the page.
-        fn detached(keys: &[Key]) -> Vec<Key> = "missing", keys;
+        fn detached(keys: &[Key]) -> Vec<Key> = "detached", keys;
         /// Computes the style and layout that are due.
-        fn flush_layout() -> IgnoredAny = "flush", ();
-        fn text_revision_at(layout: &LayoutRevision) -> Option<u64> = "edition", layout;
+        fn flush_layout() -> IgnoredAny = "flushLayout", ();
+        fn text_revision_at(layout: &LayoutRevision) -> Option<u64> = "textRevisionAt", layout;
 
         // What only CDP can see.
 
@@ -92,48 +92,48 @@ calls! {
         /// Tells the collector the backend ids of all nodes that listen for clicks.
         fn set_listening_nodes(ids: &[i64]) -> IgnoredAny = "setListeningNodes", ids;
         /// Tells the collector of the closed shadow roots that hold these nodes.
-        fn add_closed_roots(nodes: Handles) -> IgnoredAny = "closedRoots", (), nodes;
+        fn add_closed_roots(nodes: Handles) -> IgnoredAny = "addClosedRoots", (), nodes;
         /// Elements that look empty yet take up room, and so may host a closed root. Each is named once.
         fn empty_hosts() -> Vec<Key> = "emptyHosts", ();
         /// How many children the shadow roots that the collector knows have.
-        fn count_shadow_children(expected: i64) -> i64 = "shadowTops", expected;
+        fn count_shadow_children(expected: i64) -> i64 = "countShadowChildren", expected;
 
         // Before and after an action.
 
         /// Remembers the page, and starts to note the timers that it sets.
         fn begin_action(layout: &LayoutRevision) -> IgnoredAny
-            = "begin", json!({"channel": *TIMER_CHANNEL, "stamp": layout});
+            = "beginAction", json!({"channel": *TIMER_CHANNEL, "layout": layout});
         /// Lets the page draw a frame and run its tasks, and says what it is still doing.
-        fn activity() -> Activity = "pulse", json!({"channel": *TIMER_CHANNEL});
+        fn activity() -> Activity = "activity", json!({"channel": *TIMER_CHANNEL});
         /// What has changed since [`begin_action`](Self::begin_action), or `None` if that was not called.
         fn changes(includes_viewport: bool, layout: &LayoutRevision) -> Option<Delta>
-            = "changes", json!({"viewport": includes_viewport, "stamp": layout});
-        fn end_action() -> IgnoredAny = "rest", json!({"channel": *TIMER_CHANNEL});
+            = "changes", json!({"viewport": includes_viewport, "layout": layout});
+        fn end_action() -> IgnoredAny = "endAction", json!({"channel": *TIMER_CHANNEL});
         /// Resolves once the page has drawn a frame.
-        fn next_frame() -> IgnoredAny = "frame", ();
+        fn next_frame() -> IgnoredAny = "nextFrame", ();
         /// Resolves once the page has drawn two frames, so that the first is on the screen.
-        fn next_paint() -> IgnoredAny = "frames", ();
+        fn next_paint() -> IgnoredAny = "nextPaint", ();
 
         // Geometry.
 
         /// The control, or else the element, at a point of the viewport.
-        fn element_at(point: Point) -> Option<Key> = "at", point;
+        fn element_at(point: Point) -> Option<Key> = "elementAt", point;
         /// Carries a point from a cross-origin frame's viewport into this one, whatever lies over the frame.
-        fn point_from_frame(frame: Key, point: Point) -> Point = "outward", json!({"key": frame, "point": point});
+        fn point_from_frame(frame: Key, point: Point) -> Point = "pointFromFrame", json!({"key": frame, "point": point});
         /// Where an element's middle would be if nothing were scrolled.
-        fn document_position(key: Key) -> Point = "unscrolled", key;
+        fn document_position(key: Key) -> Point = "documentPosition", key;
         /// Reading needs this too, so it is no input.
-        fn scroll_into_view(key: Key) -> IgnoredAny = "reveal", key;
+        fn scroll_into_view(key: Key) -> IgnoredAny = "scrollIntoView", key;
         /// The scroller in or around an element. With no element: an open dialog's, the page's, or the largest.
         fn find_scroller(key: Option<Key>, horizontal: bool) -> Scroller
-            = "scroller", json!({"key": key, "across": horizontal});
-        fn scroll_position(scroller: Key) -> Scroll = "position", scroller;
+            = "findScroller", json!({"key": key, "horizontal": horizontal});
+        fn scroll_position(scroller: Key) -> Scroll = "scrollPosition", scroller;
         /// Those of `keys` that `container` holds.
-        fn contained(container: Key, keys: &[Key]) -> Vec<Key> = "inside", json!({"key": container, "keys": keys});
+        fn contained(container: Key, keys: &[Key]) -> Vec<Key> = "contained", json!({"key": container, "keys": keys});
 
         /// What may move by the wheel alone, in or around an element and short of `scroller`.
         fn find_wheel_panel(key: Option<Key>, scroller: Option<Key>) -> Option<Key>
-            = "wheelPanel", json!({"key": key, "scroller": scroller});
+            = "findWheelPanel", json!({"key": key, "scroller": scroller});
         /// What the wheel has done to a panel since [`Input::watch_wheel`].
         fn wheel_effect(panel: Key, horizontal: bool) -> WheelEffect
             = "wheelEffect", json!({"key": panel, "horizontal": horizontal});
@@ -147,37 +147,37 @@ calls! {
         fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});
         /// The suggestions of an input's `datalist`, or `None` if it has none.
         fn suggestions(field: Key) -> Option<Vec<ListOption>> = "suggestions", field;
-        fn option_details(option: Key) -> OptionDetails = "optionTraits", option;
+        fn option_details(option: Key) -> OptionDetails = "optionDetails", option;
         /// Whether an ARIA list's popup is open.
-        fn is_list_open(list: Key) -> bool = "isOpen", list;
+        fn is_list_open(list: Key) -> bool = "isListOpen", list;
         /// Whether Escape would close a list's popup and no dialog around it.
-        fn escape_closes_list_only(list: Key) -> bool = "ownsEscape", list;
+        fn escape_closes_list_only(list: Key) -> bool = "escapeClosesListOnly", list;
         /// Whether an ARIA list shows an option as chosen, or `None` if it shows neither that nor another.
         fn shows_choice(list: Key, option: Key, label: &str, first_line: &str) -> Option<bool>
-            = "showsChoice", json!({"key": list, "option": option, "label": label, "headline": first_line});
+            = "showsChoice", json!({"key": list, "option": option, "label": label, "firstLine": first_line});
         /// Whether an ARIA list shows exactly `label` as one of its choices, apart from what is typed in it.
         fn shows_token(list: Key, label: &str) -> bool = "showsToken", json!({"key": list, "label": label});
 
         // Picking, and typing by hand.
 
         /// Remembers password fields as they are typed in, since a "show" button may turn them into plain ones.
-        fn watch_password_fields() -> IgnoredAny = "attend", ();
+        fn watch_password_fields() -> IgnoredAny = "watchPasswordFields", ();
         fn begin_pick(ticket: Ticket, prompt: &str, max: usize) -> IgnoredAny
-            = "beginPick", json!({"ticket": ticket, "prompt": prompt, "most": max});
+            = "beginPick", json!({"ticket": ticket, "prompt": prompt, "max": max});
         /// Waits for the element that is picked after the first `known`, or for the end of the pick.
         fn next_pick(ticket: Ticket, known: usize) -> Option<Key>
             = "nextPick", json!({"ticket": ticket, "known": known});
-        fn show_pick_overlay(shown: bool) -> IgnoredAny = "paintPick", shown;
+        fn show_pick_overlay(shown: bool) -> IgnoredAny = "showPickOverlay", shown;
         fn end_pick(ticket: Ticket) -> IgnoredAny = "endPick", ticket;
         /// A picked element without anything private: with all of its text, and with only that in view.
-        fn capture_picked(key: Key) -> [Capture; 2] = "portray", key;
+        fn capture_picked(key: Key) -> [Capture; 2] = "capturePicked", key;
         /// The elements that a reference may mean: that at its path first, then those that hold `word`.
         fn reference_candidates(path: &str, word: &str) -> Candidates
-            = "lookalikes", json!({"path": path, "word": word});
-        fn screenshot_area(key: Key, margin: u32) -> ScreenshotArea = "framing", json!({"key": key, "margin": margin});
+            = "referenceCandidates", json!({"path": path, "word": word});
+        fn screenshot_area(key: Key, margin: u32) -> ScreenshotArea = "screenshotArea", json!({"key": key, "margin": margin});
         /// What a picture of a part of the viewport would show that it must not.
         fn private_content_in(area: Rect, wants_text: bool) -> PrivateContent
-            = "exposure", json!({"area": area, "wantsText": wants_text});
+            = "privateContentIn", json!({"area": area, "wantsText": wants_text});
     }
 
     impl Input {
@@ -185,14 +185,14 @@ calls! {
 
         /// Scrolls an element into view, and finds a point of its realm's viewport that hits it: on `words`, if it
         /// shows them.
-        fn hit_point(key: Key, words: Option<&str>, options: HitOptions) -> HitTest = "aim", json!({
-            "key": key, "offset": options.offset, "operates": options.must_be_enabled, "typing": options.for_typing,
-            "words": words,
+        fn hit_point(key: Key, words: Option<&str>, options: HitOptions) -> HitTest = "hitPoint", json!({
+            "key": key, "offset": options.offset, "mustBeEnabled": options.must_be_enabled,
+            "forTyping": options.for_typing, "words": words,
         });
         /// Carries a point from a cross-origin frame's viewport into this one, unless something covers it.
-        fn hit_point_from_frame(frame: Key, point: Point) -> HitTest = "lift", json!({"key": frame, "point": point});
+        fn hit_point_from_frame(frame: Key, point: Point) -> HitTest = "hitPointFromFrame", json!({"key": frame, "point": point});
         /// Scrolls an element into view, and gives the middle of what shows of it, whatever lies over it.
-        fn visible_center(key: Key) -> Point = "centre", key;
+        fn visible_center(key: Key) -> Point = "visibleCenter", key;
         /// Scrolls to the nearest thing around an element that the pointer can reach, and gives a point on it.
         fn hover_point_around(key: Key) -> Option<Point> = "hoverPointAround", key;
         /// Notes what a panel shows, and keeps the wheel from scrolling what is around it.

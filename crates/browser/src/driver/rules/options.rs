@@ -11,7 +11,7 @@ use crate::page::calls::ListOption;
 /// The most options that an error lists.
 pub(crate) const MAX_LISTED: usize = 40;
 
-/// Whether `wanted` is the label, the value or the headline of any option, a disabled one too.
+/// Whether `wanted` is the label, the value or the first_line of any option, a disabled one too.
 pub(crate) fn has_match(options: &[ListOption], wanted: &str) -> bool {
     !matches(options, wanted).is_empty()
 }
@@ -22,8 +22,8 @@ fn matches(options: &[ListOption], wanted: &str) -> Vec<usize> {
     if !found.is_empty() || wanted.trim().is_empty() {
         return found;
     }
-    let headlines: Vec<_> = options.iter().map(|option| (option.headline.as_str(), "")).collect();
-    best_option(&headlines, wanted)
+    let first_lines: Vec<_> = options.iter().map(|option| (option.first_line.as_str(), "")).collect();
+    best_option(&first_lines, wanted)
 }
 
 /// The index of the one enabled option that `wanted` means, or `None` if it means no option.

@@ -92,24 +92,26 @@ pub(crate) enum ListStage {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct ListOption {
     /// None in a native list.
     pub(crate) key: Option<Key>,
     pub(crate) label: String,
     /// A shorter name for it: the first line of its label, or the label of a `datalist`'s value.
     #[serde(default)]
-    pub(crate) headline: String,
+    pub(crate) first_line: String,
     pub(crate) value: String,
     pub(crate) disabled: bool,
     pub(crate) selected: bool,
 }
 
 #[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct OptionDetails {
     /// Whether its list takes several options.
     pub(crate) multiple: bool,
     /// Its first line, which is often all that is shown of a choice.
-    pub(crate) headline: String,
+    pub(crate) first_line: String,
 }
 
 #[derive(Debug, Deserialize)]

@@ -18,14 +18,14 @@ calls! {
         /// The field that an element is, or stands for.
         fn field(key: Key) -> Field = "field", key;
         /// What is drawn for a field whose own box cannot be hit.
-        fn visible_part(field: Key) -> Option<Key> = "face", field;
-        fn focused_element() -> Option<Focused> = "focused", ();
+        fn visible_part(field: Key) -> Option<Key> = "visiblePart", field;
+        fn focused_element() -> Option<Focused> = "focusedElement", ();
         /// Compares the joined content of fields with `expected`. The content itself comes back only if it `may_show`.
         fn read_back(fields: &[Key], expected: &str, may_show: bool) -> Option<ReadBack>
             = "readBack", json!({"keys": fields, "expected": expected, "mayShow": may_show});
         /// What a date, time, range or colour field would make of a value, or `None` if it is out of range.
         fn sanitize_value(field: Key, value: &str) -> Option<String>
-            = "normalise", json!({"key": field, "value": value});
+            = "sanitizeValue", json!({"key": field, "value": value});
         fn is_mac() -> bool = "isMac", ();
 
         fn slider_state(slider: Key) -> SliderState = "sliderState", slider;
@@ -52,7 +52,7 @@ calls! {
         fn guard_keys(key: Key) -> bool = "guardKeys", key;
         /// Only notes whether input reaches the document of an element, or else that of the focus.
         fn watch_input(key: Option<Key>) -> IgnoredAny = "watchInput", key;
-        fn release_guard() -> GuardReport = "unguard", ();
+        fn release_guard() -> GuardReport = "releaseGuard", ();
 
         // Fields.
 
@@ -61,11 +61,11 @@ calls! {
         fn blur() -> IgnoredAny = "blur", ();
         /// Sets a value or options without an event. Says whether the arrow keys step this field.
         fn set_silently(field: Key, value: Option<&str>, options: &[usize]) -> bool
-            = "place", json!({"key": field, "value": value, "options": options});
+            = "setSilently", json!({"key": field, "value": value, "options": options});
         /// Whether the key just pressed moved the value that was set silently.
-        fn has_stepped(field: Key) -> bool = "stepped", field;
+        fn has_stepped(field: Key) -> bool = "hasStepped", field;
         /// Fires `input` and `change` for the value that was set silently.
-        fn dispatch_change(field: Key) -> IgnoredAny = "announce", field;
+        fn dispatch_change(field: Key) -> IgnoredAny = "dispatchChange", field;
         /// Submits the form that a field is in, unless its button is disabled. Says whether it did.
         fn submit_form(field: Key) -> bool = "submitForm", field;
 

@@ -32,7 +32,7 @@ struct Widget<'a> {
 struct Clicked {
     key: Key,
     label: String,
-    headline: String,
+    first_line: String,
 }
 
 pub(super) async fn select(
@@ -178,14 +178,14 @@ pub(super) async fn search_for(act: &mut Interaction<'_>, search: &mut Element, 
 
 async fn click_option(act: &mut Interaction<'_>, widget: &mut Widget<'_>, option: &ListOption) -> Result<()> {
     let key = option.key.ok_or(Fault::Gone)?;
-    let OptionDetails { multiple, headline } = widget.list.realm.option_details(key).await?;
+    let OptionDetails { multiple, first_line } = widget.list.realm.option_details(key).await?;
     widget.multiple |= multiple;
     // In a list of several choices, another click would take the choice back.
     if !(multiple && option.selected) {
         let mut element = resolve::by_key(act, &widget.list.realm, key).await?;
         pointer::click(act, &mut element, HitOptions::CLICK).await?;
         act.settle().await?;
-        widget.clicked.push(Clicked { key, label: option.label.clone(), headline });
+        widget.clicked.push(Clicked { key, label: option.label.clone(), first_line });
     }
     Ok(())
 }
@@ -221,8 +221,8 @@ async fn scroll_to_option(
 /// Checks that the list shows every option that was clicked as chosen.
 async fn check_choices(widget: &mut Widget<'_>) -> Result<Result<(), Error>> {
     let list = &widget.list;
-    for (index, Clicked { key, label, headline }) in widget.clicked.iter().rev().enumerate() {
-        let message = match list.realm.shows_choice(list.key(), *key, label, headline).await? {
+    for (index, Clicked { key, label, first_line }) in widget.clicked.iter().rev().enumerate() {
+        let message = match list.realm.shows_choice(list.key(), *key, label, first_line).await? {
             Some(true) => continue,
             Some(false) if index == 0 => "The option was clicked, but this does not show it as chosen:",
             Some(false) => "This does not show all of the options as chosen. It may take only one:",
