@@ -77,11 +77,11 @@ test("the scripts write each key that Rust reads", () => {
     [WIRE, "Wire", capture],
     [WIRE, "Delta", ["dom-reader/collector/changes.js"]],
     ["dom-reader/src/dom.rs", "Scroll", ["dom-reader/collector/geometry.js"]],
-    ["snapshot/src/settle.rs", "Activity", activity],
-    ["snapshot/src/settle.rs", "Timer", activity],
+    ["snapshot/src/settle/activity.rs", "Activity", activity],
+    ["snapshot/src/settle/activity.rs", "Timer", activity],
   ]) {
     const written = new Set(scripts.flatMap((script) => [...keysWritten(script)]));
-    const fields = inRust(path, new RegExp(`struct ${name} \\{.*?\\n\\}`, "s"), /^ {4}(?:pub )?(\w+):/gm).flat();
+    const fields = inRust(path, new RegExp(`struct ${name} \\{.*?\\n\\}`, "s"), /^ {4}(?:pub\S* )?(\w+):/gm).flat();
     assert.deepEqual(
       fields.map(camelCase).filter((key) => !written.has(key)),
       [],

@@ -3,12 +3,18 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { forget, remember } from "../../dom-reader/collector/changes.js";
 import { frameDocument } from "../../dom-reader/collector/tree.js";
-import { activity, watch } from "../../dom-reader/collector/watch.js";
+import { notePress } from "../../dom-reader/collector/look.js";
+import { activity, clearTouched, watch } from "../../dom-reader/collector/watch.js";
+import { dropEchoes, resumeNotingAppearances } from "./appearances.js";
+import { emptyPart, rememberSigns, signOfWork } from "./signs.js";
 
 /** An animation that lasts longer than this is no transition, in milliseconds. */
 const MAX_TRANSITION_MS = 1500;
 /** Transitions of these properties move nothing and hide nothing. */
 const PAINT_ONLY = /color|shadow|background|outline|fill|stroke|filter|decoration|radius/;
+
+const INPUT_EVENTS =
+  "pointerdown mousedown pointerup mouseup click keydown keyup beforeinput input change submit".split(" ");
 
 /** @type {WeakSet<Animation>} */
 let oldAnimations = new WeakSet();
@@ -63,26 +69,50 @@ function animationsIn(pages) {
 }
 
 /**
- * Sends a message to `timers.js` in the page's world, and returns the timers that it reports.
+ * Sends a message to `timers.js` and `messages.js` in the page's world, and returns the rows of numbers that they report.
  * @param {Document} page
  * @param {string} channel
- * @param {string} message
+ * @param {"acting" | "idle" | "timers" | "messages"} message
+ * @param {number} [columns]
  */
-function sendToTimers(page, channel, message) {
+function sendToPageWorld(page, channel, message, columns) {
   let report = "";
   const listen = (/** @type {Event} */ event) => (report = String(/** @type {CustomEvent} */ (event).detail));
   page.defaultView?.addEventListener(`${channel}-report`, listen);
   page.defaultView?.dispatchEvent(new CustomEvent(channel, { detail: message }));
   page.defaultView?.removeEventListener(`${channel}-report`, listen);
-  const timers = report ? report.split(";", 1000).map((timer) => timer.split(",").map(Number)) : [];
-  return timers
-    .filter((timer) => timer.length === 4 && timer.every((number) => Number.isFinite(number)))
-    .map(([delay, remaining, rounds, habitual]) => ({
-      delay,
-      remaining,
-      rounds: rounds >>> 0,
-      habitual: habitual > 0,
-    }));
+  const rows = report ? report.split(";", 1000).map((row) => row.split(",").map(Number)) : [];
+  return rows.filter((row) => row.length === columns && row.every((number) => Number.isFinite(number)));
+}
+
+/**
+ * @param {Document} page
+ * @param {string} channel
+ */
+function timersOf(page, channel) {
+  return sendToPageWorld(page, channel, "timers", 4).map(([delay, remaining, rounds, habitual]) => ({
+    delay,
+    remaining,
+    rounds: rounds >>> 0,
+    habitual: habitual > 0,
+  }));
+}
+
+/**
+ * @param {Document} page
+ * @param {string} channel
+ */
+function messagesOf(page, channel) {
+  const rows = sendToPageWorld(page, channel, "messages", 5);
+  return rows.map(([age, id, origin, kind, content]) => [age, id >>> 0, origin & 3, kind >>> 0, content >>> 0]);
+}
+
+/** @param {Event} event */
+function noteInput(event) {
+  if (!activity.acting || !event.isTrusted) return;
+  activity.input = event;
+  if (event.type === "input") dropEchoes();
+  if (/^(pointerdown|keydown|beforeinput)$/.test(event.type)) notePress(event);
 }
 
 function noteScroll() {
@@ -97,20 +127,33 @@ function noteDownload(event) {
   followedDownload ||= activity.acting && event.isTrusted && typeof event.downloadRequest === "string";
 }
 
-/** @param {{ channel: string, layout: string | null }} input */
-calls.beginAction = ({ channel, layout }) => {
-  remember({ layout });
+/**
+ * A wait goes on watching the work of the action before it.
+ * @param {{ channel: string, layout: string | null, isWait: boolean }} input
+ */
+calls.beginAction = ({ channel, layout, isWait }) => {
+  const late = remember({ layout, isWait });
   const pages = documents();
-  oldAnimations = new WeakSet(animationsIn(pages));
-  for (const page of pages) {
-    sendToTimers(page, channel, "acting");
-    /** @type {any} */ (page.defaultView)?.navigation?.addEventListener("navigate", noteDownload);
+  resumeNotingAppearances();
+  if (!isWait) {
+    clearTouched();
+    rememberSigns(pages);
+    oldAnimations = new WeakSet(animationsIn(pages));
   }
+  for (const page of pages) {
+    sendToPageWorld(page, channel, "acting");
+    /** @type {any} */ (page.defaultView)?.navigation?.addEventListener("navigate", noteDownload);
+    for (const type of INPUT_EVENTS) page.defaultView?.addEventListener(type, noteInput, true);
+  }
+  return late;
 };
 
 /** @param {{ channel: string }} input */
 calls.endAction = ({ channel }) => {
-  for (const page of documents()) sendToTimers(page, channel, "idle");
+  for (const page of documents()) {
+    sendToPageWorld(page, channel, "idle");
+    for (const type of INPUT_EVENTS) page.defaultView?.removeEventListener(type, noteInput, true);
+  }
   followedDownload = false;
   forget();
   calls.releaseGuard(null);
@@ -122,7 +165,7 @@ calls.endAction = ({ channel }) => {
  * @param {string} channel
  */
 async function runFrame(pages, channel) {
-  const pending = () => pages.flatMap((page) => sendToTimers(page, channel, "report"));
+  const pending = () => pages.flatMap((page) => timersOf(page, channel));
   await nextFrame();
   // A timer counts as fired once it is due. Only one that is due by now is sure to run among the tasks.
   const earlier = pending();
@@ -130,8 +173,8 @@ async function runFrame(pages, channel) {
   return { drained, timers: [...earlier, ...pending()] };
 }
 
-/** @param {{ channel: string }} input */
-calls.activity = async ({ channel }) => {
+/** @param {{ channel: string, hasJustLoaded: boolean }} input */
+calls.activity = async ({ channel, hasJustLoaded }) => {
   const pages = documents();
   for (const page of pages) {
     watch(page);
@@ -145,9 +188,10 @@ calls.activity = async ({ channel }) => {
     ({ drained, timers } = await runFrame(pages, channel));
   }
   for (const page of pages) page.removeEventListener("scroll", noteScroll, true);
-  const remaining = animationsIn(pages).map((animation) => {
+  const animations = animationsIn(pages).filter((animation) => !oldAnimations.has(animation));
+  const remaining = animations.map((animation) => {
     const property = /** @type {CSSTransition} */ (animation).transitionProperty ?? "";
-    if (oldAnimations.has(animation) || animation.playState !== "running" || PAINT_ONLY.test(property)) return 0;
+    if (animation.playState !== "running" || PAINT_ONLY.test(property)) return 0;
     const end = Number(animation.effect?.getComputedTiming().endTime);
     return end <= MAX_TRANSITION_MS ? Math.max(1, end - Number(animation.currentTime)) || 0 : 0;
   });
@@ -158,6 +202,10 @@ calls.activity = async ({ channel }) => {
     animating: remaining.reduce((longest, ms) => Math.max(longest, ms), 0),
     timers,
     downloads,
+    sign: signOfWork(pages, animations),
+    empty: hasJustLoaded ? emptyPart() : "none",
+    messages: pages.flatMap((page) => messagesOf(page, channel)),
+    unchanged: performance.now() - activity.changedAt,
   };
 };
 

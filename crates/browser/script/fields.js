@@ -17,6 +17,7 @@ import {
   STOP,
   attributeOf,
   boxOf,
+  closestWithRole,
   documentOf,
   flatContains,
   flatParentElement,
@@ -129,7 +130,7 @@ function groupOf(field) {
   for (let levels = 0; ancestor && levels < MAX_WRAPPER_LEVELS; levels++, ancestor = flatParentElement(ancestor)) {
     const members = fieldsIn(ancestor).filter(isMember);
     // Spin buttons that merely stand side by side are fields of their own.
-    if (members.length > 1) return isMember === isBox || ancestor.closest("[role=group]") ? members : [];
+    if (members.length > 1) return isMember === isBox || closestWithRole(ancestor, "group") ? members : [];
   }
   return [];
 }

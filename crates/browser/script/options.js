@@ -10,6 +10,7 @@ import {
   attributeOf,
   boxOf,
   dataOf,
+  elementsWithRole,
   flatContains,
   flatParentElement,
   focusedElement,
@@ -132,7 +133,7 @@ function visibleOptions(list) {
   const controls = survey(Gather.NOTHING).controls.map((control) => control.element);
   const isListbox = (/** @type {Element} */ element) => roleOf(element) === "listbox";
   // A popup that holds a listbox may hold other things too.
-  const holders = popups.filter((popup) => roleOf(list) === "combobox" && !matches(popup, ":has([role=listbox])"));
+  const holders = popups.filter((popup) => roleOf(list) === "combobox" && !elementsWithRole(popup, "listbox").length);
   const listboxes = [...new Set([...holders, ...controls.filter(isListbox)])].slice(0, MAX_LISTBOXES);
   const all = [
     ...new Set([

@@ -4,6 +4,7 @@ import { calls } from "../../dom-reader/collector/calls.js";
 import { allRoots } from "../../dom-reader/collector/tree.js";
 import { passwordFields } from "../../dom-reader/collector/watch.js";
 import { installEarlyListeners } from "./early-listeners.js";
+import { stopNotingAppearances } from "./appearances.js";
 
 const EARLY_LISTENERS = Symbol.for("earlyListeners");
 
@@ -29,7 +30,10 @@ function watchPasswordFields(event) {
   }
 }
 
-calls.watchPasswordFields = () => watchPasswordFields();
+calls.beginHandoff = () => {
+  stopNotingAppearances();
+  watchPasswordFields();
+};
 
 for (const field of /** @type {any} */ (globalThis)[EARLY_LISTENERS]?.passwords ?? []) passwordFields.add(field);
 addEventListener("input", notePassword, true);

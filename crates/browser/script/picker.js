@@ -17,6 +17,7 @@ import {
 import { elementAt } from "./hit-test.js";
 import { earlyListeners } from "./passwords.js";
 import { pickTargetOf, picking, withClosedRoots } from "./picked.js";
+import { stopNotingAppearances } from "./appearances.js";
 
 /** Events stay blocked this long after the last press, for the rest of a double click, in milliseconds. */
 const DOUBLE_CLICK_MS = 350;
@@ -212,6 +213,7 @@ function pickerOf(ticket) {
 
 /** @param {{ ticket: unknown, prompt: string, max: number }} request */
 calls.beginPick = (request) => {
+  stopNotingAppearances();
   picker?.remove();
   picker = new Picker(request);
   picking.shield = picker.host;

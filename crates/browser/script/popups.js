@@ -7,6 +7,7 @@ import { elementOf } from "../../dom-reader/collector/keys.js";
 import {
   attributeOf,
   boxOf,
+  closestWithRole,
   documentOf,
   flatContains,
   flatParentElement,
@@ -68,7 +69,7 @@ function popupOf(field) {
  */
 export function noteLayersBeside(field) {
   // The sections of a date share one pop-up.
-  if (roleOf(field) === "spinbutton" && field.closest("[role=group]")?.contains(focusedElement())) return;
+  if (roleOf(field) === "spinbutton" && closestWithRole(field, "group")?.contains(focusedElement())) return;
   lastFocused.layers = new WeakSet();
   for (let layer = popupOf(field); layer; layer = popupOf(field)) lastFocused.layers.add(layer);
 }
@@ -87,7 +88,7 @@ calls.openPopup = (key) => {
   // Suggestions that the agent is about to click lie in a layer too.
   const isTypedIn =
     roleOf(field) === "spinbutton"
-      ? lastFocused.field?.closest("[role=group]")?.contains(field)
+      ? closestWithRole(lastFocused.field, "group")?.contains(field)
       : field === lastFocused.field && tagOf(field) === "input";
   const popup = isTypedIn && !layerOf(target, field) && popupOf(field);
   if (!popup) return "none";

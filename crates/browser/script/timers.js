@@ -94,7 +94,7 @@ export function trackTimers(channel) {
   function report(event) {
     const { detail } = /** @type {CustomEvent} */ (event);
     sweep();
-    if (detail !== "report") phase = detail;
+    if (detail === "acting" || detail === "idle") phase = detail;
     if (detail === "acting") {
       for (const stats of statsByKind.values()) {
         if (swept - stats.last > 3000) stats.idleRounds = 0;
@@ -105,7 +105,7 @@ export function trackTimers(channel) {
         timer.stats.habitual ||= timer.stats.idleRounds > 0;
       }
     }
-    if (detail !== "report") return;
+    if (detail !== "timers") return;
     const started = [...timers.values()].filter((timer) => timer.fromAction);
     const lines = started.map(({ due, delay, round, animates, stats: { rounds, habitual } }) =>
       [delay, due - swept, animates ? rounds : round, +habitual].join(),

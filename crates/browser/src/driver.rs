@@ -15,6 +15,7 @@ mod editing;
 mod filter;
 mod inspector;
 mod interaction;
+mod meanwhile;
 mod outcome;
 mod pointer;
 mod policy;

@@ -15,6 +15,7 @@ use pagehand_dom_reader::Gap;
 use pagehand_sanitize::internal::scrub_line;
 use pagehand_sanitize::{Draft, REPLY_LIMIT, Secrets, Untrusted, clean_url};
 use pagehand_snapshot::Image;
+use pagehand_snapshot::internal::MODAL_REMARK;
 
 use self::budget::PAGED_BUDGET;
 pub use self::notice::Notice;
@@ -96,7 +97,10 @@ impl Output {
                 (value.markdown.clone(), value.paging.footer(false))
             }
             Self::Reading(value) => (value.markdown.clone(), value.remark.to_owned()),
-            Self::Snapshot(value) => (value.listing.text(), value.listing.footer().unwrap_or_default()),
+            Self::Snapshot(value) => {
+                let remarks = [value.has_modal.then(|| MODAL_REMARK.to_owned()), value.listing.footer()];
+                (value.listing.text(), remarks.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+            }
             Self::Links(value) => {
                 let lines =
                     value.links.iter().map(Links::line).chain(value.gaps.iter().take(12).map(Gap::to_string));

@@ -2,7 +2,7 @@
 // `false`, can be mistaken for a missing script.
 
 import { hasArea } from "./boxes.js";
-import { changes } from "./changes.js";
+import { changes, hasTextChanged } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
 import { CallError, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
@@ -23,7 +23,7 @@ const reportedHosts = new WeakSet();
 /** @type {Map<number, WeakRef<Element>>} Elements by CDP's backend id. */
 const listeners = new Map();
 
-/** What the page's text depended on when `edition` last looked. It holds values, and so is never sent. */
+/** What the page's text depended on when `textRevisionAt` last looked. It holds values, and so is never sent. */
 const textRevision = { number: 0, state: "" };
 
 /** @type {Record<string, (input: any, ...nodes: any[]) => unknown>} */
@@ -31,6 +31,7 @@ export const calls = {};
 
 calls.capture = captureScope;
 calls.changes = changes;
+calls.hasTextChanged = hasTextChanged;
 calls.flushLayout = flush;
 
 /**

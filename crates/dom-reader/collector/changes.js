@@ -2,27 +2,18 @@
 // `:hover` change a page without any mutation; only the difference is sent.
 
 import { Capture } from "./capture.js";
-import { Tier, inListOrder } from "./controls.js";
-import { diffTexts, sum, take } from "./diff.js";
-import { editContextOf } from "./editors.js";
-import { isField, liveStateOf } from "./facts.js";
+import { inListOrder } from "./controls.js";
+import { changedControls, rowsOf, stateOf, suspectControls } from "./control-changes.js";
+import { diffTexts, isFigure } from "./diff.js";
+import { textIn } from "./earlier-text.js";
 import { isKnown, keyOf } from "./keys.js";
-import { knownRow } from "./rows.js";
+import { changeOfLook, pressed } from "./look.js";
+import { keepPassages } from "./passages.js";
 import { anchorOf } from "./scopes.js";
+import { select } from "./selectors.js";
 import { Gather, survey } from "./survey.js";
-import {
-  attributeNamesOf,
-  attributeOf,
-  flatParentElement,
-  focusedElement,
-  isAttached,
-  matches,
-  parentOf,
-  styleOf,
-  tagOf,
-  textOf,
-} from "./tree.js";
-import { activity, isTicking } from "./watch.js";
+import { allRoots, flatParentElement, focusedElement } from "./tree.js";
+import { activity, beginActing } from "./watch.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 
@@ -33,48 +24,55 @@ import { activity, isTicking } from "./watch.js";
  * @property {Map<Element, string>} rows The text of each described control's row, which is part of its meaning.
  * @property {Text[]} texts
  * @property {string[]} words The data of each of `texts`.
+ * @property {(Element | null)[]} parents The element around each of `texts`.
+ * @property {Set<string>} [wordSet]
  * @property {Set<Element>} gaps
  * @property {Element | null} focused
+ * @property {boolean} hasModal
  * @property {number} changes
  * @property {string} scroll
  */
 
 const MAX_CHANGED_CONTROLS = 300;
-const MAX_NEW_CHARACTERS = 6000;
-/** A block up to this long is sent whole when part of it changes. */
-const SHORT_BLOCK = 300;
-/** The attributes that bear on an entry's state. */
-const STATE_ATTRIBUTES = new Set(
-  "href aria-label title aria-checked aria-selected aria-expanded aria-pressed aria-disabled aria-invalid aria-current aria-valuenow readonly".split(
-    " ",
-  ),
-);
+/** How many of the controls that changed between two actions are told. */
+const MAX_LATE_CONTROLS = 5;
 
 /** @type {PageState | null} */
 let before = null;
-/** @type {WeakSet<Node>} */
-let ticking = new WeakSet();
-
 /** @type {PageState | null} The page's state after the last action, which `remember` may reuse. */
 let after = null;
+/** @type {PageState | null} Its state before the last action that was no wait. */
+let beforeLastInput = null;
 
 /**
  * Remembers the page as it is.
- * @param {{ layout: string | null }} input
+ * @param {{ layout: string | null, isWait: boolean }} input
+ * @returns The controls that have changed since the last action's reply, or null if none has.
  */
-export function remember({ layout }) {
+export function remember({ layout, isWait }) {
   const found = survey(Gather.CONTENT, layout);
-  if (after?.controls === found.controls) {
+  const told = after;
+  let late = null;
+  if (told?.controls === found.controls) {
     // Values change with no mutation, style or layout.
-    for (const control of found.controls) if (control.tag !== "a") after.states.set(control.element, stateOf(control));
-    before = { ...after, rows: rowsOf(found.controls), focused: focusedElement() };
+    const changed = found.controls.filter((control) => {
+      const state = control.tag === "a" ? null : stateOf(control);
+      return state !== null && told.states.get(control.element) !== state && told.states.set(control.element, state);
+    });
+    before = { ...told, rows: rowsOf(found.controls), focused: focusedElement() };
+    late = { changed, gone: [] };
   } else {
-    ticking = new WeakSet();
-    before = pageStateOf(found, true);
+    before = pageStateOf(found);
+    late = told && changedControls(told, before, false);
   }
+  if (!isWait || !beforeLastInput) beforeLastInput = before;
   after = null;
-  activity.acting = true;
-  activity.invalid = new WeakSet();
+  Object.assign(pressed, { control: null, look: null });
+  beginActing();
+  if (!late || !(late.changed.length || late.gone.length)) return null;
+  const controls = new Capture();
+  for (const { element } of inListOrder(late.changed).slice(0, MAX_LATE_CONTROLS)) controls.describe(element);
+  return { controls: { ...controls.finish(), total: late.changed.length }, gone: late.gone };
 }
 
 /** Drops the state that `remember` stored, and ends the action. */
@@ -84,80 +82,50 @@ export function forget() {
   activity.shadowRoots.clear();
 }
 
+/** Drops the state of the last reply, since a person has taken the page. */
+export function forgetLastReply() {
+  after = null;
+}
+
+/** The texts that the page showed when it was last compared, if it has been. */
+export function knownWords() {
+  const state = after ?? before;
+  return state && (state.wordSet ??= new Set(state.words));
+}
+
+/**
+ * Whether a selector finds something that reads differently than before the last action.
+ * @param {{ selector: string, layout: string | null }} input
+ */
+export function hasTextChanged({ selector, layout }) {
+  const elements = select(selector, allRoots());
+  if (!elements.length) return false;
+  const now = pageStateOf(survey(Gather.CONTENT, layout));
+  beforeLastInput ??= now;
+  return textIn(now, elements) !== textIn(beforeLastInput, elements);
+}
+
 /**
  * @param {import("./survey.js").Survey} found
- * @param {boolean} first
  * @returns {PageState}
  */
-function pageStateOf(found, first) {
-  const now = performance.now();
-  /** @type {Text[]} */
-  const texts = [];
-  /** @type {string[]} */
-  const words = [];
-  found.texts.forEach((text, index) => {
-    // The text of a link or a button is its name, and shows in its entry.
-    if (found.owners[index]?.isLeaf) return;
-    const data = found.words[index];
-    const parent = /\d/.test(data) ? parentOf(text) : null;
-    if (parent && first && isTicking(parent, now)) ticking.add(parent);
-    texts.push(text);
-    words.push(parent && ticking.has(parent) ? data.replace(/\d+/g, "0") : data);
-  });
+function pageStateOf(found) {
+  // The text of a link or a button is its name, and shows in its entry.
+  const isContent = (/** @type {unknown} */ _, /** @type {number} */ index) => !found.owners[index]?.isLeaf;
+  const texts = found.texts.filter(isContent);
   return {
     controls: found.controls,
     rows: rowsOf(found.controls),
     states: new Map(found.controls.map((control) => [control.element, stateOf(control)])),
     texts,
-    words,
+    words: found.words.filter(isContent),
+    parents: texts.map((text) => text.parentElement ?? flatParentElement(text)),
     gaps: new Set(found.gaps),
     focused: focusedElement(),
+    hasModal: found.hasModal,
     changes: activity.changes,
-    scroll: scrollOfPage(),
+    scroll: `${scrollX} ${scrollY}`,
   };
-}
-
-function scrollOfPage() {
-  return `${scrollX} ${scrollY}`;
-}
-
-/** @param {Control[]} controls */
-function rowsOf(controls) {
-  /** @type {Map<Element, string>} */
-  const rows = new Map();
-  for (const { element } of controls) {
-    const row = knownRow(element);
-    if (row && !rows.has(row)) rows.set(row, textOf(row).slice(0, 1000));
-  }
-  return rows;
-}
-
-/**
- * A string that changes whenever the control's entry may have.
- * @param {Control} control
- */
-function stateOf({ element, tag, scrolls, isLeaf, inner }) {
-  let state = tag;
-  if (scrolls) state += `|${element.scrollTop} ${element.scrollLeft}`;
-  else if (!isField(element, tag) && (isLeaf || inner < 20)) state += `|${textOf(element).slice(0, 300)}`;
-  for (const name of attributeNamesOf(element).sort()) {
-    const value = STATE_ATTRIBUTES.has(name) && attributeOf(element, name);
-    if (value || (value === "" && name === "readonly")) state += `|${name}=${value}`;
-  }
-  if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (flatParentElement(element)), "open")}`;
-  if (
-    tag === "input" ||
-    tag === "button" ||
-    (tag === "div" && editContextOf(element)) ||
-    tag === "select" ||
-    tag === "textarea" ||
-    tag.includes("-")
-  ) {
-    state += `|${liveStateOf(element, tag)}|${matches(element, ":disabled")}`;
-  }
-  if (tag === "input")
-    state += `|${attributeOf(element, "type") === "password"}${/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent}`;
-  return state;
 }
 
 /**
@@ -167,22 +135,29 @@ function stateOf({ element, tag, scrolls, isLeaf, inner }) {
 export function changes({ viewport, layout }) {
   const old = before;
   if (!old) return null;
-  const now = pageStateOf(survey(Gather.CONTENT, layout), false);
+  const now = pageStateOf(survey(Gather.CONTENT, layout));
   after = now;
-  const controls = new Capture();
   const { changed, gone, unlisted } = changedControls(old, now, viewport);
-  const invalidField = now.controls.find(({ element }) => element === now.focused && activity.invalid.has(element));
-  if (invalidField && !changed.includes(invalidField)) changed.push(invalidField);
+  const isInvalid = activity.invalid.has(now.focused);
+  const focused = (now.focused !== old.focused || isInvalid) && now.controls.find((it) => it.element === now.focused);
+  const look = changeOfLook();
+  for (const control of [focused, look && now.controls.find(({ element }) => element === pressed.control)]) {
+    if (control && !changed.includes(control)) changed.push(control);
+  }
   const first = [...changed.filter(({ element }) => isKnown(element)), ...inListOrder(changed)];
   const chosen = new Set([...new Set(first)].slice(0, MAX_CHANGED_CONTROLS));
-  for (const { element } of inListOrder(changed.filter((control) => chosen.has(control)))) controls.describe(element);
+  const suspects = suspectControls(now.controls, chosen).slice(0, MAX_CHANGED_CONTROLS - chosen.size);
+  const controls = new Capture();
+  for (const { element } of inListOrder([...changed.filter((control) => chosen.has(control)), ...suspects]))
+    controls.describe(element);
 
   const text = new Capture();
   const { added, removed, reordered } = changedTexts(old, now);
   const more = keepPassages(text, added);
   for (const gap of now.gaps) if (!old.gaps.has(gap)) text.keep(gap);
   return {
-    controls: { ...controls.finish(), total: changed.length },
+    controls: { ...controls.finish(), total: changed.length + suspects.length },
+    suspects: suspects.map(({ element }) => keyOf(element)),
     text: { ...text.finish(), more },
     gone,
     goneUnlisted: unlisted,
@@ -190,12 +165,13 @@ export function changes({ viewport, layout }) {
     reordered,
     restyled: now.changes !== old.changes,
     scrolled: now.scroll !== old.scroll,
-    focused:
-      (now.focused !== old.focused || invalidField) && now.focused && now.states.has(now.focused)
-        ? keyOf(now.focused)
-        : null,
+    focused: focused ? keyOf(focused.element) : null,
+    pressed: pressed.control && now.states.has(pressed.control) ? keyOf(pressed.control) : null,
+    look,
+    hadModal: old.hasModal,
+    hasModal: now.hasModal,
     // The browser shows why a form was not sent in a bubble, which is no part of the page.
-    complaint: activity.invalid.has(now.focused) ? /** @type {HTMLInputElement} */ (now.focused).validationMessage : "",
+    complaint: isInvalid ? /** @type {HTMLInputElement} */ (now.focused).validationMessage : "",
     anchored: anchorOf() !== null,
   };
 }
@@ -203,77 +179,26 @@ export function changes({ viewport, layout }) {
 /**
  * @param {PageState} old
  * @param {PageState} now
- * @param {boolean} viewport
- */
-function changedControls(old, now, viewport) {
-  const gone = [];
-  // A control that is merely hidden was not re-rendered, even if a new control looks the same.
-  let hidden = 0;
-  /** @type {Map<string, number>} */
-  const unseen = new Map();
-  for (const [element, state] of old.states) {
-    if (now.states.has(element)) continue;
-    if (isKnown(element)) gone.push(keyOf(element));
-    else if (isAttached(element)) hidden++;
-    else unseen.set(state, (unseen.get(state) ?? 0) + 1);
-  }
-  const wasInView = new Set(
-    viewport ? old.controls.filter(({ tier }) => tier <= Tier.VIEWPORT).map(({ element }) => element) : [],
-  );
-  const changed = now.controls.filter(({ element, tier }) => {
-    const state = /** @type {string} */ (now.states.get(element));
-    if (viewport && tier <= Tier.VIEWPORT && !wasInView.has(element)) return true;
-    // A re-rendered control that was never sent to Rust is not a change.
-    if (!old.states.has(element)) return !take(unseen, state);
-    const row = knownRow(element);
-    return (
-      old.states.get(element) !== state ||
-      (row !== null && old.rows.has(row) && old.rows.get(row) !== now.rows.get(row))
-    );
-  });
-  return { changed, gone, unlisted: hidden + sum(unseen) };
-}
-
-/**
- * @param {PageState} old
- * @param {PageState} now
  */
 function changedTexts(old, now) {
-  const { added, removed, reordered } = diffTexts(old.words, now.words);
-  return { added: added.map((index) => now.texts[index]), removed, reordered };
-}
-
-/**
- * Keeps each text with enough around it to be understood.
- * @param {Capture} capture
- * @param {Text[]} texts
- * @returns {boolean} Whether some were left out.
- */
-function keepPassages(capture, texts) {
-  let room = MAX_NEW_CHARACTERS;
-  /** @type {Map<Element, boolean>} */
-  const whole = new Map();
-  for (const text of texts) {
-    if (room <= 0) return true;
-    room -= text.length;
-    capture.keep(text);
-    let block = flatParentElement(text);
-    while (block && /^(inline|contents|table-cell)/.test(styleOf(block).display)) block = flatParentElement(block);
-    if (!block) continue;
-    if (!whole.has(block)) whole.set(block, isOnePassage(block));
-    if (whole.get(block)) capture.keepSubtree(block);
+  const withoutTicks = (/** @type {PageState} */ { words, parents }) =>
+    activity.ticked.size
+      ? words.map((word, index) => {
+          const parent = parents[index];
+          return parent && activity.ticked.get(parent) ? word.replace(/\d+/g, "0") : word;
+        })
+      : words;
+  const [oldWords, words] = [withoutTicks(old), withoutTicks(now)];
+  const { added, removed, reordered } = diffTexts(oldWords, words);
+  const indexes = new Set(added);
+  if (added.length || removed) {
+    // A figure that has changed under the same label is new, though another place may have shown it before.
+    const places = new Map(old.parents.flatMap((it, index) => (it && activity.touched.has(it) ? [[it, index]] : [])));
+    now.parents.forEach((parent, index) => {
+      const place = parent && parent !== now.parents[index + 1] ? places.get(parent) : undefined;
+      if (place === undefined || oldWords[place] === words[index] || !isFigure(words[index])) return;
+      if (oldWords[place - 1] === words[index - 1]) indexes.add(index);
+    });
   }
-  return false;
-}
-
-/**
- * Whether a block is a row, a line or a paragraph, and not a container of others.
- * @param {Element} block
- */
-function isOnePassage(block) {
-  const tag = tagOf(block);
-  if (tag === "body" || tag === "form") return false;
-  if (tag === "pre" || tag === "p" || tag === "tr") return textOf(block).length <= MAX_NEW_CHARACTERS / 2;
-  const isInline = (/** @type {Element} */ child) => /^(inline|none|contents)/.test(styleOf(child).display);
-  return textOf(block).length <= SHORT_BLOCK && [...block.children].every(isInline);
+  return { added: [...indexes].map((index) => now.texts[index]), removed, reordered };
 }

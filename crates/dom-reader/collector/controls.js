@@ -244,6 +244,7 @@ function hasOwnText(element) {
 /**
  * Moves the controls of the topmost dialog to the front. Behind a native modal the rest are inert.
  * @param {{ controls: Control[], dialogs: Element[] }} found
+ * @returns {boolean} Whether that dialog is modal.
  */
 export function applyModal({ controls, dialogs }) {
   const open = dialogs.filter((dialog) => hasArea(intersection(boundsOf(dialog), viewportBox())));
@@ -251,7 +252,7 @@ export function applyModal({ controls, dialogs }) {
   const declared = open.filter((dialog) => attributeOf(dialog, "aria-modal") === "true");
   const candidates = [native, declared, open].find((list) => list.length) ?? [];
   const modal = candidates.findLast(isUncovered) ?? candidates.at(-1);
-  if (!modal) return;
+  if (!modal) return false;
   const page = documentOf(modal);
   for (const control of controls) {
     if (control.dialog && flatContains(modal, control.dialog)) {
@@ -260,6 +261,7 @@ export function applyModal({ controls, dialogs }) {
       control.inert = true;
     }
   }
+  return candidates !== open;
 }
 
 /** @param {Element} dialog */

@@ -1,4 +1,4 @@
-// Compares two lists of texts. Nothing here touches the DOM.
+// Compares two lists of texts, or two looks of a control. Nothing here touches the DOM.
 
 /**
  * @param {string[]} old
@@ -15,10 +15,42 @@ export function diffTexts(old, now) {
   const unmatched = new Map();
   for (const text of old.slice(start, old.length - end)) unmatched.set(text, (unmatched.get(text) ?? 0) + 1);
   const middle = Array.from({ length: now.length - end - start }, (_, offset) => start + offset);
-  const added = middle.filter((index) => !take(unmatched, now[index]));
+  // Where only figures differ, each stands in its old place, and is new even if it stood elsewhere before.
+  const keepsPlace = (/** @type {number} */ index) =>
+    old[index] === now[index] || (isFigure(old[index]) && isFigure(now[index]));
+  const unseen = middle.filter((index) => !take(unmatched, now[index]));
   const removed = sum(unmatched);
+  const isInPlace = unseen.length > 0 && old.length === now.length && middle.every(keepsPlace);
+  const added = isInPlace ? middle.filter((index) => old[index] !== now[index]) : unseen;
   const reordered = middle.length > 0 && !added.length && !removed;
   return { added: reordered ? middle : added, removed, reordered };
+}
+
+/**
+ * Whether a text is a number with at most a short unit, and so means nothing without its label.
+ * @param {string} text
+ */
+export function isFigure(text) {
+  return text.length < 200 && text.trim().length <= 30 && /\d/.test(text) && !/\p{L}{4}/u.test(text);
+}
+
+/** @typedef {{ classes: string[], icons: string[] }} Look */
+
+/** Classes that follow the pointer, the focus or an animation. */
+const PASSING_CLASS = /focus|hover|ripple|wave|touch|dirty|pristine|transition|animat|enter|leave|tooltip|open/i;
+
+/**
+ * The classes that a control has gained and lost, and what became of its icons. Null if it looks the same.
+ * @param {Look} old
+ * @param {Look} now
+ */
+export function diffLooks(old, now) {
+  const without = (/** @type {string[]} */ these, /** @type {string[]} */ those) =>
+    [...new Set(these)].filter((name) => !those.includes(name) && !PASSING_CLASS.test(name)).slice(0, 4);
+  const [gained, lost] = [without(now.classes, old.classes), without(old.classes, now.classes)];
+  const more = now.icons.length - old.icons.length;
+  const icon = more > 0 ? "came" : more < 0 ? "went" : now.icons.join() === old.icons.join() ? null : "changed";
+  return gained.length || lost.length || icon ? { gained, lost, icon } : null;
 }
 
 /**

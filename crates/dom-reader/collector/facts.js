@@ -239,7 +239,7 @@ export function stateFacts(element, tag, style) {
     return Fact.EDITABLE | (isProxyInput(element) && fieldValue(element) !== "" ? Fact.FILLED : 0);
   }
   if (tag === "input") {
-    if (input.checked) facts |= Fact.CHECKED;
+    if (input.checked && matches(input, ":checked")) facts |= Fact.CHECKED;
     if (input.indeterminate && input.type === "checkbox") facts |= Fact.MIXED;
   } else if (tag === "option") {
     if (/** @type {HTMLOptionElement} */ (element).selected) facts |= Fact.CHECKED;

@@ -149,7 +149,11 @@ function siblingInfoOf(sibling) {
 /** @param {Element} element */
 function signatureOf(element) {
   const text = textOf(element).trim().slice(0, 100);
-  const [type, label] = [attributeOf(element, "type") ?? "", attributeOf(element, "aria-label") ?? ""];
+  const type = attributeOf(element, "type") ?? "";
+  // A label beside a field tells it from its neighbours. One that holds it may be the whole of a record.
+  const beside = /** @type {HTMLInputElement} */ (element).labels?.[0];
+  const label =
+    attributeOf(element, "aria-label") ?? (beside && !beside.contains(element) ? textOf(beside).trim() : "");
   return `${type} ${label} ${text || (attributeOf(element, "class") ?? "")}`;
 }
 

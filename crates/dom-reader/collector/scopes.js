@@ -82,7 +82,7 @@ const scopes = {
     const gaps = found.gaps.filter(inside);
     for (const gap of gaps.slice(0, MAX_GAPS)) capture.keep(gap);
     if (gaps.length > MAX_GAPS) capture.limits.push(`${gaps.length - MAX_GAPS} more frames, canvases or closed roots`);
-    return { total: controls.length, offset: Math.min(offset, controls.length) };
+    return { total: controls.length, offset: Math.min(offset, controls.length), hasModal: found.hasModal };
   },
 
   /**

@@ -109,6 +109,7 @@ export class Survey {
     this.gaps = [];
     /** @type {Element[]} */
     this.dialogs = [];
+    this.hasModal = false;
     /** @type {Element | null} */
     this.heading = null;
     this.viewport = viewportBox();
@@ -163,7 +164,7 @@ export class Survey {
     }
     this.controls = this.controls.filter(keepUnlessRedundant);
     if (this.gather) for (const control of this.controls) control.isLeaf ||= isNameOnly(control);
-    applyModal(this);
+    this.hasModal = applyModal(this);
   }
 
   /**

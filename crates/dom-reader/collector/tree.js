@@ -272,3 +272,20 @@ export function focusedElement() {
   }
   return element;
 }
+
+/**
+ * @param {ParentNode} root
+ * @param {string} role
+ */
+export function elementsWithRole(root, role) {
+  return [...root.querySelectorAll(`[role*=${role} i]`)].filter((element) => roleOf(element) === role);
+}
+
+/**
+ * @param {Element | null | undefined} element
+ * @param {string} role
+ */
+export function closestWithRole(element, role) {
+  while (element && roleOf(element) !== role) element = flatParentElement(element);
+  return element ?? null;
+}

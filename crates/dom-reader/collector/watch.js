@@ -1,11 +1,12 @@
 // What only shows over time: which elements change by themselves, and which were password fields.
 
-import { DOCUMENT, ELEMENT, FRAGMENT, parentOf, rootOf, shadowOf, typeOf } from "./tree.js";
+import { figureOf, isDue, isUsualTick, withTick } from "./ticks.js";
+import { DOCUMENT, ELEMENT, FRAGMENT, lastElementOf, parentOf, rootOf, shadowOf, textOf, typeOf } from "./tree.js";
 
-/** @typedef {{ count: number, last: number, period: number }} TickHistory */
+/** @typedef {import("./ticks.js").TickHistory} TickHistory */
 
-/** The longest interval between changes that counts as ticking, in milliseconds. */
-const MAX_TICK_PERIOD_MS = 5000;
+/** How many of the elements that an action changes are kept. */
+export const MAX_TOUCHED = 1000;
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
@@ -16,11 +17,30 @@ const tickHistories = new WeakMap();
 /** @type {WeakSet<Node>} */
 export const passwordFields = new WeakSet();
 
+/** @type {WeakMap<Node, Element>} Where each removed element was. */
+export const formerParents = new WeakMap();
+/** @type {((records: MutationRecord[]) => void)[]} */
+export const changeListeners = [];
+
 export const activity = {
   /** Whether an action is under way, so that a change may be its effect. */
   acting: false,
   /** Rises with each batch of changes that is not a tick. */
   changes: 0,
+  /** When the last of those came. */
+  changedAt: 0,
+  /** Rises with each action, and so tells the pauses between them apart. */
+  pause: 0,
+  /** @type {Event | null} The last input of the action. */
+  input: null,
+  /** @type {Set<Element>} What has been added or changed since the last action began, ticks aside. */
+  touched: new Set(),
+  /** @type {WeakSet<Element>} Those of them that were added. */
+  added: new WeakSet(),
+  /** @type {WeakSet<Element>} Those of them with a changed attribute that may bear on what is inside. */
+  restyled: new WeakSet(),
+  /** @type {Map<Node, boolean>} What ticks and has changed during the action, with whether it has only ticked. */
+  ticked: new Map(),
   /** @type {WeakSet<any>} Fields that have failed their form's check since the action began. */
   invalid: new WeakSet(),
   /** Rises with every change, and with all that the host tells us. */
@@ -59,29 +79,76 @@ export function flush() {
 function noteChanges(records) {
   const now = performance.now();
   activity.revision++;
+  /** @type {Map<Node, boolean>} */
+  const ticks = new Map();
   let changed = false;
-  for (const { target } of records) {
+  for (const record of records) {
+    const { target } = record;
     const element = typeOf(target) === ELEMENT ? target : (parentOf(target) ?? target);
-    const ticking = isTicking(element, now);
-    changed ||= !ticking;
-    if (activity.acting && !ticking) {
-      const root = rootOf(target);
-      const inner = element === target && typeOf(target) === ELEMENT ? shadowOf(/** @type {Element} */ (target)) : null;
-      for (const candidate of [root, inner]) {
-        if (candidate && typeOf(candidate) === FRAGMENT && activity.shadowRoots.size < 100)
-          activity.shadowRoots.add(/** @type {ShadowRoot} */ (candidate));
-      }
-      if (records.length > 1000) break;
-      continue;
-    }
-    const ticks = tickHistories.get(element);
-    if (!ticks || now - ticks.last > MAX_TICK_PERIOD_MS) {
-      tickHistories.set(element, { count: 1, last: now, period: 0 });
-    } else if (now - ticks.last > 5) {
-      tickHistories.set(element, { count: ticks.count + 1, last: now, period: now - ticks.last });
+    for (const node of record.removedNodes) formerParents.set(node, /** @type {Element} */ (element));
+    if (!ticks.has(element) && ticks.size < MAX_TOUCHED) ticks.set(element, noteTick(element, now));
+    if (ticks.get(element)) continue;
+    changed = true;
+    if (activity.touched.size < MAX_TOUCHED) noteTouched(record, element);
+  }
+  if (changed) Object.assign(activity, { changes: activity.changes + 1, changedAt: now });
+  for (const listener of changeListeners) listener(records);
+}
+
+/**
+ * Adds a change to an element's history, unless an action may have caused it.
+ * @param {Node} element
+ * @param {number} now
+ * @returns {boolean} Whether the element ticks.
+ */
+function noteTick(element, now) {
+  const history = tickHistories.get(element);
+  const ticks = isDue(history, now);
+  if (activity.acting && !ticks) return false;
+  const isLeaf = typeOf(element) === ELEMENT && !lastElementOf(/** @type {Element} */ (element));
+  const change = { now, pause: activity.pause, figure: isLeaf ? figureOf(textOf(element).slice(0, 200)) : 0 };
+  if (activity.acting && history) {
+    // An input event has a phase for as long as the page's listeners run.
+    const isTick = !activity.input?.eventPhase && isUsualTick(history, change);
+    activity.ticked.set(element, isTick && activity.ticked.get(element) !== false);
+    if (!isTick) {
+      tickHistories.set(element, { ...history, figure: change.figure });
+      return true;
     }
   }
-  if (changed) activity.changes++;
+  tickHistories.set(element, withTick(history, change));
+  return ticks;
+}
+
+/**
+ * @param {MutationRecord} record
+ * @param {Node} changed
+ */
+function noteTouched({ target, addedNodes, attributeName }, changed) {
+  const { touched, shadowRoots } = activity;
+  const element = typeOf(changed) === ELEMENT ? /** @type {Element} */ (changed) : null;
+  if (element) touched.add(element);
+  if (element && attributeName && attributeName !== "style") activity.restyled.add(element);
+  for (const node of addedNodes) {
+    if (typeOf(node) !== ELEMENT || touched.size >= MAX_TOUCHED) continue;
+    touched.add(/** @type {Element} */ (node));
+    activity.added.add(/** @type {Element} */ (node));
+  }
+  if (!activity.acting) return;
+  for (const root of [rootOf(target), element && shadowOf(element)]) {
+    if (root && typeOf(root) === FRAGMENT && shadowRoots.size < 100) shadowRoots.add(/** @type {ShadowRoot} */ (root));
+  }
+}
+
+/** Starts to note what an action changes. */
+export function beginActing() {
+  Object.assign(activity, { acting: true, pause: activity.pause + 1, input: null, ticked: new Map() });
+  activity.invalid = new WeakSet();
+}
+
+/** Forgets what has been touched so far. */
+export function clearTouched() {
+  Object.assign(activity, { touched: new Set(), added: new WeakSet(), restyled: new WeakSet() });
 }
 
 /**
@@ -90,6 +157,5 @@ function noteChanges(records) {
  * @param {number} now
  */
 export function isTicking(element, now) {
-  const ticks = tickHistories.get(element);
-  return ticks !== undefined && ticks.count > 1 && now - ticks.last < 2 * ticks.period + 250;
+  return isDue(tickHistories.get(element), now);
 }

@@ -61,7 +61,7 @@ pub mod internal {
     pub use crate::listeners::clickable;
     pub use crate::redactions::{FieldValue, Redactions};
     pub use crate::scope::{ControlQuery, PAGE_SIZE, Scope, collector_script};
-    pub use crate::wire::{Delta, Start, open_envelope, repair_surrogates};
+    pub use crate::wire::{Delta, IconChange, LookChange, Start, open_envelope, repair_surrogates};
 }
 
 #[cfg(doctest)]

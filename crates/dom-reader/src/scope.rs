@@ -15,6 +15,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/words.js"),
     include_str!("../collector/tree.js"),
     include_str!("../collector/keys.js"),
+    include_str!("../collector/ticks.js"),
     include_str!("../collector/watch.js"),
     include_str!("../collector/subjects.js"),
     include_str!("../collector/hints.js"),
@@ -30,6 +31,10 @@ const MODULES: &[&str] = &[
     include_str!("../collector/selectors.js"),
     include_str!("../collector/search.js"),
     include_str!("../collector/scopes.js"),
+    include_str!("../collector/look.js"),
+    include_str!("../collector/passages.js"),
+    include_str!("../collector/control-changes.js"),
+    include_str!("../collector/earlier-text.js"),
     include_str!("../collector/changes.js"),
     include_str!("../collector/calls.js"),
 ];

@@ -39,6 +39,9 @@ pub struct Capture {
     /// Whether there is more text than the capture holds.
     #[doc(hidden)]
     pub more: bool,
+    /// Whether a modal dialog is open, in a capture of controls.
+    #[doc(hidden)]
+    pub has_modal: bool,
     /// Where a [`Scope::Lead`] starts.
     #[doc(hidden)]
     pub start: Start,
@@ -71,6 +74,9 @@ pub enum Start {
 pub struct Delta {
     /// The controls that are new or may have changed.
     pub controls: Capture,
+    /// Those of them that are sent only in case they have changed.
+    #[serde(default)]
+    pub suspects: Vec<Key>,
     /// The new text.
     pub text: Capture,
     /// Controls that an earlier capture described and that are no longer shown.
@@ -92,6 +98,40 @@ pub struct Delta {
     pub complaint: String,
     /// Whether the address's fragment names a rendered element.
     pub anchored: bool,
+    /// The control that got the last input.
+    pub pressed: Option<Key>,
+    /// How the look of that control has changed.
+    pub look: Option<LookChange>,
+    /// Whether a modal dialog was open before.
+    #[serde(default)]
+    pub had_modal: bool,
+    /// Whether one is open now.
+    #[serde(default)]
+    pub has_modal: bool,
+}
+
+/// A change of a control that shows only in its classes or its icons.
+#[derive(Clone, Debug, Deserialize)]
+#[non_exhaustive]
+pub struct LookChange {
+    /// The classes that are new on it, on its wrapper or inside it.
+    pub gained: Vec<String>,
+    /// Those that are gone.
+    pub lost: Vec<String>,
+    /// What became of its icons.
+    pub icon: Option<IconChange>,
+}
+
+/// What became of a control's icons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum IconChange {
+    /// There are more.
+    Came,
+    /// There are fewer.
+    Went,
+    /// There are others.
+    Changed,
 }
 
 /// Why the collector gave no answer.
@@ -198,6 +238,8 @@ struct Wire {
     #[serde(default)]
     more: bool,
     #[serde(default)]
+    has_modal: bool,
+    #[serde(default)]
     start: Start,
 }
 
@@ -281,6 +323,7 @@ impl TryFrom<Wire> for Capture {
             total,
             offset: wire.offset,
             more: wire.more,
+            has_modal: wire.has_modal,
             start: wire.start,
             scroll: wire.scroll,
             last_key: wire.last_key,

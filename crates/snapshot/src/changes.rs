@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use pagehand_dom_reader::Markdown;
-use pagehand_dom_reader::internal::Delta;
-use pagehand_sanitize::internal::{clip, scrub_line};
+use pagehand_dom_reader::internal::{Delta, IconChange, Key, LookChange};
+use pagehand_dom_reader::{Capture, Markdown};
+use pagehand_sanitize::internal::{clip, quoted, scrub_line};
 use pagehand_sanitize::{Draft, Secrets, Untrusted};
 
 use crate::description::Description;
@@ -14,7 +14,14 @@ use crate::refs::Refs;
 
 const MAX_ADDED: usize = 60;
 const MAX_REMOVED: usize = 12;
+/// The most entries that are told of as added, and as removed, between two actions.
+const MAX_LATE: usize = 5;
 const MAX_TEXT: usize = 3000;
+/// The most characters of text that came and went, or that came between two calls.
+const MAX_PASSING_TEXT: usize = 400;
+
+/// What a reply says while a modal dialog is open.
+pub const MODAL_REMARK: &str = "A modal dialog is open.";
 
 /// What differs on a page after an action.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +37,14 @@ pub struct Changes {
     restyled: bool,
     scrolled: bool,
     focused: Option<u32>,
+    /// Whether the focus is on the control that got the input, as is to be expected.
+    is_focus_on_target: bool,
+    /// An entry of `added` whose only change is in its look, and that change in words.
+    look: Option<(u32, String)>,
+    /// Text that appeared and is gone again.
+    passing_text: String,
+    had_modal: bool,
+    has_modal: bool,
 }
 
 impl Changes {
@@ -37,23 +52,27 @@ impl Changes {
     /// `delta.controls`.
     #[doc(hidden)]
     pub fn absorb(&mut self, delta: &Delta, found: &[Description], refs: &mut Refs, secrets: &Secrets) {
-        let keys = delta.gone.iter().copied().chain(found.iter().map(Description::key));
-        let before: Vec<Entry> = keys.filter_map(|key| refs.entry_of(key).cloned()).collect();
-        let entries = refs.issue(found, &delta.gone);
-        let standing: HashSet<u32> = entries.iter().map(Entry::reference).collect();
-        let shown: HashMap<u32, &Entry> = before.iter().map(|old| (old.reference, old)).collect();
-        let is_news = |entry: &Entry| {
-            shown
-                .get(&entry.reference)
-                .is_none_or(|old| !old.reads_the_same(entry) || (old.offscreen && !entry.offscreen))
-        };
-        self.added.extend(entries.into_iter().filter(is_news));
-        self.removed.extend(before.into_iter().filter(|old| !standing.contains(&old.reference)));
-        self.more_added +=
-            delta.controls.total.saturating_sub(found.len()) + self.added.len().saturating_sub(MAX_ADDED);
-        self.more_removed += delta.gone_unlisted + self.removed.len().saturating_sub(MAX_REMOVED);
-        self.added.truncate(MAX_ADDED);
-        self.removed.truncate(MAX_REMOVED);
+        // A suspect that the model was never shown has nothing to differ from.
+        let is_unseen = |key| delta.suspects.contains(&key) && refs.entry_of(key).is_none();
+        let compared: Vec<_> = found.iter().filter(|element| !is_unseen(element.key)).cloned().collect();
+        let has_any_modal = delta.had_modal || delta.has_modal;
+        let unchanged = self.compare(&compared, &delta.gone, refs, |key, old, new| {
+            let has_come_into_view = old.offscreen && !new.offscreen && !delta.suspects.contains(&key);
+            // That a modal makes the rest inert is said once.
+            has_come_into_view
+                || !old.reads_the_same(new)
+                || (!has_any_modal && old.is("inert") != new.is("inert"))
+        });
+        let pressed = delta.pressed.and_then(|key| refs.entry_of(key)).map(Entry::reference);
+        if let Some(look) = &delta.look
+            && let Some(entry) = unchanged.into_iter().find(|entry| Some(entry.reference) == pressed)
+        {
+            self.look = Some((entry.reference, describe_look(look, secrets)));
+            self.added.insert(0, entry);
+        }
+        self.more_added += delta.controls.total.saturating_sub(found.len());
+        self.more_removed += delta.gone_unlisted;
+        self.truncate(MAX_ADDED, MAX_REMOVED);
 
         let text = format!("{}\n{}", self.text, Markdown::of(delta.text.dom.root(), secrets).as_str());
         self.text = clip(text.trim(), MAX_TEXT).into_owned();
@@ -71,8 +90,62 @@ impl Changes {
         self.reordered |= delta.reordered;
         self.restyled |= delta.restyled;
         self.scrolled |= delta.scrolled;
-        self.focused =
-            self.focused.or(delta.focused.and_then(|key| refs.entry_of(key)).map(Entry::reference));
+        self.had_modal |= delta.had_modal;
+        self.has_modal |= delta.has_modal;
+        if let Some(focused) = delta.focused.and_then(|key| refs.entry_of(key)) {
+            (self.focused, self.is_focus_on_target) =
+                (Some(focused.reference), delta.focused == delta.pressed);
+        }
+    }
+
+    /// Adds the controls that changed between two actions. `found` describes the first of `total`.
+    #[doc(hidden)]
+    pub fn absorb_late(&mut self, found: &[Description], total: usize, gone: &[Key], refs: &mut Refs) {
+        self.compare(found, gone, refs, |_, old, new| !old.reads_the_same(new));
+        self.more_added += total.saturating_sub(found.len());
+        self.truncate(MAX_LATE, MAX_LATE);
+    }
+
+    /// Adds text that came between two calls, unless it is `known`.
+    #[doc(hidden)]
+    pub fn absorb_late_text(&mut self, passages: &[Capture], has_more: bool, known: &str, secrets: &Secrets) {
+        let is_cut = add_passages(&mut self.text, passages, known, secrets);
+        self.more_text |= is_cut || (has_more && !self.text.is_empty());
+    }
+
+    /// Adds text that came and went during the action.
+    #[doc(hidden)]
+    pub fn absorb_passing_text(&mut self, passages: &[Capture], secrets: &Secrets) {
+        add_passages(&mut self.passing_text, passages, &self.text, secrets);
+    }
+
+    /// Gives controls their refs, and notes which are new, changed or gone. Returns the others.
+    fn compare(
+        &mut self,
+        found: &[Description],
+        gone: &[Key],
+        refs: &mut Refs,
+        differs: impl Fn(Key, &Entry, &Entry) -> bool,
+    ) -> Vec<Entry> {
+        let keys = gone.iter().copied().chain(found.iter().map(Description::key));
+        let before: Vec<Entry> = keys.filter_map(|key| refs.entry_of(key).cloned()).collect();
+        let entries = refs.issue(found, gone);
+        let standing: HashSet<u32> = entries.iter().map(Entry::reference).collect();
+        let shown: HashMap<u32, &Entry> = before.iter().map(|old| (old.reference, old)).collect();
+        let mut unchanged = Vec::new();
+        for (entry, element) in entries.into_iter().zip(found) {
+            let is_news = shown.get(&entry.reference).is_none_or(|old| differs(element.key, old, &entry));
+            if is_news { &mut self.added } else { &mut unchanged }.push(entry);
+        }
+        self.removed.extend(before.into_iter().filter(|old| !standing.contains(&old.reference)));
+        unchanged
+    }
+
+    fn truncate(&mut self, max_added: usize, max_removed: usize) {
+        self.more_added += self.added.len().saturating_sub(max_added);
+        self.more_removed += self.removed.len().saturating_sub(max_removed);
+        self.added.truncate(max_added);
+        self.removed.truncate(max_removed);
     }
 
     /// The entries that are new, or have a new value or state. At most 60.
@@ -90,11 +163,17 @@ impl Changes {
         &self.text
     }
 
+    /// Text that appeared during the action and is gone again, such as a toast. At most 400 characters.
+    pub fn passing_text(&self) -> &str {
+        &self.passing_text
+    }
+
     /// Whether no text and no control changed.
     pub fn is_empty(&self) -> bool {
         self.added.is_empty()
             && self.removed.is_empty()
             && self.text.is_empty()
+            && self.passing_text.is_empty()
             && self.more_added + self.more_removed + self.removed_texts == 0
     }
 
@@ -107,7 +186,13 @@ impl Changes {
     #[doc(hidden)]
     pub fn lines(&self) -> Untrusted {
         let removed = self.removed.iter().map(|entry| format!("- {}", entry.head()));
-        let added = self.added.iter().map(|entry| format!("+ {}", entry.written()));
+        let added = self.added.iter().map(|entry| match &self.look {
+            Some((reference, look)) if *reference == entry.reference => {
+                format!("+ {} ({look})", entry.written())
+            }
+            _ => format!("+ {}", entry.written()),
+        });
+        let passing = self.passing_text.lines().map(|line| format!("(shown for a moment) {line}"));
         // A bullet must not pass for a line that went away.
         let mut in_code = false;
         let text = self.text.lines().map(|line| {
@@ -117,7 +202,11 @@ impl Changes {
                 .map_or_else(|| line.to_owned(), |item| format!("* {item}"))
         });
         Untrusted::lines(
-            removed.chain(added).chain([text.collect::<Vec<_>>().join("\n")]).map(Untrusted::assembled),
+            removed
+                .chain(added)
+                .chain([text.collect::<Vec<_>>().join("\n")])
+                .chain(passing)
+                .map(Untrusted::assembled),
         )
     }
 
@@ -133,9 +222,13 @@ impl Changes {
                 if self.restyled { "No text or control changed." } else { "Nothing changed." }.to_owned(),
             );
         }
-        remarks.extend(
-            self.focused.filter(|_| self.is_empty()).map(|focused| format!("The focus is on ref {focused}.")),
-        );
+        match (self.had_modal, self.has_modal) {
+            (_, true) => remarks.push(MODAL_REMARK.to_owned()),
+            (true, false) => remarks.push("The modal dialog has closed.".to_owned()),
+            (false, false) => {}
+        }
+        let focused = self.focused.filter(|_| self.is_empty() || !self.is_focus_on_target);
+        remarks.extend(focused.map(|focused| format!("The focus is on ref {focused}.")));
         remarks.extend(self.reordered.then(|| "The text is in a new order.".to_owned()));
         remarks.extend((self.more_removed > 0).then(|| format!("{} went away.", entries(self.more_removed))));
         remarks.extend(
@@ -148,6 +241,40 @@ impl Changes {
         remarks.extend(self.more_text.then(|| "There is more new text: see browser_read.".to_owned()));
         remarks.join(" ")
     }
+}
+
+/// Appends the lines of passages that neither `text` nor `known` holds. Says whether the result had to be cut.
+fn add_passages(text: &mut String, passages: &[Capture], known: &str, secrets: &Secrets) -> bool {
+    let mut all = text.clone();
+    for passage in passages {
+        let markdown = Markdown::of(passage.dom.root(), secrets);
+        let is_text = |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("[unread:");
+        let lines: Vec<_> = markdown.as_str().lines().filter(is_text).collect();
+        if !lines.iter().all(|line| known.contains(line) || all.contains(line)) {
+            all = format!("{all}\n{}", lines.join("\n"));
+        }
+    }
+    // A secret may be spread over several passages.
+    let all = secrets.mask(all.trim());
+    *text = clip(&all, MAX_PASSING_TEXT).into_owned();
+    *text != all
+}
+
+fn describe_look(LookChange { gained, lost, icon, .. }: &LookChange, secrets: &Secrets) -> String {
+    let classes = |verb: &str, names: &[String]| {
+        (!names.is_empty())
+            .then(|| format!("{verb} class {}", quoted(&scrub_line(&names.join(" "), 60, secrets))))
+    };
+    let icon = icon.map(|icon| match icon {
+        IconChange::Came => "an icon appeared".to_owned(),
+        IconChange::Went => "an icon went away".to_owned(),
+        IconChange::Changed => "its icon changed".to_owned(),
+    });
+    [classes("gained", gained), classes("lost", lost), icon]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// As a model is shown it: the lines inside the untrusted boundary, and then what they leave unsaid.

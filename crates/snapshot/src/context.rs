@@ -33,11 +33,31 @@ struct Segment {
 
 impl Context {
     pub(crate) fn of(control: Node<'_>, secrets: &Secrets) -> Self {
+        Self::without(control, |_| false, secrets)
+    }
+
+    /// For a field with a label of its own: the same without the parts of the row that are other fields'.
+    pub(crate) fn apart_from_fields(control: Node<'_>, secrets: &Secrets) -> Option<Self> {
+        let holds_other_field = |part: Node<'_>| {
+            let is_field = |node: Node<'_>| {
+                node.is_field() || matches!(node.role(), "combobox" | "slider" | "spinbutton")
+            };
+            !control.ancestors().any(|around| around == part)
+                && part
+                    .descendants(|_| true)
+                    .any(|node| is_field(node) || (node != part && node.tag() == "label"))
+        };
+        (control.row().is_some() && !control.label_text().is_empty())
+            .then(|| Self::without(control, holds_other_field, secrets))
+    }
+
+    fn without(control: Node<'_>, is_left_out: impl Fn(Node<'_>) -> bool + Copy, secrets: &Secrets) -> Self {
         let Some(row) = control.row() else { return Self::default() };
         let most = if is_dialog(row) { DIALOG_SEGMENTS } else { MAX_SEGMENTS };
         let tells_the_record = |node: Node<'_>| {
             node == row
                 || node != control
+                    && !is_left_out(node)
                     && !node.is(Facts::EDITABLE)
                     && !matches!(node.tag(), "button" | "select" | "textarea" | "output" | "svg")
                     && !matches!(

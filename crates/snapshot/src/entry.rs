@@ -143,10 +143,12 @@ impl Entry {
         }
     }
 
-    /// Whether the model would learn nothing from `other` that it did not from this.
+    /// Whether the model would learn nothing from `other` that it did not from this, but for `inert`.
     pub(crate) fn reads_the_same(&self, other: &Self) -> bool {
-        (&self.name, &self.value, &self.states, &self.scroll, &self.suggestions)
-            == (&other.name, &other.value, &other.states, &other.scroll, &other.suggestions)
+        let is_not_inert = |state: &&str| *state != "inert";
+        (&self.name, &self.value, &self.scroll, &self.suggestions)
+            == (&other.name, &other.value, &other.scroll, &other.suggestions)
+            && self.states().filter(is_not_inert).eq(other.states().filter(is_not_inert))
     }
 
     /// The start of the element's line: enough to know it by.

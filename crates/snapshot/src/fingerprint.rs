@@ -17,6 +17,8 @@ pub(crate) struct Fingerprint {
     /// Whether the link stays within the page, whose address a script may change.
     link_is_local: bool,
     pub(crate) context: Context,
+    /// That without the text of other fields, if this is a field with a label.
+    own_context: Option<Context>,
     pub(crate) heading: String,
     /// The heading of the section that a button with no row is in, which is all that says what it acts on.
     subject: Context,
@@ -50,6 +52,7 @@ impl Fingerprint {
                 link.contains('#') && without_fragment(link) == without_fragment(address)
             }),
             context,
+            own_context: Context::apart_from_fields(node, secrets),
             heading: heading.unwrap_or_default(),
             document: node.document().key(),
             address: route_of(address).to_owned(),
@@ -63,6 +66,13 @@ impl Fingerprint {
             && self.leads_where(now)
             && self.context.still_holds(&now.context)
             && (!now.context.is_empty() || self.subject.still_holds(&now.subject))
+    }
+
+    /// Whether it is the same field, in a row where only other fields have changed.
+    pub(crate) fn holds_apart_from_fields(&self, now: &Self) -> bool {
+        let contexts = self.own_context.as_ref().zip(now.own_context.as_ref());
+        (self.role, &self.name) == (now.role, &now.name)
+            && contexts.is_some_and(|(old, new)| old.still_holds(new))
     }
 
     /// Whether another element may be this one drawn again. That asks more than `still_holds`.

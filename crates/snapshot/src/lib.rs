@@ -55,6 +55,7 @@ pub use refs::Refs;
 /// may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::changes::MODAL_REMARK;
     pub use crate::control::{Control, Party, Ticket};
     pub use crate::description::Description;
     pub use crate::entry::describe_scroll;

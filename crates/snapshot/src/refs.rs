@@ -124,7 +124,10 @@ impl Refs {
     #[doc(hidden)]
     pub fn still_holds(&self, reference: u32, now: &Description) -> bool {
         let holds = |record: &Record| {
-            record.shown.key == now.key && record.shown.fingerprint.still_holds(&now.fingerprint)
+            let old = &record.shown.fingerprint;
+            record.shown.key == now.key
+                && (old.still_holds(&now.fingerprint)
+                    || (!record.shares_name && old.holds_apart_from_fields(&now.fingerprint)))
         };
         self.records.get(&reference).is_some_and(holds)
     }

@@ -3,11 +3,18 @@
 //! The driver reports page events as [`Signal`]s, all the time, and asks for a [`Verdict`] while an
 //! action is under way. Nothing here sleeps or reads a clock.
 
+mod activity;
+mod busy;
+mod messages;
+
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+pub use self::activity::Activity;
+use self::activity::{EmptyPart, Timer, WorkSign};
+pub use self::busy::Busy;
+use self::messages::{Exchange, Messages};
 
 /// What an action, or the page that it loads, may take before the reply goes out regardless.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +44,12 @@ const STREAM_SILENCE: Duration = Duration::from_secs(1);
 const MAX_EXPECTATION: Duration = Duration::from_secs(2);
 /// How long a request made with no action behind it is remembered.
 const POLL_MEMORY: Duration = Duration::from_secs(15);
+/// How long an empty page gets to fill itself, when nothing that it waits for can be seen.
+const EMPTY_PAGE: Duration = Duration::from_millis(700);
+/// The longest timer that is waited for while the page is empty or speaks of work, in milliseconds.
+const MAX_HINTED_TIMER_MS: f64 = 4000.0;
+/// How often a page is looked at while it waits for something that sends no signal.
+const PROBE_INTERVAL: Duration = Duration::from_millis(50);
 const MAX_TRACKED: usize = 2000;
 
 /// Something that happened in the page.
@@ -68,42 +81,10 @@ pub enum Signal<'a> {
     },
     /// Part of a response arrived.
     RequestProgressed(&'a str),
-    /// A request finished, failed, or proved to be an event stream.
+    /// A response proved to be an event stream.
+    StreamOpened(&'a str),
+    /// A request finished or failed.
     RequestEnded(&'a str),
-}
-
-/// What the page reports after drawing one frame and running its queued tasks.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[non_exhaustive]
-pub struct Activity {
-    /// Whether its markup or scroll position changed meanwhile, tickers aside, or its tasks never ran out.
-    moved: bool,
-    /// Milliseconds until the transitions that the action started are over.
-    animating: f64,
-    timers: Vec<Timer>,
-    /// Whether a link with `download` has been followed since the last report.
-    downloads: bool,
-}
-
-/// A timer that was set since the action began, and has not fired.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-struct Timer {
-    delay: f64,
-    remaining: f64,
-    /// How often one like it has fired since the action began.
-    rounds: u32,
-    /// Whether one like it kept firing before the action.
-    habitual: bool,
-}
-
-impl Activity {
-    /// Adds what another frame reports.
-    pub fn merge(&mut self, other: Self) {
-        self.moved |= other.moved;
-        self.downloads |= other.downloads;
-        self.animating = self.animating.max(other.animating);
-        self.timers.extend(other.timers);
-    }
 }
 
 /// What the driver should do next.
@@ -119,29 +100,6 @@ pub enum Verdict {
     Quiet,
     /// The work is not over, but the reply should wait no longer.
     Busy(Busy),
-}
-
-/// What a page that has not settled is still doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Busy {
-    /// Its document is still arriving.
-    Loading,
-    /// This many of its requests are unanswered.
-    Requests(usize),
-    /// It keeps changing.
-    Changing,
-}
-
-impl std::fmt::Display for Busy {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Loading => f.write_str("it is still loading"),
-            Self::Requests(1) => f.write_str("1 request is still running"),
-            Self::Requests(count) => write!(f, "{count} requests are still running"),
-            Self::Changing => f.write_str("it is still changing"),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,14 +120,28 @@ pub struct Settle {
     last_work: Instant,
     expected_until: Option<Instant>,
     saw_download: bool,
-    /// The action's own requests, each with the time at which its response last made progress.
-    requests: HashMap<String, Option<Instant>>,
+    /// The action's own requests.
+    requests: HashMap<String, Request>,
+    messages: Messages,
+    /// What the last [`Activity`] showed to be under way, besides requests, timers and motion.
+    awaited: Option<Busy>,
+    /// Whether the document was an empty shell, which is then given as long as an action.
+    was_empty: bool,
+    /// Whether the last wait was given up, so that its work is still followed.
+    is_overdue: bool,
     /// How often each kind of request was made, during this action or outside any.
     rounds: HashMap<u64, u32>,
     polls: HashMap<u64, (u32, Instant)>,
     /// The verdict on the last [`Activity`], unless a signal has come since it was asked for.
     next: Option<Verdict>,
     disturbed: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Request {
+    /// When its response last made progress.
+    progress: Option<Instant>,
+    is_post: bool,
 }
 
 impl Settle {
@@ -186,6 +158,10 @@ impl Settle {
             expected_until: None,
             saw_download: false,
             requests,
+            messages: Messages::default(),
+            awaited: None,
+            was_empty: false,
+            is_overdue: false,
             rounds,
             polls,
             next: None,
@@ -195,7 +171,16 @@ impl Settle {
 
     /// An action is about to send input. What was already running will not hold it.
     pub fn begin(&mut self, now: Instant) {
-        *self = Self { acting: true, polls: std::mem::take(&mut self.polls), ..Self::new(now) };
+        let (polls, messages) = (std::mem::take(&mut self.polls), std::mem::take(&mut self.messages));
+        *self = Self { acting: true, polls, messages, ..Self::new(now) };
+        self.messages.begin_action(now);
+    }
+
+    /// A wait is about to begin. It goes on following the work of an action whose own wait was given up.
+    pub fn begin_wait(&mut self, now: Instant) {
+        if !self.is_overdue {
+            self.begin(now);
+        }
     }
 
     /// An action that sends no input is about to show the page. A document that is on its way will hold it.
@@ -212,9 +197,41 @@ impl Settle {
     }
 
     /// Ends the action, once its reply has been made.
-    pub fn end(&mut self) {
+    pub fn end(&mut self, now: Instant) {
         self.acting = false;
-        self.requests.clear();
+        self.messages.end_action(now);
+        if !self.is_overdue {
+            self.requests.clear();
+        }
+    }
+
+    /// Notes whether the wait was given up.
+    pub fn set_overdue(&mut self, is_overdue: bool) {
+        self.is_overdue = is_overdue;
+    }
+
+    /// Whether the last wait was given up, and its work has not been seen to end.
+    pub fn is_overdue(&self) -> bool {
+        self.is_overdue
+    }
+
+    /// What is left of the work of a wait that was given up.
+    pub fn leftover(&mut self, activity: &Activity, now: Instant) -> Option<Busy> {
+        self.drop_streams(now);
+        let exchanges = self.exchanges(activity, now);
+        let busy = match self.pending() {
+            busy @ (Busy::Loading | Busy::Requests(_)) => Some(busy),
+            _ => (self.awaited(activity, &exchanges, now).or(owed_answer(&exchanges, now)))
+                .or((activity.moved && !self.loaded).then_some(Busy::Changing))
+                .or((self.was_empty && activity.empty == EmptyPart::Page).then_some(Busy::Empty)),
+        };
+        self.is_overdue = busy.is_some();
+        busy
+    }
+
+    /// Whether the page has just loaded, so that an [`Activity`] must say what is empty.
+    pub fn has_just_loaded(&self) -> bool {
+        self.loaded
     }
 
     /// Takes note of something that happened.
@@ -240,13 +257,20 @@ impl Settle {
                 if !self.is_work(signature(what), now) || self.requests.len() >= MAX_TRACKED {
                     return;
                 }
-                self.requests.insert(id.to_owned(), None);
+                self.requests
+                    .insert(id.to_owned(), Request { progress: None, is_post: what.starts_with("POST") });
             }
             Signal::RequestProgressed(id) => {
-                if let Some(last) = self.requests.get_mut(id) {
-                    *last = Some(now);
+                if let Some(request) = self.requests.get_mut(id) {
+                    request.progress = Some(now);
                 }
                 return;
+            }
+            // A stream that answers a POST is a reply in parts. Any other is a subscription.
+            Signal::StreamOpened(id) => {
+                let is_reply = self.requests.get(id).is_some_and(|request| request.is_post);
+                let signal = if is_reply { Signal::RequestProgressed(id) } else { Signal::RequestEnded(id) };
+                return self.handle(signal, now);
             }
             Signal::RequestEnded(id) if self.requests.remove(id).is_some() => {}
             Signal::RequestEnded(_) => return,
@@ -259,6 +283,15 @@ impl Settle {
         if activity.downloads {
             self.handle(Signal::DownloadExpected, now);
         }
+        if self.loaded
+            && !self.was_empty
+            && (activity.empty != EmptyPart::None || activity.sign == WorkSign::Shown)
+        {
+            self.was_empty = true;
+            self.messages.adopt(self.since);
+        }
+        let exchanges = self.exchanges(activity, now);
+        self.awaited = self.awaited(activity, &exchanges, now);
         let limits = self.limits();
         let is_awaited = |timer: &&Timer| {
             timer.delay < limits.max_timer_ms && !timer.habitual && timer.rounds < limits.rounds
@@ -266,14 +299,21 @@ impl Settle {
         let soonest = activity.timers.iter().filter(is_awaited).map(|timer| timer.remaining).reduce(f64::min);
         let wait = soonest.or((activity.animating > 0.0).then_some(activity.animating));
         // Looking again soon notices a timer that was cancelled.
-        let until = wait
-            .map(|ms| now + Duration::try_from_secs_f64(ms.clamp(0.0, 100.0) / 1000.0).unwrap_or_default());
-        if soonest.is_some() {
+        let until = wait.map(|ms| now + milliseconds(ms.min(100.0)));
+        let until = until.or(self.awaited.map(|_| now + PROBE_INTERVAL));
+        let is_blank = self.loaded && activity.empty == EmptyPart::Page;
+        if soonest.is_some() || self.awaited.is_some() {
             self.last_work = now;
         }
         self.next = match until {
             _ if self.disturbed => None,
-            None if !activity.moved => Some(Verdict::Quiet),
+            None if is_blank && now < self.last_work + EMPTY_PAGE => {
+                Some(Verdict::Wait(now + PROBE_INTERVAL))
+            }
+            None if is_blank => Some(Verdict::Busy(Busy::Empty)),
+            None if !activity.moved => {
+                Some(owed_answer(&exchanges, now).map_or(Verdict::Quiet, Verdict::Busy))
+            }
             _ if now >= self.last_work + limits.motion && until.is_none() => Some(self.verdict_on_motion()),
             until => until.map(Verdict::Wait),
         };
@@ -290,10 +330,15 @@ impl Settle {
         if let Some(until) = self.expected_until.filter(|&until| now < until) {
             return Verdict::Wait(until);
         }
-        self.requests.retain(|_, progress| progress.is_none_or(|last| now < last + STREAM_SILENCE));
+        self.drop_streams(now);
         let cap = self.since + self.limits().cap;
         if !self.requests.is_empty() {
-            let silence = self.requests.values().flatten().min().map_or(cap, |&last| last + STREAM_SILENCE);
+            let silence = self
+                .requests
+                .values()
+                .filter_map(|request| request.progress)
+                .min()
+                .map_or(cap, |last| last + STREAM_SILENCE);
             return if now < cap {
                 Verdict::Wait(silence.min(cap))
             } else {
@@ -302,7 +347,7 @@ impl Settle {
         }
         match self.next {
             Some(verdict @ (Verdict::Quiet | Verdict::Busy(_))) => verdict,
-            _ if now >= cap => Verdict::Busy(Busy::Changing),
+            _ if now >= cap => Verdict::Busy(self.pending()),
             Some(Verdict::Wait(until)) if now < until => Verdict::Wait(until),
             _ => {
                 self.disturbed = false;
@@ -314,14 +359,38 @@ impl Settle {
     /// What the page is doing, for a driver that can wait no longer.
     pub fn pending(&self) -> Busy {
         match self.stage {
-            Stage::Ready if self.requests.is_empty() => Busy::Changing,
+            Stage::Ready if self.requests.is_empty() => self.awaited.unwrap_or(Busy::Changing),
             Stage::Ready => Busy::Requests(self.requests.len()),
             Stage::Navigating | Stage::Parsing(_) => Busy::Loading,
         }
     }
 
     fn limits(&self) -> Limits {
-        if self.loaded { LOAD } else { ACTION }
+        if self.loaded && !self.was_empty { LOAD } else { ACTION }
+    }
+
+    fn drop_streams(&mut self, now: Instant) {
+        self.requests.retain(|_, request| request.progress.is_none_or(|last| now < last + STREAM_SILENCE));
+    }
+
+    fn exchanges(&mut self, activity: &Activity, now: Instant) -> Vec<Exchange> {
+        self.messages.add(&activity.messages, now);
+        self.messages.exchanges(activity.unchanged.and_then(|age| now.checked_sub(milliseconds(age))))
+    }
+
+    /// What holds the reply, besides requests, short timers and motion.
+    fn awaited(&self, activity: &Activity, exchanges: &[Exchange], now: Instant) -> Option<Busy> {
+        // A hint counts only while something is under way that could end it.
+        let has_timer =
+            activity.timers.iter().any(|timer| !timer.habitual && timer.delay < MAX_HINTED_TIMER_MS);
+        let may_end = has_timer || !exchanges.is_empty();
+        if activity.sign == WorkSign::Shown || (activity.sign == WorkSign::Hinted && may_end) {
+            Some(Busy::Working)
+        } else if self.loaded && activity.empty != EmptyPart::None && may_end {
+            Some(Busy::Empty)
+        } else {
+            exchanges.iter().find(|exchange| now < exchange.until).map(|exchange| exchange.busy)
+        }
     }
 
     /// A page that moves from the moment it loads has a ticker, which is no unfinished work.
@@ -348,6 +417,16 @@ impl Settle {
         *rounds += 1;
         *rounds <= ACTION.rounds
     }
+}
+
+fn owed_answer(exchanges: &[Exchange], now: Instant) -> Option<Busy> {
+    let owed = exchanges.iter().find(|exchange| exchange.owed_until.is_some_and(|until| now < until));
+    owed.map(|exchange| exchange.busy)
+}
+
+/// A span of time that a page has reported, and that may be any number.
+fn milliseconds(span: f64) -> Duration {
+    Duration::try_from_secs_f64(span.clamp(0.0, 1e9) / 1000.0).unwrap_or_default()
 }
 
 /// Two rounds of polling differ only in a timestamp or another long number.

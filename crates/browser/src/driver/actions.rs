@@ -24,17 +24,21 @@ use self::navigate::Traversal;
 pub(super) use self::person::relocate;
 use self::read::retrying;
 use super::context::Context;
+use super::meanwhile;
 use crate::fault::{Fault, Result};
 use crate::output::{Output, Report};
 
 pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Output> {
     Ok(match action.view() {
-        ActionRef::Read(read) => retrying!(cx, read::read(cx, read))?.into(),
-        ActionRef::Snapshot(snapshot) => retrying!(cx, read::snapshot(cx, snapshot))?.into(),
-        ActionRef::Forms(forms) => retrying!(cx, read::forms(cx, forms))?.into(),
-        ActionRef::Links(links) => retrying!(cx, read::links(cx, links))?.into(),
-        ActionRef::Screenshot(wanted) => retrying!(cx, screenshot::screenshot(cx, wanted))?.into(),
-        ActionRef::Logs(_) => retrying!(cx, async { read::logs(cx) })?,
+        ActionRef::Read(read) => retrying!(cx, read::read(cx, read)),
+        ActionRef::Snapshot(snapshot) => retrying!(cx, read::snapshot(cx, snapshot)),
+        ActionRef::Forms(forms) => retrying!(cx, read::forms(cx, forms)),
+        ActionRef::Links(links) => retrying!(cx, read::links(cx, links)),
+        ActionRef::Screenshot(wanted) => retrying!(cx, screenshot::screenshot(cx, wanted)),
+        ActionRef::Logs(_) => {
+            read::wait_for_document(cx).await?;
+            read::logs(cx)?
+        }
         ActionRef::Open(open) => navigate::open(cx, &open.url, false).await?.into(),
         ActionRef::Back(_) => navigate::traverse(cx, Traversal::Back).await?.into(),
         ActionRef::Forward(_) => navigate::traverse(cx, Traversal::Forward).await?.into(),

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures_util::future::try_join;
 use pagehand_snapshot::internal::Settle;
 
 use super::context::Context;
 use super::inspector::unless_lost;
+use super::meanwhile;
 use crate::config::Reach;
 use crate::fault::Result;
 use crate::page::Tab;
@@ -30,17 +32,30 @@ impl Baseline {
 
 /// Has the scripts remember the current page, and returns its tab.
 pub(super) async fn take(cx: &mut Context<'_>) -> Result<Arc<Tab>> {
+    remember(cx, false).await
+}
+
+/// The same for a wait, which goes on watching the work of the action before it.
+pub(super) async fn take_for_wait(cx: &mut Context<'_>) -> Result<Arc<Tab>> {
+    remember(cx, true).await
+}
+
+async fn remember(cx: &mut Context<'_>, is_wait: bool) -> Result<Arc<Tab>> {
     let tab = cx.tab()?;
     let main = tab.enter_main_frame().await?;
-    if cx.config().reach == Reach::Page && main.has_cdp_facts() {
+    let realms = if cx.config().reach == Reach::Page && main.has_cdp_facts() {
         // A listener or a closed root that has come since the last look is news, and shows as a change.
-        main.begin_action(&main.layout_revision().await?).await?;
+        vec![(main.layout_revision().await?, main)]
     } else {
-        for (index, frame) in cx.inspector.frames(&tab).await?.iter().enumerate() {
-            unless_lost(index, frame.realm.begin_action(&frame.layout).await)?;
+        cx.inspector.frames(&tab).await?.into_iter().map(|frame| (frame.layout, frame.realm)).collect()
+    };
+    for (index, (layout, realm)) in realms.iter().enumerate() {
+        let both = try_join(realm.take_appearances(false), realm.begin_action(layout, is_wait));
+        if let Some((appearances, controls)) = unless_lost(index, both.await)? {
+            unless_lost(index, meanwhile::keep(cx, realm, &appearances, controls).await)?;
         }
     }
-    start(cx, &tab, Settle::begin, true);
+    start(cx, &tab, if is_wait { Settle::begin_wait } else { Settle::begin }, true);
     Ok(tab)
 }
 
@@ -81,7 +96,7 @@ fn start(
 pub(super) fn end(cx: &mut Context<'_>) {
     if cx.baseline.take_if(|baseline| baseline.tab.state().read(|state| state.dialog.is_none())).is_some() {
         for tab in cx.tabs.all() {
-            tab.state().update_quietly(|state| state.settle.end());
+            tab.state().update_quietly(|state| state.settle.end(Instant::now()));
             for realm in tab.live_realms() {
                 drop(realm.end_action());
             }

@@ -7,7 +7,7 @@ use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope}
 use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Rect};
 use pagehand_sanitize::{ErrorKind, Secrets};
 use pagehand_snapshot::internal::Description;
-use pagehand_snapshot::{Entry, Listing, Refs};
+use pagehand_snapshot::{Changes, Entry, Listing, Refs};
 
 use crate::config::{Config, Reach};
 use crate::fault::{Fault, Result};
@@ -22,6 +22,8 @@ pub(super) struct Inspector {
     pub(super) refs: Refs,
     /// The fields whose values must not leave the page.
     pub(super) redactions: Redactions,
+    /// What changed between two actions, until an outcome has told of it.
+    pub(super) untold: Changes,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
     config: Arc<Config>,
@@ -44,6 +46,7 @@ pub(super) struct QueryResult {
     /// Whether a selector found more than the collector describes.
     pub(super) is_cut: bool,
     pub(super) gaps: Vec<Gap>,
+    has_modal: bool,
 }
 
 /// Which part of the numbered list is wanted.
@@ -82,7 +85,13 @@ pub(super) fn unless_lost<T>(index: usize, result: Result<T>) -> Result<Option<T
 
 impl Inspector {
     pub(super) fn new(config: Arc<Config>) -> Self {
-        Self { refs: Refs::new(), redactions: Redactions::default(), last_text: None, config }
+        Self {
+            refs: Refs::new(),
+            redactions: Redactions::default(),
+            untold: Changes::default(),
+            last_text: None,
+            config,
+        }
     }
 
     /// Forgets all that is not in one of these realms.
@@ -151,6 +160,7 @@ impl Inspector {
             let mut found = Description::all(&capture, self.secrets());
             result.total += capture.total;
             result.is_cut |= capture.more;
+            result.has_modal |= index == 0 && capture.has_modal;
             match (&mut whole, realm.parent()) {
                 (Some(whole), Some((_, frame_element))) => {
                     let is_offscreen = rect.y >= viewport.height || rect.y + rect.height <= 0.0;
@@ -216,7 +226,7 @@ impl Inspector {
             (query.forms, query.anchored) = (forms, frames.len() > 1);
             Scope::Controls(query)
         };
-        let QueryResult { page, mut found, mut total, gaps, .. } = match frames.as_slice() {
+        let QueryResult { page, mut found, mut total, gaps, has_modal, .. } = match frames.as_slice() {
             [] => self.query_eagerly(tab, realm, &scope(0)).await?,
             frames => self.query(tab, frames, scope).await?,
         };
@@ -231,7 +241,7 @@ impl Inspector {
         found.sort_by_key(Description::rank);
         let shown: Vec<_> = found.into_iter().skip(offset - skipped).take(limit).collect();
         let entries = self.issue_refs(tab, &shown).await?;
-        Ok(Snapshot { page, listing: Listing::new(entries, gaps, offset, total, LIST_BUDGET) })
+        Ok(Snapshot { page, has_modal, listing: Listing::new(entries, gaps, offset, total, LIST_BUDGET) })
     }
 
     /// The text of a scope, with that of the cross-origin frames in it where the host's reach allows it.

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use futures_util::future::try_join;
 use pagehand_dom_reader::Markdown;
 use pagehand_dom_reader::internal::{Scope, Start};
 use pagehand_sanitize::{Error, ErrorKind, Untrusted, clean_url};
 use pagehand_snapshot::Changes;
-use pagehand_snapshot::internal::{Busy, Description};
+use pagehand_snapshot::internal::{Busy, Description, MODAL_REMARK};
 
 use super::baseline::{self, Baseline};
 use super::context::Context;
@@ -60,6 +61,7 @@ pub(super) async fn now(cx: &mut Context<'_>, busy: Option<Busy>) -> Result<Outc
     } else {
         effects.remarks.say("No page is open now. Call browser_open.");
     }
+    effects.earlier = std::mem::take(&mut cx.inspector.untold);
     effects.notices.splice(0..0, cx.services.notices.take());
     Ok(Outcome(Box::new(effects)))
 }
@@ -77,8 +79,9 @@ async fn add_changes(
 ) -> Result<()> {
     let (secrets, mut has_jumped) = (cx.secrets(), false);
     for (index, frame) in cx.inspector.frames(tab).await?.iter().enumerate() {
-        let delta = frame.realm.changes(baseline.includes_viewport, &frame.layout).await;
-        let Some(mut delta) = unless_lost(index, delta)?.flatten() else {
+        let delta = frame.realm.changes(baseline.includes_viewport, &frame.layout);
+        let both = try_join(delta, frame.realm.take_appearances(true)).await;
+        let Some((Some(mut delta), gone)) = unless_lost(index, both)? else {
             if index == 0 {
                 return add_new_page(cx, tab, effects).await;
             }
@@ -89,6 +92,7 @@ async fn add_changes(
         cx.inspector.add_values(&frame.realm, &mut delta.text).await?;
         let described = Description::all(&delta.controls, secrets);
         effects.changes.absorb(&delta, &described, &mut cx.inspector.refs, secrets);
+        effects.changes.absorb_passing_text(&gone.passages, secrets);
         if index == 0 {
             effects.page = cx.inspector.page_info(tab, &delta.text.dom);
             has_jumped = delta.anchored && fragment(&tab.url()) != fragment(&baseline.url);
@@ -124,6 +128,7 @@ async fn add_new_page(cx: &mut Context<'_>, tab: &Tab, effects: &mut Effects) ->
     }
     tab.check_readable()?;
     let main = tab.enter_main_frame().await?;
+    drop(main.restart_appearances());
     let lead = cx.inspector.capture_text(tab, &main, &Scope::Lead { characters: FIRST_CHARACTERS }).await?;
     let chunk = Markdown::of(lead.dom.root(), cx.secrets()).chunk(0, FIRST_CHARACTERS * 4 / 3)?;
     let part = match lead.start {
@@ -134,6 +139,9 @@ async fn add_new_page(cx: &mut Context<'_>, tab: &Tab, effects: &mut Effects) ->
     let snapshot = cx.inspector.list(tab, ListQuery { limit: FIRST_ENTRIES, ..ListQuery::default() }).await?;
     let listing = snapshot.listing.without_gaps_in(chunk.text());
     effects.page = snapshot.page;
+    if snapshot.has_modal {
+        effects.remarks.say(MODAL_REMARK);
+    }
     effects.new_page =
         Some(NewPage { status: load.status, text: chunk.text().trim_end().to_owned(), part, listing });
     Ok(())

@@ -350,7 +350,7 @@ pub(super) fn lines(entries: &[Entry]) -> Untrusted {
 }
 
 /// `frame(2) …` is matched in the second cross-origin frame alone, and `>>> …` in the main frame.
-fn frames_of_selector<'a>(frames: &'a [Frame], selector: &'a str) -> (&'a [Frame], &'a str) {
+pub(super) fn frames_of_selector<'a>(frames: &'a [Frame], selector: &'a str) -> (&'a [Frame], &'a str) {
     let numbered = selector.strip_prefix("frame(").and_then(|rest| rest.split_once(") "));
     match numbered.and_then(|(number, rest)| Some((number.parse::<usize>().ok()?, rest))) {
         Some((number, rest)) => (frames.get(number).map_or(&[], std::slice::from_ref), rest),

@@ -21,9 +21,21 @@ pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
             Err(fault) => return Err(fault),
             Ok(_) if tab.state().read(|state| state.has_popups) => {}
             Ok(_) if is_empty_popup(cx, &tab) => cx.close_current_tab(),
-            Ok(busy) => return Ok(busy),
+            Ok(busy) => {
+                tab.state().update_quietly(|state| state.settle.set_overdue(busy.is_some()));
+                return Ok(busy);
+            }
         }
     }
+}
+
+/// What the page is still doing of the work that an earlier reply gave up waiting for.
+pub(super) async fn leftover(tab: &Tab) -> Result<Option<Busy>> {
+    if !tab.state().read(|state| state.settle.is_overdue()) {
+        return Ok(None);
+    }
+    let activity = unless_frame_lost(activity(tab).await)?.unwrap_or_default();
+    Ok(tab.state().update_quietly(|state| state.settle.leftover(&activity, Instant::now())))
 }
 
 /// A pop-up that was blocked, or only began a download, has nothing to show.
@@ -69,8 +81,8 @@ async fn activity(tab: &Tab) -> Result<Activity> {
     let main = tab.enter_main_frame().await?;
     let realms = tab.live_realms();
     let frames: Vec<_> =
-        realms.iter().filter(|realm| realm.parent().is_some()).map(|realm| realm.activity()).collect();
-    let mut activity = main.activity().await?;
+        realms.iter().filter(|realm| realm.parent().is_some()).map(|realm| realm.activity(false)).collect();
+    let mut activity = main.activity(tab.state().read(|state| state.settle.has_just_loaded())).await?;
     for frame in frames {
         activity.merge(unless_frame_lost(frame.await)?.unwrap_or_default());
     }

@@ -62,6 +62,7 @@ impl Notice {
             Self::FileChooser => json!({"kind": "file_chooser"}),
             Self::Healed(entry) => json!({"kind": "healed", "entry": entry}),
             Self::Picked(picked) => json!({"kind": "picked", "picks": picks(picked)}),
+            Self::Appeared(text) => json!({"kind": "appeared", "text": text}),
             Self::Remark(message) => json!({"kind": "remark", "message": message}),
         }
     }
@@ -69,6 +70,7 @@ impl Notice {
 
 fn outcome(value: &Outcome) -> Value {
     let listing = value.0.new_page.as_ref().map(|new_page| &new_page.listing);
+    let earlier = value.earlier_changes();
     json!({
         "kind": "outcome", "url": value.url(), "title": value.title(), "navigated": value.navigated(),
         "status": value.status(), "changed": value.changed_anything(), "text": value.text(), "entries": value.entries(),
@@ -77,7 +79,8 @@ fn outcome(value: &Outcome) -> Value {
         "total": listing.map(|listing| listing.total()),
         "next_offset": listing.and_then(|listing| listing.next_offset()),
         "settled": value.is_settled(), "busy": value.0.busy, "notices": each(value.notices(), Notice::to_json),
-        "remark": value.remark(),
+        "remark": value.remark(), "passing_text": value.changes().passing_text(),
+        "earlier": {"text": earlier.text(), "added": earlier.added(), "removed": earlier.removed()},
     })
 }
 

@@ -14,6 +14,7 @@ use crate::task::lock;
 /// How many notices of one kind a reply mentions.
 const MAX_OF_A_KIND: usize = 4;
 const MAX_REMARKS: usize = 16;
+pub(super) const SINCE_LAST_CALL: &str = "Before this call, the page had changed by itself:";
 const PICKS_BUDGET: usize = 10_000;
 
 /// Something that happened beside an action. Its strings come from the page, with secrets masked.
@@ -46,6 +47,8 @@ pub enum Notice {
     Healed(Box<Entry>),
     /// The person picked these in the live view, without being asked to.
     Picked(Picks),
+    /// This text appeared in the page before a call that only reads, and is not in what that call gave.
+    Appeared(String),
     /// Something else, in our own words.
     Remark(String),
 }
@@ -74,6 +77,7 @@ impl Notice {
                 return draft;
             }
             Self::Picked(picks) => return picks.draft(PICKS_BUDGET),
+            Self::Appeared(text) => (SINCE_LAST_CALL.to_owned(), text.clone()),
             Self::Remark(words) => (words.clone(), String::new()),
         };
         let mut draft = Draft::new();

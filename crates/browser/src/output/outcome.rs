@@ -5,6 +5,7 @@ use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
 use pagehand_snapshot::{Changes, Entry, Listing};
 
 use super::PageInfo;
+use super::notice::SINCE_LAST_CALL;
 use super::{Notice, draft_of};
 
 /// What an action did: the new page after a navigation, and otherwise what changed.
@@ -31,6 +32,8 @@ pub(crate) struct Effects {
     pub(crate) moved: bool,
     pub(crate) new_page: Option<NewPage>,
     pub(crate) changes: Changes,
+    /// What changed between the last call and this one.
+    pub(crate) earlier: Changes,
     pub(crate) notices: Vec<Notice>,
     pub(crate) busy: Option<String>,
     /// What else there is to say about the action itself.
@@ -99,6 +102,11 @@ impl Outcome {
         &self.0.changes
     }
 
+    /// What the page changed by itself between the last call and this one, briefly: a status or an alert first.
+    pub fn earlier_changes(&self) -> &Changes {
+        &self.0.earlier
+    }
+
     /// Dialogs, downloads, blocked hosts and the like, since the last outcome.
     pub fn notices(&self) -> &[Notice] {
         &self.0.notices
@@ -158,6 +166,10 @@ impl Outcome {
     /// What must be mentioned even where the state is not shown.
     pub(crate) fn side_notes(&self) -> Draft {
         let mut draft = self.0.remarks.clone();
+        let earlier = &self.0.earlier;
+        if earlier.lines().char_count() > 0 {
+            draft.say(SINCE_LAST_CALL).quote(earlier.lines()).say(earlier.remarks());
+        }
         let status = self.status().filter(|&status| status >= 400);
         draft.say(
             status.map(|status| format!("The server answered with status {status}.")).unwrap_or_default(),

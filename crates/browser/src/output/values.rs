@@ -48,6 +48,7 @@ pub struct Reading {
 pub struct Snapshot {
     pub(crate) page: PageInfo,
     pub(crate) listing: Listing,
+    pub(crate) has_modal: bool,
 }
 
 /// Some of a page's links.

@@ -100,14 +100,23 @@ calls! {
 
         // Before and after an action.
 
-        /// Remembers the page, and starts to note the timers that it sets.
-        fn begin_action(layout: &LayoutRevision) -> IgnoredAny
-            = "beginAction", json!({"channel": *TIMER_CHANNEL, "layout": layout});
+        /// Remembers the page, starts to note the work that it begins, and says which controls have changed since
+        /// the last action.
+        fn begin_action(layout: &LayoutRevision, is_wait: bool) -> Option<LateControls>
+            = "beginAction", json!({"channel": *TIMER_CHANNEL, "layout": layout, "isWait": is_wait});
         /// Lets the page draw a frame and run its tasks, and says what it is still doing.
-        fn activity() -> Activity = "activity", json!({"channel": *TIMER_CHANNEL});
+        fn activity(has_just_loaded: bool) -> Activity
+            = "activity", json!({"channel": *TIMER_CHANNEL, "hasJustLoaded": has_just_loaded});
         /// What has changed since [`begin_action`](Self::begin_action), or `None` if that was not called.
         fn changes(includes_viewport: bool, layout: &LayoutRevision) -> Option<Delta>
             = "changes", json!({"viewport": includes_viewport, "layout": layout});
+        /// The text that has appeared since this was last called. With `only_gone`, just what no longer shows.
+        fn take_appearances(only_gone: bool) -> Appearances = "takeAppearances", only_gone;
+        /// Forgets what has appeared, and starts to note what does.
+        fn restart_appearances() -> IgnoredAny = "restartAppearances", ();
+        /// Whether what a selector finds reads differently than before the last action that was no wait.
+        fn has_text_changed(selector: &str, layout: &LayoutRevision) -> bool
+            = "hasTextChanged", json!({"selector": selector, "layout": layout});
         fn end_action() -> IgnoredAny = "endAction", json!({"channel": *TIMER_CHANNEL});
         /// Resolves once the page has drawn a frame.
         fn next_frame() -> IgnoredAny = "nextFrame", ();
@@ -161,7 +170,8 @@ calls! {
         // Picking, and typing by hand.
 
         /// Remembers password fields as they are typed in, since a "show" button may turn them into plain ones.
-        fn watch_password_fields() -> IgnoredAny = "watchPasswordFields", ();
+        /// Stops noting the text that appears.
+        fn begin_handoff() -> IgnoredAny = "beginHandoff", ();
         fn begin_pick(ticket: Ticket, prompt: &str, max: usize) -> IgnoredAny
             = "beginPick", json!({"ticket": ticket, "prompt": prompt, "max": max});
         /// Waits for the element that is picked after the first `known`, or for the end of the pick.

@@ -102,7 +102,7 @@ impl Tab {
             ..Default::default()
         });
         cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
-        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::timers()));
+        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::timers_and_messages()));
         cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::prompts()));
         cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
             world_name: Some(scripts::WORLD.to_owned()),

@@ -248,7 +248,7 @@ async fn watch_password_fields(handoff: Arc<Handoff>) {
             if let Some(tab) = handoff.tab()
                 && let Ok(realm) = tab.enter_main_frame().await
             {
-                drop(realm.watch_password_fields());
+                drop(realm.begin_handoff());
             }
             handoff.until(|state| state.page != page).await;
         }

@@ -93,7 +93,7 @@ impl Session {
         self.run(action::Scroll::new().to(to)).await
     }
 
-    /// Waits for a selector, a text or a time.
+    /// Waits for a selector, a text, a change or a time.
     pub async fn wait(&self, wait: action::Wait) -> Result<Outcome, Error> {
         self.run(wait).await
     }

@@ -1,9 +1,11 @@
 //! Reading, listing and acting, in a real browser.
 
+mod changes;
 mod evaluated;
 mod generated;
 mod interruptions;
 mod listing;
+mod messages;
 mod procedures;
 mod reading;
 #[cfg(unix)]

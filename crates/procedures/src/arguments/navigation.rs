@@ -145,6 +145,9 @@ pub struct Wait {
     /// Wait for the selector or text to go away instead.
     #[serde(default, skip_serializing_if = "is_default")]
     pub gone: bool,
+    /// Wait until the selector's text differs from before the last action.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changed: bool,
     /// Give up after this many milliseconds. Default: the limit for one action.
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(test, schemars(range(max = crate::limits::WAIT_MS)))]
@@ -152,7 +155,8 @@ pub struct Wait {
 }
 
 impl Wait {
-    const NOTHING: Self = Self { selector: None, text: None, ms: None, gone: false, timeout_ms: None };
+    const NOTHING: Self =
+        Self { selector: None, text: None, ms: None, gone: false, changed: false, timeout_ms: None };
 
     /// Waits until `selector` matches.
     pub fn selector(selector: impl Into<String>) -> Self {
@@ -171,6 +175,7 @@ impl Wait {
 
     setters! {
         gone: bool,
+        changed: bool,
         timeout_ms: u64 => Some(timeout_ms),
     }
 }
@@ -188,6 +193,9 @@ impl Arguments for Wait {
                     "Give exactly one of selector, text and ms. timeout_ms limits the first two.",
                 ));
             }
+        }
+        if self.changed && (self.selector.is_none() || self.gone) {
+            return Err(invalid("changed goes with selector, and not with gone."));
         }
         if self.ms.max(self.timeout_ms) > Some(limits::WAIT_MS) {
             return Err(invalid(format!("A wait lasts {} ms at most.", limits::WAIT_MS)));

@@ -1,7 +1,10 @@
 use proptest::prelude::*;
 
+use super::activity::Timer;
 use super::*;
 use crate::testing::seeded;
+
+mod messages;
 
 struct Tab {
     settle: Settle,

@@ -23,7 +23,7 @@ fn a_driver_that_gives_up_can_say_what_the_page_is_doing() {
         settle.handle(signal, now);
         assert_eq!(settle.pending().to_string(), words);
     }
-    settle.end();
+    settle.end(now);
     assert_eq!(settle.verdict(now), Verdict::Probe);
 }
 

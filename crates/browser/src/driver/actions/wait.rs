@@ -1,4 +1,4 @@
-//! Waiting for a selector or a text to come or go, or for a time.
+//! Waiting for a selector or a text to come or go, for a text to change, or for a time.
 
 use std::time::{Duration, Instant};
 
@@ -7,9 +7,11 @@ use pagehand_sanitize::{Draft, ErrorKind};
 use pagehand_snapshot::internal::{Purpose, best_matches};
 
 use crate::driver::context::Context;
-use crate::driver::{baseline, outcome, resolve};
+use crate::driver::inspector::unless_lost;
+use crate::driver::{baseline, outcome, policy, resolve, settle};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
+use crate::page::Tab;
 
 /// The default limit, unless the action's own timeout is shorter.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(10);
@@ -25,7 +27,7 @@ pub(super) async fn wait(cx: &mut Context<'_>, wait: &Wait) -> Result<Outcome> {
         Some(ms) => Instant::now() + Duration::from_millis(ms),
         None => (Instant::now() + DEFAULT_LIMIT).min(cx.deadline.wait_until()),
     };
-    match baseline::take(cx).await {
+    match baseline::take_for_wait(cx).await {
         Ok(_) => {}
         Err(Fault::Navigated) => baseline::take_for_new_page(cx, &cx.tab()?),
         Err(fault) => return Err(fault),
@@ -34,38 +36,45 @@ pub(super) async fn wait(cx: &mut Context<'_>, wait: &Wait) -> Result<Outcome> {
     let mut remarks = Draft::new();
     if let Some(by @ (By::Selector(words) | By::Text(words))) = &by {
         let name = cx.quote(words);
-        let [awaited, other] = if wait.gone { ["gone", "still there"] } else { ["there", "not there"] };
-        if !poll(cx, by, wait.gone, until).await? {
+        let [awaited, other] = match wait {
+            Wait { changed: true, .. } => {
+                ["changed", "missing or unchanged since before the last action on this page"]
+            }
+            Wait { gone: true, .. } => ["gone", "still there"],
+            _ => ["there", "not there"],
+        };
+        if !poll(cx, by, wait, until).await? {
             let message =
                 format!("{name} is {other}, and the wait is over. Call browser_read to see the page.");
             return Err(Fault::new(ErrorKind::Timeout, message));
         }
         remarks.say(format!("{name} is {awaited}."));
     }
-    let outcome = match outcome::now(cx, None).await {
+    let busy = match cx.tabs.current() {
+        Ok(tab) if tab.state().check().is_ok() => settle::leftover(&tab).await?,
+        _ => None,
+    };
+    let outcome = match outcome::now(cx, busy).await {
         Err(fault) if fault.is_page_moving_on() => outcome::when_settled(cx).await?,
         outcome => outcome?,
     };
     Ok(outcome.with_remarks(remarks))
 }
 
-/// Says whether what `by` finds has come, or with `gone` has gone, by `until`.
-async fn poll(cx: &mut Context<'_>, by: &By, gone: bool, until: Instant) -> Result<bool> {
-    let text = if let By::Text(text) = by { Some(text.as_str()) } else { None };
+/// Says whether what is waited for has happened by `until`.
+async fn poll(cx: &mut Context<'_>, by: &By, wait: &Wait, until: Instant) -> Result<bool> {
     loop {
         let (tab, looked) = (cx.tab()?, Instant::now());
-        match resolve::search(cx, &tab, by).await {
+        let has_happened = match by {
+            By::Selector(selector) if wait.changed => has_text_changed(cx, &tab, selector).await,
             // What a page has yet to load is not gone.
-            Ok(_) if gone && tab.is_loading() => {}
-            Ok(result) => {
-                let is_there = best_matches(&result.found, text, None, Purpose::Any)
-                    .iter()
-                    .any(|found| found.is_shown());
-                if is_there != gone {
-                    return Ok(true);
-                }
-            }
-            Err(Fault::Navigated | Fault::Gone | Fault::TabClosed) => {}
+            _ => is_there(cx, &tab, by)
+                .await
+                .map(|there| if wait.gone { !there && !tab.is_loading() } else { there }),
+        };
+        match has_happened {
+            Ok(true) => return Ok(true),
+            Ok(false) | Err(Fault::Navigated | Fault::Gone | Fault::TabClosed) => {}
             Err(fault) => return Err(fault),
         }
         if looked >= until {
@@ -73,4 +82,22 @@ async fn poll(cx: &mut Context<'_>, by: &By, gone: bool, until: Instant) -> Resu
         }
         resolve::pause_after_look(cx, looked, until).await;
     }
+}
+
+async fn is_there(cx: &mut Context<'_>, tab: &Tab, by: &By) -> Result<bool> {
+    let text = if let By::Text(text) = by { Some(text.as_str()) } else { None };
+    let found = resolve::search(cx, tab, by).await?.found;
+    Ok(best_matches(&found, text, None, Purpose::Any).iter().any(|found| found.is_shown()))
+}
+
+async fn has_text_changed(cx: &mut Context<'_>, tab: &Tab, selector: &str) -> Result<bool> {
+    policy::check_selector(selector, cx.secrets())?;
+    let frames = cx.inspector.frames(tab).await?;
+    let (frames, selector) = resolve::frames_of_selector(&frames, selector);
+    for (index, frame) in frames.iter().enumerate() {
+        if unless_lost(index, frame.realm.has_text_changed(selector, &frame.layout).await)? == Some(true) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

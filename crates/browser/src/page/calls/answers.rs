@@ -147,3 +147,18 @@ pub(crate) struct PrivateContent {
     /// The cross-origin frames in the area, each with the area in its own viewport.
     pub(crate) frames: Vec<(Key, Rect)>,
 }
+
+/// The controls that changed between two actions.
+#[derive(Debug, Deserialize)]
+pub(crate) struct LateControls {
+    pub(crate) controls: Capture,
+    pub(crate) gone: Vec<Key>,
+}
+
+/// Text as it was when it appeared, a status or an alert first.
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Appearances {
+    pub(crate) passages: Vec<Capture>,
+    /// Whether more appeared than is given.
+    pub(crate) more: bool,
+}

@@ -7,7 +7,7 @@ use pagehand_dom_reader::internal::collector_script;
 /// The name of the isolated world in which our scripts run.
 pub(in crate::page) const WORLD: &str = "pagehand";
 
-/// The name of the event by which our world asks the page's for its timers. No page can guess it.
+/// The name of the event by which our world asks the page's for its timers and messages. No page can guess it.
 pub(super) static TIMER_CHANNEL: LazyLock<String> =
     LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
 
@@ -19,6 +19,9 @@ pub(in crate::page) static PROMPT_CHANNEL: LazyLock<String> =
 /// The collector and the scripts that act, as one function that a [`Realm`](crate::page::Realm) calls once.
 pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
     collector_script(&[
+        include_str!("../../../script/work-words.js"),
+        include_str!("../../../script/signs.js"),
+        include_str!("../../../script/appearances.js"),
         include_str!("../../../script/activity.js"),
         include_str!("../../../script/text-range.js"),
         include_str!("../../../script/hit-test.js"),
@@ -47,8 +50,9 @@ pub(in crate::page) fn early_listeners() -> String {
 }
 
 /// Runs in the page's own world before any script of the page.
-pub(in crate::page) fn timers() -> String {
-    invocation(include_str!("../../../script/timers.js"), &format!("{:?}", *TIMER_CHANNEL))
+pub(in crate::page) fn timers_and_messages() -> String {
+    let modules = [include_str!("../../../script/timers.js"), include_str!("../../../script/messages.js")];
+    modules.map(|module| invocation(module, &format!("{:?}", *TIMER_CHANNEL))).join(";\n")
 }
 
 /// Runs in our world of every frame before any script of the page.

@@ -257,7 +257,7 @@ impl Transition<'_> {
         match kind.as_str() {
             "Document" if is_main => self.state.load.status = Some(response.status),
             "Document" => self.signal(Signal::RequestProgressed(&frame_id)),
-            _ if response.mime_type == "text/event-stream" => self.signal(Signal::RequestEnded(&request_id)),
+            _ if response.mime_type == "text/event-stream" => self.signal(Signal::StreamOpened(&request_id)),
             _ => self.signal(Signal::RequestProgressed(&request_id)),
         }
     }
