@@ -70,11 +70,13 @@ function isLiveRegion(element) {
 function regionOf(node) {
   let element = typeOf(node) === ELEMENT ? /** @type {Element} */ (node) : flatParentElement(node);
   if (/** @type {HTMLElement | null} */ (element)?.isContentEditable) return "passing";
+  let isInButton = false;
   for (let levels = 0; element && levels < 12; levels++, element = flatParentElement(element)) {
     if (PASSING_ROLES.has(roleOf(element))) return "passing";
     if (isLiveRegion(element)) return "live";
+    isInButton ||= tagOf(element) === "button";
   }
-  return "plain";
+  return isInButton ? "passing" : "plain";
 }
 
 changeListeners.push((records) => {

@@ -85,13 +85,13 @@ calls.openPopup = (key) => {
   const [target, field] = [elementOf(key), focusedElement()];
   if (!field || flatContains(target, field)) return "none";
   if (hasNativePicker(field)) return "closesOnBlur";
-  // Suggestions that the agent is about to click lie in a layer too.
   const isTypedIn =
     roleOf(field) === "spinbutton"
       ? closestWithRole(lastFocused.field, "group")?.contains(field)
       : field === lastFocused.field && tagOf(field) === "input";
-  const popup = isTypedIn && !layerOf(target, field) && popupOf(field);
-  if (!popup) return "none";
+  const popup = isTypedIn && popupOf(field);
+  // Suggestions that the agent is about to click may lie in a second layer.
+  if (!popup || flatContains(popup, target) || closestWithRole(target, "listbox")) return "none";
   // Escape may cancel an edit, so it is kept for a pop-up that is in the way.
   if (!intersects(boxOf(popup), boxOf(target))) return "closesOnBlur";
   for (let ancestor = flatParentElement(field); ancestor; ancestor = flatParentElement(ancestor)) {

@@ -138,7 +138,9 @@ function hintsAtWork() {
   const hints = (/** @type {Element} */ element) => {
     const labels = ["aria-label", "alt", "title"].map((name) => attributeOf(element, name) ?? "");
     const words = lastElementOf(element) ? labels : [...labels, textOf(element)];
-    const isNamed = namesWork(namesOf(element)) || words.some(saysWorking);
+    // The shapes of an icon may be named for states that it does not show.
+    const isShape = /** @type {SVGElement} */ (element).ownerSVGElement != null;
+    const isNamed = (!isShape && namesWork(namesOf(element))) || words.some(saysWorking);
     return isNamed && isInView(element) && !(/** @type {HTMLElement} */ (element).isContentEditable);
   };
   for (const element of activity.touched) {

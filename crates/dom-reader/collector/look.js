@@ -18,11 +18,17 @@ export const pressed = { control: null, look: null };
  */
 export function notePress(event) {
   let control = /** @type {Element | null} */ (event.composedPath()[0]);
-  while (control && !surveyed.controls.has(control)) control = flatParentElement(control);
+  while (control && !surveyed.controls.has(control)) {
+    const labelled = tagOf(control) === "label" ? /** @type {HTMLLabelElement} */ (control).control : null;
+    control = labelled && surveyed.controls.has(labelled) ? labelled : flatParentElement(control);
+  }
   if (!control || control === pressed.control) return;
   // A field's classes follow its focus and its value, which its entry shows.
   const hasLook =
-    !isField(control, tagOf(control)) && !isEditingHost(control) && !surveyed.controls.get(control)?.inner;
+    tagOf(control) !== "input" &&
+    !isField(control, tagOf(control)) &&
+    !isEditingHost(control) &&
+    !surveyed.controls.get(control)?.inner;
   Object.assign(pressed, { control, look: hasLook ? lookOf(control) : null });
 }
 

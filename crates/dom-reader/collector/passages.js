@@ -31,15 +31,23 @@ export function keepPassages(capture, texts) {
 }
 
 /**
- * Keeps a text with its table row, or else with its line and, if that is a bare figure, with its label.
+ * Keeps a text with its table row and the header, or else with its line and, if that is a bare figure, with its label.
  * @param {Capture} capture
  * @param {Text} text
  */
 export function keepLabelled(capture, text) {
   capture.keep(text);
   const row = tableRowOf(text);
-  if (row && (capture.subtrees.has(row) || textOf(row).length <= MAX_NEW_CHARACTERS / 2))
+  if (row && (capture.subtrees.has(row) || textOf(row).length <= MAX_NEW_CHARACTERS / 2)) {
+    const first = row.closest("table")?.rows[0];
+    const isHeader =
+      first &&
+      textOf(first).length <= SHORT_BLOCK &&
+      first.querySelector("th") &&
+      !first.querySelector("td:not(:empty)");
+    if (isHeader) capture.keepSubtree(first);
     return capture.keepSubtree(row);
+  }
   const block = blockOf(text);
   const isWhole = block !== null && (capture.subtrees.has(block) || isOnePassage(block));
   if (isWhole) capture.keepSubtree(block);

@@ -258,9 +258,11 @@ fn exchange(log: &[Message], action: u32, changed_at: Option<Instant>) -> Option
         }
         (false, false) => AFTER_ACKNOWLEDGEMENT,
     };
-    // A stream's next part may take as long as the recent ones.
-    let pace = gaps(answers.iter().map(|answer| answer.at));
-    let pace = pace.iter().skip(1).rev().take(3).max().map(|gap| gap.mul_f32(1.5).min(SOCKET_ANSWER * 2));
+    // A stream's next part may take twice as long as is usual for it. One pause makes no stream.
+    let mut pauses = gaps(answers.iter().map(|answer| answer.at));
+    pauses.sort();
+    let usual = (pauses.len() > 1).then(|| pauses[(pauses.len() - 1) / 2]);
+    let pace = usual.map(|pause| (pause * 2).min(AFTER_ACKNOWLEDGEMENT));
     Some(Exchange {
         until: last.at + wait.max(learned).max(pace.unwrap_or_default()),
         busy: if is_worker { Busy::WorkerMessages } else { Busy::SocketMessages },

@@ -116,7 +116,7 @@ fn a_stream_is_followed_at_its_own_pace_until_the_cap() {
         let parts = every(500, until, RECEIVED, 2).chain(every(500, until, REPLY, 3));
         in_order(parts.chain([(0, SOCKET, INPUT, 1)]), &[500])
     };
-    assert_eq!(play(&stream(3000)), (3750, None));
+    assert_eq!(play(&stream(3000)), (4000, None));
     assert_eq!(play(&stream(9000)), (5000, Some(Busy::SocketMessages)));
 }
 
