@@ -60,6 +60,8 @@ pub enum Question {
         name: String,
         /// What is to be typed, pressed, chosen or uploaded, with placeholders for secrets.
         input: String,
+        /// What else will happen, in words for a person, such as `2 times`. It may be empty, and may be reworded.
+        detail: String,
         /// The page's address.
         url: String,
     },
@@ -69,11 +71,12 @@ impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Open { url } => write!(f, "Let the agent open {url} ?"),
-            Self::Act { phrase, role, name, input, url, .. } => {
+            Self::Act { phrase, role, name, input, detail, url, .. } => {
                 let element =
                     if role.is_empty() { String::new() } else { format!(" {role} {}", quoted(name)) };
                 let input = if input.is_empty() { String::new() } else { format!(" with {}", quoted(input)) };
-                write!(f, "Let the agent {phrase}{element}{input} on {url} ?")
+                let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
+                write!(f, "Let the agent {phrase}{element}{input}{detail} on {url} ?")
             }
         }
     }

@@ -121,6 +121,25 @@ impl Builder {
         self
     }
 
+    /// Declares the fields that a CSS selector matches sensitive, on every site: only a secret's placeholder
+    /// gets into one, and its value is never shown. Each call adds a selector.
+    ///
+    /// Default: none, so fields are judged by their type and their words. While a selector is not valid CSS, each
+    /// call that meets a field fails.
+    pub fn sensitive_fields(mut self, selector: impl Into<String>) -> Self {
+        self.config.context.sensitive_fields.push(selector.into());
+        self
+    }
+
+    /// Declares the fields that a CSS selector matches ordinary, whatever their words say. A password field, and
+    /// one that is [declared sensitive](Self::sensitive_fields), stays sensitive. Each call adds a selector.
+    ///
+    /// Default: none.
+    pub fn ordinary_fields(mut self, selector: impl Into<String>) -> Self {
+        self.config.context.ordinary_fields.push(selector.into());
+        self
+    }
+
     /// Whether cross-origin frames and closed shadow roots are entered.
     ///
     /// Default: [`Reach::Page`].

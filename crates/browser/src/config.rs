@@ -45,6 +45,9 @@ pub(crate) struct BrowserConfig {
 pub(crate) struct ContextConfig {
     pub(crate) policy: Policy,
     pub(crate) secrets: Secrets,
+    /// CSS selectors of the fields that the host has declared to be so.
+    pub(crate) sensitive_fields: Vec<String>,
+    pub(crate) ordinary_fields: Vec<String>,
     pub(crate) reach: Reach,
     pub(crate) tabs: bool,
     pub(crate) upload_root: Option<PathBuf>,
@@ -102,6 +105,8 @@ impl Default for ContextConfig {
         Self {
             policy: Policy::standard(),
             secrets: Secrets::none(),
+            sensitive_fields: Vec::new(),
+            ordinary_fields: Vec::new(),
             reach: Reach::Page,
             tabs: false,
             upload_root: None,

@@ -18,10 +18,12 @@ mod interaction;
 mod outcome;
 mod pointer;
 mod policy;
+mod recorder;
 mod resolve;
 mod rules;
 mod runs;
 mod settle;
+mod stored;
 mod tabs;
 mod typing;
 
@@ -29,18 +31,20 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pagehand_procedures::internal::{ActionRef, Recording};
-use pagehand_procedures::{Action, By, Order, Target, Transcript};
+use pagehand_procedures::{Action, By, Order, Step, Target, Transcript};
 use pagehand_sanitize::internal::{clip, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind, clean_url};
 use pagehand_snapshot::{BrowserElementReference, Entry};
 use tracing::Instrument;
 
+use self::actions::Pager;
 use self::baseline::Baseline;
 use self::context::{CallOptions, Context};
 pub(crate) use self::context::{MAX_PERSON_WAIT, Person, Services};
 use self::deadline::Deadline;
 pub(crate) use self::filter::ActionFilter;
 use self::inspector::Inspector;
+use self::recorder::RefLocators;
 use self::tabs::Tabs;
 use crate::event::Event;
 use crate::fault::{Fault, Result};
@@ -82,12 +86,22 @@ impl Driver {
         match action {
             Action::Batch(batch) => runs::batch(self, batch, filter).await,
             Action::RunProcedure(run) => runs::run_procedure(self, run, filter).await,
-            Action::StoreProcedure(procedure) => runs::store_procedure(&self.services, procedure).await,
-            Action::EditProcedure(edit) => runs::edit_procedure(&self.services, edit).await,
-            Action::History(history) => {
-                Ok(Report::paged(self.history.lines(), history.offset, "No step has succeeded yet."))
+            Action::StoreProcedure(procedure) => stored::store_procedure(&self.services, procedure).await,
+            Action::EditProcedure(edit) => stored::edit_procedure(&self.services, edit).await,
+            Action::History(history) => Ok(Report::paged(
+                self.history.lines(history.last),
+                history.offset,
+                "No step has succeeded yet.",
+            )),
+            action => {
+                // A leave-page guard is there only while something is unsaved, which on another day it may not be.
+                let accepts = matches!(&action, Action::Dialog(answer) if answer.accept);
+                let step = Step::from(action.clone());
+                let step = if accepts && self.is_leaving_guarded() { step.optional() } else { step };
+                self.inspector.ref_locators =
+                    RefLocators::of(std::slice::from_ref(&step), &self.inspector.refs);
+                self.perform(&action, None, None).await.inspect(|_| self.record(step))
             }
-            action => self.perform(&action, None).await,
         }
     }
 
@@ -121,8 +135,14 @@ impl Driver {
         self.services.supervisor.release_if_unused().await;
     }
 
-    /// Runs one action in the browser, alone or as a `step`, and tells the host and the history of it.
-    async fn perform(&mut self, action: &Action, step: Option<&Order>) -> Result<Output, Error> {
+    /// Runs one action in the browser, alone or as a `step`, and tells the host of it. With a `pager`, the action
+    /// is a repeat's click on `next`.
+    async fn perform(
+        &mut self,
+        action: &Action,
+        step: Option<&Order>,
+        pager: Option<&mut Pager>,
+    ) -> Result<Output, Error> {
         let (services, name, started) = (Arc::clone(&self.services), action.name(), Instant::now());
         let target = self.subject(action);
         services.events.publish(|| Event::Action {
@@ -131,12 +151,11 @@ impl Driver {
             step: step.map(Order::label),
         });
         services.person.show_action(self.caption(action, target));
-        let durable = Recording::durable(action, &self.inspector.refs, services.secrets());
 
         let options = step.map_or(CallOptions::DIRECT, CallOptions::of_step);
         let mut cx = self.context(name, options, services.config.context.timeout + actions::own_wait(action));
         let span = trace::action(action, step);
-        let result = match perform_in_time(&mut cx, action).instrument(span.clone()).await {
+        let result = match perform_in_time(&mut cx, action, pager).instrument(span.clone()).await {
             Ok(output) => Ok(output),
             Err(fault) => Err(recover(&mut cx, fault).instrument(span.clone()).await),
         };
@@ -144,15 +163,25 @@ impl Driver {
         baseline::end(&mut cx);
         services.person.follow_page();
 
-        if let (Ok(_), Some(durable)) = (&result, durable) {
-            self.history.record(durable);
-        }
         if result.is_ok() && matches!(action, Action::Close(_)) {
             (self.history, self.transcript) = Default::default();
+            self.inspector.masked_urls = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
         services.events.publish(|| Event::Finished { name, error, took: started.elapsed() });
         result
+    }
+
+    /// Adds a step that has succeeded to the history.
+    fn record(&mut self, step: Step) {
+        let locators = &self.inspector.ref_locators;
+        self.history.record(step, |reference| locators.get(reference), self.services.secrets());
+    }
+
+    /// Whether the page is asking whether it may be left.
+    fn is_leaving_guarded(&self) -> bool {
+        let dialog = self.tabs.current().ok().and_then(|tab| tab.state().read(|state| state.dialog.clone()));
+        dialog.is_some_and(|dialog| dialog.kind == "beforeunload")
     }
 
     fn context(&mut self, action_name: &'static str, options: CallOptions, limit: Duration) -> Context<'_> {
@@ -188,14 +217,19 @@ impl Driver {
 }
 
 /// Runs an action until it ends, its time is up, or a person takes the page.
-async fn perform_in_time(cx: &mut Context<'_>, action: &Action) -> Result<Output> {
+async fn perform_in_time(cx: &mut Context<'_>, action: &Action, pager: Option<&mut Pager>) -> Result<Output> {
     // A call that was cancelled has left its baseline.
     baseline::end(cx);
     let (services, deadline) = (cx.services, cx.deadline.clone());
     let work = async {
         policy::check_browser_is_offered(cx)?;
         cx.tabs.sync();
-        Box::pin(actions::dispatch(cx, action)).await
+        match (action, pager) {
+            (Action::Click(click), Some(pager)) => {
+                Box::pin(actions::turn_page(cx, click, pager)).await.map(Output::from)
+            }
+            _ => Box::pin(actions::dispatch(cx, action)).await,
+        }
     };
     // A handoff, a resume and a pick run while the person has the page.
     let needs_page = !matches!(action, Action::Handoff(_) | Action::Resume(_) | Action::Pick(_));

@@ -15,7 +15,8 @@
 //! | `close` | `session` or `browser` | `null` |
 //!
 //! The options are named after the methods of [`Builder`](crate::Builder): `chrome`, `chrome_args`, `cdp`,
-//! `cdp_headers`, `grid`, `data_dir`, `isolated`, `headed`, `policy`, `allow`, `only`, `secrets`, `reach`, `tabs`,
+//! `cdp_headers`, `grid`, `data_dir`, `isolated`, `headed`, `policy`, `allow`, `only`, `secrets`,
+//! `sensitive_fields` and `ordinary_fields` (lists of selectors), `reach`, `tabs`,
 //! `upload_root`, `download_dir`, `timeout` and `idle` (in seconds), and `store` (an SQLite file).
 //!
 //! A response has one key:

@@ -77,7 +77,7 @@ pub use pagehand_dom_reader::{Gap, Link, Rect};
 pub use pagehand_procedures as procedures;
 pub use pagehand_procedures::{Action, Procedure, Step, Target, Tool};
 pub use pagehand_sanitize as sanitize;
-pub use pagehand_sanitize::{Error, ErrorKind, Hosts, Policy, Secrets};
+pub use pagehand_sanitize::{Error, ErrorKind, Hosts, Policy, SecretFields, Secrets};
 pub use pagehand_snapshot as snapshot;
 pub use pagehand_snapshot::{Changes, Entry, Image};
 /// Tool calls and their results are values of this crate.

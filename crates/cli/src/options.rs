@@ -55,6 +55,12 @@ pub(crate) struct Options {
     /// Secrets that are typed as $name: {"name": {"value": "…", "hosts": ["example.com"]}}
     #[arg(long, global = true, help_heading = AGENT, value_name = "FILE")]
     pub(crate) secrets: Option<PathBuf>,
+    /// Treat the fields that this CSS selector matches as password fields
+    #[arg(long, global = true, help_heading = AGENT, value_name = "CSS")]
+    pub(crate) sensitive_fields: Vec<String>,
+    /// Treat the fields that this CSS selector matches as ordinary, whatever their labels say
+    #[arg(long, global = true, help_heading = AGENT, value_name = "CSS")]
+    pub(crate) ordinary_fields: Vec<String>,
     /// How far into a page the agent sees
     #[arg(long, global = true, help_heading = AGENT, default_value = "page")]
     pub(crate) reach: ReachArg,

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use pagehand::procedures::internal::mask_json;
 use pagehand::procedures::{Batch, EditProcedure, RunProcedure, Store, Stored};
 use pagehand::sanitize::internal::{fold, strip_invisible};
-use pagehand::{Action, Error, ErrorKind, Output};
+use pagehand::{Action, Error, ErrorKind, Output, Secrets};
 use serde_json::{Value, json};
 
 use crate::arguments::{Procedures, Run};
@@ -52,18 +53,21 @@ pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Re
 
 pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error> {
     let (terminal, store) = (Terminal::new(options), setup::store(options)?);
+    let secrets = setup::secrets(options)?;
+    let masked = |procedures: Vec<Stored>| without_secrets(procedures, &secrets, terminal);
     let done = |verb: &str, names: Vec<&str>| {
         terminal.print_either(format!("{verb}: {}", names.join(", ")), json!({verb: names}))
     };
     match command {
         Procedures::List => {
             let procedures = store.list()?;
-            terminal
-                .print_either(table(&procedures), procedures.iter().map(Stored::summary).collect::<Value>())
+            let summaries = procedures.iter().map(Stored::summary).collect::<Value>();
+            terminal.print_either(secrets.mask(&table(&procedures)), mask_json(&summaries, &secrets))
         }
-        Procedures::Show { name } => print(format!("{:#}", json!(store.get(&name)?))),
+        Procedures::Show { name } => print(format!("{:#}", mask_json(&json!(store.get(&name)?), &secrets))),
         Procedures::Import { files, replace } => {
             let procedures = files.iter().map(|file| load(file)).collect::<Result<Vec<_>, _>>()?.concat();
+            let procedures = masked(procedures)?;
             store.import(&procedures, replace)?;
             done("imported", names(&procedures))
         }
@@ -73,6 +77,7 @@ pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error
             } else {
                 wanted.iter().map(|name| store.get(name)).collect::<Result<_, _>>()?
             };
+            let procedures = masked(procedures)?;
             let file = Stored::to_file(&procedures);
             match output {
                 Some(path) => {
@@ -85,6 +90,21 @@ pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error
             store.edit(&EditProcedure::new(&name).delete(true)).and_then(|_| done("deleted", vec![&name]))
         }
     }
+}
+
+/// The procedures with placeholders in place of the values of secrets.
+fn without_secrets(
+    procedures: Vec<Stored>,
+    secrets: &Secrets,
+    terminal: Terminal,
+) -> Result<Vec<Stored>, Error> {
+    let written = json!(procedures);
+    let masked = mask_json(&written, secrets);
+    if masked == written {
+        return Ok(procedures);
+    }
+    terminal.warn("a procedure held the value of a secret, which was replaced by its $name.");
+    Stored::from_file(masked.to_string().as_bytes())
 }
 
 fn load(path: &Path) -> Result<Vec<Stored>, Error> {

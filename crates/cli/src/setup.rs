@@ -28,6 +28,8 @@ pub(crate) fn builder(options: &Options, can_ask: bool) -> Result<Builder, Error
         .tabs(options.tabs)
         .timeout(options.timeout)
         .idle(options.idle);
+    builder = options.sensitive_fields.iter().fold(builder, Builder::sensitive_fields);
+    builder = options.ordinary_fields.iter().fold(builder, Builder::ordinary_fields);
     if let Some(path) = &options.chrome {
         builder = builder.chrome(path);
     }

@@ -136,11 +136,18 @@ calls.countShadowChildren = (expected) => {
 };
 
 /**
- * @param {{ firstKey: number, entersClosedRoots: boolean, seesAllSheets?: boolean }} options
+ * @param {{ firstKey: number, entersClosedRoots: boolean, seesAllSheets?: boolean, sensitiveFields?: string[],
+ * ordinaryFields?: string[] }} options
  * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string> | Element | null}
  */
-export function start({ firstKey, entersClosedRoots, seesAllSheets = false }) {
-  hostInfo.seesAllSheets = seesAllSheets;
+export function start({
+  firstKey,
+  entersClosedRoots,
+  seesAllSheets = false,
+  sensitiveFields = [],
+  ordinaryFields = [],
+}) {
+  Object.assign(hostInfo, { seesAllSheets, sensitiveFields, ordinaryFields });
   keys.last = firstKey;
   hostInfo.entersClosedRoots = entersClosedRoots;
   watch(document);

@@ -20,6 +20,7 @@ import {
   spaceFacts,
   stateFacts,
 } from "./facts.js";
+import { fieldContextOf } from "./field-context.js";
 import { boundsOf, imageOf, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
 import { keyOf, keys } from "./keys.js";
@@ -351,8 +352,9 @@ export class Capture {
     this.indexes.set(element, index);
     const record = this.push(element, parent, display, facts, tag.toLowerCase());
     const attributes = attributesOf(element, tag, names);
-    if (attributes.length) extrasOf(record).a = attributes;
     const field = isField(element, tag) || (facts & Fact.EDITABLE) !== 0;
+    if (field) attributes.push(...fieldContextOf(element, tag));
+    if (attributes.length) extrasOf(record).a = attributes;
     if (field || frame) extrasOf(record).key = keyOf(element);
     if (facts & Fact.FOREIGN_FRAME) extrasOf(record).rect = toViewport(boxOf(element), element);
     if (field || this.subjects.has(element) || attributes.includes("aria-labelledby")) this.named.push(element);

@@ -2,7 +2,7 @@
 
 import { Capture, labelsOf } from "./capture.js";
 import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
-import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
+import { UNRENDERED, hasContent, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
 import { passagesWith, searchTextOf } from "./search.js";
@@ -92,15 +92,6 @@ const scopes = {
   elements(capture, { keys, fresh }) {
     if (fresh) survey(Gather.NOTHING);
     for (const element of keys.flatMap((key) => findElement(key) ?? [])) capture.describe(element);
-  },
-
-  fields(capture) {
-    const { controls, gaps } = survey(Gather.NOTHING);
-    const filled = controls.filter(
-      ({ element }) => isEditingHost(element) || (isField(element, tagOf(element)) && fieldValue(element)),
-    );
-    for (const { element } of filled) capture.describe(element);
-    for (const gap of gaps.slice(0, MAX_GAPS)) capture.describe(gap);
   },
 
   /**

@@ -101,6 +101,10 @@ export const hostInfo = {
   seesAllSheets: false,
   /** @type {WeakSet<Element>} */
   listening: new WeakSet(),
+  /** @type {string[]} Selectors of the fields that the host has declared sensitive. */
+  sensitiveFields: [],
+  /** @type {string[]} */
+  ordinaryFields: [],
 };
 
 /**

@@ -27,6 +27,12 @@ impl Node<'_> {
         if !(self.is_field() || self.is(Facts::EDITABLE) || was_password) {
             return None;
         }
+        // The collector's `field-context.js` gives the attributes that start with a colon.
+        match self.attribute(":declared") {
+            Some("sensitive") => return Some(Sensitivity::Password),
+            Some(_) => return was_password.then_some(Sensitivity::Password),
+            None => {}
+        }
         let hint = |name| self.attribute(name).unwrap_or_default();
         let authored = self.authored_label();
         let non_blank = [&authored, hint("aria-label"), hint("title")];
@@ -41,6 +47,8 @@ impl Node<'_> {
             .autocomplete(hint("autocomplete"))
             .name(hint("name"))
             .id(hint("id"))
+            .neighbours(hint(":neighbours"))
+            .box_captions(self.attribute(":box-captions"))
             .placeholder(self.non_blank("placeholder").unwrap_or(hint("aria-placeholder")));
         // Each label is judged alone, so that a harmless one cannot drown another out.
         let mut labels = non_blank.iter().filter(|label| !label.is_empty()).peekable();

@@ -14,6 +14,8 @@ pub type FieldValue = (Key, String, bool);
 #[derive(Debug, Default)]
 pub struct Redactions {
     sensitive: HashSet<Key>,
+    /// Those of them that the page or the host made so, and not a secret that was typed into them.
+    asking: HashSet<Key>,
     /// Fields that held a secret. Once edited, the rest of the secret could no longer be masked.
     held_secrets: HashSet<Key>,
 }
@@ -29,6 +31,11 @@ impl Redactions {
         self.sensitive.contains(&field)
     }
 
+    /// Whether a field is meant for a password, a code or a card, whatever has been typed into it.
+    pub fn asks_for_secret(&self, field: Key) -> bool {
+        self.asking.contains(&field)
+    }
+
     /// Makes a field sensitive, and says whether that is new.
     pub fn redact(&mut self, field: Key) -> bool {
         self.sensitive.insert(field)
@@ -42,13 +49,16 @@ impl Redactions {
     /// Forgets the fields of pages that have been left.
     pub fn retain(&mut self, is_alive: impl Fn(Key) -> bool) {
         self.sensitive.retain(|&key| is_alive(key));
+        self.asking.retain(|&key| is_alive(key));
         self.held_secrets.retain(|&key| is_alive(key));
     }
 
     /// Marks a capture's sensitive fields, and gives those whose values may be asked for.
     pub fn readable_fields(&mut self, dom: &mut Dom) -> Vec<Key> {
-        self.sensitive
-            .extend(dom.nodes().filter_map(|node| node.key().filter(|_| node.sensitivity().is_some())));
+        for key in dom.nodes().filter_map(|node| node.key().filter(|_| node.sensitivity().is_some())) {
+            self.sensitive.insert(key);
+            self.asking.insert(key);
+        }
         dom.mark_sensitive(|key| self.is_redacted(key));
         let filled = dom.nodes().filter(|node| node.is(Facts::FILLED)).filter_map(|node| node.key());
         filled.filter(|&key| !self.is_redacted(key)).collect()
@@ -90,6 +100,17 @@ mod tests {
         let readable =
             ["text", "password", "text"].map(|kind| redactions.readable_fields(&mut field(kind)).len());
         assert_eq!(readable, [1, 0, 0]);
+    }
+
+    #[test]
+    fn a_redacted_field_does_not_ask_for_a_secret() {
+        let mut redactions = Redactions::default();
+        redactions.redact(Key(1));
+        let asks = ["text", "password", "text"].map(|kind| {
+            redactions.readable_fields(&mut field(kind));
+            redactions.asks_for_secret(Key(1))
+        });
+        assert_eq!(asks, [false, true, true]);
     }
 
     #[test]

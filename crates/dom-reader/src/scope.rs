@@ -26,6 +26,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/element-info.js"),
     include_str!("../collector/survey.js"),
     include_str!("../collector/rows.js"),
+    include_str!("../collector/field-context.js"),
     include_str!("../collector/capture.js"),
     include_str!("../collector/selectors.js"),
     include_str!("../collector/search.js"),
@@ -94,8 +95,6 @@ pub enum Scope {
         /// Whether to find out anew which are controls, and not go by the last capture that did.
         fresh: bool,
     },
-    /// The fields that hold something, and the frames, canvases and closed roots that may.
-    Fields,
     /// The elements that a CSS selector finds in any root. Rendered ones, if there are any.
     Selector {
         /// The selector. `a >>> b` steps into the shadow root or the frame of `a`.

@@ -74,7 +74,9 @@ pub use self::tools::Tool;
 pub mod internal {
     pub use crate::action::ActionRef;
     pub use crate::keys::{Chord, KeyStroke};
+    pub use crate::procedure::{check_storable, mask_json};
     pub use crate::recording::Recording;
+    pub use crate::replay::PageTurn;
 
     /// The limits on arguments, steps and runs.
     pub mod limits {

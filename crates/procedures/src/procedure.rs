@@ -2,6 +2,7 @@
 
 mod expand;
 mod param;
+mod storable;
 
 use std::collections::BTreeMap;
 
@@ -10,9 +11,11 @@ use pagehand_sanitize::{Error, parse_address};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use self::expand::expand_steps;
+use self::expand::{expand_steps, mark_parameters};
 pub use self::param::Param;
 use self::param::check_params;
+use self::storable::check_urls_are_whole;
+pub use self::storable::{check_storable, mask_json};
 use crate::arguments::Arguments;
 use crate::loose::Strings;
 use crate::mistake::{check_length, excerpt, invalid, unknown};
@@ -140,12 +143,14 @@ impl Procedure {
     ///
     /// # Errors
     ///
-    /// `InvalidInput` for an unknown or missing parameter, or a value that does not fit its place.
+    /// `InvalidInput` for an unknown or missing parameter, a value that does not fit its place, or
+    /// a step whose URL has a masked token.
     /// `Denied` if a step would open a forbidden scheme.
     pub fn bind<N: AsRef<str>, V: AsRef<str>>(
         &self,
         values: impl IntoIterator<Item = (N, V)>,
     ) -> Result<Vec<Step>, Error> {
+        check_urls_are_whole(self.steps(), &StepPath::default())?;
         let given: Vec<_> = values.into_iter().collect();
         let given: BTreeMap<_, _> =
             given.iter().map(|(name, value)| (name.as_ref(), value.as_ref())).collect();
@@ -157,8 +162,9 @@ impl Procedure {
         let mut bindings = Bindings::new(values.collect::<Result<_, Error>>()?);
         let mut steps = self.0.steps.clone();
         expand_steps(&mut steps, &mut bindings, &StepPath::default())?;
-        let steps = step::parse_list(steps)?;
+        let mut steps = step::parse_list(steps)?;
         step::validate_list(&steps)?;
+        mark_parameters(&mut steps, self.steps(), &bindings);
         Ok(steps)
     }
 

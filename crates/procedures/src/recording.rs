@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use pagehand_sanitize::{Secrets, clean_url, parse_address};
-use pagehand_snapshot::Refs;
+use pagehand_snapshot::Locator;
 
 use crate::arguments::InHistory;
-use crate::{Action, By, Step, Target};
+use crate::step::Body;
+use crate::{By, Step, Target};
 
 const MAX_STEPS: usize = 1000;
 /// A longer step could not be shown in a reply, in characters.
@@ -20,10 +21,16 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Adds a [durable](Self::durable) step that has succeeded.
-    pub fn record(&mut self, step: Action) {
-        let name = step.name();
-        let line = Step::from(step).to_history_json();
+    /// Adds a step that has succeeded, in a form that can be replayed in another session: with the locators
+    /// that `locator_of` gives for its refs, and placeholders for secrets. A repeat stays one step.
+    ///
+    /// Nothing is added if the history omits such an action, or a ref is unknown.
+    pub fn record(&mut self, mut step: Step, locator_of: impl Fn(u32) -> Option<Locator>, secrets: &Secrets) {
+        if make_durable(&mut step, &locator_of, secrets) != Some(InHistory::Kept) {
+            return;
+        }
+        let name = step.action().map_or("repeat", |action| action.name());
+        let line = step.to_history_json();
         let fits = line.chars().count() <= MAX_STEP_CHARS;
         self.lines.push_back(if fits {
             line
@@ -36,32 +43,51 @@ impl Recording {
         }
     }
 
-    /// A line of JSON for each step, oldest first.
-    pub fn lines(&self) -> Vec<String> {
-        let dropped = (self.dropped > 0)
+    /// A line of JSON for each step, or for the `last` so many, oldest first.
+    pub fn lines(&self, last: Option<usize>) -> Vec<String> {
+        let last = last.unwrap_or(usize::MAX);
+        let dropped = (self.dropped > 0 && last > self.lines.len())
             .then(|| format!("[unread: {} older steps, past the limit of {MAX_STEPS}]", self.dropped));
-        dropped.into_iter().chain(self.lines.iter().cloned()).collect()
+        let kept = self.lines.iter().skip(self.lines.len().saturating_sub(last));
+        dropped.into_iter().chain(kept.cloned()).collect()
     }
 
-    /// The action as a step that can be replayed in another session: with locators for refs, and placeholders
-    /// for secrets. `None` if the history omits such an action, or a ref is unknown.
-    pub fn durable(action: &Action, refs: &Refs, secrets: &Secrets) -> Option<Action> {
-        let mut step = action.clone();
-        if step.arguments_mut().mask_for_history(secrets) == InHistory::Omitted {
-            return None;
-        }
-        for target in step.targets_mut() {
-            *target = match target.by() {
-                By::Ref(reference) => Target::locator(refs.locator(*reference)?),
-                By::Text(text) => match target.wanted_role() {
-                    Some(role) => Target::text(secrets.mask(text)).role(role),
-                    None => Target::text(secrets.mask(text)),
-                },
-                By::Selector(_) | By::Locator(_) => continue,
-            };
-        }
-        Some(step)
+    /// The refs that a step names, those inside a repeat too.
+    pub fn references(step: &Step) -> Vec<u32> {
+        let (targets, inner) = match &step.body {
+            Body::Act(action) => (action.arguments().targets(), &[][..]),
+            Body::Repeat { steps, next, .. } => (next.iter().collect(), steps.as_slice()),
+        };
+        let own = targets.into_iter().filter_map(|target| match target.by() {
+            By::Ref(reference) => Some(*reference),
+            By::Selector(_) | By::Text(_) | By::Locator(_) => None,
+        });
+        own.chain(inner.iter().flat_map(Self::references)).collect()
     }
+}
+
+/// `None` if a ref is unknown. Inside a repeat, even what the history omits stays as it was written.
+fn make_durable(
+    step: &mut Step,
+    locator_of: &dyn Fn(u32) -> Option<Locator>,
+    secrets: &Secrets,
+) -> Option<InHistory> {
+    let (in_history, targets) = match &mut step.body {
+        Body::Act(action) => (action.arguments_mut().mask_for_history(secrets), action.targets_mut()),
+        Body::Repeat { steps, next, .. } => {
+            for inner in steps {
+                _ = make_durable(inner, locator_of, secrets)?;
+            }
+            (InHistory::Kept, next.iter_mut().collect())
+        }
+    };
+    for target in targets {
+        if let By::Ref(reference) = target.by() {
+            *target = Target::locator(locator_of(*reference)?);
+        }
+        target.mask(secrets);
+    }
+    Some(in_history)
 }
 
 /// Replaces each secret in `text` by its placeholder.
@@ -88,12 +114,10 @@ mod tests {
         secrets.insert("pin", "tr0ub4dor", ["example.com"]).unwrap();
         let mut recording = Recording::default();
         for step in steps {
-            let action = Action::parse("browse", step).unwrap();
-            if let Some(step) = Recording::durable(&action, &Refs::new(), &secrets) {
-                recording.record(step);
-            }
+            let locator_of = |reference| (reference == 7).then(|| Locator::named("More"));
+            recording.record(serde_json::from_value(step).unwrap(), locator_of, &secrets);
         }
-        recording.lines()
+        recording.lines(None)
     }
 
     #[test]
@@ -107,8 +131,13 @@ mod tests {
             json!({"action": "links", "filter": "tr0ub4dor"}),
             json!({"action": "wait", "text": "tr0ub4dor"}),
             json!({"action": "scroll", "until": "tr0ub4dor"}),
+            json!({"action": "links", "regex": "tr0ub4dor"}),
+            json!({"action": "upload", "selector": "#a", "paths": ["tr0ub4dor.txt"]}),
+            json!({"action": "click", "selector": "[title=tr0ub4dor]"}),
+            json!({"action": "click", "locator": {"attributes": {"href": "/tr0ub4dor"}}}),
+            json!({"action": "repeat", "times": 2, "steps": [{"action": "snapshot", "find": "tr0ub4dor"}]}),
         ]);
-        assert_eq!((lines.len(), lines.concat().matches("$pin").count()), (8, 8), "{lines:?}");
+        assert_eq!((lines.len(), lines.concat().matches("$pin").count()), (13, 13), "{lines:?}");
         assert!(!lines.concat().contains("tr0ub4dor") && !lines[0].contains("bob"), "{lines:?}");
     }
 
@@ -120,6 +149,24 @@ mod tests {
             json!({"action": "click", "ref": 1}),
         ];
         assert_eq!(recorded(steps), [""; 0]);
+    }
+
+    #[test]
+    fn a_repeat_stays_as_it_was_written_but_for_its_refs() {
+        let steps = json!([{"action": "screenshot"}, {"action": "click", "text": "OK", "optional": true}]);
+        let repeat = |next| json!({"action": "repeat", "times": 9, "steps": steps, "next": next});
+        assert_eq!(
+            recorded([repeat(json!({"ref": 7}))]),
+            [repeat(json!({"locator": {"name": "More"}})).to_string()]
+        );
+        assert_eq!(Recording::references(&serde_json::from_value(repeat(json!({"ref": 7}))).unwrap()), [7]);
+    }
+
+    #[test]
+    fn last_gives_the_newest_steps() {
+        let recording = Recording { lines: ["a", "b", "c"].map(String::from).into(), dropped: 1 };
+        assert_eq!(recording.lines(Some(2)), ["b", "c"]);
+        assert_eq!(recording.lines(Some(9)).len(), 4);
     }
 
     #[test]

@@ -5,10 +5,10 @@ mod transcript;
 
 use std::time::Duration;
 
-use pagehand_sanitize::{Error, ErrorKind};
+use pagehand_sanitize::{Error, ErrorKind, Secrets};
 
 use self::order::Position;
-pub use self::order::{Order, StepResult};
+pub use self::order::{Order, PageTurn, StepResult};
 pub use self::transcript::Transcript;
 use crate::mistake::invalid;
 use crate::step::{self, Body, StepPath};
@@ -44,6 +44,7 @@ pub struct Replay {
     /// The list of steps itself, then each repeat under way. Empty once the run has ended.
     stack: Vec<Frame>,
     transcript: Transcript,
+    secrets: Secrets,
 }
 
 #[derive(Clone, Debug)]
@@ -77,9 +78,52 @@ impl Replay {
             next: None,
             optional: false,
         };
-        let mut replay = Self { stack: vec![whole], transcript: Transcript::new() };
+        let mut replay = Self { stack: vec![whole], transcript: Transcript::new(), secrets: Secrets::none() };
         replay.advance();
         Ok(replay)
+    }
+
+    /// Masks these secrets where the transcript names a step's target.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn masking(self, secrets: Secrets) -> Self {
+        Self { secrets, ..self }
+    }
+
+    /// The index of the step under way in the list that the run began with, or `None` when the run has ended.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn outermost_index(&self) -> Option<usize> {
+        self.stack.first().map(|whole| whole.index)
+    }
+
+    /// Whether the run has failed.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn has_failed(&self) -> bool {
+        self.transcript.failure().is_some()
+    }
+
+    /// Whether a `dialog` step may come right after the current order.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn expects_dialog(&self) -> bool {
+        let is_dialog = |step: &Step| matches!(step.action(), Some(Action::Dialog(_)));
+        for frame in self.stack.iter().rev() {
+            match frame.steps.get(frame.index + 1) {
+                Some(following) => return is_dialog(following),
+                None if frame.round < frame.times && frame.steps.first().is_some_and(is_dialog) => {
+                    return true;
+                }
+                None => {}
+            }
+        }
+        false
     }
 
     /// The next action to run, or `None` when the run has ended. It stays the same until it is reported.
@@ -92,6 +136,7 @@ impl Replay {
                 action: Click::new(frame.next.clone()?).into(),
                 patience: NEXT_PATIENCE,
                 position,
+                secrets: self.secrets.clone(),
             });
         };
         let mut action = step.action()?.clone();
@@ -105,6 +150,7 @@ impl Replay {
             action,
             patience,
             position: Position { place: frame.place.child(frame.index), rounds, is_next: false },
+            secrets: self.secrets.clone(),
         })
     }
 
@@ -133,7 +179,7 @@ impl Replay {
             let error = invalid(format!("The output has passed {limit} characters, and is cut there."));
             self.fail(order, error.then("Read less in each step, with a selector or find."));
         } else if is_stuck {
-            self.end_repeat("next changed nothing");
+            self.end_repeat("next led to no new page");
         } else if let Some(frame) = self.stack.last_mut() {
             if order.position.is_next { frame.start_round() } else { frame.index += 1 }
         }

@@ -61,6 +61,18 @@ impl<'a> Bindings<'a> {
         Ok(text)
     }
 
+    /// The values that stand in a template that has been expanded.
+    pub(crate) fn values_in(&self, template: &str) -> Vec<String> {
+        let value = |piece| match piece {
+            Piece::Text(_) => None,
+            Piece::Placeholder { name, url } => {
+                let (_, value) = self.values.iter().find(|(known, _)| *known == name)?;
+                Some(if url { percent_encode(value, is_reserved) } else { (*value).to_owned() })
+            }
+        };
+        parse(template).unwrap_or_default().into_iter().filter_map(value).collect()
+    }
+
     fn take(&mut self, name: &str) -> Result<&'a str, Error> {
         let Some(&(_, value)) = self.values.iter().find(|(known, _)| *known == name) else {
             let error = unknown("parameter", name, self.values.iter().map(|(name, _)| *name));

@@ -22,14 +22,28 @@ const MAX_DIGITS: usize = 19;
 
 /// Whether `text` holds a card number: a real issuer's prefix and length, and a valid Luhn check digit.
 ///
-/// The digits may be in groups, with spaces or dashes between them.
+/// The digits may be in groups, with spaces or dashes between them. Those of a decimal fraction are none.
 pub fn holds_card_number(text: &str) -> bool {
     let is_separator = |c: char| c.is_whitespace() || matches!(c, '-' | '\u{2010}'..='\u{2015}');
     text.split(|c| digit(c).is_none() && !is_separator(c)).filter(|run| run.len() >= 14).any(|run| {
-        let groups: Vec<_> = run.split(is_separator).filter(|group| !group.is_empty()).collect();
+        let mut groups: Vec<_> = run.split(is_separator).filter(|group| !group.is_empty()).collect();
+        let before = &text[..run.as_ptr().addr() - text.as_ptr().addr()];
+        // A fraction is written in one piece, so `1.4242 4242 …` is an item of a list.
+        if ends_in_decimal_mark(before)
+            && groups.first().is_some_and(|first| first.len() >= 14 && run.starts_with(first))
+        {
+            groups.remove(0);
+        }
         // Further in, a number must look like one: a long list of figures would pass Luhn somewhere.
         (0..groups.len()).any(|first| starts_with_card(&groups[first..], if first == 0 { 1 } else { 3 }))
     })
+}
+
+/// A comma also parts the columns of a CSV file, so it counts only after a lone zero.
+fn ends_in_decimal_mark(text: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text.strip_suffix('.').is_some_and(|whole| whole.is_empty() || whole.ends_with(is_digit))
+        || text.strip_suffix("0,").is_some_and(|rest| !rest.ends_with(|c| is_digit(c) || c == ','))
 }
 
 fn starts_with_card(groups: &[&str], shortest_group: usize) -> bool {

@@ -29,6 +29,7 @@ mod error;
 mod files;
 mod forgery;
 mod hosts;
+mod masked_urls;
 mod occurrences;
 mod percent;
 mod policy;
@@ -37,6 +38,7 @@ mod secrets;
 mod secrets_file;
 mod selector;
 mod sensitive;
+mod spread;
 mod text;
 mod token;
 mod typing;
@@ -50,7 +52,7 @@ pub use crate::error::{Error, ErrorKind};
 pub use crate::files::{inside_root, safe_file_name};
 pub use crate::hosts::Hosts;
 pub use crate::policy::{Decision, Policy};
-pub use crate::secrets::Secrets;
+pub use crate::secrets::{SecretFields, Secrets};
 pub use crate::sensitive::{FieldHints, Sensitivity};
 pub use crate::text::scrub;
 pub use crate::typing::{Typed, check_typing};
@@ -62,9 +64,11 @@ pub mod internal {
     pub use crate::address::may_load;
     pub use crate::card::holds_card_number;
     pub use crate::decode::decode_text;
-    pub use crate::percent::percent_encode;
+    pub use crate::masked_urls::{MaskedUrls, is_masked_url};
+    pub use crate::percent::{percent_decode, percent_encode};
     pub use crate::selector::probes_attributes;
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible};
+    pub use crate::typing::Destination;
     pub use crate::url::{bare_url, host_of, short_url};
 }
 

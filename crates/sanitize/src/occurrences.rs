@@ -10,22 +10,20 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE};
 
 use crate::percent::{hex, percent_byte, percent_utf8};
+use crate::spread::Spread;
 use crate::text::{fold, quoted, strip_invisible};
 
 /// A secret with fewer characters turns up in ordinary text by chance.
 const SHORT: usize = 4;
 
-/// A code of this many letters and digits is often drawn with each in a box of its own. A shorter one, so spread
-/// out, would turn up by chance in a row of page numbers.
-const CODE_LENGTHS: Range<usize> = 6..17;
-
 /// The most bytes of white space that one space in a secret stands for, which keeps a search linear.
-const MAX_GAP_BYTES: usize = 256;
+pub(crate) const MAX_GAP_BYTES: usize = 256;
 
 /// Finds the occurrences of one secret, in any encoding.
 #[derive(Clone)]
 pub(crate) struct SecretMatcher {
     spellings: Vec<Spelling>,
+    spread: Option<Spread>,
     /// The bytes at which an occurrence can start.
     starts: [bool; 256],
     is_short: bool,
@@ -66,15 +64,15 @@ impl SecretMatcher {
         for text in [json, &ascii_json(json), &html_escape::encode_quoted_attribute(value)] {
             add(text, true);
         }
-        if CODE_LENGTHS.contains(&visible.len()) && visible.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            add(&visible.chars().flat_map(|c| [c, ' ']).collect::<String>(), true);
-        }
         if !is_short {
             base64_spellings(value.as_bytes()).iter().for_each(|text| add(text, false));
         }
-        let starts =
-            std::array::from_fn(|byte| spellings.iter().any(|spelling| spelling.may_start(byte as u8)));
-        Self { spellings, starts, is_short }
+        let spread = Spread::of(&visible);
+        let starts = std::array::from_fn(|byte| {
+            spellings.iter().any(|spelling| spelling.may_start(byte as u8))
+                || spread.as_ref().is_some_and(|spread| spread.may_start(byte as u8))
+        });
+        Self { spellings, spread, starts, is_short }
     }
 
     /// The secret's occurrences in `text`, from left to right, each as long as it can be.
@@ -88,6 +86,7 @@ impl SecretMatcher {
                 self.spellings.iter().filter(|spelling| spelling.may_start(text.as_bytes()[start]));
             let end = candidates.filter_map(|spelling| search.longest(spelling, text, start)).max();
             let end = end.filter(|&end| !self.is_short || is_whole_word(text, start..end));
+            let end = end.or_else(|| self.spread.as_ref()?.end(text, start));
             found.extend(end.map(|end| start..end));
             at = end.unwrap_or(start + 1);
         }
@@ -203,7 +202,7 @@ fn backslash_escape(text: &str) -> Option<(char, usize)> {
     }
 }
 
-fn lower(c: char) -> char {
+pub(crate) fn lower(c: char) -> char {
     if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) }
 }
 
@@ -231,7 +230,7 @@ fn base64_spellings(value: &[u8]) -> Vec<String> {
 }
 
 /// Whether a match is not part of a longer word or number.
-fn is_whole_word(text: &str, range: Range<usize>) -> bool {
+pub(crate) fn is_whole_word(text: &str, range: Range<usize>) -> bool {
     let joined_at = |at: usize| {
         let after_escape =
             at.checked_sub(3).is_some_and(|from| percent_byte(&text.as_bytes()[from..], 1).is_some());

@@ -16,7 +16,7 @@ pub fn percent_encode(text: &str, needs_encoding: impl Fn(char) -> bool) -> Stri
 }
 
 /// Decodes once. A `%` that starts no escape stays.
-pub(crate) fn percent_decode(text: &str) -> Cow<'_, str> {
+pub fn percent_decode(text: &str) -> Cow<'_, str> {
     if !text.contains('%') {
         return Cow::Borrowed(text);
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use crate::decode::decode_text;
-use crate::{Error, Secrets};
+use crate::{Error, SecretFields, Secrets};
 
 const FORMAT: &str = r#"The format is {"password": {"value": "…", "hosts": ["example.com"]}}."#;
 
@@ -17,7 +17,8 @@ type Object<'a> = BTreeMap<String, &'a RawValue>;
 impl Secrets {
     /// Reads `{"password": {"value": "…", "hosts": ["example.com"]}}`, in UTF-8 or UTF-16.
     ///
-    /// A value may be a number, and `hosts` a single string.
+    /// A value may be a number, and `hosts` a single string. A secret may also have
+    /// [`fields`](SecretFields): `"sensitive"` or `"any"`.
     ///
     /// # Errors
     ///
@@ -33,19 +34,17 @@ impl Secrets {
         entries.sort_by_key(|(_, entry)| offset(entry));
         let mut secrets = Self::none();
         for (name, entry) in entries {
-            read_entry(entry).and_then(|(value, hosts)| secrets.insert(name, value, hosts)).map_err(
-                |error| {
-                    let before = &text[..offset(entry)];
-                    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                    malformed(before.matches('\n').count() + 1, column, error.message())
-                },
-            )?;
+            add_entry(&mut secrets, &name, entry).map_err(|error| {
+                let before = &text[..offset(entry)];
+                let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+                malformed(before.matches('\n').count() + 1, column, error.message())
+            })?;
         }
         Ok(secrets)
     }
 }
 
-fn read_entry(entry: &RawValue) -> Result<(String, Vec<String>), Error> {
+fn add_entry(secrets: &mut Secrets, name: &str, entry: &RawValue) -> Result<(), Error> {
     let mut fields: Object = serde_json::from_str(entry.get())
         .map_err(|_| Error::invalid(r#"A secret is an object with "value" and "hosts"."#))?;
     let value = fields.remove("value").and_then(string_or_number);
@@ -54,10 +53,18 @@ fn read_entry(entry: &RawValue) -> Result<(String, Vec<String>), Error> {
         fields.remove("hosts").and_then(strings).filter(|hosts| hosts.iter().any(|host| !host.is_empty()));
     let hosts =
         hosts.ok_or_else(|| Error::invalid(r#"A secret needs "hosts", a list of at least one host."#))?;
-    match fields.is_empty() {
-        true => Ok((value, hosts)),
-        false => Err(Error::invalid(r#"A secret has no fields but "value" and "hosts"."#)),
+    let kept_to =
+        match fields.remove("fields").map(|raw| string_or_number(raw).unwrap_or_default()).as_deref() {
+            None => None,
+            Some("sensitive") => Some(SecretFields::Sensitive),
+            Some("any") => Some(SecretFields::Any),
+            Some(_) => return Err(Error::invalid(r#"A secret's "fields" is "sensitive" or "any"."#)),
+        };
+    if !fields.is_empty() {
+        return Err(Error::invalid(r#"A secret has no keys but "value", "hosts" and "fields"."#));
     }
+    secrets.insert(name, value, hosts)?;
+    kept_to.map_or(Ok(()), |kept_to| secrets.set_fields(name, kept_to))
 }
 
 fn string_or_number(raw: &RawValue) -> Option<String> {

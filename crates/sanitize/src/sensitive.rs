@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::text::first_chars;
+use self::wording::{is_postal_pin, named_by, named_in_prose, words};
 
 mod phrases;
+pub(crate) mod wording;
 
 /// What a page says about a field, from which its [`Sensitivity`] is judged.
 ///
@@ -22,12 +23,23 @@ pub struct FieldHints<'a> {
     id: &'a str,
     label: &'a str,
     placeholder: &'a str,
+    neighbours: &'a str,
+    box_captions: Option<&'a str>,
 }
 
 impl<'a> FieldHints<'a> {
     /// A field of this kind: the `type` of an `input`, or else the tag name.
     pub fn new(kind: &'a str) -> Self {
-        Self { kind, autocomplete: "", name: "", id: "", label: "", placeholder: "" }
+        Self {
+            kind,
+            autocomplete: "",
+            name: "",
+            id: "",
+            label: "",
+            placeholder: "",
+            neighbours: "",
+            box_captions: None,
+        }
     }
 
     /// The field's `autocomplete` attribute. Default: none.
@@ -60,6 +72,25 @@ impl<'a> FieldHints<'a> {
         Self { placeholder, ..self }
     }
 
+    /// The labels and names of the fields around it, a line each.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn neighbours(self, neighbours: &'a str) -> Self {
+        Self { neighbours, ..self }
+    }
+
+    /// If the field is one of a row of small boxes that take one value together: what the page says of the
+    /// row, a line for each text.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn box_captions(self, box_captions: Option<&'a str>) -> Self {
+        Self { box_captions, ..self }
+    }
+
     /// Judges a field by its type, its `autocomplete`, and the words of its label, placeholder, name and ID.
     ///
     /// Controls that take no text are never sensitive. The caller remembers a field that once was, since a
@@ -84,12 +115,31 @@ impl<'a> FieldHints<'a> {
         if has_other_purpose || matches!(kind.as_str(), "email" | "search" | "url") {
             return None;
         }
-        let [label, placeholder, name, id] = [self.label, self.placeholder, self.name, self.id].map(words);
+        let named = self.named().or_else(|| self.named_as_boxes());
+        let own = [self.label, self.placeholder, self.name, self.id];
+        named.filter(|_| !is_postal_pin(&own, self.neighbours))
+    }
+
+    fn named(&self) -> Option<Sensitivity> {
         // Names and IDs often repeat the form's own (`password_reset_contact`), so a plain label outranks them.
-        if phrases::is_about_something_else(&label) {
-            return phrases::named_by(&label);
+        if wording::is_about_something_else(self.label) {
+            return named_in_prose(self.label);
         }
-        [label, placeholder, name, id].iter().find_map(|words| phrases::named_by(words))
+        let in_prose = [self.label, self.placeholder].into_iter().find_map(named_in_prose);
+        in_prose.or_else(|| [self.name, self.id].into_iter().find_map(|hint| named_by(&words(hint))))
+    }
+
+    /// In a row of boxes, a bare "code" is enough.
+    fn named_as_boxes(&self) -> Option<Sensitivity> {
+        let texts = || {
+            self.box_captions.into_iter().flat_map(|captions| {
+                captions.lines().chain([self.label, self.placeholder, self.name, self.id])
+            })
+        };
+        texts().find_map(named_in_prose).or_else(|| {
+            let is_code = texts().any(wording::mentions_code) && !texts().any(wording::names_public_code);
+            is_code.then_some(Sensitivity::OneTimeCode)
+        })
     }
 }
 
@@ -113,26 +163,4 @@ impl fmt::Display for Sensitivity {
             Self::Card => "a card number or security code",
         })
     }
-}
-
-/// The words of a hint in lower case between `^` and `$`, less a closing number: `userPIN2` is `^ user pin $`.
-fn words(hint: &str) -> String {
-    const MAX_HINT_CHARS: usize = 200;
-    let mut words = String::from("^ ");
-    let mut last = ' ';
-    let mut chars = first_chars(hint, MAX_HINT_CHARS).chars().peekable();
-    while let Some(c) = chars.next() {
-        let ends_acronym = last.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
-        let starts_word = (c.is_uppercase() && (last.is_lowercase() || ends_acronym))
-            || c.is_numeric() != last.is_numeric()
-            || (c >= phrases::FIRST_UNSPACED) != (last >= phrases::FIRST_UNSPACED);
-        if (starts_word || !c.is_alphanumeric()) && !words.ends_with(' ') {
-            words.push(' ');
-        }
-        if c.is_alphanumeric() {
-            words.extend(c.to_lowercase());
-        }
-        last = c;
-    }
-    format!("{} $", words.trim_end_matches(|c: char| c == ' ' || c.is_numeric()))
 }

@@ -1,11 +1,13 @@
 //! Which URL parameters carry a credential.
 
+use crate::sensitive::wording::words;
+
 /// A parameter whose name ends in one of these carries a credential, once its punctuation is gone.
 #[rustfmt::skip]
 const ENDINGS: &[&str] = &[
     "accesskey", "accesskeyid", "apikey", "assertion", "authcode", "authenticity", "authkey", "authorization",
     "codeverifier", "credential", "credentials", "jwt", "passcode", "passphrase", "passwd", "password",
-    "privatekey", "samlrequest", "samlresponse", "secret", "secretkey", "sessid", "session", "sessionid",
+    "privatekey", "samlrequest", "samlresponse", "secret", "secretkey", "sessid", "sessionid",
     "sessionkey", "signature", "subscriptionkey", "token",
 ];
 
@@ -15,21 +17,81 @@ const WORDS: &[&str] = &["auth", "bearer", "csrf", "hmac", "otp", "pass", "pw", 
 /// Names with everyday uses too (`code=DE`, `key=name`), so the value decides.
 const DOUBTFUL_WORDS: &[&str] = &["code", "key", "nonce", "state", "ticket"];
 
+/// A parameter with one of these words in its name says where a list goes on, though it may be called a token.
+const CURSOR_WORDS: &[&str] = &["after", "before", "continuation", "cursor", "marker", "pagination"];
+const CURSOR_ENDINGS: &[&str] = &["nexttoken", "pagetoken", "skiptoken"];
+
+/// The value of a parameter whose name ends in one of these, or what follows one in a route, names a record.
+#[rustfmt::skip]
+const RECORD_WORDS: &[&str] = &[
+    "blob", "commit", "commits", "diff", "guid", "id", "ids", "oid", "rev", "revision", "sha", "tree", "uuid",
+];
+
+/// With one of these in its name, an id or a cursor opens a door: `reset_id`.
+#[rustfmt::skip]
+const GRANTS: &[&str] = &[
+    "access", "activation", "auth", "confirm", "invit", "key", "login", "reset", "secret", "sess", "verif",
+];
+
 /// Whether a decoded parameter should be hidden.
 pub(crate) fn is_token(key: &str, value: &str) -> bool {
+    let spaced = words(key);
     let key = key.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).to_ascii_lowercase();
     let last_word = key.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
     let letters: String = key.chars().filter(char::is_ascii_alphanumeric).collect();
-    ENDINGS.iter().any(|ending| letters.ends_with(ending))
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| letters.ends_with(ending));
+    let may_be_public = !is_jwt(value) && !GRANTS.iter().any(|grant| letters.contains(grant));
+    let is_cursor = ends_in(CURSOR_ENDINGS) || spaced.split(' ').any(|word| CURSOR_WORDS.contains(&word));
+    if may_be_public && is_cursor {
+        return false;
+    }
+    let names_record = may_be_public
+        && !letters.contains("token")
+        && (is_object_id(value)
+            || spaced.rsplit(' ').nth(1).is_some_and(|word| RECORD_WORDS.contains(&word)));
+    ends_in(ENDINGS)
         || WORDS.contains(&last_word)
+        || (letters.ends_with("session") && !names_period(value))
         || (DOUBTFUL_WORDS.contains(&last_word) && is_long_code(value))
-        || looks_random(value)
+        || (!names_record && looks_random(value))
+}
+
+/// Whether a decoded piece of a route or a fragment should be hidden. `previous` is the piece before it.
+pub(crate) fn is_token_in_route(previous: &str, piece: &str) -> bool {
+    let previous = previous.to_ascii_lowercase();
+    let (kind, rest) = piece.split_once('-').unwrap_or_default();
+    let names_record = RECORD_WORDS.contains(&previous.as_str())
+        || (RECORD_WORDS.contains(&kind) && !rest.is_empty())
+        || (is_object_id(piece)
+            && !previous.contains("token")
+            && !GRANTS.iter().any(|grant| previous.contains(grant)));
+    looks_random(piece) && (!names_record || is_jwt(piece))
+}
+
+/// A session may be a parliament's or a school's: `2023`, `2023-24`, `spring`, `118th`.
+fn names_period(value: &str) -> bool {
+    let is_plain = |part: &str| {
+        let digits = part.bytes().take_while(u8::is_ascii_digit).count();
+        let letters = part.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let is_word = letters <= 10 && part.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+        (letters == part.len() && is_word) || (1..=4).contains(&digits) && part.len() <= digits + 2
+    };
+    value.len() <= 16 && value.split(['-', '/', ' ', '+', '_']).all(is_plain)
+}
+
+/// The id of a record in MongoDB, and in the many services that have copied its form.
+fn is_object_id(value: &str) -> bool {
+    value.len() == 24 && value.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_jwt(value: &str) -> bool {
+    value.starts_with("eyJ") && value.matches('.').count() >= 2
 }
 
 /// Whether `text` is a JWT, or has the shape of random bytes in hex, base 36 or base64.
 ///
 /// Slugs, dates, numbers, UUIDs and identifiers in code do not.
-pub(crate) fn looks_random(text: &str) -> bool {
+fn looks_random(text: &str) -> bool {
     const MIN_LENGTH: usize = 20;
     let text = text.trim_end_matches('=');
     let is_token_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+/~:|$ ".contains(&byte);

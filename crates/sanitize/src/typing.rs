@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Secrets, Sensitivity};
 ///
 /// [`ErrorKind::SensitiveField`] for other text in such a field, and for a card number in any field.
 /// [`ErrorKind::Denied`] if `frame_origin` is not among the hosts of a secret that is named. An opaque
-/// origin never is.
+/// origin never is. Also for a secret that is [kept to sensitive fields](crate::SecretFields), in any other.
 ///
 /// # Examples
 ///
@@ -40,21 +40,53 @@ pub fn check_typing(
     frame_origin: &str,
     secrets: &Secrets,
 ) -> Result<Typed, Error> {
-    let problem = match field {
-        Some(held) if !typed.is_empty() && !secrets.is_only_placeholders(typed) => {
-            format!("This field takes {held}, which is never typed from your own text.")
-        }
-        _ if holds_card_number(typed) => {
-            "The text holds a card number, which is never typed into any field.".into()
-        }
-        _ => return secrets.expand(typed, frame_origin),
+    let field = Destination {
+        sensitivity: field,
+        asks_for_secret: field.is_some(),
+        is_multiline: false,
+        origin: frame_origin,
     };
-    let advice = match secrets.usable_at(frame_origin).join(", ") {
-        usable if usable.is_empty() => "No secret placeholder is set up for this site, so".into(),
-        usable => format!("Give browser_fill a secret placeholder alone ({usable}), or"),
-    };
-    let message = format!("{problem} {advice} call browser_handoff for the person to type it.");
-    Err(Error::new(ErrorKind::SensitiveField, message))
+    field.check_typing(typed, secrets)
+}
+
+/// All that decides what a field may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Destination<'a> {
+    /// What it holds that a model may not see.
+    pub sensitivity: Option<Sensitivity>,
+    /// Whether the page or the host made it sensitive. A field that only has a secret in it does not ask for one.
+    pub asks_for_secret: bool,
+    /// Whether it takes several lines, as that of a comment does.
+    pub is_multiline: bool,
+    /// The origin of its own frame.
+    pub origin: &'a str,
+}
+
+impl Destination<'_> {
+    /// As [`check_typing`].
+    pub fn check_typing(&self, typed: &str, secrets: &Secrets) -> Result<Typed, Error> {
+        let problem = match self.sensitivity {
+            Some(held) if !typed.is_empty() && !secrets.is_only_placeholders(typed) => {
+                format!("This field takes {held}, which is never typed from your own text.")
+            }
+            _ if holds_card_number(typed) => {
+                "The text holds a card number, which is never typed into any field.".into()
+            }
+            _ => return self.expand(typed, secrets),
+        };
+        let advice = match secrets.usable_at(self.origin).join(", ") {
+            usable if usable.is_empty() => "No secret placeholder is set up for this site, so".into(),
+            usable => format!("Give browser_fill a secret placeholder alone ({usable}), or"),
+        };
+        let message = format!("{problem} {advice} call browser_handoff for the person to type it.");
+        Err(Error::new(ErrorKind::SensitiveField, message))
+    }
+
+    /// Replaces the placeholders in a text that is only chosen from a list, if their secrets may go here.
+    pub fn expand(&self, text: &str, secrets: &Secrets) -> Result<Typed, Error> {
+        let typed = secrets.expand(text, self.origin)?;
+        secrets.check_field(text, self).map(|()| typed)
+    }
 }
 
 /// Text that was approved for typing into one field, with its placeholders replaced. `Debug` hides it.

@@ -13,10 +13,10 @@ use crate::forgery::{escape_entries, escape_markers};
 use crate::percent::{percent_decode, percent_encode};
 use crate::rewrite::Rewrite;
 use crate::text::{clip, strip_invisible};
-use crate::token::{is_token, looks_random};
+use crate::token::{is_token, is_token_in_route};
 
-const MASK: &str = "***";
-const URL_CHARS: usize = 2_000;
+pub(crate) const MASK: &str = "***";
+pub(crate) const URL_CHARS: usize = 2_000;
 const INLINE_URL_CHARS: usize = 60;
 /// How deep URLs may lie in one another's parameters. Anything deeper is masked whole.
 const NESTING: usize = 4;
@@ -24,7 +24,8 @@ const NESTING: usize = 4;
 /// Makes a URL fit to show: no user name, password, secret or white space, and tokens as `***`.
 ///
 /// Tokens are known by their parameter's name or by their shape, in the query, the fragment, `;name=`
-/// path parameters and URLs nested in those. The path itself stays. `data:` and `javascript:` URLs are
+/// path parameters and URLs nested in those. The path itself stays, and so do ids of records and cursors.
+/// `data:` and `javascript:` URLs are
 /// cut to 60 characters, and others to 2,000. A second pass changes nothing.
 pub fn clean_url(raw: &str, secrets: &Secrets) -> String {
     let compact = without_white_space(raw);
@@ -145,9 +146,12 @@ fn without_tokens(url: &str, secrets: &Secrets, depth: usize) -> String {
 fn push_parameter(cleaned: &mut String, parameter: &str, secrets: &Secrets, depth: usize) {
     let (key, value) = parameter.split_at(before(parameter, &['=']).len());
     // A key can be a token itself, a URL, or a route that holds one: `#/reset/…`.
-    for piece in without_nested_tokens(key, secrets, depth).split_inclusive(['/', '?']) {
+    let (route, mut previous) = (without_nested_tokens(key, secrets, depth), "");
+    for piece in route.split_inclusive(['/', '?']) {
         let word = piece.trim_end_matches(['/', '?']);
-        cleaned.extend([if looks_random(&percent_decode(word)) { MASK } else { word }, &piece[word.len()..]]);
+        let is_hidden = is_token_in_route(previous, &percent_decode(word));
+        cleaned.extend([if is_hidden { MASK } else { word }, &piece[word.len()..]]);
+        previous = word;
     }
     if let Some(value) = value.strip_prefix('=') {
         cleaned.push('=');

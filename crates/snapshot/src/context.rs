@@ -91,8 +91,12 @@ impl Context {
         self.segments.is_empty()
     }
 
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.segments.iter().map(|segment| segment.text.as_str())
+    }
+
     pub(crate) fn text(&self) -> String {
-        self.segments.iter().map(|segment| segment.text.as_str()).collect::<Vec<_>>().join(" ")
+        self.texts().collect::<Vec<_>>().join(" ")
     }
 
     /// The first words that do not tick, for finding the record on another day.

@@ -120,6 +120,11 @@ impl Description {
         self.sensitivity
     }
 
+    /// For a field that counted as sensitive only while a secret stood in it.
+    pub fn forget_sensitivity(&mut self) {
+        self.sensitivity = None;
+    }
+
     /// Whether a person can see the element, or operate it through its label.
     pub fn is_shown(&self) -> bool {
         self.is_shown

@@ -58,8 +58,8 @@ pub mod internal {
     pub use crate::control::{Control, Party, Ticket};
     pub use crate::description::Description;
     pub use crate::entry::describe_scroll;
-    pub use crate::locator::Located;
-    pub use crate::matching::{Purpose, best_matches, best_option};
+    pub use crate::locator::{Located, Parameters};
+    pub use crate::matching::{Purpose, best_matches, best_option, is_called, shows_whole_words};
     pub use crate::picture::Picture;
     pub use crate::read_back::is_reformatting;
     pub use crate::settle::{Activity, Busy, Settle, Signal, Verdict};

@@ -1,9 +1,14 @@
 //! A description of an element that outlives the page it was taken from.
 
+mod parameters;
+mod twins;
+
 use std::collections::{BTreeMap, BTreeSet};
 
+use pagehand_sanitize::Secrets;
 use serde::{Deserialize, Serialize};
 
+pub use self::parameters::Parameters;
 use crate::description::Description;
 
 /// What an element meant when it was recorded, from the most durable fact to the least.
@@ -37,6 +42,8 @@ pub struct Locator {
     /// The tags around the element, outermost first.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub path: String,
+    #[serde(skip)]
+    parameters: Parameters,
 }
 
 /// What a [`Locator`] finds on today's page.
@@ -80,36 +87,60 @@ impl Locator {
             context,
             attributes: element.attributes.clone(),
             path: element.path.clone(),
+            parameters: Parameters::default(),
         }
     }
 
-    /// Looks among the controls of a page. The wrong element is worse than none, so nothing is chosen
-    /// by position, and an id alone never counts.
+    /// Looks among the controls of a page. The wrong element is worse than none, so a part that holds a
+    /// parameter must match, and neither a position nor an id ever counts alone.
     #[doc(hidden)]
     pub fn locate<'a>(&self, controls: &'a [Description]) -> Located<'a> {
+        let shown: Vec<_> = controls.iter().filter(|element| is_operable(element)).collect();
+        let mut allowed = shown.clone();
+        allowed.retain(|element| self.matches_parameters(element) && self.has_recorded_text(element));
         let wanted = words(&self.context);
-        let in_context = |element: &&Description| wanted.is_subset(&words(&surroundings(element)));
-        let candidates: Vec<_> = controls
-            .iter()
-            .filter(|element| element.is_shown && !element.entry.is("inert"))
-            .filter(in_context)
-            .collect();
-        let is_named = |element: &Description| element.entry.name.to_lowercase() == self.name.to_lowercase();
-        let exact = candidates
-            .iter()
-            .copied()
-            .filter(|element| is_named(element) && (self.role.is_empty() || element.entry.role == self.role));
-        match self.narrow(exact.collect()).as_slice() {
+        let in_context = |element: &&Description| {
+            self.is_known_by_address() || wanted.is_subset(&words(&surroundings(element).join(" ")))
+        };
+        let candidates: Vec<_> = allowed.iter().copied().filter(in_context).collect();
+        let mut exact = candidates.clone();
+        exact.retain(|element| self.is_namesake(element) && !self.lies_elsewhere(element));
+        match self.by_position(self.narrow(exact)).as_slice() {
             [] => {}
             [one] => return Located::Found(one),
             several => return Located::Ambiguous(several.to_vec()),
         }
-        let similar: Vec<_> =
+        let mut similar: Vec<_> =
             candidates.into_iter().filter(|element| self.is_redesigned_as(element)).collect();
+        if similar.is_empty() {
+            similar.extend(allowed.into_iter().filter(|element| self.names_its_own_row(element, &shown)));
+        }
+        // Where the recorded form or list is still there, a namesake outside it is another thing.
+        if shown.iter().any(|element| element.entry.role == self.role && element.path == self.path) {
+            similar.retain(|element| !self.lies_elsewhere(element));
+        }
         match similar.as_slice() {
-            [] => Located::Missing(self.nearest(controls)),
-            [one] => Located::Healed(one),
+            [one] if !self.has_position() => Located::Healed(one),
+            [] | [_] => Located::Missing(self.nearest(controls)),
             _ => Located::Ambiguous(similar),
+        }
+    }
+
+    /// The locator as the history shows it: with placeholders for secrets, and without what was recorded
+    /// for another value of its parameters.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_history(&self, secrets: &Secrets) -> Self {
+        let mask = |text: &String| secrets.mask(text).into_owned();
+        let attributes = self.attributes.iter().filter(|(name, _)| !self.is_of_another_value(name));
+        Self {
+            role: mask(&self.role),
+            name: mask(&self.name),
+            label: mask(&self.label),
+            context: mask(&self.context),
+            attributes: attributes.map(|(name, value)| (mask(name), mask(value))).collect(),
+            path: mask(&self.path),
+            parameters: Parameters::default(),
         }
     }
 
@@ -137,6 +168,11 @@ impl Locator {
         Self { name: name.into(), ..Self::default() }
     }
 
+    fn is_namesake(&self, element: &Description) -> bool {
+        element.entry.name.to_lowercase() == self.name.to_lowercase()
+            && (self.role.is_empty() || element.entry.role == self.role)
+    }
+
     /// Keeps those of several namesakes that the less durable facts agree with.
     fn narrow<'a>(&self, mut same_name_elements: Vec<&'a Description>) -> Vec<&'a Description> {
         let mut prefer = |agrees: &dyn Fn(&Description) -> bool| {
@@ -144,11 +180,13 @@ impl Locator {
                 same_name_elements.retain(|element| agrees(element));
             }
         };
+        prefer(&|element| self.parameters.name && element.entry.name == self.name);
         prefer(&|element| !self.label.is_empty() && element.label == self.label);
         // "Ana" is also in the row of "Ana Maria".
         prefer(&|element| {
             !self.context.is_empty() && element.fingerprint.context.stable_text() == self.context
         });
+        prefer(&|element| !self.context.is_empty() && element.fingerprint.context.text() == self.context);
         for name in ["data-testid", "name", "href"] {
             prefer(&|element| self.shares(name, element));
         }
@@ -162,10 +200,14 @@ impl Locator {
     fn is_redesigned_as(&self, element: &Description) -> bool {
         let kind = family(&self.role);
         let (old, new) = (words(&self.name), words(&element.entry.name));
-        if kind != family(element.entry.role)
-            || old.symmetric_difference(&new).any(|word| is_consequential(word))
-        {
+        // The address of another record goes with another number in the name.
+        let is_grave =
+            |word: &String| is_consequential(word) || (has_digit(word) && !self.is_known_by_address());
+        if kind != family(element.entry.role) || old.symmetric_difference(&new).any(is_grave) {
             return false;
+        }
+        if self.parameters.name || self.is_known_by_address() {
+            return true;
         }
         let same_label = [&self.name, &self.label]
             .iter()
@@ -183,19 +225,26 @@ impl Locator {
     }
 }
 
-fn is_consequential(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit())
-        || CONSEQUENTIAL_WORDS.split_whitespace().any(|grave| grave == word)
+fn is_operable(element: &Description) -> bool {
+    element.is_shown && !element.entry.is("inert")
 }
 
-/// The row says which record the element is. Only a control with no row goes by its heading or landmark.
-fn surroundings(element: &Description) -> String {
-    match element.fingerprint.context.text() {
-        row if row.is_empty() || element.in_dialog_row => {
-            format!("{row} {} {}", element.fingerprint.heading, element.landmark)
-        }
-        row => row,
+fn is_consequential(word: &str) -> bool {
+    CONSEQUENTIAL_WORDS.split_whitespace().any(|grave| grave == word)
+}
+
+fn has_digit(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit())
+}
+
+/// The texts of the row, which says which record the element is. Only a control with no row goes by its heading
+/// or landmark.
+fn surroundings(element: &Description) -> Vec<&str> {
+    let mut texts: Vec<_> = element.fingerprint.context.texts().collect();
+    if texts.is_empty() || element.in_dialog_row {
+        texts.extend([element.fingerprint.heading.as_str(), &element.landmark]);
     }
+    texts
 }
 
 /// Roles that a redesign swaps for each other.

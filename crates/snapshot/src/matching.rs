@@ -111,6 +111,24 @@ pub fn best_matches<'a>(
         .collect()
 }
 
+/// Whether `text` is all of an element's name, label, placeholder or text, in any case.
+pub fn is_called(element: &Description, text: &str) -> bool {
+    let text = fold(&strip_invisible(text));
+    names_of(element).any(|name| fit(name, &text).is_some_and(|fit| fit <= Fit::AnyCase))
+}
+
+/// Whether one of those has `text` as whole words. Scripts that put no spaces between words always do.
+pub fn shows_whole_words(element: &Description, text: &str) -> bool {
+    let is_spaced = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_numeric();
+    let text = fold(&strip_invisible(text));
+    !text.contains(is_spaced)
+        || names_of(element).any(|name| fit(name, &text).is_some_and(|fit| fit <= Fit::WholeWords))
+}
+
+fn names_of(element: &Description) -> impl Iterator<Item = &String> {
+    [&element.entry.name, &element.label, &element.placeholder, &element.text].into_iter()
+}
+
 /// The innermost editors, or blocks of editors, whose content holds `text`.
 fn editor_parts_holding<'a>(found: Vec<&'a Description>, text: &str) -> Vec<&'a Description> {
     let editors: Vec<_> =
@@ -204,6 +222,14 @@ mod tests {
         let controls = [(1, "input aria-label=Search", "", ""), (2, "button", "Search", "")];
         assert_eq!(keys(&controls, "Search", Purpose::Fill), [1]);
         assert_eq!(keys(&controls, "Search", Purpose::Click), [2]);
+    }
+
+    #[test]
+    fn a_whole_name_whole_words_and_part_of_a_word_are_told_apart() {
+        let found = page(&[(1, "button", "Build tools 東京都", "")]);
+        let judge = |text| (is_called(&found[0], text), shows_whole_words(&found[0], text));
+        let expected = [(true, true), (false, true), (false, false), (false, true)];
+        assert_eq!(["build tools 東京都", "tools", "ui", "東京"].map(judge), expected);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod fill;
 mod navigate;
+mod paging;
 mod person;
 mod pointer;
 mod press;
@@ -21,6 +22,7 @@ use pagehand_procedures::internal::ActionRef;
 use pagehand_sanitize::ErrorKind;
 
 use self::navigate::Traversal;
+pub(super) use self::paging::{Pager, turn_page};
 pub(super) use self::person::relocate;
 use self::read::retrying;
 use super::context::Context;

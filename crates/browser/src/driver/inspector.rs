@@ -5,10 +5,12 @@ use std::sync::{Arc, Weak};
 use futures_util::future::try_join;
 use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope};
 use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Rect};
+use pagehand_sanitize::internal::MaskedUrls;
 use pagehand_sanitize::{ErrorKind, Secrets};
 use pagehand_snapshot::internal::Description;
 use pagehand_snapshot::{Entry, Listing, Refs};
 
+use super::recorder::RefLocators;
 use crate::config::{Config, Reach};
 use crate::fault::{Fault, Result};
 use crate::output::budget::LIST_BUDGET;
@@ -22,6 +24,10 @@ pub(super) struct Inspector {
     pub(super) refs: Refs,
     /// The fields whose values must not leave the page.
     pub(super) redactions: Redactions,
+    /// The real addresses behind those that replies show masked.
+    pub(super) masked_urls: MaskedUrls,
+    /// What the history will say for the refs of the call under way.
+    pub(super) ref_locators: RefLocators,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
     config: Arc<Config>,
@@ -82,7 +88,14 @@ pub(super) fn unless_lost<T>(index: usize, result: Result<T>) -> Result<Option<T
 
 impl Inspector {
     pub(super) fn new(config: Arc<Config>) -> Self {
-        Self { refs: Refs::new(), redactions: Redactions::default(), last_text: None, config }
+        Self {
+            refs: Refs::new(),
+            redactions: Redactions::default(),
+            masked_urls: MaskedUrls::default(),
+            ref_locators: RefLocators::default(),
+            last_text: None,
+            config,
+        }
     }
 
     /// Forgets all that is not in one of these realms.
@@ -104,9 +117,13 @@ impl Inspector {
         Ok(capture)
     }
 
-    /// Fetches the values of a capture's fields that are not sensitive.
+    /// Fetches the values of a capture's fields that are not sensitive, and notes the addresses in it.
     pub(super) async fn add_values(&mut self, realm: &Realm, capture: &mut Capture) -> Result<()> {
         let dom = &mut capture.dom;
+        let links = dom.nodes().filter_map(|node| node.attribute("href"));
+        for address in links.chain([dom.url()]) {
+            self.masked_urls.remember(address, &self.config.context.secrets);
+        }
         let readable = self.redactions.readable_fields(dom);
         if !readable.is_empty() {
             self.redactions.fill_in(dom, realm.field_values(&readable).await?, &self.config.context.secrets);

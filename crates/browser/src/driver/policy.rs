@@ -1,6 +1,6 @@
 //! Enforces what the policy decides. Nothing else can make a [`Permit`].
 
-use pagehand_sanitize::internal::{probes_attributes, scrub_line, strip_invisible};
+use pagehand_sanitize::internal::{clip, probes_attributes, scrub_line, strip_invisible};
 use pagehand_sanitize::{Decision, ErrorKind, Secrets, clean_url};
 use url::Url;
 
@@ -10,6 +10,9 @@ use crate::approval::Question;
 use crate::event::Event;
 use crate::fault::{Fault, Result};
 use crate::page::InputPermit;
+
+/// How much of what is to be typed a question shows.
+const MAX_INPUT_CHARS: usize = 300;
 
 /// Proof that the policy, or the person whom it had asked, has allowed an action.
 pub(super) struct Permit(());
@@ -22,16 +25,22 @@ pub(super) struct Request<'a> {
     phrase: &'static str,
     pub(super) element: Option<&'a Element>,
     input: &'a str,
+    detail: String,
 }
 
 impl<'a> Request<'a> {
     pub(super) fn new(phrase: &'static str, element: impl Into<Option<&'a Element>>) -> Self {
-        Self { phrase, element: element.into(), input: "" }
+        Self { phrase, element: element.into(), input: "", detail: String::new() }
     }
 
     /// Names what is to be typed, pressed, chosen or uploaded.
     pub(super) fn with(self, input: &'a str) -> Self {
         Self { input, ..self }
+    }
+
+    /// Says what else will happen, such as "3 times". Words of the page or the model in it are masked and quoted.
+    pub(super) fn detail(self, detail: String) -> Self {
+        Self { detail, ..self }
     }
 }
 
@@ -48,12 +57,17 @@ pub(super) async fn approve_open(cx: &Context<'_>, url: &Url) -> Result<Permit> 
 /// A person may take long to answer, so the element has to be verified again afterwards.
 pub(super) async fn approve_act(cx: &Context<'_>, request: Request<'_>) -> Result<Permit> {
     let entry = request.element.map(|element| element.description.entry());
+    let input = scrub_line(request.input, usize::MAX, cx.secrets());
+    let length = input.chars().count();
+    let cut = (length > MAX_INPUT_CHARS).then(|| format!("{length} characters in all"));
+    let details = [Some(request.detail).filter(|detail| !detail.is_empty()), cut];
     let question = Question::Act {
         action: cx.action_name,
         phrase: request.phrase,
         role: entry.map(|entry| entry.role().to_owned()).unwrap_or_default(),
         name: entry.map(|entry| entry.name().to_owned()).unwrap_or_default(),
-        input: scrub_line(request.input, 300, cx.secrets()),
+        input: clip(&input, MAX_INPUT_CHARS).into_owned(),
+        detail: details.into_iter().flatten().collect::<Vec<_>>().join(", "),
         url: clean_url(&cx.tabs.current()?.url(), cx.secrets()),
     };
     decide(cx, cx.config().policy.act(), question).await

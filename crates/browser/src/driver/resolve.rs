@@ -1,17 +1,18 @@
 //! From a target to the one element that it means, or to an error that says why not.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pagehand_dom_reader::internal::{ControlQuery, Key, Scope};
 use pagehand_procedures::{By, Target};
 use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
-use pagehand_snapshot::internal::{Description, Located, Purpose, best_matches};
+use pagehand_snapshot::internal::{Description, Located, Purpose, best_matches, shows_whole_words};
 use pagehand_snapshot::{Entry, Locator};
 
 use super::context::Context;
 use super::inspector::{Frame, QueryResult};
-use super::policy;
+use super::{policy, recorder};
 use crate::fault::{Fault, Result};
 use crate::output::Notice;
 use crate::page::calls::Obstacle;
@@ -74,7 +75,8 @@ impl Element {
 pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpose) -> Result<Element> {
     if let By::Ref(reference) = target.by() {
         // Hovering may bring a control back, and it is verified again before it is clicked.
-        return look_up(cx, *reference, purpose == Purpose::Click).await;
+        let element = look_up(cx, *reference, purpose == Purpose::Click).await?;
+        return recorder::check(cx, &element).await.map(|()| element);
     }
     let started = Instant::now();
     let until = (started + cx.options.target_wait).min(cx.deadline.wait_until());
@@ -241,6 +243,9 @@ async fn by_query(
     let QueryResult { found, total, is_cut, .. } = search(cx, tab, target.by()).await?;
     let text = if let By::Text(text) = target.by() { Some(text.as_str()) } else { None };
     let mut best = best_matches(&found, text, target.wanted_role(), purpose);
+    // A value that is only part of a word, as "ui" is of "Build", names nothing.
+    let value = text.filter(|_| target.has_parameter());
+    best.retain(|found| value.is_none_or(|value| shows_whole_words(found, value)));
     if cx.options.takes_first_equal_link && best.iter().all(|other| other.leads_where(best[0])) {
         best.truncate(1);
     }
@@ -263,24 +268,25 @@ async fn by_locator(
     may_heal: bool,
 ) -> Result<Option<Element>> {
     let frames = cx.inspector.frames(tab).await?;
-    let name = locator.name.trim_end_matches('…');
-    let mut query = ControlQuery::new(0, MAX_SEARCHED);
-    query.find = Some(format!("{name} {}", locator.context.trim_end_matches('…')));
-    let mut found = cx.inspector.query(tab, &frames, |_| Scope::Controls(query.clone())).await?.found;
-    // A locator's context may be a heading, and its name a guess or the text of something that is no control.
-    for scope in [Scope::Text { text: name.to_owned() }, Scope::Controls(ControlQuery::new(0, MAX_SEARCHED))]
-    {
+    let mut found: Vec<Description> = Vec::new();
+    for scope in scopes_for(locator) {
         if !matches!(locator.locate(&found), Located::Found(_) | Located::Ambiguous(_)) {
             let mut more = cx.inspector.query(tab, &frames, |_| scope.clone()).await?.found;
-            more.retain(|candidate| {
-                (candidate.is_control() || locator.role == candidate.entry().role())
-                    && found.iter().all(|known| known.key() != candidate.key())
-            });
+            let known: HashSet<_> = found.iter().map(Description::key).collect();
+            more.retain(|candidate| may_be_located(locator, candidate) && !known.contains(&candidate.key()));
             found.append(&mut more);
         }
     }
     match locator.locate(&found) {
         Located::Found(one) => with_ref(cx, tab, one).await.map(Some),
+        Located::Ambiguous(several)
+            if cx.options.takes_first_equal_link
+                && several
+                    .iter()
+                    .all(|other| other.leads_where(several[0]) && other.entry().name() == locator.name) =>
+        {
+            with_ref(cx, tab, several[0]).await.map(Some)
+        }
         Located::Healed(one) if may_heal => {
             let element = with_ref(cx, tab, one).await?;
             cx.services.notices.push(Notice::Healed(Box::new(element.entry.clone())));
@@ -291,6 +297,20 @@ async fn by_locator(
         }
         _ => Ok(None),
     }
+}
+
+/// The searches for a locator's element, the narrowest first. Its context may be a heading, and its name a guess or
+/// the text of something that is no control.
+pub(super) fn scopes_for(locator: &Locator) -> [Scope; 3] {
+    let name = locator.name.trim_end_matches('…');
+    let all = ControlQuery::new(0, MAX_SEARCHED);
+    let mut in_row = all.clone();
+    in_row.find = Some(format!("{name} {}", locator.context.trim_end_matches('…')));
+    [Scope::Controls(in_row), Scope::Text { text: name.to_owned() }, Scope::Controls(all)]
+}
+
+pub(super) fn may_be_located(locator: &Locator, candidate: &Description) -> bool {
+    candidate.is_control() || locator.role == candidate.entry().role()
 }
 
 async fn ambiguous(cx: &mut Context<'_>, tab: &Tab, message: &str, several: &[&Description]) -> Fault {

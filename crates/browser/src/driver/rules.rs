@@ -1,9 +1,12 @@
 //! Decisions that need no browser, as pure functions.
 
+pub(super) mod blanks;
 pub(super) mod caret;
 pub(super) mod formats;
 pub(super) mod keys;
 pub(super) mod options;
+pub(super) mod paging;
+pub(super) mod questions;
 pub(super) mod read_back;
 pub(super) mod slider;
 pub(super) mod tab_stack;

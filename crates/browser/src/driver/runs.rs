@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use pagehand_procedures::{
-    Batch, EditProcedure, Procedure, Replay, RunProcedure, StepResult, Store, Transcript,
-};
-use pagehand_sanitize::internal::quoted;
-use pagehand_sanitize::{Draft, Error, ErrorKind, Secrets, Untrusted, clean_url};
-use serde_json::Value;
+use pagehand_procedures::{Batch, Order, Replay, RunProcedure, Step, StepResult, Transcript};
+use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted, clean_url};
 
-use super::{ActionFilter, Driver, Services};
+use super::actions::Pager;
+use super::recorder::RefLocators;
+use super::stored::{self, with_store};
+use super::{ActionFilter, Driver};
 use crate::output::budget::{self, PAGED_BUDGET};
-use crate::output::{Outcome, Output, Report, Run, draft_of};
+use crate::output::{Outcome, Output, Run, draft_of};
 
+const MEND: &str = "To mend the procedure, call edit_procedure.";
 /// How many of its last screenshots a run keeps.
 const MAX_IMAGES: usize = 8;
 
 pub(super) async fn batch(driver: &mut Driver, batch: Batch, filter: &ActionFilter) -> Result<Output, Error> {
     match batch.offset {
         Some(offset) if batch.steps.is_empty() => page_of(driver.transcript.as_ref(), offset),
-        _ => replay(driver, filter.replay(batch.steps)?).await,
+        _ => replay(driver, filter.replay(batch.steps.clone())?, &batch.steps, "").await,
     }
 }
 
@@ -35,14 +35,12 @@ pub(super) async fn run_procedure(
             return page_of(driver.transcript.as_ref(), offset);
         }
         driver.transcript = None;
-        let stored = with_store(&services, |store| store.list()).await?;
-        let lines = stored.iter().map(|stored| stored.summary().to_string()).collect();
-        return Ok(Report::paged(lines, offset, "No procedure is stored. Store one with store_procedure."));
+        return stored::list(&services, offset).await;
     };
     let wanted = name.clone();
-    let steps =
-        with_store(&services, move |store| store.get(&wanted)).await?.procedure().bind(&run.params)?;
-    let result = replay(driver, filter.replay(steps)?).await;
+    let procedure = with_store(&services, move |store| store.get(&wanted)).await?.into_procedure();
+    let steps = procedure.bind(&run.params).map_err(|error| stored::masked(error, services.secrets()))?;
+    let result = replay(driver, filter.replay(steps.clone())?, &steps, MEND).await;
     let failed = result.is_err();
     // The run has happened, and its output must not be lost over its count.
     if let Err(error) = with_store(&services, move |store| store.record_run(&name, failed)).await {
@@ -51,66 +49,36 @@ pub(super) async fn run_procedure(
     result
 }
 
-pub(super) async fn store_procedure(services: &Services, procedure: Procedure) -> Result<Output, Error> {
-    refuse_secrets(procedure.steps(), services.secrets())?;
-    let reply = format!("Stored {}. Run it with run_procedure.", quoted(procedure.name()));
-    with_store(services, move |store| store.insert(&procedure)).await.map(|()| Report::saying(reply))
+/// What a run gathers beside its transcript.
+struct Progress {
+    run: Run,
+    /// The last outcome that changed the page, unless a step has read the page since.
+    last_change: Option<Outcome>,
+    /// One for each repeat under way, the outermost first.
+    pagers: Vec<Pager>,
 }
 
-pub(super) async fn edit_procedure(services: &Services, edit: EditProcedure) -> Result<Output, Error> {
-    refuse_secrets(edit.steps.as_deref().unwrap_or_default(), services.secrets())?;
-    let name = quoted(&edit.name);
-    Ok(Report::saying(match with_store(services, move |store| store.edit(&edit)).await? {
-        Some(stored) => format!("Stored {}.", quoted(stored.procedure().name())),
-        None => format!("Deleted {name}."),
-    }))
-}
-
-/// A stored step is shown, exported and shared, so it may name a secret but not hold one.
-fn refuse_secrets(steps: &[Value], secrets: &Secrets) -> Result<(), Error> {
-    let mut values: Vec<_> = steps.iter().collect();
-    while let Some(value) = values.pop() {
-        match value {
-            Value::Array(items) => values.extend(items),
-            Value::Object(fields) => values.extend(fields.values()),
-            Value::String(text)
-                if secrets.expose().any(|secret| secret.len() > 5 && text.contains(secret)) =>
-            {
-                return Err(Error::new(
-                    ErrorKind::Denied,
-                    "A step holds the value of a secret. Write its $name instead.",
-                ));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-/// A host's store may block, or panic.
-async fn with_store<T: Send + 'static>(
-    services: &Services,
-    work: impl FnOnce(&dyn Store) -> Result<T, Error> + Send + 'static,
-) -> Result<T, Error> {
-    let store = Arc::clone(&services.store);
-    let done = tokio::task::spawn_blocking(move || work(&*store)).await;
-    done.map_err(|error| Error::new(ErrorKind::Storage, format!("The store failed: {error}.")))?
-}
-
-async fn replay(driver: &mut Driver, mut replay: Replay) -> Result<Output, Error> {
-    let mut run = Run::new(Draft::new());
-    // The last outcome that changed the page, unless a step has read the page since.
-    let mut last_change: Option<Outcome> = None;
-    while let Some(step) = replay.order() {
-        let result = driver.perform(step.action(), Some(&step)).await.map(|output| match output {
+impl Progress {
+    async fn perform(&mut self, driver: &mut Driver, order: &Order) -> Result<StepResult, Error> {
+        let mut pager = order.page_turn().and_then(|turn| {
+            self.pagers.truncate(turn.depth + usize::from(!turn.is_first));
+            self.pagers.resize_with(turn.depth + 1, Pager::default);
+            self.pagers.last_mut()
+        });
+        let output = driver.perform(order.action(), Some(order), pager.as_deref_mut()).await?;
+        let is_progress = pager.is_none_or(|pager| pager.has_advanced);
+        let run = &mut self.run;
+        Ok(match output {
             Output::Outcome(outcome) => {
                 let notes = outcome.side_notes();
                 run.notices.extend_from_slice(outcome.notices());
-                if !outcome.changed_anything() {
-                    return StepResult::unchanged().noting(notes);
+                if outcome.changed_anything() && is_progress {
+                    self.last_change = Some(outcome);
+                    StepResult::done().noting(notes)
+                } else {
+                    self.last_change.take_if(|_| outcome.navigated());
+                    StepResult::unchanged().noting(notes)
                 }
-                last_change = Some(outcome);
-                StepResult::done().noting(notes)
             }
             reading => {
                 let ((text, footer), notices) = (reading.parts(), driver.services.notices.take());
@@ -120,17 +88,37 @@ async fn replay(driver: &mut Driver, mut replay: Replay) -> Result<Output, Error
                 run.images.extend_from_slice(reading.images());
                 run.images.drain(..run.images.len().saturating_sub(MAX_IMAGES));
                 run.readings.push(text.clone());
-                last_change = None;
+                self.last_change = None;
                 StepResult::read(Untrusted::assembled(text)).noting(notes)
             }
-        });
-        replay.report(result);
+        })
     }
+}
+
+/// Runs `replay`, which was made of `steps`. A failure ends with `advice`.
+async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &str) -> Result<Output, Error> {
+    let mut replay = replay.masking(driver.services.secrets().clone());
+    let mut progress = Progress { run: Run::new(Draft::new()), last_change: None, pagers: Vec::new() };
+    driver.inspector.ref_locators = RefLocators::of(steps, &driver.inspector.refs);
+    while let Some((order, index)) = replay.order().zip(replay.outermost_index()) {
+        let result = progress.perform(driver, &order).await;
+        let was_performed = result.is_ok();
+        let is_held_up = was_performed && driver.is_leaving_guarded() && !replay.expects_dialog();
+        replay.report(if is_held_up { Err(held_by_guard()) } else { result });
+        let has_ended_well = replay.outermost_index() != Some(index) && !replay.has_failed();
+        let step = &steps[index];
+        let has_succeeded = if step.action().is_some() { was_performed } else { has_ended_well };
+        if has_succeeded {
+            driver.record(step.clone());
+        }
+    }
+    let Progress { mut run, last_change, .. } = progress;
     let state = last_change.map_or_else(|| current_address(driver), |outcome| outcome.state());
     let transcript = driver.transcript.insert(replay.finish());
     if let Some(failure) = transcript.failure() {
+        let failure = failure.clone().then(advice);
         let steps = transcript.page(0, budget::transcript_beside_failure(failure.draft().char_count()))?;
-        return Err(failure.clone().with(steps));
+        return Err(failure.with(steps));
     }
     let steps = transcript.page(0, budget::transcript_beside_state(state.char_count()))?;
     run.whole = transcript.page(0, usize::MAX / 2)?;
@@ -140,6 +128,15 @@ async fn replay(driver: &mut Driver, mut replay: Replay) -> Result<Output, Error
     let (first, second) = if is_cut { (state, steps) } else { (steps, state) };
     run.draft.append(first).append(second);
     Ok(Output::Run(run))
+}
+
+fn held_by_guard() -> Error {
+    let message =
+        "The page asks whether to leave it, since changes may be lost, and so it has not been left.";
+    Error::new(ErrorKind::DialogOpen, message).then(
+        "Answer with browser_dialog. To leave in any case, follow the step by \
+         {\"action\":\"dialog\",\"accept\":true,\"optional\":true}.",
+    )
 }
 
 fn current_address(driver: &Driver) -> Draft {

@@ -2,7 +2,8 @@
 
 use pagehand_dom_reader::internal::Key;
 use pagehand_procedures::internal::Chord;
-use pagehand_sanitize::{Error, ErrorKind, check_typing};
+use pagehand_sanitize::internal::Destination;
+use pagehand_sanitize::{Error, ErrorKind};
 
 use super::context::Context;
 use super::interaction::Interaction;
@@ -21,6 +22,16 @@ pub(super) async fn field_in(cx: &mut Context<'_>, element: Element) -> Result<(
         resolve::by_key(cx, &element.realm, field.key).await?
     };
     Ok((element, field))
+}
+
+/// What decides which text a field may take. A terminal takes a password a line at a time, as at its prompts.
+pub(super) fn destination<'a>(cx: &Context<'_>, element: &Element, field: &'a Field) -> Destination<'a> {
+    Destination {
+        sensitivity: element.description.sensitivity(),
+        asks_for_secret: cx.inspector.redactions.asks_for_secret(element.key()),
+        is_multiline: matches!(field.kind, FieldKind::Textarea | FieldKind::Editor | FieldKind::CodeEditor),
+        origin: &field.origin,
+    }
 }
 
 /// Where a person would point at a field. A combobox or an editor may hide its input behind what it draws.
@@ -84,7 +95,7 @@ impl<'a> Typist<'a> {
     ) -> Result<(Self, String)> {
         // Focusing may have changed what the field is, and whose.
         let (element, field) = field_in(cx, element).await?;
-        let typed = check_typing(written, element.description.sensitivity(), &field.origin, cx.secrets())?;
+        let typed = destination(cx, &element, &field).check_typing(written, cx.secrets())?;
         let mut typist = Self {
             fields: Vec::new(),
             field,
@@ -147,9 +158,7 @@ impl<'a> Typist<'a> {
             return Ok(true);
         }
         let field = element.realm.field(element.key()).await?;
-        let is_allowed =
-            check_typing(self.written, element.description.sensitivity(), &field.origin, cx.secrets())
-                .is_ok();
+        let is_allowed = destination(cx, &element, &field).check_typing(self.written, cx.secrets()).is_ok();
         if !is_allowed || field.key != element.key() || !field.kind.takes_text() || field.readonly {
             return Ok(false);
         }

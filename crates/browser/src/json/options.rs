@@ -19,6 +19,9 @@ pub(super) fn builder(mut options: Fields) -> Result<Builder, Error> {
     builder = set(builder, options.take("isolated")?, Builder::isolated);
     builder = set(builder, options.take("headed")?, Builder::headed);
     builder = set(builder, secrets(&mut options)?, Builder::secrets);
+    let mut selectors = |key| options.take::<Vec<String>>(key).map(|list| list.into_iter().flatten());
+    builder = selectors("sensitive_fields")?.fold(builder, Builder::sensitive_fields);
+    builder = selectors("ordinary_fields")?.fold(builder, Builder::ordinary_fields);
     builder = set(builder, reach(&mut options)?, Builder::reach);
     builder = set(builder, options.take("tabs")?, Builder::tabs);
     builder = set(builder, options.take::<String>("upload_root")?, Builder::upload_root);

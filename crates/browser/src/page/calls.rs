@@ -142,6 +142,10 @@ calls! {
         /// Whether the page has accepted the files that were dragged over it since [`Input::watch_drop`].
         fn accepts_drop() -> bool = "acceptsDrop", ();
 
+        /// What a screenshot of a part of the viewport would show. With `wants_text`, all text too, which is not masked.
+        fn drawn_content(area: Rect, wants_text: bool) -> DrawnContent
+            = "drawnContent", json!({"area": area, "wantsText": wants_text});
+
         // Lists of options.
 
         fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});

@@ -81,6 +81,8 @@ impl Realm {
             "firstKey": serial << KEY_BITS,
             "entersClosedRoots": config.context.reach == Reach::All,
             "seesAllSheets": config.browser.is_launched(),
+            "sensitiveFields": config.context.sensitive_fields,
+            "ordinaryFields": config.context.ordinary_fields,
         });
         let create = cdp.call_as(CallFunctionOnParams {
             execution_context_id: Some(context),

@@ -117,6 +117,11 @@ impl<S> Request<'_, Forms, S> {
 
 impl<S> Request<'_, History, S> {
     shared_option!(offset);
+
+    options! {
+        /// Lists only this many of the newest steps.
+        last(last: usize);
+    }
 }
 
 impl<S> Request<'_, Screenshot, S> {

@@ -1,6 +1,6 @@
 //! A browser that is somebody else's.
 
-use pagehand::{Browser, Builder, ErrorKind, Hosts, Policy};
+use pagehand::{Browser, Builder, ErrorKind, Hosts, Policy, Secrets};
 use pagehand_testing::{Bench, Response, Site, eventually};
 use serde_json::json;
 
@@ -258,4 +258,24 @@ async fn input_that_never_reaches_the_page_is_an_error() {
         assert!(reply.contains("never reached the page"), "{reply}");
     }
     bench.saw(&[]).await;
+}
+
+#[tokio::test]
+async fn a_secret_that_is_not_typed_never_reaches_the_browser() {
+    let owner = Owner::start().await;
+    let (relay, mut secrets) = (Relay::to(&owner.socket, None), Secrets::none());
+    secrets.insert("password", "tr0ub4dor", ["127.0.0.1"]).unwrap();
+    let bench = Bench::with(attach(format!("ws://{}/cdp?{KEY}", relay.address)).secrets(secrets)).await;
+    let frame = bench.site.cross_site(&bench.site.page("<p>Advert"));
+    bench
+        .show(format!(
+            "<div role=listbox aria-label=Account><p role=option>Bern</div><iframe src={frame}></iframe>"
+        ))
+        .await;
+    for tool in ["screenshot", "read", "snapshot"] {
+        bench.ok(tool, json!({})).await;
+    }
+    bench.refused("select", json!({"text": "Account", "option": "$password"}), ErrorKind::NotFound).await;
+    let sent = relay.shared.sent.lock().unwrap();
+    assert!(sent.contains("captureScreenshot") && !sent.contains("tr0ub4dor"));
 }

@@ -35,6 +35,8 @@ pub struct Shared {
     browser: String,
     /// The method and the path of each request.
     requests: Mutex<Vec<String>>,
+    /// All that has been sent to the browser.
+    pub sent: Mutex<String>,
     /// What each message from the browser is turned into.
     pub rewrite: Mutex<Rewrite>,
     /// What a new session is answered with, if not with `se:cdp`.
@@ -65,6 +67,7 @@ impl Relay {
         let shared = Arc::new(Shared {
             browser: browser.to_owned(),
             requests: Mutex::default(),
+            sent: Mutex::default(),
             rewrite: Mutex::new(Box::new(|message| vec![message])),
             grid_answer: Mutex::default(),
             slots: Semaphore::new(0),
@@ -156,7 +159,11 @@ impl Shared {
             tokio::select! {
                 biased;
                 () = &mut cut => return Ok(()),
-                message = client.next() => browser.send(message.ok_or("the client left")??).await?,
+                message = client.next() => {
+                    let message = message.ok_or("the client left")??;
+                    self.sent.lock().unwrap().push_str(message.to_text().unwrap_or_default());
+                    browser.send(message).await?;
+                }
                 message = browser.next() => {
                     let text = message.ok_or("the browser left")??.to_text()?.to_owned();
                     let messages = (self.rewrite.lock().unwrap())(text);

@@ -63,6 +63,25 @@ async fn strict_asks_before_each_action_and_never_for_reading() {
     assert!(questions.lock().unwrap()[3].contains("click button \"yes\""));
 }
 
+#[tokio::test]
+async fn a_question_says_all_that_will_happen() {
+    let (bench, questions) = asking(Policy::strict()).await;
+    bench.show("<input aria-label=Town value=Hull><button onclick=prompt('Name?')>Ask</button>").await;
+    for (tool, arguments, words) in [
+        ("write", json!({"text": "Town", "over": "Hull", "value": "York"}), r#"(in place of "Hull")"#),
+        ("fill", json!({"text": "Town", "value": "a".repeat(400), "submit": true}), "fill and submit"),
+        ("fill", json!({"text": "Town", "value": "a".repeat(400)}), "(400 characters in all)"),
+        ("press", json!({"key": "Backspace", "times": 9}), "(9 times)"),
+        ("click", json!({"text": "Town", "count": 2, "modifiers": ["Shift"]}), "(2 times, holding Shift)"),
+        ("click", json!({"text": "Ask"}), r#"click button "Ask" on"#),
+        ("dialog", json!({"accept": true, "text": "Ana"}), r#"(answering "Ana")"#),
+    ] {
+        bench.ok(tool, arguments).await;
+        let question = questions.lock().unwrap().pop().unwrap();
+        assert!(question.contains(words), "{question}");
+    }
+}
+
 /// Every tool is called, so that a new one has to be put either among those that ask or among the others.
 #[tokio::test]
 async fn an_approver_that_refuses_an_action_by_its_name_stops_that_action() {

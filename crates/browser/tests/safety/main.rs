@@ -3,6 +3,8 @@
 mod approval;
 mod boundary;
 mod fence;
+mod fields;
+mod screenshots;
 mod secrets;
 
 use pagehand_testing::Bench;

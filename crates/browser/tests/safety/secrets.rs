@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use pagehand::procedures::{MemoryStore, Store};
 use pagehand::{ErrorKind, Reach, Secrets, Target};
 use pagehand_testing::{Bench, builder};
 use serde_json::json;
@@ -103,4 +106,35 @@ async fn a_short_secret_does_not_corrupt_the_list() {
     let bench = with_secret("12").await;
     bench.show("<button>Filler</button>".repeat(20) + "<p>PIN 12").await;
     assert!(bench.list().await.contains("[12] button") && bench.read().await.ends_with("PIN $password"));
+}
+
+#[tokio::test]
+async fn a_secret_that_is_spread_over_blocks_cells_or_boxes_is_masked() {
+    let bench = with_secret("QZ7XJ9KW").await;
+    let spread = |tag: &str| ["QZ7", "XJ9", "KW"].map(|part| format!("<{tag}>{part}</{tag}>")).concat();
+    let (blocks, cells, items, boxes) = (spread("div"), spread("td"), spread("li"), spread("b"));
+    let shown = bench
+        .show(format!(
+            "<style>b{{display:inline-block}}</style>{blocks}<table><tr><th>A<th>B<th>C<tr>{cells}</table><ul>{items}</ul><p>{boxes}"
+        ))
+        .await;
+    assert!(!(shown.clone() + &bench.read().await).contains("XJ9"), "{shown}");
+}
+
+#[tokio::test]
+async fn no_procedure_is_stored_or_shown_with_a_secret_in_it() {
+    let (store, mut secrets) = (Arc::new(MemoryStore::new()), Secrets::none());
+    secrets.insert("pin", "7391", ["127.0.0.1"]).unwrap();
+    let bench = Bench::with(builder().secrets(secrets).store(Arc::clone(&store))).await;
+    let imported = json!({"name": "p", "description": "Uses 7391", "params": [{"name": "a", "default": "7391"}],
+        "steps": [{"action": "wait", "text": "Hello <<a>>", "timeout_ms": 1}]});
+    let mut shown = bench.refused("store_procedure", imported.clone(), ErrorKind::Denied).await;
+    store.insert(&serde_json::from_value(imported).unwrap()).unwrap();
+    bench.show("<p>Hello").await;
+    shown += &bench
+        .refused("edit_procedure", json!({"name": "p", "description": "7391"}), ErrorKind::Denied)
+        .await;
+    shown += &bench.refused("run_procedure", json!({"name": "p"}), ErrorKind::Timeout).await;
+    shown += &bench.ok("run_procedure", json!({})).await;
+    assert!(shown.contains("Uses $pin") && !shown.contains("7391"), "{shown}");
 }

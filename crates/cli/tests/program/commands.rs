@@ -78,6 +78,27 @@ fn a_broken_secrets_file_never_shows_a_value() {
 }
 
 #[test]
+fn a_procedure_is_shown_exported_and_imported_without_the_secrets_that_are_known() {
+    let home = Home::new();
+    home.write("secrets.json", r#"{"password": {"value": "hunter2", "hosts": "example.com"}}"#);
+    let steps = json!([{"action": "fill", "text": "Password", "value": "hunter2"}]);
+    home.write(
+        "p.json",
+        json!({"name": "login", "description": "With hunter2.", "steps": steps}).to_string(),
+    );
+    home.ok(&["procedures", "import", "p.json"]);
+    let with_secrets =
+        |command: &[&str]| home.ok(&[&["procedures"], command, &["--secrets", "secrets.json"]].concat());
+    let mut shown =
+        [&["list"][..], &["list", "--json"], &["show", "login"], &["export"]].map(with_secrets).to_vec();
+    with_secrets(&["import", "p.json", "--replace"]);
+    shown.push(home.ok(&["procedures", "export"]));
+    for text in shown {
+        assert!(text.contains("With $password.") && !text.contains("hunter2"), "{text}");
+    }
+}
+
+#[test]
 fn a_file_is_never_taken_for_a_host() {
     let home = Home::new();
     home.write("saved.html", "<button>Go</button>");

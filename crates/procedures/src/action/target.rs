@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use pagehand_sanitize::Error;
+use pagehand_sanitize::{Error, Secrets};
 use pagehand_snapshot::Locator;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::arguments::check;
 use crate::limits;
 use crate::mistake::{check_length, excerpt, invalid};
+use crate::recording::mask;
 
 /// The element that an action works on.
 ///
@@ -28,6 +29,8 @@ use crate::mistake::{check_length, excerpt, invalid};
 pub struct Target {
     by: By,
     role: Option<String>,
+    /// Whether a run's parameter stands in its text.
+    pub(crate) has_parameter: bool,
 }
 
 /// The ways to find an element.
@@ -47,22 +50,22 @@ pub enum By {
 impl Target {
     /// The element with this number in the list. A ref lasts for one session, and cannot be stored.
     pub fn by_ref(number: u32) -> Self {
-        Self { by: By::Ref(number), role: None }
+        Self { by: By::Ref(number), role: None, has_parameter: false }
     }
 
     /// The element that a CSS selector matches, in any open shadow root or readable frame.
     pub fn selector(selector: impl Into<String>) -> Self {
-        Self { by: By::Selector(selector.into()), role: None }
+        Self { by: By::Selector(selector.into()), role: None, has_parameter: false }
     }
 
     /// The element with this visible text, name or label.
     pub fn text(text: impl Into<String>) -> Self {
-        Self { by: By::Text(text.into()), role: None }
+        Self { by: By::Text(text.into()), role: None, has_parameter: false }
     }
 
     /// The element that a recorded locator describes.
     pub fn locator(locator: Locator) -> Self {
-        Self { by: By::Locator(Box::new(locator)), role: None }
+        Self { by: By::Locator(Box::new(locator)), role: None, has_parameter: false }
     }
 
     /// Accepts only elements with this role.
@@ -80,6 +83,30 @@ impl Target {
     /// The role that the element must have.
     pub fn wanted_role(&self) -> Option<&str> {
         self.role.as_deref()
+    }
+
+    /// Whether a run's parameter stands in its text, which then matches no part of a word.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn has_parameter(&self) -> bool {
+        self.has_parameter
+    }
+
+    pub(crate) fn by_mut(&mut self) -> &mut By {
+        &mut self.by
+    }
+
+    /// Replaces each secret by its placeholder.
+    pub(crate) fn mask(&mut self, secrets: &Secrets) {
+        match &mut self.by {
+            By::Ref(_) => {}
+            By::Selector(text) | By::Text(text) => mask(text, secrets),
+            By::Locator(locator) => **locator = locator.for_history(secrets),
+        }
+        if let Some(role) = &mut self.role {
+            mask(role, secrets);
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -173,7 +200,7 @@ pub(crate) fn optional<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Opt
     let mut ways =
         [number.map(By::Ref), selector.map(By::Selector), text.map(By::Text), locator].into_iter().flatten();
     match (ways.next(), ways.next()) {
-        (Some(by), None) => Ok(Some(Target { by, role })),
+        (Some(by), None) => Ok(Some(Target { by, role, has_parameter: false })),
         (Some(_), Some(_)) => Err(D::Error::custom("A target is only one of ref, selector and text")),
         (None, _) if role.is_some() => {
             Err(D::Error::custom("role only narrows a target: add text or selector"))

@@ -217,7 +217,8 @@ impl Arguments for Press {
         None
     }
 
-    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        mask(&mut self.key, secrets);
         InHistory::Kept
     }
 
@@ -306,7 +307,10 @@ impl Arguments for Upload {
         None
     }
 
-    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        for path in &mut self.paths {
+            mask(path, secrets);
+        }
         InHistory::Kept
     }
 }

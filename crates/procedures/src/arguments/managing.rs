@@ -11,6 +11,7 @@ use super::{Arguments, InHistory, check, targets};
 use crate::action::is_default;
 use crate::loose::typed;
 use crate::mistake::{check_length, excerpt, invalid};
+use crate::recording::mask;
 use crate::setters::setters;
 use crate::{Param, Procedure, Step, limits, step};
 
@@ -75,6 +76,9 @@ pub struct History {
     /// How many steps to skip.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: usize,
+    /// Only this many of the newest steps.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub last: Option<usize>,
 }
 
 impl History {
@@ -85,6 +89,7 @@ impl History {
 
     setters! {
         offset: usize,
+        last: usize => Some(last),
     }
 }
 
@@ -136,7 +141,10 @@ impl Arguments for Handoff {
         None
     }
 
-    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        if let Some(reason) = &mut self.reason {
+            mask(reason, secrets);
+        }
         InHistory::Omitted
     }
 }

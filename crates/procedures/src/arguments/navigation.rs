@@ -200,7 +200,7 @@ impl Arguments for Wait {
     }
 
     fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
-        if let Some(text) = &mut self.text {
+        for text in [&mut self.selector, &mut self.text].into_iter().flatten() {
             mask(text, secrets);
         }
         InHistory::Kept

@@ -106,7 +106,10 @@ impl Arguments for Snapshot {
         None
     }
 
-    fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
+    fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
+        if let Some(find) = &mut self.find {
+            mask(find, secrets);
+        }
         InHistory::Omitted
     }
 }
@@ -161,8 +164,8 @@ impl Arguments for Links {
     }
 
     fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
-        if let Some(filter) = &mut self.filter {
-            mask(filter, secrets);
+        for pattern in [&mut self.filter, &mut self.regex].into_iter().flatten() {
+            mask(pattern, secrets);
         }
         // A step reads all of the chunks at once, so only the first is kept.
         if self.offset > 0 { InHistory::Omitted } else { InHistory::Kept }

@@ -1,11 +1,13 @@
 //! Putting values into the templates of steps.
 
 use pagehand_sanitize::Error;
+use pagehand_snapshot::internal::Parameters;
 use serde_json::Value;
 
 use crate::mistake::{excerpt, invalid};
-use crate::step::StepPath;
+use crate::step::{Body, StepPath};
 use crate::template::{self, Bindings, Syntax};
+use crate::{By, Step, Target};
 
 /// Expands steps that have been shaped. Only the strings at the leaves change.
 pub(super) fn expand_steps(
@@ -31,6 +33,46 @@ pub(super) fn expand_steps(
         }
     }
     Ok(())
+}
+
+/// Tells each target of `steps` which of its parts are parameters. `templates` are what they were expanded from.
+pub(super) fn mark_parameters(steps: &mut [Step], templates: &[Value], bindings: &Bindings<'_>) {
+    for (step, template) in steps.iter_mut().zip(templates) {
+        match &mut step.body {
+            Body::Act(action) => {
+                for (target, template) in action.targets_mut().into_iter().zip([template, &template["to"]]) {
+                    mark_target(target, template, bindings);
+                }
+            }
+            Body::Repeat { steps, next, .. } => {
+                mark_parameters(steps, template["steps"].as_array().map_or(&[], Vec::as_slice), bindings);
+                if let Some(next) = next {
+                    mark_target(next, &template["next"], bindings);
+                }
+            }
+        }
+    }
+}
+
+fn mark_target(target: &mut Target, template: &Value, bindings: &Bindings<'_>) {
+    let values = |part: &Value| bindings.values_in(part.as_str().unwrap_or_default());
+    let has_any = |part: &Value| !values(part).is_empty();
+    target.has_parameter = has_any(&template["text"]);
+    if let By::Locator(locator) = target.by_mut() {
+        let parts = &template["locator"];
+        let attributes = parts["attributes"].as_object().into_iter().flatten();
+        locator.bind(Parameters {
+            role: has_any(&parts["role"]),
+            name: has_any(&parts["name"]),
+            label: has_any(&parts["label"]),
+            context: values(&parts["context"]),
+            attributes: attributes
+                .filter(|(_, value)| has_any(value))
+                .map(|(name, _)| name.clone())
+                .collect(),
+            path: has_any(&parts["path"]),
+        });
+    }
 }
 
 fn names_element(key: &str) -> bool {

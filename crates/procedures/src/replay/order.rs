@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use pagehand_sanitize::internal::host_of;
-use pagehand_sanitize::{Draft, Untrusted, parse_address};
+use pagehand_sanitize::{Draft, Secrets, Untrusted, parse_address};
 
 use crate::step::StepPath;
 use crate::{Action, By, Target};
@@ -15,6 +15,16 @@ pub struct Order {
     pub(super) action: Action,
     pub(super) patience: Duration,
     pub(super) position: Position,
+    pub(super) secrets: Secrets,
+}
+
+/// A repeat's click on `next`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PageTurn {
+    /// How many other repeats lie around the repeat.
+    pub depth: usize,
+    /// Whether it follows the repeat's first round.
+    pub is_first: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +54,15 @@ impl Order {
         self.round().map_or_else(|| place.clone(), |round| format!("{place} ({round})"))
     }
 
+    /// Which click on `next` this is, if it is one.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn page_turn(&self) -> Option<PageTurn> {
+        let (round, outer) = self.position.rounds.split_last().filter(|_| self.position.is_next)?;
+        Some(PageTurn { depth: outer.len(), is_first: *round == 1 })
+    }
+
     /// The prefix of the error message if this order fails.
     pub(super) fn error_prefix(&self) -> String {
         let round = self.round().map(|round| format!("{round}: ")).unwrap_or_default();
@@ -58,7 +77,12 @@ impl Order {
     /// The action and its target. It leaves out values, and all of a URL but the host.
     pub(super) fn summary(&self) -> String {
         let mut words = vec![self.action.name().to_owned()];
-        let arguments = self.action.arguments();
+        let mut action = self.action.clone();
+        _ = action.arguments_mut().mask_for_history(&self.secrets);
+        for target in action.targets_mut() {
+            target.mask(&self.secrets);
+        }
+        let arguments = action.arguments();
         words.extend(arguments.detail());
         words.extend(arguments.address().and_then(|address| host_of(parse_address(address).ok()?.as_str())));
         let targets: Vec<String> = arguments.targets().into_iter().map(Target::to_string).collect();

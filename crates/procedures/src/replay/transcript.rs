@@ -135,8 +135,7 @@ impl Transcript {
         if order.quotes_page() {
             error = error.then("The step was:").quoting(Untrusted::assembled(order.summary()));
         }
-        let advice = "The run stopped there, and the browser was left as it is. Finish by hand; \
-                      to mend a stored procedure, call edit_procedure.";
+        let advice = "The run stopped there, and the browser was left as it is. Finish by hand.";
         self.failure = Some(error.then(advice));
     }
 

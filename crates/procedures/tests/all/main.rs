@@ -8,6 +8,7 @@ mod procedures;
 mod replay;
 #[cfg(feature = "sqlite")]
 mod sqlite;
+mod storable;
 mod stores;
 mod tools;
 

@@ -1,6 +1,6 @@
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
-use pagehand_sanitize::internal::{quoted, scrub_line};
+use pagehand_sanitize::internal::{Destination, quoted, scrub_line};
 use pagehand_sanitize::{ErrorKind, Secrets, clean_url, scrub};
 use proptest::prelude::*;
 
@@ -105,6 +105,7 @@ fn an_error_in_the_file_gives_its_place_and_no_value() {
         r#"{"a": {"value": "", "hosts": ["a.test"]}}"#,
         r#"{"a": {"value": "a.test", "hosts": ["hunter2!"]}}"#,
         r#"{"a": {"value": "b", "hosts": ["a.test"], "hunter2": 1}}"#,
+        r#"{"a": {"value": "b", "hosts": ["a.test"], "fields": "hunter2"}}"#,
         r#"{"hunter2!": {"value": "b", "hosts": ["a.test"]}}"#,
     ] {
         let error = Secrets::from_json(format!("\n{file}").as_bytes()).unwrap_err();
@@ -153,4 +154,46 @@ fn a_code_that_is_spread_over_boxes_or_blocks_is_masked() {
     let mut blocks = "Page 4\n\n4\n\n9\n\n3\n\n8\n\n1\n\n7\nEnd".to_owned();
     secrets.blank_across_lines(&mut blocks);
     assert_eq!(blocks, "Page 4\n\n*\n\n*\n\n*\n\n*\n\n*\n\n*\nEnd");
+}
+
+#[test]
+fn any_secret_is_masked_in_groups_cells_and_list_items() {
+    assert_eq!(secret("493817").mask("493 817, 49-38-17, 1493 817"), "$password, $password, 1493 817");
+    assert_eq!(secret("4938").mask("4 9 3 8"), "$password");
+    assert_eq!(secret("1234").mask("1 2 3 4"), "1 2 3 4");
+    assert_eq!(secret("into").mask("in to"), "in to");
+    for (markdown, blanked) in [
+        ("Tr0ub\n\n4dör!x", "*****\n\n*******"),
+        ("| Tr0 | ub4 |\n|---|---|\n| dör | !x |", "| *** | *** |\n|---|---|\n| **** | ** |"),
+        ("- Tr0ub\n- 4dör!x", "- *****\n- *******"),
+    ] {
+        let mut text = markdown.to_owned();
+        secret("Tr0ub4dör!x").blank_across_lines(&mut text);
+        assert_eq!(text, blanked);
+    }
+}
+
+#[test]
+fn a_secret_goes_only_into_the_fields_that_it_is_for() {
+    let entry =
+        |(name, fields)| format!(r#""{name}": {{"value": "v-{name}", "hosts": "example.com"{fields}}}"#);
+    let entries = [
+        ("user", ""),
+        ("dbPassword", ""),
+        ("backup_code", ""),
+        ("card", ""),
+        ("kept", r#", "fields": "sensitive""#),
+        ("free_password", r#", "fields": "any""#),
+    ];
+    let secrets = Secrets::from_json(format!("{{{}}}", entries.map(entry).join(",")).as_bytes()).unwrap();
+    let taken = |asks_for_secret, is_multiline| {
+        let field = Destination { sensitivity: None, asks_for_secret, is_multiline, origin: HOME };
+        let is_taken = |name: &&str| field.check_typing(&format!("see ${name}"), &secrets).is_ok();
+        secrets.names().filter(is_taken).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(taken(true, false), "user dbPassword backup_code card kept free_password");
+    assert_eq!(taken(false, false), "user dbPassword backup_code card free_password");
+    assert_eq!(taken(false, true), "user free_password");
+    let unknown = secrets.clone().set_fields("nobody", pagehand_sanitize::SecretFields::Any);
+    assert_eq!(kind(unknown), Some(ErrorKind::InvalidInput));
 }

@@ -3,26 +3,43 @@ use pagehand_sanitize::{ErrorKind, FieldHints, Sensitivity, check_typing};
 
 use crate::{HOME, SECRET, kind, rows, secret};
 
+/// What a row's field is judged to hold, in the table's word.
+fn judge(row: &str) -> &'static str {
+    let hint = |name: &str| row.split(" | ").find_map(|cell| cell.strip_prefix(name)?.strip_prefix('='));
+    let [neighbours, boxes] =
+        ["neighbours", "boxes"].map(|name| hint(name).map(|texts| texts.replace(" / ", "\n")));
+    let field = FieldHints::new(hint("kind").unwrap_or("text"))
+        .autocomplete(hint("autocomplete").unwrap_or_default())
+        .name(hint("name").unwrap_or_default())
+        .id(hint("id").unwrap_or_default())
+        .label(hint("label").unwrap_or_default())
+        .placeholder(hint("placeholder").unwrap_or_default())
+        .neighbours(neighbours.as_deref().unwrap_or_default())
+        .box_captions(boxes.as_deref());
+    match field.sensitivity() {
+        Some(Sensitivity::Password) => "password",
+        Some(Sensitivity::OneTimeCode) => "code",
+        Some(Sensitivity::Card) => "card",
+        Some(other) => panic!("the table has no word for {other}"),
+        None => "-",
+    }
+}
+
 #[test]
 fn fields_are_judged_as_the_table_says() {
-    let is_misjudged = |row: &&str| {
-        let hint = |name: &str| row.split(" | ").find_map(|cell| cell.strip_prefix(name)?.strip_prefix('='));
-        let field = FieldHints::new(hint("kind").unwrap_or("text"))
-            .autocomplete(hint("autocomplete").unwrap_or_default())
-            .name(hint("name").unwrap_or_default())
-            .id(hint("id").unwrap_or_default())
-            .label(hint("label").unwrap_or_default())
-            .placeholder(hint("placeholder").unwrap_or_default());
-        !row.starts_with(match field.sensitivity() {
-            Some(Sensitivity::Password) => "password",
-            Some(Sensitivity::OneTimeCode) => "code",
-            Some(Sensitivity::Card) => "card",
-            Some(other) => panic!("the table has no word for {other}"),
-            None => "-",
-        })
-    };
-    let misjudged: Vec<_> = rows(include_str!("cases/fields.txt")).filter(is_misjudged).collect();
-    assert!(misjudged.is_empty(), "{misjudged:#?}");
+    let is_surprise = |row: &&str| row.starts_with(judge(row)) == row.ends_with(" | misjudged");
+    let surprises: Vec<_> = rows(include_str!("cases/fields.txt")).filter(is_surprise).collect();
+    assert!(surprises.is_empty(), "{surprises:#?}");
+}
+
+/// `docs/security.md` states these figures.
+#[test]
+fn the_error_rates_are_as_stated() {
+    let (ordinary, sensitive): (Vec<_>, Vec<_>) =
+        rows(include_str!("cases/fields.txt")).partition(|row| row.starts_with('-'));
+    let misses = sensitive.iter().filter(|row| judge(row) == "-").count();
+    let false_alarms = ordinary.iter().filter(|row| judge(row) != "-").count();
+    assert_eq!([(misses, sensitive.len()), (false_alarms, ordinary.len())], [(6, 80), (4, 60)]);
 }
 
 #[test]
@@ -31,6 +48,9 @@ fn card_numbers_need_an_issuer_and_a_check_digit() {
         "4242 4242 4242 4242",
         "pay with 5555-5555-5555-4444.",
         "3782 822463 10005",
+        "1.4242 4242 4242 4242",
+        "10,4242424242424242",
+        "No.4242424242424242",
         "2 6011111111111117 12 28",
         "４２４２４２４２４２４２４２４２",
     ] {
@@ -41,6 +61,8 @@ fn card_numbers_need_an_issuer_and_a_check_digit() {
         "4242424242424241",
         "0000000000000000",
         "4006381333931",
+        "0.4123456789012349",
+        "x = 12.4242424242424242 + 0,4242424242424242",
         "942424242424242420000",
     ] {
         assert!(!holds_card_number(other), "{other}");

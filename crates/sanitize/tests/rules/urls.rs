@@ -1,6 +1,6 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use pagehand_sanitize::internal::{bare_url, host_of, may_load, short_url};
+use pagehand_sanitize::internal::{MaskedUrls, bare_url, host_of, is_masked_url, may_load, short_url};
 use pagehand_sanitize::{ErrorKind, Secrets, clean_url, parse_address};
 use proptest::prelude::*;
 
@@ -109,6 +109,35 @@ fn other_schemes_and_local_paths_are_denied() {
     {
         assert_eq!(kind(parse_address(garbage)), Some(ErrorKind::InvalidInput), "{garbage:.20}");
     }
+}
+
+#[test]
+fn every_mask_is_known_again() {
+    for row in rows(include_str!("cases/urls.txt")) {
+        let shown = row.rsplit(' ').next().unwrap();
+        assert_eq!(is_masked_url(shown), shown.contains("***"), "{shown}");
+    }
+    assert!(is_masked_url(&clean(&format!("https://a.test/{}", "a".repeat(3000)))));
+    for plain in
+        ["https://a.test/***", "https://a.test/?q=a***b", "https://a.test/?q=%2A%2A%2A", "data:,?a=***"]
+    {
+        assert!(!is_masked_url(plain), "{plain}");
+    }
+}
+
+#[test]
+fn a_masked_url_is_restored_or_refused() {
+    let (secrets, mut seen) = (secret("hunter2"), MaskedUrls::default());
+    for path in ["one?a[]=1&token=x", "one?a[]=1&token=x", "two?token=x", "two?token=y", "users/hunter2"] {
+        seen.remember(&format!("https://a.test/{path}"), &secrets);
+    }
+    let restore =
+        |url| seen.restore(parse_address(url).unwrap()).map(String::from).map_err(|error| error.kind());
+    assert_eq!(restore("a.test/one?a%5B%5D=1&token=***").as_deref(), Ok("https://a.test/one?a[]=1&token=x"));
+    assert_eq!(restore("a.test/one?token=z").as_deref(), Ok("https://a.test/one?token=z"));
+    assert_eq!(restore("b.test/one?a[]=1&token=***"), Err(ErrorKind::InvalidInput));
+    assert_eq!(restore("a.test/two?token=***"), Err(ErrorKind::Ambiguous));
+    assert_eq!(restore("a.test/users/$password"), Err(ErrorKind::Denied));
 }
 
 proptest! {

@@ -5,7 +5,7 @@ mod submit;
 
 use pagehand_procedures::Fill;
 use pagehand_sanitize::internal::{holds_card_number, quoted, scrub_line};
-use pagehand_sanitize::{Draft, ErrorKind, Untrusted, check_typing};
+use pagehand_sanitize::{Draft, ErrorKind, Untrusted};
 use pagehand_snapshot::internal::Purpose;
 
 use crate::driver::context::Context;
@@ -44,7 +44,7 @@ pub(super) async fn fill(cx: &mut Context<'_>, fill: &Fill) -> Result<Outcome> {
             return Err(error.then(advice).into());
         }
         FieldKind::Select => {}
-        _ => _ = check_typing(&fill.value, element.description.sensitivity(), &field.origin, cx.secrets())?,
+        _ => _ = typing::destination(cx, &element, &field).check_typing(&fill.value, cx.secrets())?,
     }
     let phrase = if fill.submit { "fill and submit" } else { "fill" };
     let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(&fill.value)).await?;

@@ -1,7 +1,7 @@
 //! Opening, going back and forward, reloading, and answering a dialog.
 
 use pagehand_procedures::Dialog;
-use pagehand_sanitize::internal::host_of;
+use pagehand_sanitize::internal::{host_of, is_masked_url};
 use pagehand_sanitize::{Error, ErrorKind, FieldHints, Untrusted, check_typing, parse_address};
 use pagehand_snapshot::internal::Signal;
 
@@ -21,7 +21,10 @@ pub(super) enum Traversal {
 }
 
 pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) -> Result<Outcome> {
-    let url = parse_address(address)?;
+    let url = cx.inspector.masked_urls.restore(parse_address(address)?)?;
+    if !is_masked_url(address) {
+        cx.inspector.masked_urls.remember(url.as_str(), cx.services.secrets());
+    }
     let mut act = Interaction::begin_open(cx, &url, in_new_tab).await?;
     let navigated = match act.input.navigate(url.as_str()).await {
         Err(Fault::Dialog) => Default::default(),
@@ -99,8 +102,15 @@ pub(super) async fn answer_dialog(cx: &mut Context<'_>, answer: &Dialog) -> Resu
         None => dialog.default,
     };
     let phrase = if answer.accept { "accept a dialog" } else { "dismiss a dialog" };
-    let act =
-        Interaction::begin_keeping_baseline(cx, Request::new(phrase, None).with(&dialog.message)).await?;
+    let detail = match answer.text.as_deref().filter(|_| answer.accept) {
+        Some(text) => format!("answering {}", cx.quote(text)),
+        None if dialog.kind == "beforeunload" && answer.accept => {
+            "leaving the page, and any unsaved changes".to_owned()
+        }
+        None => String::new(),
+    };
+    let request = Request::new(phrase, None).with(&dialog.message).detail(detail);
+    let act = Interaction::begin_keeping_baseline(cx, request).await?;
     if outcome::dialog_notice(&tab).is_none() {
         return Err(Fault::new(
             ErrorKind::NotFound,

@@ -8,7 +8,7 @@ use crate::driver::context::Context;
 use crate::driver::interaction::{Interaction, remark, sent};
 use crate::driver::policy::Request;
 use crate::driver::resolve::{self, Element};
-use crate::driver::rules::options;
+use crate::driver::rules::{options, questions};
 use crate::driver::{baseline, pointer};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
@@ -23,9 +23,19 @@ const DRAG_THRESHOLD: f64 = 8.0;
 pub(super) async fn click(cx: &mut Context<'_>, click: &Click) -> Result<Outcome> {
     let offset = click.x.zip(click.y).map(|(x, y)| Point { x, y });
     let Some(target) = &click.target else { return click_at(cx, offset.unwrap_or_default(), click).await };
-    let mut element = resolve::target(cx, target, Purpose::Click).await?;
+    let element = resolve::target(cx, target, Purpose::Click).await?;
+    click_element(cx, element, click).await
+}
+
+pub(super) async fn click_element(
+    cx: &mut Context<'_>,
+    mut element: Element,
+    click: &Click,
+) -> Result<Outcome> {
+    let offset = click.x.zip(click.y).map(|(x, y)| Point { x, y });
     refuse_native_list(cx, &element).await?;
-    let mut act = Interaction::begin(cx, Request::new("click", &element)).await?;
+    let mut act =
+        Interaction::begin(cx, Request::new("click", &element).detail(questions::of_click(click))).await?;
     let point = pointer::approach(&mut act, &mut element, HitOptions { offset, ..HitOptions::CLICK }).await?;
     sent(act.input.click(point, click.button, click.count, &click.modifiers).await)?;
     sent(act.check_delivery(&element).await)?;
@@ -44,7 +54,8 @@ async fn click_at(cx: &mut Context<'_>, point: Point, click: &Click) -> Result<O
     let key = realm.element_at(point).await?.ok_or_else(outside)?;
     let mut element = resolve::by_key(cx, &realm, key).await?;
     refuse_native_list(cx, &element).await?;
-    let mut act = Interaction::begin_keeping_baseline(cx, Request::new("click", &element)).await?;
+    let request = Request::new("click", &element).detail(questions::of_click(click));
+    let mut act = Interaction::begin_keeping_baseline(cx, request).await?;
     resolve::verify(&mut act, &mut element).await?;
     if realm.element_at(point).await? != Some(element.key()) {
         return Err(Fault::Gone);
@@ -78,8 +89,9 @@ pub(super) async fn hover(cx: &mut Context<'_>, hover: &Hover) -> Result<Outcome
 pub(super) async fn drag(cx: &mut Context<'_>, drag: &Drag) -> Result<Outcome> {
     let mut source = resolve::target(cx, &drag.target, Purpose::Any).await?;
     let mut destination = resolve::optional(cx, drag.to.as_ref()).await?;
-    let onto = destination.as_ref().map_or("", |element| element.entry.name());
-    let mut act = Interaction::begin(cx, Request::new("drag", &source).with(onto)).await?;
+    let onto = destination.as_ref().map(|element| &element.entry);
+    let request = Request::new("drag", &source).with(onto.map_or("", |entry| entry.name()));
+    let mut act = Interaction::begin(cx, request.detail(questions::of_drag(onto, drag.by))).await?;
     if let Some(destination) = &mut destination {
         pointer::hit_point(&mut act, destination, HitOptions::default()).await?;
     }

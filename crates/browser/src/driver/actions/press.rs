@@ -12,6 +12,7 @@ use crate::driver::interaction::{Interaction, remark, sent};
 use crate::driver::policy::{self, Request};
 use crate::driver::resolve::{self, Element};
 use crate::driver::rules::keys::{self, KeyEffect};
+use crate::driver::rules::questions;
 use crate::driver::typing;
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
@@ -29,8 +30,8 @@ pub(super) async fn press(cx: &mut Context<'_>, press: &Press) -> Result<Outcome
             .map(|(element, _)| element)
             .filter(|element| element.description.tag() != "body"),
     };
-    let mut act =
-        Interaction::begin(cx, Request::new("press a key in", receiver.as_ref()).with(&press.key)).await?;
+    let request = Request::new("press a key in", receiver.as_ref()).with(&press.key);
+    let mut act = Interaction::begin(cx, request.detail(questions::of_times(press.times))).await?;
     if let Some(receiver) = &mut receiver {
         if press.target.is_some() {
             typing::focus(&mut act, receiver, false).await?;

@@ -1,5 +1,7 @@
 //! Pictures of the page, with sensitive fields and secrets blanked.
 
+mod blanks;
+
 use chromiumoxide_cdp::cdp::browser_protocol::page::Viewport;
 use pagehand_dom_reader::Rect;
 use pagehand_dom_reader::internal::{PAGE_SIZE, Scope};
@@ -8,9 +10,8 @@ use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::Picture;
 use pagehand_snapshot::{Entry, Listing};
 
-use crate::config::Reach;
 use crate::driver::context::Context;
-use crate::driver::inspector::{ListQuery, frames_in};
+use crate::driver::inspector::ListQuery;
 use crate::driver::pointer::to_top_page;
 use crate::driver::resolve::{self, Element};
 use crate::fault::{Fault, Result};
@@ -51,9 +52,11 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
     }
 
     // Both before and after, in case the page moves meanwhile.
-    let mut blanks = sensitive_areas(cx, &tab).await?;
+    let before = blanks::find(cx, &tab, area).await?;
     let bytes = capture(&tab, area, scroll.shown).await?;
-    blanks.extend(sensitive_areas(cx, &tab).await?);
+    let after = blanks::find(cx, &tab, area).await?;
+    let unchecked = before.unchecked.max(after.unchecked);
+    let blanks = [before.areas, after.areas].concat();
     let marks = if wanted.marks { entries_in(cx, &tab, area, wanted.full_page).await? } else { Vec::new() };
     let boxes: Vec<_> = marks.iter().map(|entry| (entry.rect(), entry.reference())).collect();
     let image = unblock(move || {
@@ -71,6 +74,12 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
         remark += &format!(
             " [unread: the rest of {:.0}×{:.0}, past the limit of a screenshot]",
             asked.width, asked.height
+        );
+    }
+    if unchecked > 0 {
+        let frames = if unchecked == 1 { "1 frame".to_owned() } else { format!("{unchecked} frames") };
+        remark += &format!(
+            " [unread: {frames}, which could not be checked for sensitive fields and secrets] Each is blanked whole."
         );
     }
     let count = marks.len();
@@ -112,28 +121,6 @@ async fn entries_in(cx: &mut Context<'_>, tab: &Tab, area: Rect, with_offscreen:
         overlaps(entry.rect()) && !entry.is("inert") && (with_offscreen || !entry.is_offscreen())
     });
     Ok(entries)
-}
-
-/// A picture shows cross-origin frames whatever the reach, so their fields are looked for too.
-async fn sensitive_areas(cx: &mut Context<'_>, tab: &Tab) -> Result<Vec<Rect>> {
-    let (secrets, mut areas) = (cx.secrets(), Vec::new());
-    for frame in frames_in(tab, tab.enter_main_frame().await?, None, Reach::All).await? {
-        let frames = std::slice::from_ref(&frame);
-        let mut sensitive = cx.inspector.query(tab, frames, |_| Scope::Fields).await?.found;
-        sensitive.retain(|field| {
-            let has_secret = field.entry().value().is_some_and(|value| secrets.mentions(value));
-            field.sensitivity().is_some() || field.entry().is("filled") || has_secret
-        });
-        for value in secrets.expose() {
-            sensitive.extend(
-                cx.inspector.query(tab, frames, |_| Scope::Text { text: value.to_owned() }).await?.found,
-            );
-        }
-        for description in sensitive {
-            areas.push(in_top_page(&frame.realm, description.entry().rect()).await?);
-        }
-    }
-    Ok(areas)
 }
 
 async fn in_top_page(realm: &Realm, Rect { x, y, width, height }: Rect) -> Result<Rect> {

@@ -2,6 +2,7 @@
 
 mod aria;
 mod datalist;
+mod search;
 
 use pagehand_procedures::Select;
 use pagehand_sanitize::{Draft, ErrorKind};
@@ -28,6 +29,10 @@ pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outc
         let error = list.error(ErrorKind::NotOperable, "This has no options:");
         return Err(error.then("Use browser_click or browser_fill.").into());
     }
+    let destination = typing::destination(cx, &inner, &field);
+    for option in &select.options {
+        destination.expand(option, cx.secrets())?;
+    }
     let mut act =
         Interaction::begin(cx, Request::new("choose in", &list).with(&select.options.join(", "))).await?;
     let checked = if field.kind == FieldKind::Select {
@@ -36,10 +41,10 @@ pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outc
         && !field.readonly
         && inner.realm.suggestions(inner.key()).await?.is_some()
     {
-        datalist::select(&mut act, inner, &field.origin, &select.options).await?
+        datalist::select(&mut act, inner, destination, &select.options).await?
     } else {
         let search = Some(inner).filter(|_| field.kind == FieldKind::Input && !field.readonly);
-        aria::select(&mut act, list, search, &field.origin, &select.options).await?
+        aria::select(&mut act, list, search, destination, &select.options).await?
     };
     act.finish_checked(checked).await
 }
@@ -58,7 +63,8 @@ pub(super) async fn select_native(
     let (secrets, before) = (act.secrets(), list.realm.options(list.key(), ListStage::Closed).await?);
     let mut chosen = Vec::new();
     for wanted in wanted {
-        let found = options::find(&before, secrets.expand(wanted, &field.origin)?.expose(), wanted, secrets)?;
+        let label = typing::destination(act, list, field).expand(wanted, secrets)?;
+        let found = options::find(&before, label.expose(), wanted, secrets)?;
         chosen.push(found.ok_or_else(|| options::not_found(&before, wanted, secrets))?);
     }
     if before.iter().enumerate().all(|(index, option)| option.selected == chosen.contains(&index)) {

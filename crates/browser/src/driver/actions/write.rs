@@ -2,15 +2,15 @@
 
 use pagehand_procedures::Write;
 use pagehand_sanitize::internal::quoted;
-use pagehand_sanitize::{Draft, ErrorKind, Untrusted, check_typing};
+use pagehand_sanitize::{Draft, ErrorKind, Untrusted};
 use pagehand_snapshot::internal::Purpose;
 
 use crate::driver::context::Context;
 use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::Request;
 use crate::driver::resolve::{self, Element};
-use crate::driver::rules::caret;
 use crate::driver::rules::typing::strokes_of_text;
+use crate::driver::rules::{caret, questions};
 use crate::driver::typing::{Interrupted, Typist};
 use crate::driver::{editing, typing};
 use crate::fault::{Fault, Result};
@@ -33,9 +33,10 @@ pub(super) async fn write(cx: &mut Context<'_>, write: &Write) -> Result<Outcome
             target.error(ErrorKind::NotOperable, "The caret cannot be put into this part of an editor:");
         return Err(error.then("Give over, with the words to write in place of.").into());
     }
-    check_typing(written, element.description.sensitivity(), &field.origin, cx.secrets())?;
+    typing::destination(cx, &element, &field).check_typing(written, cx.secrets())?;
     let phrase = if write.submit { "write and submit in" } else { "write in" };
-    let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(written)).await?;
+    let detail = questions::of_write(write.over.as_deref().map(|words| cx.quote(words)), written);
+    let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(written).detail(detail)).await?;
 
     resolve::verify(&mut act, &mut element).await?;
     let part = Some(&target).filter(|_| field.is_part);

@@ -147,3 +147,28 @@ pub(crate) struct PrivateContent {
     /// The cross-origin frames in the area, each with the area in its own viewport.
     pub(crate) frames: Vec<(Key, Rect)>,
 }
+
+/// What a screenshot would show of one realm. Boxes are in its viewport.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct DrawnContent {
+    /// The fields that hold something, which are the subjects of `capture`.
+    pub(crate) fields: Vec<(Key, Rect)>,
+    pub(crate) capture: Capture,
+    /// The frames whose content is not in this answer.
+    pub(crate) frames: Vec<DrawnFrame>,
+    /// All text nodes in order, each with its box if the screenshot shows it.
+    pub(crate) texts: Vec<(String, Option<Rect>)>,
+    /// Placeholders, generated text and the like.
+    pub(crate) own_texts: Vec<(String, Rect)>,
+    /// Whether there is more text, past the limit.
+    pub(crate) is_cut: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct DrawnFrame {
+    pub(crate) key: Key,
+    pub(crate) area: Rect,
+    /// Where the first pixel of its own viewport lies, unless it is turned or mirrored.
+    pub(crate) unit: Option<Rect>,
+}

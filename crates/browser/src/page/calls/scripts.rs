@@ -34,6 +34,7 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../../script/passwords.js"),
         include_str!("../../../script/picked.js"),
         include_str!("../../../script/picker.js"),
+        include_str!("../../../script/blanks.js"),
     ])
 });
 

@@ -5,9 +5,11 @@ use std::time::Instant;
 use pagehand_dom_reader::internal::Key;
 use pagehand_procedures::Direction;
 use pagehand_procedures::internal::Chord;
-use pagehand_sanitize::{Draft, Error, ErrorKind, check_typing};
+use pagehand_sanitize::internal::Destination;
+use pagehand_sanitize::{Draft, Error, ErrorKind};
 
 use super::UNCHECKED;
+use super::search::Search;
 use crate::driver::interaction::{Checked, Interaction, sent};
 use crate::driver::resolve::{self, Element};
 use crate::driver::rules::options;
@@ -20,7 +22,7 @@ struct Widget<'a> {
     list: Element,
     /// The field that filters its options.
     search: Option<Element>,
-    origin: &'a str,
+    destination: Destination<'a>,
     /// Whether we have opened it.
     opened: bool,
     /// Whether it says that it takes several options.
@@ -39,14 +41,14 @@ pub(super) async fn select(
     act: &mut Interaction<'_>,
     mut list: Element,
     search: Option<Element>,
-    origin: &str,
+    destination: Destination<'_>,
     wanted: &[String],
 ) -> Result<Checked> {
     resolve::verify(act, &mut list).await?;
     let mut widget = Widget {
         list,
         search,
-        origin,
+        destination,
         opened: false,
         multiple: false,
         clicked: Vec::new(),
@@ -78,47 +80,65 @@ fn is_ambiguous<T>(result: &Result<T, Error>) -> bool {
 async fn choose(
     act: &mut Interaction<'_>,
     widget: &mut Widget<'_>,
-    wanted: &str,
+    written: &str,
 ) -> Result<Result<(), Error>> {
     let secrets = act.secrets();
-    let mut shown = open(act, widget).await?;
-    let mut seen = shown.clone();
-    let mut before_search = None;
-    if let Some(search) = &mut widget.search
-        && !options::has_match(&shown, wanted)
-    {
-        let typed = check_typing(wanted, search.description.sensitivity(), widget.origin, secrets)?;
-        before_search = Some(search_text(act, search).await?);
-        search_for(act, search, typed.expose()).await?;
+    let wanted = widget.destination.expand(written, secrets)?;
+    let mut seen = open(act, widget).await?;
+    let search = match &widget.search {
+        Some(field) if !options::has_match(&seen, wanted.expose()) => {
+            Some(Search::prepare(act, field, widget.destination.check_typing(written, secrets)?).await?)
+        }
+        Some(_) | None => None,
+    };
+    let clicked = find_and_click(act, widget, search.as_ref(), [written, wanted.expose()], &mut seen).await;
+    if !act.is_same_page() {
+        return clicked.map(|_| Ok(()));
+    }
+    // The page is asked about a secret only if it has been typed there.
+    let may_ask = !wanted.has_secret() || search.is_some();
+    let is_token = may_ask && clicked.is_ok() && shows_token(&widget.list, wanted.expose()).await?;
+    // Unless it now stands for the choice, or for namesakes to choose among, the text of the search is taken back.
+    if let (Some(field), Some(search)) = (&mut widget.search, &search) {
+        match &clicked {
+            Ok(Ok(true)) if !is_token || !search.stands(field).await? => search.keep(act, field).await?,
+            Ok(option) if is_ambiguous(option) && !search.has_secret() => {}
+            Ok(_) => search.take_back(act, field).await?,
+            Err(_) => _ = search.take_back(act, field).await,
+        }
+    }
+    Ok(match clicked? {
+        Ok(true) => Ok(()),
+        // Many lists stop offering what has been chosen.
+        Ok(false) if is_token => {
+            widget.remarks.say(format!("{} was already chosen.", act.quote(written)));
+            Ok(())
+        }
+        Ok(false) => Err(options::not_found(&seen, written, secrets)),
+        Err(error) => Err(error),
+    })
+}
+
+/// Says whether there was such an option. `seen` starts as the options that show, and gains all that come.
+async fn find_and_click(
+    act: &mut Interaction<'_>,
+    widget: &mut Widget<'_>,
+    search: Option<&Search>,
+    [written, wanted]: [&str; 2],
+    seen: &mut Vec<ListOption>,
+) -> Result<Result<bool, Error>> {
+    let mut shown = seen.clone();
+    if let (Some(field), Some(search)) = (&mut widget.search, search) {
+        search.begin(act, field).await?;
         shown = options_of(&widget.list, ListStage::Opened).await?;
         seen.splice(0..0, shown.clone());
     }
-    shown = scroll_to_option(act, &widget.list, shown, wanted, &mut seen).await?;
-    let option = options::find(&shown, wanted, wanted, secrets);
+    shown = scroll_to_option(act, &widget.list, shown, wanted, seen).await?;
+    let option = options::find(&shown, wanted, written, act.secrets());
     if let Ok(Some(index)) = option {
         click_option(act, widget, &shown[index]).await?;
     }
-    if !act.is_same_page() {
-        return Ok(Ok(()));
-    }
-    // Unless it now stands for the choice, the text of the search is taken back.
-    if let (Some(search), Some(before)) = (&mut widget.search, before_search)
-        && !is_ambiguous(&option)
-        && (!matches!(option, Ok(Some(_))) || shows_token(&widget.list, wanted).await?)
-        && search_text(act, search).await? == wanted
-    {
-        search_for(act, search, &before).await?;
-    }
-    Ok(match option {
-        Ok(Some(_)) => Ok(()),
-        // Many lists stop offering what has been chosen.
-        Ok(None) if shows_token(&widget.list, wanted).await? => {
-            widget.remarks.say(format!("{} was already chosen.", act.quote(wanted)));
-            Ok(())
-        }
-        Ok(None) => Err(options::not_found(&seen, wanted, secrets)),
-        Err(error) => Err(error),
-    })
+    Ok(option.map(|index| index.is_some()))
 }
 
 /// Returns the options that show, after a click on the list if none did.
@@ -161,19 +181,6 @@ async fn close(act: &mut Interaction<'_>, list: &Element) -> Result<()> {
         Err(fault) if fault.is(ErrorKind::Covered) || fault.is(ErrorKind::NotOperable) => Ok(()),
         other => other,
     }
-}
-
-pub(super) async fn search_text(act: &Interaction<'_>, search: &Element) -> Result<String> {
-    let may_show = !act.inspector.redactions.is_redacted(search.key());
-    let held = search.realm.read_back(&[search.key()], "", may_show).await?;
-    Ok(held.and_then(|held| held.content).unwrap_or_default())
-}
-
-pub(super) async fn search_for(act: &mut Interaction<'_>, search: &mut Element, text: &str) -> Result<()> {
-    resolve::refresh(act, search).await?;
-    typing::focus(act, search, true).await?;
-    typing::type_over(act, search, text).await?;
-    act.settle().await
 }
 
 async fn click_option(act: &mut Interaction<'_>, widget: &mut Widget<'_>, option: &ListOption) -> Result<()> {

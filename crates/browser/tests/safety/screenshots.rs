@@ -1,0 +1,66 @@
+use pagehand::Secrets;
+use pagehand_testing::{Bench, builder};
+
+const VALUES: [&str; 2] = ["Tr0ub4dor&xyz", "Hunter2Hu&te9"];
+const CARDS: [&str; 2] = ["4242424242424242", "5555555555554444"];
+
+async fn with_secrets() -> Bench {
+    let mut secrets = Secrets::none();
+    secrets.insert("one", VALUES[0], ["127.0.0.1"]).unwrap();
+    secrets.insert("other", VALUES[1], ["127.0.0.1"]).unwrap();
+    Bench::with(builder().secrets(secrets)).await
+}
+
+/// Whether pages that differ only in a value give the same picture, and the last reply's text.
+async fn hides(bench: &Bench, values: [&str; 2], page: impl Fn(&str) -> String) -> (bool, String) {
+    let mut shots = Vec::new();
+    for value in values {
+        bench
+            .show(format!(
+                "<style>*{{font:16px monospace}}</style>{}<script>onload=()=>hit(1)</script>",
+                page(value)
+            ))
+            .await;
+        bench.saw(&["1"]).await;
+        shots.push(bench.session.screenshot().await.unwrap());
+    }
+    (shots[0].image() == shots[1].image(), shots[1].to_string())
+}
+
+#[tokio::test]
+async fn a_secret_is_blanked_wherever_and_however_it_is_drawn() {
+    let bench = with_secrets().await;
+    let page = |value: &str| {
+        let (start, end) = value.split_at(5);
+        let (encoded, long) = (value.replace('&', "%26"), "word ".repeat(60));
+        let frame =
+            bench.site.cross_site(&bench.site.page(format!("<p style='font:16px monospace'>{value}")));
+        format!(
+            "<p style='width:30px;white-space:nowrap'>Yours is {value}<p>?p={encoded}<p>{}<div>{start}</div><div>{end}</div>
+             <input placeholder='{value}'><input type=button value='{value}'><textarea cols=90 rows=5>{long}{value}</textarea>
+             <style>#g::after{{content:'{value}'}}</style><p id=g><div><template shadowrootmode=closed><p>{value}</template></div>
+             <iframe src={frame} style=scale:.8></iframe>",
+            value.to_uppercase(),
+        )
+    };
+    let (is_hidden, reply) = hides(&bench, VALUES, page).await;
+    assert!(is_hidden && !reply.contains("unread"), "{reply}");
+    assert!(!hides(&bench, ["Tr0ub4dor&abc", "Hunter2Hu&abc"], page).await.0, "other text must show");
+}
+
+#[tokio::test]
+async fn a_frame_that_cannot_be_checked_is_blanked_whole_and_declared() {
+    let bench = Bench::new().await;
+    let foreign = |html: &str| bench.site.cross_site(&bench.site.page(html));
+    let field = |card: &str| foreign(&format!("<input autocomplete=cc-number value={card}>"));
+    let fillers = format!("<iframe width=9 height=9 src={}></iframe>", foreign("x")).repeat(32);
+    let crowded =
+        hides(&bench, CARDS, |card| format!("{fillers}<br><iframe src={}></iframe>", field(card))).await;
+    let turned =
+        hides(&bench, CARDS, |card| format!("<iframe style=rotate:90deg src={}></iframe>", field(card)))
+            .await;
+    for (is_hidden, reply) in [crowded, turned] {
+        assert!(is_hidden && reply.contains("blanked whole"), "{reply}");
+    }
+    assert!(hides(&bench, CARDS, |card| format!("<object data={}></object>", field(card))).await.0);
+}

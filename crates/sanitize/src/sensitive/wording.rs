@@ -1,0 +1,155 @@
+//! Whether a text asks for a secret, only mentions one, or names something else.
+
+use std::ops::Range;
+
+use super::{Sensitivity, phrases};
+use crate::text::first_chars;
+
+const MAX_HINT_CHARS: usize = 200;
+
+/// What a label or a placeholder asks for, if it is sensitive. Each clause is judged by itself.
+pub(super) fn named_in_prose(text: &str) -> Option<Sensitivity> {
+    let clauses = first_chars(text, MAX_HINT_CHARS).split(['(', ')', '?', '!', ';', ',', '—']);
+    let (mut mentioned, mut says_more, mut has_stand_in) = (None, false, false);
+    for clause in clauses.flat_map(|clause| clause.split(". ")).map(words).filter(|clause| clause != "^ $") {
+        let Some((phrase, sensitivity)) = asking_phrase(&clause) else {
+            says_more = true;
+            has_stand_in |= holds(phrases::STAND_INS, &clause);
+            continue;
+        };
+        let Some(lead) = text_before_mention(&clause, &phrase) else { return Some(sensitivity) };
+        mentioned = Some(sensitivity);
+        // "Do not share your password" says nothing else of its field, and "Tell us more but do not…" does.
+        says_more |= lead.split_whitespace().count() > 3 || holds(phrases::CONTACT, &clause);
+        has_stand_in |= holds(phrases::STAND_INS, lead);
+    }
+    mentioned.filter(|_| has_stand_in || !says_more)
+}
+
+/// What `words` ask for, if it is sensitive.
+pub(super) fn named_by(words: &str) -> Option<Sensitivity> {
+    asking_phrase(words).map(|(_, sensitivity)| sensitivity)
+}
+
+/// Whether a label names a purpose that is no secret, whatever the field's name and ID say.
+pub(super) fn is_about_something_else(label: &str) -> bool {
+    let words = words(label);
+    let asks_for_contact = first_of(phrases::CONTACT, &words).is_some_and(|contact| {
+        contact.start == 1
+            || words[..contact.start].ends_with(" your") && !holds(phrases::PREPOSITIONS, &words)
+    });
+    let is_qualified = sensitive_phrase(&words).is_some() && asking_phrase(&words).is_none();
+    (asks_for_contact && !holds(phrases::STAND_INS, &words))
+        || is_qualified
+        || holds(phrases::BEFORE_ANY, &words)
+        || holds(phrases::PUBLIC_CODES, &words)
+        || holds(phrases::CARD_DETAILS, &words)
+}
+
+pub(super) fn mentions_code(text: &str) -> bool {
+    holds(phrases::CODE_WORDS, &words(text))
+}
+
+pub(super) fn names_public_code(text: &str) -> bool {
+    holds(phrases::PUBLIC_CODES, &words(text))
+}
+
+/// Whether a field's `own` hints name nothing sensitive but a "PIN code", and it is part of an address.
+pub(super) fn is_postal_pin(own: &[&str], neighbours: &str) -> bool {
+    let own: Vec<_> = own.iter().map(|hint| words(hint)).collect();
+    let is_pin = |hint: &str| hint.contains(" pin code ") || hint == "^ pin $";
+    let names_other = |hint: &str| {
+        hint != "^ pin $" && named_by(&hint.replace(" pin code ", " ")).is_some()
+            || holds(&[" card ", " security ", " login "], hint)
+    };
+    let is_address = |hint: &str| holds(phrases::ADDRESS, hint);
+    own.iter().any(|hint| is_pin(hint))
+        && !own.iter().any(|hint| names_other(hint))
+        && (own.iter().any(|hint| is_address(hint))
+            || neighbours.lines().any(|line| is_address(&words(line))))
+}
+
+/// Whether the name of a secret says that it is a password, a code or a card's.
+pub(crate) fn names_credential(name: &str) -> bool {
+    let words = words(name);
+    holds(phrases::SECRET_NAMES, &words) || sensitive_phrase(&words).is_some()
+}
+
+/// The words of a hint in lower case between `^` and `$`, less a closing number: `userPIN2` is `^ user pin $`.
+pub(crate) fn words(hint: &str) -> String {
+    let mut words = String::from("^ ");
+    let mut last = ' ';
+    let mut chars = first_chars(hint, MAX_HINT_CHARS).chars().peekable();
+    while let Some(c) = chars.next() {
+        let ends_acronym = last.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
+        let starts_word = (c.is_uppercase() && (last.is_lowercase() || ends_acronym))
+            || c.is_numeric() != last.is_numeric()
+            || (c >= phrases::FIRST_UNSPACED) != (last >= phrases::FIRST_UNSPACED);
+        if (starts_word || !c.is_alphanumeric()) && !words.ends_with(' ') {
+            words.push(' ');
+        }
+        if c.is_alphanumeric() {
+            words.extend(c.to_lowercase());
+        }
+        last = c;
+    }
+    format!("{} $", words.trim_end_matches(|c: char| c == ' ' || c.is_numeric()))
+}
+
+fn sensitive_phrase(words: &str) -> Option<(Range<usize>, Sensitivity)> {
+    let tables = [
+        (phrases::CARD, Sensitivity::Card),
+        (phrases::ONE_TIME_CODE, Sensitivity::OneTimeCode),
+        (phrases::PASSWORD, Sensitivity::Password),
+    ];
+    tables.into_iter().find_map(|(table, kind)| Some((first_of(table, words)?, kind)))
+}
+
+/// The sensitive phrase in `words`, unless the words around it make it name something else.
+fn asking_phrase(words: &str) -> Option<(Range<usize>, Sensitivity)> {
+    let (phrase, sensitivity) = sensitive_phrase(words)?;
+    let (head, tail) = (&words[..phrase.end], &words[phrase.start..]);
+    let is_other_kind = match sensitivity {
+        Sensitivity::Card => holds(phrases::BEFORE_CARD, head),
+        Sensitivity::OneTimeCode => {
+            words[phrase.clone()] == *" digit code " && holds(phrases::PUBLIC_CODES, words)
+        }
+        Sensitivity::Password => false,
+    };
+    // "Email to reset your password", but "Email account password" and "Check your email for the code".
+    let serves_contact = first_of(phrases::CONTACT, head).is_some_and(|contact| {
+        let lead = &head[..=contact.start];
+        holds(&[" to ", " for "], &head[contact.end - 1..])
+            && !holds(phrases::PREPOSITIONS, lead)
+            && !lead.contains(" check ")
+            && !holds(phrases::STAND_INS, &words[..phrase.start.max(contact.end)])
+    });
+    let ends_in_contact = holds(phrases::CONTACT_ENDINGS, tail) && !holds(phrases::PREPOSITIONS, tail);
+    let is_other = is_other_kind
+        || serves_contact
+        || ends_in_contact
+        || holds(phrases::BEFORE_ANY, head)
+        || phrases::AFTER_ANY.contains(&next_word(words, &phrase));
+    (!is_other).then_some((phrase, sensitivity))
+}
+
+/// If a clause only mentions its sensitive phrase, the words before those that say so.
+fn text_before_mention<'a>(clause: &'a str, phrase: &Range<usize>) -> Option<&'a str> {
+    match first_of(phrases::MENTIONS, &clause[..phrase.end]) {
+        Some(cue) => Some(&clause[..=cue.start]),
+        None => phrases::MENTIONS_AFTER.contains(&next_word(clause, phrase)).then_some(""),
+    }
+}
+
+fn next_word<'a>(words: &'a str, phrase: &Range<usize>) -> &'a str {
+    words[phrase.end..].split_whitespace().next().unwrap_or_default()
+}
+
+fn holds(phrases: &[&str], words: &str) -> bool {
+    first_of(phrases, words).is_some()
+}
+
+fn first_of(phrases: &[&str], words: &str) -> Option<Range<usize>> {
+    let found = phrases.iter().filter(|phrase| phrase.len() <= words.len() && words.contains(**phrase));
+    found.filter_map(|phrase| words.find(phrase).map(|at| at..at + phrase.len())).min_by_key(|at| at.start)
+}
