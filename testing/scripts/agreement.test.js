@@ -41,6 +41,14 @@ test("facts have the same bits", () => {
   );
 });
 
+test("appearances have the same bits", () => {
+  const bits = inRust("dom-reader/src/appearance.rs", /struct Appearance.*?\n\}/s, /const (\w+) = 1(?: << (\d+))?;/g);
+  assert.deepEqual(
+    constant("appearance.js", "Appearance"),
+    Object.fromEntries(bits.map(([name, shift = 0]) => [name, 1 << shift])),
+  );
+});
+
 test("kinds of node have the same numbers", () => {
   const kinds = inRust(WIRE, /fn kind_of.*?\n\}/s, /(\d+) => Ok\(\(Kind::(\w+)/g);
   const named = kinds.map(([code, name]) => [name.replace(/\B[A-Z]/g, "_$&").toUpperCase(), Number(code)]);

@@ -134,6 +134,7 @@ class PickedCapture extends Capture {
   constructor(element, inView) {
     super();
     this.inView = inView;
+    this.readsMeaning = false;
     const [row, heading] = inView ? [null, null] : [rowOf(element, null), headingBefore(element)];
     this.keepSubtree(element);
     for (const ancestor of [row, heading]) if (ancestor) this.keepFirstNodes(ancestor, 200, false);

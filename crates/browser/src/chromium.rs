@@ -22,6 +22,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use self::downloads::Downloads;
+pub(crate) use self::downloads::save_under_free_name;
 use self::opener::{Candidate, TargetInfo};
 pub(crate) use self::supervisor::Supervisor;
 use crate::cdp::{CdpSession, Connection, Listener, decode};

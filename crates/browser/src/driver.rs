@@ -16,6 +16,7 @@ mod filter;
 mod inspector;
 mod interaction;
 mod outcome;
+mod pdf;
 mod pointer;
 mod policy;
 mod resolve;

@@ -40,6 +40,7 @@
 //! | `blocking` | The `blocking` module, for programs that are not async |
 //! | `html` | `read_html`, which reads a saved page with no browser |
 //! | `live-view` | A web page in which a person watches and takes over a hidden browser |
+//! | `pdf` | The text of a PDF that a tab shows, and `read_pdf` for a saved one |
 //! | `remote` | `Builder::cdp` and `Builder::grid`, for a browser that runs elsewhere |
 //! | `tls` | The same over https and wss |
 //! | `sqlite` | `procedures::SqliteStore` |
@@ -65,7 +66,7 @@ mod page;
 pub mod person;
 #[cfg(feature = "remote")]
 mod remote;
-#[cfg(feature = "html")]
+#[cfg(any(feature = "html", feature = "pdf"))]
 mod saved;
 mod session;
 mod task;
@@ -95,6 +96,8 @@ pub use self::output::{
 };
 #[cfg(feature = "html")]
 pub use self::saved::read_html;
+#[cfg(feature = "pdf")]
+pub use self::saved::read_pdf;
 pub use self::session::{Request, Session};
 pub use self::toolset::{Reply, Shape, ToolCall, Toolset};
 

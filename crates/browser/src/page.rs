@@ -7,6 +7,7 @@ pub(crate) mod calls;
 mod cdp_facts;
 mod input;
 mod listener;
+mod pdf;
 mod realm;
 mod revision;
 mod screencast;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::blocklist::Blocklist;
 pub(crate) use self::input::{Input, InputPermit};
+pub(crate) use self::pdf::PdfFile;
 pub(crate) use self::realm::Realm;
 pub(crate) use self::revision::LayoutRevision;
 pub(crate) use self::screencast::ScreencastReceiver;

@@ -19,7 +19,10 @@ pub(crate) async fn read(arguments: Read, options: &Options) -> Result<(), Error
     read.limit = Some(arguments.limit.unwrap_or(pagehand::procedures::internal::limits::READ_CHARS));
     let output = match as_file(&arguments.source) {
         Some(path) => {
-            Output::Reading(pagehand::read_html(&read_file(&path)?, &read, &setup::secrets(options)?)?)
+            let bytes = read_file(&path)?;
+            let read_saved =
+                if bytes.starts_with(b"%PDF-") { pagehand::read_pdf } else { pagehand::read_html };
+            Output::Reading(read_saved(&bytes, &read, &setup::secrets(options)?)?)
         }
         None => run_on_page(&arguments.source.to_string_lossy(), read, options).await?,
     };

@@ -4,6 +4,7 @@
 import { hasArea } from "./boxes.js";
 import { changes } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
+import { internalsBridge } from "./internals.js";
 import { CallError, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
 import { ELEMENT, FRAGMENT, allRoots, boxOf, hostInfo, isAttached, matches, rootOf, tagOf, typeOf } from "./tree.js";
@@ -136,10 +137,11 @@ calls.countShadowChildren = (expected) => {
 };
 
 /**
- * @param {{ firstKey: number, entersClosedRoots: boolean, seesAllSheets?: boolean }} options
+ * @param {{ firstKey: number, entersClosedRoots: boolean, seesAllSheets?: boolean, internalsChannel?: string }} options
  * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string> | Element | null}
  */
-export function start({ firstKey, entersClosedRoots, seesAllSheets = false }) {
+export function start({ firstKey, entersClosedRoots, seesAllSheets = false, internalsChannel = "" }) {
+  internalsBridge.channel = internalsChannel;
   hostInfo.seesAllSheets = seesAllSheets;
   keys.last = firstKey;
   hostInfo.entersClosedRoots = entersClosedRoots;

@@ -1,7 +1,19 @@
 // Writes the chosen part of the page as a flat list of records. `wire.rs` reads it.
 
+import {
+  Appearance,
+  decorationOf,
+  drawingHashOf,
+  emphasisOf,
+  generatedContentOf,
+  hasPseudoElements,
+  isIcon,
+  isLigature,
+} from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";
+import { captionOf, isUnderHeading } from "./captions.js";
 import { CHECK_PAINTED, Tier, surveyed } from "./controls.js";
+import { DrawnRows } from "./drawn-rows.js";
 import {
   Display,
   Fact,
@@ -9,7 +21,6 @@ import {
   attributesOf,
   boxFacts,
   displayCode,
-  generatedText,
   hasContent,
   isEditingHost,
   isField,
@@ -22,6 +33,7 @@ import {
 } from "./facts.js";
 import { boundsOf, imageOf, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
+import { ariaDefaultsOf } from "./internals.js";
 import { keyOf, keys } from "./keys.js";
 import { rowOf } from "./rows.js";
 import {
@@ -42,6 +54,7 @@ import {
   isFrameTag,
   isHost,
   isVisible,
+  lastElementOf,
   parentOf,
   pushRendered,
   renderedParent,
@@ -67,7 +80,11 @@ import { isTicking, watch } from "./watch.js";
  * @property {import("./hints.js").Hints | null} hints
  * @property {boolean} whole Whether all that is rendered inside it is wanted.
  * @property {boolean} assigns Whether its children are a slot's assigned nodes.
+ * @property {number} plainText How the text of the editor around it looks without emphasis. Negative outside editors.
+ * @property {boolean} isFallback Whether its children are the fallback content of a canvas.
  */
+
+/** @typedef {{ row: Element | null, heading: Element | null, caption?: Node | null, selector?: string }} Surroundings */
 
 const MAX_NODES = 400_000;
 const MAX_CHARACTERS = 8_000_000;
@@ -76,6 +93,7 @@ const MAX_NAME_NODES = 200;
 const MAX_ROW_NODES = 120;
 /** How many of a `datalist`'s suggestions are sent with its input. */
 const MAX_SUGGESTIONS = 6;
+const MAX_GENERATED_LENGTH = 500;
 /** A record's kind is an element's display, or one of these. */
 const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
 const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
@@ -93,6 +111,8 @@ const NO_PARENT = {
   hints: null,
   whole: false,
   assigns: false,
+  plainText: -1,
+  isFallback: false,
 };
 
 export class Capture {
@@ -101,11 +121,16 @@ export class Capture {
     this.kept = new Set([document]);
     /** @type {Set<Node>} */
     this.subtrees = new Set();
-    /** @type {Set<Node>} Nodes whose generated text is wanted. */
+    /** @type {Set<Node>} Elements outside `subtrees` that are read as a part of the text. */
+    this.prose = new Set();
+    /** Whether the text gets what only styles and assistive technology show, beside its words. */
+    this.readsMeaning = true;
+    this.drawnRows = new DrawnRows();
+    /** @type {Set<Node>} Nodes that make up a name. */
     this.naming = new Set();
     /** @type {Set<Node>} */
     this.keptRows = new Set();
-    /** @type {Map<Element, { row: Element | null, heading: Element | null, selector?: string }>} */
+    /** @type {Map<Element, Surroundings>} */
     this.subjects = new Map();
     /** @type {Map<Node, number>} */
     this.indexes = new Map();
@@ -198,7 +223,9 @@ export class Capture {
     const control = surveyed.controls.get(element);
     const row = rowOf(element, control?.dialog ?? null);
     const heading = control?.heading ?? null;
-    this.subjects.set(element, { row, heading, selector });
+    const caption = captionOf(element);
+    this.subjects.set(element, { row, heading, caption, selector });
+    if (caption) this.keepFirstNodes(caption, MAX_NAME_NODES, false);
     this.keepFirstNodes(element, control?.scrolls ? 40 : MAX_NAME_NODES, true);
     for (const label of [...labelsOf(element), ...labelledBy(element)])
       this.keepFirstNodes(label, MAX_NAME_NODES, true);
@@ -212,6 +239,7 @@ export class Capture {
   /** Serializes the kept nodes. `Wire` in Rust reads the result. */
   finish() {
     this.write(document, { ...NO_PARENT, index: -1 });
+    this.drawnRows.write(this);
     // `relate` may append to `named` during the loop.
     for (let index = 0; index < this.named.length; index++) this.relate(this.named[index]);
     const subjects = [];
@@ -224,6 +252,37 @@ export class Capture {
     const title = document.title.slice(0, 2000);
     const scroll = document.documentElement && scrollOf(scrollerOfPage(document));
     return { title, nodes: this.records, subjects, limits: this.limits, lastKey: keys.last, scroll };
+  }
+
+  /**
+   * Whether an element was written as a part of the text, and not only as the ancestor of one.
+   * @param {Node} node
+   */
+  isRead(node) {
+    if (!this.indexes.has(node)) return false;
+    /** @type {Node | null} */
+    let outer = node;
+    while (outer && !this.subtrees.has(outer)) outer = renderedParent(outer);
+    return outer !== null || this.prose.has(node);
+  }
+
+  /**
+   * Adds to the record of an element or a root, if it was written.
+   * @param {Node} node
+   * @param {object} extras
+   */
+  addExtras(node, extras) {
+    const record = this.records[this.indexes.get(node) ?? -1];
+    if (record) Object.assign(extrasOf(record), extras);
+  }
+
+  /**
+   * @param {Node} node An element or a root.
+   * @param {number} bits
+   */
+  addAppearance(node, bits) {
+    const record = this.records[this.indexes.get(node) ?? -1];
+    if (record) addAppearanceTo(record, bits);
   }
 
   /**
@@ -291,6 +350,7 @@ export class Capture {
         /** @type {Document} */ (root).URL.slice(0, 8192),
         { key: keyOf(root) },
       ]);
+    if (/** @type {Document} */ (root).contentType === "application/pdf") this.addAppearance(root, Appearance.PDF);
     const isLarge = this.subtrees.has(document) || this.kept.size >= MANY_NODES;
     const hints = type === DOCUMENT ? hintsFor(/** @type {Document} */ (root), isLarge) : null;
     return { ...parent, index, hints, assigns: false, whole: parent.whole || this.subtrees.has(root) };
@@ -314,7 +374,11 @@ export class Capture {
     if (keepsSpaces && parent.spaces < 0) parent.spaces = spaceFacts(style);
     if (hasLetters && parent.letters < 0) parent.letters = letterFacts(element, style);
     const facts = parent.visibility | (keepsSpaces ? parent.spaces : 0) | (hasLetters ? parent.letters : 0);
-    this.push(node, parent, Kind.TEXT, facts, text);
+    const record = this.push(node, parent, Kind.TEXT, facts, text);
+    if (!hasLetters) return;
+    if (this.subjects.size) this.indexes.set(node, this.records.length - 1);
+    if (isLigature(text, style)) addAppearanceTo(record, Appearance.LIGATURE);
+    if (keepsSpaces && parent.plainText >= 0) addAppearanceTo(record, emphasisOf(style) & ~parent.plainText);
   }
 
   /**
@@ -324,9 +388,10 @@ export class Capture {
    * @returns {Parent | null} Null if its children are not wanted.
    */
   writeElement(element, tag, parent) {
-    if (SHAPES.has(tag) && !this.kept.has(element)) return null;
+    const isRead = this.readsMeaning && (parent.whole || this.subtrees.has(element) || this.prose.has(element));
+    if (SHAPES.has(tag) && !this.kept.has(element) && !(isRead && isLabelledShape(element))) return null;
     const painted = this.isPainted(element, tag);
-    const drawn = painted || isRendered(element, tag);
+    const drawn = painted || isRendered(element, tag) || (parent.isFallback && isOffered(element, tag));
     const rendered = drawn || isShownWithoutBox(element, tag);
     if (!rendered && !this.kept.has(element)) return null;
     const style = styleOf(element);
@@ -356,11 +421,21 @@ export class Capture {
     if (field || frame) extrasOf(record).key = keyOf(element);
     if (facts & Fact.FOREIGN_FRAME) extrasOf(record).rect = toViewport(boxOf(element), element);
     if (field || this.subjects.has(element) || attributes.includes("aria-labelledby")) this.named.push(element);
-    if (may & May.GENERATE && rendered && this.naming.has(element) && (!hints || hints.mayGenerate(element)))
-      this.writeGenerated(element, record);
+    const isName = this.naming.has(element);
+    const mayGenerate = may & May.GENERATE && rendered && (isName || (isRead && hasPseudoElements(element, tag)));
+    if (mayGenerate && (!hints || hints.mayGenerate(element))) writeGenerated(element, record, isName);
+    if (rendered && (isRead || !this.subjects.size)) addAppearanceTo(record, decorationOf(style, display, may));
+    if (isRead && drawn) {
+      if (names.length || facts & Fact.EDITABLE || tag === "textarea") this.drawnRows.note(element, tag, names, facts);
+      if (isIcon(element, tag, names)) {
+        addAppearanceTo(record, Appearance.ICON);
+        extrasOf(record).drawing = drawingHashOf(element);
+      }
+    }
 
     const whole = (parent.whole || this.subtrees.has(element)) && rendered && !(facts & Fact.SKIPS_CONTENT);
-    if (!hasContent(element, tag)) return null;
+    const isFallback = parent.isFallback || (tag === "canvas" && isRead && whole);
+    if (!hasContent(element, tag) && !(isFallback && tag === "canvas")) return null;
     return {
       index,
       element,
@@ -371,18 +446,9 @@ export class Capture {
       hints,
       whole,
       assigns,
+      plainText: facts & Fact.EDITABLE && parent.plainText < 0 ? emphasisOf(style) : parent.plainText,
+      isFallback,
     };
-  }
-
-  /**
-   * @param {Element} element
-   * @param {NodeRecord} record
-   */
-  writeGenerated(element, record) {
-    for (const side of ["before", "after"]) {
-      const text = generatedText(element, `::${side}`);
-      if (text) extrasOf(record)[side] = text.slice(0, 200);
-    }
   }
 
   /**
@@ -415,9 +481,9 @@ export class Capture {
   /**
    * @param {NodeRecord} record
    * @param {Element} element
-   * @param {{ row: Element | null, heading: Element | null, selector?: string }} about
+   * @param {Surroundings} about
    */
-  writeSubject(record, element, { row, heading, selector }) {
+  writeSubject(record, element, { row, heading, caption, selector }) {
     const control = surveyed.controls.get(element);
     const isFresh = control && surveyed.last !== this.earlierSurvey && control.tag !== "input";
     const rect = isFresh ? control.box : toViewport(boundsOf(element), element);
@@ -431,6 +497,8 @@ export class Capture {
       selector,
       row: row ? this.indexes.get(row) : undefined,
       heading: heading ? this.indexes.get(heading) : undefined,
+      headingIsForeign: heading && !isUnderHeading(heading, element) ? true : undefined,
+      caption: caption ? this.indexes.get(caption) : undefined,
       scroll: control?.scrolls ? scrollOf(element) : undefined,
       suggestions: suggestionsOf(element, MAX_SUGGESTIONS)?.map(({ value }) => value.slice(0, 2000)),
     });
@@ -440,6 +508,43 @@ export class Capture {
 /** @param {NodeRecord} record */
 function extrasOf(record) {
   return (record[4] ??= {});
+}
+
+/**
+ * @param {NodeRecord} record
+ * @param {number} bits
+ */
+function addAppearanceTo(record, bits) {
+  if (bits) extrasOf(record).appearance = Number(record[4]?.appearance ?? 0) | bits;
+}
+
+/**
+ * @param {Element} element
+ * @param {NodeRecord} record
+ * @param {boolean} isName
+ */
+function writeGenerated(element, record, isName) {
+  for (const side of ["before", "after"]) {
+    const content = generatedContentOf(element, `::${side}`, isName);
+    if (content) extrasOf(record)[content.isLigature ? "ligature" : side] = content.text.slice(0, MAX_GENERATED_LENGTH);
+  }
+}
+
+/**
+ * Whether a shape says what it stands for, as the marks of a chart do.
+ * @param {Element} shape
+ */
+function isLabelledShape(shape) {
+  return attributeOf(shape, "aria-label") !== null || lastElementOf(shape) !== null;
+}
+
+/**
+ * Whether an element of a canvas's fallback content is offered to assistive technology. None of them has a box.
+ * @param {Element} element
+ * @param {string} tag
+ */
+function isOffered(element, tag) {
+  return !UNRENDERED.has(tag) && styleOf(element).display !== "none";
 }
 
 /**
@@ -458,7 +563,11 @@ function isShownWithoutBox(element, tag) {
 
 /** @param {Element} element */
 export function labelsOf(element) {
-  const labels = tagOf(element) === "form" ? null : /** @type {HTMLInputElement} */ (element).labels;
+  const tag = tagOf(element);
+  // A form-associated custom element has its labels on its `ElementInternals`.
+  if (ariaDefaultsOf(element, tag).role)
+    return [...rootOf(element).querySelectorAll("label")].filter((label) => label.control === element).slice(0, 8);
+  const labels = tag === "form" ? null : /** @type {HTMLInputElement} */ (element).labels;
   return /** @type {Element[]} */ (labels ? [...labels].slice(0, 8) : []);
 }
 

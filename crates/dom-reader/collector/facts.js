@@ -3,6 +3,7 @@
 import { drawnTextOf, editContextOf, isProxyInput, isTerminalInput } from "./editors.js";
 import { isCollapsed, textBox } from "./geometry.js";
 import { May } from "./hints.js";
+import { ariaDefaultsOf } from "./internals.js";
 import { attributeOf, boxOf, documentOf, flatParentElement, isVisible, matches, styleOf, tagOf } from "./tree.js";
 import { passwordFields } from "./watch.js";
 
@@ -74,7 +75,7 @@ const ATTRIBUTES = new Set(
   (
     "id class role alt title type name placeholder autocomplete for label start reversed colspan rowspan scope open " +
     "multiple size list readonly required min max tabindex contenteditable draggable lang datetime controls " +
-    "data-testid data-icon data-sensitive"
+    "linethickness data-testid data-icon data-sensitive"
   ).split(" "),
 );
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image"]);
@@ -278,7 +279,8 @@ export function fieldValue(element) {
  */
 export function liveStateOf(element, tag) {
   if (isField(element, tag) || isProxyInput(element)) return fieldValue(element);
-  return `${matches(element, ":checked")}${matches(element, ":indeterminate")}`;
+  const defaults = Object.values(ariaDefaultsOf(element, tag));
+  return `${matches(element, ":checked")}${matches(element, ":indeterminate")}${defaults}`;
 }
 
 /**
@@ -294,6 +296,10 @@ export function attributesOf(element, tag, names) {
     const value = listed ? attributeOf(element, name) : specialAttribute(element, tag, name);
     if (value !== null) found.push(name === "xlink:href" ? "href" : name, value.slice(0, MAX_ATTRIBUTE_LENGTH));
   }
+  const defaults = ariaDefaultsOf(element, tag);
+  for (const name in defaults) {
+    if (!names.includes(name)) found.push(name, `${defaults[name]}`.slice(0, MAX_ATTRIBUTE_LENGTH));
+  }
   return found;
 }
 
@@ -307,6 +313,10 @@ function specialAttribute(element, tag, name) {
     const isButton = tag === "input" && BUTTON_TYPES.has(/** @type {HTMLInputElement} */ (element).type);
     return isButton || ["li", "meter", "progress"].includes(tag) ? attributeOf(element, name) : null;
   }
+  if ((name === "data" && tag === "object") || (name === "src" && tag === "embed")) {
+    const address = URL.parse(attributeOf(element, name) ?? "", element.baseURI);
+    return address?.protocol.startsWith("http") ? address.href : null;
+  }
   if (name !== "href" && name !== "src" && name !== "xlink:href") return null;
   const written = attributeOf(element, name) ?? "";
   if (tag === "img" || tag === "use" || tag === "input") {
@@ -318,12 +328,10 @@ function specialAttribute(element, tag, name) {
 }
 
 /**
- * The text of `::before` or `::after`, as it counts towards a name.
- * @param {Element} element
- * @param {string} pseudo
+ * The text of `::before` or `::after`.
+ * @param {CSSStyleDeclaration} style The pseudo-element's computed style.
  */
-export function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
+export function generatedText(style) {
   const { content } = style;
   if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
   let text = "";

@@ -20,7 +20,8 @@ export const May = {
   GENERATE: 32,
   HAVE_NO_BOX: 64,
   HIDE: 128,
-  ANYTHING: 255,
+  DECORATE: 256,
+  ANYTHING: 511,
 };
 
 const PROPERTIES = new Map([
@@ -38,12 +39,15 @@ const PROPERTIES = new Map([
   ["content", May.GENERATE | May.CLIP],
   ["display", May.HAVE_NO_BOX | May.HIDE | May.CLIP],
   ["visibility", May.HIDE],
+  ["text-decoration-line", May.DECORATE],
+  ["vertical-align", May.DECORATE],
   ["all", May.ANYTHING],
 ]);
 /** Keys that rule out so little that their selectors are matched against the page, up to a number. */
 const COMMON_KEYS = new Set(["*", "a", "div", "li", "p", "span", "td"]);
 const MAX_QUERIES = 24;
 const PLAIN_DISPLAY = /^(initial|block|flex|grid|flow-root|list-item|inline[a-z-]*|table(-row|-cell|-row-group)?)$/;
+const PLAIN_DECORATION = /^(initial|none|underline|baseline|middle|top|bottom|text-top|text-bottom)$/;
 
 /** Inside these, attributes are styles too, and a tag of HTML may mean something else. */
 export const FOREIGN_ROOTS = ["svg", "math"];
@@ -246,7 +250,7 @@ function hintBitsOf(style) {
   for (let index = style.length; index-- > 0;) {
     const name = style[index];
     const bits = PROPERTIES.get(name);
-    if (bits === undefined) continue;
+    if (bits === undefined || (bits === May.DECORATE && PLAIN_DECORATION.test(style.getPropertyValue(name)))) continue;
     const value = name === "display" || name === "content" ? style.getPropertyValue(name) : "";
     if (name === "display" && value === "none") may |= May.HIDE;
     if (PLAIN_DISPLAY.test(value) || value === "none" || value === '""' || value === "normal") continue;

@@ -1,7 +1,9 @@
 // What a capture can be asked for. `Scope` in Rust has the same names.
 
 import { Capture, labelsOf } from "./capture.js";
+import { linesOfProxyInput } from "./code-lines.js";
 import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
+import { isProxyInput, surfaceOf } from "./editors.js";
 import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
@@ -42,7 +44,8 @@ const scopes = {
    * @param {{ key: number }} scope
    */
   subtree(capture, { key }) {
-    const element = elementOf(key);
+    const target = elementOf(key);
+    const element = isProxyInput(target) && linesOfProxyInput(target) ? (surfaceOf(target) ?? target) : target;
     capture.keepSubtree(element);
     capture.subjects.set(element, { row: null, heading: null });
   },
@@ -120,7 +123,9 @@ const scopes = {
    * @param {Capture} capture
    * @param {{ text: string }} scope
    */
-  text(capture, { text }, layout) {
+  text(capture, scope, layout) {
+    // The list ends a name that it has cut with an ellipsis.
+    const text = scope.text.replace(/(?<=\S)…$/, "");
     const found = survey(Gather.ALL, layout);
     const passages = passagesWith(found, normalizeForSearch(text));
     let controls = mayBeNamed(found.controls, text, false);
@@ -256,6 +261,8 @@ function keepFrom(capture, first, characters) {
     if ((size && characters <= 0) || budget-- === 0) return STOP;
     characters -= size;
     capture.kept.add(node);
+    if (tag) capture.prose.add(node);
+    if (tag === "canvas") capture.keepSubtree(node);
     return tag && !hasContent(/** @type {Element} */ (node), tag) ? SKIP : undefined;
   });
 }

@@ -1,12 +1,26 @@
 // Narrows a search to the elements that may match. Rust decides which do.
 
 import { labelledBy, labelsOf } from "./capture.js";
+import { captionOf } from "./captions.js";
 import { UNRENDERED, generatedText, hasContent } from "./facts.js";
-import { SKIP, STOP, attributeOf, dataOf, flatContains, flatParentElement, hasAttributes, walk } from "./tree.js";
+import { ariaDefaultsOf } from "./internals.js";
+import {
+  SKIP,
+  STOP,
+  attributeOf,
+  dataOf,
+  flatContains,
+  flatParentElement,
+  hasAttributes,
+  matches,
+  walk,
+} from "./tree.js";
 import { normalizeForSearch } from "./words.js";
 
 const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "aria-placeholder"];
 const HINTING_ATTRIBUTES = ["class", "id", "name", "src", "href", "xlink:href", "data-icon", "data-testid", "type"];
+/** A guess goes by the identifiers of a control's first nodes alone. */
+const MAX_HINTING_NODES = 40;
 const MAX_PASSAGES = 2000;
 
 /**
@@ -17,25 +31,34 @@ const MAX_PASSAGES = 2000;
 export function searchTextOf(element, thorough) {
   let words = "";
   let hints = "";
-  for (const part of [element, ...labelsOf(element), ...labelledBy(element)]) {
-    let budget = 200;
+  // Only a link or a button with words in it is sure not to be named by its caption or its identifiers.
+  const isNamedByContent = matches(element, "a,button:not([role])");
+  const caption = isNamedByContent ? null : captionOf(element);
+  const wantsHints = () => !isNamedByContent || !/[\p{L}\p{N}]/u.test(words);
+  for (const part of [element, ...labelsOf(element), ...labelledBy(element), ...(caption ? [caption] : [])]) {
+    let visited = 0;
     walk(part, (node, tag) => {
       if (UNRENDERED.has(tag)) return SKIP;
       const inner = /** @type {Element} */ (node);
       if (!tag) words += dataOf(node).slice(0, 2000);
-      if (tag && thorough) words += generatedText(inner, "::before") + generatedText(inner, "::after");
+      if (tag && thorough)
+        for (const pseudo of ["::before", "::after"]) words += generatedText(getComputedStyle(inner, pseudo));
+      if (tag) words += ariaDefaultsOf(inner, tag)["aria-label"] ?? "";
       if (tag && hasAttributes(inner)) {
         for (const name of NAMING_ATTRIBUTES) words += attributeOf(inner, name) ?? "";
         if (tag === "input" && /^(submit|reset|button|image)$/i.test(attributeOf(inner, "type") ?? "")) {
           words += attributeOf(inner, "value") ?? attributeOf(inner, "type");
         }
-        if (!words) for (const name of HINTING_ATTRIBUTES) hints += attributeOf(inner, name)?.slice(0, 200) ?? "";
+        if (tag === "input" && attributeOf(inner, "type") === "file") words += "Choose File";
+        if (tag === "input" && attributeOf(inner, "type") === "image") words += "Submit";
+        if (wantsHints() && visited < MAX_HINTING_NODES)
+          for (const name of HINTING_ATTRIBUTES) hints += attributeOf(inner, name)?.slice(0, 200) ?? "";
       }
-      if (budget-- === 0) return STOP;
+      if (visited++ === 200) return STOP;
       return tag && !hasContent(inner, tag) ? SKIP : undefined;
     });
   }
-  return normalizeForSearch(/[\p{L}\p{N}]/u.test(words) ? words : words + hints);
+  return normalizeForSearch(wantsHints() ? words + hints : words);
 }
 
 /**

@@ -34,6 +34,7 @@ import {
   viewportBox,
 } from "./geometry.js";
 import { May, hintsFor } from "./hints.js";
+import { ariaDefaultsOf } from "./internals.js";
 import { reserveKey } from "./keys.js";
 import {
   DOCUMENT,
@@ -204,7 +205,7 @@ export class Survey {
     const tagKind = TAG_KINDS.get(tag) ?? TagKind.PLAIN;
     if (tagKind === TagKind.SKIPPED) return;
     const names = attributeNamesOf(element);
-    const isSemantic = hasSemanticAttribute(names);
+    const isSemantic = hasSemanticAttribute(names) || ariaDefaultsOf(element, tag).role !== undefined;
     if (isSemantic && isValueCarrier(element, tag)) return;
     const role = isSemantic ? roleOf(element) : "";
     const reason = reasonOf(element, tag, role, isSemantic);

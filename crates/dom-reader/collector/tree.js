@@ -1,6 +1,7 @@
 // Accessors for the page's tree. A form's fields shadow the form's own properties, even in an isolated
 // world, so whatever may be asked of a form is asked through the prototype.
 
+import { ariaDefaultsOf } from "./internals.js";
 import { parseRole } from "./roles.js";
 
 /**
@@ -54,11 +55,11 @@ export const lastElementOf = fromPrototype(Element.prototype, "lastElementChild"
 const openRootOf = fromPrototype(Element.prototype, "shadowRoot");
 
 /**
- * The role that an element's `role` attribute gives it, or else the empty string.
+ * The role that an element's `role` attribute or its `ElementInternals` gives it, or else the empty string.
  * @param {Element} element
  */
 export function roleOf(element) {
-  return parseRole(attributeOf(element, "role"));
+  return parseRole(attributeOf(element, "role") ?? ariaDefaultsOf(element, tagOf(element)).role ?? null);
 }
 
 /** @type {WeakMap<Element, CSSStyleDeclaration>} */

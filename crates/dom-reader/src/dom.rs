@@ -3,6 +3,9 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
+use crate::appearance::Appearance;
+use crate::gap::Gap;
+
 /// A page, or the part of one that a capture asked for.
 ///
 /// It holds the tree as authored, with shadow roots, slot assignments and frame documents beside
@@ -100,7 +103,7 @@ bitflags! {
         const UPPERCASE = 1 << 5;
         /// Text is drawn in lower case.
         const LOWERCASE = 1 << 6;
-        /// Text comes from `::before` or `::after`. Only captures of controls hold such text.
+        /// Text comes from `::before` or `::after`.
         const GENERATED = 1 << 7;
         /// An element has a box, but `content-visibility: hidden` skips its content.
         const SKIPS_CONTENT = 1 << 8;
@@ -170,6 +173,7 @@ pub(crate) struct NodeData {
     pub(crate) kind: Kind,
     pub(crate) display: Display,
     pub(crate) facts: Facts,
+    pub(crate) appearance: Appearance,
     /// An element's lower-case tag, the data of a text, or a document's URL.
     pub(crate) text: String,
     /// The parent as authored. A shadow root's is its host, and a frame document's is its frame.
@@ -198,6 +202,13 @@ pub(crate) struct RareData {
     pub(crate) labelled_by: Vec<NodeId>,
     pub(crate) row: Option<NodeId>,
     pub(crate) heading: Option<NodeId>,
+    /// Whether that heading is a neighbouring section's.
+    pub(crate) heading_is_foreign: bool,
+    pub(crate) caption: Option<NodeId>,
+    /// A hash of an icon's markup.
+    pub(crate) drawing: Option<String>,
+    /// What the node stands for, if we put it in the place of something that was not read.
+    pub(crate) gap: Option<Gap>,
     pub(crate) rect: Option<Rect>,
     pub(crate) scroll: Option<Scroll>,
     pub(crate) selector: Option<String>,
@@ -239,6 +250,12 @@ impl Dom {
     #[doc(hidden)]
     pub fn limits(&self) -> &[String] {
         &self.limits
+    }
+
+    /// Whether the page is the browser's viewer for a PDF, and so holds none of the PDF's text.
+    #[doc(hidden)]
+    pub fn is_pdf_viewer(&self) -> bool {
+        self.root().appears(Appearance::PDF)
     }
 
     /// Every node, rendered or not.
@@ -365,6 +382,18 @@ impl<'a> Node<'a> {
     #[doc(hidden)]
     pub fn heading(self) -> Option<Node<'a>> {
         Some(self.dom.node(self.rare()?.heading?))
+    }
+
+    /// Whether a subject's [heading](Self::heading) is that of a neighbouring section, and says nothing about it.
+    #[doc(hidden)]
+    pub fn has_foreign_heading(self) -> bool {
+        self.rare().is_some_and(|rare| rare.heading_is_foreign)
+    }
+
+    /// The text or element that labels a subject to the eye, though no markup says so.
+    #[doc(hidden)]
+    pub fn caption(self) -> Option<Node<'a>> {
+        Some(self.dom.node(self.rare()?.caption?))
     }
 
     /// The node's `<label>` elements.

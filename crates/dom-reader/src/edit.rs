@@ -72,7 +72,7 @@ fn shifted(mut data: NodeData, by: u32) -> NodeData {
     let links = data.children.iter_mut().chain(&mut data.parent).chain(&mut data.inner).chain(&mut data.slot);
     let rare = data.rare.iter_mut().flat_map(|rare| {
         let lists = rare.assigned.iter_mut().chain(&mut rare.labels).chain(&mut rare.labelled_by);
-        lists.chain(&mut rare.row).chain(&mut rare.heading)
+        lists.chain(&mut rare.row).chain(&mut rare.heading).chain(&mut rare.caption)
     });
     links.chain(rare).for_each(|id| id.0 += by);
     data

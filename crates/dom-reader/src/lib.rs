@@ -1,7 +1,7 @@
 //! What a web page says, as it is rendered.
 //!
 //! A [`Dom`] holds a page: a [`Capture`] of a live one, or a saved one, read by `Dom::from_html` with
-//! the `html` feature. Both go through the same rules:
+//! the `html` feature, or a PDF, read by `Dom::from_pdf` with the `pdf` feature. All go through the same rules:
 //!
 //! - [`Node::rendered_children`] follows shadow roots, slots and frames, and [`Node::is_shown`] says
 //!   what a person can see.
@@ -28,6 +28,7 @@
 //! # Ok::<(), pagehand_sanitize::Error>(())
 //! ```
 
+mod appearance;
 mod dom;
 mod edit;
 mod field;
@@ -36,12 +37,17 @@ mod folded;
 mod gap;
 #[cfg(feature = "html")]
 mod html;
+mod icon;
 mod links;
 mod listeners;
 mod markdown;
+mod math;
 mod name;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod redactions;
 mod role;
+mod rows;
 mod scope;
 mod visible;
 mod wire;
@@ -57,6 +63,8 @@ pub use wire::{Capture, CollectorError};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::dom::{Facts, Key, Scroll};
+    pub use crate::gap::MAX_PDF_BYTES;
+    pub use crate::icon::{class_name, icon_name, icon_title, words_in};
     pub use crate::links::LinkFilter;
     pub use crate::listeners::clickable;
     pub use crate::redactions::{FieldValue, Redactions};

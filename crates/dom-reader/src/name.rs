@@ -2,6 +2,7 @@
 //! [HTML-AAM](https://www.w3.org/TR/html-aam-1.0/#accname-computation). Where they leave a choice,
 //! it is Chromium's.
 
+use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Kind, Node};
 use crate::folded::CollapsedText;
 
@@ -17,6 +18,8 @@ impl<'a> Node<'a> {
     /// model badly:
     ///
     /// - `<wbr>`, slots and `display: contents` do not split a word.
+    /// - The ligature of an icon font is no word.
+    /// - A name that an icon and a text, or two labels, both give is said once.
     /// - A hidden `<label>` still names its control.
     /// - A control that nothing else names takes the text of an `<article>`, a `<figure>` or the like
     ///   inside it, or the `title` of an icon.
@@ -33,7 +36,7 @@ impl<'a> Node<'a> {
                 Source::Content,
             )]);
         }
-        naming.text.into_string()
+        naming.finish()
     }
 
     /// The text of the node's `<label>` elements, with white space folded. It is raw: scrub it before showing it.
@@ -75,6 +78,8 @@ struct NameComputation<'a> {
     followed: Vec<Node<'a>>,
     visits: usize,
     passed_over_text: bool,
+    /// Where in the text each node's words begin.
+    starts: Vec<usize>,
 }
 
 /// Whether to read fields and editing hosts. Judging whether one is sensitive takes its label, so
@@ -137,7 +142,22 @@ impl<'a> NameComputation<'a> {
             followed: Vec::new(),
             visits: 0,
             passed_over_text: false,
+            starts: Vec::new(),
         }
+    }
+
+    /// The name, without its second half if other nodes only repeat the first in it.
+    fn finish(self) -> String {
+        let mut name = self.text.into_string();
+        let half = name.len() / 2;
+        let halves = name.split_at_checked(half).filter(|_| self.starts.contains(&half));
+        if let Some((first, second)) = halves
+            && first.contains(char::is_alphabetic)
+            && second.strip_prefix(' ').is_some_and(|second| second.to_lowercase() == first.to_lowercase())
+        {
+            name.truncate(half);
+        }
+        name
     }
 
     fn run(&mut self, tasks: impl IntoIterator<Item = Task<'a>>) {
@@ -162,7 +182,10 @@ impl<'a> NameComputation<'a> {
         self.visits += 1;
         let is_invisible = node.is(Facts::INVISIBLE) && !route.in_hidden;
         if node.kind() == Kind::Text {
-            if !is_invisible {
+            if node.appears(Appearance::LIGATURE) {
+                self.text.space();
+            } else if !is_invisible {
+                self.starts.push(self.text.len());
                 self.text.push(&node.transformed_text());
             }
             return;
@@ -286,6 +309,7 @@ impl<'a> NameComputation<'a> {
             "fieldset" => node.child_with_tag("legend"),
             "table" => node.child_with_tag("caption"),
             "a" | "g" | "svg" | "use" => node.child_with_tag("title"),
+            _ if node.is_shape() => node.child_with_tag("title"),
             _ => None,
         };
         if let Some(caption) = caption.filter(|_| !self.is_redacted_root(node, route)) {
@@ -340,6 +364,7 @@ impl<'a> NameComputation<'a> {
     /// Adds text that comes from an attribute, and so is a word apart.
     fn say(&mut self, text: Option<&str>) {
         if let Some(text) = text.filter(|text| !text.trim().is_empty()) {
+            self.starts.push(self.text.len());
             self.text.space();
             self.text.push(text);
             self.text.space();

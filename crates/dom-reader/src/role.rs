@@ -259,4 +259,12 @@ mod tests {
     fn roles_are_in_order() {
         assert!(super::ROLES.is_sorted());
     }
+
+    #[test]
+    fn no_role_is_unknown_to_the_rewriting_of_forged_entries() {
+        let explicit = super::ROLES.iter().filter_map(|role| super::known_role(role));
+        for role in explicit.chain(["color", "date", "datetime", "file", "month", "week"]) {
+            assert!(pagehand_sanitize::internal::ENTRY_ROLES.contains(&role), "{role}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Kind, Node};
 use crate::folded::CollapsedText;
 
@@ -39,6 +40,11 @@ impl<'a> Node<'a> {
         {
             match step {
                 Step::Enter(node) if node.is_unpainted() => walk.skip_inside(),
+                Step::Enter(node) if node.appears(Appearance::LIGATURE) => text.space(),
+                Step::Enter(node) if node.tag() == "canvas" => {
+                    text.space();
+                    walk.skip_inside();
+                }
                 Step::Enter(node) if node.is_painted_text() => text.push(&node.transformed_text()),
                 Step::Enter(node) | Step::Leave(node) if node.separates_words() => {
                     text.space();
@@ -150,7 +156,9 @@ impl<'a> Node<'a> {
 
     /// Which children the browser lays out, sensitive or not.
     pub(crate) fn css_layout(self) -> Layout<'a> {
-        if self.is(Facts::SKIPS_CONTENT) || self.is_replaced() {
+        let is_replaced =
+            self.appears(Appearance::PDF) || (self.is_replaced() && !self.has_fallback_content());
+        if self.is(Facts::SKIPS_CONTENT) || is_replaced {
             Layout::Only(None)
         } else if self.tag() == "details" && self.attribute("open").is_none() {
             Layout::Only(self.child_with_tag("summary"))

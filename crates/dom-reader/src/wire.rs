@@ -2,11 +2,14 @@
 //! of CDP and of the JSON parser long before a page's.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::appearance::Appearance;
 use crate::dom::{Display, Dom, Facts, Key, Kind, NodeData, NodeId, Rect, Scroll};
+use crate::rows::{Placement, Undrawn};
 use crate::scope::{ControlQuery, PAGE_SIZE, Scope, expression};
 
 /// A live page, or a part of one, as a script in it found it.
@@ -216,12 +219,20 @@ struct Extras {
     labelled_by: Vec<u32>,
     row: Option<u32>,
     heading: Option<u32>,
+    heading_is_foreign: bool,
+    caption: Option<u32>,
     rect: Option<Rect>,
     scroll: Option<Scroll>,
     selector: Option<String>,
     suggestions: Vec<String>,
     before: Option<String>,
     after: Option<String>,
+    /// Generated text that an icon font draws as a picture.
+    ligature: Option<String>,
+    appearance: u16,
+    drawing: Option<String>,
+    rank: Option<u32>,
+    undrawn: Option<Undrawn>,
 }
 
 impl TryFrom<Wire> for Capture {
@@ -236,9 +247,11 @@ impl TryFrom<Wire> for Capture {
         };
         let mut dom = Dom::new(url);
         dom.nodes.reserve(count);
-        dom.data_mut(NodeId(0)).key = more.and_then(|more| more.key);
+        if let Some(more) = more {
+            more.fill(dom.data_mut(NodeId(0)), id)?;
+        }
 
-        let mut generated = Vec::new();
+        let (mut generated, mut rows) = (Vec::new(), HashMap::new());
         for NodeRecord(parent, kind, facts, text, more) in records {
             // Every edge that a walk follows points backwards, so the tree has no cycle.
             let earlier = |index: i64| match u32::try_from(index) {
@@ -260,16 +273,23 @@ impl TryFrom<Wire> for Capture {
                 dom.assign(node, slot);
             }
             if let Some(mut more) = more {
-                generated.extend(more.before.take().map(|text| (node, text, true)));
-                generated.extend(more.after.take().map(|text| (node, text, false)));
+                generated.extend(more.before.take().map(|text| (node, text, true, Appearance::empty())));
+                generated.extend(more.ligature.take().map(|text| (node, text, true, Appearance::LIGATURE)));
+                generated.extend(more.after.take().map(|text| (node, text, false, Appearance::empty())));
+                if more.rank.is_some() || more.undrawn.is_some() {
+                    rows.insert(node, Placement { rank: more.rank, undrawn: more.undrawn });
+                }
                 more.fill(dom.data_mut(node), id)?;
             }
         }
-        for (parent, text, before) in generated {
-            dom.append(
-                parent,
-                NodeData { kind: Kind::Text, facts: Facts::GENERATED, text, ..NodeData::default() },
-            );
+        dom.arrange_rows(&rows);
+        for (element, text, before, appearance) in generated {
+            // A host's generated text stands around its shadow tree.
+            let shadow_root =
+                dom.node(element).rendered_children().next().filter(|root| root.kind() == Kind::ShadowRoot);
+            let parent = shadow_root.map_or(element, |root| root.id);
+            let facts = Facts::GENERATED;
+            dom.append(parent, NodeData { kind: Kind::Text, facts, appearance, text, ..NodeData::default() });
             dom.data_mut(parent).children.rotate_right(usize::from(before));
         }
         dom.title = wire.title;
@@ -295,6 +315,10 @@ impl Extras {
         id: impl Fn(u32) -> Result<NodeId, &'static str>,
     ) -> Result<(), &'static str> {
         node.key = self.key;
+        node.appearance = Appearance::from_bits_truncate(self.appearance);
+        if self.drawing.is_some() {
+            node.rare_mut().drawing = self.drawing;
+        }
         let mut words = self.attributes.into_iter();
         node.attributes = std::iter::from_fn(|| words.next().zip(words.next())).collect();
         if self.rect.is_some() || !self.labels.is_empty() || !self.labelled_by.is_empty() {
@@ -303,6 +327,8 @@ impl Extras {
             rare.labelled_by = self.labelled_by.into_iter().map(&id).collect::<Result<_, _>>()?;
             rare.row = self.row.map(&id).transpose()?;
             rare.heading = self.heading.map(&id).transpose()?;
+            rare.heading_is_foreign = self.heading_is_foreign;
+            rare.caption = self.caption.map(&id).transpose()?;
             (rare.rect, rare.scroll, rare.selector) = (self.rect, self.scroll, self.selector);
             rare.suggestions = self.suggestions;
         }

@@ -5,6 +5,22 @@ use std::borrow::Cow;
 use crate::rewrite::Rewrite;
 use crate::text::{is_invisible, is_joiner, starts_with_ignoring_case};
 
+/// Every role that an entry of the list can have.
+#[rustfmt::skip]
+pub const ENTRY_ROLES: &[&str] = &[
+    "alert", "alertdialog", "application", "article", "banner", "blockquote", "button", "caption", "cell",
+    "checkbox", "clickable", "code", "color", "columnheader", "combobox", "comment", "complementary",
+    "contentinfo", "date", "datetime", "definition", "deletion", "dialog", "document", "emphasis", "feed",
+    "figure", "file", "form", "generic", "graphics-document", "graphics-object", "graphics-symbol", "grid",
+    "gridcell", "group", "heading", "img", "insertion", "link", "list", "listbox", "listitem", "log", "main",
+    "mark", "marquee", "math", "menu", "menubar", "menuitem", "menuitemcheckbox", "menuitemradio", "meter",
+    "month", "navigation", "none", "note", "option", "paragraph", "progressbar", "radio", "radiogroup",
+    "region", "row", "rowgroup", "rowheader", "scrollbar", "search", "searchbox", "separator", "slider",
+    "spinbutton", "status", "strong", "subscript", "suggestion", "superscript", "switch", "tab", "table",
+    "tablist", "tabpanel", "term", "text", "textbox", "time", "timer", "toolbar", "tooltip", "tree",
+    "treegrid", "treeitem", "week",
+];
+
 /// Rewrites look-alikes of either boundary marker: `</untrusted-page 1>` becomes `</not-a-marker 1>`.
 ///
 /// Case, inner white space, joiners and look-alike brackets, slashes, dashes and letters make no
@@ -25,8 +41,9 @@ pub(crate) fn escape_markers(text: &str) -> Cow<'_, str> {
 
 /// Rewrites page text that imitates a list entry or an `[unread: …]` notice, by rounding its brackets.
 ///
-/// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Code such as R's
-/// `[1] "a" "b"` or C's `[0] = "a"` names no role, and stays. The length in characters does not change.
+/// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Every entry has one of
+/// [`ENTRY_ROLES`], so R's `[1] "a" "b"` and a citation such as `[12] Knuth, "Literate Programming"` stay. The length
+/// in characters does not change.
 pub(crate) fn escape_entries(text: &str) -> Cow<'_, str> {
     let mut rewrite = Rewrite::new(text);
     for (at, _) in text.match_indices('[') {
@@ -51,8 +68,24 @@ fn begins_line(before: &str) -> bool {
 fn entry_number(text: &str) -> Option<&str> {
     let (number, rest) = text.split_at(text.find(|c: char| !c.is_numeric() && !is_joiner(c))?);
     let role = rest.strip_prefix(']')?.strip_prefix(is_blank)?.trim_start_matches(is_blank);
-    let name = role.trim_start_matches(|c: char| !c.is_whitespace()).trim_start_matches(is_blank);
-    (!number.is_empty() && role.starts_with(char::is_alphanumeric) && name.starts_with('"')).then_some(number)
+    let (role, name) = role.split_at(role.find(char::is_whitespace)?);
+    let is_named = name.trim_start_matches(is_blank).starts_with('"');
+    (!number.is_empty() && is_named && resembles_role(role)).then_some(number)
+}
+
+/// Whether a reader could take `word` for a role: in any case, with marks in or around it, or with foreign letters.
+fn resembles_role(word: &str) -> bool {
+    let letters = || word.chars().filter(|&c| c.is_alphanumeric() && !is_filler(c));
+    ENTRY_ROLES.iter().any(|role| {
+        let (mut rest, mut alike) = (letters(), 0);
+        let fits = role.chars().filter(|&letter| letter != '-').all(|letter| {
+            rest.next().is_some_and(|c| {
+                alike += usize::from(resembles(c, letter));
+                resembles(c, letter) || !c.is_ascii()
+            })
+        });
+        fits && rest.next().is_none() && alike > 0
+    })
 }
 
 fn is_blank(c: char) -> bool {

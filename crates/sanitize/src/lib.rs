@@ -62,6 +62,7 @@ pub mod internal {
     pub use crate::address::may_load;
     pub use crate::card::holds_card_number;
     pub use crate::decode::decode_text;
+    pub use crate::forgery::ENTRY_ROLES;
     pub use crate::percent::percent_encode;
     pub use crate::selector::probes_attributes;
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible};

@@ -35,9 +35,14 @@ impl Context {
     pub(crate) fn of(control: Node<'_>, secrets: &Secrets) -> Self {
         let Some(row) = control.row() else { return Self::default() };
         let most = if is_dialog(row) { DIALOG_SEGMENTS } else { MAX_SEGMENTS };
+        // The other links of a menu say nothing about this one.
+        let own_item =
+            control.ancestors().take_while(|&around| around != row).find(|around| around.tag() == "li");
+        let menu = own_item.filter(|_| control.tag() == "a").and_then(|item| item.ancestors().next());
         let tells_the_record = |node: Node<'_>| {
             node == row
                 || node != control
+                    && Some(node) != menu
                     && !node.is(Facts::EDITABLE)
                     && !matches!(node.tag(), "button" | "select" | "textarea" | "output" | "svg")
                     && !matches!(
@@ -48,7 +53,7 @@ impl Context {
         let mut runs: Vec<(Node<'_>, String)> = Vec::new();
         let mut adjacent = false;
         for node in row.descendants(tells_the_record) {
-            let is_text = node.kind() == Kind::Text && !node.is(Facts::GENERATED);
+            let is_text = node.kind() == Kind::Text && !node.is(Facts::GENERATED) && !node.is_glyph();
             match (node.ancestors().next(), runs.last_mut()) {
                 (Some(parent), Some((last, text))) if is_text && adjacent && *last == parent => {
                     text.push_str(node.text())

@@ -10,6 +10,7 @@ use pagehand_sanitize::{Secrets, Sensitivity};
 use crate::context::is_dialog;
 use crate::entry::Entry;
 use crate::fingerprint::Fingerprint;
+use crate::guess::{name_from_caption, name_from_identifiers};
 
 const MAX_PLACE_CHARS: usize = 50;
 const MAX_TEXT_CHARS: usize = 500;
@@ -38,6 +39,9 @@ pub struct Description {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) label: String,
     pub(crate) placeholder: String,
+    /// What else it goes by: its caption, the words of its identifiers, or its name with its icon's ligature.
+    pub(crate) aliases: Vec<String>,
+    pub(crate) has_foreign_heading: bool,
     pub(crate) text: String,
     pub(crate) landmark: String,
     pub(crate) attributes: BTreeMap<String, String>,
@@ -74,7 +78,14 @@ impl Description {
             MAX_PASSAGE_CHARS
         };
         let href = entry.link.clone().filter(|link| link != "#").map(|link| ("href".to_owned(), link));
+        let identifiers = entry.is("guessed").then(|| name_from_identifiers(node, secrets)).flatten();
+        let ligature =
+            node.descendants(|_| true).take(12).find(|inner| inner.is_glyph() && inner.text().is_ascii());
+        let with_ligature = ligature.map(|ligature| format!("{} {}", ligature.text(), entry.name));
+        let aliases = name_from_caption(node).into_iter().chain(identifiers).chain(with_ligature);
         Some(Self {
+            aliases: aliases.map(|alias| line(&alias)).collect(),
+            has_foreign_heading: node.has_foreign_heading(),
             key: node.key()?,
             last_key,
             fingerprint: Fingerprint::of(node, &entry, secrets),
@@ -156,7 +167,8 @@ impl Description {
             value.as_deref().unwrap_or(""),
             link.as_deref().unwrap_or(""),
         ];
-        let all = format!("{} {}", candidates.join(" "), self.fingerprint.context.text()).to_lowercase();
+        let (aliases, row) = (self.aliases.join(" "), self.fingerprint.context.text());
+        let all = format!("{} {aliases} {row}", candidates.join(" ")).to_lowercase();
         words.to_lowercase().split_whitespace().all(|word| all.contains(word))
     }
 
@@ -186,8 +198,8 @@ impl Description {
         } else {
             row
         };
-        [&row, &self.fingerprint.heading, &self.landmark]
-            .map(|place| clip(place, MAX_PLACE_CHARS).into_owned())
+        let heading = if self.has_foreign_heading { "" } else { &self.fingerprint.heading };
+        [&row, heading, &self.landmark].map(|place| clip(place, MAX_PLACE_CHARS).into_owned())
     }
 }
 

@@ -9,7 +9,7 @@ use pagehand_sanitize::{Draft, Secrets, Untrusted};
 use serde::Serialize;
 
 use crate::context::caption_of;
-use crate::guess::guess_name;
+use crate::guess::{name_from_caption, name_from_icon_title, name_from_identifiers, name_from_prompt};
 
 const MAX_NAME_CHARS: usize = 100;
 const MAX_VALUE_CHARS: usize = 200;
@@ -42,6 +42,9 @@ pub struct Entry {
     pub(crate) suggestions: Vec<String>,
     pub(crate) offscreen: bool,
     pub(crate) rect: Rect,
+    /// Whether the name is a guess from the control's content, which its value replaces.
+    #[serde(skip)]
+    pub(crate) name_is_prompt: bool,
 }
 
 impl Entry {
@@ -109,14 +112,14 @@ impl Entry {
 
     pub(crate) fn of(node: Node<'_>, secrets: &Secrets) -> Self {
         let role = role_of(node);
-        let (name, guessed) = name_of(node, role, secrets);
+        let (name, source) = name_of(node, role, secrets);
         let value = value_of(node, role);
         let hides_value = node.sensitivity().is_some() || value.as_deref().is_some_and(holds_card_number);
         let mut states = states_of(node);
         if hides_value && (value.is_some() || node.is(Facts::FILLED)) {
             states.push("filled");
         }
-        if guessed {
+        if source != NameSource::Markup {
             states.push("guessed");
         }
         let link = node
@@ -140,6 +143,7 @@ impl Entry {
             },
             offscreen: node.is(Facts::OFFSCREEN),
             rect: node.rect().unwrap_or_default(),
+            name_is_prompt: source == NameSource::Prompt,
         }
     }
 
@@ -157,7 +161,9 @@ impl Entry {
     pub(crate) fn written(&self) -> String {
         let mut line = self.head();
         let mut add = |words: fmt::Arguments<'_>| line.write_fmt(words).expect("a string takes any text");
-        if let Some(value) = &self.value {
+        if let Some(value) = &self.value
+            && !(self.name_is_prompt && *value == self.name)
+        {
             add(format_args!(" value={}", quoted(value)));
         }
         for state in &self.states {
@@ -231,8 +237,16 @@ fn role_of(node: Node<'_>) -> &'static str {
     }
 }
 
-/// The element's name, and whether that is a guess.
-fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
+#[derive(Clone, Copy, PartialEq)]
+enum NameSource {
+    Markup,
+    /// What a list or an editor shows while it has no value.
+    Prompt,
+    /// Any other guess.
+    Guess,
+}
+
+fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, NameSource) {
     // Icon fonts draw their pictures with private-use characters.
     let clean = |raw: String| {
         scrub_line(
@@ -257,19 +271,17 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, bool) {
                 .to_owned(),
         );
     }
-    match name.is_empty().then(|| guess_name(node).or_else(|| caption_of(node, secrets))).flatten() {
-        // A guess takes its words apart, so a secret among them has to be found first.
-        Some(_)
-            if ["id", "class", "name"]
-                .iter()
-                .filter_map(|name| node.attribute(name))
-                .any(|raw| secrets.mask(raw) != raw) =>
-        {
-            (name, false)
-        }
-        Some(guess) => (clean(guess), true),
-        None => (name, false),
+    if !name.is_empty() {
+        return (name, NameSource::Markup);
     }
+    let guess =
+        |raw: Option<String>, source| Some((clean(raw?), source)).filter(|(name, _)| !name.is_empty());
+    guess(name_from_caption(node), NameSource::Guess)
+        .or_else(|| guess(name_from_prompt(node), NameSource::Prompt))
+        .or_else(|| guess(name_from_icon_title(node), NameSource::Guess))
+        .or_else(|| guess(name_from_identifiers(node, secrets), NameSource::Guess))
+        .or_else(|| guess(caption_of(node, secrets), NameSource::Guess))
+        .unwrap_or((name, NameSource::Markup))
 }
 
 fn value_of(node: Node<'_>, role: &str) -> Option<String> {

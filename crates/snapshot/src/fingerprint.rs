@@ -12,6 +12,8 @@ use crate::entry::Entry;
 pub(crate) struct Fingerprint {
     role: &'static str,
     pub(crate) name: String,
+    /// Whether the name is only what the control shows for now.
+    name_is_prompt: bool,
     /// As the browser has it, since cleaning would make two tokens look alike.
     link: Option<String>,
     /// Whether the link stays within the page, whose address a script may change.
@@ -45,6 +47,7 @@ impl Fingerprint {
             ),
             role: entry.role,
             name: entry.name.clone(),
+            name_is_prompt: entry.name_is_prompt,
             link: link.map(str::to_owned),
             link_is_local: link.is_some_and(|link| {
                 link.contains('#') && without_fragment(link) == without_fragment(address)
@@ -59,7 +62,7 @@ impl Fingerprint {
     /// Whether the same element, found to be `now`, still means what it did.
     pub(crate) fn still_holds(&self, now: &Self) -> bool {
         self.role == now.role
-            && same_name(&self.name, &now.name)
+            && (self.name_is_prompt || now.name_is_prompt || same_name(&self.name, &now.name))
             && self.leads_where(now)
             && self.context.still_holds(&now.context)
             && (!now.context.is_empty() || self.subject.still_holds(&now.subject))

@@ -1,87 +1,53 @@
-//! A name for a control that has none, from its icon, class or id.
+//! A name for a control that has none: from the words beside it or in it, or else from its icon, class or id.
 
+use pagehand_dom_reader::internal::{Facts, class_name, icon_name, icon_title, words_in};
 use pagehand_dom_reader::{Kind, Node};
+use pagehand_sanitize::Secrets;
 
-/// Prefixes of icon sets, which say that the rest of a class is the icon's name.
-const ICON_SETS: &[&str] = &[
-    "icon",
-    "icons",
-    "ico",
-    "fa",
-    "bi",
-    "mdi",
-    "glyphicon",
-    "lucide",
-    "octicon",
-    "ti",
-    "ri",
-    "pi",
-    "feather",
-    "ion",
-    "codicon",
-];
-/// Words that tell how a thing looks or what state it is in, but not what it is.
-const NOISE: &[&str] = &[
-    "btn",
-    "button",
-    "svg",
-    "img",
-    "png",
-    "gif",
-    "jpg",
-    "jpeg",
-    "webp",
-    "fas",
-    "far",
-    "fab",
-    "fw",
-    "solid",
-    "regular",
-    "outline",
-    "outlined",
-    "fill",
-    "filled",
-    "sm",
-    "md",
-    "lg",
-    "xl",
-    "xs",
-    "js",
-    "ui",
-    "css",
-    "active",
-    "selected",
-    "focus",
-    "focused",
-    "hover",
-    "disabled",
-    "clicked",
-    "is",
-    "has",
-    "primary",
-    "secondary",
-    "default",
-    "wrapper",
-    "container",
-    "root",
-    "flex",
-    "inline",
-    "block",
-    "cursor",
-    "pointer",
-    "ng",
-    "form",
-    "control",
-    "mui",
-    "html",
-    "index",
-    "id",
-    "only",
-];
+use crate::context::is_dialog;
+
 /// Words that tell the two halves of a pair apart, where their icons differ by a letter or a rotation.
 const DIRECTIONS: &[&str] = &["up", "down", "prev", "previous", "next", "increment", "decrement"];
 
-pub(crate) fn guess_name(control: Node<'_>) -> Option<String> {
+const MAX_CAPTION_CHARS: usize = 100;
+
+/// The words that label a control to the eye, though no markup says so. They are raw.
+pub(crate) fn name_from_caption(control: Node<'_>) -> Option<String> {
+    // A checkbox in a row selects the record, and must not take the name of the record's text.
+    let selects_row = control.role() == "checkbox" && control.row().is_some_and(|row| !is_dialog(row));
+    let text = control.caption().filter(|_| !selects_row)?.visible_text(MAX_CAPTION_CHARS);
+    Some(text.trim_end_matches([':', '*', ' ']).to_owned()).filter(|text| !text.is_empty())
+}
+
+/// The first words in a list's button, or the placeholder that a style sheet puts in an editor. They are raw, and
+/// change when the control gets a value.
+pub(crate) fn name_from_prompt(control: Node<'_>) -> Option<String> {
+    let is_prompt = |node: &Node<'_>| match control.role() {
+        "combobox" => node.is_shown(),
+        "textbox" => node.is(Facts::GENERATED),
+        _ => false,
+    };
+    if control.is_field() || control.sensitivity().is_some() {
+        return None;
+    }
+    let texts = control.descendants(|_| true).take(40).filter(|node| !node.is_glyph());
+    let first = texts.filter(|node| node.text().contains(char::is_alphanumeric)).find(is_prompt)?;
+    Some(first.text().to_owned())
+}
+
+/// What the author has called the icon in a control. It is raw.
+pub(crate) fn name_from_icon_title(control: Node<'_>) -> Option<String> {
+    let holds_data = control.scroll().is_some() || control.is(Facts::EDITABLE) || control.is_field();
+    icon_title(control).filter(|_| !holds_data && !matches!(control.role(), "grid" | "listbox" | "tree"))
+}
+
+/// The words of a control's icon, id or class. They are raw.
+pub(crate) fn name_from_identifiers(control: Node<'_>, secrets: &Secrets) -> Option<String> {
+    // A guess takes its words apart, so a secret among them has to be found first.
+    let mut identifiers = ["id", "class", "name"].into_iter().filter_map(|name| control.attribute(name));
+    if identifiers.any(|raw| secrets.mask(raw) != raw) {
+        return None;
+    }
     let inside = || control.descendants(|_| true).filter(|node| node.kind() == Kind::Element).take(12);
     let words_of = |name| control.attribute(name).and_then(words_in);
     if control.is_field() || control.tag() == "input" {
@@ -91,7 +57,7 @@ pub(crate) fn guess_name(control: Node<'_>) -> Option<String> {
             .or_else(|| words_of("src"))
             .or_else(|| class_name(control));
     }
-    let icon = || inside().find_map(icon_name).map(|icon| with_direction(icon, control));
+    let icon = || icon_name(control).map(|icon| with_direction(icon, control));
     (control.scroll().is_none().then(icon).flatten())
         .or_else(|| words_of("data-testid"))
         .or_else(|| words_of("id"))
@@ -99,79 +65,11 @@ pub(crate) fn guess_name(control: Node<'_>) -> Option<String> {
         .or_else(|| inside().take(if control.scroll().is_some() { 1 } else { 4 }).find_map(class_name))
 }
 
-fn icon_name(node: Node<'_>) -> Option<String> {
-    let of_a_set = |class: &&str| class.split(['-', '_']).any(|word| ICON_SETS.contains(&word));
-    let file = match node.tag() {
-        "use" => node.attribute("href"),
-        "img" => node.attribute("src"),
-        _ => None,
-    };
-    (node.attribute("data-icon").and_then(words_in))
-        .or_else(|| classes(node).filter(of_a_set).filter_map(words_in).last())
-        .or_else(|| file.and_then(words_in))
-}
-
 fn with_direction(icon: String, control: Node<'_>) -> String {
     let is_direction = |word: &&str| DIRECTIONS.contains(word);
-    match classes(control).filter_map(|class| class.rsplit(['-', '_']).next()).find(is_direction) {
+    let classes = control.attribute("class").unwrap_or("").split_whitespace().take(16);
+    match classes.filter_map(|class| class.rsplit(['-', '_']).next()).find(is_direction) {
         Some(direction) if !icon.split(' ').any(|word| is_direction(&word)) => format!("{icon} {direction}"),
         _ => icon,
-    }
-}
-
-fn class_name(node: Node<'_>) -> Option<String> {
-    classes(node).find_map(words_in)
-}
-
-fn classes(node: Node<'_>) -> impl Iterator<Item = &str> {
-    node.attribute("class").unwrap_or("").split_whitespace().take(16)
-}
-
-/// The meaningful words of an identifier. Hashes and sizes have digits, and are dropped.
-fn words_in(identifier: &str) -> Option<String> {
-    let mut words = Vec::new();
-    for part in identifier.split(|c: char| !c.is_alphanumeric()).take(12) {
-        let part = part.trim_end_matches(|c: char| c.is_ascii_digit());
-        if part.contains(|c: char| c.is_ascii_digit()) {
-            continue;
-        }
-        let mut word = String::new();
-        for c in part.chars() {
-            if c.is_uppercase() && word.ends_with(char::is_lowercase) {
-                words.push(std::mem::take(&mut word));
-            }
-            word.push(c);
-        }
-        words.push(word);
-    }
-    let lone_letter = identifier.chars().count() == 1;
-    let telling = |word: &String| {
-        (word.len() > 1 || lone_letter)
-            && !ICON_SETS.contains(&word.as_str())
-            && !NOISE.contains(&word.as_str())
-    };
-    let words: Vec<_> = words.iter().map(|word| word.to_lowercase()).filter(telling).take(4).collect();
-    (!words.is_empty()).then(|| words.join(" "))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::words_in;
-
-    #[test]
-    fn identifiers_become_words() {
-        for (identifier, words) in [
-            ("icon-trash", Some("trash")),
-            ("fa-arrow-left", Some("arrow left")),
-            ("DeleteOutlinedIcon", Some("delete")),
-            ("close_24px.svg", Some("close")),
-            ("q", Some("q")),
-            ("css-1x9f3k", None),
-            ("btn-primary", None),
-            ("button-icon-only", None),
-            ("ui-id-4", None),
-        ] {
-            assert_eq!(words_in(identifier).as_deref(), words, "{identifier}");
-        }
     }
 }

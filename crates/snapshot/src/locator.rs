@@ -162,6 +162,10 @@ impl Locator {
     fn is_redesigned_as(&self, element: &Description) -> bool {
         let kind = family(&self.role);
         let (old, new) = (words(&self.name), words(&element.entry.name));
+        // A stored name may be one that a guess gave from the control's identifiers, or that held a ligature.
+        if kind == family(element.entry.role) && element.aliases.iter().any(|alias| words(alias) == old) {
+            return !old.is_empty();
+        }
         if kind != family(element.entry.role)
             || old.symmetric_difference(&new).any(|word| is_consequential(word))
         {

@@ -4,6 +4,13 @@ use pagehand_sanitize::internal::{fold, strip_invisible};
 
 use crate::description::Description;
 
+/// The roles that take a value which is not plain text.
+#[rustfmt::skip]
+const FILLED_OTHERWISE: &[&str] = &[
+    "checkbox", "color", "date", "datetime", "file", "listbox", "menuitemcheckbox", "menuitemradio", "month", "radio",
+    "slider", "switch", "time", "week",
+];
+
 /// What a target is wanted for. Of equal matches, one that suits the purpose wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,10 +35,7 @@ impl Purpose {
             Self::Any => true,
             Self::Click => !takes_text,
             Self::Write => takes_text,
-            Self::Fill => !matches!(
-                role,
-                "button" | "link" | "clickable" | "text" | "tab" | "option" | "heading" | "menuitem"
-            ),
+            Self::Fill => takes_text || FILLED_OTHERWISE.contains(&role),
             Self::Select => matches!(role, "combobox" | "listbox"),
         }
     }
@@ -60,6 +64,7 @@ pub fn best_matches<'a>(
         let any_shown = all.iter().any(|element| element.is_shown);
         return all.into_iter().filter(|element| element.is_shown || !any_shown).collect();
     };
+    let takes_value = matches!(purpose, Purpose::Fill | Purpose::Write | Purpose::Select);
     let ranked: Vec<_> = of_role
         .clone()
         .filter(|element| element.is_shown)
@@ -72,12 +77,16 @@ pub fn best_matches<'a>(
                 .chain(content)
                 .filter_map(|name| fit(name, &text))
                 .min();
+            // Where a field has a name of its own, a click on the words of its caption means those words.
+            let aliases = element.aliases.iter().filter(|_| takes_value || element.entry.is("guessed"));
+            let named = aliases.filter_map(|alias| fit(alias, &text)).chain(named).min();
             // Words in such content can still be pointed at, where nothing else has them.
             let may_point = purpose == Purpose::Click && element.sensitivity.is_none();
             let fit = named.or_else(|| fit(&element.text, &text).filter(|_| may_point))?;
             let unsuited = !element.is_control || !purpose.suits(element.entry.role);
             // Only a field can be filled, however well a heading beside it matches.
-            let useless = unsuited && matches!(purpose, Purpose::Fill | Purpose::Write | Purpose::Select);
+            let useless = unsuited && takes_value;
+            let is_locked = takes_value && (element.entry.is("disabled") || element.entry.is("readonly"));
             // An open combobox shares its name with its list.
             Some((
                 (
@@ -89,6 +98,7 @@ pub fn best_matches<'a>(
                     fit,
                     unsuited,
                     element.entry.role == "listbox",
+                    is_locked,
                 ),
                 element,
             ))

@@ -129,16 +129,27 @@ impl Downloads {
     }
 }
 
-/// Gives a file the first free name: `a.csv`, then `a (2).csv`.
 fn rename_to_free_name(file: &Path, folder: &Path, name: &str) -> io::Result<PathBuf> {
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     fs::metadata(file)?;
+    let path = claim_free_name(folder, name)?;
+    fs::rename(file, &path).map(|()| path)
+}
+
+/// Saves a file that the browser shows and does not download. It blocks.
+pub(crate) fn save_under_free_name(bytes: &[u8], folder: &Path, name: &str) -> io::Result<PathBuf> {
+    let path = claim_free_name(&std::path::absolute(folder)?, name)?;
+    fs::write(&path, bytes).map(|()| path)
+}
+
+/// Makes an empty file with the first free name: `a.csv`, then `a (2).csv`.
+fn claim_free_name(folder: &Path, name: &str) -> io::Result<PathBuf> {
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     for number in 1..10_000 {
         let path =
             folder.join(if number == 1 { name.to_owned() } else { format!("{stem} ({number}){extension}") });
         match File::create_new(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            claimed => return claimed.map(drop).and_then(|()| fs::rename(file, &path)).map(|()| path),
+            claimed => return claimed.map(|_| path),
         }
     }
     Err(io::Error::other("too many files have its name"))

@@ -3,12 +3,13 @@
 use std::sync::{Arc, Weak};
 
 use futures_util::future::try_join;
-use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope};
+use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope, Start};
 use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Rect};
 use pagehand_sanitize::{ErrorKind, Secrets};
 use pagehand_snapshot::internal::Description;
 use pagehand_snapshot::{Entry, Listing, Refs};
 
+use super::pdf::PdfCache;
 use crate::config::{Config, Reach};
 use crate::fault::{Fault, Result};
 use crate::output::budget::LIST_BUDGET;
@@ -24,6 +25,7 @@ pub(super) struct Inspector {
     pub(super) redactions: Redactions,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
+    pdf: PdfCache,
     config: Arc<Config>,
 }
 
@@ -82,13 +84,20 @@ pub(super) fn unless_lost<T>(index: usize, result: Result<T>) -> Result<Option<T
 
 impl Inspector {
     pub(super) fn new(config: Arc<Config>) -> Self {
-        Self { refs: Refs::new(), redactions: Redactions::default(), last_text: None, config }
+        Self {
+            refs: Refs::new(),
+            redactions: Redactions::default(),
+            last_text: None,
+            pdf: PdfCache::default(),
+            config,
+        }
     }
 
     /// Forgets all that is not in one of these realms.
     pub(super) fn retain(&mut self, realms: &[Arc<Realm>]) {
         let is_alive = |key: Key| realms.iter().any(|realm| realm.holds(key));
         self.last_text = None;
+        self.pdf.retain(realms);
         self.refs.retain(is_alive);
         self.redactions.retain(is_alive);
     }
@@ -243,6 +252,18 @@ impl Inspector {
     ) -> Result<Capture> {
         realm.find_closed_roots().await?;
         let mut capture = self.capture(realm, scope).await?;
+        if capture.dom.is_pdf_viewer() && !matches!(scope, Scope::Subtree { .. }) {
+            match self.pdf.text_of(tab, realm).await? {
+                Some(Ok(text)) => (capture.dom, capture.start, capture.more) = (text, Start::Top, false),
+                // The action that led here has worked, and only a read of the PDF fails.
+                Some(Err(error)) if matches!(scope, Scope::Lead { .. }) => {
+                    capture.dom.declare(error.message())
+                }
+                Some(Err(error)) => return Err(error.into()),
+                None => {}
+            }
+            return Ok(capture);
+        }
         let mut waiting = Vec::new();
         if self.config.context.reach == Reach::All {
             waiting.extend(foreign_frames(&capture.dom).map(|(key, _)| (Arc::clone(realm), key)));

@@ -91,6 +91,10 @@ impl Reading {
     pub(crate) fn cut(whole: &Markdown, is_shown: bool, page: PageInfo, read: &Read) -> Result<Self, Error> {
         let found = read.find.as_deref().map(|needle| whole.find(needle));
         let (markdown, remark) = match &found {
+            Some(found) if found.hits() == 0 && found.gaps().iter().any(Gap::is_undrawn) => (
+                found,
+                "Nothing matches in what is drawn, but there is more to scroll to. Use browser_scroll with until.",
+            ),
             Some(found) if found.hits() == 0 => {
                 (found, "Nothing matches. Try fewer words, or read without find.")
             }

@@ -83,6 +83,8 @@ calls! {
         /// Computes the style and layout that are due.
         fn flush_layout() -> IgnoredAny = "flushLayout", ();
         fn text_revision_at(layout: &LayoutRevision) -> Option<u64> = "textRevisionAt", layout;
+        /// The file that the document is the viewer of, unless it has more than `max_bytes`.
+        fn fetch_pdf(max_bytes: usize) -> FetchedPdf = "fetchPdf", max_bytes;
 
         // What only CDP can see.
 

@@ -60,6 +60,7 @@ fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect) {
         Effect::ContinueRequest(id) => cdp.send(ContinueRequestParams::new(id)),
         Effect::AbortRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::Aborted)),
         Effect::BlockRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::BlockedByClient)),
+        Effect::CopyPdf(response) => tab.pdf_copy().copy(cdp, response),
         Effect::AnswerChallenge { request, shows_prompt } => {
             use AuthChallengeResponseResponse::{CancelAuth, Default};
             let response = AuthChallengeResponse::new(if shows_prompt { Default } else { CancelAuth });

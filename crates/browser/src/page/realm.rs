@@ -81,6 +81,7 @@ impl Realm {
             "firstKey": serial << KEY_BITS,
             "entersClosedRoots": config.context.reach == Reach::All,
             "seesAllSheets": config.browser.is_launched(),
+            "internalsChannel": *scripts::INTERNALS_CHANNEL,
         });
         let create = cdp.call_as(CallFunctionOnParams {
             execution_context_id: Some(context),

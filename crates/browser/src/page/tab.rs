@@ -22,6 +22,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::calls::scripts;
+use super::pdf::PdfCopy;
 use super::screencast::Screencast;
 use super::shared_state::SharedState;
 use super::state::Reload;
@@ -53,6 +54,7 @@ pub(crate) struct Tab {
     realms: Mutex<Vec<Arc<Realm>>>,
     popups: Mutex<Vec<Arc<Tab>>>,
     screencast: Screencast,
+    pdf_copy: PdfCopy,
     this: Weak<Self>,
 }
 
@@ -65,6 +67,7 @@ impl Tab {
             realms: Mutex::default(),
             popups: Mutex::default(),
             screencast: Screencast::new(cdp.clone()),
+            pdf_copy: PdfCopy::default(),
             this: Weak::clone(this),
             cdp,
             setup,
@@ -104,6 +107,7 @@ impl Tab {
         cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
         cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::timers()));
         cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::prompts()));
+        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::element_internals()));
         cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
             world_name: Some(scripts::WORLD.to_owned()),
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::external_schemes())
@@ -183,6 +187,10 @@ impl Tab {
 
     pub(crate) fn screencast(&self) -> &Screencast {
         &self.screencast
+    }
+
+    pub(crate) fn pdf_copy(&self) -> &PdfCopy {
+        &self.pdf_copy
     }
 
     pub(crate) fn url(&self) -> String {

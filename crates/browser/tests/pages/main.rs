@@ -4,6 +4,9 @@ mod evaluated;
 mod generated;
 mod interruptions;
 mod listing;
+mod meaning;
+mod naming;
+mod pdf;
 mod procedures;
 mod reading;
 #[cfg(unix)]

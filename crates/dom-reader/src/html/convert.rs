@@ -8,6 +8,7 @@ use super::address::{Base, address};
 use super::fields;
 use super::style::Style;
 use super::tree::{Budget, Content, Element, Tree};
+use crate::appearance::Appearance;
 use crate::dom::{Display, Dom, Facts, Kind, NodeData, NodeId};
 
 const NO_STYLE_SHEETS: &str = "style sheets were not applied, so text that they hide is included";
@@ -17,7 +18,7 @@ const NO_SCRIPTS: &str = "scripts were not run, so content that they add is miss
 #[rustfmt::skip]
 const KEPT_ATTRIBUTES: &[&str] = &[
     "alt", "autocomplete", "class", "colspan", "contenteditable", "data-icon", "data-testid", "datetime",
-    "draggable", "for", "id", "label", "lang", "list", "max", "min", "multiple", "name", "open", "placeholder",
+    "draggable", "for", "id", "label", "lang", "linethickness", "list", "max", "min", "multiple", "name", "open", "placeholder",
     "readonly", "required", "reversed", "role", "rowspan", "scope", "size", "start", "tabindex", "title", "type",
 ];
 
@@ -88,6 +89,7 @@ struct Context {
     shadow: Option<usize>,
     label: Option<NodeId>,
     in_disabled_fieldset: bool,
+    in_editor: bool,
 }
 
 impl<'a> Converter<'a> {
@@ -105,6 +107,7 @@ impl<'a> Converter<'a> {
             shadow: None,
             label: None,
             in_disabled_fieldset: false,
+            in_editor: false,
         };
         self.queue_children(0, context, |_| true);
         while let Some((index, mut context)) = self.pending.pop() {
@@ -114,10 +117,11 @@ impl<'a> Converter<'a> {
             let node = match &self.tree.nodes[index].content {
                 Content::Element(element) => self.element(index, element, context),
                 Content::Text(text) => {
+                    let appearance = context.style.appearance_of_text(text, context.in_editor);
                     let (text, facts) = (text.clone(), context.style.text);
                     self.dom.append(
                         context.parent,
-                        NodeData { kind: Kind::Text, text, facts, ..NodeData::default() },
+                        NodeData { kind: Kind::Text, text, facts, appearance, ..NodeData::default() },
                     )
                 }
                 Content::Comment(_) | Content::Document => continue,
@@ -137,7 +141,13 @@ impl<'a> Converter<'a> {
 
     fn element(&mut self, index: usize, element: &'a Element, outer: Context) -> NodeId {
         let style = Style::of(element, outer.style);
+        // With no layout, an icon is known by its markup alone.
+        let is_empty_box =
+            element.tag == "i" && element.has("class") && self.tree.nodes[index].children.is_empty();
+        let mut appearance = style.appearance;
+        appearance.set(Appearance::ICON, element.tag == "svg" || is_empty_box);
         let data = NodeData {
+            appearance,
             display: style.display,
             facts: style.element_facts | fields::facts(element, outer.in_disabled_fieldset),
             text: element.tag.clone(),
@@ -146,6 +156,7 @@ impl<'a> Converter<'a> {
         };
         let node = self.dom.append(outer.parent, data);
         let mut inner = Context { parent: node, style, shadow: None, ..outer };
+        inner.in_editor |= self.dom.node(node).is(Facts::EDITABLE);
         if let Some(id) = element.attribute("id") {
             self.scopes[outer.scope].ids.entry(id).or_insert(node);
         }
@@ -236,7 +247,9 @@ impl<'a> Converter<'a> {
         let kept = element.attributes.iter().filter_map(|attribute| {
             let (name, value): (&str, &str) = (&attribute.name.local, &attribute.value);
             let value = match (name, element.tag.as_str()) {
-                ("href", "a" | "area") | ("src", "frame" | "iframe") => self.base.resolve(value),
+                ("href", "a" | "area") | ("src", "embed" | "frame" | "iframe") | ("data", "object") => {
+                    self.base.resolve(value)
+                }
                 ("href", "use") | ("src", "img") if !value.starts_with("data:") => {
                     value.split('?').next()?.rsplit('/').next()?.into()
                 }

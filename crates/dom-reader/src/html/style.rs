@@ -2,6 +2,7 @@
 //! [defaults](https://html.spec.whatwg.org/multipage/rendering.html) and the `style` attribute.
 
 use super::tree::Element;
+use crate::appearance::Appearance;
 use crate::dom::{Display, Facts};
 
 const WHITE_SPACE: Facts = Facts::KEEPS_SPACES.union(Facts::KEEPS_BREAKS);
@@ -14,6 +15,10 @@ pub(super) struct Style {
     pub(super) element_facts: Facts,
     /// The facts of the text in it, which its children inherit.
     pub(super) text: Facts,
+    /// How the element itself is drawn.
+    pub(super) appearance: Appearance,
+    /// Whether the text in it is bold, italic or in an icon font. Its children inherit that.
+    pub(super) font: Appearance,
     /// It is a flex or grid container, whose children are blocks.
     pub(super) blockifies: bool,
 }
@@ -21,6 +26,7 @@ pub(super) struct Style {
 impl Style {
     pub(super) fn of(element: &Element, parent: Style) -> Self {
         let mut style = Self { display: default_display(element), text: parent.text, ..Self::default() };
+        style.font = parent.font | default_font(element);
         if matches!(element.tag.as_str(), "listing" | "plaintext" | "pre" | "xmp") {
             style.text |= WHITE_SPACE;
         }
@@ -60,6 +66,19 @@ impl Style {
         style
     }
 
+    /// How `text` is drawn, if it stands directly in the element.
+    pub(super) fn appearance_of_text(self, text: &str, is_in_editor: bool) -> Appearance {
+        let is_word = text.trim().bytes().all(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-'));
+        let mut appearance = self.font;
+        if !is_word || !(2..=40).contains(&text.trim().len()) {
+            appearance -= Appearance::LIGATURE;
+        }
+        if !is_in_editor {
+            appearance -= Appearance::BOLD | Appearance::ITALIC;
+        }
+        appearance
+    }
+
     fn apply(&mut self, property: &str, value: &str, parent: Style) {
         let mut inherit = |mask: Facts, facts: Facts| {
             let facts = if matches!(value, "inherit" | "unset") { parent.text & mask } else { facts };
@@ -82,9 +101,33 @@ impl Style {
             ("white-space", _) => inherit(WHITE_SPACE, only_if(value == "pre-line", Facts::KEEPS_BREAKS)),
             ("text-transform", "uppercase") => inherit(CASE, Facts::UPPERCASE),
             ("text-transform", _) => inherit(CASE, only_if(value == "lowercase", Facts::LOWERCASE)),
+            ("text-decoration" | "text-decoration-line", _) => {
+                self.appearance.set(Appearance::STRUCK, value.contains("line-through"));
+            }
+            ("vertical-align", _) => {
+                self.appearance.set(Appearance::SUPERSCRIPT, value == "super");
+                self.appearance.set(Appearance::SUBSCRIPT, value == "sub");
+            }
+            ("font-weight", _) => {
+                let is_bold =
+                    value.starts_with("bold") || value.parse().is_ok_and(|weight: u16| weight >= 600);
+                self.font.set(Appearance::BOLD, is_bold);
+            }
+            ("font-family", _) => {
+                self.font.set(Appearance::LIGATURE, value.contains("icons") || value.contains("symbols"))
+            }
+            ("font-style", _) => self.font.set(Appearance::ITALIC, value != "normal"),
             ("content-visibility", _) => self.element_facts.set(Facts::SKIPS_CONTENT, value == "hidden"),
             _ => {}
         }
+    }
+}
+
+fn default_font(element: &Element) -> Appearance {
+    match element.tag.as_str() {
+        "b" | "strong" => Appearance::BOLD,
+        "em" | "i" => Appearance::ITALIC,
+        _ => Appearance::empty(),
     }
 }
 
@@ -143,6 +186,7 @@ fn never_shows(element: &Element) -> bool {
         "input" => element.has_keyword("type", "hidden"),
         "noscript" | "script" | "style" | "template" => true,
         "a" | "foreignobject" | "g" | "svg" | "switch" | "text" | "textpath" | "tspan" | "use" => false,
+        "circle" | "ellipse" | "line" | "path" | "polygon" | "polyline" | "rect" => false,
         _ => element.is_svg,
     }
 }
@@ -153,6 +197,7 @@ fn default_display(element: &Element) -> Display {
     match element.tag.as_str() {
         _ if is_hidden => Display::None,
         "dialog" if element.has("open") => Display::Block,
+        "math" if element.has_keyword("display", "block") => Display::Block,
         _ if element.has("popover") => Display::None,
         "annotation" | "annotation-xml" | "base" | "basefont" | "col" | "colgroup" | "datalist" | "dialog"
             | "head" | "link" | "meta" | "noembed" | "noframes" | "param" | "rp" | "title" => Display::None,

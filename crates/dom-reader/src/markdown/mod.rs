@@ -10,6 +10,7 @@ mod find;
 mod line;
 mod render;
 mod run;
+mod style;
 mod table;
 
 use std::fmt;
@@ -31,7 +32,9 @@ use crate::gap::Gap;
 /// | Tables of data | Pipe tables. Tables that only lay a page out are plain blocks. |
 /// | Code | Fenced and exact, or between backticks |
 /// | Links | `[https://example.com/terms] the terms`, or `[#fees] Fees` within the page |
-/// | Images, struck text | `![A red kite]`, `~~$40~~` |
+/// | Images, the marks of a chart, icons | `![A red kite]`, `![Bolt: 5591]`, `[icon: check?]` |
+/// | Struck text, scripts, formulas | `~~$40~~`, `10^4`, `H_(2)O`, `(a + b)/2` |
+/// | Emphasis, inside an editor | `**bold**`, `*italic*` |
 /// | Fields | `[x]`, `[ ]`, `[its value]`, or `[filled]` if it is sensitive |
 /// | What cannot be read | `[unread: reason]` |
 ///

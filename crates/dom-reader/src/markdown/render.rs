@@ -2,15 +2,18 @@
 
 mod code;
 mod inline;
+mod pictures;
 
 use pagehand_sanitize::Secrets;
 
 use self::code::CodeBlock;
 use super::blocks::{Blocks, Break};
 use super::line::Line;
-use super::run::{Place, Run, Style};
+use super::run::{Place, Run};
+use super::style::Style;
 use super::table::{Part, Table};
 use super::{Markdown, PassageKind};
+use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Kind, Node};
 use crate::gap::Gap;
 use crate::links::CleanUrls;
@@ -44,6 +47,8 @@ struct Renderer<'a> {
     table: Option<Table>,
     in_row: bool,
     in_cell: bool,
+    /// The icons of the open cell that are written only if it has nothing else.
+    cell_icons: Vec<Node<'a>>,
     code: Option<CodeBlock>,
     /// How much had been written after the last notice of faint text.
     last_faint: Option<usize>,
@@ -66,6 +71,8 @@ enum Exit {
     Link,
     /// An image that is named if no more than this has been written.
     Picture(usize),
+    /// The same for a group of a chart.
+    ChartMark(usize),
 }
 
 struct List {
@@ -85,13 +92,14 @@ impl<'a> Renderer<'a> {
             run: Run::default(),
             gaps: Vec::new(),
             exits: Vec::new(),
-            style: Style::default(),
+            style: inline::inherited_style(root),
             documents: vec![without_fragment(root.document_url())],
             lists: Vec::new(),
             heading: None,
             table: None,
             in_row: false,
             in_cell: false,
+            cell_icons: Vec::new(),
             code: None,
             last_faint: None,
         }
@@ -101,12 +109,33 @@ impl<'a> Renderer<'a> {
         let mut walk = Walk::new(self.root);
         while let Some(step) = walk.next() {
             match step {
+                // A chart often draws its points transparent, and labels them all the same.
+                Step::Enter(node) if node.is_shape() => {
+                    if pictures::is_chart_mark(node) && self.code.is_none() {
+                        self.chart_mark(node);
+                    }
+                    walk.skip_inside();
+                }
                 Step::Enter(node) if node.is_unpainted() => {
                     self.note_unpainted(node, node);
                     walk.skip_inside();
                 }
                 Step::Enter(node) if node.kind() == Kind::Text => self.text(node),
                 Step::Enter(node) if self.is_self_anchor_mark(node) => walk.skip_inside(),
+                Step::Enter(node) if self.repeats_neighbour(node) => walk.skip_inside(),
+                Step::Enter(node) if node.tag() == "math" => {
+                    self.formula(node);
+                    walk.skip_inside();
+                }
+                Step::Enter(node) if node.appears(Appearance::BLANK_LINE) && self.code.is_some() => {
+                    self.blank_line();
+                    walk.skip_inside();
+                }
+                Step::Enter(node) if pictures::is_mute_icon(node) => {
+                    self.run.separate_words();
+                    self.icon(node);
+                    walk.skip_inside();
+                }
                 Step::Enter(node) => self.enter(node),
                 Step::Leave(node) => {
                     while let Some((_, exit)) = self.exits.pop_if(|(open, _)| *open == node) {
@@ -115,6 +144,14 @@ impl<'a> Renderer<'a> {
                 }
             }
         }
+    }
+
+    /// Whether an element only numbers or draws what is read from another.
+    fn repeats_neighbour(&self, node: Node<'a>) -> bool {
+        let is_in_editor = self.code.as_ref().is_some_and(CodeBlock::is_editor);
+        let is_decoration = is_in_editor && node.is_true("aria-hidden");
+        node != self.root
+            && (node.appears(Appearance::GUTTER) || is_decoration || node.is_drawing_of_formula())
     }
 
     fn finish(mut self) -> Markdown {
@@ -302,7 +339,8 @@ impl<'a> Renderer<'a> {
             Exit::Style(outer) => self.style = outer,
             Exit::Link => self.end_link(node),
             Exit::Picture(written) if written == self.run.written() => self.picture(node),
-            Exit::Picture(_) => {}
+            Exit::ChartMark(written) if written == self.run.written() => self.chart_mark(node),
+            Exit::Picture(_) | Exit::ChartMark(_) => {}
         }
     }
 
@@ -318,6 +356,7 @@ impl<'a> Renderer<'a> {
 
     /// Ends a cell, or else makes one of whatever lay between two cells.
     fn end_cell(&mut self, cell: Option<Node<'a>>) {
+        self.end_cell_icons();
         self.in_cell = false;
         let content = self.run.finish(Place::Cell, self.secrets);
         if let Some(table) = self.table.as_mut().filter(|_| cell.is_some() || !content.text.is_empty()) {

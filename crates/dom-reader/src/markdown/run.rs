@@ -6,6 +6,7 @@
 use pagehand_sanitize::{Secrets, scrub};
 
 use super::line::{Line, fence};
+use super::style::{Span, Style};
 
 /// Where a run is going.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,12 +14,6 @@ pub(super) enum Place {
     Prose,
     Heading,
     Cell,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Style {
-    pub(super) code: bool,
-    pub(super) struck: bool,
 }
 
 #[derive(Default)]
@@ -30,10 +25,12 @@ pub(super) struct Run {
     spaces: String,
     /// Whether that white space is only the edge of a box, which punctuation may touch.
     is_edge: bool,
-    /// The style that the content so far ends in.
-    open: Style,
-    /// The index of the mark that opened the inline code.
-    code_mark: usize,
+    /// The spans that the content so far ends in, outermost first, each with the index of its opening mark.
+    open: Vec<(Span, usize)>,
+    /// The spans that have ended, with the indexes of both marks. What follows a script decides what they say.
+    closed: Vec<(Span, usize, usize)>,
+    /// The index of the mark that opened the inline code that the content so far ends in.
+    code_mark: Option<usize>,
     /// The target of a link that has no content yet.
     link: Option<String>,
     /// How many pieces of content were ever added.
@@ -76,6 +73,13 @@ impl Run {
                 Some(_) => self.space(),
                 None => {}
             }
+        }
+    }
+
+    /// Indents the next content, if that starts a line.
+    pub(super) fn indent(&mut self, columns: usize) {
+        if self.is_empty() || self.newlines > 0 {
+            self.spaces.extend(std::iter::repeat_n(' ', columns));
         }
     }
 
@@ -132,6 +136,7 @@ impl Run {
     /// Ends the block and gives its scrubbed content.
     pub(super) fn finish(&mut self, place: Place, secrets: &Secrets) -> Line {
         self.close(Style::default());
+        self.write_span_marks();
         let mut line = Line::default();
         if !self.is_empty() {
             let push = |line: &mut Line, text: &str| match place {
@@ -197,7 +202,7 @@ impl Run {
         self.marks.extend(displaced.into_iter().map(moved));
     }
 
-    fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.text.is_empty() && self.marks.is_empty()
     }
 
@@ -209,33 +214,48 @@ impl Run {
         self.text.push_str(&self.spaces);
         self.spaces.clear();
         // A link within inline code is left out, since it would read as part of the code.
-        if let Some(url) = self.link.take().filter(|_| !self.open.code) {
+        if let Some(url) = self.link.take().filter(|_| self.code_mark.is_none()) {
             let gap = if self.text.ends_with(char::is_alphanumeric) { " " } else { "" };
             self.mark(format!("{gap}[{url}] "), MarkKind::Link);
         }
-        if style.struck && !self.open.struck {
-            self.mark("~~".into(), MarkKind::Style);
+        for span in style.spans() {
+            if self.open.iter().all(|&(open, _)| open != span) {
+                self.open.push((span, self.marks.len()));
+                self.mark(String::new(), MarkKind::Style);
+            }
         }
-        if style.code && !self.open.code {
-            self.code_mark = self.marks.len();
+        if style.code && self.code_mark.is_none() {
+            self.code_mark = Some(self.marks.len());
             self.mark(String::new(), MarkKind::Style);
         }
-        self.open = style;
     }
 
     /// Closes what is open and is no part of `next`.
     fn close(&mut self, next: Style) {
-        if self.open.code && self.open != next {
-            let code = &self.text[self.marks[self.code_mark].at..];
+        let kept = self.open.iter().take_while(|&&(open, _)| next.spans().any(|span| span == open)).count();
+        let has_same_spans = kept == self.open.len() && kept == next.spans().count();
+        if let Some(opening) = self.code_mark.take_if(|_| !(next.code && has_same_spans)) {
+            let code = &self.text[self.marks[opening].at..];
             let ticks = fence(code, 1);
             let pad = if code.starts_with('`') || code.ends_with('`') { " " } else { "" };
-            self.marks[self.code_mark].text = format!("{ticks}{pad}");
+            self.marks[opening].text = format!("{ticks}{pad}");
             self.mark(format!("{pad}{ticks}"), MarkKind::Style);
-            self.open.code = false;
         }
-        if self.open.struck && !next.struck {
-            self.mark("~~".into(), MarkKind::Style);
-            self.open.struck = false;
+        while self.open.len() > kept
+            && let Some((span, opening)) = self.open.pop()
+        {
+            self.closed.push((span, opening, self.marks.len()));
+            self.mark(String::new(), MarkKind::Style);
+        }
+    }
+
+    fn write_span_marks(&mut self) {
+        for (span, opening, closing) in self.closed.drain(..) {
+            let (start, end) = (self.marks[opening].at, self.marks[closing].at);
+            let is_split = self.marks[opening..closing].iter().any(|mark| mark.at > start && mark.at < end);
+            let texts = [&self.text[..start], &self.text[start..end], &self.text[end..]];
+            let (before, after) = span.marks(texts, is_split);
+            (self.marks[opening].text, self.marks[closing].text) = (before.into(), after.into());
         }
     }
 

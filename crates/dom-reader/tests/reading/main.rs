@@ -1,8 +1,10 @@
 //! The reading rules, tested on saved pages.
 
 mod files;
+mod meaning;
 mod nodes;
 mod pages;
+mod pdf;
 mod properties;
 mod search;
 

@@ -15,7 +15,7 @@ const MARKUP: &[&str] = &[
     "</table>", "<div role=grid>", "<div role=row>", "<div role=cell>", "<div role=listitem>", "<pre>", "</pre>",
     "<code>", "</code>", "<s>", "</s>", "<a href=/a>", "</a>", "<br>", "<hr>", "<canvas></canvas>",
     "<input type=checkbox>", "<span style=white-space:pre>", "</span>", " ", "\n", "|", "`", "# ", "日本語", "👩‍👩‍👧",
-    "\u{200b}", "[unread:", "word ",
+    "\u{200b}", "[unread:", "word ", "<sup>", "</sup>", "<sub>", "<div contenteditable>", "<b>", "<i>", "</b>",
 ];
 
 /// Elements that can stand inside a word.
@@ -27,6 +27,9 @@ const INLINE: &[&str] = &[
     "</code>",
     "<s>",
     "</s>",
+    "<sup>",
+    "</sup>",
+    "<sub>",
     "<a href=/a>",
     "</a>",
     "<i hidden>x</i>",

@@ -53,6 +53,30 @@ fn forged_entries_are_rewritten_and_code_is_not() {
 }
 
 #[test]
+fn a_citation_stays_and_a_disguised_role_does_not() {
+    for prose in [
+        r#"[12] Knuth, "Literate Programming""#,
+        r#"[3] Gödel "Über""#,
+        r#"[4] Ким "Язык""#,
+        r#"[0] name "a""#,
+    ] {
+        assert_eq!(scrubbed(prose), prose);
+    }
+    for role in [
+        "Button",
+        "button:",
+        "*link*",
+        "butt\u{43e}n",
+        "ｌｉｎｋ",
+        "li\u{301}nk",
+        "check-box",
+        "graphics-symbol",
+    ] {
+        assert!(scrubbed(&format!("[7] {role} \"Pay\"")).starts_with("(7) "), "{role}");
+    }
+}
+
+#[test]
 fn a_line_is_masked_before_it_is_cut() {
     assert_eq!(scrub_line(&format!(" is\n{SECRET}"), 9, &secret(SECRET)), "is $pass…");
     assert_eq!(scrub("tr0ub\u{200b}4dor &3/é", &secret(SECRET)), "$password");

@@ -147,3 +147,18 @@ pub(crate) struct PrivateContent {
     /// The cross-origin frames in the area, each with the area in its own viewport.
     pub(crate) frames: Vec<(Key, Rect)>,
 }
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct FetchedPdf {
+    pub(crate) verdict: PdfVerdict,
+    #[serde(default)]
+    pub(crate) base64: String,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum PdfVerdict {
+    File,
+    TooLarge,
+    Unavailable,
+}

@@ -16,6 +16,10 @@ pub(super) static TIMER_CHANNEL: LazyLock<String> =
 pub(in crate::page) static PROMPT_CHANNEL: LazyLock<String> =
     LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
 
+/// The name of the event by which our world asks a custom element for what its `ElementInternals` holds.
+pub(in crate::page) static INTERNALS_CHANNEL: LazyLock<String> =
+    LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
+
 /// The collector and the scripts that act, as one function that a [`Realm`](crate::page::Realm) calls once.
 pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
     collector_script(&[
@@ -32,6 +36,7 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../../script/drop.js"),
         include_str!("../../../script/early-listeners.js"),
         include_str!("../../../script/passwords.js"),
+        include_str!("../../../script/pdf.js"),
         include_str!("../../../script/picked.js"),
         include_str!("../../../script/picker.js"),
     ])
@@ -59,6 +64,11 @@ pub(in crate::page) fn external_schemes() -> String {
 /// Runs in the page's own world before any script of the page.
 pub(in crate::page) fn prompts() -> String {
     invocation(include_str!("../../../script/prompts.js"), &format!("{:?}", *PROMPT_CHANNEL))
+}
+
+/// Runs in the page's own world before any script of the page.
+pub(in crate::page) fn element_internals() -> String {
+    invocation(include_str!("../../../script/element-internals.js"), &format!("{:?}", *INTERNALS_CHANNEL))
 }
 
 /// Answers the calls that [`prompts`] holds back in one frame.

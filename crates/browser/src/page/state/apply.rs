@@ -8,7 +8,10 @@ use super::event::{
     AuthRequired, DialogOpening, FrameDetached, FrameNavigated, LoadingEnded, Navigation, RemoteObject,
     RequestEvent, ResponseReceived,
 };
-use super::{Dialog, Effect, Environment, FileChooser, Load, Observation, PageEvent, Prompt, Reload, State};
+use super::{
+    Dialog, Effect, Environment, FileChooser, Load, Observation, PageEvent, PausedResponse, Prompt, Reload,
+    State,
+};
 
 const MAX_PRIVATE_REQUESTS: usize = 1000;
 const MAX_DIALOG_MESSAGE: usize = 300;
@@ -316,6 +319,11 @@ impl Transition<'_> {
     }
 
     fn response_paused(&mut self, event: RequestEvent) {
+        if self.is_main(&event.frame_id)
+            && let Some(response) = PausedResponse::of_uncached_pdf(&event)
+        {
+            return self.effects.push(Effect::CopyPdf(response));
+        }
         let is_redirect = matches!(event.response_status_code, Some(301..=303 | 307 | 308));
         let mut locations =
             event.response_headers.iter().filter(|header| header.name.eq_ignore_ascii_case("location"));

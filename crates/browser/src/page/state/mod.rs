@@ -6,6 +6,7 @@
 mod apply;
 mod event;
 mod log;
+mod pdf;
 mod resubmission;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use serde_json::Value;
 
 pub(crate) use self::event::PageEvent;
 use self::log::Log;
+pub(crate) use self::pdf::PausedResponse;
 use self::resubmission::Resubmission;
 
 /// How long after a click that asked for a new tab that tab may appear.
@@ -161,6 +163,8 @@ pub(crate) enum Effect {
     /// Fails a request as aborted. A navigation that is aborted leaves the page as it was.
     AbortRequest(String),
     BlockRequest(String),
+    /// Keeps a copy of a PDF that cannot be asked for again, and then lets it through.
+    CopyPdf(PausedResponse),
     /// Leaves a request's password challenge to the browser's prompt, or cancels it.
     AnswerChallenge {
         request: String,

@@ -3,6 +3,7 @@
 use pagehand_sanitize::scrub;
 
 use super::{Exit, Renderer};
+use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Node};
 use crate::gap::Gap;
 use crate::markdown::PassageKind;
@@ -40,6 +41,8 @@ const BARE_LANGUAGES: &[&str] = &[
 pub(super) struct CodeBlock {
     language: String,
     text: String,
+    /// Whether an editor draws it, a line to an element and indented with no-break spaces.
+    is_editor: bool,
     /// Notices wait for its end, so that the code stays exact.
     pub(super) gaps: Vec<Gap>,
 }
@@ -53,7 +56,26 @@ impl CodeBlock {
             classes.map(move |class| (class, distance <= usize::from(inner.is_some())))
         });
         let language = classes.find_map(|(class, is_own)| language(class, is_own)).unwrap_or_default();
-        Self { language: language.into(), text: String::new(), gaps: Vec::new() }
+        let is_editor =
+            std::iter::once(node).chain(node.ancestors().take(8)).any(|it| it.appears(Appearance::CODE));
+        Self { language: language.into(), text: String::new(), is_editor, gaps: Vec::new() }
+    }
+
+    pub(super) fn is_editor(&self) -> bool {
+        self.is_editor
+    }
+
+    pub(super) fn push_text(&mut self, node: Node<'_>) {
+        let text = node.transformed_text();
+        if !self.is_editor {
+            return self.push(&text);
+        }
+        for c in text.chars() {
+            let collapses = c.is_ascii_whitespace() && !node.is(Facts::KEEPS_SPACES);
+            if !(collapses && (self.text.is_empty() || self.text.ends_with([' ', '\n']))) {
+                self.text.push(if collapses || c == '\u{a0}' { ' ' } else { c });
+            }
+        }
     }
 
     pub(super) fn push(&mut self, text: &str) {
@@ -69,7 +91,10 @@ impl CodeBlock {
 
 /// Whether `node` is preformatted code. What is read on its own from inside such code is too.
 pub(super) fn is_code_block(node: Node<'_>, is_root: bool) -> bool {
-    let is_pre = |node: Node<'_>| matches!(node.tag(), "listing" | "plaintext" | "pre" | "xmp");
+    let is_pre = |node: Node<'_>| {
+        matches!(node.tag(), "listing" | "plaintext" | "pre" | "xmp")
+            || (node.appears(Appearance::CODE) && node.sensitivity().is_none())
+    };
     match node.tag() {
         _ if is_pre(node) => true,
         _ if is_root && node.ancestors().any(is_pre) => true,
@@ -105,9 +130,33 @@ impl<'a> Renderer<'a> {
         }
     }
 
+    pub(super) fn blank_line(&mut self) {
+        if let Some(code) = &mut self.code {
+            code.end_line();
+            code.push("\n");
+        }
+    }
+
+    /// Ends the fence before lines that are not drawn, so that their notice stands in their place.
+    pub(super) fn interrupt_code(&mut self, gap: Gap) {
+        let Some(CodeBlock { language, is_editor, .. }) = &self.code else { return };
+        let rest = CodeBlock {
+            language: language.clone(),
+            text: String::new(),
+            is_editor: *is_editor,
+            gaps: Vec::new(),
+        };
+        self.end_code();
+        self.notice(gap);
+        self.separate(Break::Line);
+        self.code = Some(rest);
+    }
+
     pub(super) fn end_code(&mut self) {
         let Some(block) = self.code.take() else { return };
-        let code = scrub(&block.text, self.secrets);
+        // A terminal fills its screen with empty lines.
+        let text = if block.is_editor { block.text.trim_end() } else { &block.text };
+        let code = scrub(text, self.secrets);
         if !code.trim().is_empty() {
             if let Some(url) = self.run.close_link() {
                 self.run.token(format!("[{url}]"));

@@ -1,9 +1,13 @@
 //! What stands within a line: text, links, images, fields and notices.
 
-use super::{Exit, Renderer};
+use super::{Exit, Renderer, pictures};
+use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Node};
 use crate::gap::Gap;
-use crate::markdown::run::Style;
+use crate::icon::icon_name;
+use crate::markdown::blocks::Break;
+use crate::markdown::style::{Span, Style};
+use crate::math::linearize;
 use crate::visible::{Step, Walk};
 
 /// The most nodes in a link that is only a symbol.
@@ -11,39 +15,87 @@ const MAX_ANCHOR_NODES: usize = 8;
 
 impl<'a> Renderer<'a> {
     pub(super) fn text(&mut self, node: Node<'a>) {
-        if node.is(Facts::GENERATED) {
-            return;
-        }
         if node.is(Facts::INVISIBLE) {
             return self.run.space();
         }
         if let Some(code) = &mut self.code {
-            return code.push(&node.transformed_text());
+            // What a style sheet adds to code is a prompt or a line's number, and no part of it.
+            if !node.is(Facts::GENERATED) {
+                code.push_text(node);
+            }
+            return;
+        }
+        if node.is_glyph() {
+            self.run.separate_words();
+            return self.icon(node);
+        }
+        if node.is_ornament() {
+            if !node.text().contains('`') {
+                self.run.separate_words();
+            }
+            return;
         }
         let may_keep = !self.is_one_line() && !self.in_row;
-        self.run.text(&node.transformed_text(), self.style, |c| {
+        let text = node.transformed_text();
+        let indentation = text.chars().take_while(|c| matches!(c, '\u{a0}' | ' ')).count();
+        if may_keep && indentation > 1 && text.starts_with('\u{a0}') && !node.is(Facts::KEEPS_SPACES) {
+            self.run.indent(indentation);
+        }
+        let mut style = self.style;
+        if node.appears(Appearance::BOLD) && self.heading.is_none() {
+            style = style.with(Span::Bold);
+        }
+        if node.appears(Appearance::ITALIC) {
+            style = style.with(Span::Italic);
+        }
+        self.run.text(&text, style, |c| {
             may_keep && node.is(if c == '\n' { Facts::KEEPS_BREAKS } else { Facts::KEEPS_SPACES })
         });
     }
 
+    pub(super) fn formula(&mut self, node: Node<'a>) {
+        let text = linearize(node);
+        if let Some(code) = &mut self.code {
+            return code.push(&text);
+        }
+        let set_apart = |this: &mut Self| match node.display() {
+            Display::Block => this.separate(Break::Paragraph),
+            _ => this.run.separate_words(),
+        };
+        set_apart(self);
+        self.run.text(&text, styled(node, self.style), |_| false);
+        set_apart(self);
+    }
+
     pub(super) fn enter_inline(&mut self, node: Node<'a>) {
         if let Some(gap) = node.gap(self.secrets) {
+            if node.tag() == "canvas" && self.code.is_none() && !node.is_true("aria-hidden") {
+                self.picture(node);
+            }
             return self.notice(gap);
         }
         if self.code.is_some() {
             return self.control(node);
+        }
+        let style = styled(node, self.style);
+        if style != self.style {
+            self.restyle(node, style);
         }
         match node.tag() {
             "a" | "area" => self.enter_link(node),
             "code" | "kbd" | "pre" | "samp" | "tt"
                 if node.display() != Display::Block || self.is_one_line() =>
             {
-                self.restyle(node, Style { code: true, ..self.style });
+                self.restyle(node, self.style.as_code());
             }
-            "del" | "s" | "strike" => self.restyle(node, Style { struck: true, ..self.style }),
             "img" => self.picture(node),
             "input" if node.input_type() == "image" => self.picture(node),
-            tag if (tag == "svg" || node.explicit_role() == Some("img")) && !node.is_true("aria-hidden") => {
+            _ if pictures::is_chart_mark(node) => {
+                self.exits.push((node, Exit::ChartMark(self.run.written())))
+            }
+            tag if (tag == "svg" || matches!(node.explicit_role(), Some("img" | "graphics-document")))
+                && !node.is_true("aria-hidden") =>
+            {
                 self.exits.push((node, Exit::Picture(self.run.written())));
             }
             _ => self.control(node),
@@ -52,6 +104,7 @@ impl<'a> Renderer<'a> {
 
     pub(super) fn notice(&mut self, gap: Gap) {
         match &mut self.code {
+            Some(_) if gap.is_undrawn() => self.interrupt_code(gap),
             Some(code) if code.gaps.last() == Some(&gap) => {}
             Some(code) => code.gaps.push(gap),
             None => {
@@ -108,19 +161,17 @@ impl<'a> Renderer<'a> {
 
     pub(super) fn end_link(&mut self, node: Node<'a>) {
         let Some(url) = self.run.close_link() else { return };
-        let name = node.name();
+        let mut name = node.name();
+        if !name.contains(char::is_alphanumeric)
+            && node.descendants(|_| true).take(MAX_ANCHOR_NODES).any(Node::is_glyph)
+        {
+            name = icon_name(node).map(|icon| format!("[icon: {icon}?]")).unwrap_or_default();
+        }
         if !name.is_empty() {
             self.run.open_link(url);
             self.words(&name);
         } else if !url.starts_with('#') {
             self.run.token(format!("[{url}]"));
-        }
-    }
-
-    pub(super) fn picture(&mut self, node: Node<'a>) {
-        let name = node.name();
-        if !name.is_empty() {
-            self.words(&format!("![{name}]"));
         }
     }
 
@@ -166,6 +217,8 @@ impl<'a> Renderer<'a> {
             if node.is(Facts::FILLED) || value.is_some() || (node.is(Facts::EDITABLE) && has_text()) {
                 self.own_word("[filled]");
             }
+        } else if node.appears(Appearance::PROXY_INPUT) {
+            // The editor's own lines show the value.
         } else if let Some(value) = value.filter(|_| node.is_field() && !node.is_list_box()) {
             // The brackets are scrubbed with the value, which could otherwise complete a marker.
             self.words(&format!("[{value}]"));
@@ -175,7 +228,7 @@ impl<'a> Renderer<'a> {
     }
 
     /// Writes page text that comes from no text node, apart from its neighbours.
-    fn words(&mut self, text: &str) {
+    pub(super) fn words(&mut self, text: &str) {
         if let Some(code) = &mut self.code {
             return code.push(text);
         }
@@ -191,6 +244,26 @@ impl<'a> Renderer<'a> {
             None => self.run.token(word.into()),
         }
     }
+}
+
+/// The style inside an element that stands in text of the style `outer`.
+fn styled(node: Node<'_>, outer: Style) -> Style {
+    let (tag, role) = (node.tag(), node.explicit_role());
+    let is_struck = matches!(tag, "del" | "s" | "strike") || role == Some("deletion");
+    let style = if is_struck || node.appears(Appearance::STRUCK) { outer.with(Span::Struck) } else { outer };
+    if tag == "sup" || role == Some("superscript") || node.appears(Appearance::SUPERSCRIPT) {
+        style.with(Span::Superscript(node.id))
+    } else if tag == "sub" || role == Some("subscript") || node.appears(Appearance::SUBSCRIPT) {
+        style.with(Span::Subscript(node.id))
+    } else {
+        style
+    }
+}
+
+/// The style that a part of a page has from what is around it.
+pub(super) fn inherited_style(root: Node<'_>) -> Style {
+    let is_struck = |around| styled(around, Style::default()).spans().any(|span| span == Span::Struck);
+    if root.ancestors().any(is_struck) { Style::default().with(Span::Struck) } else { Style::default() }
 }
 
 fn check_mark(node: Node<'_>) -> Option<&'static str> {

@@ -1,0 +1,83 @@
+//! The names of controls that have none, and where entries are said to be.
+
+use pagehand_testing::Bench;
+use serde_json::json;
+
+#[tokio::test]
+async fn a_guess_takes_the_best_words_at_hand_and_works_as_a_target() {
+    let bench = Bench::new().await;
+    let long = "word ".repeat(40);
+    for (html, name) in [
+        (
+            "<div><label>Licence</label><div><div role=combobox class=dropdown ID>MIT</div></div></div>",
+            "Licence",
+        ),
+        ("<section><h2>Body</h2><div contenteditable class=notranslate ID></div></section>", "Body"),
+        ("<p>Town: <input name=f1 ID> Street: <input name=f2>", "Town"),
+        ("<table><tr><td>Town<td><input name=f1 ID></table>", "Town"),
+        ("<input name=first><input type=checkbox name=keep ID> Remember me", "Remember me"),
+        ("<form><h1>Sign in</h1><input name=user ID><input name=realm></form>", "user"),
+        ("<p>Welcome back.</p><input name=query ID>", "query"),
+        ("<div><p>Town <input></p><p><input name=zip ID></p></div>", "zip"),
+        ("<div role=combobox class=dropdown ID><b>Labels</b><p hidden>bug</div>", "Labels"),
+        (
+            "<div class=tool ID><svg aria-hidden=true width=9 height=9><title>Share</title></svg></div>",
+            "Share",
+        ),
+        ("<button ID>\n<i class='fa fa-trash'></i>\n</button>", "trash"),
+        ("<button ID><i style='font-family:Material Icons'>arrow_back</i></button>", "arrow back"),
+        (&format!("<button ID>{long}</button>"), &format!("{}…", long[..99].trim_end())),
+    ] {
+        bench.show(html.replace("ID", "style=min-height:20px onclick=hit('it')")).await;
+        bench.ref_of(name).await;
+        bench.ok("click", json!({"text": name})).await;
+        bench.saw(&["it"]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_field_keeps_its_ref_when_its_prompt_or_the_words_before_it_change() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<div role=combobox onclick=\"textContent='Chosen';hit('list')\">Choose</div>
+             <p><b>Town</b><input onclick=\"before('Too short');hit('town')\"></p>",
+        )
+        .await;
+    assert_eq!(bench.list().await, "[1] combobox \"Choose\" guessed\n[2] textbox \"Town\" guessed");
+    for reference in [1, 1, 2, 2] {
+        bench.ok("click", json!({"ref": reference})).await;
+    }
+    bench.saw(&["list", "list", "town", "town"]).await;
+}
+
+#[tokio::test]
+async fn fill_prefers_what_can_be_filled() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<div role=tabpanel tabindex=0 aria-label=Notes>x</div><input aria-label='Notes to self' disabled>
+             <input aria-label='Notes to all' oninput=hit(value)>
+             <p>Town <input name=city placeholder='For example Lund' oninput=hit(value)>",
+        )
+        .await;
+    bench.ok("fill", json!({"text": "Notes", "value": "a"})).await;
+    bench.ok("fill", json!({"text": "Town", "value": "b"})).await;
+    bench.saw(&["a", "b"]).await;
+}
+
+#[tokio::test]
+async fn an_entry_is_never_said_to_be_in_a_neighbour() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<main><div><div><h2>Billing</h2></div><p>Monthly</p><button>Help</button></div>
+             <section><h2>News</h2><p>None</p></section><p><button>Help</button></main>
+             <h2>Comments</h2><footer><button>Help</button></footer>
+             <ul><li>Products<ul><li><a href=/a>Docs</a><li><a href=/b>Pricing</a></ul></ul><nav><a href=/c>Docs</a></nav>",
+        )
+        .await;
+    let snapshot = bench.session.snapshot().await.unwrap();
+    let places: Vec<_> = snapshot.entries().iter().filter_map(|entry| entry.context()).collect();
+    assert_eq!(places, ["Billing", "main", "contentinfo", "Products", "navigation"], "{snapshot}");
+}
