@@ -91,7 +91,7 @@ function captionBefore(field) {
   for (let levels = 0; outer && levels < MAX_CAPTION_LEVELS && !isRootOrBody(outer); levels++) {
     let sibling = previousSiblingOf(outer);
     for (let steps = 0; sibling && steps < 12; steps++, sibling = previousSiblingOf(sibling)) {
-      const content = contentOf(sibling);
+      const content = wordsAndControlsIn(sibling);
       if (content.hasField || (content.hasControl && levels > 0 && content.words)) return null;
       if (content.words) return isCaption(sibling, content.words, field) ? sibling : null;
     }
@@ -109,7 +109,7 @@ function captionAfter(toggle) {
   let sibling = toggle.nextSibling;
   while (sibling && typeOf(sibling) !== ELEMENT && !dataOf(sibling).trim()) sibling = sibling.nextSibling;
   if (!sibling) return null;
-  const { words, hasControl } = contentOf(sibling);
+  const { words, hasControl } = wordsAndControlsIn(sibling);
   return words && words.length <= MAX_CAPTION_LENGTH && !hasControl ? sibling : null;
 }
 
@@ -117,7 +117,7 @@ function captionAfter(toggle) {
  * The words that show in a node outside its links and buttons, and what kinds of control it holds.
  * @param {Node} root
  */
-function contentOf(root) {
+function wordsAndControlsIn(root) {
   const content = { words: "", hasField: false, hasControl: false };
   let budget = MAX_CAPTION_NODES;
   walk(root, (node, tag) => {

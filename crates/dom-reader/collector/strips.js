@@ -31,7 +31,7 @@ import {
 /** A container with more children than this draws all of its rows. */
 const MAX_STRIP_ROWS = 2000;
 /** How many wrappers may stand between rows and what keeps room for them. */
-const MAX_WRAPPER_LEVELS = 6;
+const MAX_STRIP_WRAPPERS = 6;
 const MAX_SCROLLER_LEVELS = 16;
 /** An inline style by which a script places a row, or keeps room for many. */
 const PLACING_STYLE = /(^|[;\s])top:|translate|(height|padding[\w-]*):[^;]*(\d{3}|e\+)/;
@@ -70,7 +70,7 @@ function isVacant(element) {
  * @param {Element} element
  */
 export function unwrapRows(element) {
-  for (let levels = 0; levels < MAX_WRAPPER_LEVELS; levels++) {
+  for (let levels = 0; levels < MAX_STRIP_WRAPPERS; levels++) {
     const children = childElementsOf(element);
     const filled = children.length > 4 ? children : children.filter((child) => !isVacant(child));
     if (filled.length !== 1) break;
@@ -182,7 +182,7 @@ function viewOf(container) {
  */
 function extentOf(container, drawn, scroller, isPlaced) {
   let outer = container;
-  for (let levels = 0; outer !== scroller && levels < MAX_WRAPPER_LEVELS; levels++) {
+  for (let levels = 0; outer !== scroller && levels < MAX_STRIP_WRAPPERS; levels++) {
     const { top, bottom } = bandOf(outer);
     // Placed rows take up no room, so a height of their container is the room for all of them.
     if (isPlaced && bottom > top) break;
