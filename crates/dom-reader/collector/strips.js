@@ -100,7 +100,7 @@ export function measureStrip(container, isEditor) {
   if (!filled.length || (isPlaced && !isStacked(rows))) return [];
   if (!isEditor && !isPlaced && new Set(rows.map(({ element }) => tagOf(element))).size > 1) return [];
 
-  const { scroller, view } = viewOf(container);
+  const { scroller, view } = scrollportOf(container);
   const drawn = { top: rows[0].top, bottom: Math.max(...rows.map(({ bottom }) => bottom)) };
   const extent = extentOf(container, drawn, scroller, isPlaced);
   // An editor may pad its end by up to a screenful, so that its last line can be scrolled to the top.
@@ -161,7 +161,7 @@ function bandOf(element) {
  * @param {Element} container
  * @returns {{ scroller: Element | null, view: Band }}
  */
-function viewOf(container) {
+function scrollportOf(container) {
   /** @type {Element | null} */
   let outer = container;
   for (let levels = 0; outer && levels < MAX_SCROLLER_LEVELS && !isRootOrBody(outer); levels++) {

@@ -1,10 +1,12 @@
 //! Reading, listing and acting, in a real browser.
 
+mod changes;
 mod evaluated;
 mod generated;
 mod interruptions;
 mod listing;
 mod meaning;
+mod messages;
 mod naming;
 mod pdf;
 mod procedures;

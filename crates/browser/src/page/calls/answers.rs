@@ -162,3 +162,18 @@ pub(crate) enum PdfVerdict {
     TooLarge,
     Unavailable,
 }
+
+/// The controls that changed between two actions.
+#[derive(Debug, Deserialize)]
+pub(crate) struct LateControls {
+    pub(crate) controls: Capture,
+    pub(crate) gone: Vec<Key>,
+}
+
+/// Text as it was when it appeared, a status or an alert first.
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Appearances {
+    pub(crate) passages: Vec<Capture>,
+    /// Whether more appeared than is given.
+    pub(crate) more: bool,
+}
