@@ -17,6 +17,7 @@ mod inspector;
 mod interaction;
 mod meanwhile;
 mod outcome;
+mod pdf;
 mod pointer;
 mod policy;
 mod recorder;

@@ -4,6 +4,7 @@
 import { hasArea } from "./boxes.js";
 import { changes, hasTextChanged } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
+import { internalsBridge } from "./internals.js";
 import { CallError, findElement, keyOf, keys } from "./keys.js";
 import { captureScope } from "./scopes.js";
 import { ELEMENT, FRAGMENT, allRoots, boxOf, hostInfo, isAttached, matches, rootOf, tagOf, typeOf } from "./tree.js";
@@ -138,7 +139,7 @@ calls.countShadowChildren = (expected) => {
 
 /**
  * @param {{ firstKey: number, entersClosedRoots: boolean, seesAllSheets?: boolean, sensitiveFields?: string[],
- * ordinaryFields?: string[] }} options
+ * ordinaryFields?: string[], internalsChannel?: string }} options
  * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string> | Element | null}
  */
 export function start({
@@ -147,7 +148,9 @@ export function start({
   seesAllSheets = false,
   sensitiveFields = [],
   ordinaryFields = [],
+  internalsChannel = "",
 }) {
+  internalsBridge.channel = internalsChannel;
   Object.assign(hostInfo, { seesAllSheets, sensitiveFields, ordinaryFields });
   keys.last = firstKey;
   hostInfo.entersClosedRoots = entersClosedRoots;

@@ -64,6 +64,7 @@ pub mod internal {
     pub use crate::address::may_load;
     pub use crate::card::holds_card_number;
     pub use crate::decode::decode_text;
+    pub use crate::forgery::ENTRY_ROLES;
     pub use crate::masked_urls::{MaskedUrls, is_masked_url};
     pub use crate::percent::{percent_decode, percent_encode};
     pub use crate::selector::probes_attributes;

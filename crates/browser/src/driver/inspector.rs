@@ -3,13 +3,14 @@
 use std::sync::{Arc, Weak};
 
 use futures_util::future::try_join;
-use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope};
+use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope, Start};
 use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Rect};
 use pagehand_sanitize::internal::MaskedUrls;
 use pagehand_sanitize::{ErrorKind, Secrets};
 use pagehand_snapshot::internal::Description;
 use pagehand_snapshot::{Changes, Entry, Listing, Refs};
 
+use super::pdf::PdfCache;
 use super::recorder::RefLocators;
 use crate::config::{Config, Reach};
 use crate::fault::{Fault, Result};
@@ -32,6 +33,7 @@ pub(super) struct Inspector {
     pub(super) ref_locators: RefLocators,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
+    pdf: PdfCache,
     config: Arc<Config>,
 }
 
@@ -94,10 +96,11 @@ impl Inspector {
         Self {
             refs: Refs::new(),
             redactions: Redactions::default(),
-            untold: Changes::default(),
             masked_urls: MaskedUrls::default(),
             ref_locators: RefLocators::default(),
             last_text: None,
+            pdf: PdfCache::default(),
+            untold: Changes::default(),
             config,
         }
     }
@@ -106,6 +109,7 @@ impl Inspector {
     pub(super) fn retain(&mut self, realms: &[Arc<Realm>]) {
         let is_alive = |key: Key| realms.iter().any(|realm| realm.holds(key));
         self.last_text = None;
+        self.pdf.retain(realms);
         self.refs.retain(is_alive);
         self.redactions.retain(is_alive);
     }
@@ -265,6 +269,18 @@ impl Inspector {
     ) -> Result<Capture> {
         realm.find_closed_roots().await?;
         let mut capture = self.capture(realm, scope).await?;
+        if capture.dom.is_pdf_viewer() && !matches!(scope, Scope::Subtree { .. }) {
+            match self.pdf.text_of(tab, realm).await? {
+                Some(Ok(text)) => (capture.dom, capture.start, capture.more) = (text, Start::Top, false),
+                // The action that led here has worked, and only a read of the PDF fails.
+                Some(Err(error)) if matches!(scope, Scope::Lead { .. }) => {
+                    capture.dom.declare(error.message())
+                }
+                Some(Err(error)) => return Err(error.into()),
+                None => {}
+            }
+            return Ok(capture);
+        }
         let mut waiting = Vec::new();
         if self.config.context.reach == Reach::All {
             waiting.extend(foreign_frames(&capture.dom).map(|(key, _)| (Arc::clone(realm), key)));

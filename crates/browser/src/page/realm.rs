@@ -83,6 +83,7 @@ impl Realm {
             "seesAllSheets": config.browser.is_launched(),
             "sensitiveFields": config.context.sensitive_fields,
             "ordinaryFields": config.context.ordinary_fields,
+            "internalsChannel": *scripts::INTERNALS_CHANNEL,
         });
         let create = cdp.call_as(CallFunctionOnParams {
             execution_context_id: Some(context),

@@ -5,7 +5,10 @@ mod evaluated;
 mod generated;
 mod interruptions;
 mod listing;
+mod meaning;
 mod messages;
+mod naming;
+mod pdf;
 mod procedures;
 mod reading;
 #[cfg(unix)]

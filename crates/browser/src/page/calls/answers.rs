@@ -148,6 +148,21 @@ pub(crate) struct PrivateContent {
     pub(crate) frames: Vec<(Key, Rect)>,
 }
 
+#[derive(Debug, Deserialize)]
+pub(crate) struct FetchedPdf {
+    pub(crate) verdict: PdfVerdict,
+    #[serde(default)]
+    pub(crate) base64: String,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum PdfVerdict {
+    File,
+    TooLarge,
+    Unavailable,
+}
+
 /// The controls that changed between two actions.
 #[derive(Debug, Deserialize)]
 pub(crate) struct LateControls {
