@@ -82,7 +82,7 @@ function drawnBoxOf(text) {
  * @param {string} tag
  */
 function ownTextsOf(element, tag) {
-  const texts = [generatedText(element, "::before"), generatedText(element, "::after")];
+  const texts = ["::before", "::after"].map((pseudo) => generatedText(getComputedStyle(element, pseudo)));
   if (tag === "input" && !isField(element, tag)) texts.push(attributeOf(element, "value") ?? "");
   if (tag === "select") texts.push(textOf(element));
   const drawn = tag === "img" ? "alt" : /^(option|optgroup)$/.test(tag) ? "label" : "placeholder";

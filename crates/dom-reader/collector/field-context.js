@@ -28,7 +28,7 @@ const MAX_BOXES = 12;
 /** How far above a field its group and its captions are looked for, and through how many nodes. */
 const MAX_GROUP_LEVELS = 4;
 const MAX_GROUP_NODES = 200;
-const MAX_CAPTION_LENGTH = 200;
+const MAX_GROUP_CAPTION_LENGTH = 200;
 /** How many fields on each side count as neighbours. */
 const MAX_NEIGHBOURS = 3;
 
@@ -76,7 +76,7 @@ function wordingOf(field) {
 
 /** @param {string} text */
 function oneLine(text) {
-  return text.trim().slice(0, MAX_CAPTION_LENGTH).replace(/\s+/g, " ");
+  return text.trim().slice(0, MAX_GROUP_CAPTION_LENGTH).replace(/\s+/g, " ");
 }
 
 /** @param {HTMLInputElement} field */
@@ -151,7 +151,7 @@ function captionsBefore(first, looksFurther) {
       let text = "";
       const isBorder = walk(node, (inner, tag) => {
         if (tag && !isVisible(/** @type {Element} */ (inner))) return SKIP;
-        text += dataOf(inner).slice(0, MAX_CAPTION_LENGTH);
+        text += dataOf(inner).slice(0, MAX_GROUP_CAPTION_LENGTH);
         return /^(input|select|textarea)$/.test(tag) || budget-- <= 0 ? STOP : undefined;
       });
       // What stands by another field, or before it, is that field's caption.

@@ -4,7 +4,7 @@ import { Capture, labelsOf } from "./capture.js";
 import { linesOfProxyInput } from "./code-lines.js";
 import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
 import { isProxyInput, surfaceOf } from "./editors.js";
-import { UNRENDERED, fieldValue, hasContent, isEditingHost, isField, isRendered } from "./facts.js";
+import { UNRENDERED, hasContent, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { rowOf } from "./rows.js";
 import { passagesWith, searchTextOf } from "./search.js";
