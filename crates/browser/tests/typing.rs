@@ -213,7 +213,8 @@ async fn a_picker_that_was_left_open_does_not_take_the_next_input() {
              <div id=picker hidden style='position:absolute;width:300px;height:200px;background:#fff'>March</div>
              <p><button onclick=hit('save')>Save</button>
              <p><input type=date id=day aria-label=Day><button onclick='day.focus(); day.showPicker()'>Calendar</button>
-             <input aria-label=Town oninput=hit(value)>",
+             <input aria-label=Town oninput=hit(value)>
+             <p><span style=position:absolute><button onclick=hit('placed')>Placed</button></span>",
         )
         .await;
     bench.ok("fill", fill("Due", "15 March")).await;
@@ -222,6 +223,9 @@ async fn a_picker_that_was_left_open_does_not_take_the_next_input() {
     bench.ok("click", json!({"text": "Calendar"})).await;
     bench.ok("fill", fill("Town", "H")).await;
     bench.saw(&["H"]).await;
+    bench.ok("fill", fill("Due", "16 March")).await;
+    bench.ok("click", json!({"text": "Placed"})).await;
+    bench.saw(&["placed"]).await;
 }
 
 #[tokio::test]

@@ -31,12 +31,18 @@ use crate::fault::{Fault, Result};
 use crate::output::{Output, Report};
 
 pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Output> {
+    macro_rules! look {
+        ($look:expr) => {{
+            let reading = retrying!(cx, $look)?;
+            meanwhile::beside_reading(cx, reading).await?
+        }};
+    }
     Ok(match action.view() {
-        ActionRef::Read(read) => retrying!(cx, read::read(cx, read)),
-        ActionRef::Snapshot(snapshot) => retrying!(cx, read::snapshot(cx, snapshot)),
-        ActionRef::Forms(forms) => retrying!(cx, read::forms(cx, forms)),
-        ActionRef::Links(links) => retrying!(cx, read::links(cx, links)),
-        ActionRef::Screenshot(wanted) => retrying!(cx, screenshot::screenshot(cx, wanted)),
+        ActionRef::Read(read) => look!(read::read(cx, read)),
+        ActionRef::Snapshot(snapshot) => look!(read::snapshot(cx, snapshot)),
+        ActionRef::Forms(forms) => look!(read::forms(cx, forms)),
+        ActionRef::Links(links) => look!(read::links(cx, links)),
+        ActionRef::Screenshot(wanted) => look!(screenshot::screenshot(cx, wanted)),
         ActionRef::Logs(_) => {
             read::wait_for_document(cx).await?;
             read::logs(cx)?

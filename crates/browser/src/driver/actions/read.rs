@@ -22,15 +22,14 @@ const MAX_LOADING_WAIT: Duration = Duration::from_secs(1);
 macro_rules! retrying {
     ($cx:ident, $look:expr) => {{
         let mut retries = 3;
-        let reading = loop {
+        loop {
             read::wait_for_document($cx).await?;
             match $look.await {
                 Err(Fault::Navigated | Fault::Gone) if retries > 0 => retries -= 1,
-                result => break result?,
+                result => break result,
             }
             tokio::time::sleep(Duration::from_millis(20)).await;
-        };
-        meanwhile::beside_reading($cx, reading).await?
+        }
     }};
 }
 pub(super) use retrying;
