@@ -1,5 +1,7 @@
 //! What the benchmarks share.
 
+pub mod memory;
+
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex};

@@ -3,6 +3,7 @@
 pub mod dockets;
 pub mod http;
 pub mod model;
+pub mod shop;
 
 /// Any failure of an example.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -43,8 +43,10 @@ pub enum Question {
     /// Open an address.
     #[non_exhaustive]
     Open {
-        /// The full URL, with only secrets masked, since its query is how data would leave.
+        /// The full URL, with only secrets and its password masked, since its query is how data would leave.
         url: String,
+        /// The [id](crate::Session::id) of the session that asks.
+        session: u64,
     },
     /// Act in the page.
     #[non_exhaustive]
@@ -64,13 +66,24 @@ pub enum Question {
         detail: String,
         /// The page's address.
         url: String,
+        /// The [id](crate::Session::id) of the session that asks.
+        session: u64,
     },
+}
+
+impl Question {
+    /// The [id](crate::Session::id) of the session that asks.
+    pub fn session(&self) -> u64 {
+        match self {
+            Self::Open { session, .. } | Self::Act { session, .. } => *session,
+        }
+    }
 }
 
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Open { url } => write!(f, "Let the agent open {url} ?"),
+            Self::Open { url, .. } => write!(f, "Let the agent open {url} ?"),
             Self::Act { phrase, role, name, input, detail, url, .. } => {
                 let element =
                     if role.is_empty() { String::new() } else { format!(" {role} {}", quoted(name)) };

@@ -16,6 +16,7 @@
 //! # Ok::<(), pagehand::Error>(())
 //! ```
 
+mod host;
 mod runtime;
 mod session;
 
@@ -25,9 +26,10 @@ use pagehand_procedures::{Store, Tool};
 use pagehand_sanitize::Error;
 use serde_json::Value;
 
+pub use self::host::Host;
 pub(crate) use self::runtime::block_on;
 pub use self::session::Session;
-use crate::{Builder, Event, Question, Reply, Shape};
+use crate::{Builder, ContextBuilder, Event, Question, Reply, Shape};
 
 /// The blocking form of [`pagehand::Browser`](crate::Browser). Clones share it.
 #[derive(Clone, Debug)]
@@ -50,6 +52,19 @@ impl Builder {
             let approve = Arc::clone(&approve);
             async move { tokio::task::spawn_blocking(move || approve(question)).await.unwrap_or(false) }
         })
+    }
+}
+
+impl ContextBuilder {
+    /// See [`Builder::blocking_approver`].
+    pub fn blocking_approver(mut self, approve: impl Fn(Question) -> bool + Send + Sync + 'static) -> Self {
+        self.settings = self.settings.blocking_approver(approve);
+        self
+    }
+
+    /// The blocking form of [`session`](Self::session), for a context of a [blocking browser](Browser::context).
+    pub fn blocking_session(self) -> Result<Session, Error> {
+        block_on(self.session())?.map(Session)
     }
 }
 
@@ -88,6 +103,11 @@ impl Browser {
     /// `BrowserUnavailable` if the browser has been closed.
     pub fn private_session(&self) -> Result<Session, Error> {
         block_on(self.0.private_session())?.map(Session)
+    }
+
+    /// Begins to set up an isolated session. End with [`ContextBuilder::blocking_session`].
+    pub fn context(&self) -> ContextBuilder {
+        self.0.context()
     }
 
     /// Where its procedures are kept.

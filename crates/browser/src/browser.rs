@@ -7,6 +7,7 @@ use pagehand_procedures::Store;
 use pagehand_sanitize::Error;
 
 use crate::chromium::Supervisor;
+use crate::config::Config;
 use crate::session::{Hooks, Session};
 
 /// A Chromium that is started when needed, and again after it has crashed or been idle.
@@ -57,22 +58,29 @@ impl Browser {
     }
 
     /// Ends the browser once it has written its cookies, or leaves one that was not launched here.
-    /// Calls that are under way fail. If cancelled, the browser still ends.
+    /// Login states and records that the host asked for are written. Calls that are under way fail. If cancelled, the browser still ends.
     pub async fn close(&self) {
         Arc::clone(&self.supervisor).close().await;
+        self.hooks.archive.finish().await;
     }
 
     pub(crate) fn new(supervisor: Arc<Supervisor>, hooks: Hooks) -> Self {
         Self { supervisor, hooks }
     }
 
-    pub(crate) fn supervisor(&self) -> &Supervisor {
+    pub(crate) fn hooks(&self) -> &Hooks {
+        &self.hooks
+    }
+
+    pub(crate) fn supervisor(&self) -> &Arc<Supervisor> {
         &self.supervisor
     }
 
     fn new_session(&self, is_private: bool) -> Result<Session, Error> {
         self.supervisor.check_open()?;
-        Ok(Session::new(Arc::clone(&self.supervisor), self.hooks.clone(), is_private))
+        let mut config = Config::clone(&self.supervisor.config);
+        config.context.cdp_target.take_if(|_| is_private);
+        Ok(Session::new(Arc::clone(&self.supervisor), config, self.hooks.clone(), is_private))
     }
 }
 

@@ -1,5 +1,8 @@
 //! Collects the host's settings and callbacks, and makes a [`Browser`] of them.
 
+pub(crate) mod named;
+mod settings;
+
 use std::ffi::OsString;
 use std::fmt;
 use std::path::PathBuf;
@@ -13,7 +16,7 @@ use crate::approval::Approver;
 use crate::browser::Browser;
 use crate::cdp::Transport;
 use crate::chromium::Supervisor;
-use crate::config::{BrowserConfig, Config, ContextConfig, Reach, Source};
+use crate::config::{BrowserConfig, Config, ContextConfig, Reach, Source, Trusted};
 use crate::session::Hooks;
 
 /// No limit is longer, so that a deadline can always be computed.
@@ -39,7 +42,7 @@ const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 pub struct Builder {
     pub(crate) config: Config,
     transport: Option<Arc<dyn Transport>>,
-    hooks: Hooks,
+    pub(crate) hooks: Hooks,
 }
 
 impl Browser {
@@ -117,7 +120,7 @@ impl Builder {
     ///
     /// Default: none, and so no password can be typed.
     pub fn secrets(mut self, secrets: Secrets) -> Self {
-        self.config.context.secrets = secrets;
+        self.config.context.secrets = secrets.into();
         self
     }
 
@@ -201,22 +204,41 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// `InvalidInput` if a limit is zero, the upload root is no folder, an address or a header is
-    /// malformed, or a browser on another machine is to upload or download.
-    pub fn build(self) -> Result<Browser, Error> {
-        let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
+    /// `InvalidInput` if a limit is zero, the upload root is no folder, an address, a header or another
+    /// setting is malformed, or a browser on another machine is to upload or download. `Storage` if the
+    /// login state could not be saved.
+    pub fn build(mut self) -> Result<Browser, Error> {
+        self.check()?;
+        let browser = &mut self.config.browser;
+        browser.trusted = Trusted::read(&browser.certificate_files)?;
+        if !browser.certificate_files.is_empty() && !browser.is_exclusive() {
+            let message =
+                "A browser that runs already trusts what its owner has set. Leave out the certificate.";
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        if self.config.context.cdp_target.is_some() && browser.is_exclusive() {
+            let message = "Only a browser that runs already has a tab to adopt. Give its CDP address too.";
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        // A clone of this builder makes a browser with records of its own.
+        self.hooks.archive = Arc::default();
+        Ok(Browser::new(Supervisor::new(self.config, self.transport), self.hooks))
+    }
+
+    /// Checks the settings that a context may have too, and makes their paths absolute. It looks at the disk.
+    pub(crate) fn check(&mut self) -> Result<(), Error> {
         #[cfg(feature = "remote")]
         if let Source::Remote(remote) = &self.config.browser.source {
             crate::remote::check(remote, &self.config)?;
         }
-        let context = &self.config.context;
-        if context.timeout.is_zero() || context.idle.is_zero() {
-            return invalid("The timeout and the idle limit must be above zero.".to_owned());
+        let ContextConfig { download_dir, save_state, trace, har, .. } = &mut self.config.context;
+        for path in [download_dir, save_state, trace, har].into_iter().flatten() {
+            *path = std::path::absolute(&path).map_err(|error| {
+                Error::new(ErrorKind::InvalidInput, format!("A path to write to is unusable: {error}."))
+                    .caused_by(error)
+            })?;
         }
-        if let Some(root) = context.upload_root.as_ref().filter(|root| !root.is_dir()) {
-            return invalid(format!("The upload root {} is not a folder.", root.display()));
-        }
-        Ok(Browser::new(Supervisor::new(self.config, self.transport), self.hooks))
+        self.config.context.check()
     }
 
     /// Makes a browser and starts it now. Cancel safe: a browser that was half started is ended.
@@ -279,8 +301,12 @@ impl Builder {
 
 impl Default for Builder {
     fn default() -> Self {
-        let hooks =
-            Hooks { approver: None, store: Arc::new(MemoryStore::new()), inviter: Default::default() };
+        let hooks = Hooks {
+            approver: None,
+            store: Arc::new(MemoryStore::new()),
+            inviter: Default::default(),
+            archive: Arc::default(),
+        };
         Self { config: Config::default(), transport: None, hooks }
     }
 }
@@ -291,6 +317,6 @@ impl fmt::Debug for Builder {
         let ContextConfig { policy, secrets, .. } = &self.config.context;
         let mut fields = f.debug_struct("Builder");
         fields.field("chrome", chrome).field("isolated", isolated).field("headed", headed);
-        fields.field("policy", policy).field("secrets", secrets).finish_non_exhaustive()
+        fields.field("policy", policy).field("secrets", &**secrets).finish_non_exhaustive()
     }
 }

@@ -4,6 +4,7 @@ mod connection;
 mod frame;
 #[cfg(any(unix, test))]
 mod pipe;
+mod raw;
 #[cfg(any(feature = "remote", not(unix)))]
 mod socket;
 mod transport;
@@ -11,6 +12,7 @@ mod transport;
 pub(crate) use connection::{CdpSession, Connection, Listener, decode};
 #[cfg(any(unix, test))]
 pub(crate) use pipe::Pipe;
+pub(crate) use raw::RawCommand;
 #[cfg(any(feature = "remote", not(unix)))]
 pub(crate) use socket::Socket;
 pub use transport::Transport;

@@ -1,7 +1,12 @@
 //! One running browser: its tabs, and the events that belong to none of them.
 
+mod context;
+mod cookies;
 mod downloads;
+mod logins;
 mod opener;
+mod relay;
+mod route;
 mod supervisor;
 
 use std::collections::HashMap;
@@ -9,26 +14,25 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use chromiumoxide_cdp::cdp::browser_protocol::browser::{
-    BrowserContextId, CloseParams, GetVersionParams, PermissionDescriptor, PermissionSetting,
-    SetPermissionParams,
-};
+use chromiumoxide_cdp::cdp::browser_protocol::browser::{BrowserContextId, CloseParams, GetVersionParams};
 use chromiumoxide_cdp::cdp::browser_protocol::target::{
-    AttachToTargetParams, CreateBrowserContextParams, CreateTargetParams, DetachFromTargetParams,
-    DisposeBrowserContextParams, GetTargetInfoParams,
+    AttachToTargetParams, CreateTargetParams, DetachFromTargetParams, GetTargetInfoParams,
 };
-use pagehand_sanitize::Error;
+use pagehand_sanitize::{Error, ErrorKind};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+pub(crate) use self::context::BrowserContext;
 use self::downloads::Downloads;
 pub(crate) use self::downloads::save_under_free_name;
+pub(crate) use self::logins::Logins;
 use self::opener::{Candidate, TargetInfo};
+use self::route::Route;
 pub(crate) use self::supervisor::Supervisor;
 use crate::cdp::{CdpSession, Connection, Listener, decode};
 use crate::config::{Config, Source};
 use crate::fault::{Fault, Result};
-use crate::launch::{DEAD_PROXY, Process, launch};
+use crate::launch::{Process, launch};
 use crate::page::{Blocklist, Observer, Tab, TabSetup, TabStatus, auto_attach};
 use crate::task::lock;
 
@@ -37,8 +41,6 @@ const ANSWER_LIMIT: Duration = Duration::from_secs(30);
 const CLOSE_TABS_LIMIT: Duration = Duration::from_secs(2);
 /// The least time in which a busy browser must show that it still answers.
 const LIVENESS_LIMIT: Duration = Duration::from_secs(10);
-/// The permissions that are denied in our contexts, by their names in the Permissions API.
-const DENIED: [&str; 5] = ["camera", "microphone", "geolocation", "notifications", "clipboard-read"];
 
 pub(crate) struct Chromium {
     connection: Arc<Connection>,
@@ -47,8 +49,13 @@ pub(crate) struct Chromium {
     blocklist: Blocklist,
     /// Our own tabs by their target, which is also their main frame.
     tabs: Mutex<HashMap<String, Weak<Tab>>>,
-    /// The context for sessions that share their cookies, where that is not the browser's own.
-    shared_context: tokio::sync::OnceCell<Option<BrowserContextId>>,
+    /// The context of the sessions that share their cookies.
+    shared_context: tokio::sync::OnceCell<Arc<BrowserContext>>,
+    shared_logins: Arc<Logins>,
+    /// The contexts whose logins are to be saved before the browser ends.
+    saved_contexts: Mutex<Vec<Weak<BrowserContext>>>,
+    /// How the browser's own context reaches the network, if we launched it.
+    _route: Option<Route>,
     downloads: Downloads,
     profile_was_busy: bool,
     /// Tabs reported before auto-attach is confirmed were open already, so they belong to the browser's owner.
@@ -60,12 +67,6 @@ enum Ownership {
     Process(Box<Process>),
     #[cfg(feature = "remote")]
     Link(crate::remote::Link),
-}
-
-/// A set of cookies and storage that lasts as long as this does.
-pub(crate) struct BrowserContext {
-    browser: CdpSession,
-    id: BrowserContextId,
 }
 
 #[derive(Deserialize)]
@@ -91,10 +92,16 @@ struct Described {
 impl Chromium {
     async fn start(supervisor: &Supervisor) -> Result<Arc<Self>, Error> {
         let config = Arc::clone(&supervisor.config);
+        downloads::prepare_folder(&config.context).await?;
+        let mut route = None;
         let (ownership, connection) = match (&config.browser.source, &supervisor.transport) {
             (Source::Transport, Some(transport)) => (None, Arc::new(Connection::new(Arc::clone(transport)))),
             (Source::Launch | Source::Transport, _) => {
-                let (process, connection) = launch(&config).await?;
+                route = Route::open(&config.context).await?;
+                // The host's own arguments come last, so that they can undo these.
+                let mut routed = Config::clone(&config);
+                routed.browser.arguments.splice(..0, route.iter().flat_map(Route::flags));
+                let (process, connection) = launch(&routed).await?;
                 (Some(Ownership::Process(Box::new(process))), Arc::new(connection))
             }
             #[cfg(feature = "remote")]
@@ -107,11 +114,14 @@ impl Chromium {
         let chromium = Arc::new(Self {
             profile_was_busy: matches!(&ownership, Some(Ownership::Process(process)) if process.profile_was_busy),
             is_set_up: AtomicBool::new(false),
-            downloads: Downloads::new(config.context.download_dir.clone()).await?,
+            downloads: Downloads::default(),
             blocklist: supervisor.blocklist.clone(),
             ownership: Mutex::new(ownership),
             tabs: Mutex::default(),
             shared_context: tokio::sync::OnceCell::new(),
+            shared_logins: Arc::clone(&supervisor.logins),
+            saved_contexts: Mutex::default(),
+            _route: route,
             connection,
             config,
         });
@@ -151,49 +161,75 @@ impl Chromium {
         self.profile_was_busy
     }
 
-    pub(crate) async fn private_context(&self) -> Result<BrowserContext> {
-        Ok(BrowserContext { browser: self.connection.browser(), id: self.new_context().await? })
-    }
-
+    /// Opens a blank tab with a session's own `config`.
     pub(crate) async fn open_tab(
         self: &Arc<Self>,
-        context: Option<&BrowserContext>,
+        context: &BrowserContext,
+        config: Arc<Config>,
         observer: Arc<dyn Observer>,
     ) -> Result<Arc<Tab>> {
-        let context = match context {
-            Some(context) => Some(context.id.clone()),
-            None => self.shared_context.get_or_try_init(|| self.prepare_shared_context()).await?.clone(),
-        };
-        let chromium = Arc::clone(self);
+        let (chromium, context) = (Arc::clone(self), context.id());
         // On a task of its own, so that a caller who gives up leaves no tab that nobody owns.
         let opening = tokio::spawn(in_time(async move {
-            let browser = chromium.connection.browser();
-            // A tab behind another draws no frames, so each has a window.
-            let create = CreateTargetParams {
-                new_window: Some(true),
-                browser_context_id: context,
-                ..CreateTargetParams::new("about:blank")
-            };
-            let target = browser.call(create).await?.target_id;
-            let described = browser.call_as(GetTargetInfoParams { target_id: Some(target.clone()) });
-            let attach = AttachToTargetParams { flatten: Some(true), target_id: target.clone() };
-            let cdp = browser.sibling(browser.call(attach).await?.session_id.as_ref());
-            let Described { target_info } = described.await?;
-            let setup = TabSetup {
-                config: Arc::clone(&chromium.config),
-                blocklist: chromium.blocklist.clone(),
-                browser_context: target_info.browser_context_id,
-                observer,
-            };
-            let tab = chromium.adopt(cdp, target.as_ref(), setup);
-            tab.ready().await?;
-            Ok(tab)
+            let target = create_target(&chromium.connection.browser(), context).await?;
+            chromium.take_over(target, config, observer, false).await
         }));
         opening.await.map_err(|_| Fault::Disconnected)?
     }
 
+    /// Takes up a tab that another program has opened.
+    pub(crate) async fn adopt_tab(
+        self: &Arc<Self>,
+        target: &str,
+        config: Arc<Config>,
+        observer: Arc<dyn Observer>,
+    ) -> Result<Arc<Tab>> {
+        if self.own_tabs().iter().any(|tab| tab.target() == target && tab.status() == TabStatus::Open) {
+            return Err(Fault::new(ErrorKind::InvalidInput, "A session works in the tab to adopt already."));
+        }
+        let (chromium, target) = (Arc::clone(self), target.to_owned());
+        let adopting =
+            tokio::spawn(in_time(async move { chromium.take_over(target, config, observer, true).await }));
+        adopting.await.map_err(|_| Fault::Disconnected)?.map_err(|fault| match fault {
+            Fault::Refused(_) => Fault::new(
+                ErrorKind::NotFound,
+                "The browser has no open tab with the target id that the host gave. It may have been closed.",
+            ),
+            other => other,
+        })
+    }
+
+    async fn take_over(
+        &self,
+        target: String,
+        config: Arc<Config>,
+        observer: Arc<dyn Observer>,
+        is_adopted: bool,
+    ) -> Result<Arc<Tab>> {
+        let browser = self.connection.browser();
+        let described = browser.call_as(GetTargetInfoParams { target_id: Some(target.clone().into()) });
+        let cdp = attach(&browser, &target).await?;
+        let Described { target_info } = described.await?;
+        if target_info.r#type != "page" {
+            browser.send(DetachFromTargetParams { session_id: Some(cdp.id().to_owned().into()) });
+            return Err(Fault::Refused("the target is no tab".to_owned()));
+        }
+        let setup = TabSetup {
+            config,
+            blocklist: self.blocklist.clone(),
+            browser_context: target_info.browser_context_id,
+            observer,
+            has_owner: is_adopted,
+        };
+        let tab = self.register(Tab::new(cdp, &target, setup, is_adopted.then_some(target_info.url)));
+        tab.ready().await?;
+        tab.check_timezone().await?;
+        Ok(tab)
+    }
+
     /// Ends a browser that we launched. Of any other, it closes our tabs and nothing else.
     pub(crate) async fn close(&self) {
+        self.save_logins().await;
         let browser = self.connection.browser();
         let ownership = lock(&self.ownership).take();
         if !matches!(&ownership, Some(Ownership::Process(_))) {
@@ -218,54 +254,10 @@ impl Chromium {
         lock(&self.tabs).values().filter_map(Weak::upgrade).collect()
     }
 
-    async fn prepare_shared_context(&self) -> Result<Option<BrowserContextId>> {
-        if self.config.browser.is_launched() {
-            self.restrict(None).await?;
-        } else if self.config.browser.is_exclusive()
-            || self.config.context.policy.fence().is_some()
-            || self.config.context.download_dir.is_some()
-            || self.config.browser.isolated
-        {
-            // These are set for a whole context, and the owner's must stay as it is.
-            return self.new_context().await.map(Some);
-        } else {
-            in_time(self.connection.browser().call(Downloads::watching())).await?;
-        }
-        Ok(None)
-    }
-
-    async fn new_context(&self) -> Result<BrowserContextId> {
-        let fence = self.config.context.policy.fence();
-        let browser = self.connection.browser();
-        let create = CreateBrowserContextParams {
-            dispose_on_detach: Some(true),
-            proxy_server: fence.map(|_| DEAD_PROXY.to_owned()),
-            proxy_bypass_list: fence.map(|hosts| hosts.proxy_bypass_list()),
-            ..Default::default()
-        };
-        let id = in_time(browser.call(create)).await?.browser_context_id;
-        self.restrict(Some(id.clone())).await?;
-        Ok(id)
-    }
-
-    /// Denies the permissions and takes charge of the downloads, in a context that is ours.
-    async fn restrict(&self, context: Option<BrowserContextId>) -> Result<()> {
-        let browser = self.connection.browser();
-        let denials = DENIED.map(|name| {
-            browser.call(SetPermissionParams {
-                browser_context_id: context.clone(),
-                ..SetPermissionParams::new(PermissionDescriptor::new(name), PermissionSetting::Denied)
-            })
-        });
-        in_time(browser.call(self.downloads.behaviour(context))).await?;
-        in_time(futures_util::future::try_join_all(denials)).await.map(drop)
-    }
-
-    fn adopt(&self, cdp: CdpSession, target: &str, setup: TabSetup) -> Arc<Tab> {
-        let tab = Tab::new(cdp, target, setup);
+    fn register(&self, tab: Arc<Tab>) -> Arc<Tab> {
         let mut tabs = lock(&self.tabs);
         tabs.retain(|_, tab| tab.strong_count() > 0);
-        tabs.insert(target.to_owned(), Arc::downgrade(&tab));
+        tabs.insert(tab.target().to_owned(), Arc::downgrade(&tab));
         tab
     }
 
@@ -290,11 +282,12 @@ impl Chromium {
         });
         match opener {
             Some(opener) => {
-                opener.add_popup(self.adopt(
+                opener.add_popup(self.register(Tab::new(
                     browser.sibling(&session_id),
                     &target_info.target_id,
                     opener.setup().clone(),
-                ));
+                    None,
+                )));
             }
             None => browser.resume_and_detach(session_id),
         }
@@ -302,10 +295,9 @@ impl Chromium {
 
     fn unavailable(&self, fault: Fault) -> Error {
         match fault {
-            Fault::Disconnected => Error::new(
-                pagehand_sanitize::ErrorKind::BrowserUnavailable,
-                "The connection to the browser has ended.",
-            ),
+            Fault::Disconnected => {
+                Error::new(ErrorKind::BrowserUnavailable, "The connection to the browser has ended.")
+            }
             other => other.into_error(&self.config.context.secrets),
         }
     }
@@ -340,18 +332,23 @@ impl Drop for Chromium {
     }
 }
 
-impl Drop for BrowserContext {
-    fn drop(&mut self) {
-        self.browser.send(DisposeBrowserContextParams::new(self.id.clone()));
-    }
+/// Opens a blank tab, and gives its id.
+async fn create_target(browser: &CdpSession, context: Option<BrowserContextId>) -> Result<String> {
+    // A tab behind another draws no frames, so each has a window.
+    let create = CreateTargetParams {
+        new_window: Some(true),
+        browser_context_id: context,
+        ..CreateTargetParams::new("about:blank")
+    };
+    Ok(browser.call(create).await?.target_id.into())
+}
+
+async fn attach(browser: &CdpSession, target: &str) -> Result<CdpSession> {
+    let attach = AttachToTargetParams { flatten: Some(true), target_id: target.to_owned().into() };
+    Ok(browser.sibling(browser.call(attach).await?.session_id.as_ref()))
 }
 
 async fn in_time<T>(call: impl Future<Output = Result<T>>) -> Result<T> {
-    let silent = |_| {
-        Fault::new(
-            pagehand_sanitize::ErrorKind::BrowserUnavailable,
-            "The browser does not answer. Try again.",
-        )
-    };
+    let silent = |_| Fault::new(ErrorKind::BrowserUnavailable, "The browser does not answer. Try again.");
     tokio::time::timeout(ANSWER_LIMIT, call).await.map_err(silent)?
 }

@@ -1,10 +1,24 @@
 //! The host's settings, as plain data. Callbacks and stores are not settings, and are kept by their users.
 
+mod certificates;
+mod credentials;
+mod device;
+mod proxy;
+mod secrets;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pagehand_sanitize::{Policy, Secrets};
+use pagehand_sanitize::{Error, ErrorKind, Policy};
+
+pub(crate) use self::certificates::Trusted;
+pub(crate) use self::credentials::Credentials;
+pub use self::device::ColorScheme;
+pub(crate) use self::device::Device;
+pub(crate) use self::proxy::Proxy;
+pub(crate) use self::secrets::SessionSecrets;
+use crate::storage_state::StorageState;
 
 /// The size of a hidden browser's viewport, in CSS pixels.
 pub(crate) const VIEWPORT: (i64, i64) = (1280, 800);
@@ -38,13 +52,17 @@ pub(crate) struct BrowserConfig {
     pub(crate) data_dir: Option<PathBuf>,
     pub(crate) isolated: bool,
     pub(crate) headed: bool,
+    pub(crate) requires_profile: bool,
+    /// The PEM files that the host named, and what was read from them when the browser was built.
+    pub(crate) certificate_files: Vec<PathBuf>,
+    pub(crate) trusted: Trusted,
 }
 
 /// What a session may do, and for how long.
 #[derive(Clone)]
 pub(crate) struct ContextConfig {
     pub(crate) policy: Policy,
-    pub(crate) secrets: Secrets,
+    pub(crate) secrets: SessionSecrets,
     /// CSS selectors of the fields that the host has declared to be so.
     pub(crate) sensitive_fields: Vec<String>,
     pub(crate) ordinary_fields: Vec<String>,
@@ -54,6 +72,19 @@ pub(crate) struct ContextConfig {
     pub(crate) download_dir: Option<PathBuf>,
     pub(crate) timeout: Duration,
     pub(crate) idle: Duration,
+    pub(crate) device: Device,
+    /// As the host gave it, with any password.
+    pub(crate) proxy: Option<String>,
+    pub(crate) credentials: Credentials,
+    pub(crate) state: Option<StorageState>,
+    pub(crate) save_state: Option<PathBuf>,
+    pub(crate) trace: Option<PathBuf>,
+    pub(crate) har: Option<PathBuf>,
+    pub(crate) har_cookies: bool,
+    /// The id of an open tab to work in.
+    pub(crate) cdp_target: Option<String>,
+    /// Set for a context that restricts the network in a browser that was launched without that in mind.
+    pub(crate) removes_webrtc: bool,
 }
 
 #[derive(Clone, Default)]
@@ -100,11 +131,64 @@ impl BrowserConfig {
     }
 }
 
+impl ContextConfig {
+    /// Finds what is wrong with the settings, without a browser. It looks at the disk.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.timeout.is_zero() || self.idle.is_zero() {
+            return Err(invalid("The timeout and the idle limit must be above zero."));
+        }
+        if let Some(root) = self.upload_root.as_ref().filter(|root| !root.is_dir()) {
+            return Err(invalid(format!("The upload root {} is not a folder.", root.display())));
+        }
+        self.device.check()?;
+        self.credentials.check(&self.secrets)?;
+        if let Some(proxy) = self.proxy()? {
+            proxy.check(self.policy.fence().is_some(), &self.secrets)?;
+        }
+        if self.cdp_target.is_some() {
+            self.check_adoptable()?;
+        }
+        self.save_state.as_deref().map_or(Ok(()), crate::files::check_writable)
+    }
+
+    /// Fails for the settings that hold only in a context of our own.
+    pub(crate) fn check_adoptable(&self) -> Result<(), Error> {
+        if self.restricts_network()
+            || self.download_dir.is_some()
+            || self.state.is_some()
+            || self.save_state.is_some()
+        {
+            return Err(invalid(
+                "An adopted tab stays in its owner's context, so it can have no fence, proxy, download folder \
+                 or login state. Leave those out.",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn proxy(&self) -> Result<Option<Proxy>, Error> {
+        self.proxy.as_deref().map(Proxy::parse).transpose()
+    }
+
+    /// Whether nothing may leave by the machine's own route.
+    pub(crate) fn restricts_network(&self) -> bool {
+        self.proxy.is_some() || self.policy.fence().is_some()
+    }
+
+    pub(crate) fn is_recorded(&self) -> bool {
+        self.trace.is_some() || self.har.is_some()
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidInput, message)
+}
+
 impl Default for ContextConfig {
     fn default() -> Self {
         Self {
             policy: Policy::standard(),
-            secrets: Secrets::none(),
+            secrets: SessionSecrets::default(),
             sensitive_fields: Vec::new(),
             ordinary_fields: Vec::new(),
             reach: Reach::Page,
@@ -113,6 +197,16 @@ impl Default for ContextConfig {
             download_dir: None,
             timeout: Duration::from_secs(30),
             idle: Duration::from_secs(600),
+            device: Device::default(),
+            proxy: None,
+            credentials: Credentials::default(),
+            state: None,
+            save_state: None,
+            trace: None,
+            har: None,
+            har_cookies: false,
+            cdp_target: None,
+            removes_webrtc: false,
         }
     }
 }

@@ -10,9 +10,11 @@
 mod actions;
 mod baseline;
 mod context;
+pub(crate) mod data;
 mod deadline;
 mod editing;
 mod filter;
+mod hosting;
 mod inspector;
 mod interaction;
 mod meanwhile;
@@ -35,7 +37,7 @@ use std::time::{Duration, Instant};
 use pagehand_procedures::internal::{ActionRef, Recording};
 use pagehand_procedures::{Action, By, Order, Step, Target, Transcript};
 use pagehand_sanitize::internal::{clip, quoted, scrub_line};
-use pagehand_sanitize::{Error, ErrorKind, clean_url};
+use pagehand_sanitize::{Error, ErrorKind, clean_url, parse_address};
 use pagehand_snapshot::{BrowserElementReference, Entry};
 use tracing::Instrument;
 
@@ -127,10 +129,12 @@ impl Driver {
     /// Closes the pages of a session that nobody has used for a while.
     pub(crate) async fn release(&mut self) {
         if self.tabs.has_browser() {
+            let kept = self.tabs.keep_logins().await;
             self.context("release", CallOptions::DIRECT, Duration::ZERO).close_all_tabs();
             let seconds = self.services.config.context.idle.as_secs();
             self.services.notices.remark(format!(
-                "The earlier page was closed after {seconds} s without a call, and its refs are gone."
+                "The earlier page was closed after {seconds} s without a call, and its refs are gone.{}",
+                if kept { " Its cookies and local storage were kept." } else { "" }
             ));
         }
         self.transcript = None;
@@ -147,11 +151,15 @@ impl Driver {
     ) -> Result<Output, Error> {
         let (services, name, started) = (Arc::clone(&self.services), action.name(), Instant::now());
         let target = self.subject(action);
-        services.events.publish(|| Event::Action {
+        services.events.publish(|meta| Event::Action {
             name,
             target: target.clone(),
             step: step.map(Order::label),
+            meta,
         });
+        if let Some(records) = &services.records {
+            records.action_began(name, step.map(Order::label));
+        }
         services.person.show_action(self.caption(action, target));
 
         let options = step.map_or(CallOptions::DIRECT, CallOptions::of_step);
@@ -170,7 +178,7 @@ impl Driver {
             self.inspector.masked_urls = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
-        services.events.publish(|| Event::Finished { name, error, took: started.elapsed() });
+        services.events.publish(|meta| Event::Finished { name, error, took: started.elapsed(), meta });
         result
     }
 
@@ -202,7 +210,9 @@ impl Driver {
     fn subject(&self, action: &Action) -> Option<String> {
         let secrets = self.services.secrets();
         if let ActionRef::Open(open) = action.view() {
-            return Some(clean_url(&open.url, secrets));
+            // Without its scheme, an address would not be seen to hold a password.
+            let parsed = parse_address(&open.url).ok().filter(|_| open.url.contains('@'));
+            return Some(clean_url(parsed.as_ref().map_or(&open.url, |url| url.as_str()), secrets));
         }
         action.target().map(|target| scrub_line(&target.to_string(), MAX_SUBJECT, secrets))
     }
@@ -226,6 +236,9 @@ async fn perform_in_time(cx: &mut Context<'_>, action: &Action, pager: Option<&m
     let work = async {
         policy::check_browser_is_offered(cx)?;
         cx.tabs.sync();
+        if !matches!(action, Action::Close(_)) {
+            deadline.suspended(cx.tabs.adopt_if_due()).await?;
+        }
         match (action, pager) {
             (Action::Click(click), Some(pager)) => {
                 Box::pin(actions::turn_page(cx, click, pager)).await.map(Output::from)

@@ -1,18 +1,24 @@
 //! What a host can audit or display.
 
-use std::time::Duration;
+mod json;
+mod stream;
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::Holder;
-use tokio::sync::broadcast;
+use pagehand_snapshot::internal::Party;
+use serde::Serialize;
 
+pub(crate) use self::json::{milliseconds, timestamp};
+pub use self::stream::Events;
+pub(crate) use self::stream::Publisher;
 use crate::approval::Question;
-use crate::task::lock;
 
-/// How many events wait for a slow reader.
-const BACKLOG: usize = 1024;
-
-/// Something that happened in a session. No event holds a secret's value.
+/// Something that happened in a session. No event holds a secret's value, or the password of a URL.
+///
+/// As JSON it has a `kind`, such as `navigation`, the fields of its [`EventMeta`], and its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
@@ -25,6 +31,8 @@ pub enum Event {
         target: Option<String>,
         /// Its place in a batch or a procedure, such as `step 3`.
         step: Option<String>,
+        /// When, in which session and by whom.
+        meta: EventMeta,
     },
     /// An action ended.
     #[non_exhaustive]
@@ -35,6 +43,8 @@ pub enum Event {
         error: Option<ErrorKind>,
         /// How long it took.
         took: Duration,
+        /// When, in which session and by whom.
+        meta: EventMeta,
     },
     /// The policy or a person decided whether an action may go on.
     #[non_exhaustive]
@@ -45,74 +55,110 @@ pub enum Event {
         allowed: bool,
         /// Whether it was put to the approver.
         asked: bool,
+        /// When, in which session and by whom.
+        meta: EventMeta,
     },
     /// A tab has a new address.
     #[non_exhaustive]
     Navigation {
         /// The address, without credentials or tokens.
         url: String,
+        /// When, in which session and by whom.
+        meta: EventMeta,
     },
     /// The fence stopped a request.
     #[non_exhaustive]
     Blocked {
         /// The address, without credentials or tokens.
         url: String,
+        /// When, in which session and by whom.
+        meta: EventMeta,
     },
     /// The page has changed hands.
     #[non_exhaustive]
     Control {
         /// Who has it now.
         holder: Holder,
+        /// When, in which session and by whom.
+        meta: EventMeta,
+    },
+    /// A download has begun or ended.
+    #[non_exhaustive]
+    Download {
+        /// How far it has come.
+        download: Download,
+        /// When, in which session and by whom.
+        meta: EventMeta,
     },
     /// The reader fell more than 1,024 events behind, and missed this many.
     Missed(u64),
 }
 
-/// The events of one session, from the moment at which they were asked for.
-///
-/// ```no_run
-/// use pagehand::Event;
-///
-/// # async fn audit(session: pagehand::Session) {
-/// let mut events = session.events();
-/// while let Some(event) = events.next().await {
-///     if let Event::Decision { question, allowed, .. } = event {
-///         println!("{question} {allowed}");
-///     }
-/// }
-/// # }
-/// ```
-#[derive(Debug)]
-pub struct Events(broadcast::Receiver<Event>);
+/// What each [`Event`] says of itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EventMeta {
+    /// When it happened.
+    pub time: SystemTime,
+    /// The [id](crate::Session::id) of its session.
+    pub session: u64,
+    /// The call that was under way, counted from 1 in each session. A trace has the same numbers.
+    pub call: Option<u64>,
+    /// Who made that call, or who had the page.
+    pub by: Actor,
+}
 
-impl Events {
-    /// The next event, or `None` once the session has been dropped. Cancel safe.
-    pub async fn next(&mut self) -> Option<Event> {
-        match self.0.recv().await {
-            Ok(event) => Some(event),
-            Err(broadcast::error::RecvError::Lagged(count)) => Some(Event::Missed(count)),
-            Err(broadcast::error::RecvError::Closed) => None,
+/// Who brought an [`Event`] about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Actor {
+    /// A call of a [`Toolset`](crate::Toolset).
+    Model,
+    /// A method of the [`Session`](crate::Session).
+    Host,
+    /// A person who has the page.
+    Person,
+    /// The page, between calls.
+    Page,
+}
+
+/// How far a download has come. Names are safe file names, with secrets masked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Download {
+    /// A file with this name has begun to arrive.
+    Began(String),
+    /// It was saved here.
+    Saved(PathBuf),
+    /// The file with this name was cancelled, or broke off.
+    Cancelled(String),
+    /// It could not be saved, for this reason.
+    Failed(String),
+}
+
+impl Event {
+    /// When it happened, in which session and call, and by whom. Only [`Missed`](Self::Missed) has none.
+    pub fn meta(&self) -> Option<&EventMeta> {
+        match self {
+            Self::Action { meta, .. }
+            | Self::Finished { meta, .. }
+            | Self::Decision { meta, .. }
+            | Self::Navigation { meta, .. }
+            | Self::Blocked { meta, .. }
+            | Self::Control { meta, .. }
+            | Self::Download { meta, .. } => Some(meta),
+            Self::Missed(_) => None,
         }
     }
 }
 
-/// It costs nothing until somebody listens.
-#[derive(Debug, Default)]
-pub(crate) struct Publisher(std::sync::Mutex<Option<broadcast::Sender<Event>>>);
-
-impl Publisher {
-    pub(crate) fn subscribe(&self) -> Events {
-        Events(lock(&self.0).get_or_insert_with(|| broadcast::Sender::new(BACKLOG)).subscribe())
-    }
-
-    pub(crate) fn publish(&self, event: impl FnOnce() -> Event) {
-        let sender = lock(&self.0).clone();
-        if let Some(sender) = sender {
-            sender.send(event()).ok();
+impl Actor {
+    pub(crate) fn of(party: Party) -> Self {
+        match party {
+            Party::Model => Self::Model,
+            Party::Person => Self::Person,
+            _ => Self::Host,
         }
-    }
-
-    pub(crate) fn close(&self) {
-        lock(&self.0).take();
     }
 }

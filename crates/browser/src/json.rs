@@ -5,24 +5,34 @@
 //! | `op` | Other keys | `ok` holds |
 //! |---|---|---|
 //! | `launch` | `options`? | `{"browser": N}` |
-//! | `session` | `browser`, `private`?, `only`?, `without`?, `browse`? | `{"session": N}` |
+//! | `session` | `browser`, `private`?, `options`?, `only`?, `without`?, `browse`? | `{"session": N, "id": N}` |
 //! | `tools` | `session`, [`shape`](crate::Shape::name) | The [definitions](crate::Toolset::definitions) |
 //! | `answer` | `session`, `shape`, `said` | The [messages](crate::Toolset::answer) to append |
 //! | `call` | `session`, `name`, `arguments`? | A [reply](crate::Reply): `text`, `images`, and `error`, a code or null |
 //! | `run` | `session`, `step` | The result [as data](crate::Output::to_json), with `notices` and `images` |
 //! | `decide` | `question`, `allow` | Whatever the request that asked goes on to give |
 //! | `live_view` | `session` | `{"url": "…"}`, with the `live-view` feature |
+//! | `host` | `session`, `method`, and that method's keys | What the method of [`Host`](crate::host::Host) gives |
+//! | `events` | `session`, `wait`? (seconds) | The [events](crate::Event) since it was last asked |
+//! | `cancel` | `request` or `session` | `{"cancelled": N}` |
 //! | `close` | `session` or `browser` | `null` |
 //!
 //! The options are named after the methods of [`Builder`](crate::Builder): `chrome`, `chrome_args`, `cdp`,
 //! `cdp_headers`, `grid`, `data_dir`, `isolated`, `headed`, `policy`, `allow`, `only`, `secrets`,
 //! `sensitive_fields` and `ordinary_fields` (lists of selectors), `reach`, `tabs`,
-//! `upload_root`, `download_dir`, `timeout` and `idle` (in seconds), and `store` (an SQLite file).
+//! `upload_root`, `download_dir`, `timeout` and `idle` (in seconds), and `store` (an SQLite file); and `viewport`
+//! (`"390x844@3"`), `scale`, `mobile`, `touch`, `locale`, `timezone`, `user_agent`, `color_scheme`, `state` (a path or
+//! the object), `save_state`, `proxy`, `http_auth` (`["user:$secret"]`), `header` (`["Name: $secret"]`), `trace`, `har`,
+//! `har_cookies`, `cdp_target`, `trust_cert` (a list of paths) and `require_profile`. A session with `options` is a
+//! [context](crate::Browser::context).
+//!
+//! Any request may have an `id`, a number or a string, by which a `cancel` can name it as `request`. It then
+//! responds with the code `cancelled`.
 //!
 //! A response has one key:
 //!
 //! - `ok`.
-//! - `error`, with a [`code`](crate::ErrorKind::code) and a `message`.
+//! - `error`, with a [`code`](crate::ErrorKind::code) and a `message`. A failed run has `readings` too.
 //! - `question`, with an `id`, a `message` for a person, and the fields of the [`Question`]. The
 //!   request waits, for ten minutes at most, until a `decide` names that id. So approval needs no callback and
 //!   no second thread. Meanwhile the session's other actions are `paused`.
@@ -36,7 +46,10 @@
 //! # }
 //! ```
 
+mod cancelling;
+mod events;
 mod fields;
+mod host;
 mod options;
 
 use std::collections::HashMap;
@@ -46,14 +59,16 @@ use std::sync::{Arc, Mutex};
 use pagehand_procedures::Action;
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
+use self::cancelling::{Tags, UnderWay};
 use self::fields::{Fields, invalid};
 use crate::asking::{self, Asked, Running, Turn};
-use crate::task::lock;
+use crate::task::{lock, unblock};
 use crate::toolset::base64;
-use crate::{Browser, Notice, Output, Question, Session, Shape, Toolset};
+use crate::{Browser, Events, Notice, Output, Question, Session, Shape, Toolset};
 
 /// Browsers and sessions, known by their numbers. The [module](self) describes the requests.
 ///
@@ -68,12 +83,15 @@ struct Handles {
     browsers: HashMap<u64, Browser>,
     sessions: HashMap<u64, Opened>,
     questions: HashMap<u64, Waiting>,
+    under_way: Arc<UnderWay>,
 }
 
 type Work = Running<Result<Value, Error>>;
 
 struct Waiting {
     session: u64,
+    /// The `id` of the request that asks.
+    request: Option<Value>,
     work: Work,
     answer: oneshot::Sender<bool>,
 }
@@ -83,6 +101,7 @@ struct Opened {
     browser: u64,
     session: Session,
     toolset: Toolset,
+    events: Arc<tokio::sync::Mutex<Events>>,
 }
 
 impl Bridge {
@@ -107,7 +126,31 @@ impl Bridge {
 
     async fn respond(&self, request: &str) -> Result<Value, Error> {
         let mut fields = Fields::parse("the request", request)?;
-        let result = match fields.need::<String>("op")?.as_str() {
+        let (op, id) = (fields.need::<String>("op")?, fields.take::<Value>("id")?);
+        match op.as_str() {
+            "cancel" => self.cancel(fields).map(|result| json!({"ok": result})),
+            "close" => self.close(fields).await.map(|result| json!({"ok": result})),
+            _ => {
+                let (under_way, asker) = {
+                    let handles = lock(&self.0);
+                    let asker = fields.peek("question").and_then(|question| handles.questions.get(&question));
+                    (
+                        Arc::clone(&handles.under_way),
+                        asker.map(|asker| (asker.session, asker.request.clone())),
+                    )
+                };
+                // A `decide` goes on with the request that asked, and takes that one's id unless it has its own.
+                let (session, asking) = asker.unzip();
+                let id = id.or(asking.flatten());
+                // A wait for events outlasts the cancelling of its session's work.
+                let session = session.or(fields.peek("session")).filter(|_| op != "events");
+                under_way.run(Tags { id: id.clone(), session }, self.dispatch(&op, fields, id)).await
+            }
+        }
+    }
+
+    async fn dispatch(&self, op: &str, mut fields: Fields, request: Option<Value>) -> Result<Value, Error> {
+        let result = match op {
             "launch" => self.launch(fields).await,
             "session" => self.open(fields).await,
             "tools" => {
@@ -117,21 +160,27 @@ impl Bridge {
             }
             "answer" => {
                 let (shape, said) = (shape(&mut fields)?, fields.need::<Value>("said")?);
-                return self.start(fields, |opened| answer(opened.toolset, shape, said)).await;
+                return self.start(fields, request, |opened| answer(opened.toolset, shape, said)).await;
             }
             "call" => {
                 let (name, arguments) = (fields.need("name")?, fields.take("arguments")?.unwrap_or_default());
-                return self.start(fields, |opened| call(opened.toolset, name, arguments)).await;
+                return self.start(fields, request, |opened| call(opened.toolset, name, arguments)).await;
             }
             "run" => {
                 let action = Action::parse("browse", fields.need("step")?)?;
-                return self.start(fields, |opened| run(opened.session, action)).await;
+                return self.start(fields, request, |opened| run(opened.session, action)).await;
             }
-            "decide" => return self.decide(fields).await,
+            "decide" => return self.decide(fields, request).await,
             "live_view" => self.live_view(fields).await,
-            "close" => self.close(fields).await,
+            "host" => host::respond(self.opened(fields.need("session")?)?.session, fields).await,
+            "events" => {
+                let (id, wait) = (fields.need("session")?, options::seconds(&mut fields, "wait")?);
+                fields.finish()?;
+                let events = self.opened(id)?.events;
+                Ok(events::take(&events, id, wait.unwrap_or_default()).await)
+            }
             _ => Err(invalid(
-                "op must be launch, session, tools, answer, call, run, decide, live_view or close.",
+                "op must be launch, session, tools, answer, call, run, decide, live_view, host, events, cancel or close.",
             )),
         };
         result.map(|result| json!({"ok": result}))
@@ -145,24 +194,40 @@ impl Bridge {
     }
 
     async fn open(&self, mut fields: Fields) -> Result<Value, Error> {
-        let (id, is_private) = (fields.need("browser")?, fields.take("private")?.unwrap_or(false));
+        let (id, is_private) = (fields.need("browser")?, fields.take::<bool>("private")?);
+        let options = fields.take::<Box<RawValue>>("options")?;
         let (only, without) = (fields.take::<Vec<String>>("only")?, fields.take::<Vec<String>>("without")?);
         let browse = fields.take("browse")?.unwrap_or(false);
         fields.finish()?;
         let browser = lock(&self.0).browsers.get(&id).cloned().ok_or_else(|| unknown("browser", id))?;
-        let session = if is_private { browser.private_session().await } else { browser.session().await }?;
+        let session = match (options, is_private) {
+            (Some(_), Some(false)) => return Err(invalid("A session with options is always private.")),
+            (Some(options), _) => {
+                let (mut context, options) = (browser.context(), Fields::parse("options", options.get())?);
+                context.settings = unblock(move || options::for_context(context.settings, options)).await?;
+                context.session().await
+            }
+            (None, Some(true)) => browser.private_session().await,
+            (None, _) => browser.session().await,
+        }?;
         let toolset = session.toolset().browse(browse).without(without.unwrap_or_default())?;
         let toolset = match only {
             Some(only) => toolset.only(only)?,
             None => toolset,
         };
-        Ok(
-            json!({"session": self.keep(|handles| &mut handles.sessions, Opened { browser: id, session, toolset })}),
-        )
+        let (own_id, events) = (session.id(), Arc::new(session.events().into()));
+        let number =
+            self.keep(|handles| &mut handles.sessions, Opened { browser: id, session, toolset, events });
+        Ok(json!({"session": number, "id": own_id}))
     }
 
     /// Begins work in a session, which may stop to ask.
-    async fn start<F>(&self, mut fields: Fields, work: impl FnOnce(Opened) -> F) -> Result<Value, Error>
+    async fn start<F>(
+        &self,
+        mut fields: Fields,
+        request: Option<Value>,
+        work: impl FnOnce(Opened) -> F,
+    ) -> Result<Value, Error>
     where
         F: Future<Output = Result<Value, Error>> + Send + 'static,
     {
@@ -176,26 +241,27 @@ impl Bridge {
             Some(question) => {
                 Err(Error::new(ErrorKind::Paused, format!("Decide question {question} first.")))
             }
-            None => self.follow(id, Running::start(work(opened))).await,
+            None => self.follow(id, request, Running::start(work(opened))).await,
         }
     }
 
-    async fn decide(&self, mut fields: Fields) -> Result<Value, Error> {
+    async fn decide(&self, mut fields: Fields, request: Option<Value>) -> Result<Value, Error> {
         let (id, allow) = (fields.need("question")?, fields.need("allow")?);
         fields.finish()?;
-        let Waiting { session, work, answer } =
+        let Waiting { session, work, answer, .. } =
             lock(&self.0).questions.remove(&id).ok_or_else(|| unknown("question", id))?;
         answer.send(allow).ok();
-        self.follow(session, work).await
+        self.follow(session, request, work).await
     }
 
-    async fn follow(&self, session: u64, mut work: Work) -> Result<Value, Error> {
+    async fn follow(&self, session: u64, request: Option<Value>, mut work: Work) -> Result<Value, Error> {
         match work.advance().await? {
             Turn::Done(result) => result.map(|result| json!({"ok": result})),
             Turn::Asks(Asked { question, answer }) => {
                 self.opened(session)?;
-                let id = self.keep(|handles| &mut handles.questions, Waiting { session, work, answer });
-                Ok(json!({"question": asked(id, &question)}))
+                let id =
+                    self.keep(|handles| &mut handles.questions, Waiting { session, request, work, answer });
+                Ok(json!({"question": asked(id, session, &question)}))
             }
         }
     }
@@ -209,12 +275,27 @@ impl Bridge {
         self.opened(id).and(Err(fields::needs_feature("live_view", "live-view")))
     }
 
+    /// Ends the requests under way, and those that wait for a `decide`.
+    fn cancel(&self, mut fields: Fields) -> Result<Value, Error> {
+        let wanted = Tags { id: fields.take("request")?, session: fields.take("session")? };
+        fields.finish()?;
+        if wanted.id.is_some() == wanted.session.is_some() {
+            return Err(invalid("Give either request or session."));
+        }
+        let mut handles = lock(&self.0);
+        let is_wanted = |waiting: &Waiting| {
+            Tags { id: waiting.request.clone(), session: Some(waiting.session) }.is_among(&wanted)
+        };
+        let asking = handles.questions.extract_if(|_, waiting| is_wanted(waiting)).count();
+        Ok(json!({"cancelled": asking + handles.under_way.cancel(&wanted)}))
+    }
+
     async fn close(&self, mut fields: Fields) -> Result<Value, Error> {
         let ids = (fields.take::<u64>("session")?, fields.take::<u64>("browser")?);
         fields.finish()?;
         // They are dropped after the lock, since that may wait for a browser to end.
-        let (browser, _sessions, _questions) = {
-            let Handles { browsers, sessions, questions, .. } = &mut *lock(&self.0);
+        let (browser, ended, questions) = {
+            let Handles { browsers, sessions, questions, under_way, .. } = &mut *lock(&self.0);
             let (browser, ended) = match ids {
                 (Some(id), None) => (None, vec![sessions.remove(&id).ok_or_else(|| unknown("session", id))?]),
                 (None, Some(id)) => {
@@ -228,10 +309,17 @@ impl Bridge {
             };
             let unasked: Vec<_> =
                 questions.extract_if(|_, waiting| !sessions.contains_key(&waiting.session)).collect();
+            under_way.cancel(&Tags { id: None, session: ids.0 });
             (browser, ended, unasked)
         };
-        if let Some(browser) = browser {
-            browser.close().await;
+        drop(questions);
+        match browser {
+            Some(browser) => browser.close().await,
+            None => {
+                for opened in ended {
+                    opened.session.host().finish().await?;
+                }
+            }
         }
         Ok(Value::Null)
     }
@@ -278,9 +366,10 @@ fn images<'a>(images: impl IntoIterator<Item = &'a Image>) -> Value {
     images.into_iter().map(whole).collect()
 }
 
-fn asked(id: u64, question: &Question) -> Value {
+fn asked(id: u64, session: u64, question: &Question) -> Value {
     let mut data = json!(question);
     (data["id"], data["message"]) = (id.into(), question.to_string().into());
+    data["session"] = session.into();
     data
 }
 
@@ -289,7 +378,11 @@ fn shape(fields: &mut Fields) -> Result<Shape, Error> {
 }
 
 fn failure(error: Error) -> Value {
-    json!({"error": {"code": error.kind().code(), "message": error.to_string()}})
+    let mut failure = json!({"code": error.kind().code(), "message": error.to_string()});
+    if !error.readings().is_empty() {
+        failure["readings"] = error.readings().into();
+    }
+    json!({"error": failure})
 }
 
 fn unknown(kind: &str, id: u64) -> Error {

@@ -17,14 +17,13 @@ use std::time::{Duration, Instant};
 use pagehand_sanitize::internal::clip;
 use pagehand_sanitize::{Error, ErrorKind};
 
-pub(crate) use self::os::{create_private_dir, is_private_dir, is_root, sandbox_obstacle};
+pub(crate) use self::os::{is_private_dir, is_root, sandbox_obstacle};
 use self::profile::Profile;
 use crate::cdp::{Connection, Transport};
 use crate::config::{Config, VIEWPORT};
+pub(crate) use crate::files::create_private_dir;
 use crate::task::{drop_unblocked, lock, unblock};
 
-/// A proxy that can never be reached. Behind a fence, every host that is not let through goes to it.
-pub(crate) const DEAD_PROXY: &str = "http://fence.invalid:9";
 const LAUNCH_LIMIT: Duration = Duration::from_secs(60);
 /// How long a browser that was asked to close may take to write its profile.
 const EXIT_LIMIT: Duration = Duration::from_secs(5);
@@ -109,18 +108,28 @@ pub(crate) struct Process {
 pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Error> {
     let program = config.browser.chrome.clone().map_or_else(find_browser, Ok)?;
     unblock(profile::remove_abandoned).await;
+    let authorities = || config.browser.trusted.authorities.clone();
     let (mut has_pipe, mut refusals) = (os::HAS_PIPE, 0);
     loop {
         let persistent = match &config.browser.data_dir {
             // A browser that did not get our lock may hold the profile for a moment longer, so ask twice.
             _ if config.browser.isolated || refusals == 2 => None,
-            Some(dir) => Profile::persistent(dir).await?,
-            None => Profile::persistent(&default_data_dir()?).await?,
+            Some(dir) => Profile::persistent(dir, authorities()).await?,
+            None => Profile::persistent(&default_data_dir()?, authorities()).await?,
         };
         let is_persistent = persistent.is_some();
         let profile = match persistent {
             Some(profile) => profile,
-            None => unblock(Profile::throwaway).await?,
+            None if config.browser.requires_profile && !config.browser.isolated => {
+                return Err(unavailable(
+                    "The saved profile is in use by another browser. Close that one, or choose another data folder."
+                        .to_owned(),
+                ));
+            }
+            None => {
+                let authorities = authorities();
+                unblock(move || Profile::throwaway(&authorities)).await?
+            }
         };
         let folder = profile.path().to_owned();
         let (mut process, pipe) = spawn(&program, profile, config, has_pipe)?;
@@ -156,10 +165,11 @@ pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Err
 /// The flags for a browser of ours, on whichever machine it runs.
 pub(crate) fn common_flags(config: &Config) -> Vec<String> {
     let hidden: &[_] = if config.browser.headed { &[] } else { &["--headless", "--mute-audio"] };
-    let fenced: &[_] = if config.context.policy.fence().is_some() { &NO_DIRECT_WEBRTC } else { &[] };
+    let fenced: &[_] = if config.context.restricts_network() { &NO_DIRECT_WEBRTC } else { &[] };
     let size = format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1);
     let screen = (!hidden.is_empty()).then(|| format!("--screen-info={{{}x{}}}", VIEWPORT.0, VIEWPORT.1));
-    [FLAGS, hidden, fenced].concat().into_iter().map(str::to_owned).chain([size]).chain(screen).collect()
+    let flags = [FLAGS, hidden, fenced].concat().into_iter().map(str::to_owned);
+    flags.chain([size]).chain(screen).chain(config.browser.trusted.flag()).collect()
 }
 
 fn spawn(
@@ -176,11 +186,6 @@ fn spawn(
     // It keeps session cookies. The profile has no list of tabs left for it to restore.
     command.args(profile.is_persistent().then_some("--restore-last-session"));
     command.args(os::is_root().then_some("--no-sandbox"));
-    if let Some(hosts) = config.context.policy.fence() {
-        command
-            .arg(format!("--proxy-server={DEAD_PROXY}"))
-            .arg(format!("--proxy-bypass-list={}", hosts.proxy_bypass_list()));
-    }
     // The page scripts cancel nearly every such navigation, so the browser may start without this.
     #[cfg(target_os = "linux")]
     if let Ok(path) = scheme_handler::install(profile.path()) {
@@ -188,11 +193,12 @@ fn spawn(
     }
     command.args(&config.browser.arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
 
-    let cannot = |error| {
+    let cannot = |error: std::io::Error| {
         unavailable(format!(
-            "Cannot start {}: {error}. Give the path of Chrome, Chromium or Edge with --chrome or PAGEHAND_CHROME.",
+            "Cannot start {}: {error}. Give the path of Chrome, Chromium or Edge, or set PAGEHAND_CHROME to it.",
             program.display()
         ))
+        .caused_by(error)
     };
     let held = profile.lock_for_browser().map_err(cannot)?;
     let (mut child, pipe, watchdog) = if has_pipe {

@@ -27,6 +27,8 @@
 //! | Give the tools to a model, in the shape of its API | [`Toolset`], [`Shape`] |
 //! | Set any argument of an action | [`action`], [`Session::run`] |
 //! | Say what needs approval, and keep secrets | [`Policy`], [`Approver`], [`Secrets`] |
+//! | Give each user a session with its own logins and settings | [`Browser::context`], [`StorageState`] |
+//! | Run scripts, take data, and keep a trace or a HAR | [`host`], [`Builder::trace`], [`Builder::har`] |
 //! | Record and replay | [`Session::history`], [`Procedure`], [`procedures`] |
 //! | Let a person pick, watch or take over | [`person`] |
 //! | Bind another language | [`json`] |
@@ -55,20 +57,25 @@ mod builder;
 mod cdp;
 mod chromium;
 mod config;
+mod context;
 pub mod doctor;
 mod driver;
 mod event;
 mod fault;
+mod files;
+pub mod host;
 pub mod json;
 mod launch;
 mod output;
 mod page;
 pub mod person;
+mod record;
 #[cfg(feature = "remote")]
 mod remote;
 #[cfg(any(feature = "html", feature = "pdf"))]
 mod saved;
 mod session;
+mod storage_state;
 mod task;
 mod toolset;
 mod trace;
@@ -88,8 +95,9 @@ pub use self::approval::{Approver, Question};
 pub use self::browser::Browser;
 pub use self::builder::Builder;
 pub use self::cdp::Transport;
-pub use self::config::Reach;
-pub use self::event::{Event, Events};
+pub use self::config::{ColorScheme, Reach};
+pub use self::context::ContextBuilder;
+pub use self::event::{Actor, Download, Event, EventMeta, Events};
 pub use self::launch::{default_data_dir, find_browser};
 pub use self::output::{
     Links, Notice, Outcome, Output, Reading, Report, Run, Screenshot, Snapshot, TabInfo, Tabs,
@@ -99,12 +107,14 @@ pub use self::saved::read_html;
 #[cfg(feature = "pdf")]
 pub use self::saved::read_pdf;
 pub use self::session::{Request, Session};
+pub use self::storage_state::StorageState;
 pub use self::toolset::{Reply, Shape, ToolCall, Toolset};
 
 /// What the `pagehand` program shares with this crate. It is no part of the public API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::asking::{Asked, Running, Turn, ask};
+    pub use crate::builder::named::{SETTINGS, Setting, Takes};
 }
 
 /// The future that the methods of this crate's traits return.

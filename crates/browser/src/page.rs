@@ -5,20 +5,26 @@
 mod blocklist;
 pub(crate) mod calls;
 mod cdp_facts;
+mod credentials;
+mod emulation;
 mod input;
 mod listener;
+mod owner;
 mod pdf;
 mod realm;
 mod revision;
 mod screencast;
+mod scripting;
 mod shared_state;
 mod state;
+mod storage_tab;
 mod tab;
 
 use std::sync::Arc;
 
 use chromiumoxide_cdp::cdp::browser_protocol::target::{FilterEntry, SetAutoAttachParams, TargetFilter};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 pub(crate) use self::blocklist::Blocklist;
 pub(crate) use self::input::{Input, InputPermit};
@@ -27,6 +33,7 @@ pub(crate) use self::realm::Realm;
 pub(crate) use self::revision::LayoutRevision;
 pub(crate) use self::screencast::ScreencastReceiver;
 pub(crate) use self::state::{FileChooser, Observation, Prompt, State, TabStatus};
+pub(crate) use self::storage_tab::StorageTab;
 pub(crate) use self::tab::{Tab, TabSetup};
 
 /// Whoever a tab belongs to. Its methods may run on the task that reads CDP, so they must not wait.
@@ -39,6 +46,15 @@ pub(crate) trait Observer: Send + Sync {
     /// Whether the page is operated by hand now. Nothing about it is then logged, and its dialogs and
     /// file choosers are left open.
     fn is_private(&self) -> bool;
+
+    /// Sees each CDP event before the tab does. `is_main_session` is false for an out-of-process frame's.
+    fn cdp_event(&self, method: &str, params: &RawValue, is_main_session: bool);
+
+    /// Takes a report of `entered-values.js`, which runs only in a recorded session.
+    fn value_entered(&self, report: &str);
+
+    /// The host's scripts, which run before the page's in each new document.
+    fn init_scripts(&self) -> Vec<String>;
 }
 
 /// A point of a viewport, in CSS pixels.

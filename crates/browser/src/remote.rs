@@ -32,13 +32,20 @@ const DROP_LIMIT: Duration = Duration::from_secs(5);
 /// Finds what is wrong with the options, without a connection.
 pub(crate) fn check(remote: &Remote, config: &Config) -> Result<(), Error> {
     let endpoint = Endpoint::new(remote, &config.browser.headers)?;
+    if !endpoint.is_local() && config.context.proxy.is_some() && config.context.policy.fence().is_some() {
+        let message = format!(
+            "The browser at {endpoint} is on another machine, and a proxy holds together with a fence only on \
+             this one. Leave out one of the two."
+        );
+        return Err(Error::new(ErrorKind::InvalidInput, message));
+    }
     if endpoint.is_local() || (config.context.upload_root.is_none() && config.context.download_dir.is_none())
     {
         return Ok(());
     }
     let message = format!(
         "The browser at {endpoint} is on another machine, which has none of this one's files, so it can \
-             neither upload nor download. Leave out --upload-root and --download-dir."
+             neither upload nor download. Leave out the upload root and the download folder."
     );
     Err(Error::new(ErrorKind::InvalidInput, message))
 }

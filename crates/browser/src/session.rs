@@ -1,8 +1,10 @@
 //! The typed API.
 
 mod actions;
+mod downloads;
 mod observer;
 mod person;
+mod recording;
 mod requests;
 
 use std::fmt;
@@ -18,15 +20,17 @@ use tokio::task::AbortHandle;
 use tracing::Instrument;
 
 use self::observer::SessionObserver;
+use self::recording::Recording;
 pub use self::requests::Request;
 use crate::action::Runnable;
 use crate::approval::Approver;
-use crate::chromium::Supervisor;
-use crate::config::ContextConfig;
+use crate::chromium::{Logins, Supervisor};
+use crate::config::{Config, ContextConfig};
 use crate::driver::{ActionFilter, Driver, Person, Services};
-use crate::event::Events;
+use crate::event::{Actor, Events};
 use crate::output::{Notice, Output, Typed};
 use crate::person::{Handoff, Inviter};
+use crate::record::Archive;
 use crate::task::lock;
 use crate::trace;
 
@@ -63,16 +67,19 @@ struct Shared {
     id: u64,
     driver: Mutex<Driver>,
     handoff: Arc<Handoff>,
+    observer: Arc<SessionObserver>,
+    calls: AtomicU64,
     last_used: std::sync::Mutex<Instant>,
     idle_task: OnceLock<AbortHandle>,
 }
 
-/// The host's callbacks and its store, which all sessions of a browser share.
+/// The host's callbacks and its store. A context may have an approver and a store of its own.
 #[derive(Clone)]
 pub(crate) struct Hooks {
     pub(crate) approver: Option<Arc<dyn Approver>>,
     pub(crate) store: Arc<dyn Store>,
     pub(crate) inviter: Inviter,
+    pub(crate) archive: Arc<Archive>,
 }
 
 impl Session {
@@ -98,25 +105,48 @@ impl Session {
         self.0.id
     }
 
-    pub(crate) fn new(supervisor: Arc<Supervisor>, hooks: Hooks, is_private: bool) -> Self {
+    pub(crate) fn new(
+        supervisor: Arc<Supervisor>,
+        mut config: Config,
+        hooks: Hooks,
+        is_private: bool,
+    ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        let handoff =
-            Handoff::new(Arc::clone(&supervisor.config), supervisor.blocklist.clone(), hooks.inviter);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        // The browser's file is for the logins that its sessions share.
+        if is_private && config.context.save_state == supervisor.config.context.save_state {
+            config.context.save_state =
+                config.context.save_state.map(|file| crate::files::numbered(&file, id));
+        }
+        let logins = if is_private { Logins::new(&config.context) } else { Arc::clone(&supervisor.logins) };
+        let config = Arc::new(config);
+        let records = hooks.archive.records_for(id, &config);
+        let handoff = Handoff::new(id, Arc::clone(&config), supervisor.blocklist.clone(), hooks.inviter);
+        let observer = Arc::new(SessionObserver {
+            handoff: Arc::clone(&handoff),
+            downloads: Default::default(),
+            init_scripts: Default::default(),
+            logins: Arc::clone(&logins),
+            records: records.clone(),
+        });
         let services = Services {
-            config: Arc::clone(&supervisor.config),
+            config,
             supervisor,
             approver: hooks.approver,
             store: hooks.store,
             notices: Arc::clone(&handoff.notices),
             events: Arc::clone(&handoff.events),
-            observer: Arc::new(SessionObserver(Arc::clone(&handoff))),
+            observer: observer.clone(),
             person: handoff.clone(),
+            logins,
+            records,
         };
-        let driver = Mutex::new(Driver::new(services, is_private));
         Self(Arc::new(Shared {
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            driver,
+            id,
+            driver: Mutex::new(Driver::new(services, is_private)),
             handoff,
+            observer,
+            calls: AtomicU64::new(0),
             last_used: Instant::now().into(),
             idle_task: OnceLock::new(),
         }))
@@ -126,24 +156,69 @@ impl Session {
         &self.0.handoff.config.context
     }
 
-    pub(crate) async fn perform(&self, action: Action, filter: &ActionFilter) -> Result<Output, Error> {
-        let span = trace::call(self.id(), &action);
+    pub(crate) fn observer(&self) -> &SessionObserver {
+        &self.0.observer
+    }
+
+    /// Waits for the driver, whoever has the page.
+    pub(crate) async fn driver(&self) -> MutexGuard<'_, Driver> {
+        self.0.driver.lock().await
+    }
+
+    /// Restarts the idle clock, now and when the guard is dropped.
+    pub(crate) fn in_use(&self) -> InUse<'_> {
+        *lock(&self.0.last_used) = Instant::now();
+        self.0
+            .idle_task
+            .get_or_init(|| tokio::spawn(release_when_idle(Arc::downgrade(&self.0))).abort_handle());
+        InUse(&self.0)
+    }
+
+    pub(crate) async fn perform(
+        &self,
+        action: Action,
+        filter: &ActionFilter,
+        by: Actor,
+    ) -> Result<Output, Error> {
+        let (span, call) = (trace::call(self.id(), &action), self.0.next_call());
         let performing = async {
-            filter.check(&action)?;
-            if matches!(action, Action::Resume(_)) {
-                self.0.handoff.hand_back(Party::Model)?;
+            // Declared first, so that a cancelled call is recorded before the next gets its turn.
+            let mut driver = None;
+            let mut recording = Recording::begin(&self.0, call, by, &action).await?;
+            let is_close = matches!(action, Action::Close(_));
+            let result = async {
+                filter.check(&action)?;
+                if matches!(action, Action::Resume(_)) {
+                    self.0.handoff.hand_back(Party::Model)?;
+                }
+                let driver =
+                    driver.insert(if needs_page(&action) { self.turn().await? } else { self.driver().await });
+                if let Some(recording) = &mut recording {
+                    recording.has_driver = true;
+                }
+                let _guards = (self.in_use(), self.0.handoff.events.during_call(call, by));
+                Box::pin(driver.run(action, filter)).await
             }
-            let mut driver =
-                if needs_page(&action) { self.turn().await? } else { self.0.driver.lock().await };
-            let _in_use = InUse(&self.0);
-            self.0
-                .idle_task
-                .get_or_init(|| tokio::spawn(release_when_idle(Arc::downgrade(&self.0))).abort_handle());
-            Box::pin(driver.run(action, filter)).await
+            .await;
+            if let Some(recording) = recording {
+                recording.end(&self.0, &result, driver.as_deref_mut()).await;
+            }
+            if is_close && result.is_ok() {
+                self.finish_records().await?;
+            }
+            result
         };
         let result = performing.instrument(span.clone()).await;
         trace::finish(&span, &result);
         result
+    }
+
+    /// Writes what is left of the trace and the HAR, and fails if any of them could not be written.
+    pub(crate) async fn finish_records(&self) -> Result<(), Error> {
+        match &self.0.observer.records {
+            Some(records) => records.finish().await,
+            None => Ok(()),
+        }
     }
 
     /// Waits for the driver, but fails at once if a person has the page or takes it meanwhile.
@@ -162,7 +237,7 @@ impl Session {
                 "The action gave another kind of output. Run it as an Action.",
             )
         };
-        T::of(self.perform(action, &ActionFilter::default()).await?).ok_or_else(other)
+        T::of(self.perform(action, &ActionFilter::default(), Actor::Host).await?).ok_or_else(other)
     }
 }
 
@@ -175,7 +250,7 @@ fn needs_page(action: &Action) -> bool {
 }
 
 /// Restarts the idle clock when a call ends, however it does.
-struct InUse<'a>(&'a Shared);
+pub(crate) struct InUse<'a>(&'a Shared);
 
 impl Drop for InUse<'_> {
     fn drop(&mut self) {
@@ -200,12 +275,21 @@ async fn release_when_idle(session: Weak<Shared>) {
     }
 }
 
+impl Shared {
+    fn next_call(&self) -> u64 {
+        self.calls.fetch_add(1, Ordering::Relaxed) + 1
+    }
+}
+
 impl Drop for Shared {
     fn drop(&mut self) {
         if let Some(idle_task) = self.idle_task.get() {
             idle_task.abort();
         }
         self.handoff.close();
+        if let Some(records) = &self.observer.records {
+            records.write_soon(None, true);
+        }
     }
 }
 

@@ -11,6 +11,7 @@ pub use self::reply::Reply;
 pub(crate) use self::reply::base64;
 pub use self::shape::{Shape, ToolCall};
 use crate::driver::ActionFilter;
+use crate::event::Actor;
 use crate::session::Session;
 
 /// The tools of one [`Session`]. A failed call is a [`Reply`] too, since the model is to read it.
@@ -110,7 +111,8 @@ impl Toolset {
     ///
     /// It may be cancelled, as any call of a [`Session`] may.
     pub async fn call(&self, tool: &str, arguments: Value) -> Reply {
-        self.perform(Action::parse(tool, arguments)).await
+        let given = self.session.arguments_to_trace(&arguments);
+        self.perform(Action::parse(tool, arguments), tool, given).await
     }
 
     /// Runs every tool call in what a model has `said`, and gives the messages to append to the conversation.
@@ -127,25 +129,33 @@ impl Toolset {
     pub async fn answer(&self, shape: Shape, said: &Value) -> Result<Vec<Value>, Error> {
         let (mut replies, mut has_failed) = (Vec::new(), false);
         for ToolCall { id, name, arguments } in shape.calls(said)? {
+            let given = self.session.arguments_to_trace(&arguments);
             let action = Action::parse(&name, arguments);
             let acts = !action.as_ref().is_ok_and(Action::is_reading);
             let action =
                 action.and_then(|action| if acts && has_failed { Err(skipped()) } else { Ok(action) });
-            let reply = self.perform(action).await;
+            let reply = self.perform(action, &name, given).await;
             has_failed |= acts && reply.error().is_some();
             replies.push((id, reply));
         }
         Ok(shape.results(replies))
     }
 
-    async fn perform(&self, action: Result<Action, Error>) -> Reply {
-        let result = match action {
-            Ok(_) if !self.session.config().policy.offers_browser() => Err(Error::new(
+    /// `tool` and `arguments` are for the trace, if the call is refused before it is an action.
+    async fn perform(&self, action: Result<Action, Error>, tool: &str, arguments: Value) -> Reply {
+        let unattended = || {
+            Error::new(
                 ErrorKind::Denied,
                 "The browser is not available to an unattended agent. Go on without it.",
-            )),
-            Ok(action) => self.session.perform(action, &self.filter).await,
-            Err(error) => Err(error),
+            )
+        };
+        let is_offered = self.session.config().policy.offers_browser();
+        let result = match action.and_then(|action| if is_offered { Ok(action) } else { Err(unattended()) }) {
+            Ok(action) => self.session.perform(action, &self.filter, Actor::Model).await,
+            Err(error) => {
+                self.session.record_refusal(tool, arguments, &error).await;
+                Err(error)
+            }
         };
         // What the person picks while they have the page waits for a reply that the model can act on.
         let is_paused = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Paused);

@@ -10,6 +10,7 @@ mod options;
 mod pages;
 mod procedures;
 mod session;
+mod settings;
 mod setup;
 mod signals;
 mod terminal;

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use crate::settings::Settings;
+
 const ALL: &str = "Options of every command";
 const BROWSER: &str = "The browser";
 const AGENT: &str = "What the agent may do";
@@ -73,6 +75,8 @@ pub(crate) struct Options {
     /// Save downloads in this folder [default: they are cancelled]
     #[arg(long, global = true, help_heading = AGENT, value_name = "DIR")]
     pub(crate) download_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) settings: Settings,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

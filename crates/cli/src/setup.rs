@@ -54,7 +54,7 @@ pub(crate) fn builder(options: &Options, can_ask: bool) -> Result<Builder, Error
     if let Some(folder) = &options.download_dir {
         builder = builder.download_dir(folder);
     }
-    Ok(builder)
+    options.settings.apply(builder)
 }
 
 /// Warns if the policy is `trusted` only because nobody can be asked.

@@ -46,7 +46,10 @@ impl Terminal {
     pub(crate) fn print_error(self, error: &Error) {
         let text = error.to_string();
         let coloured = text.split_once(':').map(|(code, rest)| format!("{}:{rest}", styled(BOLD_RED, code)));
-        let json = json!({"error": {"code": error.kind().code(), "message": text}});
+        let mut json = json!({"error": {"code": error.kind().code(), "message": text}});
+        if !error.readings().is_empty() {
+            json["error"]["readings"] = error.readings().into();
+        }
         self.log(coloured.as_ref().unwrap_or(&text), json);
     }
 

@@ -29,6 +29,7 @@
 //! ```
 
 mod appearance;
+mod data;
 mod dom;
 mod edit;
 mod field;
@@ -62,6 +63,7 @@ pub use wire::{Capture, CollectorError};
 /// may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::data::{Grid, datum, gaps_of, raw_links, tables_in};
     pub use crate::dom::{Facts, Key, Scroll};
     pub use crate::gap::MAX_PDF_BYTES;
     pub use crate::icon::{class_name, icon_name, icon_title, words_in};

@@ -41,7 +41,7 @@ impl Stored {
     /// one name, or a mistake in a procedure (with its name and the step's number).
     pub fn from_file(bytes: &[u8]) -> Result<Vec<Self>, Error> {
         let file = serde_json::from_str(&decode_text(bytes)?)
-            .map_err(|error| invalid(format!("The file is not valid JSON: {error}.")))?;
+            .map_err(|error| invalid(format!("The file is not valid JSON: {error}.")).caused_by(error))?;
         let mut all: Vec<Self> = Vec::new();
         for (index, entry) in entries(file)?.into_iter().enumerate() {
             let name = entry["name"].as_str().map_or_else(|| (index + 1).to_string(), excerpt);

@@ -1,6 +1,8 @@
 //! The one error type of pagehand.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use crate::{Draft, Untrusted};
 
@@ -24,12 +26,23 @@ struct Inner {
     kind: ErrorKind,
     message: String,
     details: Draft,
+    source: Option<Arc<Source>>,
+    readings: Vec<String>,
 }
+
+/// A source is only ever read, so no panic can leave it half changed.
+type Source = AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>;
 
 impl Error {
     /// Creates an error. `message` is our own words: page text goes through [`Error::quoting`].
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Inner { kind, message: message.into(), details: Draft::new() }))
+        Self(Box::new(Inner {
+            kind,
+            message: message.into(),
+            details: Draft::new(),
+            source: None,
+            readings: Vec::new(),
+        }))
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -71,6 +84,27 @@ impl Error {
         self
     }
 
+    /// Sets the lower-level error that [`source`](std::error::Error::source) gives. It is not displayed.
+    #[must_use]
+    pub fn caused_by(mut self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        self.0.source = Some(Arc::new(AssertUnwindSafe(source.into())));
+        self
+    }
+
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_readings(mut self, readings: Vec<String>) -> Self {
+        self.0.readings = readings;
+        self
+    }
+
+    /// The whole of what each reading step gave before a batch or a procedure failed. It is page text, with
+    /// no boundary. Any other error has none.
+    pub fn readings(&self) -> &[String] {
+        &self.0.readings
+    }
+
     /// What went wrong, for a program to act on.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -98,7 +132,11 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(&*self.0.source.as_ref()?.0)
+    }
+}
 
 /// Formats as `Display` does, since this is what `unwrap` and `main` print.
 impl fmt::Debug for Error {
@@ -139,8 +177,10 @@ pub enum ErrorKind {
     Crashed,
     /// No browser could be launched or reached.
     BrowserUnavailable,
-    /// The procedure store cannot be read or written.
+    /// The procedure store, or a file that the host asked for, cannot be read or written.
     Storage,
+    /// The host cancelled its request to the JSON bridge. No tool gives this.
+    Cancelled,
 }
 
 impl ErrorKind {
@@ -162,6 +202,7 @@ impl ErrorKind {
             Self::Crashed => "crashed",
             Self::BrowserUnavailable => "browser_unavailable",
             Self::Storage => "storage",
+            Self::Cancelled => "cancelled",
         }
     }
 }

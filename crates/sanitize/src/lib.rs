@@ -69,8 +69,9 @@ pub mod internal {
     pub use crate::percent::{percent_decode, percent_encode};
     pub use crate::selector::probes_attributes;
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible};
+    pub use crate::token::is_token;
     pub use crate::typing::Destination;
-    pub use crate::url::{bare_url, host_of, short_url};
+    pub use crate::url::{bare_url, host_of, short_url, without_credentials};
 }
 
 #[cfg(doctest)]

@@ -92,6 +92,19 @@ impl Policy {
         self
     }
 
+    /// Replaces those parts that are given: when to ask (as `level` does), the allowed hosts and the fence.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn amended(self, level: Option<Self>, allowed: Option<Hosts>, fence: Option<Hosts>) -> Self {
+        Self {
+            level: level.map_or(self.level, |policy| policy.level),
+            allowed: allowed.unwrap_or(self.allowed),
+            fence: fence.or(self.fence),
+        }
+    }
+
     /// The hosts inside the fence, if there is one.
     pub fn fence(&self) -> Option<&Hosts> {
         self.fence.as_ref()

@@ -13,6 +13,9 @@ use crate::spread::is_gap;
 use crate::typing::Destination;
 use crate::{Error, Hosts, Typed};
 
+/// How many of a secret's earlier values stay masked.
+const MAX_EARLIER_VALUES: usize = 8;
+
 /// Named secrets, each with the hosts that may receive it. Clones are cheap, and `Debug` shows only names.
 ///
 /// A value comes out again only through [`check_typing`](crate::check_typing), for one of its hosts.
@@ -49,7 +52,14 @@ struct Secret {
     value: String,
     hosts: Hosts,
     fields: Option<SecretFields>,
-    matcher: SecretMatcher,
+    /// One for its value, and then one for each earlier value, the latest first.
+    matchers: Vec<Arc<SecretMatcher>>,
+}
+
+impl Secret {
+    fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        self.matchers.iter().flat_map(|matcher| matcher.find(text))
+    }
 }
 
 impl Secrets {
@@ -95,10 +105,51 @@ impl Secrets {
             value: value.into(),
             hosts,
             fields: None,
-            matcher: SecretMatcher::of(value),
+            matchers: vec![Arc::new(SecretMatcher::of(value))],
         };
         Arc::make_mut(&mut self.0).push(secret);
         Ok(())
+    }
+
+    /// As [`insert`](Self::insert), but a secret of the same name gets the new value and hosts. Its last eight
+    /// values stay masked.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn set(
+        &mut self,
+        name: &str,
+        value: &str,
+        hosts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), Error> {
+        let mut alone = Self::none();
+        alone.insert(name, value, hosts)?;
+        let all = Arc::make_mut(&mut self.0);
+        for mut secret in Arc::unwrap_or_clone(alone.0) {
+            match all.iter_mut().find(|known| known.placeholder == secret.placeholder) {
+                Some(known) => {
+                    secret.matchers.extend(known.matchers.iter().take(MAX_EARLIER_VALUES).cloned());
+                    *known = Secret { fields: known.fields, ..secret };
+                }
+                None => all.push(secret),
+            }
+        }
+        Ok(())
+    }
+
+    /// Also masks each of `values`, as `placeholder`. They can be typed nowhere.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn also_masking<'a>(mut self, placeholder: &str, values: impl IntoIterator<Item = &'a str>) -> Self {
+        let values = values.into_iter().filter(|value| !value.trim().is_empty());
+        let matchers: Vec<_> = values.map(|value| Arc::new(SecretMatcher::of(value))).collect();
+        if !matchers.is_empty() {
+            let (placeholder, value, hosts) = (placeholder.to_owned(), String::new(), Hosts::default());
+            Arc::make_mut(&mut self.0).push(Secret { placeholder, value, hosts, fields: None, matchers });
+        }
+        self
     }
 
     /// Says which fields the secret called `name` may be typed into.
@@ -139,7 +190,7 @@ impl Secrets {
     /// No part of the public API.
     #[doc(hidden)]
     pub fn occurrences(&self, text: &str) -> Vec<Range<usize>> {
-        let all = self.0.iter().flat_map(|secret| secret.matcher.find(text));
+        let all = self.0.iter().flat_map(|secret| secret.find(text));
         all.filter(|found| !self.lies_in_placeholder(text, found)).collect()
     }
 
@@ -151,11 +202,8 @@ impl Secrets {
     /// no part of a longer word or number, and not in base64. This guards against pages that repeat what
     /// they were given: one that means to disclose a secret can always invent another encoding.
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let mut occurrences: Vec<_> = self
-            .0
-            .iter()
-            .flat_map(|secret| secret.matcher.find(text).into_iter().map(move |at| (at, secret)))
-            .collect();
+        let mut occurrences: Vec<_> =
+            self.0.iter().flat_map(|secret| secret.find(text).map(move |at| (at, secret))).collect();
         if occurrences.is_empty() {
             return Cow::Borrowed(text);
         }

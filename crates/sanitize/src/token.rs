@@ -34,7 +34,7 @@ const GRANTS: &[&str] = &[
 ];
 
 /// Whether a decoded parameter should be hidden.
-pub(crate) fn is_token(key: &str, value: &str) -> bool {
+pub fn is_token(key: &str, value: &str) -> bool {
     let spaced = words(key);
     let key = key.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).to_ascii_lowercase();
     let last_word = key.rsplit(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();

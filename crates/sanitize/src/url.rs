@@ -90,7 +90,7 @@ fn without_white_space(raw: &str) -> Cow<'_, str> {
 }
 
 /// Removes the user information from each authority before the query: `blob:` and archive URLs have two.
-fn without_credentials(url: &str) -> Cow<'_, str> {
+pub fn without_credentials(url: &str) -> Cow<'_, str> {
     let mut rewrite = Rewrite::new(url);
     let Some(last_at) = url.rfind('@') else { return rewrite.finish() };
     let is_slash = |c| matches!(c, '/' | '\\');

@@ -4,7 +4,7 @@ use pagehand_procedures::{Action, Step, Target};
 use pagehand_sanitize::Error;
 use pagehand_snapshot::Entry;
 
-use super::{Events, Toolset, block_on};
+use super::{Events, Host, Toolset, block_on};
 use crate::action::{self, Direction, Runnable, Wait};
 use crate::person::{BrowserElementReference, Holder, Picks};
 use crate::{Notice, Outcome, Report, Request, Run, Tabs};
@@ -113,6 +113,11 @@ impl Session {
     #[doc = see!(toolset)]
     pub fn toolset(&self) -> Toolset {
         Toolset(self.0.toolset())
+    }
+
+    #[doc = see!(host)]
+    pub fn host(&self) -> Host {
+        Host(self.0.host())
     }
 
     #[doc = see!(events)]

@@ -17,48 +17,51 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::cdp::{CdpSession, decode};
-use crate::launch::create_private_dir;
+use crate::config::ContextConfig;
+use crate::files::create_private_dir;
 use crate::page::{Observation, Observer, Tab};
 use crate::task::{lock, unblock};
 
 const MAX_NAME: usize = 300;
 
+#[derive(Default)]
 pub(super) struct Downloads {
-    folder: Option<PathBuf>,
     running: Mutex<HashMap<String, Download>>,
 }
 
 struct Download {
     name: String,
+    folder: PathBuf,
     tab: Weak<Tab>,
     observer: Arc<dyn Observer>,
 }
 
-impl Downloads {
-    pub(super) async fn new(folder: Option<PathBuf>) -> Result<Self, Error> {
-        let Some(folder) = folder else { return Ok(Self { folder: None, running: Mutex::default() }) };
-        let prepare = |folder: &Path| {
-            let made = create_private_dir(folder).and_then(|()| std::path::absolute(folder));
-            made.map_err(|error| {
-                Error::new(
-                    ErrorKind::InvalidInput,
-                    format!("Cannot keep downloads in {}: {error}.", folder.display()),
-                )
-            })
-        };
-        Ok(Self { folder: Some(unblock(move || prepare(&folder)).await?), running: Mutex::default() })
-    }
+/// Creates a context's download folder, if it has one.
+pub(super) async fn prepare_folder(context: &ContextConfig) -> Result<(), Error> {
+    let Some(folder) = context.download_dir.clone() else { return Ok(()) };
+    unblock(move || {
+        create_private_dir(&folder).map_err(|error| {
+            let message = format!("Cannot keep downloads in {}: {error}.", folder.display());
+            Error::new(ErrorKind::InvalidInput, message).caused_by(error)
+        })
+    })
+    .await
+}
 
+impl Downloads {
     /// The browser saves under an id of its own, so the page never chooses a path.
-    pub(super) fn behaviour(&self, context: Option<BrowserContextId>) -> SetDownloadBehaviorParams {
+    pub(super) fn behaviour(
+        context: Option<BrowserContextId>,
+        folder: Option<&Path>,
+    ) -> SetDownloadBehaviorParams {
         SetDownloadBehaviorParams {
-            behavior: if self.folder.is_some() {
+            behavior: if folder.is_some() {
                 SetDownloadBehaviorBehavior::AllowAndName
             } else {
                 SetDownloadBehaviorBehavior::Deny
             },
             browser_context_id: context,
-            download_path: self.folder.as_ref().map(|folder| folder.display().to_string()),
+            download_path: folder.map(|folder| folder.display().to_string()),
             events_enabled: Some(true),
         }
     }
@@ -87,12 +90,15 @@ impl Downloads {
         let observer = Arc::clone(&tab.setup().observer);
         let name =
             safe_file_name(&scrub_line(&suggested_filename, MAX_NAME, &tab.setup().config.context.secrets));
-        if self.folder.is_none() {
+        if let Some(folder) = tab.setup().config.context.download_dir.clone() {
+            observer.observe(Observation::DownloadBegan(name.clone()));
+            tab.state().update(|state| state.download_began(&guid, &name, Instant::now()));
+            lock(&self.running).insert(guid, Download { name, folder, tab: Arc::downgrade(tab), observer });
+        } else if tab.setup().has_owner {
+            observer.observe(Observation::DownloadLeftToOwner);
+        } else {
             observer.observe(Observation::DownloadCancelled(name));
             browser.send(CancelDownloadParams::new(guid));
-        } else {
-            tab.state().update(|state| state.download_began(&guid, &name, Instant::now()));
-            lock(&self.running).insert(guid, Download { name, tab: Arc::downgrade(tab), observer });
         }
         tab.state().signal(Signal::DownloadBegan);
     }
@@ -109,12 +115,10 @@ impl Downloads {
         else {
             return;
         };
-        let (Some(folder), Some(download)) = (self.folder.clone(), lock(&self.running).remove(&guid)) else {
-            return;
-        };
+        let Some(download) = lock(&self.running).remove(&guid) else { return };
         // This runs on the task that reads CDP, which must not wait for the disk.
         tokio::task::spawn_blocking(move || {
-            let Download { name, tab, observer } = download;
+            let Download { name, folder, tab, observer } = download;
             let saved = (state == "completed")
                 .then(|| rename_to_free_name(&folder.join(safe_file_name(&guid)), &folder, &name));
             observer.observe(match saved {

@@ -8,7 +8,8 @@ pub(super) struct TargetInfo {
     pub(super) target_id: String,
     pub(super) browser_context_id: Option<String>,
     opener_id: Option<String>,
-    url: String,
+    pub(super) url: String,
+    pub(super) r#type: String,
 }
 
 /// One of our tabs.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use pagehand_sanitize::{Error, ErrorKind};
 use tokio::sync::{Mutex, watch};
 
-use super::Chromium;
+use super::{Chromium, Logins};
 use crate::cdp::Transport;
 use crate::config::Config;
 use crate::page::Blocklist;
@@ -17,6 +17,8 @@ const RETURN_LIMIT: Duration = Duration::from_secs(10);
 pub(crate) struct Supervisor {
     pub(crate) config: Arc<Config>,
     pub(crate) blocklist: Blocklist,
+    /// Of the sessions that share their cookies.
+    pub(crate) logins: Arc<Logins>,
     /// The host's own way to a browser, if that is the source.
     pub(super) transport: Option<Arc<dyn Transport>>,
     /// It has a receiver for each remote browser that is yet to be given back.
@@ -29,6 +31,7 @@ pub(crate) struct Supervisor {
 impl Supervisor {
     pub(crate) fn new(config: Config, transport: Option<Arc<dyn Transport>>) -> Arc<Self> {
         Arc::new(Self {
+            logins: Logins::new(&config.context),
             config: Arc::new(config),
             blocklist: Blocklist::default(),
             transport,
@@ -65,6 +68,7 @@ impl Supervisor {
             && Arc::strong_count(chromium) == 1
             && self.config.browser.is_replaceable()
         {
+            chromium.keep_shared_logins().await;
             chromium.close().await;
             *running = None;
         }

@@ -25,6 +25,7 @@ use self::navigate::Traversal;
 pub(super) use self::paging::{Pager, turn_page};
 pub(super) use self::person::relocate;
 use self::read::retrying;
+pub(super) use self::screenshot::traced::{trace_element, trace_page};
 use super::context::Context;
 use super::meanwhile;
 use crate::fault::{Fault, Result};
@@ -67,7 +68,9 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
         ActionRef::Resume(_) => person::resume(cx).await?.into(),
         ActionRef::Pick(pick) => person::pick(cx, pick).await?.into(),
         ActionRef::Close(_) => {
+            let saved = cx.deadline.suspended(cx.tabs.sign_out()).await;
             cx.close_all_tabs();
+            saved?;
             Report::saying("The session is closed. browser_open starts another.")
         }
         // `Driver::run` does these itself, and none may be a step.

@@ -13,12 +13,13 @@ use super::inspector::Inspector;
 use super::tabs::Tabs;
 use crate::BoxFuture;
 use crate::approval::Approver;
-use crate::chromium::Supervisor;
+use crate::chromium::{Logins, Supervisor};
 use crate::config::{Config, ContextConfig};
 use crate::event::Publisher;
 use crate::fault::Result;
 use crate::output::{NoticeQueue, Picks};
 use crate::page::{Observer, Tab};
+use crate::record::Records;
 
 /// How long a call waits for a person to approve, pick or hand back.
 pub(crate) const MAX_PERSON_WAIT: Duration = Duration::from_secs(600);
@@ -33,6 +34,8 @@ pub(crate) struct Services {
     pub(crate) events: Arc<Publisher>,
     pub(crate) observer: Arc<dyn Observer>,
     pub(crate) person: Arc<dyn Person>,
+    pub(crate) logins: Arc<Logins>,
+    pub(crate) records: Option<Arc<Records>>,
 }
 
 /// The person who may watch a session or take it over, as far as the driver knows of them.

@@ -76,6 +76,7 @@ pub(super) struct Text {
     scope: Scope,
     /// The text revision for which it holds, if one can vouch for it.
     revision: Option<u64>,
+    secrets_version: usize,
 }
 
 /// A cross-origin frame may go, or fail, at any time. It then stays declared as unread.
@@ -311,6 +312,7 @@ impl Inspector {
         if let Some(last) = self.last_text.take()
             && last.realm.as_ptr() == Arc::as_ptr(&realm)
             && last.scope == scope
+            && last.secrets_version == self.config.context.secrets.version()
             && revision.is_some_and(|revision| last.revision == Some(revision))
         {
             return Ok(self.last_text.insert(last));
@@ -329,6 +331,7 @@ impl Inspector {
             realm: Arc::downgrade(&realm),
             scope,
             revision: revision.filter(|_| !was_loading && !has_other_realms),
+            secrets_version: self.config.context.secrets.version(),
         }))
     }
 

@@ -10,7 +10,7 @@ use url::Url;
 use super::context::Context;
 use super::policy::{self, Permit, Request};
 use super::resolve::Element;
-use super::{baseline, outcome, settle};
+use super::{actions, baseline, outcome, settle};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 use crate::page::calls::{Delivery, OpenPopup};
@@ -34,6 +34,9 @@ impl<'a> Interaction<'a> {
         let target = request.element;
         let permit = policy::approve_act(cx, request).await?;
         cx.tabs.sync();
+        if let Some(target) = target {
+            actions::trace_element(cx, target, !target.description.entry().is_offscreen()).await;
+        }
         let tab = baseline::take(cx).await?;
         let mut act = Self::new(cx, tab, &permit);
         if let Some(target) = target {

@@ -150,9 +150,13 @@ async fn add_new_page(cx: &mut Context<'_>, tab: &Tab, effects: &mut Effects) ->
 /// `reason` is Chromium's, such as `net::ERR_NAME_NOT_RESOLVED`.
 pub(super) fn navigation_failure(cx: &Context<'_>, url: &str, reason: &str) -> Fault {
     let advice = if reason.contains("ERR_CERT") || reason.contains("ERR_SSL") {
-        "Its certificate or its TLS cannot be trusted. If the site has no https, write http:// in full."
+        "Its certificate or its TLS cannot be trusted, unless the host names that certificate. If the site has no https, write http:// in full."
     } else if reason.contains("TOO_MANY_REDIRECTS") {
         "It redirects in a loop."
+    } else if (reason.contains("PROXY") || reason.contains("TUNNEL") || reason.contains("SOCKS"))
+        && cx.config().proxy.is_some()
+    {
+        "The host's proxy cannot be reached, or would not connect to it."
     } else if reason.contains("ERR_PROXY") && cx.config().policy.fence().is_some() {
         "Its host is outside the allowed ones."
     } else {

@@ -94,6 +94,7 @@ pub(super) async fn hit_point(
                 if element.was_found_hidden {
                     *element = resolve::by_key(act, &element.realm, element.key()).await?;
                 }
+                super::actions::trace_element(act, element, true).await;
                 return Ok((point, area));
             }
             // A row often shows its controls only while the pointer is over it.

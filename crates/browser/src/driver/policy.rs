@@ -50,7 +50,12 @@ pub(super) fn check_browser_is_offered(cx: &Context<'_>) -> Result<()> {
 
 /// It needs no page, so a browser is started only for an address that is allowed.
 pub(super) async fn approve_open(cx: &Context<'_>, url: &Url) -> Result<Permit> {
-    let question = Question::Open { url: strip_invisible(&cx.secrets().mask(url.as_str())).into_owned() };
+    let mut shown = url.clone();
+    if url.password().is_some() {
+        shown.set_password(Some("***")).ok();
+    }
+    let shown = strip_invisible(&cx.secrets().mask(shown.as_str())).into_owned();
+    let question = Question::Open { url: shown, session: cx.services.events.session };
     decide(cx, cx.config().policy.open(url), question).await
 }
 
@@ -69,6 +74,7 @@ pub(super) async fn approve_act(cx: &Context<'_>, request: Request<'_>) -> Resul
         input: clip(&input, MAX_INPUT_CHARS).into_owned(),
         detail: details.into_iter().flatten().collect::<Vec<_>>().join(", "),
         url: clean_url(&cx.tabs.current()?.url(), cx.secrets()),
+        session: cx.services.events.session,
     };
     decide(cx, cx.config().policy.act(), question).await
 }
@@ -91,7 +97,7 @@ async fn decide(cx: &Context<'_>, decision: Decision, question: Question) -> Res
             }
         }
     };
-    cx.services.events.publish(|| Event::Decision { question, allowed: verdict.is_ok(), asked });
+    cx.services.events.publish(|meta| Event::Decision { question, allowed: verdict.is_ok(), asked, meta });
     verdict
 }
 

@@ -118,7 +118,7 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
     if let Some(failure) = transcript.failure() {
         let failure = failure.clone().then(advice);
         let steps = transcript.page(0, budget::transcript_beside_failure(failure.draft().char_count()))?;
-        return Err(failure.with(steps));
+        return Err(failure.with(steps).with_readings(run.readings));
     }
     let steps = transcript.page(0, budget::transcript_beside_state(state.char_count()))?;
     run.whole = transcript.page(0, usize::MAX / 2)?;

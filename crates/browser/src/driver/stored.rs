@@ -50,6 +50,8 @@ pub(super) async fn with_store<T: Send + 'static>(
 ) -> Result<T, Error> {
     let store = Arc::clone(&services.store);
     let done = tokio::task::spawn_blocking(move || work(&*store)).await;
-    let done = done.map_err(|error| Error::new(ErrorKind::Storage, format!("The store failed: {error}.")));
+    let done = done.map_err(|error| {
+        Error::new(ErrorKind::Storage, format!("The store failed: {error}.")).caused_by(error)
+    });
     done.flatten().map_err(|error| masked(error, services.secrets()))
 }

@@ -10,6 +10,7 @@ use super::deadline::Deadline;
 use super::rules::tab_stack::{Numbered, TabStack};
 use crate::chromium::{BrowserContext, Chromium};
 use crate::fault::{Fault, Result};
+use crate::output::Notice;
 use crate::page::{Tab, TabStatus};
 
 /// The most tabs in one session. Past it, the oldest is closed.
@@ -21,15 +22,18 @@ const LOST_IN_CRASH: &str = "The earlier page was lost in a crash, and its refs 
 pub(super) struct Tabs {
     // In this order the tabs are closed before their context, and that before the browser.
     stack: TabStack<Arc<Tab>>,
-    private_context: Option<BrowserContext>,
+    context: Option<Arc<BrowserContext>>,
     chromium: Option<Arc<Chromium>>,
     is_private: bool,
+    /// The id of the open tab that the host wants the session to work in.
+    adopted: Option<String>,
     services: Arc<Services>,
 }
 
 impl Tabs {
     pub(super) fn new(services: Arc<Services>, is_private: bool) -> Self {
-        Self { stack: TabStack::new(), private_context: None, chromium: None, is_private, services }
+        let adopted = services.config.context.cdp_target.clone();
+        Self { stack: TabStack::new(), context: None, chromium: None, is_private, adopted, services }
     }
 
     pub(super) fn has_browser(&self) -> bool {
@@ -113,7 +117,9 @@ impl Tabs {
     /// Closes every tab, and lets go of the browser.
     pub(super) fn close_all(&mut self) {
         self.stack = TabStack::new();
-        self.private_context = None;
+        if self.context.take().is_some() && self.has_own_logins() {
+            self.services.logins.mark_lost();
+        }
         self.chromium = None;
     }
 
@@ -176,7 +182,7 @@ impl Tabs {
     }
 
     /// No page is open in the new tab yet, so trying again runs nothing twice.
-    async fn add_with_retry(&mut self) -> Result<()> {
+    pub(super) async fn add_with_retry(&mut self) -> Result<()> {
         match self.add().await {
             // The browser had ended unnoticed.
             Err(Fault::Disconnected) => self.close_all(),
@@ -188,25 +194,126 @@ impl Tabs {
     }
 
     async fn add(&mut self) -> Result<()> {
-        let chromium = match &self.chromium {
-            Some(chromium) => Arc::clone(chromium),
-            None => {
-                let chromium = self.services.supervisor.ensure_running().await?;
-                if chromium.profile_was_busy() && !self.is_private {
-                    self.services.notices.remark(
-                        "The saved profile is in use by another browser, so this one has a throwaway profile, with no logins.",
-                    );
-                }
-                Arc::clone(self.chromium.insert(chromium))
-            }
-        };
-        chromium.check_liveness().await?;
-        if self.is_private && self.private_context.is_none() {
-            self.private_context = Some(chromium.private_context().await?);
-        }
-        let tab =
-            chromium.open_tab(self.private_context.as_ref(), Arc::clone(&self.services.observer)).await?;
+        let context = self.context().await?;
+        let (config, observer) = (Arc::clone(&self.services.config), Arc::clone(&self.services.observer));
+        let tab = self.browser().await?.open_tab(&context, config, observer).await?;
         self.rearrange(|stack| stack.push(tab, None));
         Ok(())
+    }
+
+    /// Takes up the host's tab, if there is one and the session has let go of it.
+    pub(super) async fn adopt_if_due(&mut self) -> Result<()> {
+        let is_lost =
+            self.stack.current().is_none_or(|current| current.tab.status() == TabStatus::Disconnected);
+        match self.adopted.clone() {
+            Some(target) if is_lost => self.adopt(&target).await,
+            _ => Ok(()),
+        }
+    }
+
+    /// Puts an open tab in the place of all that the session has.
+    pub(super) async fn adopt(&mut self, target: &str) -> Result<()> {
+        if self.chromium.as_ref().is_some_and(|chromium| !chromium.is_alive()) {
+            self.close_all();
+        }
+        if self.current().is_ok_and(|tab| tab.target() == target) {
+            return Ok(());
+        }
+        let chromium = self.browser().await?;
+        let (config, observer) = (Arc::clone(&self.services.config), Arc::clone(&self.services.observer));
+        let tab = chromium.adopt_tab(target, config, observer).await?;
+        // A tab of the session's own context must not outlive that.
+        if !self.context.as_ref().is_some_and(|context| context.holds(&tab)) {
+            self.context = Some(chromium.context_of(&tab, Arc::clone(&self.services.logins)).await?);
+        }
+        (self.stack, self.adopted) = (TabStack::new(), Some(target.to_owned()));
+        self.rearrange(|stack| stack.push(tab, None));
+        Ok(())
+    }
+
+    /// The context of the session's tabs. The browser is started if need be.
+    pub(super) async fn context(&mut self) -> Result<Arc<BrowserContext>> {
+        let chromium = self.browser().await?;
+        chromium.check_liveness().await?;
+        if let Some(context) = &self.context {
+            return Ok(Arc::clone(context));
+        }
+        let Services { config, logins, notices, .. } = &*self.services;
+        let context = if self.is_private {
+            chromium.new_context(&config.context, Arc::clone(logins)).await?
+        } else {
+            chromium.shared_context().await?
+        };
+        if logins.take_were_lost() {
+            notices.remark("Any sign-in that was made in the earlier pages was lost with them.");
+        }
+        let not_loaded = context.take_not_loaded();
+        if !not_loaded.is_empty() {
+            notices.push(Notice::StateNotLoaded(
+                not_loaded.iter().map(|part| config.context.secrets.mask(part).into()).collect(),
+            ));
+        }
+        Ok(Arc::clone(self.context.insert(context)))
+    }
+
+    pub(super) async fn save_logins(&self) -> Result<()> {
+        match &self.context {
+            Some(context) if self.chromium.as_ref().is_some_and(|chromium| chromium.is_alive()) => {
+                context.save_logins().await
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Before the session is closed: saves its logins, and has a private one start anew.
+    pub(super) async fn sign_out(&mut self) -> Result<()> {
+        let saved = self.save_logins().await;
+        if self.has_own_logins() {
+            self.services.logins.reset(&self.services.config.context);
+            (self.stack, self.context) = (TabStack::new(), None);
+        }
+        saved
+    }
+
+    /// Before an idle release: keeps a private session's logins for its next context, and says whether it did.
+    pub(super) async fn keep_logins(&mut self) -> bool {
+        let Some(context) = self.context.clone().filter(|_| self.has_own_logins()) else { return false };
+        context.save_logins_or_warn().await;
+        let is_kept = context.keep_logins().await.is_ok();
+        if is_kept {
+            (self.stack, self.context) = (TabStack::new(), None);
+        }
+        is_kept
+    }
+
+    /// Whether the session's logins end with its context.
+    fn has_own_logins(&self) -> bool {
+        self.is_private && self.adopted.is_none()
+    }
+
+    async fn browser(&mut self) -> Result<Arc<Chromium>> {
+        if let Some(chromium) = &self.chromium {
+            return Ok(Arc::clone(chromium));
+        }
+        let chromium = self.services.supervisor.ensure_running().await?;
+        if chromium.profile_was_busy() && !self.is_private {
+            self.services.notices.push(Notice::ProfileInUse);
+        }
+        Ok(Arc::clone(self.chromium.insert(chromium)))
+    }
+}
+
+impl Drop for Tabs {
+    /// A session that is dropped ends too. Its context and its browser live on until its logins are saved.
+    fn drop(&mut self) {
+        if let Some(context) = self.context.clone().filter(|context| context.saves_logins())
+            && let Some(chromium) = self.chromium.clone().filter(|chromium| chromium.is_alive())
+            && let Ok(runtime) = tokio::runtime::Handle::try_current()
+        {
+            runtime.spawn(async move {
+                context.save_logins_or_warn().await;
+                drop((context, chromium));
+            });
+        }
     }
 }

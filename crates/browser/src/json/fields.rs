@@ -62,6 +62,17 @@ impl Fields {
         self.take(key)?.ok_or_else(|| invalid(format!("{key} is missing from {}.", self.name)))
     }
 
+    /// Takes the one key that is left, and refuses any other.
+    pub(super) fn last<T: Field>(mut self, key: &'static str) -> Result<T, Error> {
+        let value = self.need(key)?;
+        self.finish().map(|()| value)
+    }
+
+    /// A key's number, without taking it.
+    pub(super) fn peek(&self, key: &str) -> Option<u64> {
+        self.left.get(key)?.get().parse().ok()
+    }
+
     /// A missing object is an empty one.
     pub(super) fn object(&mut self, key: &'static str) -> Result<Self, Error> {
         Self::parse(key, self.take::<Box<RawValue>>(key)?.as_deref().map_or("{}", RawValue::get))

@@ -4,21 +4,33 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use pagehand_sanitize::{Error, Hosts, Policy, Secrets};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::fields::{Fields, invalid};
+use crate::builder::named::{SETTINGS, Setting, Takes};
 use crate::{Builder, Reach};
 
+/// The options of `launch`.
 pub(super) fn builder(mut options: Fields) -> Result<Builder, Error> {
-    let mut builder = Builder::default().policy(policy(&mut options)?);
-    builder = set(builder, options.take::<String>("chrome")?, Builder::chrome);
+    let mut builder = set(Builder::default(), options.take::<String>("chrome")?, Builder::chrome);
     builder =
         options.take::<Vec<String>>("chrome_args")?.into_iter().flatten().fold(builder, Builder::chrome_arg);
     builder = remote(builder, &mut options)?;
     builder = set(builder, options.take::<String>("data_dir")?, Builder::data_dir);
     builder = set(builder, options.take("isolated")?, Builder::isolated);
     builder = set(builder, options.take("headed")?, Builder::headed);
-    builder = set(builder, secrets(&mut options)?, Builder::secrets);
+    // `chrome_args` is its name here.
+    for setting in SETTINGS.iter().filter(|setting| !setting.is_per_context && setting.name != "chrome_arg") {
+        builder = named(builder, &mut options, setting)?;
+    }
+    for_context(builder, options)
+}
+
+/// The options that a context may have too. Each replaces what `builder` has, or adds to its list.
+pub(super) fn for_context(mut builder: Builder, mut options: Fields) -> Result<Builder, Error> {
+    let policy = policy(builder.config.context.policy.clone(), &mut options)?;
+    builder = set(builder.policy(policy), secrets(&mut options)?, Builder::secrets);
     let mut selectors = |key| options.take::<Vec<String>>(key).map(|list| list.into_iter().flatten());
     builder = selectors("sensitive_fields")?.fold(builder, Builder::sensitive_fields);
     builder = selectors("ordinary_fields")?.fold(builder, Builder::ordinary_fields);
@@ -31,7 +43,28 @@ pub(super) fn builder(mut options: Fields) -> Result<Builder, Error> {
     if let Some(path) = options.take("store")? {
         builder = store(builder, path)?;
     }
+    for setting in SETTINGS.iter().filter(|setting| setting.is_per_context) {
+        builder = named(builder, &mut options, setting)?;
+    }
     options.finish().map(|()| builder)
+}
+
+fn named(builder: Builder, options: &mut Fields, setting: &Setting) -> Result<Builder, Error> {
+    let name = setting.name;
+    let texts: Vec<String> = match setting.takes {
+        Takes::Switch => options.take::<bool>(name)?.iter().map(bool::to_string).collect(),
+        Takes::Many => options.take(name)?.unwrap_or_default(),
+        Takes::One => match (name, options.take::<Value>(name)?) {
+            (_, None) => Vec::new(),
+            (_, Some(Value::String(text))) => vec![text],
+            ("scale", Some(value @ Value::Number(_))) | ("state", Some(value @ Value::Object(_))) => {
+                vec![value.to_string()]
+            }
+            _ => return Err(invalid(format!("{name} must be a string."))),
+        },
+    };
+    let applied = texts.iter().try_fold(builder, |builder, text| setting.apply(builder, text));
+    applied.map_err(|error| error.context(format!("{name}: ")))
 }
 
 /// Calls a setter, if its option was given.
@@ -42,14 +75,13 @@ fn set<B, T>(builder: B, option: Option<T>, setter: impl FnOnce(B, T) -> B) -> B
     }
 }
 
-fn policy(options: &mut Fields) -> Result<Policy, Error> {
-    let policy = options.take::<String>("policy")?.map_or(Ok(Policy::standard()), |name| name.parse())?;
+fn policy(inherited: Policy, options: &mut Fields) -> Result<Policy, Error> {
+    let level = options.take::<String>("policy")?.map(|name| name.parse()).transpose()?;
     let mut hosts = |key| {
         let parsed = options.take::<Vec<String>>(key)?.map(Hosts::parse).transpose();
         parsed.map_err(|error| error.context(format!("{key}: ")))
     };
-    let policy = set(policy, hosts("allow")?, Policy::allow);
-    Ok(set(policy, hosts("only")?, Policy::only))
+    Ok(inherited.amended(level, hosts("allow")?, hosts("only")?))
 }
 
 fn secrets(options: &mut Fields) -> Result<Option<Secrets>, Error> {
@@ -65,7 +97,7 @@ fn reach(options: &mut Fields) -> Result<Option<Reach>, Error> {
     }
 }
 
-fn seconds(options: &mut Fields, key: &'static str) -> Result<Option<Duration>, Error> {
+pub(super) fn seconds(options: &mut Fields, key: &'static str) -> Result<Option<Duration>, Error> {
     let limit = options.take(key)?.map(Duration::try_from_secs_f64).transpose();
     limit.map_err(|_| invalid(format!("{key} must be a number of seconds above zero.")))
 }

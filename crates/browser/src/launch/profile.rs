@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::EXIT_LIMIT;
 use super::file_lock::FileLock;
-use super::os::create_private_dir;
+use crate::files::create_private_dir;
 use crate::task::unblock;
 
 const THROWAWAY_PREFIX: &str = "pagehand-profile-";
@@ -36,13 +36,13 @@ pub(super) struct Profile {
 
 impl Profile {
     /// The profile in a data folder, or `None` if another host has it. Waits for a browser that is leaving it.
-    pub(super) async fn persistent(data_dir: &Path) -> Result<Option<Self>, Error> {
+    pub(super) async fn persistent(data_dir: &Path, authorities: Vec<String>) -> Result<Option<Self>, Error> {
         let path = data_dir.join("profile");
         let version = fs::read_to_string(path.join(VERSION_FILE)).unwrap_or_default();
         if !["", VERSION].contains(&version.trim()) {
             let message = format!(
                 "The profile in {} is not of version {VERSION}, and was left as it is. Use the newer pagehand \
-                 that wrote it, or another --data-dir.",
+                 that wrote it, or another data folder.",
                 path.display()
             );
             return Err(Error::new(ErrorKind::Storage, message));
@@ -60,13 +60,13 @@ impl Profile {
                 fs::write(path.join(VERSION_FILE), VERSION)?;
             }
             let profile = Self { path, persistent: true, socket: None, host_lock, browser_lock };
-            unblock(move || profile.prepared()).await.map(Some)
+            unblock(move || profile.prepared(&authorities)).await.map(Some)
         };
-        claim.await.map_err(|error| unusable(&path, &error))
+        claim.await.map_err(|error| unusable(&path, error))
     }
 
     /// A new profile that is removed when dropped.
-    pub(super) fn throwaway() -> Result<Self, Error> {
+    pub(super) fn throwaway(authorities: &[String]) -> Result<Self, Error> {
         let parent = std::env::temp_dir();
         let create = || {
             let path = parent.join(format!(
@@ -78,9 +78,10 @@ impl Profile {
             let unseen = path.join("claim");
             let host_lock = FileLock::take(&unseen)?;
             fs::rename(unseen, path.join(HOST_LOCK))?;
-            Self { path, persistent: false, socket: None, host_lock, browser_lock: None }.prepared()
+            Self { path, persistent: false, socket: None, host_lock, browser_lock: None }
+                .prepared(authorities)
         };
-        create().map_err(|error| unusable(&parent, &error))
+        create().map_err(|error| unusable(&parent, error))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -109,8 +110,9 @@ impl Profile {
         self.browser_lock.as_ref().map(FileLock::share).transpose()
     }
 
-    fn prepared(self) -> io::Result<Self> {
-        self.set_preferences()?;
+    /// `authorities` are the certificates to trust beside the system's, as base64.
+    fn prepared(self, authorities: &[String]) -> io::Result<Self> {
+        self.set_preferences(authorities)?;
         self.forget_tabs();
         Ok(self)
     }
@@ -123,7 +125,7 @@ impl Profile {
         }
     }
 
-    fn set_preferences(&self) -> io::Result<()> {
+    fn set_preferences(&self, authorities: &[String]) -> io::Result<()> {
         let file = self.path.join("Default").join("Preferences");
         let saved = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
         let mut preferences = saved.filter(Value::is_object).unwrap_or_else(|| json!({}));
@@ -135,6 +137,8 @@ impl Profile {
             ("session", "restore_on_startup", json!(1)),
             // The dialog about a leaked password would drop all input to its tab.
             ("profile", "password_manager_leak_detection", json!(false)),
+            // What the `CACertificates` policy sets. It is written at each launch, so no trust outlasts its setting.
+            ("certificates", "ca_certificates", json!(authorities)),
         ] {
             if !preferences[group].is_object() {
                 preferences[group] = json!({});
@@ -202,10 +206,10 @@ fn socket_of(profile: &Path) -> Option<PathBuf> {
     fs::read_link(profile.join("SingletonSocket")).ok()
 }
 
-fn unusable(path: &Path, error: &io::Error) -> Error {
+fn unusable(path: &Path, error: io::Error) -> Error {
     let message = format!(
-        "Cannot keep a browser profile in {}: {error}. Choose another --data-dir, or use --isolated.",
+        "Cannot keep a browser profile in {}: {error}. Choose another data folder, or an isolated profile.",
         path.display()
     );
-    Error::new(ErrorKind::BrowserUnavailable, message)
+    Error::new(ErrorKind::BrowserUnavailable, message).caused_by(error)
 }

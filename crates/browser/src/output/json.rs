@@ -63,6 +63,11 @@ impl Notice {
             Self::Healed(entry) => json!({"kind": "healed", "entry": entry}),
             Self::Picked(picked) => json!({"kind": "picked", "picks": picks(picked)}),
             Self::Appeared(text) => json!({"kind": "appeared", "text": text}),
+            Self::ProfileInUse => json!({"kind": "profile_in_use"}),
+            Self::StateNotLoaded(parts) => json!({"kind": "state_not_loaded", "parts": parts}),
+            Self::DialogAnswered { message, accepted } => {
+                json!({"kind": "dialog_answered", "message": message, "accepted": accepted})
+            }
             Self::Remark(message) => json!({"kind": "remark", "message": message}),
         }
     }

@@ -13,6 +13,7 @@ use crate::task::lock;
 
 /// How many notices of one kind a reply mentions.
 const MAX_OF_A_KIND: usize = 4;
+const MAX_PARTS_SHOWN: usize = 5;
 const MAX_REMARKS: usize = 16;
 pub(super) const SINCE_LAST_CALL: &str = "Before this call, the page had changed by itself:";
 const PICKS_BUDGET: usize = 10_000;
@@ -49,6 +50,18 @@ pub enum Notice {
     Picked(Picks),
     /// This text appeared in the page before a call that only reads, and is not in what that call gave.
     Appeared(String),
+    /// Another browser has the saved profile, so this one has a throwaway profile, with no logins.
+    ProfileInUse,
+    /// These parts of the host's [login state](crate::StorageState) were not loaded, each with the reason.
+    StateNotLoaded(Vec<String>),
+    /// The owner of an adopted tab answered a dialog.
+    #[non_exhaustive]
+    DialogAnswered {
+        /// What it said.
+        message: String,
+        /// Whether it was accepted.
+        accepted: bool,
+    },
     /// Something else, in our own words.
     Remark(String),
 }
@@ -78,6 +91,18 @@ impl Notice {
             }
             Self::Picked(picks) => return picks.draft(PICKS_BUDGET),
             Self::Appeared(text) => (SINCE_LAST_CALL.to_owned(), text.clone()),
+            Self::ProfileInUse => ("The saved profile is in use by another browser, so this one has a throwaway profile, with no logins.".to_owned(), String::new()),
+            Self::StateNotLoaded(parts) => {
+                let words = match parts.len() {
+                    ..=MAX_PARTS_SHOWN => "Of the host's login state, this was not loaded:".to_owned(),
+                    count => format!("Of the host's login state, {count} parts were not loaded, among them:"),
+                };
+                (words, parts[..parts.len().min(MAX_PARTS_SHOWN)].join("\n"))
+            }
+            Self::DialogAnswered { message, accepted } => {
+                let answer = if *accepted { "accepted" } else { "dismissed" };
+                (format!("The program that owns this tab {answer} a dialog. It said:"), message.clone())
+            }
             Self::Remark(words) => (words.clone(), String::new()),
         };
         let mut draft = Draft::new();
@@ -119,6 +144,10 @@ impl NoticeQueue {
 
     pub(crate) fn remark(&self, words: impl Into<String>) {
         self.push(Notice::Remark(words.into()));
+    }
+
+    pub(crate) fn peek(&self) -> Vec<Notice> {
+        lock(&self.0).clone()
     }
 
     pub(crate) fn take(&self) -> Vec<Notice> {

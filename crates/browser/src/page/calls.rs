@@ -86,6 +86,10 @@ calls! {
         /// The file that the document is the viewer of, unless it has more than `max_bytes`.
         fn fetch_pdf(max_bytes: usize) -> FetchedPdf = "fetchPdf", max_bytes;
 
+        /// All that a selector finds in any root, with these attributes. Past `limit`, only how many they are.
+        fn capture_matches(selector: &str, attributes: &[String], limit: usize) -> CapturedMatches
+            = "captureMatches", json!({"selector": selector, "attributes": attributes, "limit": limit});
+
         // What only CDP can see.
 
         /// Tells the collector which nodes have these backend ids.

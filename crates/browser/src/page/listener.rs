@@ -10,6 +10,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::input::CancelDraggingParams;
 use chromiumoxide_cdp::cdp::browser_protocol::network::ErrorReason;
 use chromiumoxide_cdp::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
 use chromiumoxide_cdp::cdp::js_protocol::runtime::{EvaluateParams, ExecutionContextId};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::calls::scripts;
@@ -28,6 +29,37 @@ impl Listener for Tab {
             }
             return;
         }
+        let observer = &self.setup().observer;
+        observer.cdp_event(method, params, cdp.id() == self.cdp().id());
+        let is_handled = match method {
+            "Fetch.authRequired" => self.answer_challenge(cdp, params),
+            "Runtime.bindingCalled" => decode(params).is_none_or(|Binding { name, payload }| {
+                if name == scripts::VALUES_BINDING {
+                    observer.value_entered(&payload);
+                }
+                name != *scripts::PROMPT_CHANNEL
+            }),
+            _ => self.setup().has_owner && self.hold_dialog(cdp, method, params),
+        };
+        if !is_handled {
+            self.apply_event(cdp, method, params);
+        }
+    }
+
+    fn disconnected(&self) {
+        self.end(TabStatus::Disconnected);
+    }
+}
+
+/// The host may have added bindings of its own.
+#[derive(Deserialize)]
+struct Binding {
+    name: String,
+    payload: String,
+}
+
+impl Tab {
+    pub(super) fn apply_event(&self, cdp: &CdpSession, method: &str, params: &RawValue) {
         let Some(event) = PageEvent::decode(method, params) else { return };
         let setup = self.setup();
         let context = &setup.config.context;
@@ -42,22 +74,22 @@ impl Listener for Tab {
             allows: &|url| context.policy.lets_through(url) && !setup.blocklist.blocks(url),
         };
         for effect in self.state().update_quietly(|state| state.apply(event, &env)) {
-            carry_out(self, cdp, effect);
+            carry_out(self, cdp, effect, params);
         }
         // Only now, so that whoever wakes finds all that the observer was told.
         self.state().wake();
     }
-
-    fn disconnected(&self) {
-        self.end(TabStatus::Disconnected);
-    }
 }
 
-fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect) {
+/// `event` is the one that had the effect.
+fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect, event: &RawValue) {
     match effect {
         Effect::Observe(observation) => tab.setup().observer.observe(observation),
         Effect::HandleDialog { accept } => tab.cdp().send(HandleJavaScriptDialogParams::new(accept)),
-        Effect::ContinueRequest(id) => cdp.send(ContinueRequestParams::new(id)),
+        Effect::ContinueRequest(id) => match tab.continuation_with_headers(event) {
+            Some(continuation) => cdp.send(continuation),
+            None => cdp.send(ContinueRequestParams::new(id)),
+        },
         Effect::AbortRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::Aborted)),
         Effect::BlockRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::BlockedByClient)),
         Effect::CopyPdf(response) => tab.pdf_copy().copy(cdp, response),

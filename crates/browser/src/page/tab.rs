@@ -7,10 +7,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide_cdp::cdp::browser_protocol::browser::{
     Bounds, GetWindowForTargetParams, SetWindowBoundsParams, WindowState,
 };
-use chromiumoxide_cdp::cdp::browser_protocol::emulation::{
-    SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams,
+use chromiumoxide_cdp::cdp::browser_protocol::emulation::SetFocusEmulationEnabledParams;
+use chromiumoxide_cdp::cdp::browser_protocol::target::{
+    CloseTargetParams, DetachFromTargetParams, SetAutoAttachParams,
 };
-use chromiumoxide_cdp::cdp::browser_protocol::target::{CloseTargetParams, SetAutoAttachParams};
 use chromiumoxide_cdp::cdp::browser_protocol::{fetch, input, inspector, network, page};
 use chromiumoxide_cdp::cdp::js_protocol::runtime;
 use chromiumoxide_types::Command;
@@ -22,13 +22,15 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::calls::scripts;
+use super::credentials::Answered;
+use super::owner::HeldDialog;
 use super::pdf::PdfCopy;
 use super::screencast::Screencast;
 use super::shared_state::SharedState;
 use super::state::Reload;
-use super::{Blocklist, Observation, Observer, Realm, State, TabStatus, auto_attach};
+use super::{Blocklist, Observation, Observer, Realm, State, TabStatus, auto_attach, emulation};
 use crate::cdp::{CdpSession, Listener};
-use crate::config::{Config, VIEWPORT};
+use crate::config::Config;
 use crate::fault::{Fault, Result};
 use crate::task::lock;
 
@@ -43,9 +45,11 @@ pub(crate) struct TabSetup {
     pub(crate) blocklist: Blocklist,
     /// The id of the browser context that the tab is in.
     pub(crate) browser_context: Option<String>,
+    /// Whether another program drives the tab too, as it does an adopted one and that one's pop-ups.
+    pub(crate) has_owner: bool,
 }
 
-/// A tab of ours. Dropping it closes it.
+/// A tab of ours. Dropping it closes it, unless it was adopted.
 pub(crate) struct Tab {
     cdp: CdpSession,
     target: String,
@@ -55,19 +59,36 @@ pub(crate) struct Tab {
     popups: Mutex<Vec<Arc<Tab>>>,
     screencast: Screencast,
     pdf_copy: PdfCopy,
+    answered: Answered,
+    held_dialog: HeldDialog,
+    is_adopted: bool,
     this: Weak<Self>,
 }
 
 impl Tab {
     /// Takes a target over. One that waits for a debugger goes on once all is in place.
-    pub(crate) fn new(cdp: CdpSession, target: &str, setup: TabSetup) -> Arc<Self> {
+    ///
+    /// `adopted_at` is the address of a tab that was open already, and that stays open when we have done.
+    pub(crate) fn new(
+        cdp: CdpSession,
+        target: &str,
+        setup: TabSetup,
+        adopted_at: Option<String>,
+    ) -> Arc<Self> {
+        let (mut state, is_adopted) = (State::new(target, Instant::now()), adopted_at.is_some());
+        if let Some(url) = adopted_at {
+            state.url = url;
+        }
         let tab = Arc::new_cyclic(|this| Self {
             target: target.to_owned(),
-            state: SharedState::new(State::new(target, Instant::now())),
+            state: SharedState::new(state),
             realms: Mutex::default(),
             popups: Mutex::default(),
             screencast: Screencast::new(cdp.clone()),
             pdf_copy: PdfCopy::default(),
+            answered: Answered::default(),
+            held_dialog: HeldDialog::default(),
+            is_adopted,
             this: Weak::clone(this),
             cdp,
             setup,
@@ -76,17 +97,9 @@ impl Tab {
         // Without focus emulation, a window in the background draws no frames, and takes seconds over each input.
         tab.cdp.send(SetFocusEmulationEnabledParams::new(true));
         let browser = &tab.setup.config.browser;
-        if browser.is_exclusive() && !browser.headed {
-            tab.cdp.send(SetDeviceMetricsOverrideParams {
-                screen_width: Some(VIEWPORT.0),
-                screen_height: Some(VIEWPORT.1),
-                ..SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false)
-            });
-        }
-        tab.cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
-            world_name: Some(scripts::WORLD.to_owned()),
-            ..page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::early_listeners())
-        });
+        let has_own_size = tab.setup.has_owner || browser.headed || !browser.is_exclusive();
+        emulation::set_viewport(&tab.cdp, &tab.setup.config.context.device, has_own_size);
+        tab.add_script(&tab.cdp, Some(scripts::WORLD), scripts::early_listeners());
 
         tab.set_up_session(&tab.cdp);
         tab.setup.observer.tab_opened(&tab);
@@ -105,24 +118,40 @@ impl Tab {
             ..Default::default()
         });
         cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
-        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::timers_and_messages()));
-        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::prompts()));
-        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::element_internals()));
-        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
-            world_name: Some(scripts::WORLD.to_owned()),
-            ..page::AddScriptToEvaluateOnNewDocumentParams::new(scripts::external_schemes())
-        });
-        cdp.send(runtime::AddBindingParams {
-            execution_context_name: Some(scripts::WORLD.to_owned()),
-            ..runtime::AddBindingParams::new(scripts::PROMPT_CHANNEL.as_str())
-        });
-        if self.setup.config.context.policy.fence().is_some() {
+        let context = &self.setup.config.context;
+        emulation::set_environment(cdp, &context.device);
+        self.add_script(cdp, None, scripts::timers_and_messages());
+        self.add_script(cdp, None, scripts::prompts());
+        self.add_script(cdp, None, scripts::element_internals());
+        self.add_script(cdp, Some(scripts::WORLD), scripts::external_schemes());
+        add_binding(cdp, &scripts::PROMPT_CHANNEL);
+        if context.is_recorded() {
+            self.add_script(cdp, Some(scripts::WORLD), scripts::entered_values(&context.sensitive_fields));
+            add_binding(cdp, scripts::VALUES_BINDING);
+        }
+        if context.removes_webrtc {
+            self.add_script(cdp, None, scripts::WITHOUT_WEBRTC.to_owned());
+        }
+        for script in self.setup.observer.init_scripts() {
+            cdp.send(page::AddScriptToEvaluateOnNewDocumentParams::new(script));
+        }
+        // A service worker's own requests are not paused, so they would get neither the fence nor the headers.
+        if context.policy.fence().is_some() || !context.credentials.headers.is_empty() {
             cdp.send(network::SetBypassServiceWorkerParams::new(true));
         }
         cdp.send(interception());
         // Workers are paused too, whatever the filter, and only those that are attached can be resumed.
         cdp.send(SetAutoAttachParams { filter: None, ..auto_attach("iframe") });
         cdp.send(runtime::RunIfWaitingForDebuggerParams {});
+    }
+
+    /// Has each new document run one of our scripts, and in an adopted tab the present one too.
+    fn add_script(&self, cdp: &CdpSession, world: Option<&str>, source: String) {
+        cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: world.map(str::to_owned),
+            run_immediately: self.is_adopted.then_some(true),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(source)
+        });
     }
 
     /// Follows a change of [`Observer::is_private`]. A dialog that was left open in private is dismissed
@@ -191,6 +220,18 @@ impl Tab {
 
     pub(crate) fn pdf_copy(&self) -> &PdfCopy {
         &self.pdf_copy
+    }
+
+    pub(super) fn answered(&self) -> &Answered {
+        &self.answered
+    }
+
+    pub(super) fn held_dialog(&self) -> &HeldDialog {
+        &self.held_dialog
+    }
+
+    pub(super) fn downgrade(&self) -> Weak<Self> {
+        Weak::clone(&self.this)
     }
 
     pub(crate) fn url(&self) -> String {
@@ -286,10 +327,15 @@ impl Tab {
         });
     }
 
-    /// Asks the browser now to close the tab. The future resolves once it has.
+    /// Asks the browser now to close the tab, or to let go of an adopted one. The future resolves once it has.
     pub(crate) fn close(&self) -> impl Future<Output = ()> + use<> {
         let state = self.state.clone();
-        self.cdp.sibling("").send(CloseTargetParams::new(self.target.clone()));
+        let browser = self.cdp.sibling("");
+        if self.is_adopted {
+            browser.send(DetachFromTargetParams { session_id: Some(self.cdp.id().to_owned().into()) });
+        } else {
+            browser.send(CloseTargetParams::new(self.target.clone()));
+        }
         async move { state.until(|state| state.status != TabStatus::Open).await }
     }
 
@@ -372,6 +418,14 @@ impl Tab {
         realms.push(Arc::clone(&realm));
         Ok(realm)
     }
+}
+
+/// Gives our world a function by this name, whose calls arrive as events.
+fn add_binding(cdp: &CdpSession, name: &str) {
+    cdp.send(runtime::AddBindingParams {
+        execution_context_name: Some(scripts::WORLD.to_owned()),
+        ..runtime::AddBindingParams::new(name)
+    });
 }
 
 /// Pauses every request, since Chromium reports a password challenge only for one that was paused. Documents are

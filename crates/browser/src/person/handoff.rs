@@ -14,7 +14,7 @@ use super::Inviter;
 use crate::BoxFuture;
 use crate::config::Config;
 use crate::driver::Person;
-use crate::event::{Event, Publisher};
+use crate::event::{Actor, Event, Publisher};
 use crate::output::{NoticeQueue, Picks};
 use crate::page::{Blocklist, Tab, TabStatus};
 use crate::task::lock;
@@ -53,11 +53,16 @@ pub(crate) struct HandoffState {
 }
 
 impl Handoff {
-    pub(crate) fn new(config: Arc<Config>, blocklist: Blocklist, inviter: Inviter) -> Arc<Self> {
+    pub(crate) fn new(
+        session: u64,
+        config: Arc<Config>,
+        blocklist: Blocklist,
+        inviter: Inviter,
+    ) -> Arc<Self> {
         Arc::new(Self {
             config,
             notices: Arc::default(),
-            events: Arc::default(),
+            events: Arc::new(Publisher::new(session)),
             inviter,
             blocklist,
             #[cfg(feature = "live-view")]
@@ -88,7 +93,7 @@ impl Handoff {
 
     /// The session has been dropped.
     pub(crate) fn close(&self) {
-        self.change(|state| state.is_closed = state.control.hand_back(Party::Host));
+        self.change_by(Party::Host, |state| state.is_closed = state.control.hand_back(Party::Host));
         self.events.close();
     }
 
@@ -108,7 +113,7 @@ impl Handoff {
 
     /// Gives the page to the agent, unless `by` may not.
     pub(crate) fn hand_back(&self, by: Party) -> Result<(), Error> {
-        self.change(|state| state.control.hand_back(by));
+        self.change_by(by, |state| state.control.hand_back(by));
         self.check_agent_has_page()
     }
 
@@ -126,6 +131,15 @@ impl Handoff {
 
     /// Changes the state, and tells the tabs and the host if the page has changed hands.
     pub(super) fn change<T: Default>(&self, change: impl FnOnce(&mut HandoffState) -> T) -> T {
+        self.change_by(None, change)
+    }
+
+    /// The same, where it is known who asks for the change.
+    pub(super) fn change_by<T: Default>(
+        &self,
+        by: impl Into<Option<Party>>,
+        change: impl FnOnce(&mut HandoffState) -> T,
+    ) -> T {
         let (mut result, mut holder) = (T::default(), None);
         self.state.send_modify(|state| {
             let before = state.control.holder();
@@ -137,7 +151,7 @@ impl Handoff {
         });
         if let Some(holder) = holder {
             self.open_tabs().iter().for_each(|tab| tab.privacy_changed(holder == Holder::Agent));
-            self.events.publish(|| Event::Control { holder });
+            self.events.publish_by(by.into().map(Actor::of), |meta| Event::Control { holder, meta });
         }
         result
     }
@@ -157,7 +171,7 @@ impl Handoff {
         self.tab().ok_or_else(|| Error::new(ErrorKind::InvalidInput, "No page is open. Call browser_open."))
     }
 
-    fn open_tabs(&self) -> Vec<Arc<Tab>> {
+    pub(crate) fn open_tabs(&self) -> Vec<Arc<Tab>> {
         // Dropping a tab calls on the handoff, so none may be dropped under the lock.
         let all: Vec<_> = lock(&self.tabs).iter().filter_map(Weak::upgrade).collect();
         all.into_iter().filter(|tab| tab.state().read(|state| state.status == TabStatus::Open)).collect()
@@ -167,7 +181,7 @@ impl Handoff {
     pub(crate) async fn hand_over(self: &Arc<Self>, by: Party, reason: Option<&str>) -> Result<(), Error> {
         let tab = self.check_reachable(by)?;
         let reason = reason.map(|reason| self.scrub(reason));
-        let is_taken = self.change(|state| {
+        let is_taken = self.change_by(by, |state| {
             let is_taken = state.control.take_over(by);
             state.reason = reason.filter(|_| is_taken).or(state.reason.take());
             is_taken

@@ -31,8 +31,8 @@ pub(crate) async fn pick(handoff: &Arc<Handoff>, by: Party, prompt: Option<&str>
     let failed = |fault: Fault| fault.into_error(&handoff.config.context.secrets);
     tab.check_readable().map_err(failed)?;
     let prompt = prompt.map(|prompt| handoff.scrub(prompt)).filter(|prompt| !prompt.is_empty());
-    let ticket =
-        handoff.change(|state| state.control.begin_pick(by).inspect(|_| state.prompt.clone_from(&prompt)));
+    let ticket = handoff
+        .change_by(by, |state| state.control.begin_pick(by).inspect(|_| state.prompt.clone_from(&prompt)));
     let refusal = || {
         handoff.check_agent_has_page().err().unwrap_or_else(|| Error::new(ErrorKind::Paused, "Try again."))
     };
@@ -115,6 +115,6 @@ impl Drop for Picking<'_> {
         if let Some(realm) = &self.realm {
             drop(realm.end_pick(self.ticket));
         }
-        self.handoff.change(|state| state.control.end_pick(self.ticket));
+        self.handoff.change_by(Party::Person, |state| state.control.end_pick(self.ticket));
     }
 }

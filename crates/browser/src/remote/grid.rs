@@ -30,6 +30,9 @@ pub(super) fn capabilities(config: &Config, is_local: bool) -> Value {
     flags.extend(config.browser.arguments.iter().map(|flag| flag.to_string_lossy().into_owned()));
     // ChromeDriver would otherwise let a page open windows without a click.
     let mut options = json!({"args": flags, "excludeSwitches": ["disable-popup-blocking"]});
+    if !config.browser.trusted.authorities.is_empty() {
+        options["prefs"] = json!({"certificates.ca_certificates": config.browser.trusted.authorities});
+    }
     if let Some(path) = config.browser.chrome.as_ref().filter(|_| is_local) {
         options["binary"] = path.to_string_lossy().into();
     }

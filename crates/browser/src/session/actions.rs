@@ -166,6 +166,9 @@ impl Session {
     }
 
     /// Closes its pages and forgets its history. The next [`open`](Self::open) starts anew.
+    ///
+    /// It first writes the [login state](crate::Builder::save_state) and the rest of the records, and fails with
+    /// `Storage` if any of them could not be written.
     pub async fn close(&self) -> Result<(), Error> {
         self.run(action::Close::new()).await.map(drop)
     }

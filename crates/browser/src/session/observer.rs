@@ -1,42 +1,75 @@
 //! Turns what a session's tabs observe into notices for the model and events for the host.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use pagehand_sanitize::clean_url;
 use pagehand_sanitize::internal::{bare_url, host_of};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
+use super::downloads::EndedDownloads;
+use crate::cdp::decode;
+use crate::chromium::Logins;
 use crate::driver::Person;
-use crate::event::Event;
+use crate::event::{Actor, Download, Event, EventMeta};
 use crate::output::Notice;
 use crate::page::{Observation, Observer, Prompt, Tab};
 use crate::person::Handoff;
+use crate::record::Records;
+use crate::task::lock;
 
-pub(super) struct SessionObserver(pub(super) Arc<Handoff>);
+pub(crate) struct SessionObserver {
+    pub(crate) handoff: Arc<Handoff>,
+    pub(crate) downloads: EndedDownloads,
+    pub(crate) init_scripts: Mutex<Vec<String>>,
+    pub(super) logins: Arc<Logins>,
+    pub(super) records: Option<Arc<Records>>,
+}
 
 impl Observer for SessionObserver {
     fn tab_opened(&self, tab: &Arc<Tab>) {
-        self.0.add_tab(tab);
+        self.handoff.add_tab(tab);
     }
 
     fn observe(&self, observation: Observation) {
-        let handoff = &self.0;
+        let handoff = &self.handoff;
         let notice = match observation {
             Observation::Navigated(url) => {
-                handoff.events.publish(|| Event::Navigation { url: self.for_event(&url) });
+                self.publish(|meta| Event::Navigation { url: self.for_event(&url), meta });
                 return handoff.follow_page();
             }
             Observation::StatusChanged => return handoff.follow_page(),
             Observation::Blocked(url) => {
-                handoff.events.publish(|| Event::Blocked { url: self.for_event(&url) });
+                self.publish(|meta| Event::Blocked { url: self.for_event(&url), meta });
                 Notice::Blocked(handoff.scrub(&host_of(&url).unwrap_or_default()))
             }
             Observation::AlertDismissed(message) => Notice::Alert(handoff.scrub(&message)),
             Observation::DialogDeclined => Notice::Remark("A dialog in another tab was declined.".to_owned()),
+            Observation::DialogAnsweredByOwner { message, accepted } => {
+                Notice::DialogAnswered { message: handoff.scrub(&message), accepted }
+            }
             Observation::SchemeNotFollowed(scheme) => Notice::NotFollowed(handoff.scrub(&scheme)),
             Observation::PromptDeclined(prompt) => self.declined(prompt),
-            Observation::DownloadCancelled(name) => Notice::DownloadCancelled(name),
-            Observation::DownloadSaved(path) => Notice::DownloadSaved(path),
+            Observation::LoginRefused(prompt) => {
+                let who = if prompt == Prompt::ProxyPassword { "proxy" } else { "server" };
+                Notice::Remark(format!(
+                    "The {who} refused the user name and password that the host gave. Trying again will not help."
+                ))
+            }
+            Observation::DownloadBegan(name) => return self.downloaded(Download::Began(name)),
+            Observation::DownloadLeftToOwner => {
+                Notice::Remark("A download began, and is left to the program that owns this tab.".to_owned())
+            }
+            Observation::DownloadCancelled(name) => {
+                self.downloaded(Download::Cancelled(name.clone()));
+                Notice::DownloadCancelled(name)
+            }
+            Observation::DownloadSaved(path) => {
+                self.downloaded(Download::Saved(path.clone()));
+                Notice::DownloadSaved(path)
+            }
             Observation::DownloadFailed(reason) => {
+                self.downloaded(Download::Failed(reason.clone()));
                 Notice::Remark(format!("A download could not be saved: {reason}."))
             }
         };
@@ -44,11 +77,52 @@ impl Observer for SessionObserver {
     }
 
     fn is_private(&self) -> bool {
-        self.0.is_private()
+        self.handoff.is_private()
+    }
+
+    fn cdp_event(&self, method: &str, params: &RawValue, is_main_session: bool) {
+        #[derive(Deserialize)]
+        struct Navigated {
+            frame: Frame,
+        }
+        #[derive(Deserialize)]
+        struct Frame {
+            url: String,
+        }
+
+        // A frame of another site has another process, and storage that is kept apart from that site's own.
+        if method == "Page.frameNavigated"
+            && is_main_session
+            && let Some(Navigated { frame }) = decode(params)
+        {
+            self.logins.visited(&frame.url);
+        }
+        if let Some(records) = &self.records {
+            records.cdp_event(method, params, self.is_private());
+        }
+    }
+
+    fn value_entered(&self, report: &str) {
+        if let Some(records) = &self.records {
+            records.value_entered(report, self.is_private());
+        }
+    }
+
+    fn init_scripts(&self) -> Vec<String> {
+        lock(&self.init_scripts).clone()
     }
 }
 
 impl SessionObserver {
+    fn publish(&self, event: impl FnOnce(EventMeta) -> Event) {
+        self.handoff.events.publish_by(self.is_private().then_some(Actor::Person), event);
+    }
+
+    fn downloaded(&self, download: Download) {
+        self.downloads.push(&download);
+        self.publish(|meta| Event::Download { download, meta });
+    }
+
     fn declined(&self, prompt: Prompt) -> Notice {
         let what = match prompt {
             Prompt::Passkey => "The page asked for a passkey",
@@ -56,17 +130,24 @@ impl SessionObserver {
             Prompt::ServerPassword => "A server asked the browser for a user name and password (HTTP 401)",
             Prompt::ProxyPassword => "A proxy asked the browser for a user name and password (HTTP 407)",
         };
-        let advice = if self.0.config.browser.is_hidden() {
+        let advice = if self.handoff.config.browser.is_hidden() {
             "Only a person at a visible browser can answer that."
         } else {
             "A person can answer that after browser_handoff."
         };
-        Notice::Remark(format!("{what}, which was declined. {advice} Look for another way."))
+        let remedy = match prompt {
+            Prompt::ServerPassword => {
+                "To sign in, the host sets http_auth: a user name, and a secret for this site."
+            }
+            Prompt::ProxyPassword => "To sign in, the host puts them in the proxy's address.",
+            Prompt::Passkey | Prompt::ScreenCapture => "Look for another way.",
+        };
+        Notice::Remark(format!("{what}, which was declined. {advice} {remedy}"))
     }
 
     /// While a person has the page, a form may have put what they typed into the query, so that is left out.
     fn for_event(&self, url: &str) -> String {
-        let url = clean_url(url, &self.0.config.context.secrets);
+        let url = clean_url(url, &self.handoff.config.context.secrets);
         if self.is_private() { bare_url(&url) } else { url }
     }
 }

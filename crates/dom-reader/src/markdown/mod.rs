@@ -11,7 +11,7 @@ mod line;
 mod render;
 mod run;
 mod style;
-mod table;
+pub(crate) mod table;
 
 use std::fmt;
 use std::ops::Range;

@@ -12,7 +12,7 @@ const MAX_SPANNED_COLUMNS: usize = 40;
 const MAX_DATUM_BYTES: usize = 600;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Table,
     RowGroup,
     Row,
@@ -20,7 +20,7 @@ pub(super) enum Part {
 }
 
 impl Part {
-    pub(super) fn of(node: Node<'_>) -> Option<Self> {
+    pub(crate) fn of(node: Node<'_>) -> Option<Self> {
         match (node.explicit_role(), node.tag()) {
             (Some("grid" | "table" | "treegrid"), _) => Some(Self::Table),
             (Some("rowgroup"), _) => Some(Self::RowGroup),

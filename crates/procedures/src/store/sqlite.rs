@@ -262,8 +262,8 @@ impl Fault {
     fn explain(self, path: &Path) -> Error {
         const MOVE_IT: &str =
             "It was left as it is. Restore it from a backup, or move it away to start afresh.";
-        let trouble = match self {
-            Self::Refused(error) => return error,
+        let trouble = match &self {
+            Self::Refused(error) => return error.clone(),
             Self::Newer(version) => format!(
                 "has version {version}, which is newer than this pagehand reads ({VERSION}). \
                  It was left as it is. Upgrade pagehand."
@@ -271,7 +271,7 @@ impl Fault {
             Self::Foreign => "is another program's database. It was left as it is. Use another path.".into(),
             Self::Damaged => format!("is damaged, or is not a database. {MOVE_IT}"),
             Self::DamagedProcedure(name) => {
-                format!("holds a damaged procedure, {}. Delete that one.", excerpt(&name))
+                format!("holds a damaged procedure, {}. Delete that one.", excerpt(name))
             }
             Self::Sqlite(error) => match error.sqlite_error_code() {
                 Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
@@ -282,7 +282,15 @@ impl Fault {
             },
             Self::Io(error) => format!("cannot be opened: {error}."),
         };
-        Error::new(ErrorKind::Storage, format!("The procedure store {} {trouble}", path.display()))
+        let error =
+            Error::new(ErrorKind::Storage, format!("The procedure store {} {trouble}", path.display()));
+        match self {
+            Self::Sqlite(source) => error.caused_by(source),
+            Self::Io(source) => error.caused_by(source),
+            Self::Refused(_) | Self::Newer(_) | Self::Foreign | Self::Damaged | Self::DamagedProcedure(_) => {
+                error
+            }
+        }
     }
 }
 

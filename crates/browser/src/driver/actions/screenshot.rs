@@ -1,6 +1,7 @@
 //! Pictures of the page, with sensitive fields and secrets blanked.
 
 mod blanks;
+pub(super) mod traced;
 
 use chromiumoxide_cdp::cdp::browser_protocol::page::Viewport;
 use pagehand_dom_reader::Rect;

@@ -202,3 +202,11 @@ pub(crate) struct DrawnFrame {
     /// Where the first pixel of its own viewport lies, unless it is turned or mirrored.
     pub(crate) unit: Option<Rect>,
 }
+
+#[derive(Deserialize)]
+pub(crate) struct CapturedMatches {
+    /// Each match, with the value of each attribute that was asked for.
+    pub(crate) matches: Vec<(Key, Vec<Option<String>>)>,
+    pub(crate) total: usize,
+    pub(crate) capture: Capture,
+}

@@ -20,6 +20,13 @@ pub(in crate::page) static PROMPT_CHANNEL: LazyLock<String> =
 pub(in crate::page) static INTERNALS_CHANNEL: LazyLock<String> =
     LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
 
+/// The name of the binding by which our world reports what is entered in fields.
+pub(in crate::page) const VALUES_BINDING: &str = "pagehandEnteredValue";
+
+/// Takes peer connections from the page's own world. Their UDP would pass any proxy.
+pub(in crate::page) const WITHOUT_WEBRTC: &str =
+    "delete globalThis.RTCPeerConnection; delete globalThis.webkitRTCPeerConnection";
+
 /// The collector and the scripts that act, as one function that a [`Realm`](crate::page::Realm) calls once.
 pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
     collector_script(&[
@@ -43,6 +50,7 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../../script/picked.js"),
         include_str!("../../../script/picker.js"),
         include_str!("../../../script/blanks.js"),
+        include_str!("../../../script/matches.js"),
     ])
 });
 
@@ -74,6 +82,18 @@ pub(in crate::page) fn prompts() -> String {
 /// Runs in the page's own world before any script of the page.
 pub(in crate::page) fn element_internals() -> String {
     invocation(include_str!("../../../script/element-internals.js"), &format!("{:?}", *INTERNALS_CHANNEL))
+}
+
+/// Runs in our world of every frame of a recorded session. `declared` are selectors of sensitive fields.
+pub(in crate::page) fn entered_values(declared: &[String]) -> String {
+    let arguments = format!("{VALUES_BINDING:?}, {}", serde_json::json!(declared));
+    invocation(include_str!("../../../script/entered-values.js"), &arguments)
+}
+
+/// Stores `items` in a page of `origin`, and gives all that is stored there.
+pub(in crate::page) fn local_storage(origin: &str, items: &impl serde::Serialize) -> String {
+    let arguments = format!("...{}", serde_json::json!([origin, items]));
+    invocation(include_str!("../../../script/local-storage.js"), &arguments)
 }
 
 /// Answers the calls that [`prompts`] holds back in one frame.

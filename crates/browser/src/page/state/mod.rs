@@ -197,6 +197,13 @@ pub(crate) enum Observation {
     AlertDismissed(String),
     /// A dialog was declined, since the tab is not the current one.
     DialogDeclined,
+    /// The owner of an adopted tab has answered a dialog with this text.
+    DialogAnsweredByOwner {
+        message: String,
+        accepted: bool,
+    },
+    /// The server or the proxy behind this prompt has refused the host's user and password.
+    LoginRefused(Prompt),
     /// The page led to this scheme, with its colon, which is not the web's.
     SchemeNotFollowed(String),
     /// The page asked for this prompt, and was refused.
@@ -205,6 +212,10 @@ pub(crate) enum Observation {
     Blocked(String),
     /// A download with this safe file name was cancelled.
     DownloadCancelled(String),
+    /// A download with this safe file name is being saved.
+    DownloadBegan(String),
+    /// An adopted tab has begun a download, of which its owner has charge.
+    DownloadLeftToOwner,
     DownloadSaved(PathBuf),
     /// A download could not be saved, for this reason.
     DownloadFailed(String),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pagehand_dom_reader::Rect;
+use pagehand_sanitize::Secrets;
 use tokio::time::{Instant, timeout_at};
 
 use crate::driver::context::Context;
@@ -30,9 +31,19 @@ pub(super) struct Blanks {
 
 /// A picture shows cross-origin frames and closed shadow roots whatever the reach, so they are searched too.
 pub(super) async fn find(cx: &mut Context<'_>, tab: &Tab, area: Rect) -> Result<Blanks> {
+    find_with(cx, tab, area, cx.secrets()).await
+}
+
+/// The same for other secrets than the session's.
+pub(super) async fn find_with(
+    cx: &mut Context<'_>,
+    tab: &Tab,
+    area: Rect,
+    secrets: &Secrets,
+) -> Result<Blanks> {
     let (mut blanks, mut waiting) = (Blanks::default(), VecDeque::new());
     let (main, top) = (tab.enter_main_frame().await?, Placement::top(area));
-    let found = look(cx, &main, top).await?;
+    let found = look(cx, &main, top, secrets).await?;
     waiting.extend(blanks.add(found, top).into_iter().map(|frame| (Arc::clone(&main), top, frame)));
 
     let (mut entered, until) = (0, Instant::now() + MAX_FRAMES_TIME);
@@ -47,7 +58,7 @@ pub(super) async fn find(cx: &mut Context<'_>, tab: &Tab, area: Rect) -> Result<
         entered += 1;
         let looking = async {
             let realm = tab.enter_frame(&outer, frame.key).await?;
-            Ok((look(cx, &realm, placement).await?, realm))
+            Ok((look(cx, &realm, placement, secrets).await?, realm))
         };
         let looked = timeout_at(until.min(Instant::now() + MAX_FRAME_TIME), looking).await;
         match looked.map_or(Ok(None), unless_frame_lost)? {
@@ -68,8 +79,12 @@ struct Found {
 }
 
 /// `None` if the realm holds more text than can be checked.
-async fn look(cx: &mut Context<'_>, realm: &Realm, placement: Placement) -> Result<Option<Found>> {
-    let secrets = cx.secrets();
+async fn look(
+    cx: &mut Context<'_>,
+    realm: &Realm,
+    placement: Placement,
+    secrets: &Secrets,
+) -> Result<Option<Found>> {
     realm.find_closed_roots().await?;
     let DrawnContent { fields, mut capture, frames, texts, own_texts, is_cut } =
         realm.drawn_content(placement.shown_part(), !secrets.is_empty()).await?;

@@ -1,0 +1,234 @@
+//! What a session keeps on disk: a trace of its calls, and a HAR of its requests.
+
+mod entered;
+mod har;
+mod network;
+mod redact;
+mod steps;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Weak};
+
+use pagehand_sanitize::{Error, Secrets};
+use serde_json::value::RawValue;
+
+use self::entered::Entered;
+use self::har::HarFile;
+use self::network::NetworkLog;
+use self::redact::Redactor;
+use self::steps::TraceFiles;
+pub(crate) use self::steps::{Acted, Call, Shot};
+use crate::config::Config;
+use crate::files::numbered;
+use crate::task::{drop_unblocked, lock, unblock};
+
+/// With this many requests in memory, they are written without waiting for the end of a call.
+const WRITE_AT: usize = 500;
+
+/// What the records of one browser's sessions share.
+#[derive(Default)]
+pub(crate) struct Archive {
+    /// The paths that a session has written to.
+    taken: Mutex<HashSet<PathBuf>>,
+    records: Mutex<Vec<Weak<Records>>>,
+}
+
+/// One session's. A session that keeps neither a trace nor a HAR has none.
+pub(crate) struct Records {
+    session: u64,
+    config: Arc<Config>,
+    archive: Arc<Archive>,
+    entered: Mutex<Entered>,
+    network: Mutex<NetworkLog>,
+    /// The actions of the call under way.
+    acted: Mutex<Vec<Acted>>,
+    /// Locked only on the blocking pool.
+    files: Mutex<Option<Files>>,
+    is_open: AtomicBool,
+    is_write_due: AtomicBool,
+    failure: Mutex<Option<Error>>,
+}
+
+struct Files {
+    trace: Option<TraceFiles>,
+    har: Option<HarFile>,
+}
+
+/// What is to be written. Dropping it writes it, and blocks.
+struct Writing {
+    records: Arc<Records>,
+    call: Option<Call>,
+    /// Whether requests that have yet to end are written too.
+    is_last: bool,
+}
+
+impl Archive {
+    pub(crate) fn records_for(self: &Arc<Self>, session: u64, config: &Arc<Config>) -> Option<Arc<Records>> {
+        config.context.is_recorded().then(|| {
+            let records = Arc::new(Records {
+                session,
+                config: Arc::clone(config),
+                archive: Arc::clone(self),
+                entered: Mutex::default(),
+                network: Mutex::default(),
+                acted: Mutex::default(),
+                files: Mutex::default(),
+                is_open: AtomicBool::new(false),
+                is_write_due: AtomicBool::new(false),
+                failure: Mutex::default(),
+            });
+            let mut all = lock(&self.records);
+            all.retain(|records| records.strong_count() > 0);
+            all.push(Arc::downgrade(&records));
+            records
+        })
+    }
+
+    pub(crate) async fn finish(&self) {
+        let all: Vec<_> = lock(&self.records).iter().filter_map(Weak::upgrade).collect();
+        for records in all {
+            records.finish().await.ok();
+        }
+    }
+
+    /// The first session gets a path as it is, and each later one `otherwise`.
+    fn claim(&self, path: &Path, otherwise: impl FnOnce() -> PathBuf) -> PathBuf {
+        if lock(&self.taken).insert(path.to_owned()) { path.to_owned() } else { otherwise() }
+    }
+}
+
+impl Records {
+    pub(crate) fn has_trace(&self) -> bool {
+        self.config.context.trace.is_some()
+    }
+
+    /// Creates the files, so that a call fails before it acts if they cannot be had.
+    pub(crate) async fn open(self: &Arc<Self>) -> Result<(), Error> {
+        if self.is_open.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let this = Arc::clone(self);
+        unblock(move || this.files(&mut lock(&this.files)).map(drop)).await
+    }
+
+    /// The secrets, and the entered values that no record may hold.
+    pub(crate) fn masks(&self) -> Secrets {
+        self.redactor().masks
+    }
+
+    pub(crate) fn value_entered(&self, report: &str, is_person: bool) {
+        lock(&self.entered).note(report, is_person, &self.config.context.secrets);
+    }
+
+    /// `is_person` says whether a person has the page.
+    pub(crate) fn cdp_event(self: &Arc<Self>, method: &str, params: &RawValue, is_person: bool) {
+        if is_person && method == "Page.javascriptDialogClosed" {
+            lock(&self.entered).note_dialog(params);
+        }
+        if self.config.context.har.is_none() {
+            return;
+        }
+        let mut network = lock(&self.network);
+        network.apply(method, params, is_person);
+        if network.finished() >= WRITE_AT && !self.is_write_due.swap(true, Ordering::Relaxed) {
+            drop(network);
+            self.write_soon(None, false);
+        }
+    }
+
+    pub(crate) fn action_began(&self, name: &'static str, step: Option<String>) {
+        if self.has_trace() {
+            Acted::push(&mut lock(&self.acted), name, step);
+        }
+    }
+
+    /// Names the element of the action under way, and says whether that still wants a picture of it.
+    pub(crate) fn name_element(&self, element: &str) -> bool {
+        Acted::name_element(&mut lock(&self.acted), element)
+    }
+
+    pub(crate) fn show_element(&self, shot: Shot) {
+        if let Some(acted) = lock(&self.acted).last_mut() {
+            acted.shot = Some(shot);
+        }
+    }
+
+    pub(crate) fn take_acted(&self) -> Vec<Acted> {
+        std::mem::take(&mut lock(&self.acted))
+    }
+
+    /// Writes a call, and the requests that have ended. A failure is kept for [`finish`](Self::finish).
+    pub(crate) async fn write(self: &Arc<Self>, call: Call) {
+        let writing = Writing { records: Arc::clone(self), call: Some(call), is_last: false };
+        unblock(move || drop(writing)).await;
+    }
+
+    /// The same where nobody can wait.
+    pub(crate) fn write_soon(self: &Arc<Self>, call: Option<Call>, is_last: bool) {
+        drop_unblocked(Writing { records: Arc::clone(self), call, is_last });
+    }
+
+    /// Writes all that is left, and gives the first failure since it was last called.
+    pub(crate) async fn finish(self: &Arc<Self>) -> Result<(), Error> {
+        let writing = Writing { records: Arc::clone(self), call: None, is_last: true };
+        unblock(move || drop(writing)).await;
+        lock(&self.failure).take().map_or(Ok(()), Err)
+    }
+
+    fn redactor(&self) -> Redactor {
+        lock(&self.entered).redactor(&self.config.context.secrets)
+    }
+
+    fn files<'a>(&self, files: &'a mut Option<Files>) -> Result<&'a mut Files, Error> {
+        if let Some(files) = files {
+            return Ok(files);
+        }
+        let (context, session) = (&self.config.context, self.session);
+        let trace = context
+            .trace
+            .as_ref()
+            .map(|dir| self.archive.claim(dir, || dir.join(format!("session-{session}"))));
+        let har = context.har.as_ref().map(|file| self.archive.claim(file, || numbered(file, session)));
+        let create = || {
+            let trace = trace.as_deref().map(TraceFiles::create).transpose()?;
+            Ok::<_, Error>(Files { trace, har: har.as_deref().map(HarFile::create).transpose()? })
+        };
+        let created = create().inspect_err(|_| {
+            lock(&self.archive.taken).retain(|path| ![trace.as_ref(), har.as_ref()].contains(&Some(path)));
+        })?;
+        self.is_open.store(true, Ordering::Relaxed);
+        Ok(files.insert(created))
+    }
+}
+
+impl Writing {
+    fn write(&mut self) -> Result<(), Error> {
+        let records = &self.records;
+        let mut files = lock(&records.files);
+        records.is_write_due.store(false, Ordering::Relaxed);
+        let exchanges = lock(&records.network).take(self.is_last);
+        // A session that was never used leaves the files of an earlier run alone.
+        if self.call.is_none() && exchanges.is_empty() {
+            return Ok(());
+        }
+        let (Files { trace, har }, redactor) = (records.files(&mut files)?, records.redactor());
+        let traced = trace
+            .as_mut()
+            .zip(self.call.take())
+            .map(|(trace, call)| trace.append(records.session, call, &redactor));
+        let logged =
+            har.as_mut().map(|har| har.append(&exchanges, &redactor, records.config.context.har_cookies));
+        traced.into_iter().chain(logged).collect()
+    }
+}
+
+impl Drop for Writing {
+    fn drop(&mut self) {
+        if let Err(error) = self.write() {
+            tracing::warn!(target: "pagehand", session = self.records.session, "a record was not written");
+            lock(&self.records.failure).get_or_insert(error);
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! A trace: `steps.jsonl`, its pictures, and `index.html`. Each call is appended to both files, so they are whole
+//! whenever the host dies.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use pagehand_dom_reader::Rect;
+use pagehand_sanitize::internal::clip;
+use pagehand_sanitize::{Error, ErrorKind};
+use serde_json::{Value, json};
+
+use super::redact::Redactor;
+use crate::event::{Actor, milliseconds, timestamp};
+use crate::files::{cannot_write, create_private_dir, create_private_file};
+
+const VERSION: u32 = 1;
+const PICTURES: &str = "pictures";
+/// The limit for all the pictures of a trace, and again for all of its text.
+const MAX_BYTES: usize = 100 << 20;
+/// The longest reply, and the longest arguments as JSON, in characters.
+const MAX_CHARS: usize = 100_000;
+/// The most actions of one call that are listed, and the most that get a picture.
+const MAX_ACTIONS: usize = 1000;
+const MAX_SHOTS: usize = 50;
+
+/// One call of a session.
+pub(crate) struct Call {
+    pub(crate) number: u64,
+    pub(crate) by: Actor,
+    pub(crate) time: SystemTime,
+    pub(crate) took: Duration,
+    pub(crate) name: String,
+    pub(crate) arguments: Value,
+    pub(crate) reply: String,
+    pub(crate) error: Option<ErrorKind>,
+    /// Where the page was afterwards, and how it looked.
+    pub(crate) url: Option<String>,
+    pub(crate) shot: Option<Shot>,
+    pub(crate) actions: Vec<Acted>,
+}
+
+/// One action of a call.
+pub(crate) struct Acted {
+    name: &'static str,
+    step: Option<String>,
+    /// As its line in the numbered list.
+    element: Option<String>,
+    /// The page just before the input.
+    pub(super) shot: Option<Shot>,
+}
+
+/// A picture of the viewport, with what is private blanked.
+pub(crate) struct Shot {
+    /// A JPEG or a PNG.
+    pub(crate) bytes: Vec<u8>,
+    /// The size of the viewport, in CSS pixels.
+    pub(crate) size: (f64, f64),
+    pub(crate) element: Option<Rect>,
+}
+
+pub(super) struct TraceFiles {
+    folder: PathBuf,
+    steps: File,
+    viewer: File,
+    /// The last picture and its name. A page that has not changed shows it again.
+    last_picture: Option<(Vec<u8>, String)>,
+    pictures: usize,
+    picture_room: usize,
+    /// `None` once the trace has said that it is full.
+    text_room: Option<usize>,
+}
+
+impl Acted {
+    pub(super) fn push(all: &mut Vec<Self>, name: &'static str, step: Option<String>) {
+        // The last action of a long run is kept, since it is the one that may have failed.
+        all.truncate(MAX_ACTIONS - 1);
+        all.push(Self { name, step, element: None, shot: None });
+    }
+
+    /// Names the last action's element, unless it has one, and says whether that wants a picture.
+    pub(super) fn name_element(all: &mut [Self], element: &str) -> bool {
+        let has_room = all.iter().filter(|acted| acted.shot.is_some()).count() < MAX_SHOTS;
+        all.last_mut().is_some_and(|acted| {
+            acted.element.get_or_insert_with(|| element.to_owned());
+            has_room && acted.shot.is_none()
+        })
+    }
+}
+
+impl TraceFiles {
+    /// Replaces an earlier trace in the folder, and touches nothing else there.
+    pub(super) fn create(folder: &Path) -> Result<Self, Error> {
+        let create = || {
+            create_private_dir(&folder.join(PICTURES))?;
+            for entry in fs::read_dir(folder.join(PICTURES))?.flatten() {
+                if entry.file_name().to_str().is_some_and(is_picture_name) {
+                    fs::remove_file(entry.path())?;
+                }
+            }
+            let mut viewer = create_private_file(&folder.join("index.html"))?;
+            viewer.write_all(viewer_head().as_bytes())?;
+            Ok(Self {
+                folder: folder.to_owned(),
+                steps: create_private_file(&folder.join("steps.jsonl"))?,
+                viewer,
+                last_picture: None,
+                pictures: 0,
+                picture_room: MAX_BYTES,
+                text_room: Some(MAX_BYTES),
+            })
+        };
+        create().map_err(|error| cannot_write(folder, error))
+    }
+
+    pub(super) fn append(&mut self, session: u64, call: Call, redactor: &Redactor) -> Result<(), Error> {
+        self.write(session, call, redactor).map_err(|error| cannot_write(&self.folder, error))
+    }
+
+    fn write(&mut self, session: u64, mut call: Call, redactor: &Redactor) -> io::Result<()> {
+        let Some(room) = self.text_room else { return Ok(()) };
+        let (mut html, mut actions) = (String::new(), Vec::new());
+        for Acted { name, step, element, shot } in call.actions {
+            let (element, picture) =
+                (element.map(|line| redactor.text(&line)), self.picture(shot, &mut html)?);
+            actions.push(json!({"name": name, "step": step, "element": element, "picture": picture}));
+        }
+        // A password may have been refused, or would have been if the call had come that far.
+        let is_refused = call.error.is_some_and(|kind| {
+            kind == ErrorKind::SensitiveField || actions.len() != 1 || actions[0]["element"].is_null()
+        });
+        redactor.arguments(&mut call.arguments, is_refused);
+        let arguments = call.arguments.to_string();
+        let arguments =
+            if arguments.len() > MAX_CHARS { clip(&arguments, MAX_CHARS).into() } else { call.arguments };
+        let mut step = json!({
+            "version": VERSION, "session": session, "call": call.number, "time": timestamp(call.time),
+            "took_ms": milliseconds(call.took), "by": call.by, "name": redactor.text(&call.name), "arguments": arguments,
+            "error": call.error.map(ErrorKind::code), "reply": clip(&redactor.text(&call.reply), MAX_CHARS),
+            "url": call.url.map(|url| redactor.url(&url)), "picture": self.picture(call.shot, &mut html)?, "actions": actions,
+        });
+        self.text_room = room.checked_sub(step.to_string().len());
+        if self.text_room.is_none() {
+            step["note"] = "The trace ends here, at its limit of 100 MiB of text.".into();
+        } else if self.picture_room == 0 {
+            step["note"] = "There are no more pictures, past the limit of 100 MiB.".into();
+        }
+        self.steps.write_all(format!("{step}\n").as_bytes())?;
+        html += &data_block("step", &step);
+        self.viewer.write_all(html.as_bytes())
+    }
+
+    /// Saves a picture unless it is the last one again, adds it to `html`, and describes it.
+    fn picture(&mut self, shot: Option<Shot>, html: &mut String) -> io::Result<Value> {
+        let Some(Shot { bytes, size: (width, height), element }) = shot else { return Ok(Value::Null) };
+        let file = match &self.last_picture {
+            Some((last, file)) if *last == bytes => file.clone(),
+            _ => {
+                self.picture_room = self.picture_room.saturating_sub(bytes.len());
+                if self.picture_room == 0 {
+                    return Ok(Value::Null);
+                }
+                self.pictures += 1;
+                let kind = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" };
+                let file = format!("{PICTURES}/{:05}.{kind}", self.pictures);
+                create_private_file(&self.folder.join(&file))?.write_all(&bytes)?;
+                let url = format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(&bytes));
+                *html += &data_block("picture", &json!({"file": file, "url": url}));
+                self.last_picture = Some((bytes, file.clone()));
+                file
+            }
+        };
+        let element = element
+            .map(|Rect { x, y, width, height }| json!({"x": x, "y": y, "width": width, "height": height}));
+        Ok(json!({"file": file, "width": width, "height": height, "element": element}))
+    }
+}
+
+fn is_picture_name(name: &str) -> bool {
+    name.split_once('.').is_some_and(|(number, kind)| {
+        number.len() >= 5
+            && number.bytes().all(|byte| byte.is_ascii_digit())
+            && matches!(kind, "png" | "jpeg")
+    })
+}
+
+/// The viewer, up to where the steps begin. Only its own script may run, and nothing may be fetched.
+fn viewer_head() -> String {
+    let nonce =
+        format!("{:016x}{:016x}", getrandom::u64().unwrap_or_default(), getrandom::u64().unwrap_or_default());
+    include_str!("viewer/viewer.html")
+        .replace("{{nonce}}", &nonce)
+        .replace("/* style */", include_str!("viewer/viewer.css"))
+        .replace("/* script */", include_str!("viewer/viewer.js"))
+}
+
+/// JSON inside HTML. With no `<` in it, no text can end the element.
+fn data_block(class: &str, data: &Value) -> String {
+    let data = data.to_string().replace('<', "\\u003c");
+    format!("<script type=\"application/json\" class=\"{class}\">{data}</script>\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn call(picture: &[u8]) -> Call {
+        Call {
+            number: 1,
+            by: Actor::Model,
+            time: SystemTime::UNIX_EPOCH,
+            took: Duration::ZERO,
+            name: "read".to_owned(),
+            arguments: json!({}),
+            reply: "x".repeat(1000),
+            error: None,
+            url: None,
+            shot: Some(Shot { bytes: picture.to_vec(), size: (1.0, 1.0), element: None }),
+            actions: Vec::new(),
+        }
+    }
+
+    #[test]
+    fn a_trace_keeps_a_picture_once_says_where_its_limits_are_and_replaces_only_its_own_files() {
+        let folder = tempfile::tempdir().unwrap();
+        create_private_dir(&folder.path().join(PICTURES)).unwrap();
+        for name in ["00009.jpeg", "cat.jpeg"] {
+            fs::write(folder.path().join(PICTURES).join(name), "old").unwrap();
+        }
+        let mut trace = TraceFiles::create(folder.path()).unwrap();
+        (trace.picture_room, trace.text_room) = (5, Some(4500));
+        for picture in [b"one", b"one", b"two", b"two", b"two"] {
+            trace.append(1, call(picture), &Redactor::default()).unwrap();
+        }
+        let text = fs::read_to_string(folder.path().join("steps.jsonl")).unwrap();
+        let steps: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let files: Vec<_> = steps.iter().map(|step| step["picture"]["file"].as_str()).collect();
+        assert_eq!(files, [Some("pictures/00001.jpeg"), Some("pictures/00001.jpeg"), None, None]);
+        assert!(
+            steps[2]["note"].to_string().contains("no more pictures")
+                && steps[3]["note"].to_string().contains("ends here")
+        );
+        let mut names: Vec<_> = fs::read_dir(folder.path().join(PICTURES))
+            .unwrap()
+            .map(|file| file.unwrap().file_name())
+            .collect();
+        names.sort();
+        assert_eq!(names, ["00001.jpeg", "cat.jpeg"]);
+    }
+}

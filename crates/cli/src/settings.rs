@@ -1,0 +1,70 @@
+//! The flags that are made from the library's table of settings.
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use pagehand::internal::{SETTINGS, Setting, Takes};
+use pagehand::{Builder, Error};
+
+const HEADING: &str = "What pages see, logins and records";
+
+/// Each setting that was given, with its text. Clap parses none, since its errors would quote a password.
+#[derive(Clone)]
+pub(crate) struct Settings(Vec<(&'static Setting, String)>);
+
+impl Settings {
+    pub(crate) fn apply(&self, builder: Builder) -> Result<Builder, Error> {
+        self.0.iter().try_fold(builder, |builder, (setting, text)| {
+            setting.apply(builder, text).map_err(|error| error.context(format!("--{}: ", long(setting))))
+        })
+    }
+}
+
+fn long(setting: &Setting) -> String {
+    setting.name.replace('_', "-")
+}
+
+impl Args for Settings {
+    fn augment_args(command: Command) -> Command {
+        command.args(SETTINGS.iter().filter_map(|setting| {
+            let (value_name, help) = setting.flag?;
+            // Clap keeps names for the life of the program.
+            let flag = Arg::new(setting.name)
+                .long(&*long(setting).leak())
+                .help(help)
+                .help_heading(HEADING)
+                .global(true);
+            Some(match setting.takes {
+                Takes::Switch => flag.action(ArgAction::SetTrue),
+                Takes::One => flag.value_name(value_name),
+                Takes::Many => {
+                    flag.value_name(value_name).action(ArgAction::Append).allow_hyphen_values(true)
+                }
+            })
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Settings {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut given = Vec::new();
+        for setting in SETTINGS.iter().filter(|setting| setting.flag.is_some()) {
+            match setting.takes {
+                Takes::Switch => {
+                    given.extend(matches.get_flag(setting.name).then(|| (setting, "true".to_owned())))
+                }
+                Takes::One | Takes::Many => {
+                    let texts = matches.get_many::<String>(setting.name).into_iter().flatten();
+                    given.extend(texts.map(|text| (setting, text.clone())));
+                }
+            }
+        }
+        Ok(Self(given))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|settings| *self = settings)
+    }
+}
