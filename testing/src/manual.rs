@@ -17,6 +17,7 @@ pages! {
     readme: "README.md",
     architecture: "docs/architecture.md",
     browsers: "docs/browsers.md",
+    host: "docs/host.md",
     person: "docs/person.md",
     procedures: "docs/procedures.md",
     sdk: "docs/sdk.md",

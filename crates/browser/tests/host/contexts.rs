@@ -4,9 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use pagehand::action::Read;
 use pagehand::procedures::MemoryStore;
-use pagehand::{Browser, ColorScheme, ErrorKind, Notice, Policy, Procedure, Question, Secrets, Target};
+use pagehand::{Browser, ColorScheme, ErrorKind, Notice, Policy, Question, Secrets, Target};
 use pagehand_testing::{Bench, Response, Site, builder};
 use serde_json::json;
 
@@ -153,7 +152,8 @@ async fn folders_stores_and_fences_are_a_contexts_own_and_a_policy_does_not_lift
         session.toolset().tools().iter().any(|tool| tool.name() == "browser_upload")
     };
     assert_eq!([&ada, &bob].map(can_upload), [true, false]);
-    ada.run(Procedure::new("look", "Reads the page.", [Read::new()])).await.unwrap();
+    let procedure = json!({"name": "look", "description": "Reads the page.", "steps": [{"action": "read"}]});
+    assert_eq!(ada.toolset().call("store_procedure", procedure).await.error(), None);
     assert_eq!(bob.run_procedure("look").await.unwrap_err().kind(), ErrorKind::NotFound);
     ada.run_procedure("look").await.unwrap();
 }
