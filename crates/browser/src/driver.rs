@@ -36,8 +36,8 @@ use std::time::{Duration, Instant};
 
 use pagehand_procedures::internal::{ActionRef, Recording};
 use pagehand_procedures::{Action, By, Order, Step, Target, Transcript};
-use pagehand_sanitize::internal::{clip, quoted, scrub_line};
-use pagehand_sanitize::{Error, ErrorKind, clean_url, parse_address};
+use pagehand_sanitize::internal::{clean_address, clip, quoted, scrub_line};
+use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::{BrowserElementReference, Entry};
 use tracing::Instrument;
 
@@ -210,9 +210,7 @@ impl Driver {
     fn subject(&self, action: &Action) -> Option<String> {
         let secrets = self.services.secrets();
         if let ActionRef::Open(open) = action.view() {
-            // Without its scheme, an address would not be seen to hold a password.
-            let parsed = parse_address(&open.url).ok().filter(|_| open.url.contains('@'));
-            return Some(clean_url(parsed.as_ref().map_or(&open.url, |url| url.as_str()), secrets));
+            return Some(clean_address(&open.url, secrets));
         }
         action.target().map(|target| scrub_line(&target.to_string(), MAX_SUBJECT, secrets))
     }

@@ -71,7 +71,7 @@ pub mod internal {
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible};
     pub use crate::token::is_token;
     pub use crate::typing::Destination;
-    pub use crate::url::{bare_url, host_of, short_url, without_credentials};
+    pub use crate::url::{bare_url, clean_address, host_of, short_url, without_credentials};
 }
 
 #[cfg(doctest)]

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use url::Url;
 
 use crate::Secrets;
-use crate::address::{is_among, scheme};
+use crate::address::{is_among, parse_address, scheme};
 use crate::forgery::{escape_entries, escape_markers};
 use crate::percent::{percent_decode, percent_encode};
 use crate::rewrite::Rewrite;
@@ -47,6 +47,14 @@ pub fn clean_url(raw: &str, secrets: &Secrets) -> String {
         url = again;
     }
     url
+}
+
+/// Like [`clean_url`], for an address as somebody wrote it. That may lack its scheme, and still hold a password.
+pub fn clean_address(written: &str, secrets: &Secrets) -> String {
+    match written.rsplit_once('@').filter(|_| !written.starts_with('/')) {
+        Some((_, host)) => clean_url(parse_address(written).as_ref().map_or(host, Url::as_str), secrets),
+        None => clean_url(written, secrets),
+    }
 }
 
 /// Like [`clean_url`], but relative to the page: a link to the same origin shows only its path, query and

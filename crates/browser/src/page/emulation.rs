@@ -4,7 +4,7 @@ use pagehand_sanitize::ErrorKind;
 use pagehand_sanitize::internal::{clip, quoted};
 use serde_json::json;
 
-use super::Tab;
+use super::{Point, Tab};
 use crate::cdp::{CdpSession, RawCommand};
 use crate::config::{ColorScheme, Device, VIEWPORT};
 use crate::fault::{Fault, Result};
@@ -63,6 +63,17 @@ fn timezone_override(timezone: &str) -> RawCommand {
 }
 
 impl Tab {
+    /// Where the screen's corner is in the viewport. On a phone, a page that is too wide has a viewport larger than
+    /// the screen, which pans over it.
+    pub(super) async fn pan(&self) -> Result<Point> {
+        if !self.setup().config.context.device.is_mobile {
+            return Ok(Point::default());
+        }
+        let metrics = self.call(RawCommand::new("Page.getLayoutMetrics", json!({}))).await?;
+        let offset = |name: &str| metrics["cssVisualViewport"][name].as_f64().unwrap_or(0.0);
+        Ok(Point { x: offset("offsetX"), y: offset("offsetY") })
+    }
+
     /// Fails if the browser does not know the host's time zone.
     pub(crate) async fn check_timezone(&self) -> Result<()> {
         let Some(timezone) = &self.setup().config.context.device.timezone else { return Ok(()) };

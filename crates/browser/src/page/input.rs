@@ -57,7 +57,14 @@ impl Input {
         self.tab.state().update_quietly(|state| state.settle.restart(Instant::now()));
     }
 
+    /// A point of the viewport as the browser takes it for input.
+    async fn on_screen(&self, point: Point) -> Result<Point> {
+        let pan = self.tab.pan().await?;
+        Ok(Point { x: point.x - pan.x, y: point.y - pan.y })
+    }
+
     pub(crate) async fn move_mouse(&self, to: Point) -> Result<()> {
+        let to = self.on_screen(to).await?;
         self.tab.call(mouse(DispatchMouseEventType::MouseMoved, to)).await.map(drop)
     }
 
@@ -73,6 +80,7 @@ impl Input {
             Button::Middle => (MouseButton::Middle, 4),
             _ => (MouseButton::Left, 1),
         };
+        let at = self.on_screen(at).await?;
         self.restart_settling();
         let bits = self.press_modifiers(modifiers);
         let mut events = Vec::new();
@@ -94,7 +102,7 @@ impl Input {
     }
 
     pub(crate) async fn wheel(&self, at: Point, dx: f64, dy: f64) -> Result<()> {
-        let event = mouse(DispatchMouseEventType::MouseWheel, at);
+        let event = mouse(DispatchMouseEventType::MouseWheel, self.on_screen(at).await?);
         self.tab
             .call(DispatchMouseEventParams { delta_x: Some(dx), delta_y: Some(dy), ..event })
             .await

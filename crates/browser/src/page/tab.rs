@@ -30,7 +30,7 @@ use super::shared_state::SharedState;
 use super::state::Reload;
 use super::{Blocklist, Observation, Observer, Realm, State, TabStatus, auto_attach, emulation};
 use crate::cdp::{CdpSession, Listener};
-use crate::config::Config;
+use crate::config::{Config, Device};
 use crate::fault::{Fault, Result};
 use crate::task::lock;
 
@@ -120,6 +120,10 @@ impl Tab {
         cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
         let context = &self.setup.config.context;
         emulation::set_environment(cdp, &context.device);
+        let Device { viewport, scale, .. } = context.device;
+        if cdp.id() != self.cdp.id() && (viewport.is_some() || scale.is_some()) {
+            self.add_script(cdp, None, scripts::frame_screen(viewport, scale));
+        }
         self.add_script(cdp, None, scripts::timers_and_messages());
         self.add_script(cdp, None, scripts::prompts());
         self.add_script(cdp, None, scripts::element_internals());

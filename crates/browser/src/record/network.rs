@@ -11,8 +11,8 @@ use crate::cdp::decode;
 /// The most requests that wait to be written. Past it, the oldest counts as ended.
 const MAX_RUNNING: usize = 2000;
 pub(super) const MAX_BODY_BYTES: usize = 1 << 20;
-/// Chromium follows 20 redirects, and each may be challenged.
-const MAX_HOPS: usize = 64;
+/// Chromium follows 20 redirects.
+const MAX_HOPS: usize = 32;
 
 /// Values of one name are joined by line breaks.
 pub(super) type Headers = BTreeMap<String, String>;
@@ -219,25 +219,14 @@ impl Chain {
     }
 
     fn into_exchanges(mut self) -> Vec<Exchange> {
-        let count = self.hops.len();
-        for (index, hop) in self.hops.iter_mut().enumerate() {
+        for hop in &mut self.hops {
             if hop.body.is_some() && self.body.is_some() {
                 hop.body.clone_from(&self.body);
             }
             if !hop.went_out() && hop.response.is_some() {
                 continue;
             }
-            // A challenged request is sent again with no word of that, and its last attempt is the one that counts.
-            let is_challenge = |(status, _): &(u16, Headers)| matches!(status, 401 | 407);
-            while self.received.len() > 1
-                && self.sent.len() > 1
-                && self.received.front().is_some_and(is_challenge)
-            {
-                self.received.pop_front();
-                self.sent.pop_front();
-            }
-            if let Some(sent) = if index + 1 == count { self.sent.pop_back() } else { self.sent.pop_front() }
-            {
+            if let Some(sent) = self.sent.pop_front() {
                 hop.request.headers = sent;
             }
             if let Some((status, headers)) = self.received.pop_front() {

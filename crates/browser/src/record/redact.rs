@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use pagehand_sanitize::internal::{holds_card_number, is_token, percent_decode, without_credentials};
-use pagehand_sanitize::{FieldHints, Secrets, clean_url, parse_address};
+use pagehand_sanitize::internal::{
+    clean_address, holds_card_number, is_token, percent_decode, without_credentials,
+};
+use pagehand_sanitize::{FieldHints, Secrets, clean_url};
 use serde_json::Value;
 
 pub(super) const MASK: &str = "***";
@@ -78,7 +80,9 @@ impl Redactor {
                         TYPED_ARGUMENTS.contains(&key.as_str()) || (key == "text" && answers_dialog);
                     match value {
                         _ if is_typed && hides_typing => *value = MASK.into(),
-                        Value::String(url) if key == "url" => *url = self.address(url),
+                        Value::String(url) if key == "url" => {
+                            *url = self.url(&clean_address(url, &self.masks))
+                        }
                         _ => self.arguments(value, hides_typing),
                     }
                 }
@@ -90,15 +94,6 @@ impl Redactor {
                 }
             }
             Value::Null | Value::Bool(_) => {}
-        }
-    }
-
-    /// An address as a caller wrote it, which may lack its scheme.
-    fn address(&self, written: &str) -> String {
-        match parse_address(written) {
-            Ok(url) if written.contains('@') => self.url(url.as_str()),
-            Err(_) if !written.starts_with('/') => self.url(written.rsplit('@').next().unwrap_or_default()),
-            _ => self.url(written),
         }
     }
 

@@ -113,9 +113,17 @@ async fn a_device_holds_in_frames_and_popups_and_not_in_the_next_context() {
     // A page with no viewport tag is zoomed out, and one that is too wide is panned.
     let far = "<button style='position:absolute;left:1500px;top:2500px' onclick=hit('far')>Far</button>";
     for head in ["", "<meta name=viewport content='width=device-width,initial-scale=1'>"] {
-        phone.open(bench.site.page(format!("{head}{far}"))).await.unwrap();
+        phone
+            .open(bench.site.page(format!("{head}<button onclick=hit('near')>Near</button>{far}")))
+            .await
+            .unwrap();
         phone.click(Target::text("Far")).await.unwrap();
-        bench.saw(&["far"]).await;
+        let pan = "document.querySelector('button + button').scrollIntoView(); visualViewport.offsetLeft";
+        assert!(phone.host().evaluate::<f64>(pan).await.unwrap() > 0.0);
+        for name in ["Far", "Near"] {
+            phone.click(Target::text(name)).await.unwrap();
+        }
+        bench.saw(&["far", "far", "near"]).await;
     }
 
     bench.browser.context().session().await.unwrap().open(told).await.unwrap();

@@ -65,7 +65,7 @@ async fn scripts_and_commands_run_unmasked_and_leave_the_models_history_and_noti
     assert!(bench.ok("snapshot", json!({})).await.contains("An alert was dismissed"));
     assert!(bench.session.toolset().tools().iter().all(|tool| !tool.name().contains("eval")));
 
-    let hasty = bench.browser.context().timeout(Duration::from_secs(3)).session().await.unwrap();
+    let hasty = bench.browser.context().timeout(Duration::from_secs(8)).session().await.unwrap();
     assert_eq!(
         hasty.host().evaluate::<()>("() => { for (;;); }").await.unwrap_err().kind(),
         ErrorKind::Timeout

@@ -169,3 +169,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_address_loses_its_password_with_or_without_a_scheme() {
+    let clean =
+        |written| pagehand_sanitize::internal::clean_address(written, &pagehand_sanitize::Secrets::none());
+    assert_eq!(clean("ana:plum@a.test/x"), "a.test/x");
+    assert_eq!(clean("https://ana:plum@a.test/x"), "https://a.test/x");
+    assert_eq!(["a.test/@ana", "/@ana"].map(clean), ["https://a.test/@ana", "/@ana"]);
+}

@@ -90,6 +90,14 @@ pub(in crate::page) fn entered_values(declared: &[String]) -> String {
     invocation(include_str!("../../../script/entered-values.js"), &arguments)
 }
 
+/// Runs in the page's own world of an out-of-process frame.
+pub(in crate::page) fn frame_screen(size: Option<(u32, u32)>, scale: Option<f64>) -> String {
+    invocation(
+        include_str!("../../../script/frame-screen.js"),
+        &format!("...{}", serde_json::json!([size, scale])),
+    )
+}
+
 /// Stores `items` in a page of `origin`, and gives all that is stored there.
 pub(in crate::page) fn local_storage(origin: &str, items: &impl serde::Serialize) -> String {
     let arguments = format!("...{}", serde_json::json!([origin, items]));

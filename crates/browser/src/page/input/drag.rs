@@ -42,6 +42,7 @@ pub(in crate::page) struct DragEvent {
 
 impl Input {
     pub(crate) async fn hold_button(&self, at: Point) -> Result<HeldButton> {
+        let at = self.on_screen(at).await?;
         self.tab.state().update_quietly(|state| (state.drag, state.is_button_held) = (None, true));
         self.tab.cdp().send(SetInterceptDragsParams::new(true));
         let held = HeldButton { input: self.clone(), at, data: None, is_held: true };
@@ -52,6 +53,7 @@ impl Input {
     pub(crate) async fn drag_files_to(&self, at: Point, files: Vec<String>) -> Result<DraggedFiles> {
         const COPY: u8 = 1;
 
+        let at = self.on_screen(at).await?;
         let data = json!({"items": [], "files": files, "dragOperationsMask": COPY});
         let dragged = DraggedFiles { input: self.clone(), at, data, is_dropped: false };
         self.drag(DispatchDragEventType::DragEnter, at, &dragged.data).await?;
@@ -66,6 +68,7 @@ impl Input {
 
 impl HeldButton {
     pub(crate) async fn move_to(&mut self, to: Point) -> Result<()> {
+        let to = self.input.on_screen(to).await?;
         self.at = to;
         self.enter_if_intercepted().await?;
         match &self.data {
