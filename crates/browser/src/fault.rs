@@ -81,6 +81,10 @@ impl From<CollectorError> for Fault {
                 ErrorKind::InvalidInput,
                 "The selector is not valid CSS. Mend it, or use text or a ref.",
             ),
+            CollectorError::FieldSelector(_) => Self::new(
+                ErrorKind::InvalidInput,
+                format!("No field can be judged: {error}. Only the host can mend that."),
+            ),
             other => Self::Refused(other.to_string()),
         }
     }

@@ -40,8 +40,11 @@ export function isStacked(rows) {
 export function undrawnRows({ rows, spacers, extent, view, isPlaced, isEditor }) {
   const pitch = pitchOf(rows);
   const fillsView = rows.length >= MIN_LIST_ROWS && rows.length * pitch >= MIN_COVER * (view.bottom - view.top);
+  // Empty room that shows above the rows is padding, and there is likely as much below them.
+  const above = { top: extent.top, bottom: rows[0]?.top ?? extent.top };
+  const end = extent.bottom - (overlapOf(above, view) >= pitch ? above.bottom - above.top : 0);
   let reached = extent.top;
-  return [...rows, { top: extent.bottom, bottom: extent.bottom }].map((row, at) => {
+  return [...rows, { top: end, bottom: end }].map((row, at) => {
     const stretch = { top: reached, bottom: row.top };
     reached = Math.max(reached, row.bottom);
     const count = pitch > 0 ? Math.round((stretch.bottom - stretch.top) / pitch) : 0;

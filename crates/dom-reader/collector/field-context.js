@@ -60,7 +60,7 @@ function isDeclared(field, selectors) {
     try {
       return matches(field, selector);
     } catch {
-      throw new CallError("selector", `the host declared fields by ${selector}, which is not CSS`);
+      throw new CallError("fieldSelector", selector);
     }
   });
 }

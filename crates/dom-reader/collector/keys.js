@@ -14,7 +14,7 @@ export const keys = { last: 0 };
 /** An expected failure of a call, which Rust handles, as opposed to a bug in this script. */
 export class CallError extends Error {
   /**
-   * @param {"gone" | "selector"} kind
+   * @param {"gone" | "selector" | "fieldSelector"} kind
    * @param {string} message
    */
   constructor(kind, message) {

@@ -147,6 +147,9 @@ pub enum CollectorError {
     /// The selector is not valid.
     #[error("the selector is not valid CSS")]
     Selector,
+    /// This selector, by which the host declared fields sensitive or ordinary, is not valid.
+    #[error("the host declared fields by the selector {0:?}, which is not valid CSS")]
+    FieldSelector(String),
     /// The script threw, or its answer is malformed. The text may hold words of the page.
     #[error("the collector failed: {0}")]
     Fault(String),
@@ -189,6 +192,7 @@ pub fn open_envelope<T: DeserializeOwned>(answer: &str) -> Result<T, CollectorEr
         Ok(T),
         Gone(serde::de::IgnoredAny),
         Selector(serde::de::IgnoredAny),
+        FieldSelector(String),
         Fault(String),
     }
 
@@ -196,6 +200,7 @@ pub fn open_envelope<T: DeserializeOwned>(answer: &str) -> Result<T, CollectorEr
         Ok(Envelope::Ok(value)) => Ok(value),
         Ok(Envelope::Gone(_)) => Err(CollectorError::Gone),
         Ok(Envelope::Selector(_)) => Err(CollectorError::Selector),
+        Ok(Envelope::FieldSelector(selector)) => Err(CollectorError::FieldSelector(selector)),
         Ok(Envelope::Fault(message)) => Err(CollectorError::Fault(message)),
         Err(error) => Err(CollectorError::Fault(format!("its answer is malformed: {error}"))),
     }

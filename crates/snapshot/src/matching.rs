@@ -85,7 +85,9 @@ pub fn best_matches<'a>(
             let fit = named.or_else(|| fit(&element.text, &text).filter(|_| may_point))?;
             let unsuited = !element.is_control || !purpose.suits(element.entry.role);
             // Only a field can be filled, however well a heading beside it matches.
-            let useless = unsuited && takes_value;
+            // A group may be one field in sections, as a date is.
+            let is_group = element.is_control && element.entry.role == "group";
+            let useless = unsuited && takes_value && !is_group;
             let is_locked = takes_value && (element.entry.is("disabled") || element.entry.is("readonly"));
             // An open combobox shares its name with its list.
             Some((

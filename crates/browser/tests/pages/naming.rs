@@ -41,7 +41,7 @@ async fn a_field_keeps_its_ref_when_its_prompt_or_the_words_before_it_change() {
     bench
         .show(
             "<div role=combobox onclick=\"textContent='Chosen';hit('list')\">Choose</div>
-             <p><b>Town</b><input onclick=\"before('Too short');hit('town')\"></p>",
+             <p><b>Town</b><input onclick=\"this.before('Too short');hit('town')\"></p>",
         )
         .await;
     assert_eq!(bench.list().await, "[1] combobox \"Choose\" guessed\n[2] textbox \"Town\" guessed");

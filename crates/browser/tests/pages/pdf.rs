@@ -49,7 +49,7 @@ async fn a_pdf_that_answers_a_form_or_may_not_be_cached_is_asked_for_once() {
         Response::of("application/pdf", pdf("Ticket")).header("Cache-Control", "no-store")
     });
     let made = format!(
-        "location = URL.createObjectURL(new Blob([`{}`], {{ type: 'application/pdf' }}))",
+        "window.open(window.URL.createObjectURL(new Blob([`{}`], {{ type: 'application/pdf' }})))",
         pdf("Made")
     );
     for (button, words) in [("Post", "Receipt"), ("Once", "Ticket"), ("Make", "Made")] {
