@@ -119,7 +119,7 @@ async fn a_device_holds_in_frames_and_popups_and_not_in_the_next_context() {
             .unwrap();
         phone.click(Target::text("Far")).await.unwrap();
         let pan = "document.querySelector('button + button').scrollIntoView(); visualViewport.offsetLeft";
-        assert!(phone.host().evaluate::<f64>(pan).await.unwrap() > 0.0);
+        assert_eq!(phone.host().evaluate::<f64>(pan).await.unwrap() > 0.0, !head.is_empty());
         for name in ["Far", "Near"] {
             phone.click(Target::text(name)).await.unwrap();
         }
