@@ -100,5 +100,6 @@ test("the scripts write each key that Rust reads", () => {
 
 test("Rust knows each kind of error that a call throws", () => {
   const thrown = SCRIPTS.flatMap((path) => [...read(path).matchAll(/new CallError\("(\w+)"/g)].map(([, kind]) => kind));
-  assert.deepEqual(new Set([...thrown, "fault"]), new Set(variantsOf(WIRE, "CollectorError")));
+  const kinds = [...thrown, "fault"].map((kind) => kind.toLowerCase());
+  assert.deepEqual(new Set(kinds), new Set(variantsOf(WIRE, "CollectorError")));
 });

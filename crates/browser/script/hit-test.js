@@ -2,7 +2,7 @@
 
 import { hasArea, intersection, transformBox } from "../../dom-reader/collector/boxes.js";
 import { calls } from "../../dom-reader/collector/calls.js";
-import { labelsOf } from "../../dom-reader/collector/capture.js";
+import { labelsOf } from "../../dom-reader/collector/labels.js";
 import { surveyed } from "../../dom-reader/collector/controls.js";
 import {
   ancestorFrames,

@@ -1,7 +1,8 @@
 // Finds the options of native and ARIA lists, and tells which of them a list shows as chosen.
 
 import { calls } from "../../dom-reader/collector/calls.js";
-import { labelsOf, suggestionsOf } from "../../dom-reader/collector/capture.js";
+import { suggestionsOf } from "../../dom-reader/collector/capture.js";
+import { labelsOf } from "../../dom-reader/collector/labels.js";
 import { CHECK_VISIBLE, surveyed } from "../../dom-reader/collector/controls.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";

@@ -33,7 +33,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pagehand_procedures::internal::{ActionRef, Recording};
-use pagehand_procedures::{Action, By, Order, Step, Target, Transcript};
+use pagehand_procedures::{Action, By, Open, Order, Step, Target, Transcript};
 use pagehand_sanitize::internal::{clip, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind, clean_url};
 use pagehand_snapshot::{BrowserElementReference, Entry};
@@ -167,7 +167,7 @@ impl Driver {
 
         if result.is_ok() && matches!(action, Action::Close(_)) {
             (self.history, self.transcript) = Default::default();
-            self.inspector.masked_urls = Default::default();
+            (self.inspector.masked_urls, self.inspector.seen_navigation) = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
         services.events.publish(|| Event::Finished { name, error, took: started.elapsed() });
@@ -175,7 +175,11 @@ impl Driver {
     }
 
     /// Adds a step that has succeeded to the history.
-    fn record(&mut self, step: Step) {
+    fn record(&mut self, mut step: Step) {
+        // On another day, another site may be open.
+        if let (Some(url), Some(Action::Open(_))) = (self.inspector.opened_path.take(), step.action()) {
+            step = Open::new(url).into();
+        }
         let locators = &self.inspector.ref_locators;
         self.history.record(step, |reference| locators.get(reference), self.services.secrets());
     }

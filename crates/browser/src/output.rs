@@ -93,10 +93,10 @@ impl Output {
     /// The page text of a reading action, and the line of our own that follows it.
     pub(crate) fn parts(&self) -> (String, String) {
         match self {
-            Self::Reading(value) if value.remark.is_empty() => {
-                (value.markdown.clone(), value.paging.footer(false))
+            Self::Reading(value) => {
+                let footer = format!("{} {}", value.remark, value.paging.footer(false));
+                (value.markdown.clone(), footer.trim().to_owned())
             }
-            Self::Reading(value) => (value.markdown.clone(), value.remark.to_owned()),
             Self::Snapshot(value) => {
                 let remarks = [value.has_modal.then(|| MODAL_REMARK.to_owned()), value.listing.footer()];
                 (value.listing.text(), remarks.into_iter().flatten().collect::<Vec<_>>().join("\n"))

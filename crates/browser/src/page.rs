@@ -5,6 +5,7 @@
 mod blocklist;
 pub(crate) mod calls;
 mod cdp_facts;
+mod foreign_sheets;
 mod input;
 mod listener;
 mod pdf;

@@ -144,7 +144,12 @@ impl Toolset {
                 ErrorKind::Denied,
                 "The browser is not available to an unattended agent. Go on without it.",
             )),
-            Ok(action) => self.session.perform(action, &self.filter).await,
+            Ok(mut action) => {
+                if let Action::Read(read) = &mut action {
+                    read.may_estimate = true;
+                }
+                self.session.perform(action, &self.filter).await
+            }
             Err(error) => Err(error),
         };
         // What the person picks while they have the page waits for a reply that the model can act on.

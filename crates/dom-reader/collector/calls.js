@@ -4,8 +4,10 @@
 import { hasArea } from "./boxes.js";
 import { changes, hasTextChanged } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
+import { addForeignSheet } from "./foreign-sheets.js";
 import { internalsBridge } from "./internals.js";
 import { CallError, findElement, keyOf, keys } from "./keys.js";
+import { overview } from "./overview.js";
 import { captureScope } from "./scopes.js";
 import { ELEMENT, FRAGMENT, allRoots, boxOf, hostInfo, isAttached, matches, rootOf, tagOf, typeOf } from "./tree.js";
 import { activity, flush, watch } from "./watch.js";
@@ -31,6 +33,8 @@ const textRevision = { number: 0, state: "" };
 export const calls = {};
 
 calls.capture = captureScope;
+calls.addForeignSheet = addForeignSheet;
+calls.overview = overview;
 calls.changes = changes;
 calls.hasTextChanged = hasTextChanged;
 calls.flushLayout = flush;

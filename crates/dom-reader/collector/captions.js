@@ -2,6 +2,7 @@
 
 import { isEditingHost, isField } from "./facts.js";
 import { isRootOrBody } from "./geometry.js";
+import { labelsOf } from "./labels.js";
 import {
   ELEMENT,
   SKIP,
@@ -56,7 +57,7 @@ export function captionOf(control) {
   const tag = tagOf(control);
   const isToggle = isCheckable(control, tag) && roleOf(control) !== "switch";
   if (!isToggle && !takesValue(control, tag)) return null;
-  if (/** @type {HTMLInputElement} */ (control).labels?.length || attributeOf(control, "aria-label")) return null;
+  if (labelsOf(control).length || attributeOf(control, "aria-label")) return null;
   const known = captionOfControl.get(control);
   if (known && isAttached(known)) return known;
   const caption = isToggle ? captionAfter(control) : captionBefore(control);
@@ -79,6 +80,14 @@ function takesValue(element, tag) {
  */
 function isCheckable(element, tag) {
   return /^(checkbox|radio)$/.test(tag === "input" ? /** @type {HTMLInputElement} */ (element).type : roleOf(element));
+}
+
+/**
+ * Whether an element opens a menu of its own, whose title is no caption of what follows it.
+ * @param {Element} element
+ */
+function isDropdown(element) {
+  return roleOf(element) === "menu" && attributeOf(element, "aria-expanded") !== null;
 }
 
 /**
@@ -126,7 +135,7 @@ function wordsAndControlsIn(root) {
     else if (!tag) content.words += dataOf(node).slice(0, 1000);
     else if (tag === "svg" || (tag !== "slot" && !isVisible(element, { visibilityProperty: true }))) return SKIP;
     else if (MESSAGE_ROLES.has(roleOf(element))) return SKIP;
-    else if (takesValue(element, tag) || isCheckable(element, tag)) content.hasField = true;
+    else if (takesValue(element, tag) || isCheckable(element, tag) || isDropdown(element)) content.hasField = true;
     else if (tag === "button" || matches(element, "a[href],input") || roleOf(element) === "button") {
       content.hasControl = true;
       return SKIP;

@@ -33,9 +33,10 @@ import {
 } from "./facts.js";
 import { fieldContextOf } from "./field-context.js";
 import { boundsOf, imageOf, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
+import { beginsNewBlock, shareBefore } from "./head.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
-import { ariaDefaultsOf } from "./internals.js";
 import { keyOf, keys } from "./keys.js";
+import { labelledBy, labelsOf } from "./labels.js";
 import { rowOf } from "./rows.js";
 import {
   DOCUMENT,
@@ -59,7 +60,6 @@ import {
   parentOf,
   pushRendered,
   renderedParent,
-  rootOf,
   styleOf,
   tagOf,
   typeOf,
@@ -146,6 +146,12 @@ export class Capture {
     this.earlierSurvey = surveyed.last;
     this.viewport = viewportBox();
     this.characters = 0;
+    /** @type {((node: Node, tag: string) => boolean) | null} Says which nodes of `subtrees` are not wanted. */
+    this.leavesOut = null;
+    /** Writing ends at the first place after this many characters where it can. */
+    this.enough = Infinity;
+    /** @type {Element | null} Where it then ended. */
+    this.end = null;
     this.now = performance.now();
     this.focused = focusedElement();
   }
@@ -252,7 +258,8 @@ export class Capture {
     }
     const title = document.title.slice(0, 2000);
     const scroll = document.documentElement && scrollOf(scrollerOfPage(document));
-    return { title, nodes: this.records, subjects, limits: this.limits, lastKey: keys.last, scroll };
+    const share = this.end ? shareBefore(this.end) : undefined;
+    return { title, nodes: this.records, subjects, limits: this.limits, lastKey: keys.last, scroll, share };
   }
 
   /**
@@ -303,6 +310,11 @@ export class Capture {
       }
       const type = typeOf(node);
       const tag = type === ELEMENT ? tagOf(/** @type {Element} */ (node)) : "";
+      if (this.leavesOut?.(node, tag)) continue;
+      if (this.enough <= 0 && tag && first.index < 0 && beginsNewBlock(/** @type {Element} */ (node), tag)) {
+        this.end = /** @type {Element} */ (node);
+        return;
+      }
       let childParent = null;
       if (tag) childParent = this.writeElement(/** @type {Element} */ (node), tag, parent);
       else if (type === DOCUMENT || type === FRAGMENT) childParent = this.writeRoot(node, type, parent);
@@ -377,6 +389,7 @@ export class Capture {
     const facts = parent.visibility | (keepsSpaces ? parent.spaces : 0) | (hasLetters ? parent.letters : 0);
     const record = this.push(node, parent, Kind.TEXT, facts, text);
     if (!hasLetters) return;
+    if (this.enough < Infinity) this.enough -= text.replace(/\s+/g, " ").length;
     if (this.subjects.size) this.indexes.set(node, this.records.length - 1);
     if (isLigature(text, style)) addAppearanceTo(record, Appearance.LIGATURE);
     if (keepsSpaces && parent.plainText >= 0) addAppearanceTo(record, emphasisOf(style) & ~parent.plainText);
@@ -561,22 +574,6 @@ function isShownWithoutBox(element, tag) {
     /** @type {SVGElement} */ (element).ownerSVGElement != null &&
     !isInClosedDetails(/** @type {Element} */ (flatParentElement(element)))
   );
-}
-
-/** @param {Element} element */
-export function labelsOf(element) {
-  const tag = tagOf(element);
-  // A form-associated custom element has its labels on its `ElementInternals`.
-  if (ariaDefaultsOf(element, tag).role)
-    return [...rootOf(element).querySelectorAll("label")].filter((label) => label.control === element).slice(0, 8);
-  const labels = tag === "form" ? null : /** @type {HTMLInputElement} */ (element).labels;
-  return /** @type {Element[]} */ (labels ? [...labels].slice(0, 8) : []);
-}
-
-/** @param {Element} element */
-export function labelledBy(element) {
-  const ids = attributeOf(element, "aria-labelledby")?.trim().split(/\s+/, 16) ?? [];
-  return ids.flatMap((id) => /** @type {Element | null} */ (rootOf(element).getElementById?.(id)) ?? []);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Which controls differ between two moments, and which may.
 
-import { labelledBy, labelsOf } from "./capture.js";
+import { labelledBy, labelsOf } from "./labels.js";
 import { Tier } from "./controls.js";
 import { sum, take } from "./diff.js";
 import { editContextOf } from "./editors.js";
@@ -54,7 +54,7 @@ export function stateOf({ element, tag, scrolls, isLeaf, inner }) {
   if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (flatParentElement(element)), "open")}`;
   if (holdsValue || tag === "input" || tag === "button" || tag.includes("-"))
     state += `|${holdsValue ? "" : liveStateOf(element, tag)}|${matches(element, ":disabled")}`;
-  if (tag === "input") state += `|${/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent}`;
+  if (tag === "input") state += `|${labelsOf(element)[0]?.textContent}`;
   return state;
 }
 

@@ -30,7 +30,7 @@ import {
  * @property {number} inner How many controls it holds.
  * @property {number} texts How many runs of text are its own, if text is gathered.
  * @property {Control | null} owner The nearest control around it.
- * @property {Element | null} innerLink The link that is all its content, and takes its clicks.
+ * @property {Element | null} innerLink The link, label or icon that is all its content, and takes its clicks.
  * @property {Element | null} heading
  * @property {Element | null} dialog
  * @property {boolean} inert
@@ -210,12 +210,29 @@ function isRedundant({ element, reason, inner, owner }) {
     if (textOf(element).trim() === textOf(owner.element).trim()) owner.innerLink = element;
     return owner.innerLink !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
   }
+  if (owner && inner === 0 && reason <= Reason.CURSOR && isFaceOf(owner, element)) {
+    owner.innerLink ??= element;
+    return true;
+  }
   if (inner === 0 || reason > Reason.FOCUS) return false;
   if (reason === Reason.FOCUS) {
     const isGroup = GROUP_KINDS.has(roleOf(element) || tagOf(element));
     if (!isGroup || attributeOf(element, "draggable") === "true") return false;
   }
   return reason === Reason.ITEM || (reason === Reason.LISTENER && inner > 3) || !hasOwnText(element);
+}
+
+/**
+ * Whether a plain clickable element is only the label, or the one icon, of the control around it.
+ * @param {Control} owner
+ * @param {Element} element
+ */
+function isFaceOf(owner, element) {
+  const isTreeItem = roleOf(owner.element) === "treeitem";
+  if (!owner.isLeaf && !isTreeItem) return false;
+  const [text, whole] = [element, owner.element].map((it) => textOf(it).trim());
+  // The text of a tree item goes on with that of its children.
+  return text ? text === whole || (isTreeItem && whole.startsWith(text)) : !whole && owner.inner === 1;
 }
 
 /**

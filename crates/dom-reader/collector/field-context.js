@@ -2,6 +2,7 @@
 // the field's attributes, under names that no page can set. `field.rs` reads them.
 
 import { CallError } from "./keys.js";
+import { labelsOf } from "./labels.js";
 import {
   SKIP,
   STOP,
@@ -70,7 +71,7 @@ function wordingOf(field) {
   const attributes = ["aria-label", "placeholder", "name", "id", "autocomplete"].map((name) =>
     attributeOf(field, name),
   );
-  const texts = [...[...(field.labels ?? [])].slice(0, 2).map(textOf), ...attributes];
+  const texts = [...labelsOf(field).slice(0, 2).map(textOf), ...attributes];
   return texts.flatMap((text) => (text ? oneLine(text) : [])).join("\n");
 }
 

@@ -4,6 +4,7 @@
 // A hint only skips a look-up whose result is certain. The rules are read anew in each call, since a script can
 // change one unseen. Wherever there is doubt, the computed style is read.
 
+import { rulesOf } from "./foreign-sheets.js";
 import { subjectsOf } from "./subjects.js";
 import { attributeOf, hostInfo, matches, tagOf, withAutoClear } from "./tree.js";
 
@@ -158,7 +159,7 @@ export class Hints {
     /** @type {CSSRuleList[]} */
     const lists = [];
     try {
-      for (const sheet of [...page.styleSheets, ...page.adoptedStyleSheets]) lists.push(sheet.cssRules);
+      for (const sheet of [...page.styleSheets, ...page.adoptedStyleSheets]) lists.push(rulesOf(sheet));
       if (lists.reduce((count, list) => count + list.length, 0) > budget) return false;
       for (const list of lists) {
         const count = list.length;
@@ -173,7 +174,7 @@ export class Hints {
         }
       }
     } catch {
-      // The sheet has another origin.
+      // The sheet has another origin, and no copy.
       return false;
     }
     heldRules.set(page, held);

@@ -1,6 +1,7 @@
 // Finds the row, card or dialog that says which record a control belongs to.
 
 import { UNRENDERED } from "./facts.js";
+import { labelsOf } from "./labels.js";
 import {
   SKIP,
   STOP,
@@ -151,7 +152,7 @@ function signatureOf(element) {
   const text = textOf(element).trim().slice(0, 100);
   const type = attributeOf(element, "type") ?? "";
   // A label beside a field tells it from its neighbours. One that holds it may be the whole of a record.
-  const beside = /** @type {HTMLInputElement} */ (element).labels?.[0];
+  const beside = labelsOf(element)[0];
   const label =
     attributeOf(element, "aria-label") ?? (beside && !beside.contains(element) ? textOf(beside).trim() : "");
   return `${type} ${label} ${text || (attributeOf(element, "class") ?? "")}`;

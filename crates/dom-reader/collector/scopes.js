@@ -1,11 +1,13 @@
 // What a capture can be asked for. `Scope` in Rust has the same names.
 
-import { Capture, labelsOf } from "./capture.js";
+import { Capture } from "./capture.js";
+import { labelsOf } from "./labels.js";
 import { linesOfProxyInput } from "./code-lines.js";
 import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
 import { isProxyInput, surfaceOf } from "./editors.js";
 import { UNRENDERED, hasContent, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
+import { MainContent, mainLandmark } from "./main-content.js";
 import { rowOf } from "./rows.js";
 import { passagesWith, searchTextOf } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
@@ -18,6 +20,7 @@ import {
   flatContains,
   flatParentElement,
   hostInfo,
+  previousSiblingOf,
   renderedParent,
   roleOf,
   tagOf,
@@ -32,11 +35,37 @@ import { normalizeForSearch, wordsOf } from "./words.js";
 const MAX_MATCHES = 400;
 const MAX_FOUND = 3000;
 const MAX_GAPS = 200;
+/** A page with fewer elements is read whole for its first chunk too, which gives its exact length. */
+const MIN_ELEMENTS_FOR_HEAD = 3000;
 
 /** @type {Record<string, (capture: Capture, scope: any, layout?: string) => object | void>} */
 const scopes = {
   page(capture) {
     capture.keepSubtree(document);
+  },
+
+  /**
+   * @param {Capture} capture
+   * @param {{ characters: number }} scope
+   */
+  head(capture, { characters }) {
+    capture.keepSubtree(document);
+    if (document.getElementsByTagName("*").length > MIN_ELEMENTS_FOR_HEAD) capture.enough = characters;
+  },
+
+  main(capture) {
+    if (!document.body) return capture.keepSubtree(document);
+    const main = new MainContent();
+    const before = new Set();
+    /** @type {Node | null} */
+    let outer = main.start();
+    for (; outer && flatContains(main.root, renderedParent(outer)); outer = renderedParent(outer)) {
+      for (let node = previousSiblingOf(outer); node; node = previousSiblingOf(node)) before.add(node);
+    }
+    capture.keepSubtree(main.root);
+    capture.leavesOut = (node, tag) =>
+      before.has(node) ||
+      (tag !== "" && !capture.kept.has(node) && main.isBoilerplate(/** @type {Element} */ (node), tag));
   },
 
   /**
@@ -57,7 +86,7 @@ const scopes = {
   lead(capture, { characters }) {
     const anchor = anchorOf();
     const main = anchor ? null : mainLandmark();
-    const skips = main !== null && isRendered(main, "") && charactersBefore(main, characters / 4) >= characters / 4;
+    const skips = main !== null && charactersBefore(main, characters / 4) >= characters / 4;
     const more = keepFrom(capture, anchor ?? (skips ? main : document), characters);
     return { more, start: anchor ? "anchor" : skips ? "main" : "top" };
   },
@@ -203,12 +232,6 @@ function mayMention(controls, text) {
     const searchText = `${searchTextOf(element, false)} ${normalizeForSearch(`${link} ${roleOf(element)}`)} ${rows.get(row)}`;
     return words.every((word) => searchText.includes(word));
   });
-}
-
-/** The document's first `main` element or landmark. */
-function mainLandmark() {
-  const candidates = [...document.querySelectorAll("main,[role*=main i]")];
-  return candidates.find((element) => tagOf(element) === "main" || roleOf(element) === "main") ?? null;
 }
 
 /** The rendered element that the address's fragment names. */

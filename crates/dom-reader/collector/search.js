@@ -1,6 +1,6 @@
 // Narrows a search to the elements that may match. Rust decides which do.
 
-import { labelledBy, labelsOf } from "./capture.js";
+import { labelledBy, labelsOf } from "./labels.js";
 import { captionOf } from "./captions.js";
 import { UNRENDERED, generatedText, hasContent } from "./facts.js";
 import { ariaDefaultsOf } from "./internals.js";

@@ -67,9 +67,12 @@ pub mod internal {
     pub use crate::icon::{class_name, icon_name, icon_title, words_in};
     pub use crate::links::LinkFilter;
     pub use crate::listeners::clickable;
+    pub use crate::markdown::{OutlineLine, outline};
     pub use crate::redactions::{FieldValue, Redactions};
     pub use crate::scope::{ControlQuery, PAGE_SIZE, Scope, collector_script};
-    pub use crate::wire::{Delta, IconChange, LookChange, Start, open_envelope, repair_surrogates};
+    pub use crate::wire::{
+        Delta, IconChange, LookChange, OverviewCapture, Start, open_envelope, repair_surrogates,
+    };
 }
 
 #[cfg(doctest)]

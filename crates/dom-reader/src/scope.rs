@@ -17,9 +17,11 @@ const MODULES: &[&str] = &[
     include_str!("../collector/internals.js"),
     include_str!("../collector/tree.js"),
     include_str!("../collector/keys.js"),
+    include_str!("../collector/labels.js"),
     include_str!("../collector/ticks.js"),
     include_str!("../collector/watch.js"),
     include_str!("../collector/subjects.js"),
+    include_str!("../collector/foreign-sheets.js"),
     include_str!("../collector/hints.js"),
     include_str!("../collector/geometry.js"),
     include_str!("../collector/lines.js"),
@@ -35,10 +37,13 @@ const MODULES: &[&str] = &[
     include_str!("../collector/strips.js"),
     include_str!("../collector/code-lines.js"),
     include_str!("../collector/drawn-rows.js"),
+    include_str!("../collector/head.js"),
     include_str!("../collector/capture.js"),
     include_str!("../collector/selectors.js"),
     include_str!("../collector/search.js"),
+    include_str!("../collector/main-content.js"),
     include_str!("../collector/scopes.js"),
+    include_str!("../collector/overview.js"),
     include_str!("../collector/look.js"),
     include_str!("../collector/passages.js"),
     include_str!("../collector/control-changes.js"),
@@ -88,6 +93,13 @@ pub(crate) fn expression(scope: &Scope) -> String {
 pub enum Scope {
     /// All that is rendered.
     Page,
+    /// The same, but a long page ends soon after some of its text. [`Capture::share`](crate::Capture) says if it did.
+    Head {
+        /// At least how much text.
+        characters: usize,
+    },
+    /// The main content, without the site's navigation, header, footer and side bars.
+    Main,
     /// All that is rendered inside one element, which is the one subject.
     Subtree {
         /// The element.

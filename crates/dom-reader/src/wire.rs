@@ -48,6 +48,9 @@ pub struct Capture {
     /// Where a [`Scope::Lead`] starts.
     #[doc(hidden)]
     pub start: Start,
+    /// About what share of the page a [`Scope::Head`] holds, unless it is all of it.
+    #[doc(hidden)]
+    pub share: Option<f64>,
     /// How much of the page is in the viewport.
     #[doc(hidden)]
     pub scroll: Option<Scroll>,
@@ -68,6 +71,31 @@ pub enum Start {
     Main,
     /// The element that the address's fragment names.
     Anchor,
+}
+
+/// What the collector has chosen to show of a new page.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct OverviewCapture {
+    /// The text, in the order in which it is shown. The controls in it have their keys.
+    pub parts: Vec<Capture>,
+    /// Those controls, and a few more.
+    pub controls: Capture,
+    /// Which of them lie around the main content, the most useful first.
+    pub around: Vec<Key>,
+    /// How many other controls the text gives, as links.
+    pub links_in_text: usize,
+    /// Where the text starts.
+    pub start: Start,
+    /// Whether the main content has other text.
+    pub is_partial: bool,
+    /// Whether text around the main content is left out.
+    #[serde(default)]
+    pub skips_site: bool,
+    /// The addresses of style sheets from other origins, whose text would make later captures faster.
+    #[serde(default)]
+    pub foreign_sheets: Vec<String>,
 }
 
 /// What differs between the collector's `remember` call and its `changes` call.
@@ -249,6 +277,7 @@ struct Wire {
     has_modal: bool,
     #[serde(default)]
     start: Start,
+    share: Option<f64>,
 }
 
 /// A parent's index, a kind, facts, a tag or text, and whatever else there is to say.
@@ -350,6 +379,7 @@ impl TryFrom<Wire> for Capture {
             more: wire.more,
             has_modal: wire.has_modal,
             start: wire.start,
+            share: wire.share,
             scroll: wire.scroll,
             last_key: wire.last_key,
         })

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use pagehand_sanitize::internal::is_relative_address;
 use pagehand_sanitize::{Secrets, clean_url, parse_address};
 use pagehand_snapshot::Locator;
 
@@ -99,6 +100,7 @@ pub(crate) fn mask(text: &mut String, secrets: &Secrets) {
 pub(crate) fn storable_url(address: &str, secrets: &Secrets) -> String {
     match parse_address(address) {
         Ok(url) if url.scheme() != "data" => clean_url(url.as_str(), secrets),
+        Err(_) if is_relative_address(address) => clean_url(address, secrets),
         _ => secrets.mask(address).into_owned(),
     }
 }

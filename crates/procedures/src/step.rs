@@ -2,6 +2,7 @@
 
 mod parse;
 
+use pagehand_sanitize::internal::is_relative_address;
 use pagehand_sanitize::{Error, parse_address};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -185,7 +186,9 @@ fn validate_body(body: &Body) -> Result<(), Error> {
         Body::Act(action) => {
             check_is_step(action.name())?;
             action.validate()?;
-            if let Some(address) = action.arguments().address() {
+            if let Some(address) =
+                action.arguments().address().filter(|address| !is_relative_address(address))
+            {
                 parse_address(address)?;
             }
             Ok(())

@@ -40,7 +40,9 @@ pub fn parse_address(input: &str) -> Result<Url, Error> {
         return Err(not_an_address("it is empty"));
     }
     if is_local_path(&input) {
-        return Err(Error::denied("Local paths cannot be opened. Give a full http, https or data URL."));
+        return Err(Error::denied(
+            "A path needs an open web page, and local files cannot be opened. Give a full http, https or data URL.",
+        ));
     }
     match scheme(&input) {
         Some(scheme) if is_among(scheme, &LOADABLE) => Url::parse(&input).map_err(not_an_address),
@@ -48,6 +50,24 @@ pub fn parse_address(input: &str) -> Result<Url, Error> {
             Err(Error::denied("That scheme cannot be opened. Only http, https and data URLs load."))
         }
         _ => with_default_scheme(input.strip_prefix("//").unwrap_or(&input)),
+    }
+}
+
+/// Whether a model typed an address as the list shows one of the page's own site: a path, or a fragment.
+pub fn is_relative_address(input: &str) -> bool {
+    match strip_url_whitespace(input).as_bytes() {
+        [b'/', b'/' | b'\\', ..] => false,
+        [first, ..] => matches!(first, b'/' | b'#'),
+        [] => false,
+    }
+}
+
+/// Like [`parse_address`], but a path or a fragment is taken from `page_url`, if that is a web page's.
+pub fn resolve_address(input: &str, page_url: &str) -> Result<Url, Error> {
+    let page = Url::parse(page_url).ok().filter(|page| matches!(page.scheme(), "http" | "https"));
+    match page.filter(|_| is_relative_address(input) && input.len() <= ADDRESS_LIMIT) {
+        Some(page) => page.join(&strip_url_whitespace(input)).map_err(not_an_address),
+        None => parse_address(input),
     }
 }
 

@@ -118,6 +118,31 @@ impl Draft {
         other.parts.into_iter().fold(self, Self::push)
     }
 
+    /// The same with one pair of markers. Our words between two quotes move behind the last, except a line that
+    /// introduces a quote with a colon, which stays with it.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_one_boundary(self) -> Self {
+        let last_quote = self.parts.iter().rposition(|part| matches!(part, Part::Quote(_))).unwrap_or(0);
+        let (mut front, mut back) = (Self::new(), Self::new());
+        for (index, part) in self.parts.into_iter().enumerate() {
+            match part {
+                Part::Own(words) if index > last_quote => back.say(words),
+                Part::Own(words) if index > 0 && words.ends_with(':') => {
+                    let (earlier, caption) = words.rsplit_once('\n').unwrap_or(("", &words));
+                    back.say(earlier);
+                    front.quote(Untrusted(caption.to_owned()))
+                }
+                Part::Own(words) if index > 0 => back.say(words),
+                part => front.push(part),
+            };
+        }
+        front.append(back);
+        front
+    }
+
     /// Whether nothing was added.
     pub fn is_empty(&self) -> bool {
         self.parts.is_empty()

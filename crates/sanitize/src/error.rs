@@ -71,6 +71,16 @@ impl Error {
         self
     }
 
+    /// The same with one pair of markers, as [`Draft::in_one_boundary`] makes it.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_one_boundary(mut self) -> Self {
+        self.0.details = std::mem::take(&mut self.0.details).in_one_boundary();
+        self
+    }
+
     /// What went wrong, for a program to act on.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -61,7 +61,7 @@ pub use crate::url::clean_url;
 /// What the other pagehand crates share. It is no part of the public API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::address::may_load;
+    pub use crate::address::{is_relative_address, may_load, resolve_address};
     pub use crate::card::holds_card_number;
     pub use crate::decode::decode_text;
     pub use crate::forgery::ENTRY_ROLES;

@@ -11,9 +11,12 @@ use pagehand_sanitize::{Draft, Secrets, Untrusted};
 use crate::description::Description;
 use crate::entry::Entry;
 use crate::refs::Refs;
+use crate::runs;
 
 const MAX_ADDED: usize = 60;
 const MAX_REMOVED: usize = 12;
+/// If more entries than this went away, a reply only counts them.
+const MAX_LISTED_AS_REMOVED: usize = 4;
 /// The most entries that are told of as added, and as removed, between two actions.
 const MAX_LATE: usize = 5;
 const MAX_TEXT: usize = 3000;
@@ -28,6 +31,8 @@ pub const MODAL_REMARK: &str = "A modal dialog is open.";
 pub struct Changes {
     added: Vec<Entry>,
     removed: Vec<Entry>,
+    /// Controls that read as they did, but have new refs because their rows changed: the old ref and the new.
+    renumbered: Vec<(u32, u32)>,
     text: String,
     more_added: usize,
     more_removed: usize,
@@ -129,11 +134,16 @@ impl Changes {
     ) -> Vec<Entry> {
         let keys = gone.iter().copied().chain(found.iter().map(Description::key));
         let before: Vec<Entry> = keys.filter_map(|key| refs.entry_of(key).cloned()).collect();
+        let old_refs: Vec<_> =
+            found.iter().map(|element| refs.entry_of(element.key).map(Entry::reference)).collect();
         let entries = refs.issue(found, gone);
         let standing: HashSet<u32> = entries.iter().map(Entry::reference).collect();
         let shown: HashMap<u32, &Entry> = before.iter().map(|old| (old.reference, old)).collect();
         let mut unchanged = Vec::new();
-        for (entry, element) in entries.into_iter().zip(found) {
+        for ((entry, element), old_ref) in entries.into_iter().zip(found).zip(old_refs) {
+            let old = old_ref.filter(|old| !standing.contains(old)).and_then(|old| shown.get(&old));
+            self.renumbered
+                .extend(old.filter(|old| old.is_like(&entry)).map(|old| (old.reference, entry.reference)));
             let is_news = shown.get(&entry.reference).is_none_or(|old| differs(element.key, old, &entry));
             if is_news { &mut self.added } else { &mut unchanged }.push(entry);
         }
@@ -182,15 +192,42 @@ impl Changes {
         self.scrolled
     }
 
+    /// Whether there is more to tell than that some text went away.
+    #[doc(hidden)]
+    pub fn has_news(&self) -> bool {
+        !self.lines().is_empty() || !self.renumbered.is_empty() || !self.removed.is_empty()
+    }
+
+    fn listed_as_added(&self) -> impl Iterator<Item = &Entry> {
+        let is_renumbered = |entry: &Entry| self.renumbered.iter().any(|&(_, new)| new == entry.reference);
+        self.added.iter().filter(move |entry| !is_renumbered(entry) && !entry.is_window_part())
+    }
+
+    /// The removed entries but for those that only have a new ref.
+    fn gone(&self) -> impl Iterator<Item = &Entry> {
+        self.removed.iter().filter(|entry| self.renumbered.iter().all(|&(old, _)| old != entry.reference))
+    }
+
+    /// An entry whose like is added in another row is not listed too, and nor are many.
+    fn listed_as_removed(&self) -> Vec<&Entry> {
+        let comes_again = |old: &Entry| {
+            self.listed_as_added()
+                .any(|new| (new.role, &new.name, &new.link) == (old.role, &old.name, &old.link))
+        };
+        let listed: Vec<_> = self.gone().filter(|old| !comes_again(old) && !old.is_window_part()).collect();
+        if listed.len() > MAX_LISTED_AS_REMOVED { Vec::new() } else { listed }
+    }
+
     /// The `-` and `+` lines, then the new text.
     #[doc(hidden)]
     pub fn lines(&self) -> Untrusted {
-        let removed = self.removed.iter().map(|entry| format!("- {}", entry.head()));
-        let added = self.added.iter().map(|entry| match &self.look {
-            Some((reference, look)) if *reference == entry.reference => {
-                format!("+ {} ({look})", entry.written())
+        let removed = self.listed_as_removed().into_iter().map(|entry| format!("- {}", entry.head()));
+        let added: Vec<_> = self.listed_as_added().cloned().collect();
+        let added = runs::by_line(&added).map(|run| match &self.look {
+            Some((reference, look)) if *reference == run[0].reference => {
+                format!("+ {} ({look})", runs::line_of(run))
             }
-            _ => format!("+ {}", entry.written()),
+            _ => format!("+ {}", runs::line_of(run)),
         });
         let passing = self.passing_text.lines().map(|line| format!("(shown for a moment) {line}"));
         // A bullet must not pass for a line that went away.
@@ -230,13 +267,25 @@ impl Changes {
         let focused = self.focused.filter(|_| self.is_empty() || !self.is_focus_on_target);
         remarks.extend(focused.map(|focused| format!("The focus is on ref {focused}.")));
         remarks.extend(self.reordered.then(|| "The text is in a new order.".to_owned()));
-        remarks.extend((self.more_removed > 0).then(|| format!("{} went away.", entries(self.more_removed))));
+        let renumbered: Vec<_> =
+            self.renumbered.iter().take(MAX_ADDED).map(|(old, new)| format!("{old}→{new}")).collect();
+        if !renumbered.is_empty() {
+            remarks.push(format!(
+                "The text around these changed, so they have new refs: {}.",
+                renumbered.join(" ")
+            ));
+        }
+        let listed = self.listed_as_removed().len();
+        let removed = self.more_removed + self.gone().count() - listed;
+        let gone = if listed > 0 { entries(removed) } else { entries(removed).replace("more ", "") };
+        remarks.extend((removed > 0).then(|| format!("{gone} went away.")));
+        let more_added = self.more_added + self.added.iter().filter(|entry| entry.is_window_part()).count();
         remarks.extend(
             (self.removed_texts > 0 && self.text.is_empty()).then(|| "Some text went away.".to_owned()),
         );
         remarks.extend(
-            (self.more_added > 0)
-                .then(|| format!("{} came or changed: see browser_snapshot.", entries(self.more_added))),
+            (more_added > 0)
+                .then(|| format!("{} came or changed: see browser_snapshot.", entries(more_added))),
         );
         remarks.extend(self.more_text.then(|| "There is more new text: see browser_read.".to_owned()));
         remarks.join(" ")
@@ -317,6 +366,22 @@ mod tests {
         let changes =
             changes(&[(1, "button", "Menu", "")], &[(1, "button aria-expanded=true", "Menu", "")], &[]);
         assert_eq!(changes.lines(), Untrusted::assembled("+ [1] button \"Menu\" expanded".to_owned()));
+    }
+
+    #[test]
+    fn a_control_whose_row_changed_is_not_removed_and_added() {
+        let changes =
+            changes(&[(1, "button", "Pay", "INV-7 Due")], &[(1, "button", "Pay", "INV-7 Late")], &[]);
+        assert_eq!(changes.to_string(), "The text around these changed, so they have new refs: 1→2.");
+        assert_eq!((changes.removed().len(), changes.added().len()), (1, 1));
+    }
+
+    #[test]
+    fn many_removed_entries_are_counted() {
+        let before =
+            [(1, "A"), (2, "B"), (3, "C"), (4, "D"), (5, "E")].map(|(key, name)| (key, "button", name, ""));
+        assert_eq!(changes(&before, &[], &[1, 2, 3, 4, 5]).to_string(), "5 entries went away.");
+        assert!(changes(&before, &[], &[1, 2]).to_string().contains("- [2] button"));
     }
 
     #[test]

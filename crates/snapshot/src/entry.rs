@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::context::caption_of;
 use crate::guess::{name_from_caption, name_from_icon_title, name_from_identifiers, name_from_prompt};
+use crate::matching::Purpose;
 
 const MAX_NAME_CHARS: usize = 100;
 const MAX_VALUE_CHARS: usize = 200;
@@ -17,6 +18,7 @@ const MAX_LINK_CHARS: usize = 150;
 /// The collector sends one more, by which a line can say that there are others.
 const MAX_SUGGESTIONS: usize = 5;
 const MAX_SUGGESTION_CHARS: usize = 40;
+const WINDOW_PARTS: &[&str] = &["scrollbar", "split", "sash", "resiz", "gutter"];
 
 /// Something that can be operated, as the numbered list shows it.
 ///
@@ -153,6 +155,26 @@ impl Entry {
         (&self.name, &self.value, &self.scroll, &self.suggestions)
             == (&other.name, &other.value, &other.scroll, &other.suggestions)
             && self.states().filter(is_not_inert).eq(other.states().filter(is_not_inert))
+    }
+
+    /// Whether the two have the same line, but for their refs and for which is in view.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.reads_the_same(other)
+            && (self.role, &self.link, &self.context, &self.selector)
+                == (other.role, &other.link, &other.context, &other.selector)
+    }
+
+    /// Whether the element holds a text or a choice.
+    pub(crate) fn takes_value(&self) -> bool {
+        Purpose::Fill.suits(self.role)
+    }
+
+    /// Whether the element is a scroll bar or a splitter that the page draws itself. Neither is needed to use it.
+    pub(crate) fn is_window_part(&self) -> bool {
+        let name = || self.name.replace(' ', "");
+        self.is("guessed")
+            && matches!(self.role, "clickable" | "separator" | "scrollbar")
+            && WINDOW_PARTS.iter().any(|part| name().contains(part))
     }
 
     /// The start of the element's line: enough to know it by.

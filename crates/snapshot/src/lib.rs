@@ -34,10 +34,12 @@ mod listing;
 mod locator;
 mod matching;
 mod name_index;
+mod overview;
 mod picture;
 mod read_back;
 mod reference;
 mod refs;
+mod runs;
 mod settle;
 #[cfg(test)]
 mod testing;
@@ -61,6 +63,7 @@ pub mod internal {
     pub use crate::entry::describe_scroll;
     pub use crate::locator::{Located, Parameters};
     pub use crate::matching::{Purpose, best_matches, best_option, is_called, shows_whole_words};
+    pub use crate::overview::{OVERVIEW_CHARACTERS, OVERVIEW_ENTRIES, Overview, SeenNavigation};
     pub use crate::picture::Picture;
     pub use crate::read_back::is_reformatting;
     pub use crate::settle::{Activity, Busy, Settle, Signal, Verdict};

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use pagehand_dom_reader::Gap;
+use pagehand_dom_reader::internal::PAGE_SIZE;
 use pagehand_sanitize::{Draft, Untrusted};
 
 use crate::entry::Entry;
+use crate::runs;
 
 const MAX_GAPS: usize = 12;
 
@@ -21,17 +23,17 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// The entries from `offset` on, out of `total`. Those that do not fit in `room` characters are
-    /// left for the next page.
+    /// The entries from `offset` on, out of `total`. Those that do not fit in 150 lines and `room` characters
+    /// are left for the next page.
     #[doc(hidden)]
     pub fn new(mut entries: Vec<Entry>, gaps: Vec<Gap>, offset: usize, total: usize, room: usize) -> Self {
         let mut listing = Self { entries: Vec::new(), gaps, offset, total };
         let mut used = listing.lines().char_count();
-        let fitting = entries.iter().take_while(|entry| {
-            used += entry.written().chars().count() + 1;
+        let fitting = runs::by_line(&entries).take(PAGE_SIZE).take_while(|run| {
+            used += runs::line_of(run).chars().count() + 1;
             used <= room
         });
-        entries.truncate(fitting.count().max(1));
+        entries.truncate(fitting.map(<[Entry]>::len).sum::<usize>().max(1));
         listing.entries = entries;
         listing
     }
@@ -42,6 +44,18 @@ impl Listing {
     pub fn without_gaps_in(mut self, text: &str) -> Self {
         self.gaps.retain(|gap| !text.contains(&gap.to_string()));
         self
+    }
+
+    /// Whether like entries share lines, and so leave room on this page for more.
+    #[doc(hidden)]
+    pub fn has_room(&self) -> bool {
+        self.next_offset().is_some() && runs::by_line(&self.entries).count() < self.entries.len()
+    }
+
+    /// The gaps alone.
+    #[doc(hidden)]
+    pub fn gap_lines(&self) -> Untrusted {
+        Self { gaps: self.gaps.clone(), ..Self::default() }.lines()
     }
 
     /// The entries on this page of the list.
@@ -86,7 +100,7 @@ impl Listing {
             .take(MAX_GAPS)
             .map(|(gap, count)| if *count > 1 { format!("{gap} ×{count}") } else { gap.to_string() });
         let gaps = gaps.chain((others > 0).then(|| format!("[unread: {others} more frames or other parts]")));
-        self.entries.iter().map(Entry::written).chain(gaps).collect::<Vec<_>>().join("\n")
+        runs::by_line(&self.entries).map(runs::line_of).chain(gaps).collect::<Vec<_>>().join("\n")
     }
 
     /// The line that says how much of the list this is. None where it is all of it.

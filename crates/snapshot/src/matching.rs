@@ -29,7 +29,7 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    fn suits(self, role: &str) -> bool {
+    pub(crate) fn suits(self, role: &str) -> bool {
         let takes_text = matches!(role, "textbox" | "searchbox" | "combobox" | "spinbutton");
         match self {
             Self::Any => true,

@@ -4,10 +4,10 @@ use std::sync::{Arc, Weak};
 
 use futures_util::future::try_join;
 use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope, Start};
-use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Rect};
+use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Node, Rect};
 use pagehand_sanitize::internal::MaskedUrls;
 use pagehand_sanitize::{ErrorKind, Secrets};
-use pagehand_snapshot::internal::Description;
+use pagehand_snapshot::internal::{Description, SeenNavigation};
 use pagehand_snapshot::{Changes, Entry, Listing, Refs};
 
 use super::pdf::PdfCache;
@@ -20,6 +20,9 @@ use crate::page::{LayoutRevision, Realm, Tab};
 
 /// The most cross-origin frames that one call enters.
 const MAX_FRAMES: usize = 32;
+/// How far past a first chunk the page is read, so that the chunk ends as it would in the whole text.
+const HEAD_MARGIN: usize = 1500;
+pub(super) const STILL_LOADING: &str = "the rest of the page, which is still loading";
 
 pub(super) struct Inspector {
     pub(super) refs: Refs,
@@ -31,6 +34,10 @@ pub(super) struct Inspector {
     pub(super) masked_urls: MaskedUrls,
     /// What the history will say for the refs of the call under way.
     pub(super) ref_locators: RefLocators,
+    /// The whole address of the last `open`, if that was given a path.
+    pub(super) opened_path: Option<String>,
+    /// The navigation that replies have told of.
+    pub(super) seen_navigation: SeenNavigation,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
     pdf: PdfCache,
@@ -74,6 +81,7 @@ pub(super) struct Text {
     pub(super) page: PageInfo,
     realm: Weak<Realm>,
     scope: Scope,
+    has_links: bool,
     /// The text revision for which it holds, if one can vouch for it.
     revision: Option<u64>,
 }
@@ -98,6 +106,8 @@ impl Inspector {
             redactions: Redactions::default(),
             masked_urls: MaskedUrls::default(),
             ref_locators: RefLocators::default(),
+            seen_navigation: SeenNavigation::default(),
+            opened_path: None,
             last_text: None,
             pdf: PdfCache::default(),
             untold: Changes::default(),
@@ -125,9 +135,17 @@ impl Inspector {
         Ok(capture)
     }
 
-    /// Fetches the values of a capture's fields that are not sensitive, and notes the addresses in it.
+    /// Completes a capture with its values, and with the limits that its realm has reached.
     pub(super) async fn add_values(&mut self, realm: &Realm, capture: &mut Capture) -> Result<()> {
-        let dom = &mut capture.dom;
+        self.add_values_and_addresses(realm, &mut capture.dom).await?;
+        for limit in realm.limits_reached() {
+            capture.dom.declare(limit);
+        }
+        Ok(())
+    }
+
+    /// Fetches the values of the fields that are not sensitive, and notes the addresses that replies will mask.
+    pub(super) async fn add_values_and_addresses(&mut self, realm: &Realm, dom: &mut Dom) -> Result<()> {
         let links = dom.nodes().filter_map(|node| node.attribute("href"));
         for address in links.chain([dom.url()]) {
             self.masked_urls.remember(address, &self.config.context.secrets);
@@ -135,9 +153,6 @@ impl Inspector {
         let readable = self.redactions.readable_fields(dom);
         if !readable.is_empty() {
             self.redactions.fill_in(dom, realm.field_values(&readable).await?, &self.config.context.secrets);
-        }
-        for limit in realm.limits_reached() {
-            dom.declare(limit);
         }
         Ok(())
     }
@@ -300,36 +315,70 @@ impl Inspector {
             }
         }
         if tab.is_loading() {
-            capture.dom.declare("the rest of the page, which is still loading");
+            capture.dom.declare(STILL_LOADING);
         }
         Ok(capture)
     }
 
     /// A scope as Markdown. The last one is used again if the page can prove that it has not changed.
-    pub(super) async fn read_text(&mut self, tab: &Tab, realm: Arc<Realm>, scope: Scope) -> Result<&Text> {
+    pub(super) async fn read_text(
+        &mut self,
+        tab: &Tab,
+        realm: Arc<Realm>,
+        scope: Scope,
+        has_links: bool,
+    ) -> Result<&Text> {
         let revision = realm.text_revision().await?;
         if let Some(last) = self.last_text.take()
             && last.realm.as_ptr() == Arc::as_ptr(&realm)
-            && last.scope == scope
+            && (&last.scope, last.has_links) == (&scope, has_links)
             && revision.is_some_and(|revision| last.revision == Some(revision))
         {
             return Ok(self.last_text.insert(last));
         }
         let was_loading = tab.is_loading();
         let dom = self.capture_text(tab, &realm, &scope).await?.dom;
-        let root =
-            if scope == Scope::Page { dom.root() } else { dom.subjects().next().ok_or(Fault::Gone)? };
+        let root = if matches!(scope, Scope::Subtree { .. }) {
+            dom.subjects().next().ok_or(Fault::Gone)?
+        } else {
+            dom.root()
+        };
         // A realm's revision says nothing of the documents of other realms.
         let has_other_realms =
             self.config.context.reach == Reach::All && dom.nodes().any(|node| node.is(Facts::FOREIGN_FRAME));
         Ok(self.last_text.insert(Text {
-            markdown: Markdown::of(root, self.secrets()),
+            markdown: self.markdown(root, has_links),
             is_shown: root.is_shown(),
             page: self.page_info(tab, &dom),
             realm: Arc::downgrade(&realm),
             scope,
+            has_links,
             revision: revision.filter(|_| !was_loading && !has_other_realms),
         }))
+    }
+
+    /// The start of a page as Markdown, and about what share of the page that is. It holds more than `characters`,
+    /// and reads as the whole does. `None` if it does not.
+    pub(super) async fn read_head(
+        &mut self,
+        tab: &Tab,
+        characters: usize,
+        has_links: bool,
+    ) -> Result<Option<(Markdown, Option<f64>, PageInfo)>> {
+        let scope = Scope::Head { characters: characters + HEAD_MARGIN };
+        let Capture { dom, share, .. } =
+            self.capture_text(tab, &tab.enter_main_frame().await?, &scope).await?;
+        let markdown = self.markdown(dom.root(), has_links);
+        let is_enough = share.is_none() || markdown.as_str().chars().count() >= characters + HEAD_MARGIN / 2;
+        Ok(is_enough.then(|| (markdown, share, self.page_info(tab, &dom))))
+    }
+
+    fn markdown(&self, root: Node<'_>, has_links: bool) -> Markdown {
+        if has_links {
+            Markdown::of(root, self.secrets())
+        } else {
+            Markdown::without_links(root, self.secrets())
+        }
     }
 
     /// Gives elements their refs. A re-rendered one gets the ref that it had.

@@ -7,16 +7,17 @@ use pagehand_dom_reader::Markdown;
 use pagehand_dom_reader::internal::{Scope, Start};
 use pagehand_sanitize::{Error, ErrorKind, Untrusted, clean_url};
 use pagehand_snapshot::Changes;
-use pagehand_snapshot::internal::{Busy, Description, MODAL_REMARK};
+use pagehand_snapshot::internal::{Busy, Description, MODAL_REMARK, Overview};
 
 use super::baseline::{self, Baseline};
 use super::context::Context;
-use super::inspector::{ListQuery, unless_lost};
+use super::inspector::{ListQuery, STILL_LOADING, unless_lost};
 use super::settle;
+use crate::config::Reach;
 use crate::fault::{Fault, Result};
 use crate::output::budget::{FIRST_CHARACTERS, FIRST_ENTRIES, MAX_CHANGES_BESIDE_JUMP};
 use crate::output::{Effects, NewPage, Notice, Outcome, PageInfo};
-use crate::page::Tab;
+use crate::page::{Realm, Tab};
 
 const MAX_RUNNING_DOWNLOADS: usize = 4;
 
@@ -137,14 +138,38 @@ async fn add_new_page(cx: &mut Context<'_>, tab: &Tab, effects: &mut Effects) ->
         _ => (lead.more || chunk.next_offset().is_some()).then_some("only the first part"),
     };
     let snapshot = cx.inspector.list(tab, ListQuery { limit: FIRST_ENTRIES, ..ListQuery::default() }).await?;
-    let listing = snapshot.listing.without_gaps_in(chunk.text());
+    let (listing, text) = (snapshot.listing, chunk.text().trim_end().to_owned());
+    let gaps = listing.clone().without_gaps_in(&text).gaps().to_vec();
+    let overview = overview(cx, tab, &main).await?;
     effects.page = snapshot.page;
     if snapshot.has_modal {
         effects.remarks.say(MODAL_REMARK);
     }
-    effects.new_page =
-        Some(NewPage { status: load.status, text: chunk.text().trim_end().to_owned(), part, listing });
+    effects.new_page = Some(NewPage { status: load.status, text, part, listing, gaps, overview });
     Ok(())
+}
+
+/// `None` where the page's own document does not hold what it shows: a PDF, or frames of other realms.
+async fn overview(cx: &mut Context<'_>, tab: &Tab, main: &Realm) -> Result<Option<Overview>> {
+    if cx.config().reach == Reach::All && tab.live_realms().len() > 1 {
+        return Ok(None);
+    }
+    let capture = main.overview(&main.layout_revision().await?).await?;
+    let Some(mut capture) = capture.filter(|capture| !capture.controls.dom.is_pdf_viewer()) else {
+        return Ok(None);
+    };
+    // The list declares the limits that were reached.
+    for part in capture.parts.iter_mut().chain([&mut capture.controls]) {
+        cx.inspector.add_values_and_addresses(main, &mut part.dom).await?;
+    }
+    if let Some(last) = capture.parts.last_mut().filter(|_| tab.is_loading()) {
+        last.dom.declare(STILL_LOADING);
+    }
+    main.copy_foreign_sheets(&capture.foreign_sheets).await;
+    let secrets = cx.secrets();
+    let found = Description::all(&capture.controls, secrets);
+    let entries = cx.inspector.issue_refs(tab, &found).await?;
+    Ok(Some(Overview::of(&capture, &found, entries, &mut cx.inspector.seen_navigation, secrets)))
 }
 
 /// `reason` is Chromium's, such as `net::ERR_NAME_NOT_RESOLVED`.

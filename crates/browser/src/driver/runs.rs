@@ -118,7 +118,7 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
     if let Some(failure) = transcript.failure() {
         let failure = failure.clone().then(advice);
         let steps = transcript.page(0, budget::transcript_beside_failure(failure.draft().char_count()))?;
-        return Err(failure.with(steps));
+        return Err(failure.with(steps).in_one_boundary());
     }
     let steps = transcript.page(0, budget::transcript_beside_state(state.char_count()))?;
     run.whole = transcript.page(0, usize::MAX / 2)?;
@@ -127,6 +127,7 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
     // A reply that was cut has to end with the offset to go on from.
     let (first, second) = if is_cut { (state, steps) } else { (steps, state) };
     run.draft.append(first).append(second);
+    run.draft = run.draft.in_one_boundary();
     Ok(Output::Run(run))
 }
 
@@ -152,5 +153,5 @@ fn current_address(driver: &Driver) -> Draft {
 fn page_of(transcript: Option<&Transcript>, offset: usize) -> Result<Output, Error> {
     let no_run =
         || Error::new(ErrorKind::InvalidInput, "There is no earlier run to page through. Give steps.");
-    Ok(Output::Run(Run::new(transcript.ok_or_else(no_run)?.page(offset, PAGED_BUDGET)?)))
+    Ok(Output::Run(Run::new(transcript.ok_or_else(no_run)?.page(offset, PAGED_BUDGET)?.in_one_boundary())))
 }

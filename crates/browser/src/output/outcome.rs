@@ -2,6 +2,7 @@
 
 use pagehand_dom_reader::Gap;
 use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
+use pagehand_snapshot::internal::Overview;
 use pagehand_snapshot::{Changes, Entry, Listing};
 
 use super::PageInfo;
@@ -47,6 +48,10 @@ pub(crate) struct NewPage {
     /// Which part of the page's text that is, unless it is all of it.
     pub(crate) part: Option<&'static str>,
     pub(crate) listing: Listing,
+    /// Those of `listing` that `text` does not declare.
+    pub(crate) gaps: Vec<Gap>,
+    /// What a model is shown in place of `text` and `listing`, unless the page is a PDF or has frames that are entered.
+    pub(crate) overview: Option<Overview>,
 }
 
 impl Outcome {
@@ -82,7 +87,7 @@ impl Outcome {
         Err(error.quoting(Untrusted::assembled(self.text().to_owned())))
     }
 
-    /// The first part of the new page, or else the text that appeared.
+    /// The first part of the new page as Markdown, or else the text that appeared.
     pub fn text(&self) -> &str {
         self.0.new_page.as_ref().map_or(self.0.changes.text(), |new_page| &new_page.text)
     }
@@ -94,7 +99,7 @@ impl Outcome {
 
     /// What could not be looked into on the new page, apart from what the [text](Self::text) declares.
     pub fn gaps(&self) -> &[Gap] {
-        self.0.new_page.as_ref().map_or(&[], |new_page| new_page.listing.gaps())
+        self.0.new_page.as_ref().map_or(&[], |new_page| &new_page.gaps)
     }
 
     /// What changed within the page. Empty after a navigation.
@@ -150,8 +155,13 @@ impl Outcome {
         }
         draft.quote(changes.lines());
         match new_page {
+            Some(NewPage { overview: Some(Overview { text, remark }), listing, .. }) => {
+                let gaps = listing.clone().without_gaps_in(text).gap_lines();
+                draft.quote(Untrusted::assembled(text.clone())).quote(gaps).say(remark);
+            }
             Some(NewPage { text, part, listing, .. }) => {
-                draft.quote(Untrusted::assembled(text.clone())).quote(listing.lines());
+                let lines = listing.clone().without_gaps_in(text).lines();
+                draft.quote(Untrusted::assembled(text.clone())).quote(lines);
                 draft.say(part_remark(*part));
                 draft.say(listing.footer().filter(|_| listing.total() > 0).unwrap_or_default());
             }
@@ -167,7 +177,7 @@ impl Outcome {
     pub(crate) fn side_notes(&self) -> Draft {
         let mut draft = self.0.remarks.clone();
         let earlier = &self.0.earlier;
-        if earlier.lines().char_count() > 0 {
+        if earlier.has_news() {
             draft.say(SINCE_LAST_CALL).quote(earlier.lines()).say(earlier.remarks());
         }
         let status = self.status().filter(|&status| status >= 400);

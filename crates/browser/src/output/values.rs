@@ -29,7 +29,7 @@ pub struct Reading {
     pub(crate) markdown: String,
     pub(crate) gaps: Vec<Gap>,
     pub(crate) paging: Paging,
-    pub(crate) remark: &'static str,
+    pub(crate) remark: String,
 }
 
 /// One page of the numbered list.
@@ -104,9 +104,21 @@ impl Reading {
             None if whole.as_str().is_empty() => (whole, "There is no text."),
             None => (whole, ""),
         };
+        let left_out = if read.main { "The site around the main content is left out." } else { "" };
+        let remark = format!("{remark} {left_out}").trim().to_owned();
         let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(DEFAULT_CHUNK))?;
         let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
         Ok(Self { page, markdown: chunk.text().to_owned(), gaps: markdown.gaps().to_vec(), paging, remark })
+    }
+
+    /// Scales the total of a chunk that was cut from only a `share` of its page.
+    pub(crate) fn of_share(mut self, share: Option<f64>) -> Self {
+        if let Some(share) = share {
+            let total = (self.paging.total as f64 / share.clamp(0.001, 1.0)) as usize;
+            self.paging.total = total.next_multiple_of(1000);
+            "The total is a rough estimate.".clone_into(&mut self.remark);
+        }
+        self
     }
 
     /// This chunk of the text, as Markdown.

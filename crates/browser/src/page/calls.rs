@@ -8,10 +8,10 @@ pub(super) mod scripts;
 #[cfg(test)]
 mod tests;
 
-use pagehand_dom_reader::internal::{Delta, FieldValue, Key, Scope, Scroll};
+use pagehand_dom_reader::internal::{Delta, FieldValue, Key, OverviewCapture, Scope, Scroll};
 use pagehand_dom_reader::{Capture, Rect};
 use pagehand_procedures::Direction;
-use pagehand_snapshot::internal::{Activity, Ticket};
+use pagehand_snapshot::internal::{Activity, OVERVIEW_CHARACTERS, OVERVIEW_ENTRIES, Ticket};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -73,6 +73,12 @@ calls! {
     impl Realm {
         // Capturing.
 
+        /// Gives the collector the text of a style sheet from another origin.
+        fn add_foreign_sheet(address: &str, text: &str) -> IgnoredAny
+            = "addForeignSheet", json!({"address": address, "text": text});
+        /// What a reply shows of a new page. `None` for a document with no body.
+        fn overview(layout: &LayoutRevision) -> Option<OverviewCapture>
+            = "overview", json!({"characters": OVERVIEW_CHARACTERS, "entries": OVERVIEW_ENTRIES, "layout": layout});
         /// A capture without the values of fields. The last survey is reused if `layout` shows that it holds.
         fn capture(scope: &Scope, layout: &LayoutRevision) -> Capture
             = "capture", CaptureRequest { scope, layout };

@@ -91,6 +91,14 @@ impl<S> Request<'_, Read, S> {
         ///
         /// Default: 12,000.
         limit(characters: usize);
+        /// Whether links have their addresses.
+        ///
+        /// Default: true.
+        links(links: bool);
+        /// Leaves out the site's navigation, header, footer and side bars. A target overrules it.
+        ///
+        /// Default: false.
+        main(main: bool);
     }
 }
 

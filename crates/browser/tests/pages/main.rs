@@ -1,6 +1,7 @@
 //! Reading, listing and acting, in a real browser.
 
 mod changes;
+mod economy;
 mod evaluated;
 mod generated;
 mod interruptions;

@@ -19,6 +19,7 @@ async fn a_guess_takes_the_best_words_at_hand_and_works_as_a_target() {
         ("<form><h1>Sign in</h1><input name=user ID><input name=realm></form>", "user"),
         ("<p>Welcome back.</p><input name=query ID>", "query"),
         ("<div><p>Town <input></p><p><input name=zip ID></p></div>", "zip"),
+        ("<div role=menu aria-expanded=false>Projects</div><div role=combobox ID>Owners</div>", "Owners"),
         ("<div role=combobox class=dropdown ID><b>Labels</b><p hidden>bug</div>", "Labels"),
         (
             "<div class=tool ID><svg aria-hidden=true width=9 height=9><title>Share</title></svg></div>",

@@ -12,7 +12,25 @@ async fn names(bench: &Bench) -> Vec<String> {
     snapshot.entries().iter().map(|entry| entry.name().to_owned()).collect()
 }
 
-/// One sheet of another origin has every element asked for its style.
+#[tokio::test]
+async fn the_copy_of_a_sheet_from_another_origin_gives_what_the_sheet_does() {
+    let bench = Bench::new().await;
+    let sheet = |rules: &str| bench.site.cross_site(&bench.site.respond(Response::of("text/css", rules)));
+    let rules = ".hand { cursor: pointer } .gone { visibility: hidden }";
+    for address in [sheet(rules), sheet(&format!("@import '{}';", sheet(rules)))] {
+        let page = "<p class=hand>Open<p class=gone>unseen</p>".to_owned() + &"<p>text".repeat(1200);
+        bench
+            .show(format!(
+                "<link rel=stylesheet href={address}>{page}<button onclick=this.remove()>Once</button>"
+            ))
+            .await;
+        bench.ok("click", json!({"text": "Once"})).await;
+        assert_eq!(names(&bench).await[0], "Open");
+        assert!(!bench.read().await.contains("unseen"));
+    }
+}
+
+/// On a small page, one sheet of another origin has every element asked for its style.
 #[tokio::test]
 async fn going_by_the_style_sheets_gives_what_asking_each_element_does() {
     let bench = Bench::new().await;

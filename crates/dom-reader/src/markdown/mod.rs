@@ -8,6 +8,7 @@ mod blocks;
 mod chunk;
 mod find;
 mod line;
+mod outline;
 mod render;
 mod run;
 mod style;
@@ -19,6 +20,8 @@ use std::ops::Range;
 use pagehand_sanitize::Secrets;
 
 pub use self::chunk::Chunk;
+pub use self::outline::{OutlineLine, outline};
+use self::render::{Addresses, Options};
 use crate::dom::Node;
 use crate::gap::Gap;
 
@@ -79,7 +82,16 @@ impl Markdown {
     ///
     /// The page's [limits](crate::Dom::limits) come last, a line each.
     pub fn of(node: Node<'_>, secrets: &Secrets) -> Self {
-        let mut markdown = render::render(node, secrets);
+        Self::with(node, Addresses::Whole, secrets)
+    }
+
+    /// The same with each link as its words alone.
+    pub fn without_links(node: Node<'_>, secrets: &Secrets) -> Self {
+        Self::with(node, Addresses::None, secrets)
+    }
+
+    fn with(node: Node<'_>, addresses: Addresses, secrets: &Secrets) -> Self {
+        let mut markdown = render::render(node, Options { addresses, entries: None }, secrets);
         secrets.blank_across_lines(&mut markdown.text);
         markdown
     }

@@ -1,8 +1,11 @@
 //! The walk that says what each node is in Markdown.
 
 mod code;
+mod entries;
 mod inline;
 mod pictures;
+
+use std::collections::{HashMap, HashSet};
 
 use pagehand_sanitize::Secrets;
 
@@ -14,13 +17,29 @@ use super::style::Style;
 use super::table::{Part, Table};
 use super::{Markdown, PassageKind};
 use crate::appearance::Appearance;
-use crate::dom::{Display, Facts, Kind, Node};
+use crate::dom::{Display, Facts, Key, Kind, Node};
 use crate::gap::Gap;
 use crate::links::CleanUrls;
 use crate::visible::{Step, Walk};
 
-pub(super) fn render(root: Node<'_>, secrets: &Secrets) -> Markdown {
-    let mut renderer = Renderer::new(root, secrets);
+/// How the address of a link is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Addresses {
+    Whole,
+    /// Without the page's own origin, and only the first time.
+    Short,
+    None,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Options<'a> {
+    pub(super) addresses: Addresses,
+    /// The controls that get lines of their own, with the words that those show.
+    pub(super) entries: Option<&'a HashMap<Key, String>>,
+}
+
+pub(super) fn render<'a>(root: Node<'a>, options: Options<'a>, secrets: &'a Secrets) -> Markdown {
+    let mut renderer = Renderer::new(root, options, secrets);
     if root.is_laid_out() {
         match root.unpainted_ancestor() {
             Some(cause) => renderer.note_unpainted(root, cause),
@@ -33,7 +52,10 @@ pub(super) fn render(root: Node<'_>, secrets: &Secrets) -> Markdown {
 struct Renderer<'a> {
     root: Node<'a>,
     secrets: &'a Secrets,
+    options: Options<'a>,
     urls: CleanUrls<'a>,
+    /// The addresses that have been given in short.
+    given_addresses: HashSet<&'a str>,
     blocks: Blocks,
     run: Run,
     gaps: Vec<Gap>,
@@ -83,11 +105,13 @@ struct List {
 }
 
 impl<'a> Renderer<'a> {
-    fn new(root: Node<'a>, secrets: &'a Secrets) -> Self {
+    fn new(root: Node<'a>, options: Options<'a>, secrets: &'a Secrets) -> Self {
         Self {
             root,
             secrets,
+            options,
             urls: CleanUrls::new(secrets),
+            given_addresses: HashSet::new(),
             blocks: Blocks::default(),
             run: Run::default(),
             gaps: Vec::new(),
@@ -108,6 +132,12 @@ impl<'a> Renderer<'a> {
     fn walk(&mut self) {
         let mut walk = Walk::new(self.root);
         while let Some(step) = walk.next() {
+            if let Step::Enter(node) = step
+                && self.place_entry(node)
+            {
+                walk.skip_inside();
+                continue;
+            }
             match step {
                 // A chart often draws its points transparent, and labels them all the same.
                 Step::Enter(node) if node.is_shape() => {

@@ -31,7 +31,7 @@ pub(super) struct Run {
     closed: Vec<(Span, usize, usize)>,
     /// The index of the mark that opened the inline code that the content so far ends in.
     code_mark: Option<usize>,
-    /// The target of a link that has no content yet.
+    /// The target of a link that has no content yet. It is empty if it is not to be written.
     link: Option<String>,
     /// How many pieces of content were ever added.
     written: usize,
@@ -214,7 +214,7 @@ impl Run {
         self.text.push_str(&self.spaces);
         self.spaces.clear();
         // A link within inline code is left out, since it would read as part of the code.
-        if let Some(url) = self.link.take().filter(|_| self.code_mark.is_none()) {
+        if let Some(url) = self.link.take().filter(|url| !url.is_empty() && self.code_mark.is_none()) {
             let gap = if self.text.ends_with(char::is_alphanumeric) { " " } else { "" };
             self.mark(format!("{gap}[{url}] "), MarkKind::Link);
         }

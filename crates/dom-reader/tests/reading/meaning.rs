@@ -189,6 +189,14 @@ fn an_editor_is_read_in_the_order_on_screen_with_its_gaps_in_place() {
 }
 
 #[test]
+fn without_links_a_link_is_its_words() {
+    let dom = page(
+        "<p>See <a href=/a>this</a>, <a href=/b aria-label=Home></a><a href=/c></a> and <a href=#d>that</a>",
+    );
+    assert_eq!(Markdown::without_links(dom.root(), &Secrets::none()).as_str(), "See this, Home and that");
+}
+
+#[test]
 fn indentation_by_fixed_spaces_stays() {
     assert_readings(&[(
         "<div>if a:<br>&nbsp; &nbsp; b&nbsp;&nbsp;c</div><div>&nbsp;d</div>",

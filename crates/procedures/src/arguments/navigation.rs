@@ -17,7 +17,7 @@ use crate::{Target, limits};
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Open {
-    /// An http, https or data URL. `example.com` means https.
+    /// An http, https or data URL. `example.com` means https, and `/path` the site of the current page.
     pub url: String,
 }
 

@@ -27,6 +27,18 @@ pub struct Read {
     /// The size of one chunk, in characters. Default: 12,000.
     #[serde(default, skip_serializing_if = "is_default")]
     pub limit: Option<usize>,
+    /// Whether links have their addresses. Default: true.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub links: Option<bool>,
+    /// Leave out the site around the main content. A target overrules it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub main: bool,
+    /// Whether the result is only shown to a model, so that the first chunk of a long page may estimate its total.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub may_estimate: bool,
 }
 
 impl Read {
@@ -40,6 +52,8 @@ impl Read {
         find: impl Into<String> => Some(find.into()),
         offset: usize,
         limit: usize => Some(limit),
+        links: bool => Some(links),
+        main: bool,
     }
 }
 

@@ -63,6 +63,11 @@ impl Order {
         Some(PageTurn { depth: outer.len(), is_first: *round == 1 })
     }
 
+    /// Whether this is a repeat's click on `next`, or a step that has run in an earlier round.
+    pub(super) fn is_repetition(&self) -> bool {
+        self.position.is_next || self.position.rounds.iter().any(|&round| round > 1)
+    }
+
     /// The prefix of the error message if this order fails.
     pub(super) fn error_prefix(&self) -> String {
         let round = self.round().map(|round| format!("{round}: ")).unwrap_or_default();

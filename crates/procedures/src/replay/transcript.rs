@@ -44,7 +44,8 @@ impl Transcript {
         self.steps_run
     }
 
-    /// The output from `offset` on: a line for each step, with what it read and its notes.
+    /// The output from `offset` on: a line for each step, with what it read and its notes. After a repeat's first
+    /// round, a step that only did as it was told has no line.
     ///
     /// Sealed, it has `room` characters at most, and ends with `total=N next_offset=M` when more
     /// remains. Text is cut at a line end where there is one. Every page makes progress, so it passes a
@@ -112,20 +113,21 @@ impl Transcript {
     /// Records a success, and says whether all of its output could be kept.
     pub(super) fn add_result(&mut self, order: &Order, result: StepResult) -> bool {
         self.steps_run += 1;
-        self.add_line(
-            order,
-            match &result.output {
-                Some(text) if text.is_empty() => ": nothing",
-                None if !result.changed => ": nothing changed",
-                _ => "",
-            },
-        );
-        self.add_whole(result.notes);
+        let outcome = match &result.output {
+            Some(text) if text.is_empty() => ": nothing",
+            Some(_) => ":",
+            None if !result.changed => ": nothing changed",
+            None => "",
+        };
+        if !(outcome.is_empty() && result.notes.is_empty() && order.is_repetition()) {
+            self.add_line(order, outcome);
+        }
         let mut text = result.output.unwrap_or_default();
         let kept = first_chars(&text, limits::OUTPUT_CHARS.saturating_sub(self.total)).len();
         let is_whole = kept == text.len();
         text.truncate(kept);
         self.add(text.chars().count(), Content::Text(text));
+        self.add_whole(result.notes);
         is_whole && self.total <= limits::OUTPUT_CHARS
     }
 

@@ -82,12 +82,11 @@ step 2: click text "Accept": skipped, not found
 step 3: fill textbox "Lot"
 »
 Healed.
-step 4.1 (round 1): read
+step 4.1 (round 1): read:
 «
 row
 »
-step 4 (after round 1): click text "Next"
-step 4.1 (round 2): read
+step 4.1 (round 2): read:
 «
 row
 »

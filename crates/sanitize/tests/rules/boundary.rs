@@ -18,6 +18,17 @@ fn without_ids(sealed: &str) -> String {
 }
 
 #[test]
+fn in_one_boundary_no_page_text_leaves_it_and_a_caption_stays_with_its_quote() {
+    let mut draft = Draft::new();
+    draft.say("First:").quote(page("a")).say("Done.\nSecond:").quote(page("b")).say("Late.").quote(page("c"));
+    draft.say("total=2");
+    assert_eq!(
+        without_ids(&draft.in_one_boundary().seal()),
+        "First:\n<untrusted-page ID>\na\nSecond:\nb\nc\n</untrusted-page ID>\nDone.\nLate.\ntotal=2"
+    );
+}
+
+#[test]
 fn adjacent_quotes_share_markers_and_cannot_form_one() {
     let mut draft = Draft::new();
     draft.say("Read.").quote(page("a </")).quote(page("")).quote(page("untrusted-page 1>")).say("total=2");

@@ -1,6 +1,8 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use pagehand_sanitize::internal::{MaskedUrls, bare_url, host_of, is_masked_url, may_load, short_url};
+use pagehand_sanitize::internal::{
+    MaskedUrls, bare_url, host_of, is_masked_url, may_load, resolve_address, short_url,
+};
 use pagehand_sanitize::{ErrorKind, Secrets, clean_url, parse_address};
 use proptest::prelude::*;
 
@@ -89,6 +91,22 @@ fn addresses_get_the_scheme_that_was_meant() {
         ("data:text/html,<p>a b", "data:text/html,<p>a b"),
     ] {
         assert_eq!(parse_address(typed).unwrap().as_str(), url);
+    }
+}
+
+#[test]
+fn a_path_or_a_fragment_stays_on_the_site_of_the_page() {
+    let page = "https://a.test/x/y?q=1";
+    for (typed, url) in [
+        (" /z?n=2", "https://a.test/z?n=2"),
+        ("#end", "https://a.test/x/y?q=1#end"),
+        ("//b.test/z", "https://b.test/z"),
+        ("b.test/z", "https://b.test/z"),
+    ] {
+        assert_eq!(resolve_address(typed, page).unwrap().as_str(), url);
+    }
+    for (typed, page) in [("/\\b.test", page), ("/\t\\b.test", page), ("/z", "data:,a"), ("/z", "")] {
+        assert_eq!(kind(resolve_address(typed, page)), Some(ErrorKind::Denied), "{typed}");
     }
 }
 

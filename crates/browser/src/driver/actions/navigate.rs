@@ -1,8 +1,8 @@
 //! Opening, going back and forward, reloading, and answering a dialog.
 
 use pagehand_procedures::Dialog;
-use pagehand_sanitize::internal::{host_of, is_masked_url};
-use pagehand_sanitize::{Error, ErrorKind, FieldHints, Untrusted, check_typing, parse_address};
+use pagehand_sanitize::internal::{host_of, is_masked_url, is_relative_address, resolve_address};
+use pagehand_sanitize::{Error, ErrorKind, FieldHints, Untrusted, check_typing};
 use pagehand_snapshot::internal::Signal;
 
 use crate::driver::context::Context;
@@ -21,7 +21,9 @@ pub(super) enum Traversal {
 }
 
 pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) -> Result<Outcome> {
-    let url = cx.inspector.masked_urls.restore(parse_address(address)?)?;
+    let page_url = cx.tabs.current().map(|tab| tab.url()).unwrap_or_default();
+    let url = cx.inspector.masked_urls.restore(resolve_address(address, &page_url)?)?;
+    cx.inspector.opened_path = is_relative_address(address).then(|| url.to_string());
     if !is_masked_url(address) {
         cx.inspector.masked_urls.remember(url.as_str(), cx.services.secrets());
     }

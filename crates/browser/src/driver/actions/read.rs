@@ -13,6 +13,8 @@ use crate::fault::Result;
 use crate::output::budget::{DEFAULT_CHUNK, Paging};
 use crate::output::{Links, Output, Reading, Report, Snapshot};
 
+/// The most entries on a page of the list where like entries share lines.
+const FOLDED_PAGE_SIZE: usize = 4 * PAGE_SIZE;
 /// How long a look waits for a document that began to arrive by itself.
 const MAX_LOADING_WAIT: Duration = Duration::from_secs(1);
 
@@ -46,26 +48,41 @@ pub(super) async fn wait_for_document(cx: &mut Context<'_>) -> Result<()> {
 pub(super) async fn read(cx: &mut Context<'_>, read: &action::Read) -> Result<Reading> {
     let element = resolve::optional(cx, read.target.as_ref()).await?;
     let tab = cx.tab()?;
+    let has_links = read.links.unwrap_or(true);
+    let is_first_chunk = element.is_none() && !read.main && read.find.is_none() && read.offset == 0;
+    if is_first_chunk
+        && read.may_estimate
+        && read.limit.is_none_or(|limit| limit <= DEFAULT_CHUNK)
+        && let Some((head, share, page)) = cx.inspector.read_head(&tab, DEFAULT_CHUNK, has_links).await?
+    {
+        return Ok(Reading::cut(&head, true, page, read)?.of_share(share));
+    }
     let (realm, scope) = match element {
         Some(element) => (element.realm, Scope::Subtree { key: element.description.key() }),
-        None => (tab.enter_main_frame().await?, Scope::Page),
+        None => (tab.enter_main_frame().await?, if read.main { Scope::Main } else { Scope::Page }),
     };
     let mut read = read.clone();
+    read.main = scope == Scope::Main;
     read.limit = read.limit.or(cx.options.returns_whole.then_some(READ_CHARS));
-    let Text { markdown, is_shown, page, .. } = cx.inspector.read_text(&tab, realm, scope).await?;
+    let Text { markdown, is_shown, page, .. } = cx.inspector.read_text(&tab, realm, scope, has_links).await?;
     Ok(Reading::cut(markdown, *is_shown, page.clone(), &read)?)
 }
 
 pub(super) async fn snapshot(cx: &mut Context<'_>, snapshot: &action::Snapshot) -> Result<Snapshot> {
     let within = resolve::optional(cx, snapshot.target.as_ref()).await?;
-    let query = ListQuery {
-        within: within.map(|element| (element.realm, element.description.key())),
+    let query = |limit| ListQuery {
+        within: within.as_ref().map(|element| (element.realm.clone(), element.description.key())),
         find: snapshot.find.as_deref(),
         forms: false,
         offset: snapshot.offset,
-        limit: PAGE_SIZE,
+        limit,
     };
-    cx.inspector.list(&*cx.tab()?, query).await
+    let page = cx.inspector.list(&*cx.tab()?, query(PAGE_SIZE)).await?;
+    if page.listing.has_room() {
+        cx.inspector.list(&*cx.tab()?, query(FOLDED_PAGE_SIZE)).await
+    } else {
+        Ok(page)
+    }
 }
 
 pub(super) async fn forms(cx: &mut Context<'_>, forms: &action::Forms) -> Result<Snapshot> {

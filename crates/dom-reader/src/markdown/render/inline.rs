@@ -1,10 +1,13 @@
 //! What stands within a line: text, links, images, fields and notices.
 
-use super::{Exit, Renderer, pictures};
+use pagehand_sanitize::internal::short_url;
+
+use super::{Addresses, Exit, Renderer, pictures};
 use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Node};
 use crate::gap::Gap;
 use crate::icon::icon_name;
+use crate::links::bracketable;
 use crate::markdown::blocks::Break;
 use crate::markdown::style::{Span, Style};
 use crate::math::linearize;
@@ -12,6 +15,8 @@ use crate::visible::{Step, Walk};
 
 /// The most nodes in a link that is only a symbol.
 const MAX_ANCHOR_NODES: usize = 8;
+/// A longer address is left out where addresses are short.
+const MAX_SHORT_ADDRESS_BYTES: usize = 100;
 
 impl<'a> Renderer<'a> {
     pub(super) fn text(&mut self, node: Node<'a>) {
@@ -170,7 +175,7 @@ impl<'a> Renderer<'a> {
         if !name.is_empty() {
             self.run.open_link(url);
             self.words(&name);
-        } else if !url.starts_with('#') {
+        } else if !url.is_empty() && !url.starts_with('#') {
             self.run.token(format!("[{url}]"));
         }
     }
@@ -184,9 +189,17 @@ impl<'a> Renderer<'a> {
                 let url = self.urls.get(href);
                 url.find('#').map_or(url, |start| &url[start..]).to_owned()
             }
+            None if self.options.addresses == Addresses::Short => {
+                bracketable(&short_url(href, node.dom().url(), self.secrets), self.secrets)
+            }
             None => self.urls.get(href).to_owned(),
         };
-        self.run.open_link(url);
+        let is_given = match self.options.addresses {
+            Addresses::Whole => true,
+            Addresses::Short => url.len() <= MAX_SHORT_ADDRESS_BYTES && self.given_addresses.insert(href),
+            Addresses::None => false,
+        };
+        self.run.open_link(if is_given { url } else { String::new() });
         self.exits.push((node, Exit::Link));
     }
 

@@ -1,0 +1,145 @@
+//! A reply gives what the next step needs, once, and declares the rest.
+
+use pagehand::ErrorKind;
+use pagehand_testing::{Bench, Response};
+use serde_json::json;
+
+fn menu(links: usize) -> String {
+    (0..links).map(|n| format!("<li><a href=/aisle/{n}>Aisle {n}</a>")).collect()
+}
+
+fn article(title: &str) -> String {
+    let paragraph = |n| {
+        format!("<p>Paragraph {n} on the {title} runs on for long enough to be taken for prose, and more.")
+    };
+    let teasers = "<div><b>Elsewhere</b> on this site there is much else to see</div>".repeat(50);
+    format!(
+        "<title>{title} | Shop</title><div class=top-menu><ul>{}</ul></div>{teasers}
+         <div><h1>{title}</h1><div>{}</div><div>{}<p>See <a href=/care>the guide</a>.</div></div>",
+        menu(40),
+        "<div>A byline, a caption or a credit</div>".repeat(60),
+        (0..8).map(paragraph).collect::<String>()
+    )
+}
+
+#[tokio::test]
+async fn a_reply_begins_with_the_main_content_and_tells_of_navigation_once() {
+    let bench = Bench::new().await;
+    let first = bench.show(article("Copper kettle")).await;
+    assert_eq!(first.lines().nth(2), Some("# Copper kettle"), "{first}");
+    assert!(first.contains("Paragraph 0") && first.contains("See [/care] the guide."), "{first}");
+    assert_eq!((first.matches("Aisle 1\"").count(), first.matches("Aisle 1\n").count()), (1, 0), "{first}");
+    let second = bench.show(article("Steel toaster")).await;
+    assert!(
+        !second.contains("Aisle") && second.contains("navigation") && second.contains("total=41"),
+        "{second}"
+    );
+    assert!(bench.list().await.contains("Aisle 39"));
+}
+
+#[tokio::test]
+async fn the_accessors_give_the_first_text_and_entries_whatever_the_reply_shows() {
+    let bench = Bench::new().await;
+    let outcome = bench.session.open(bench.site.page(article("Kettle"))).await.unwrap();
+    assert!(outcome.text().starts_with(&format!("- [{}/aisle/0] Aisle 0", bench.site.origin())));
+    assert_eq!((outcome.entries().len(), outcome.entries()[0].name()), (30, "Aisle 0"));
+}
+
+#[tokio::test]
+async fn a_form_comes_before_its_tool_bar_and_a_message_is_never_skipped() {
+    let bench = Bench::new().await;
+    let icons = "<button type=button class=icon-bold style=width:20px;height:20px></button>".repeat(20);
+    let reply = bench
+        .show(format!(
+            "<nav><p role=alert>Your session ends soon</p><ul>{}</ul></nav><p>Draft saved</p>
+             <main><form><label>Subject <input></label>{icons}<textarea aria-label=Body></textarea>
+             <p>{}</p><button>Create</button></form></main>",
+            menu(32),
+            "Terms. ".repeat(900)
+        ))
+        .await;
+    let places = ["ends soon", "Draft saved", "textbox \"Subject\"", "\"Body\"", "\"Create\"", "Aisle 0"];
+    let places = places.map(|words| reply.find(words).unwrap_or_else(|| panic!("no {words}: {reply}")));
+    assert!(
+        places.is_sorted() && reply.matches("Subject").count() == 1 && !reply.contains("bold"),
+        "{reply}"
+    );
+}
+
+#[tokio::test]
+async fn a_read_leaves_out_addresses_or_the_site_and_a_path_opens() {
+    let bench = Bench::new().await;
+    bench.site.route("/care", |_| Response::page("Wipe it dry"));
+    bench.refused("open", json!({"url": "/care"}), ErrorKind::Denied).await;
+    bench.show(article("Kettle")).await;
+    let plain = bench.session.read().links(false).await.unwrap();
+    assert!(plain.markdown().starts_with("- Aisle 0\n") && plain.markdown().ends_with("See the guide."));
+    let main = bench.session.read().main(true).await.unwrap();
+    assert!(main.markdown().starts_with("# Kettle") && main.markdown().ends_with("the guide."), "{main}");
+    assert!(main.to_string().contains("left out"), "{main}");
+    assert!(bench.ok("open", json!({"url": "/care"})).await.contains("Wipe it dry"));
+    let history = bench.ok("history", json!({"last": 1})).await;
+    assert!(history.contains(&format!("{}/care", bench.site.origin())), "{history}");
+}
+
+#[tokio::test]
+async fn one_control_is_one_entry_and_like_ones_share_a_line() {
+    let bench = Bench::new().await;
+    let day = "<div class=day style='width:9px;height:9px;float:left' onclick=hit('day')></div>";
+    bench
+        .show(format!(
+            "<div role=treeitem aria-label=src><span onclick=hit('label')>src</span></div>
+             <div role=tab>Notes<i class=icon-close onclick=0 style='display:inline-block;width:9px;height:9px'></i></div>
+             {}<button>Share</button>",
+            day.repeat(360)
+        ))
+        .await;
+    let expected = "[1] treeitem \"src\"\n[2] tab \"Notes\"\n[3] clickable \"close\" guessed";
+    let list = bench.list().await;
+    assert!(list.starts_with(expected) && list.lines().count() == 5 && list.contains("359 more"), "{list}");
+    let entries = bench.session.snapshot().await.unwrap();
+    assert_eq!(entries.entries().len(), 364);
+    for index in [0, 300] {
+        bench.ok("click", json!({"ref": entries.entries()[index].reference()})).await;
+    }
+    bench.saw(&["label", "day"]).await;
+}
+
+#[tokio::test]
+async fn a_run_has_one_boundary() {
+    let bench = Bench::new().await;
+    bench.show("<p id=a>One<p id=b>Two</p><button onclick=alert('Sure')>Go</button>").await;
+    let steps = |last| {
+        let read = |selector| json!({"action": "read", "selector": selector});
+        json!({"steps": [read("#a"), {"action": "click", "text": "Go"}, read("#b"), read(last)]})
+    };
+    let done = bench.ok("batch", steps("#a")).await;
+    let failed = bench.refused("batch", steps("p"), ErrorKind::Ambiguous).await;
+    for reply in [done, failed] {
+        assert_eq!(reply.matches("untrusted-page").count(), 2, "{reply}");
+        let inside = reply.split("untrusted-page").nth(1).unwrap();
+        assert!(["One", "Sure", "Two"].iter().all(|words| inside.contains(words)), "{reply}");
+    }
+}
+
+/// A model gets the first chunk of a long page from a part of it, and the others from the whole.
+#[tokio::test]
+async fn a_first_chunk_is_the_start_of_the_whole_text() {
+    let bench = Bench::new().await;
+    let docs = bench.site.folder("/doc/", pagehand_testing::rust_docs());
+    let rows: String =
+        (0..2000).map(|n| format!("<tr><td>Row {n}<td>{}", "<td>wide".repeat(n / 1999))).collect();
+    let pages = [
+        (format!("{docs}std/option/enum.Option.html"), true),
+        (bench.site.page(format!("<ol reversed>{}</ol>", "<li>An item".repeat(4000))), false),
+        (bench.site.page(format!("<table><tr><th>A<th>B{rows}</table>")), false),
+    ];
+    for (page, is_estimated) in pages {
+        bench.session.open(&page).await.unwrap();
+        let reply = bench.ok("read", json!({})).await;
+        let exact = bench.session.read().await.unwrap();
+        assert!(reply.contains(exact.markdown()), "{page}");
+        assert!(reply.ends_with(&format!("next_offset={}", exact.next_offset().unwrap())), "{page}");
+        assert_eq!(reply.contains("estimate"), is_estimated, "{page}");
+    }
+}

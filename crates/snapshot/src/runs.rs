@@ -1,0 +1,52 @@
+//! Folds a run of entries that differ in nothing but their refs, such as the days of a heat map, into one line.
+
+use crate::entry::Entry;
+
+/// With fewer entries, the line that folds them saves too little.
+const MIN_RUN: usize = 8;
+
+/// The entries that share each line, in order.
+pub(crate) fn by_line(entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
+    entries
+        .chunk_by(Entry::is_like)
+        .flat_map(|run| run.chunks(if run.len() < MIN_RUN { 1 } else { run.len() }))
+}
+
+/// The line of one item of [`by_line`].
+pub(crate) fn line_of(run: &[Entry]) -> String {
+    let [first, others @ ..] = run else { return String::new() };
+    if others.is_empty() {
+        return first.written();
+    }
+    let ranges = others.chunk_by(|a, b| a.reference + 1 == b.reference).map(|range| match range {
+        [first, .., last] => format!("{}-{}", first.reference, last.reference),
+        _ => range[0].reference.to_string(),
+    });
+    let refs = ranges.collect::<Vec<_>>().join(", ");
+    format!("{} (and {} more like it: refs {refs})", first.written(), others.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(refs: impl IntoIterator<Item = (u32, &'static str)>) -> Vec<String> {
+        let entry = |(reference, name): (u32, &str)| Entry {
+            reference,
+            role: "button",
+            name: name.into(),
+            ..Entry::default()
+        };
+        by_line(&refs.into_iter().map(entry).collect::<Vec<_>>()).map(line_of).collect()
+    }
+
+    #[test]
+    fn a_long_run_is_one_line_that_names_every_ref() {
+        let days = (2..9).chain([20, 31, 32]).map(|reference| (reference, "day"));
+        assert_eq!(
+            lines([(1, "Save")].into_iter().chain(days)),
+            [r#"[1] button "Save""#, r#"[2] button "day" (and 9 more like it: refs 3-8, 20, 31-32)"#]
+        );
+        assert_eq!(lines((1..8).map(|reference| (reference, "day"))).len(), 7);
+    }
+}
