@@ -7,6 +7,7 @@ pub(crate) mod calls;
 mod cdp_facts;
 mod credentials;
 mod emulation;
+mod foreign_sheets;
 mod input;
 mod listener;
 mod owner;

@@ -68,3 +68,34 @@ impl FromArgMatches for Settings {
         Self::from_arg_matches(matches).map(|settings| *self = settings)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use crate::arguments::Arguments;
+
+    fn refusal(flags: &[&str]) -> Option<String> {
+        let arguments = Arguments::try_parse_from([&["pagehand", "doctor"], flags].concat()).unwrap();
+        let built =
+            arguments.options.settings.apply(pagehand::Browser::builder()).and_then(pagehand::Builder::build);
+        built.err().map(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_bad_value_is_refused_by_its_flag_and_not_quoted() {
+        assert_eq!(refusal(&["--viewport", "390x844@3", "--mobile", "--chrome-arg", "--lang=de"]), None);
+        for (flag, value) in [("--viewport", "plum"), ("--http-auth", "plum"), ("--header", "plum:")] {
+            let refusal = refusal(&[flag, value]).unwrap();
+            assert!(refusal.contains(flag) && !refusal.contains("plum"), "{refusal}");
+        }
+    }
+
+    #[test]
+    fn only_the_state_file_that_is_to_be_saved_may_be_missing() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("state.json").display().to_string();
+        assert_eq!(refusal(&["--state", &file, "--save-state", &file]), None);
+        assert!(refusal(&["--state", &file]).unwrap().contains("--state: Cannot read"));
+    }
+}

@@ -84,6 +84,16 @@ impl Error {
         self
     }
 
+    /// The same with one pair of markers, as [`Draft::in_one_boundary`] makes it.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_one_boundary(mut self) -> Self {
+        self.0.details = std::mem::take(&mut self.0.details).in_one_boundary();
+        self
+    }
+
     /// Sets the lower-level error that [`source`](std::error::Error::source) gives. It is not displayed.
     #[must_use]
     pub fn caused_by(mut self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
