@@ -259,7 +259,7 @@ impl Request {
                 return Some(Body::Missing);
             }
         }
-        self.has_post_data.then(|| if body.is_empty() { Body::Missing } else { Body::Bytes(body) })
+        self.has_post_data.then_some(if body.is_empty() { Body::Missing } else { Body::Bytes(body) })
     }
 }
 
