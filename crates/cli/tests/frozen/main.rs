@@ -16,3 +16,6 @@ mod help;
 #[allow(dead_code, reason = "only the program reads the parsed values")]
 #[path = "../../src/options.rs"]
 mod options;
+#[allow(dead_code, reason = "only the flags are listed")]
+#[path = "../../src/settings.rs"]
+mod settings;
