@@ -140,7 +140,10 @@ function hintsAtWork() {
     const words = lastElementOf(element) ? labels : [...labels, textOf(element)];
     // The shapes of an icon may be named for states that it does not show.
     const isShape = /** @type {SVGElement} */ (element).ownerSVGElement != null;
-    const isNamed = (!isShape && namesWork(namesOf(element))) || words.some(saysWorking);
+    const names = isShape ? "" : namesOf(element);
+    // On an item with words of its own, a class such as `running` is that record's status.
+    const isIndicator = () => namesSpinner(names) || tagOf(element) === "button" || !textOf(element).trim();
+    const isNamed = (namesWork(names) && isIndicator()) || words.some(saysWorking);
     return isNamed && isInView(element) && !(/** @type {HTMLElement} */ (element).isContentEditable);
   };
   for (const element of activity.touched) {

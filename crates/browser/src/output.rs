@@ -11,7 +11,6 @@ mod values;
 
 use std::fmt;
 
-use pagehand_dom_reader::Gap;
 use pagehand_sanitize::internal::scrub_line;
 use pagehand_sanitize::{Draft, REPLY_LIMIT, Secrets, Untrusted, clean_url};
 use pagehand_snapshot::Image;
@@ -102,14 +101,22 @@ impl Output {
                 (value.listing.text(), remarks.into_iter().flatten().collect::<Vec<_>>().join("\n"))
             }
             Self::Links(value) => {
-                let lines =
-                    value.links.iter().map(Links::line).chain(value.gaps.iter().take(12).map(Gap::to_string));
-                (lines.collect::<Vec<_>>().join("\n"), value.paging.footer(value.links.is_empty()))
+                let targets = value.links.chunk_by(|a, b| a.url() == b.url()).map(Links::line_of_twins);
+                (value.with_gaps(targets), value.paging.footer(value.links.is_empty()))
             }
             Self::Screenshot(value) => (value.marks.text(), value.remark.clone()),
             Self::Tabs(value) => (value.text(), String::new()),
             Self::Report(value) => (value.lines.join("\n"), value.remark.clone()),
             Self::Outcome(_) | Self::Run(_) | Self::Picks(_) => Default::default(),
+        }
+    }
+
+    /// The page text of a reading action as a host gets it, with a line for each link.
+    pub(crate) fn whole_text(&self) -> String {
+        if let Self::Links(value) = self {
+            value.with_gaps(value.links.iter().map(Links::line))
+        } else {
+            self.parts().0
         }
     }
 

@@ -12,6 +12,7 @@ import {
 } from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";
 import { captionOf, isUnderHeading } from "./captions.js";
+import { holdsCode } from "./code-lines.js";
 import { CHECK_PAINTED, Tier, surveyed } from "./controls.js";
 import { DrawnRows } from "./drawn-rows.js";
 import {
@@ -461,7 +462,9 @@ export class Capture {
       hints,
       whole,
       assigns,
-      plainText: facts & Fact.EDITABLE && parent.plainText < 0 ? emphasisOf(style) : parent.plainText,
+      // In code, weight is only highlighting.
+      plainText:
+        facts & Fact.EDITABLE && parent.plainText < 0 && !holdsCode(element) ? emphasisOf(style) : parent.plainText,
       isFallback,
     };
   }

@@ -8,6 +8,7 @@ import { diffTexts, isFigure } from "./diff.js";
 import { textIn } from "./earlier-text.js";
 import { isKnown, keyOf } from "./keys.js";
 import { changeOfLook, pressed } from "./look.js";
+import { minorChanges } from "./minor-controls.js";
 import { keepPassages } from "./passages.js";
 import { anchorOf } from "./scopes.js";
 import { select } from "./selectors.js";
@@ -151,14 +152,22 @@ export function changes({ viewport, layout }) {
   for (const { element } of inListOrder([...changed.filter((control) => chosen.has(control)), ...suspects]))
     controls.describe(element);
 
+  const minor = minorChanges(changed.filter((control) => chosen.has(control) && !old.states.has(control.element)));
+  if (focused) minor.delete(focused.element);
+
   const text = new Capture();
   const { added, removed, reordered } = changedTexts(old, now);
   const more = keepPassages(text, added);
   for (const gap of now.gaps) if (!old.gaps.has(gap)) text.keep(gap);
+  const passages = text.finish();
+  // The words of a button are in its entry. A link stays in its sentence.
+  for (const { element, tag, isLeaf } of chosen)
+    if (isLeaf && tag !== "a") text.addExtras(element, { key: keyOf(element) });
   return {
     controls: { ...controls.finish(), total: changed.length + suspects.length },
     suspects: suspects.map(({ element }) => keyOf(element)),
-    text: { ...text.finish(), more },
+    minor: [...minor].map(keyOf),
+    text: { ...passages, more },
     gone,
     goneUnlisted: unlisted,
     removedTexts: removed,

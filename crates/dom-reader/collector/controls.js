@@ -49,6 +49,8 @@ export const LEAF_ROLES = new Set(
 const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treeitem".split(" "));
 /** Tags and roles of composite widgets, which take the focus only to pass it to their items. */
 const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
+/** Those of panes, which take the focus only so that a keyboard can skip to them. */
+const PANE_KINDS = new Set(["main", "tabpanel"]);
 const LINK_WRAPPER_ROLES = new Set(["tab", "menuitem"]);
 /** The longest text that an entry's name shows whole. */
 const MAX_NAME_LENGTH = 100;
@@ -187,9 +189,11 @@ function isReadable(text) {
 /**
  * A filter that drops and unregisters a control that only wraps another, or only listens for its children.
  * @param {Control} control
+ * @param {number} index
+ * @param {Control[]} all In rendered order.
  */
-export function keepUnlessRedundant(control) {
-  if (!isRedundant(control)) return true;
+export function keepUnlessRedundant(control, index, all) {
+  if (!isRedundant(control) && !isSleeveOf(control, all[index + 1])) return true;
   surveyed.controls.delete(control.element);
   for (let ancestor = control.owner; ancestor; ancestor = ancestor.owner) ancestor.inner--;
   return false;
@@ -216,10 +220,23 @@ function isRedundant({ element, reason, inner, owner }) {
   }
   if (inner === 0 || reason > Reason.FOCUS) return false;
   if (reason === Reason.FOCUS) {
+    if (PANE_KINDS.has(roleOf(element) || tagOf(element))) return true;
     const isGroup = GROUP_KINDS.has(roleOf(element) || tagOf(element));
     if (!isGroup || attributeOf(element, "draggable") === "true") return false;
   }
   return reason === Reason.ITEM || (reason === Reason.LISTENER && inner > 3) || !hasOwnText(element);
+}
+
+/**
+ * Whether a plain element takes the focus only for the one control that fills it.
+ * @param {Control} control
+ * @param {Control | undefined} next
+ */
+function isSleeveOf(control, next) {
+  const { element, reason, inner, box } = control;
+  if (reason !== Reason.FOCUS || inner !== 1 || next?.owner !== control || next.reason < Reason.ROLE) return false;
+  const isFilled = box.width * box.height <= 2 * next.box.width * next.box.height;
+  return isFilled && attributeOf(element, "draggable") !== "true" && !hasOwnText(element);
 }
 
 /**

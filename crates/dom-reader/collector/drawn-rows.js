@@ -42,7 +42,9 @@ export class DrawnRows {
     const add = (/** @type {Set<Element>} */ set, /** @type {Node | null} */ node) => {
       if (node?.nodeType === Node.ELEMENT_NODE && set.size < MAX_STRIPS) set.add(/** @type {Element} */ (node));
     };
-    if (tag === "textarea" || facts & Fact.EDITABLE) add(isProxyInput(element) ? this.inputs : this.editors, element);
+    // A section of a date is editable too, and often monospaced.
+    if (tag === "textarea" || (facts & Fact.EDITABLE && roleOf(element) !== "spinbutton"))
+      add(isProxyInput(element) ? this.inputs : this.editors, element);
     for (const name of names) {
       if (name === "role" && /^(code|textbox)$/.test(roleOf(element))) add(this.editors, element);
       else if (name === "aria-rowcount") add(this.numbered, element);

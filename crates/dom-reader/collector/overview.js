@@ -2,11 +2,12 @@
 // then a few controls from around it. `overview.rs` lays that out.
 
 import { Capture } from "./capture.js";
-import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
-import { hasContent, isField, isRendered } from "./facts.js";
+import { Tier, inListOrder, surveyed } from "./controls.js";
+import { hasContent, isRendered } from "./facts.js";
 import { sheetsToCopy } from "./foreign-sheets.js";
 import { keyOf } from "./keys.js";
 import { MAX_PREAMBLE_LENGTH, MainContent } from "./main-content.js";
+import { isFormPart, minorControls } from "./minor-controls.js";
 import { rowOf } from "./rows.js";
 import { anchorOf } from "./scopes.js";
 import { Gather, survey } from "./survey.js";
@@ -22,7 +23,6 @@ import {
   matches,
   previousSiblingOf,
   renderedParent,
-  roleOf,
   styleOf,
   textOf,
   walk,
@@ -37,9 +37,6 @@ const MAX_OVERVIEW_NODES = 20_000;
 /** How many controls of the main content may follow its text, and how many from around it are described. */
 const MAX_FOLLOWING = 10;
 const MAX_AROUND = 60;
-/** From this many in a row, controls without words are a tool bar or a chart. */
-const MIN_ICON_RUN = 5;
-const FIELD_ROLES = new Set("textbox searchbox combobox spinbutton slider checkbox radio switch listbox".split(" "));
 
 class Overview {
   /**
@@ -236,44 +233,4 @@ function isInLine(link) {
     inline = flatParentElement(inline);
   }
   return false;
-}
-
-/**
- * Whether a control takes a value, or sends a form.
- * @param {Control} control
- */
-function isFormPart({ element, tag, reason }) {
-  if (tag === "a" || reason < Reason.ROLE) return false;
-  if (tag === "button")
-    return /** @type {HTMLButtonElement} */ (element).type === "submit" && matches(element, "form *");
-  return (
-    tag === "input" ||
-    isField(element, tag) ||
-    FIELD_ROLES.has(roleOf(element)) ||
-    matches(element, "[contenteditable]")
-  );
-}
-
-/**
- * The controls that a reply can do without: long runs of icons, and a picture that links where the words beside it do.
- * @param {Control[]} controls
- */
-function minorControls(controls) {
-  /** @type {Set<Element>} */
-  const minor = new Set();
-  /** @type {Element[]} */
-  let run = [];
-  const isWordless = (/** @type {Control} */ control) =>
-    !control.scrolls && !/\S/.test(textOf(control.element)) && !control.element.shadowRoot && !isFormPart(control);
-  controls.forEach((control, index) => {
-    const { element, tag } = control;
-    const isIcon = isWordless(control) && control.inner === 0;
-    const address = isIcon && tag === "a" ? attributeOf(element, "href") : null;
-    const isTwin = (/** @type {Control} */ other) =>
-      attributeOf(other.element, "href") === address && !isWordless(other);
-    if (address && controls.slice(Math.max(index - 2, 0), index + 3).some(isTwin)) minor.add(element);
-    if (!isIcon || (address && element.querySelector("img"))) run = [];
-    else if (run.push(element) >= MIN_ICON_RUN) for (const icon of run.slice(-MIN_ICON_RUN)) minor.add(icon);
-  });
-  return minor;
 }

@@ -43,6 +43,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/search.js"),
     include_str!("../collector/main-content.js"),
     include_str!("../collector/scopes.js"),
+    include_str!("../collector/minor-controls.js"),
     include_str!("../collector/overview.js"),
     include_str!("../collector/look.js"),
     include_str!("../collector/passages.js"),

@@ -108,6 +108,9 @@ pub struct Delta {
     /// Those of them that are sent only in case they have changed.
     #[serde(default)]
     pub suspects: Vec<Key>,
+    /// Those that a reply only counts.
+    #[serde(default)]
+    pub minor: Vec<Key>,
     /// The new text.
     pub text: Capture,
     /// Controls that an earlier capture described and that are no longer shown.

@@ -10,6 +10,7 @@ use pagehand_sanitize::{Draft, Secrets, Untrusted};
 
 use crate::description::Description;
 use crate::entry::Entry;
+use crate::overview::text_beside;
 use crate::refs::Refs;
 use crate::runs;
 
@@ -34,6 +35,10 @@ pub struct Changes {
     /// Controls that read as they did, but have new refs because their rows changed: the old ref and the new.
     renumbered: Vec<(u32, u32)>,
     text: String,
+    /// `text` without what the entries of `added` say, as a reply shows it. `None` between two calls.
+    brief_text: Option<String>,
+    /// The refs of those in `added` that a reply only counts.
+    minor: HashSet<u32>,
     more_added: usize,
     more_removed: usize,
     more_text: bool,
@@ -75,6 +80,7 @@ impl Changes {
             self.look = Some((entry.reference, describe_look(look, secrets)));
             self.added.insert(0, entry);
         }
+        self.minor.extend(delta.minor.iter().filter_map(|&key| refs.entry_of(key)).map(Entry::reference));
         self.more_added += delta.controls.total.saturating_sub(found.len());
         self.more_removed += delta.gone_unlisted;
         self.truncate(MAX_ADDED, MAX_REMOVED);
@@ -82,14 +88,20 @@ impl Changes {
         let text = format!("{}\n{}", self.text, Markdown::of(delta.text.dom.root(), secrets).as_str());
         self.text = clip(text.trim(), MAX_TEXT).into_owned();
         self.more_text |= delta.text.more || self.text != text.trim();
+        let keyed = |entry: &Entry| Some((refs.get(entry.reference)?.0, entry.clone()));
+        let brief =
+            text_beside(delta.text.dom.root(), self.listed_as_added().filter_map(keyed).collect(), secrets);
+        let brief = format!("{}\n{brief}", self.brief_text.as_deref().unwrap_or_default());
+        let brief = self.brief_text.insert(clip(brief.trim(), MAX_TEXT).into_owned());
         if let Some(field) =
             delta.focused.and_then(|key| refs.entry_of(key)).filter(|_| !delta.complaint.is_empty())
         {
             // The browser's words can quote the value.
             let why =
                 if field.is("filled") { String::new() } else { scrub_line(&delta.complaint, 300, secrets) };
-            self.text =
-                format!("The form rejects {}. {why}\n{}", field.head(), self.text).trim_end().to_owned();
+            for text in [&mut self.text, brief] {
+                *text = format!("The form rejects {}. {why}\n{text}", field.head()).trim_end().to_owned();
+            }
         }
         self.removed_texts += delta.removed_texts;
         self.reordered |= delta.reordered;
@@ -198,9 +210,13 @@ impl Changes {
         !self.lines().is_empty() || !self.renumbered.is_empty() || !self.removed.is_empty()
     }
 
+    fn is_minor(&self, entry: &Entry) -> bool {
+        entry.is_window_part() || self.minor.contains(&entry.reference)
+    }
+
     fn listed_as_added(&self) -> impl Iterator<Item = &Entry> {
         let is_renumbered = |entry: &Entry| self.renumbered.iter().any(|&(_, new)| new == entry.reference);
-        self.added.iter().filter(move |entry| !is_renumbered(entry) && !entry.is_window_part())
+        self.added.iter().filter(move |entry| !is_renumbered(entry) && !self.is_minor(entry))
     }
 
     /// The removed entries but for those that only have a new ref.
@@ -232,7 +248,7 @@ impl Changes {
         let passing = self.passing_text.lines().map(|line| format!("(shown for a moment) {line}"));
         // A bullet must not pass for a line that went away.
         let mut in_code = false;
-        let text = self.text.lines().map(|line| {
+        let text = self.brief_text.as_ref().unwrap_or(&self.text).lines().map(|line| {
             in_code ^= line.trim_start().starts_with("```");
             line.strip_prefix("- ")
                 .filter(|_| !in_code)
@@ -279,7 +295,7 @@ impl Changes {
         let removed = self.more_removed + self.gone().count() - listed;
         let gone = if listed > 0 { entries(removed) } else { entries(removed).replace("more ", "") };
         remarks.extend((removed > 0).then(|| format!("{gone} went away.")));
-        let more_added = self.more_added + self.added.iter().filter(|entry| entry.is_window_part()).count();
+        let more_added = self.more_added + self.added.iter().filter(|entry| self.is_minor(entry)).count();
         remarks.extend(
             (self.removed_texts > 0 && self.text.is_empty()).then(|| "Some text went away.".to_owned()),
         );

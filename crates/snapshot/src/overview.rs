@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
+use pagehand_dom_reader::Node;
 use pagehand_dom_reader::internal::{Key, OutlineLine, OverviewCapture, Start, outline};
 use pagehand_sanitize::Secrets;
 use pagehand_sanitize::internal::{clip, host_of};
@@ -72,17 +73,8 @@ impl Overview {
         let keys = || found.iter().map(Description::key);
         let mut waiting: HashMap<Key, Entry> = keys().zip(entries).collect();
         let mut around: Vec<_> = capture.around.iter().filter_map(|key| waiting.remove(key)).collect();
-        let words = |entry: &Entry| format!("{} {}", entry.name, entry.value().unwrap_or_default());
-        let words = waiting.iter().map(|(&key, entry)| (key, words(entry))).collect();
-
-        let mut lines = Vec::new();
-        for line in capture.parts.iter().flat_map(|part| outline(part.dom.root(), &words, secrets)) {
-            lines.extend(match line {
-                OutlineLine::Text(text) => Some(Line::Text(text)),
-                OutlineLine::Control(key) => waiting.remove(&key).map(Line::in_place),
-            });
-        }
-        let mut lines = without_labels(lines);
+        let roots = capture.parts.iter().map(|part| part.dom.root());
+        let mut lines = lines_of(roots, &mut waiting, true, secrets);
         let is_cut = cut_text(&mut lines);
         lines.extend(keys().filter_map(|key| waiting.remove(&key)).map(Line::entry));
         let count = |lines: &[Line]| lines.iter().filter(|line| matches!(line, Line::Entry(_))).count();
@@ -91,6 +83,7 @@ impl Overview {
         around.sort_by_key(Entry::reference);
         lines.extend(around.into_iter().map(Line::entry));
         lines.retain(|line| !matches!(line, Line::Entry(entry) if entry.is_window_part()));
+        drop_needless_contexts(&mut lines);
 
         let total = capture.controls.total;
         let others = total.saturating_sub(count(&lines) + capture.links_in_text);
@@ -116,7 +109,9 @@ enum Line {
 }
 
 impl Line {
-    fn entry(entry: Entry) -> Self {
+    /// Whether a control is in view does not matter to an action, which scrolls to it.
+    fn entry(mut entry: Entry) -> Self {
+        entry.offscreen = false;
         Self::Entry(Box::new(entry))
     }
 
@@ -129,6 +124,30 @@ impl Line {
         entry.link.take_if(|link| link.len() > MAX_LINK_BYTES && !entry.name.is_empty());
         Self::entry(entry)
     }
+}
+
+/// What some text says beside the entries of its controls, which are shown elsewhere. So are its links' addresses.
+pub(crate) fn text_beside(root: Node<'_>, mut entries: HashMap<Key, Entry>, secrets: &Secrets) -> String {
+    let mut lines = lines_of([root], &mut entries, false, secrets);
+    lines.retain(|line| matches!(line, Line::Text(_)));
+    written(lines)
+}
+
+/// Text with entries in their places. Those are taken out of `entries`.
+fn lines_of<'a>(
+    roots: impl IntoIterator<Item = Node<'a>>,
+    entries: &mut HashMap<Key, Entry>,
+    has_addresses: bool,
+    secrets: &Secrets,
+) -> Vec<Line> {
+    let words = |entry: &Entry| format!("{} {}", entry.name, entry.value().unwrap_or_default());
+    let words = entries.iter().map(|(&key, entry)| (key, words(entry))).collect();
+    let lines = roots.into_iter().flat_map(|root| outline(root, &words, has_addresses, secrets));
+    let lines = lines.filter_map(|line| match line {
+        OutlineLine::Text(text) => Some(Line::Text(text)),
+        OutlineLine::Control(key) => entries.remove(&key).map(Line::in_place),
+    });
+    without_labels(lines.collect())
 }
 
 /// Drops blank lines and repeated pictures outside code, and each line that only repeats the name of the entry beside it.
@@ -149,6 +168,24 @@ fn without_labels(mut lines: Vec<Line>) -> Vec<Line> {
     };
     let labels: HashSet<_> = (0..lines.len()).filter(|&index| is_label(index)).collect();
     lines.into_iter().enumerate().filter(|(index, _)| !labels.contains(index)).map(|(_, line)| line).collect()
+}
+
+/// An entry needs no context where no other line has its role and name.
+fn drop_needless_contexts(lines: &mut [Line]) {
+    let mut counts: HashMap<(&str, String), usize> = HashMap::new();
+    for line in &*lines {
+        if let Line::Entry(entry) = line {
+            *counts.entry((entry.role, entry.name.clone())).or_default() += 1;
+        }
+    }
+    for line in lines {
+        if let Line::Entry(entry) = line
+            && !entry.name.is_empty()
+            && counts[&(entry.role, entry.name.clone())] == 1
+        {
+            entry.context = None;
+        }
+    }
 }
 
 /// Cuts the text at [`MAX_TEXT_CHARS`], and says whether there was more.

@@ -87,7 +87,7 @@ impl Progress {
                 run.notices.extend(notices);
                 run.images.extend_from_slice(reading.images());
                 run.images.drain(..run.images.len().saturating_sub(MAX_IMAGES));
-                run.readings.push(text.clone());
+                run.readings.push(reading.whole_text());
                 self.last_change = None;
                 StepResult::read(Untrusted::assembled(text)).noting(notes)
             }

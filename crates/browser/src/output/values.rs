@@ -185,6 +185,17 @@ impl Links {
         self.paging.next_offset
     }
 
+    /// Neighbouring links to one address share a line.
+    pub(crate) fn line_of_twins(links: &[Link]) -> String {
+        let mut texts: Vec<_> = links.iter().map(Link::text).filter(|text| !text.is_empty()).collect();
+        texts.dedup();
+        format!("[{}] {}", links.first().map_or("", Link::url), texts.join(" | "))
+    }
+
+    pub(crate) fn with_gaps(&self, lines: impl Iterator<Item = String>) -> String {
+        lines.chain(self.gaps.iter().take(12).map(Gap::to_string)).collect::<Vec<_>>().join("\n")
+    }
+
     pub(crate) fn line(link: &Link) -> String {
         format!("[{}] {}", link.url(), link.text())
     }

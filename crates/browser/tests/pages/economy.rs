@@ -106,6 +106,27 @@ async fn one_control_is_one_entry_and_like_ones_share_a_line() {
 }
 
 #[tokio::test]
+async fn changes_say_nothing_twice_and_count_a_tool_bar() {
+    let bench = Bench::new().await;
+    let icons =
+        "<span tabindex=0><button title=Bold style=width:20px;height:20px></button></span>".repeat(20);
+    bench
+        .show(format!(
+            "<button onclick='panel.hidden = false'>Edit</button>
+             <div id=panel hidden><p>Quick edit<p><label>Slug <input value=old-offer></label><p>{icons}<p><button>Update</button></div>"
+        ))
+        .await;
+    let outcome = bench.session.click(pagehand::Target::text("Edit")).await.unwrap();
+    let reply = outcome.to_string();
+    assert!(
+        ["Quick edit", "Slug", "old-offer", "Update"].iter().all(|words| reply.matches(words).count() == 1),
+        "{reply}"
+    );
+    assert!(!reply.contains("Bold") && reply.contains("20 more entries"), "{reply}");
+    assert!(outcome.entries().len() == 22 && outcome.text().contains("[old-offer]"), "{outcome:?}");
+}
+
+#[tokio::test]
 async fn a_run_has_one_boundary() {
     let bench = Bench::new().await;
     bench.show("<p id=a>One<p id=b>Two</p><button onclick=alert('Sure')>Go</button>").await;

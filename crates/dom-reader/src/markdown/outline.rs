@@ -19,12 +19,18 @@ pub enum OutlineLine {
     Control(Key),
 }
 
-/// Reads `node` with short addresses, each given once.
+/// Reads `node` with short addresses, each given once, or else with none.
 ///
 /// `entries` holds the words that each control's entry will show. Those are not repeated in the text. A control in a
 /// table's row or in code gets no line, since that would break them.
-pub fn outline(node: Node<'_>, entries: &HashMap<Key, String>, secrets: &Secrets) -> Vec<OutlineLine> {
-    let options = Options { addresses: Addresses::Short, entries: Some(entries) };
+pub fn outline(
+    node: Node<'_>,
+    entries: &HashMap<Key, String>,
+    has_addresses: bool,
+    secrets: &Secrets,
+) -> Vec<OutlineLine> {
+    let addresses = if has_addresses { Addresses::Short } else { Addresses::None };
+    let options = Options { addresses, entries: Some(entries) };
     let mut markdown = render::render(node, options, secrets);
     secrets.blank_across_lines(&mut markdown.text);
     let line = |line: &str| match line.split_once(CONTROL_MARK) {

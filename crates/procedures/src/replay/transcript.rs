@@ -6,8 +6,8 @@ use pagehand_sanitize::internal::first_chars;
 use pagehand_sanitize::{Draft, Error, Untrusted};
 
 use super::{Order, StepResult};
-use crate::limits;
 use crate::mistake::invalid;
+use crate::{Action, limits};
 
 /// The record of a run: a line for each step, with what the step read.
 #[derive(Clone)]
@@ -116,10 +116,12 @@ impl Transcript {
         let outcome = match &result.output {
             Some(text) if text.is_empty() => ": nothing",
             Some(_) => ":",
-            None if !result.changed => ": nothing changed",
+            None if !result.changed && !matches!(order.action(), Action::Wait(_)) => ": nothing changed",
             None => "",
         };
-        if !(outcome.is_empty() && result.notes.is_empty() && order.is_repetition()) {
+        // Where `next` changed nothing, the line on the repeat's end says so.
+        let is_plain = outcome.is_empty() || order.position.is_next;
+        if !(is_plain && result.notes.is_empty() && order.is_repetition()) {
             self.add_line(order, outcome);
         }
         let mut text = result.output.unwrap_or_default();
