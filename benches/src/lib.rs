@@ -1,5 +1,7 @@
 //! What the benchmarks share.
 
+pub mod tool;
+
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
@@ -69,6 +71,12 @@ pub fn npm_install(folder: &str, packages: &[&str]) -> PathBuf {
         .args(packages);
     assert!(npm.status().is_ok_and(|status| status.success()), "npm could not install {packages:?}");
     prefix.join("node_modules")
+}
+
+/// Cargo's target folder, in which the running program lies.
+pub fn target_folder() -> PathBuf {
+    let program = std::env::current_exe().expect("a program has a path");
+    program.ancestors().nth(2).expect("it is in the target folder").to_owned()
 }
 
 /// The milliseconds since `start`.

@@ -1,6 +1,6 @@
 //! The times as a bar chart.
 
-use crate::tool::Kind;
+use pagehand_benches::tool::Kind;
 
 const COLOURS: [&str; 3] = ["#0b7a55", "#8a8f98", "#c3c7cd"];
 const LEFT: f64 = 300.0;

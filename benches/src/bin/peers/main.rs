@@ -2,15 +2,13 @@
 //! each answer. An argument names a file for the chart. Linux only, since it reads memory from `/proc`.
 
 mod chart;
-mod tool;
 
 use std::time::{Duration, Instant};
 
+use pagehand_benches::tool::{self, Kind, Tool};
 use pagehand_benches::{DOC_PAGES, Nudger, median, milliseconds, serve_docs};
 use pagehand_testing::Site;
 use serde_json::json;
-
-use self::tool::{Kind, Tool};
 
 const PASSES: usize = 3;
 const ROUNDS: usize = 3;
@@ -32,7 +30,7 @@ fn main() {
                 figures[row].1[column].push(value);
             };
             let start = Instant::now();
-            let mut tool = Tool::start(kind, &programs);
+            let mut tool = Tool::start(kind, &programs, &[]);
             tool.open(&hello);
             record("Start to first page, ms", milliseconds(start));
             for (size, path) in DOC_PAGES {

@@ -1,51 +1,64 @@
 //! One small interface over the three MCP servers.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use pagehand_benches::npm_install;
 use regex::Regex;
 use serde_json::{Value, json};
 
+use crate::{npm_install, target_folder};
+
+/// Which server.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// `pagehand mcp`.
     Pagehand,
+    /// Playwright MCP.
     Playwright,
+    /// `agent-browser mcp`.
     AgentBrowser,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 3] = [Self::Pagehand, Self::Playwright, Self::AgentBrowser];
+    /// In the order of the tables' columns, and of [`install`].
+    pub const ALL: [Self; 3] = [Self::Pagehand, Self::Playwright, Self::AgentBrowser];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// The name, with a peer's version.
+    pub fn name(self) -> &'static str {
         ["pagehand", "Playwright MCP 0.0.86", "agent-browser 0.41.2"][self as usize]
     }
 }
 
-/// Builds our program and installs the peers. Gives what starts each.
-pub(crate) fn install() -> [PathBuf; 3] {
-    let built = Command::new(env!("CARGO"))
-        .args(["build", "--release", "--quiet", "--workspace", "--bin", "pagehand"])
-        .status();
-    assert!(built.is_ok_and(|status| status.success()), "pagehand did not build");
+/// Builds our program, unless `PAGEHAND_BIN` names one, and installs the peers. Gives what starts each.
+pub fn install() -> [PathBuf; 3] {
     let modules = npm_install("npm-peers", &["@playwright/mcp@0.0.86", "agent-browser@0.41.2"]);
     let native = modules.join(format!(
         "agent-browser/bin/agent-browser-linux-{}",
         if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" }
     ));
     assert!(Command::new("chmod").arg("+x").arg(&native).status().is_ok_and(|status| status.success()));
-    [
-        modules.ancestors().nth(3).expect("it is in the target folder").join("release/pagehand"),
-        modules.join("@playwright/mcp/cli.js"),
-        native,
-    ]
+    let ours = std::env::var_os("PAGEHAND_BIN")
+        .map_or_else(build, |path| std::fs::canonicalize(path).expect("PAGEHAND_BIN names a program"));
+    [ours, modules.join("@playwright/mcp/cli.js"), native]
 }
 
-pub(crate) struct Tool {
-    pub(crate) kind: Kind,
+fn build() -> PathBuf {
+    let built = Command::new(env!("CARGO"))
+        .args(["build", "--release", "--quiet", "--workspace", "--bin", "pagehand"])
+        .status();
+    assert!(built.is_ok_and(|status| status.success()), "pagehand did not build");
+    target_folder().join("release/pagehand")
+}
+
+/// A running server, with its browser.
+#[derive(Debug)]
+pub struct Tool {
+    /// Which server this is.
+    pub kind: Kind,
     /// Calls made, and bytes of text received.
-    pub(crate) spent: (usize, usize),
+    pub spent: (usize, usize),
     server: Child,
     answers: Lines<BufReader<ChildStdout>>,
     /// The last reply, in which a model would look for a ref before it asked again.
@@ -54,8 +67,8 @@ pub(crate) struct Tool {
 }
 
 impl Tool {
-    /// Each is headless, with a new profile, and has the same browser.
-    pub(crate) fn start(kind: Kind, programs: &[PathBuf; 3]) -> Self {
+    /// Each is headless, with a new profile, and has the same browser. `flags` follow the usual ones.
+    pub fn start(kind: Kind, programs: &[PathBuf; 3], flags: &[OsString]) -> Self {
         let (home, program) = (tempfile::tempdir().unwrap(), &programs[kind as usize]);
         let browser = pagehand_testing::launcher(home.path());
         let mut command =
@@ -74,6 +87,7 @@ impl Tool {
                 .env("AGENT_BROWSER_SOCKET_DIR", home.path()),
         };
         command
+            .args(flags)
             .current_dir(home.path())
             .env("HOME", home.path())
             .stdin(Stdio::piped())
@@ -91,7 +105,13 @@ impl Tool {
         tool
     }
 
-    pub(crate) fn call(&mut self, name: &str, arguments: Value) -> String {
+    /// The text of a call that must succeed. The name lacks the server's prefix.
+    pub fn call(&mut self, name: &str, arguments: Value) -> String {
+        self.try_call(name, arguments).unwrap_or_else(|error| panic!("{:?} {name}: {error:.500}", self.kind))
+    }
+
+    /// The text of a reply, or of an error. Both count as spent.
+    pub fn try_call(&mut self, name: &str, arguments: Value) -> Result<String, String> {
         let prefix = if self.kind == Kind::AgentBrowser { "agent_browser_" } else { "browser_" };
         let result =
             self.request("tools/call", json!({"name": format!("{prefix}{name}"), "arguments": arguments}));
@@ -101,26 +121,26 @@ impl Tool {
             .flatten()
             .filter_map(|block| block["text"].as_str())
             .collect();
-        assert!(
-            result.is_object() && result["isError"] != true,
-            "{:?} {name}: {:.500}",
-            self.kind,
-            self.last
-        );
         self.spent = (self.spent.0 + 1, self.spent.1 + self.last.len());
-        self.last.clone()
+        match result {
+            Value::Null => Err("the server gave no result".to_owned()),
+            _ if result["isError"] == true => Err(self.last.clone()),
+            _ => Ok(self.last.clone()),
+        }
     }
 
-    pub(crate) fn open(&mut self, url: &str) {
+    /// Loads a page.
+    pub fn open(&mut self, url: &str) {
         self.call(if self.kind == Kind::Playwright { "navigate" } else { "open" }, json!({"url": url}));
     }
 
-    pub(crate) fn list(&mut self) -> String {
+    /// The list of what can be operated.
+    pub fn list(&mut self) -> String {
         self.call("snapshot", json!({}))
     }
 
     /// The whole text. Playwright MCP has it only in its snapshot.
-    pub(crate) fn read(&mut self) -> String {
+    pub fn read(&mut self) -> String {
         match self.kind {
             Kind::Pagehand => self.call("read", json!({"limit": 10_000_000})),
             Kind::Playwright => self.list(),
@@ -129,7 +149,7 @@ impl Tool {
     }
 
     /// The ref of the first element with this role whose line has these words.
-    pub(crate) fn find(&mut self, role: &str, words: &str) -> String {
+    pub fn find(&mut self, role: &str, words: &str) -> String {
         let reference = Regex::new(r"^(?:\+ )?\[(\d+)\]|ref=(\w+)").unwrap();
         let look = |text: &str| {
             let line = text.lines().find(|line| {
@@ -147,17 +167,20 @@ impl Tool {
             .unwrap_or_else(|| panic!("{:?} has no {role} {words}: {:.2000}", self.kind, self.last))
     }
 
-    pub(crate) fn click(&mut self, reference: &str) -> String {
+    /// Clicks a ref.
+    pub fn click(&mut self, reference: &str) -> String {
         self.call("click", self.target(reference))
     }
 
-    pub(crate) fn fill(&mut self, reference: &str, text: &str) {
+    /// Replaces the text of a ref.
+    pub fn fill(&mut self, reference: &str, text: &str) {
         let mut arguments = self.target(reference);
         arguments[if self.kind == Kind::Pagehand { "value" } else { "text" }] = json!(text);
         self.call(if self.kind == Kind::Playwright { "type" } else { "fill" }, arguments);
     }
 
-    pub(crate) fn wait_for(&mut self, text: &str) {
+    /// Waits for a text, unless the last reply has it.
+    pub fn wait_for(&mut self, text: &str) {
         if !self.last.contains(text) {
             self.call(
                 ["wait", "wait_for", "wait_for_text"][self.kind as usize],
@@ -167,7 +190,7 @@ impl Tool {
     }
 
     /// The peak resident memory of the tool's own processes, without the browser's.
-    pub(crate) fn peak_megabytes(&self) -> f64 {
+    pub fn peak_megabytes(&self) -> f64 {
         let peak = |pid: &str| {
             let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
             status
