@@ -1,11 +1,13 @@
 //! Times a list, a click and a whole read of pages of several shapes, beside two things that
 //! Chromium itself does: its accessibility tree, and the least that any list can cost.
+//!
+//! `pages [NAME…]` measures only the pages whose names contain one of the arguments.
 
 use std::time::Instant;
 
 use pagehand::{Session, Target};
 use pagehand_benches::{DOC_PAGES, Nudger, PROBE, median, milliseconds, npm_install, serve_docs};
-use pagehand_testing::{Bench, Raw};
+use pagehand_testing::{Bench, Raw, Response, Site, rust_docs};
 use serde_json::json;
 
 const ROUNDS: usize = 7;
@@ -42,15 +44,23 @@ async fn main() {
         ("busy React app", REACT_APP.into()),
     ];
     let doc_pages = DOC_PAGES.map(|(name, path)| (name, format!("{docs}{path}")));
-    let pages =
-        doc_pages.into_iter().chain(shapes.map(|(name, html)| (name, site.page(format!("{PROBE}{html}")))));
-    let only = std::env::args().nth(1).unwrap_or_default();
+    let other_site = Site::start();
+    let mut pages = Vec::from(doc_pages);
+    pages.insert(2, ("medium, cross-origin sheet", serve_with_cross_origin_sheet(&site, &other_site)));
+    pages.extend(shapes.map(|(name, html)| (name, site.page(format!("{PROBE}{html}")))));
+    let names: Vec<_> = std::env::args().skip(1).collect();
+    if let Some(unknown) = names.iter().find(|part| !pages.iter().any(|(name, _)| name.contains(*part))) {
+        let known: Vec<_> = pages.iter().map(|(name, _)| name).collect();
+        eprintln!("No page has {unknown:?} in its name. The pages are {known:?}.");
+        std::process::exit(2);
+    }
+    pages.retain(|(name, _)| names.is_empty() || names.iter().any(|part| name.contains(part)));
 
     println!(
         "| Page | Entries | List | Bare scan | `getFullAXTree` | Click | Whole read | Read in chunks | Whole list |\n|---|---|---|---|---|---|---|---|---|"
     );
     let mut raw = Raw::launch();
-    for (name, url) in pages.filter(|(name, _)| name.contains(&only)) {
+    for (name, url) in pages {
         raw.open(&url, "document.querySelectorAll('*').length > 300");
         let mut time = |rounds, method, params: serde_json::Value| {
             let sample = |_| {
@@ -85,6 +95,20 @@ async fn main() {
         );
     }
     browser.close().await;
+}
+
+/// Serves the medium page with one more style sheet, whose rules no script of the page can read. Gives its
+/// address.
+fn serve_with_cross_origin_sheet(site: &Site, other_site: &Site) -> String {
+    let sheet = other_site.respond(Response::of("text/css", ".banner { color: teal }"));
+    let link = format!("<link rel=stylesheet href={}>", other_site.cross_site(&sheet));
+    let (_, path) = DOC_PAGES[1];
+    let html = std::fs::read_to_string(rust_docs().join(path)).expect("the documentation has this page");
+    let html =
+        html.replace("</head>", &format!("{link}</head>")).replace("</body>", &format!("{PROBE}</body>"));
+    let page = Response::of("text/html; charset=utf-8", html);
+    // It lies beside the original, so that its relative addresses hold.
+    site.route(&format!("/doc/{}", path.replace(".html", ".cross-origin.html")), move |_| page.clone())
 }
 
 /// The median list, click and read. Each list is of a page that has just changed.

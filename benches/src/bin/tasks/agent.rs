@@ -3,9 +3,10 @@
 //! Steps are queued until the script needs to see the page, so each tool can join them in its own way. A ref
 //! comes only from a reply. A text to click, wait for or search for must be in the prompt or in a reply.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pagehand_benches::tool::{Kind, Tool};
 use regex::Regex;
@@ -14,10 +15,11 @@ use tempfile::NamedTempFile;
 
 use crate::driver::Driver;
 use crate::step::{Step, Target};
-use crate::{PASSWORD, Result};
+use crate::{PASSWORD, Result, reply};
 
-/// How often a script looks for something that is not there, since a page may still be drawing it.
-const MAX_LOOKS: usize = 4;
+/// How often a script searches for something that is not there, since a page may still be drawing it.
+const MAX_SEARCHES: usize = 6;
+const SEARCH_PAUSE: Duration = Duration::from_millis(300);
 
 pub struct Agent {
     driver: Driver,
@@ -29,8 +31,8 @@ pub struct Agent {
     prompt: Option<&'static str>,
     /// The replies of this task.
     seen: String,
-    /// Where in `seen` the replies since the last action begin.
-    latest: usize,
+    /// The last reply.
+    latest: String,
     spent_before: (usize, usize),
     _secrets: NamedTempFile,
 }
@@ -49,7 +51,7 @@ impl Agent {
             queue: Vec::new(),
             prompt: None,
             seen: String::new(),
-            latest: 0,
+            latest: String::new(),
             spent_before: (0, 0),
             _secrets: secrets,
         })
@@ -57,13 +59,17 @@ impl Agent {
 
     /// Forgets the replies so far, and starts counting.
     pub fn begin(&mut self, prompt: &'static str) {
-        (self.prompt, self.latest, self.spent_before) = (Some(prompt), 0, self.tool.spent);
+        (self.prompt, self.spent_before) = (Some(prompt), self.tool.spent);
         self.seen.clear();
     }
 
     /// The calls and the bytes of replies since [`Agent::begin`].
     pub fn spent(&self) -> (usize, usize) {
         (self.tool.spent.0 - self.spent_before.0, self.tool.spent.1 - self.spent_before.1)
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.driver.kind()
     }
 
     /// What to type for the password. pagehand takes only a placeholder.
@@ -99,6 +105,10 @@ impl Agent {
         self.queue.push(Step::Submit(target.clone(), text.to_owned()));
     }
 
+    pub fn paste(&mut self, target: &Target, text: &str) {
+        self.queue.push(Step::Paste(target.clone(), text.to_owned()));
+    }
+
     pub fn append(&mut self, target: &Target, text: &str) {
         self.queue.push(Step::Append(target.clone(), text.to_owned()));
     }
@@ -114,50 +124,36 @@ impl Agent {
     /// Runs the queue, and gives a target for each role and start of a name. The page is searched for those
     /// that the replies do not show.
     pub fn find<const N: usize>(&mut self, controls: [(&str, &str); N]) -> Result<[Target; N]> {
-        self.flush_if_replies_show_page()?;
-        let mut targets =
-            controls.map(|(role, name)| self.shown(role, name).filter(|_| self.queue.is_empty()));
-        for look in 0.. {
-            let missing: Vec<_> = (0..N).filter(|&index| targets[index].is_none()).collect();
-            let Some(&first) = missing.first() else { break };
-            if look == MAX_LOOKS {
-                return Err(format!("no reply shows {:?}", controls[first]).into());
-            }
-            let mut words: Vec<_> = missing.iter().map(|&index| self.search_word(controls[index])).collect();
-            words.sort();
-            words.dedup();
-            self.queue.push(Step::List(words));
-            self.flush()?;
-            for index in missing {
-                targets[index] = self.shown(controls[index].0, controls[index].1);
-            }
-        }
-        Ok(targets.map(|target| target.expect("the loop ends when none is missing")))
+        self.find_by(controls, |agent, role, name| {
+            let by_name =
+                || reply::shows_name(&agent.latest, role, name).then(|| Target::control(role, name));
+            reply::reference(&agent.latest, role, name).map(Target::Ref).or_else(by_name)
+        })
+    }
+
+    /// As [`Agent::find`], for controls whose names will change.
+    pub fn find_refs<const N: usize>(&mut self, controls: [(&str, &str); N]) -> Result<[Target; N]> {
+        self.find_by(controls, |agent, role, name| {
+            reply::reference(&agent.latest, role, name).map(Target::Ref)
+        })
     }
 
     /// Runs the queue, and gives the first group of `pattern`. The page's text is searched for `words` if the
     /// replies have no match.
     pub fn answer(&mut self, words: &str, pattern: &str) -> Result<String> {
-        let pattern = Regex::new(pattern)?;
-        self.flush_if_replies_show_page()?;
-        for look in 0.. {
-            if let Some(found) = pattern.captures(&self.seen[self.latest..]).filter(|_| self.queue.is_empty())
-            {
-                return Ok(found[1].to_owned());
-            }
-            if look == MAX_LOOKS {
-                break;
-            }
-            self.read(words)?;
-        }
-        Err(format!("no reply matches {pattern}").into())
+        let (pattern, mut answer) = (Regex::new(pattern)?, None);
+        self.look(|agent| {
+            answer = pattern.captures(&agent.latest).map(|found| found[1].to_owned());
+            answer.is_none().then(|| Step::Read(words.to_owned()))
+        })?;
+        Ok(answer.ok_or_else(|| format!("no reply matches {pattern}"))?)
     }
 
-    /// Runs the queue, and gives what a search of the page's text finds.
-    pub fn read(&mut self, words: &str) -> Result<&str> {
-        self.queue.push(Step::Read(words.to_owned()));
+    /// Runs the queue, and gives every passage of the page's text that has `words`.
+    pub fn read_all(&mut self, words: &str) -> Result<&str> {
+        self.queue.push(Step::ReadAll(words.to_owned()));
         self.flush()?;
-        Ok(&self.seen[self.latest..])
+        Ok(&self.latest)
     }
 
     /// Runs the queue.
@@ -168,7 +164,16 @@ impl Agent {
                 format!("the script uses {text:?}, which is in neither the prompt nor a reply").into()
             );
         }
+        if !steps.is_empty() {
+            self.latest.clear();
+        }
         for (name, arguments) in self.driver.calls(&steps) {
+            // A model would not spend a call on waiting for what the last reply showed.
+            if name.starts_with("wait")
+                && arguments["text"].as_str().is_some_and(|text| self.latest.contains(text))
+            {
+                continue;
+            }
             let start = Instant::now();
             let result = self.tool.try_call(name, arguments.clone());
             if self.transcript {
@@ -176,41 +181,57 @@ impl Agent {
                 eprintln!(">>> {name} {arguments}\n{text}\n({} bytes, {:.2?})", text.len(), start.elapsed());
             }
             let reply = result.map_err(|error| format!("{name}: {}", self.driver.decode(error)))?;
-            self.latest = self.seen.len();
-            self.seen += &self.driver.decode(reply);
+            self.latest = self.driver.decode(reply);
+            self.seen += &self.latest;
         }
         Ok(())
     }
 
-    /// pagehand answers an action with the page, which may spare a search. The peers do not, so their search
-    /// joins the queue.
-    fn flush_if_replies_show_page(&mut self) -> Result {
-        if self.driver.kind() == Kind::Pagehand { self.flush() } else { Ok(()) }
+    fn find_by<const N: usize>(
+        &mut self,
+        controls: [(&str, &str); N],
+        shown: impl Fn(&Self, &str, &str) -> Option<Target>,
+    ) -> Result<[Target; N]> {
+        let mut targets = [const { None }; N];
+        self.look(|agent| {
+            let mut words = BTreeSet::new();
+            for (target, (role, name)) in targets.iter_mut().zip(controls) {
+                *target = target.take().or_else(|| shown(agent, role, name));
+                if target.is_none() {
+                    words.insert(agent.search_word(role, name));
+                }
+            }
+            (!words.is_empty()).then(|| Step::List(words.into_iter().collect()))
+        })?;
+        match targets.iter().position(Option::is_none) {
+            Some(missing) => Err(format!("no reply shows {:?}", controls[missing]).into()),
+            None => Ok(targets.map(|target| target.expect("none is missing"))),
+        }
     }
 
-    /// The control, if the last reply shows it.
-    fn shown(&self, role: &str, name: &str) -> Option<Target> {
-        let (latest, escaped) = (&self.seen[self.latest..], regex::escape(name));
-        let pattern = match self.driver.kind() {
-            Kind::Pagehand => format!(r#"(?m)^(?:\+ )?\[(\d+)\] {role} "{escaped}"#),
-            // A control without a name is followed by its text.
-            Kind::Playwright | Kind::AgentBrowser if name.is_empty() => format!(r"- '?{role} .*?ref=(\w+)"),
-            Kind::Playwright | Kind::AgentBrowser => {
-                format!(r#"- '?{role} (?:"{escaped}.*?ref=(\w+)|\[.*?ref=(\w+).*(?:\n.*)?: {escaped})"#)
-            }
-        };
-        if let Some(found) = Regex::new(&pattern).expect("the name is escaped").captures(latest) {
-            return found.iter().skip(1).flatten().next().map(|id| Target::Ref(id.as_str().to_owned()));
+    /// Runs the queue, and then each search that `next_search` asks for, up to [`MAX_SEARCHES`].
+    fn look(&mut self, mut next_search: impl FnMut(&Self) -> Option<Step>) -> Result {
+        // pagehand answers an action with the page, which may spare a search. The peers do not, so their
+        // first search joins the queue.
+        if self.driver == Driver::Pagehand {
+            self.flush()?;
+        } else if !self.queue.is_empty() {
+            self.latest.clear();
         }
-        let is_text = self.driver.kind() == Kind::Pagehand
-            && !name.is_empty()
-            && latest.lines().any(|line| line == name);
-        is_text.then(|| Target::Control(role.to_owned(), name.to_owned()))
+        for done in 0.. {
+            let Some(search) = next_search(self).filter(|_| done < MAX_SEARCHES) else { break };
+            if done > 0 {
+                std::thread::sleep(SEARCH_PAUSE);
+            }
+            self.queue.push(search);
+            self.flush()?;
+        }
+        Ok(())
     }
 
     /// What a model could search for without knowing a control's name: a word that the prompt shares with
     /// the name, or else the role.
-    fn search_word(&self, (role, name): (&str, &str)) -> String {
+    fn search_word(&self, role: &str, name: &str) -> String {
         let prompt = self.prompt.unwrap_or(name).to_lowercase();
         let mut words = std::iter::once(name).chain(name.split(' ')).map(str::to_lowercase);
         words.find(|word| word.len() > 2 && prompt.contains(word)).unwrap_or_else(|| role.to_owned())

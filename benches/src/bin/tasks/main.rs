@@ -13,6 +13,7 @@ mod driver;
 mod gitea;
 mod install;
 mod jupyter;
+mod reply;
 mod server;
 mod step;
 mod streamlit;

@@ -8,7 +8,7 @@ pub enum Target {
     Text(String),
     /// The field that has this label.
     Label(String),
-    /// A role and a name. Only pagehand's replies show a control's name without its ref.
+    /// The control that has this role, and whose name starts so.
     Control(String, String),
 }
 
@@ -24,19 +24,27 @@ pub enum Step {
     Fill(Target, String),
     /// Replaces a field's content, and presses Enter.
     Submit(Target, String),
+    /// Fills an empty code editor, which would indent typed lines again.
+    Paste(Target, String),
     /// Adds to the end of an editor's content.
     Append(Target, String),
     Press(String),
     WaitFor(String),
     /// Searches the controls for any of these words, or lists all where the tool has no search.
     List(Vec<String>),
-    /// Searches the page's text.
+    /// Searches the page's text for the first passage that has these words, at least.
     Read(String),
+    /// Searches the page's text for every such passage.
+    ReadAll(String),
 }
 
 impl Target {
     pub fn text(text: &str) -> Self {
         Self::Text(text.to_owned())
+    }
+
+    pub fn control(role: &str, name: &str) -> Self {
+        Self::Control(role.to_owned(), name.to_owned())
     }
 
     pub fn label(label: &str) -> Self {
@@ -48,12 +56,15 @@ impl Step {
     /// The text that the step expects to be on the page.
     pub fn sought_text(&self) -> Option<&str> {
         match self {
-            Self::Choose(_, text) | Self::WaitFor(text) | Self::Read(text) => Some(text),
+            Self::Choose(_, text) | Self::WaitFor(text) | Self::Read(text) | Self::ReadAll(text) => {
+                Some(text)
+            }
             Self::Click(target)
             | Self::RightClick(target)
             | Self::Check(target)
             | Self::Fill(target, _)
             | Self::Submit(target, _)
+            | Self::Paste(target, _)
             | Self::Append(target, _) => match target {
                 Target::Text(text) | Target::Label(text) | Target::Control(_, text) => Some(text),
                 Target::Ref(_) => None,

@@ -47,6 +47,11 @@ fn commands(step: &Step) -> Vec<Command> {
         }
         Step::Fill(target, text) => vec![act("fill", target, Some(text))],
         Step::Submit(target, text) => vec![act("fill", target, Some(text)), press("Enter")],
+        Step::Paste(target, text) => vec![
+            Command::new("clipboard_write", json!({"text": text}), &["clipboard", "write", text]),
+            act("focus", target, None),
+            press("Control+v"),
+        ],
         Step::Append(_, text) => vec![
             press("Control+End"),
             Command::new("keyboard_insert_text", json!({"text": text}), &["keyboard", "inserttext", text]),
@@ -54,6 +59,8 @@ fn commands(step: &Step) -> Vec<Command> {
         Step::Press(key) => vec![press(key)],
         Step::WaitFor(text) => vec![wait_for(text)],
         Step::List(_) => vec![Command::new("snapshot", json!({}), &["snapshot", "-i"])],
+        // A filter gives only the first match on a page without headings.
+        Step::ReadAll(_) => vec![Command::new("read", json!({}), &["read"])],
         Step::Read(words) => {
             vec![Command::new("read", json!({"filter": words}), &["read", "--filter", words])]
         }
@@ -82,7 +89,11 @@ fn act(action: &'static str, target: &Target, text: Option<&str>) -> Command {
             Command::new(action, json!({"selector": selector}), &[action, &selector])
         }
         Target::Text(text) => find("text", text),
-        Target::Label(label) | Target::Control(_, label) => find("label", label),
+        Target::Label(label) => find("label", label),
+        Target::Control(role, name) => {
+            let arguments = json!({"locator": "role", "value": role, "action": action, "name": name});
+            Command::new("find", arguments, &["find", "role", role, action, "--name", name])
+        }
     };
     if let Some(text) = text {
         arguments["text"] = json!(text);

@@ -24,7 +24,7 @@ fn step_calls(step: &Step) -> Vec<Call> {
         Step::RightClick(target) => ("click", on(target, json!({"button": "right"}))),
         Step::Check(target) => ("fill", on(target, json!({"value": "true"}))),
         Step::Choose(target, option) => ("select", on(target, json!({"option": option}))),
-        Step::Fill(target, text) => ("fill", on(target, json!({"value": text}))),
+        Step::Fill(target, text) | Step::Paste(target, text) => ("fill", on(target, json!({"value": text}))),
         Step::Submit(target, text) => ("fill", on(target, json!({"value": text, "submit": true}))),
         Step::Append(target, text) => {
             let end = ("press", on(target, json!({"key": "Control+End"})));
@@ -33,7 +33,7 @@ fn step_calls(step: &Step) -> Vec<Call> {
         Step::Press(key) => ("press", json!({"key": key})),
         Step::WaitFor(text) => ("wait", json!({"text": text, "timeout_ms": WAIT_SECONDS * 1000})),
         Step::List(words) => return words.iter().map(|word| ("snapshot", json!({"find": word}))).collect(),
-        Step::Read(words) => ("read", json!({"find": words})),
+        Step::Read(words) | Step::ReadAll(words) => ("read", json!({"find": words})),
     };
     vec![call]
 }

@@ -31,7 +31,8 @@ fn step_calls(step: &Step) -> Vec<Call> {
         Step::Click(target) | Step::Check(target) => vec![click(target)],
         Step::RightClick(target) => vec![("click", json!({"target": locator(target), "button": "right"}))],
         Step::Choose(target, option) => vec![click(target), click(&Target::Text(option.clone()))],
-        Step::Fill(target, text) => {
+        // Nothing writes to the clipboard, so a paste is no different from a fill.
+        Step::Fill(target, text) | Step::Paste(target, text) => {
             let field = json!({"name": "field", "type": "textbox", "target": locator(target), "value": text});
             vec![("fill_form", json!({"fields": [field]}))]
         }
@@ -50,7 +51,7 @@ fn step_calls(step: &Step) -> Vec<Call> {
             let alternatives: Vec<_> = words.iter().map(|word| regex::escape(word)).collect();
             vec![("find", json!({"regex": format!("/{}/i", alternatives.join("|"))}))]
         }
-        Step::Read(words) => vec![("find", json!({"text": words}))],
+        Step::Read(words) | Step::ReadAll(words) => vec![("find", json!({"text": words}))],
     }
 }
 
@@ -59,6 +60,6 @@ fn locator(target: &Target) -> Value {
         Target::Ref(reference) => reference.clone(),
         Target::Text(text) => format!("text={text:?} >> visible=true >> nth=0"),
         Target::Label(label) => format!("getByLabel({label:?})"),
-        Target::Control(role, name) => format!("getByRole({role:?}, {{name: {name:?}}})"),
+        Target::Control(role, name) => format!("role={role}[name=/^{}/] >> nth=0", regex::escape(name)),
     })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use pagehand_benches::tool::Kind;
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -46,7 +47,8 @@ const CLOSE_ISSUE: Task = Task {
         agent.submit(&search, "Vent rattles");
         agent.wait_for("Vent rattles");
         agent.click(&Target::text("Vent rattles"));
-        let [comment, close] = agent.find([("textbox", "Leave a comment"), ("button", "Close Issue")])?;
+        let [comment, close] =
+            agent.find_refs([("textbox", "Leave a comment"), ("button", "Close Issue")])?;
         agent.fill(&comment, "Tightened the hinge.");
         agent.click(&close);
         agent.wait_for("Tightened the hinge.");
@@ -67,7 +69,7 @@ const URGENT_ISSUES: Task = Task {
     script: |agent| {
         let [label] = agent.find([("link", "urgent")])?;
         agent.click(&label);
-        let (numbers, text) = (Regex::new(r"#(\d+)\b")?, agent.read("#")?);
+        let (numbers, text) = (Regex::new(r"#(\d+)\b")?, agent.read_all("#")?);
         let found = numbers.captures_iter(text).filter_map(|found| found[1].parse().ok());
         Ok(Some(format!("{:?}", found.collect::<BTreeSet<u64>>())))
     },
@@ -86,8 +88,18 @@ const MILESTONE: Task = Task {
     script: |agent| {
         let [title, description, create] =
             agent.find([("textbox", "Title"), ("textbox", "Description"), ("button", "Create Milestone")])?;
+
+        if agent.kind() == Kind::AgentBrowser {
+            // Its `fill` and `type` leave a date field empty, but single keys work.
+            let [month] = agent.find([("spinbutton", "Month")])?;
+            agent.click(&month);
+            for key in "10152031".chars() {
+                agent.press(&key.to_string());
+            }
+        } else {
+            agent.fill(&Target::label("Due Date"), "2031-10-15");
+        }
         agent.fill(&title, "Frost ready");
-        agent.fill(&Target::label("Due Date"), "2031-10-15");
         agent.fill(&description, "All heaters tested.");
         agent.click(&create);
         agent.wait_for("Frost ready");
@@ -114,7 +126,16 @@ const NEW_FILE: Task = Task {
             ("button", "Commit Changes"),
         ])?;
         agent.fill(&name, "zones.yaml");
-        agent.fill(&editor, ZONES);
+        if agent.kind() == Kind::Playwright {
+            // It cannot write to the clipboard, so the text is cut from a plain field.
+            agent.fill(&Target::control("textbox", "Add an optional"), ZONES);
+            agent.press("Control+a");
+            agent.press("Control+x");
+            agent.fill(&editor, "");
+            agent.press("Control+v");
+        } else {
+            agent.paste(&editor, ZONES);
+        }
         agent.click(&commit);
         agent.wait_for("zones.yaml");
         Ok(None)

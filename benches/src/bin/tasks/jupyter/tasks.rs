@@ -4,16 +4,18 @@ use super::SETTINGS;
 use crate::step::Target;
 use crate::{Task, expect_equal};
 
-pub const ALL: &[Task] = &[RUN_NOTEBOOK, EDIT_FILE, RENAME_FILE, TERMINAL];
+/// The notebook is last, because it stays unsaved, and the page would then ask before it is left.
+pub const ALL: &[Task] = &[EDIT_FILE, RENAME_FILE, TERMINAL, RUN_NOTEBOOK];
 
 const RUN_NOTEBOOK: Task = Task {
     name: "jupyter-run-notebook",
     path: "/lab/workspaces/run/tree/harvest.ipynb",
-    prompt: r#"When the kernel is Idle, choose "Run All Cells" in the "Run" menu. What is the Total weight?"#,
+    prompt: r#"When the status bar says "(ipykernel) | Idle", choose "Run All Cells" in the "Run" menu.
+        What is the Total weight?"#,
     script: |agent| {
-        agent.wait_for("Idle");
-        agent.click(&Target::text("Run"));
-        agent.click(&Target::text("Run All Cells"));
+        agent.wait_for("(ipykernel) | Idle");
+        agent.click(&Target::control("menuitem", "Run"));
+        agent.click(&Target::control("menuitem", "Run All Cells"));
         agent.wait_for("Total weight");
         agent.answer("Total weight", r"(\d+) kg").map(Some)
     },
@@ -43,7 +45,7 @@ const RENAME_FILE: Task = Task {
     script: |agent| {
         agent.wait_for("draft.txt");
         agent.right_click(&Target::text("draft.txt"));
-        agent.click(&Target::text("Rename"));
+        agent.click(&Target::control("menuitem", "Rename"));
         let [name] = agent.find([("textbox", "")])?;
         agent.submit(&name, "sowing.txt");
         agent.wait_for("sowing.txt");
@@ -58,10 +60,10 @@ const RENAME_FILE: Task = Task {
 const TERMINAL: Task = Task {
     name: "jupyter-terminal",
     path: "/lab/workspaces/terminal",
-    prompt: "Start a Terminal from the launcher, and run: echo watered > ~/done",
+    prompt: r#"Click the "Terminal" button beside "Text File", and run: echo watered > ~/done"#,
     script: |agent| {
-        agent.wait_for("Terminal");
-        agent.click(&Target::text("Terminal"));
+        agent.wait_for("Text File");
+        agent.click(&Target::control("button", "Terminal"));
         let [input] = agent.find([("textbox", "Terminal input")])?;
         agent.submit(&input, "echo watered > ~/done");
         Ok(None)

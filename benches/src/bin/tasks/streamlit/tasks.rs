@@ -19,7 +19,7 @@ const FILTER: Task = Task {
         agent.choose(&house, "Orchard");
         agent.check(&Target::text("Count seedlings"));
         agent.wait_for("Orchard house, with seedlings");
-        agent.answer("plants", r"(?s).*\b(\d{4}) plants").map(Some)
+        agent.answer("plants", r"(?m)(?:^|: )(\d{4}) plants$").map(Some)
     },
     check: |server, answer| {
         let plants = answer.ok_or("there is no answer")?.parse::<u32>()?;

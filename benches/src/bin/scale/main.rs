@@ -1,64 +1,75 @@
 //! How time and memory grow with the page, with the length of a run, and with the number of sessions.
 //!
-//! `scale [DIVISOR]` prints Markdown tables. The divisor shrinks every size, for a quick look in a debug
-//! build. Each row is measured in a process of its own, so that its memory is its own and the site's is
-//! not counted. Memory is read from `/proc`, and shown as `-` where there is none.
+//! `scale [calls|size|run|sessions] [DIVISOR]` prints Markdown tables: all four, or the one named. The
+//! divisor shrinks every size, for a quick look in a debug build. Each row that shows memory is measured in a
+//! process of its own, so that its memory is its own and the site's is not counted.
 
+mod calls;
+mod memory;
+
+use std::num::NonZero;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use pagehand::{Browser, Session, Target};
 use pagehand_testing::{Response, Site};
 
+use self::memory::{browser_memory, host};
+
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
+const USAGE: &str = "usage: scale [calls|size|run|sessions] [DIVISOR]";
+const PARTS: [&str; 4] = ["calls", "size", "run", "sessions"];
 const FORM: &str = "<input aria-label=Name id=n><button onclick='o.textContent=n.value'>Go</button><p id=o>";
 /// The calls in one round of [`round`].
 const ROUND: usize = 4;
 
 fn main() -> Result {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => tables(1),
-        [divisor] => {
-            tables(divisor.parse::<std::num::NonZero<usize>>().map_err(|_| "usage: scale [DIVISOR]")?.get())
-        }
+    let divisor = |word: &str| word.parse().map(NonZero::<usize>::get).map_err(|_| USAGE);
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => PARTS.into_iter().try_for_each(|part| table(part, 1)),
+        [part] if PARTS.contains(&part) => table(part, 1),
+        [number] => PARTS.into_iter().try_for_each(|part| table(part, divisor(number)?)),
+        [part, number] => table(part, divisor(number)?),
         [part, url, count, size] => {
             tokio::runtime::Runtime::new()?.block_on(measure(part, url, count.parse()?, size.parse()?))
         }
-        _ => Err("usage: scale [DIVISOR]".into()),
+        _ => Err(USAGE.into()),
     }
 }
 
-fn tables(divisor: usize) -> Result {
+fn table(part: &str, divisor: usize) -> Result {
     let site = Site::start();
-    let rows = |part: &str, url: &str, count: usize, size: usize| -> Result {
+    let rows = |url: &str, count: usize, size: usize| -> Result {
         let arguments = [part, url, &count.to_string(), &size.to_string()];
         let status = Command::new(std::env::current_exe()?).args(arguments).status()?;
         status.success().then_some(()).ok_or_else(|| format!("{part} failed").into())
     };
 
-    header("Page size", &["Elements", "Markup", "open", "snapshot", "read", "links", "Host peak"]);
-    for elements in [10_000 / divisor, 100_000 / divisor] {
-        let row = |n| format!("<tr><td>Invoice {n}<td>Acme Ltd<td><a href=/{n}>open</a>");
-        let html = format!("<table>{}</table>", (0..elements / 5).map(row).collect::<String>());
-        rows("page", &site.page(&html), elements, html.len())?;
+    match part {
+        "calls" => tokio::runtime::Runtime::new()?.block_on(calls::table(&site, divisor)),
+        "size" => {
+            header("Page size", &["Elements", "Markup", "open", "snapshot", "read", "links", "Host peak"]);
+            let paragraph = format!("<p data-state='{}'>{}</p>", "x".repeat(3700), "Some words. ".repeat(23));
+            [2_000_000 / divisor, 20_000_000 / divisor].into_iter().try_for_each(|bytes| {
+                let count = bytes / paragraph.len();
+                rows(&site.respond(Response::page(paragraph.repeat(count))), count, bytes)
+            })
+        }
+        "run" => {
+            header("A long run", &["Actions", "Elapsed", "Host memory", "Browser memory"]);
+            rows(&site.page(FORM), 1, 1000 / divisor)
+        }
+        "sessions" => {
+            header(
+                "Sessions in one browser",
+                &["Private sessions", "Opening all", "Actions a second", "Host peak", "Browser memory"],
+            );
+            [1, 4, 16].into_iter().try_for_each(|sessions| rows(&site.page(FORM), sessions, 192 / divisor))
+        }
+        _ => Err(USAGE.into()),
     }
-    for bytes in [2_000_000 / divisor, 20_000_000 / divisor] {
-        let paragraph = format!("<p data-state='{}'>{}</p>", "x".repeat(3700), "Some words. ".repeat(23));
-        let count = bytes / paragraph.len();
-        rows("page", &site.respond(Response::page(paragraph.repeat(count))), count, bytes)?;
-    }
-
-    let form = site.page(FORM);
-    header("A long run", &["Actions", "Elapsed", "Host memory", "Browser memory"]);
-    rows("run", &form, 1, 1000 / divisor)?;
-
-    header(
-        "Sessions in one browser",
-        &["Private sessions", "Opening all", "Actions a second", "Host peak", "Browser memory"],
-    );
-    [1, 4, 16].into_iter().try_for_each(|sessions| rows("sessions", &form, sessions, 192 / divisor))
 }
 
 fn header(title: &str, columns: &[&str]) {
@@ -68,7 +79,7 @@ fn header(title: &str, columns: &[&str]) {
 async fn measure(part: &str, url: &str, count: usize, size: usize) -> Result {
     let browser = pagehand_testing::builder().timeout(Duration::from_secs(120)).launch().await?;
     let measured = match part {
-        "page" => page(&browser, url, count, size).await,
+        "size" => page(&browser, url, count, size).await,
         "run" => long_run(&browser, url, size).await,
         _ => sessions(&browser, url, count, size).await,
     };
@@ -151,29 +162,4 @@ async fn time<T>(
     let started = Instant::now();
     call.await?;
     Ok(started.elapsed())
-}
-
-fn host(field: &str) -> String {
-    megabytes(figure("self", "status", field))
-}
-
-/// The proportional set size of all processes below this one, which counts shared pages once.
-fn browser_memory() -> String {
-    let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u64>().ok());
-    let is_ours = |&pid: &u64| {
-        let parent = |pid: &u64| figure(&pid.to_string(), "status", "PPid:");
-        std::iter::successors(parent(&pid), parent).any(|ancestor| ancestor == u64::from(std::process::id()))
-    };
-    let sizes = pids.filter(is_ours).filter_map(|pid| figure(&pid.to_string(), "smaps_rollup", "Pss:"));
-    megabytes(sizes.reduce(|sum, size| sum + size))
-}
-
-fn figure(process: &str, file: &str, field: &str) -> Option<u64> {
-    let text = std::fs::read_to_string(format!("/proc/{process}/{file}")).ok()?;
-    text.lines().find_map(|line| line.strip_prefix(field))?.split_whitespace().next()?.parse().ok()
-}
-
-fn megabytes(kibibytes: Option<u64>) -> String {
-    kibibytes.map_or_else(|| "-".to_owned(), |size| format!("{:.1} MB", size as f64 * 1024.0 / 1e6))
 }
