@@ -124,18 +124,21 @@ impl Agent {
     /// Runs the queue, and gives a target for each role and start of a name. The page is searched for those
     /// that the replies do not show.
     pub fn find<const N: usize>(&mut self, controls: [(&str, &str); N]) -> Result<[Target; N]> {
-        self.find_by(controls, |agent, role, name| {
-            let by_name =
-                || reply::shows_name(&agent.latest, role, name).then(|| Target::control(role, name));
-            reply::reference(&agent.latest, role, name).map(Target::Ref).or_else(by_name)
-        })
-    }
-
-    /// As [`Agent::find`], for controls whose names will change.
-    pub fn find_refs<const N: usize>(&mut self, controls: [(&str, &str); N]) -> Result<[Target; N]> {
-        self.find_by(controls, |agent, role, name| {
-            reply::reference(&agent.latest, role, name).map(Target::Ref)
-        })
+        let mut targets = [const { None }; N];
+        self.look(|agent| {
+            let mut words = BTreeSet::new();
+            for (target, (role, name)) in targets.iter_mut().zip(controls) {
+                *target = target.take().or_else(|| reply::target(&agent.latest, role, name));
+                if target.is_none() {
+                    words.insert(agent.search_word(role, name));
+                }
+            }
+            (!words.is_empty()).then(|| Step::List(words.into_iter().collect()))
+        })?;
+        match targets.iter().position(Option::is_none) {
+            Some(missing) => Err(format!("no reply shows {:?}", controls[missing]).into()),
+            None => Ok(targets.map(|target| target.expect("none is missing"))),
+        }
     }
 
     /// Runs the queue, and gives the first group of `pattern`. The page's text is searched for `words` if the
@@ -185,28 +188,6 @@ impl Agent {
             self.seen += &self.latest;
         }
         Ok(())
-    }
-
-    fn find_by<const N: usize>(
-        &mut self,
-        controls: [(&str, &str); N],
-        shown: impl Fn(&Self, &str, &str) -> Option<Target>,
-    ) -> Result<[Target; N]> {
-        let mut targets = [const { None }; N];
-        self.look(|agent| {
-            let mut words = BTreeSet::new();
-            for (target, (role, name)) in targets.iter_mut().zip(controls) {
-                *target = target.take().or_else(|| shown(agent, role, name));
-                if target.is_none() {
-                    words.insert(agent.search_word(role, name));
-                }
-            }
-            (!words.is_empty()).then(|| Step::List(words.into_iter().collect()))
-        })?;
-        match targets.iter().position(Option::is_none) {
-            Some(missing) => Err(format!("no reply shows {:?}", controls[missing]).into()),
-            None => Ok(targets.map(|target| target.expect("none is missing"))),
-        }
     }
 
     /// Runs the queue, and then each search that `next_search` asks for, up to [`MAX_SEARCHES`].

@@ -2,8 +2,15 @@
 
 use regex::{Regex, escape};
 
-/// The ref of the first such control. An empty name matches any.
-pub fn reference(reply: &str, role: &str, name: &str) -> Option<String> {
+use crate::step::Target;
+
+/// The first such control: by its ref, or else by its name. An empty name matches any.
+pub fn target(reply: &str, role: &str, name: &str) -> Option<Target> {
+    let by_name = || shows_name(reply, role, name).then(|| Target::control(role, name));
+    reference(reply, role, name).map(Target::Ref).or_else(by_name)
+}
+
+fn reference(reply: &str, role: &str, name: &str) -> Option<String> {
     let name = escape(name);
     let patterns = [
         // pagehand: `[3] button "Save"`
@@ -22,7 +29,7 @@ pub fn reference(reply: &str, role: &str, name: &str) -> Option<String> {
 }
 
 /// Whether the name shows without a ref: as a line of the page's text, or on a disabled control.
-pub fn shows_name(reply: &str, role: &str, name: &str) -> bool {
+fn shows_name(reply: &str, role: &str, name: &str) -> bool {
     !name.is_empty()
         && (reply.lines().any(|line| line == name) || reply.contains(&format!("- {role} {name:?}")))
 }

@@ -59,8 +59,12 @@ fn commands(step: &Step) -> Vec<Command> {
         Step::Press(key) => vec![press(key)],
         Step::WaitFor(text) => vec![wait_for(text)],
         Step::List(_) => vec![Command::new("snapshot", json!({}), &["snapshot", "-i"])],
-        // A filter gives only the first match on a page without headings.
-        Step::ReadAll(_) => vec![Command::new("read", json!({}), &["read"])],
+        // A filter gives only the first match on a page without headings, and a read does not wait for a
+        // page that is loading.
+        Step::ReadAll(_) => vec![
+            Command::new("wait_for_load", json!({"state": "load"}), &["wait", "--load", "load"]),
+            Command::new("read", json!({}), &["read"]),
+        ],
         Step::Read(words) => {
             vec![Command::new("read", json!({"filter": words}), &["read", "--filter", words])]
         }

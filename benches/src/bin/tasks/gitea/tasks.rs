@@ -47,9 +47,17 @@ const CLOSE_ISSUE: Task = Task {
         agent.submit(&search, "Vent rattles");
         agent.wait_for("Vent rattles");
         agent.click(&Target::text("Vent rattles"));
-        let [comment, close] =
-            agent.find_refs([("textbox", "Leave a comment"), ("button", "Close Issue")])?;
-        agent.fill(&comment, "Tightened the hinge.");
+        let close = if agent.kind() == Kind::Pagehand {
+            // Typing renames the button, and pagehand refuses a ref whose name has changed.
+            let [comment] = agent.find([("textbox", "Leave a comment")])?;
+            agent.fill(&comment, "Tightened the hinge.");
+            let [close] = agent.find([("button", "Close with Comment")])?;
+            close
+        } else {
+            let [comment, close] = agent.find([("textbox", "Leave a comment"), ("button", "Close Issue")])?;
+            agent.fill(&comment, "Tightened the hinge.");
+            close
+        };
         agent.click(&close);
         agent.wait_for("Tightened the hinge.");
         Ok(None)

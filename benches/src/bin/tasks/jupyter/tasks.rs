@@ -15,7 +15,7 @@ const RUN_NOTEBOOK: Task = Task {
     script: |agent| {
         agent.wait_for("(ipykernel) | Idle");
         agent.click(&Target::control("menuitem", "Run"));
-        agent.click(&Target::control("menuitem", "Run All Cells"));
+        agent.click(&Target::text("Run All Cells"));
         agent.wait_for("Total weight");
         agent.answer("Total weight", r"(\d+) kg").map(Some)
     },
