@@ -71,14 +71,12 @@ impl FromArgMatches for Settings {
 
 #[cfg(test)]
 mod tests {
-    use clap::Parser;
-
-    use crate::arguments::Arguments;
+    use super::*;
 
     fn refusal(flags: &[&str]) -> Option<String> {
-        let arguments = Arguments::try_parse_from([&["pagehand", "doctor"], flags].concat()).unwrap();
-        let built =
-            arguments.options.settings.apply(pagehand::Browser::builder()).and_then(pagehand::Builder::build);
+        let command = Settings::augment_args(Command::new("pagehand").no_binary_name(true));
+        let settings = Settings::from_arg_matches(&command.try_get_matches_from(flags).unwrap()).unwrap();
+        let built = settings.apply(Builder::default()).and_then(Builder::build);
         built.err().map(|error| error.to_string())
     }
 

@@ -5,7 +5,6 @@
 //! process of its own, so that its memory is its own and the site's is not counted.
 
 mod calls;
-mod memory;
 
 use std::num::NonZero;
 use std::process::Command;
@@ -14,8 +13,6 @@ use std::time::{Duration, Instant};
 use pagehand::{Browser, Session, Target};
 use pagehand_benches::memory::{browser_memory, host};
 use pagehand_testing::{Response, Site};
-
-use self::memory::{browser_memory, host};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
