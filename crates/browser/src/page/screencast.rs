@@ -1,12 +1,18 @@
 //! A stream of a tab's pictures. It runs only while it has a receiver.
+//!
+//! Chromium drops a frame while three others are unacknowledged, and never sends it later. If that was the page's
+//! last one, the picture would stay on an old state. A screencast always begins with a fresh frame, so it is
+//! restarted whenever it falls quiet.
 
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use chromiumoxide_cdp::cdp::browser_protocol::page::{
     ScreencastFrameAckParams, StartScreencastFormat, StartScreencastParams, StopScreencastParams,
 };
 use serde::Deserialize;
 use tokio::sync::watch;
+use tokio::task::AbortHandle;
 
 use crate::cdp::CdpSession;
 use crate::task::lock;
@@ -14,13 +20,26 @@ use crate::task::lock;
 const JPEG_QUALITY: i64 = 80;
 /// The longest side of a picture, in pixels.
 const MAX_SIDE: i64 = 2560;
+/// How long after a new picture the screencast is restarted. The pause doubles while nothing changes.
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const MAX_PAUSE: Duration = Duration::from_secs(2);
+/// The longest pause while restarts bring no frame at all. A busy browser needs time to make one.
+const MAX_UNANSWERED_PAUSE: Duration = Duration::from_secs(30);
 
 pub(crate) struct Screencast(Arc<Shared>);
 
 struct Shared {
     cdp: CdpSession,
-    receivers: Mutex<usize>,
+    stream: Mutex<Stream>,
     latest: watch::Sender<Option<Arc<ScreencastFrame>>>,
+}
+
+#[derive(Default)]
+struct Stream {
+    receivers: usize,
+    /// Whether a frame has come since the last start.
+    has_answered: bool,
+    refresher: Option<AbortHandle>,
 }
 
 #[derive(Deserialize)]
@@ -47,15 +66,17 @@ pub(crate) struct ScreencastReceiver {
 
 impl Screencast {
     pub(super) fn new(cdp: CdpSession) -> Self {
-        Self(Arc::new(Shared { cdp, receivers: Mutex::default(), latest: watch::Sender::default() }))
+        Self(Arc::new(Shared { cdp, stream: Mutex::default(), latest: watch::Sender::default() }))
     }
 
     pub(crate) fn subscribe(&self) -> ScreencastReceiver {
-        let mut receivers = lock(&self.0.receivers);
-        *receivers += 1;
-        if *receivers == 1 {
+        let mut stream = lock(&self.0.stream);
+        stream.receivers += 1;
+        if stream.receivers == 1 {
             self.0.latest.send_replace(None);
-            self.start();
+            self.0.restart(&mut stream);
+            let refreshing = refresh_when_quiet(Arc::downgrade(&self.0), self.0.latest.subscribe());
+            stream.refresher = Some(tokio::spawn(refreshing).abort_handle());
         }
         let mut frames = self.0.latest.subscribe();
         frames.mark_changed();
@@ -64,25 +85,54 @@ impl Screencast {
 
     /// Chromium refuses to start a screencast between two documents, so each new one is a reason to ask again.
     pub(super) fn retry(&self) {
-        let receivers = lock(&self.0.receivers);
-        if *receivers > 0 && self.0.latest.borrow().is_none() {
-            self.start();
+        let mut stream = lock(&self.0.stream);
+        if !stream.has_answered {
+            self.0.restart(&mut stream);
         }
     }
 
     pub(super) fn frame_arrived(&self, frame: ScreencastFrame) {
         self.0.cdp.send(ScreencastFrameAckParams::new(frame.session_id));
-        self.0.latest.send_replace(Some(Arc::new(frame)));
+        lock(&self.0.stream).has_answered = true;
+        self.0.latest.send_if_modified(|latest| {
+            let is_new = latest.as_ref().is_none_or(|latest| latest.data != frame.data);
+            if is_new {
+                *latest = Some(Arc::new(frame));
+            }
+            is_new
+        });
     }
+}
 
-    fn start(&self) {
-        self.0.cdp.send(StartScreencastParams {
+impl Shared {
+    fn restart(&self, stream: &mut Stream) {
+        if stream.receivers == 0 {
+            return;
+        }
+        stream.has_answered = false;
+        self.cdp.send(StopScreencastParams {});
+        self.cdp.send(StartScreencastParams {
             format: Some(StartScreencastFormat::Jpeg),
             quality: Some(JPEG_QUALITY),
             max_width: Some(MAX_SIDE),
             max_height: Some(MAX_SIDE),
             ..Default::default()
         });
+    }
+}
+
+async fn refresh_when_quiet(shared: Weak<Shared>, mut frames: watch::Receiver<Option<Arc<ScreencastFrame>>>) {
+    let mut pause = MAX_PAUSE;
+    loop {
+        match (tokio::time::timeout(pause, frames.changed()).await, shared.upgrade()) {
+            (Ok(Ok(())), _) => pause = FIRST_PAUSE,
+            (Err(_), Some(shared)) => {
+                let mut stream = lock(&shared.stream);
+                pause = (pause * 2).min(if stream.has_answered { MAX_PAUSE } else { MAX_UNANSWERED_PAUSE });
+                shared.restart(&mut stream);
+            }
+            (Ok(Err(_)), _) | (Err(_), None) => return,
+        }
     }
 }
 
@@ -105,9 +155,12 @@ impl ScreencastReceiver {
 impl Drop for ScreencastReceiver {
     fn drop(&mut self) {
         let Some(screencast) = self.screencast.upgrade() else { return };
-        let mut receivers = lock(&screencast.receivers);
-        *receivers -= 1;
-        if *receivers == 0 {
+        let mut stream = lock(&screencast.stream);
+        stream.receivers -= 1;
+        if stream.receivers == 0
+            && let Some(refresher) = stream.refresher.take()
+        {
+            refresher.abort();
             screencast.cdp.send(StopScreencastParams {});
         }
     }

@@ -1,5 +1,6 @@
 //! A person in the loop: handoff, picking, and the live view.
 
+mod frames;
 mod handoff;
 #[cfg(target_os = "linux")]
 mod headed;
