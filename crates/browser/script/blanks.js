@@ -164,3 +164,5 @@ calls.drawnContent = ({ area, wantsText }) =>
     });
     return { ...found, isCut, capture: capture.finish() };
   });
+
+calls.deviceScale = () => devicePixelRatio;

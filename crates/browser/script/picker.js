@@ -41,6 +41,8 @@ class Picker {
     this.maxPicks = max;
     /** @type {{ element: Element, mark: HTMLElement }[]} */
     this.picked = [];
+    /** @type {(Element | null)[]} Each element that was picked, and null for each undo, for the host to follow. */
+    this.steps = [];
     /** @type {{ x: number, y: number } | null} */
     this.pointer = null;
     this.isClosing = false;
@@ -65,7 +67,7 @@ class Picker {
     );
     appendDiv(this.hint, "font-size:15px").textContent = prompt;
     appendDiv(this.hint, "font-weight:400;color:#c7d2fe").textContent =
-      "Click to pick · Shift-click to add more · Esc to finish";
+      "Click to pick · Shift-click to add more · Backspace to undo · Esc to finish";
     for (const type of TOUCH_EVENTS) addEventListener(type, this.onEvent, { capture: true, passive: false });
     this.interval = setInterval(() => this.keepOnTop(), 100);
     this.keepOnTop();
@@ -138,6 +140,7 @@ class Picker {
     if (event instanceof KeyboardEvent) {
       event.preventDefault();
       if (event.key === "Escape") this.close();
+      if (event.key === "Backspace" && event.type === "keydown" && !this.isClosing) this.undo();
       return;
     }
     // Cancelling `pointerdown` would drop the `mousedown` whose cancelling keeps the focus where it is.
@@ -162,9 +165,18 @@ class Picker {
       const mark = appendDiv(this.overlay, "position:fixed;outline:2px solid #059669");
       appendDiv(mark, "width:20px;background:#059669;text-align:center").textContent = String(this.picked.length + 1);
       this.picked.push({ element, mark });
+      this.steps.push(element);
       this.wake();
     }
     this.isClosing = !adds || this.picked.length >= this.maxPicks;
+  }
+
+  undo() {
+    const last = this.picked.pop();
+    if (!last) return;
+    last.mark.remove();
+    this.steps.push(null);
+    this.wake();
   }
 
   /**
@@ -221,16 +233,17 @@ calls.beginPick = (request) => {
 };
 
 /**
- * Waits for the element after the first `known`. There is none once the person has finished.
+ * Waits for the step after the first `known`. There is none once the person has finished.
  * @param {{ ticket: unknown, known: number }} input
  */
 calls.nextPick = async ({ ticket, known }) => {
   const current = pickerOf(ticket);
-  while (current && current.picked.length <= known && !current.hasEnded) {
+  while (current && current.steps.length <= known && !current.hasEnded) {
     await new Promise((resolve) => (current.wake = () => resolve(null)));
   }
-  const next = current?.picked[known];
-  return next ? keyOf(next.element) : null;
+  const next = current?.steps[known];
+  if (next === undefined) return null;
+  return next ? { add: keyOf(next) } : "undo";
 };
 
 /**

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use pagehand_sanitize::internal::quoted;
+use pagehand_sanitize::{Error, ErrorKind};
 use serde::Serialize;
 
 use crate::BoxFuture;
@@ -23,6 +24,15 @@ pub trait Approver: Send + Sync + 'static {
     /// towards the action's timeout, and after ten minutes the answer is no. The future is dropped
     /// then, or when the call is cancelled.
     fn approve(&self, question: Question) -> BoxFuture<'_, bool>;
+
+    /// The same, with the refusal that the model is to read. It is no part of the public API.
+    #[doc(hidden)]
+    fn decide(&self, question: Question) -> BoxFuture<'_, Result<(), Error>> {
+        let words = "The person did not allow it. Do not try again unless they ask you to.";
+        Box::pin(async move {
+            self.approve(question).await.then_some(()).ok_or(Error::new(ErrorKind::Denied, words))
+        })
+    }
 }
 
 impl<F, A> Approver for F

@@ -271,7 +271,24 @@ impl Builder {
     ///
     /// Default: none, so a hidden browser can be shown only through a [`Seat`](crate::person::Seat) or
     /// [`Session::live_view`](crate::Session::live_view).
-    pub fn live_view(mut self, invite: impl Fn(crate::person::Invitation) + Send + Sync + 'static) -> Self {
+    pub fn live_view(self, invite: impl Fn(crate::person::Invitation) + Send + Sync + 'static) -> Self {
+        self.try_live_view(move |invitation| {
+            invite(invitation);
+            std::future::ready(Ok(()))
+        })
+    }
+
+    /// The same, for a host that can tell whether it has reached the person. The handoff or the pick waits for
+    /// `invite`, for 10 minutes at most. If that fails, so does the call, and the agent keeps the page.
+    ///
+    /// The model reads the error, so keep the live view's address out of it.
+    pub fn try_live_view<F>(
+        mut self,
+        invite: impl Fn(crate::person::Invitation) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<(), Error>> + Send + 'static,
+    {
         self.hooks.inviter = crate::person::Inviter::new(invite);
         self
     }

@@ -2,7 +2,9 @@
 
 mod downloads;
 mod opener;
+mod session_cookies;
 mod supervisor;
+mod version;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -24,11 +26,13 @@ use serde_json::value::RawValue;
 use self::downloads::Downloads;
 pub(crate) use self::downloads::save_under_free_name;
 use self::opener::{Candidate, TargetInfo};
+pub(crate) use self::session_cookies::CookieLease;
+use self::session_cookies::SessionCookies;
 pub(crate) use self::supervisor::Supervisor;
 use crate::cdp::{CdpSession, Connection, Listener, decode};
 use crate::config::{Config, Source};
 use crate::fault::{Fault, Result};
-use crate::launch::{DEAD_PROXY, Process, launch};
+use crate::launch::{DEAD_PROXY, Process, ProfileObstacle, launch};
 use crate::page::{Blocklist, Observer, Tab, TabSetup, TabStatus, auto_attach};
 use crate::task::lock;
 
@@ -50,7 +54,9 @@ pub(crate) struct Chromium {
     /// The context for sessions that share their cookies, where that is not the browser's own.
     shared_context: tokio::sync::OnceCell<Option<BrowserContextId>>,
     downloads: Downloads,
-    profile_was_busy: bool,
+    profile_obstacle: Option<ProfileObstacle>,
+    /// Only for a browser that we launched.
+    session_cookies: Option<Arc<SessionCookies>>,
     /// Tabs reported before auto-attach is confirmed were open already, so they belong to the browser's owner.
     is_set_up: AtomicBool,
 }
@@ -104,8 +110,11 @@ impl Chromium {
                 (Some(Ownership::Link(link)), connection)
             }
         };
+        let process = if let Some(Ownership::Process(process)) = &ownership { Some(process) } else { None };
         let chromium = Arc::new(Self {
-            profile_was_busy: matches!(&ownership, Some(Ownership::Process(process)) if process.profile_was_busy),
+            profile_obstacle: process.and_then(|process| process.profile_obstacle.clone()),
+            session_cookies: process
+                .map(|process| SessionCookies::new(connection.browser(), process.saved_profile())),
             is_set_up: AtomicBool::new(false),
             downloads: Downloads::new(config.context.download_dir.clone()).await?,
             blocklist: supervisor.blocklist.clone(),
@@ -115,6 +124,7 @@ impl Chromium {
             connection,
             config,
         });
+        version::check(&chromium.product().await?)?;
         let browser = chromium.connection.browser();
         browser.listen(Arc::downgrade(&chromium) as Weak<dyn Listener>);
         in_time(browser.call(auto_attach("page"))).await.map_err(|fault| chromium.unavailable(fault))?;
@@ -147,8 +157,13 @@ impl Chromium {
         self.connection.is_open()
     }
 
-    pub(crate) fn profile_was_busy(&self) -> bool {
-        self.profile_was_busy
+    pub(crate) fn profile_obstacle(&self) -> Option<&ProfileObstacle> {
+        self.profile_obstacle.as_ref()
+    }
+
+    /// Call it before a session opens its first tab in the shared context.
+    pub(crate) async fn lease_cookies(&self) -> Option<CookieLease> {
+        Some(self.session_cookies.as_ref()?.lease().await)
     }
 
     pub(crate) async fn private_context(&self) -> Result<BrowserContext> {
@@ -202,6 +217,9 @@ impl Chromium {
         }
         match ownership {
             Some(Ownership::Process(process)) => {
+                if let Some(cookies) = &self.session_cookies {
+                    cookies.save().await;
+                }
                 browser.send(CloseParams {});
                 process.end().await;
             }

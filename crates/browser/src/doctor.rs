@@ -22,7 +22,8 @@ use serde::Serialize;
 use crate::builder::Builder;
 use crate::config::Config;
 use crate::launch::{
-    create_private_dir, default_data_dir, find_browser, is_private_dir, is_root, sandbox_obstacle,
+    ProfileObstacle, create_private_dir, default_data_dir, find_browser, is_private_dir, is_root,
+    sandbox_obstacle,
 };
 
 const PROOF: &str = "pagehand works";
@@ -53,7 +54,8 @@ impl Builder {
     /// Checks the browser, its sandbox and the data folder, then starts the browser and reads a page
     /// in it. For a browser that is not launched here, the first two are left out.
     ///
-    /// The saved profile is not touched, nobody is asked, and the page needs no network. Cancel safe.
+    /// The launch is with the saved profile, unless the browser is isolated. Nobody is asked, and the page needs no
+    /// network. Cancel safe.
     pub async fn diagnose(self) -> Vec<Check> {
         let (is_launched, folder) = (self.config.browser.is_launched(), data_folder(&self.config));
         let browser = is_launched.then(|| browser(&self.config));
@@ -66,27 +68,42 @@ impl Builder {
     async fn trial(self) -> Check {
         let (started, is_launched) = (Instant::now(), self.config.browser.is_launched());
         let trial = async {
-            let browser = self.isolated(true).policy(Policy::trusted()).launch().await?;
+            let is_isolated = self.config.browser.isolated || !is_launched;
+            let browser = self.isolated(is_isolated).policy(Policy::trusted()).launch().await?;
             let read = async {
                 let session = browser.session().await?;
                 session.open(format!("data:text/html,<p>{PROOF}")).await?;
                 if session.read().await?.markdown() != PROOF {
                     return Err(Error::new(ErrorKind::BrowserUnavailable, "A test page came out wrong."));
                 }
-                browser.supervisor().ensure_running().await?.product().await
+                let chromium = browser.supervisor().ensure_running().await?;
+                Ok((chromium.product().await?, chromium.profile_obstacle().cloned()))
             };
             let product = read.await;
             browser.close().await;
             product
         };
         match trial.await {
-            Ok(product) => Check::ok(
+            Ok((product, Some(ProfileObstacle::InUse))) => Check::bad(
+                "launch",
+                Health::Warning,
+                format!("{product} showed a page, but with a throwaway profile: the saved one is in use."),
+                "To try the saved profile, close the other pagehand and check again.",
+            ),
+            Ok((product, Some(ProfileObstacle::Unwritable(folder)))) => Check::bad(
+                "launch",
+                Health::Failed,
+                format!("{product} cannot write its profile in {}, so no login is kept.", folder.display()),
+                "A confined browser needs a --data-dir that it may write in, such as ~/pagehand.",
+            ),
+            Ok((product, None)) => Check::ok(
                 "launch",
                 format!("{product} showed a page in {:.1} s.", started.elapsed().as_secs_f64()),
             ),
             Err(error) => {
                 let remedy = match error.message() {
                     _ if error.kind() == ErrorKind::InvalidInput => "Mend the options.",
+                    said if said.contains("or later") => "Use a newer browser.",
                     _ if !is_launched => {
                         "Check that the browser runs there, and that the address and any headers are right."
                     }
@@ -125,7 +142,7 @@ fn sandbox(is_root: bool, is_switched_off: bool, launch: &Check) -> Check {
         bad(Health::Warning, "Off, since Chromium has none for root.", "Run pagehand as an ordinary user.")
     } else if is_switched_off {
         bad(Health::Warning, "Off, by --no-sandbox.", "Leave out that flag.")
-    } else if launch.health == Health::Ok {
+    } else if launch.health != Health::Failed {
         Check::ok("sandbox", "The browser started without --no-sandbox.")
     } else if launch.finding.to_lowercase().contains("sandbox") || launch.finding.contains("namespace") {
         let allow = sandbox_obstacle().map_or_else(

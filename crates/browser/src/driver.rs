@@ -170,6 +170,7 @@ impl Driver {
             self.inspector.masked_urls = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
+        services.person.show_result(error);
         services.events.publish(|| Event::Finished { name, error, took: started.elapsed() });
         result
     }
@@ -225,6 +226,7 @@ async fn perform_in_time(cx: &mut Context<'_>, action: &Action, pager: Option<&m
     let (services, deadline) = (cx.services, cx.deadline.clone());
     let work = async {
         policy::check_browser_is_offered(cx)?;
+        services.person.tidy().await;
         cx.tabs.sync();
         match (action, pager) {
             (Action::Click(click), Some(pager)) => {

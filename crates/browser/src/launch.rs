@@ -6,6 +6,7 @@ mod port;
 mod profile;
 #[cfg(target_os = "linux")]
 mod scheme_handler;
+mod snap;
 
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
@@ -28,7 +29,7 @@ pub(crate) const DEAD_PROXY: &str = "http://fence.invalid:9";
 const LAUNCH_LIMIT: Duration = Duration::from_secs(60);
 /// How long a browser that was asked to close may take to write its profile.
 const EXIT_LIMIT: Duration = Duration::from_secs(5);
-/// What Chromium exits with when another has the profile.
+/// What Chromium exits with when another has the profile, and also when it cannot write the profile.
 const PROFILE_IN_USE: i32 = 21;
 
 const FLAGS: &[&str] = &[
@@ -52,10 +53,13 @@ const FLAGS: &[&str] = &[
     "--disable-dev-shm-usage",
     // With paint holding, input is dropped for a moment after each navigation. The WebUI features draw
     // parts of each window with a renderer of their own, which takes a second of work even where it is hidden.
-    "--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding,AutofillServerCommunication,\
+    // With `AutoDeElevate`, a Chrome that runs as an administrator on Windows starts a copy of itself and exits.
+    "--disable-features=AutoDeElevate,Translate,MediaRouter,OptimizationHints,PaintHolding,AutofillServerCommunication,\
      WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
     // Pages see a mouse, whether or not the machine has one. Otherwise `@media (hover: hover)` styles are dead.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    // Without this, Edge may do the same.
+    "--edge-skip-compat-layer-relaunch",
     "--allow-pre-commit-input",
     "--deny-permission-prompts",
     "--hide-crash-restore-bubble",
@@ -74,7 +78,7 @@ const NO_DIRECT_WEBRTC: [&str; 2] = [
 ///
 /// `BrowserUnavailable`, with how to install one. Nothing is ever installed.
 pub fn find_browser() -> Result<PathBuf, Error> {
-    let chosen = std::env::var_os("PAGEHAND_CHROME").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let chosen = path_in("PAGEHAND_CHROME")?;
     chosen.or_else(|| os::browser_paths().into_iter().find(|path| path.is_file())).ok_or_else(|| {
         unavailable(format!(
             "No Chrome, Chromium or Edge was found. Install one ({}), or set PAGEHAND_CHROME to its path.",
@@ -90,9 +94,36 @@ pub fn find_browser() -> Result<PathBuf, Error> {
 ///
 /// `Storage` if the system has no such folder.
 pub fn default_data_dir() -> Result<PathBuf, Error> {
-    let chosen = std::env::var_os("PAGEHAND_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    let chosen = path_in("PAGEHAND_DATA_DIR")?;
     let missing = || Error::new(ErrorKind::Storage, "This system has no data folder. Set PAGEHAND_DATA_DIR.");
     chosen.or_else(|| Some(dirs::data_local_dir()?.join("pagehand"))).ok_or_else(missing)
+}
+
+/// Replaces a leading `~` by the home folder, as a shell would have.
+///
+/// # Errors
+///
+/// `InvalidInput` if the home folder is unknown.
+pub fn expand_home(path: &Path) -> Result<PathBuf, Error> {
+    let Ok(rest) = path.strip_prefix("~") else { return Ok(path.to_owned()) };
+    let unknown =
+        || Error::new(ErrorKind::InvalidInput, "The home folder is unknown. Write the path without ~.");
+    Ok(dirs::home_dir().ok_or_else(unknown)?.join(rest))
+}
+
+fn path_in(variable: &str) -> Result<Option<PathBuf>, Error> {
+    std::env::var_os(variable)
+        .filter(|path| !path.is_empty())
+        .map(|path| expand_home(path.as_ref()))
+        .transpose()
+}
+
+/// Why a throwaway profile stands in for the saved one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ProfileObstacle {
+    InUse,
+    /// The browser cannot write in this folder, though we can.
+    Unwritable(PathBuf),
 }
 
 /// A browser that we started. It ends when its pipe closes, and at the latest when this is dropped.
@@ -102,29 +133,36 @@ pub(crate) struct Process {
     watchdog: Option<os::Watchdog>,
     profile: Option<Profile>,
     stderr_tail: Arc<Mutex<VecDeque<String>>>,
-    /// Whether a throwaway profile stands in for one that is in use.
-    pub(crate) profile_was_busy: bool,
+    pub(crate) profile_obstacle: Option<ProfileObstacle>,
 }
 
 pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Error> {
     let program = config.browser.chrome.clone().map_or_else(find_browser, Ok)?;
-    unblock(profile::remove_abandoned).await;
-    let (mut has_pipe, mut refusals) = (os::HAS_PIPE, 0);
+    let snap = snap::Snap::of(&program);
+    let temp_dir = snap.as_ref().map_or_else(std::env::temp_dir, snap::Snap::temp_dir);
+    let swept = temp_dir.clone();
+    unblock(move || profile::remove_abandoned(&swept)).await;
+    let (mut has_pipe, mut refusals, mut obstacle) = (os::HAS_PIPE, 0, ProfileObstacle::InUse);
     loop {
-        let persistent = match &config.browser.data_dir {
-            // A browser that did not get our lock may hold the profile for a moment longer, so ask twice.
-            _ if config.browser.isolated || refusals == 2 => None,
-            Some(dir) => Profile::persistent(dir).await?,
-            None => Profile::persistent(&default_data_dir()?).await?,
+        // A browser that did not get our lock may hold the profile for a moment longer, so ask twice.
+        let persistent = if config.browser.isolated || refusals == 2 {
+            None
+        } else {
+            let data_dir = config.browser.data_dir.clone().map_or_else(default_data_dir, Ok)?;
+            Profile::persistent(&snap.as_ref().map_or(data_dir.clone(), |snap| snap.writable(&data_dir)))
+                .await?
         };
         let is_persistent = persistent.is_some();
         let profile = match persistent {
             Some(profile) => profile,
-            None => unblock(Profile::throwaway).await?,
+            None => {
+                let parent = temp_dir.clone();
+                unblock(move || Profile::throwaway(&parent)).await?
+            }
         };
         let folder = profile.path().to_owned();
         let (mut process, pipe) = spawn(&program, profile, config, has_pipe)?;
-        process.profile_was_busy = !config.browser.isolated && !is_persistent;
+        process.profile_obstacle = (!config.browser.isolated && !is_persistent).then(|| obstacle.clone());
         let greeting = async {
             let transport = match pipe {
                 Some(pipe) => pipe,
@@ -147,7 +185,12 @@ pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Err
             // A wrapper or a sandbox has closed the descriptors on their way.
             _ if has_pipe && process.stderr_mentions("debugging pipe") => has_pipe = false,
             // With a window, it hands over to the running browser and exits as if all were well.
-            Some(PROFILE_IN_USE | 0) if is_persistent => refusals += 1,
+            Some(code @ (PROFILE_IN_USE | 0)) if is_persistent => {
+                refusals += 1;
+                if refusals == 2 && code == PROFILE_IN_USE && !profile::is_held_by_a_browser(&folder) {
+                    obstacle = ProfileObstacle::Unwritable(folder);
+                }
+            }
             _ => return Err(process.failure(&program, status)),
         }
     }
@@ -214,7 +257,7 @@ fn spawn(
         watchdog,
         profile: Some(profile),
         stderr_tail,
-        profile_was_busy: false,
+        profile_obstacle: None,
     };
     Ok((process, pipe))
 }
@@ -236,6 +279,11 @@ fn keep_last_lines(stream: impl Read, kept: &Mutex<VecDeque<String>>) {
 }
 
 impl Process {
+    /// The folder of its profile, if that is a saved one.
+    pub(crate) fn saved_profile(&self) -> Option<&Path> {
+        self.profile.as_ref().filter(|profile| profile.is_persistent()).map(Profile::path)
+    }
+
     /// Waits for the browser to exit by itself.
     pub(crate) async fn exited(&self, limit: Duration) -> Option<ExitStatus> {
         let deadline = Instant::now() + limit;

@@ -104,7 +104,8 @@ pub use self::toolset::{Reply, Shape, ToolCall, Toolset};
 /// What the `pagehand` program shares with this crate. It is no part of the public API, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::asking::{Asked, Running, Turn, ask};
+    pub use crate::asking::{Running, Turn, raise};
+    pub use crate::launch::expand_home;
 }
 
 /// The future that the methods of this crate's traits return.

@@ -5,6 +5,7 @@
 mod blocklist;
 pub(crate) mod calls;
 mod cdp_facts;
+mod challenge;
 mod input;
 mod listener;
 mod pdf;
@@ -21,7 +22,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::target::{FilterEntry, SetAutoAttac
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::blocklist::Blocklist;
-pub(crate) use self::input::{Input, InputPermit};
+pub(crate) use self::input::{Input, InputPermit, editing_command};
 pub(crate) use self::pdf::PdfFile;
 pub(crate) use self::realm::Realm;
 pub(crate) use self::revision::LayoutRevision;

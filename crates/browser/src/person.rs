@@ -3,6 +3,7 @@
 //! It all starts at [`Session::handoff`](crate::Session::handoff), [`Session::pick`](crate::Session::pick)
 //! and [`Session::seat`](crate::Session::seat).
 
+mod chooser;
 mod handoff;
 mod input;
 #[cfg(feature = "live-view")]
@@ -17,6 +18,9 @@ pub(crate) use self::handoff::Handoff;
 pub use self::input::{Input, Modifiers, Phase};
 #[cfg(feature = "live-view")]
 pub use self::live_view::Invitation;
+#[cfg(feature = "live-view")]
+#[doc(hidden)]
+pub use self::live_view::ask_in_live_view;
 #[cfg(feature = "live-view")]
 pub(crate) use self::live_view::{Inviter, live_view_url};
 pub(crate) use self::picking::pick;

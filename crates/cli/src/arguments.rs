@@ -22,6 +22,15 @@ pub(crate) enum Command {
     /// Serve the tools to an MCP client on standard input and output
     #[command(after_help = help::MCP)]
     Mcp(Mcp),
+    /// Make one tool call, in a browser session that lasts between commands
+    #[command(after_help = help::DO)]
+    Do(Do),
+    /// List or close the sessions of `pagehand do`
+    #[command(subcommand, after_help = help::SESSIONS)]
+    Sessions(Sessions),
+    /// Print the guide for an agent that uses `pagehand do`
+    #[command(after_help = help::SKILL)]
+    Skill,
     /// Print a page as Markdown, as it is rendered. A saved file is read with no browser
     #[command(after_help = help::READ)]
     Read(Read),
@@ -65,6 +74,37 @@ pub(crate) struct Mcp {
     /// Open the live view at the first call, to watch the agent and take over at any time
     #[arg(long)]
     pub(crate) watch: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Do {
+    /// The session's name. Its first call starts it, with that call's flags
+    #[arg(long, value_name = "NAME", env = "PAGEHAND_SESSION", default_value = "default", value_parser = session_name)]
+    pub(crate) session: String,
+    /// Open the live view when the session starts, to watch the agent and take over at any time
+    #[arg(long)]
+    pub(crate) watch: bool,
+    /// The tool, such as open or browser_click
+    #[arg(value_name = "TOOL")]
+    pub(crate) tool: String,
+    /// Its arguments. A list or an object is JSON, and a repeated key makes a list
+    #[arg(value_name = "KEY=VALUE")]
+    pub(crate) arguments: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Sessions {
+    /// List those that are running
+    List,
+    /// End one, or all, with its browser
+    Close {
+        /// Its name
+        #[arg(required_unless_present = "all", conflicts_with = "all", value_parser = session_name)]
+        name: Option<String>,
+        /// End all of them
+        #[arg(long)]
+        all: bool,
+    },
 }
 
 /// The flags that choose a part of a page.
@@ -178,4 +218,13 @@ fn name_and_value(pair: &str) -> Result<(String, String), &'static str> {
     pair.split_once('=')
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
         .ok_or("write it as NAME=VALUE")
+}
+
+/// The name becomes that of a folder.
+fn session_name(name: &str) -> Result<String, &'static str> {
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    let is_valid = is_plain && (1..=64).contains(&name.len()) && !name.starts_with(['.', '-']);
+    is_valid
+        .then(|| name.to_owned())
+        .ok_or("use 1 to 64 letters, digits, -, _ or ., and begin with a letter or a digit")
 }

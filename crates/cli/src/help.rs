@@ -6,6 +6,7 @@ Examples:
   pagehand read example.com        # the page as Markdown
   pagehand snapshot example.com    # what can be clicked or filled
   pagehand mcp --help              # how to give an agent the browser
+  pagehand skill                   # the same for an agent in a shell
 
 Exit status: 0 for success, 2 for wrong input, 130 if interrupted, 1 for any other failure.";
 
@@ -17,6 +18,26 @@ Examples:
   pagehand mcp --policy trusted --only example.com    # never ask, and reach no other host
   pagehand mcp --tools open,read,links                # an agent that only reads
   pagehand mcp --watch                                # watch the agent in your own browser"#;
+
+pub(crate) const DO: &str = "\
+`pagehand skill` lists the tools and their arguments.
+
+Examples:
+  pagehand do --allow example.com open url=example.com
+  pagehand do fill text=Search 'value=Acme Holdings' submit=true
+  pagehand do click ref=12
+  pagehand do --session other --isolated open url=example.org";
+
+pub(crate) const SESSIONS: &str = "\
+Examples:
+  pagehand sessions list
+  pagehand sessions close default
+  pagehand sessions close --all";
+
+pub(crate) const SKILL: &str = "\
+Examples:
+  pagehand skill > .claude/skills/pagehand/SKILL.md
+  pagehand skill >> AGENTS.md";
 
 pub(crate) const READ: &str = "\
 Examples:

@@ -9,14 +9,18 @@ mod mcp;
 mod options;
 mod pages;
 mod procedures;
+mod prompts;
 mod session;
 mod setup;
+#[cfg_attr(not(unix), path = "no_shell.rs")]
+mod shell;
 mod signals;
+mod skill;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, CommandFactory, FromArgMatches};
+use clap::{ArgMatches, ColorChoice, CommandFactory, FromArgMatches};
 use pagehand::{Error, ErrorKind};
 use serde_json::json;
 
@@ -25,15 +29,21 @@ use self::options::Options;
 use self::terminal::Terminal;
 
 fn main() -> ExitCode {
-    let Arguments { command, options } = match parse() {
-        Ok(arguments) => arguments,
+    let (Arguments { command, options }, matches) = match parse() {
+        Ok(parsed) => parsed,
         Err(error) => return report_usage(&error),
     };
+    if let Command::Do(call) = &command
+        && !shell::is_server(call)
+    {
+        return shell::call(call, &matches, &options)
+            .unwrap_or_else(|error| fail(Terminal::new(&options), &error));
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let result = runtime
         .map_err(|error| Error::new(ErrorKind::BrowserUnavailable, format!("Cannot start: {error}.")))
         .and_then(|runtime| {
-            let result = runtime.block_on(run(command, &options));
+            let result = runtime.block_on(run(command, &matches, &options));
             // A blocking read of standard input cannot be cancelled, and a normal shutdown would wait for it.
             runtime.shutdown_background();
             result
@@ -41,15 +51,19 @@ fn main() -> ExitCode {
     result.map_or_else(|error| fail(Terminal::new(&options), &error), |()| ExitCode::SUCCESS)
 }
 
-fn parse() -> Result<Arguments, clap::Error> {
+fn parse() -> Result<(Arguments, ArgMatches), clap::Error> {
     // Left to itself, clap colours even a dumb terminal when `CI` or `CLICOLOR` is set.
     let colour = if terminal::is_colour_disabled() { ColorChoice::Never } else { ColorChoice::Auto };
-    Arguments::from_arg_matches(&Arguments::command().color(colour).try_get_matches()?)
+    let matches = files::expanding_home(Arguments::command()).color(colour).try_get_matches()?;
+    Ok((Arguments::from_arg_matches(&matches)?, matches))
 }
 
-async fn run(command: Command, options: &Options) -> Result<(), Error> {
+async fn run(command: Command, matches: &ArgMatches, options: &Options) -> Result<(), Error> {
     match command {
         Command::Mcp(mcp) => mcp::serve(mcp, options).await,
+        Command::Do(session) => shell::serve(session, matches, options).await,
+        Command::Sessions(command) => shell::manage(command, options),
+        Command::Skill => skill::print(options),
         Command::Read(read) => pages::read(read, options).await,
         Command::Snapshot(snapshot) => pages::snapshot(snapshot, options).await,
         Command::Screenshot(screenshot) => pages::screenshot(screenshot, options).await,

@@ -123,7 +123,7 @@ fn as_file(source: &Path) -> Option<PathBuf> {
         return url.to_file_path().ok();
     }
     let first = text.split(['/', '\\']).next().unwrap_or_default();
-    let is_html = first.ends_with(".html") || first.ends_with(".htm");
+    let is_html = [".html", ".htm", ".xhtml"].iter().any(|extension| first.ends_with(extension));
     let has_no_host =
         is_html || first.starts_with('.') || (!first.contains(['.', ':']) && first != "localhost");
     (source.is_file() || source.is_absolute() || has_no_host).then(|| source.to_owned())

@@ -80,6 +80,18 @@ pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error
             let procedures = masked(procedures)?;
             let file = Stored::to_file(&procedures);
             match output {
+                // An empty store more often means a wrong --data-dir than a wish to empty a backup.
+                Some(path)
+                    if procedures.is_empty()
+                        && path.is_file()
+                        && load(&path).is_ok_and(|old| !old.is_empty()) =>
+                {
+                    let message = format!(
+                        "No procedure is stored, so those in {} were left as they are. Check --data-dir, or delete the file.",
+                        path.display()
+                    );
+                    Err(Error::new(ErrorKind::NotFound, message))
+                }
                 Some(path) => {
                     write_file(&path, file.as_bytes()).and_then(|()| done("exported", names(&procedures)))
                 }

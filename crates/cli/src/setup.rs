@@ -76,7 +76,7 @@ pub(crate) fn secrets(options: &Options) -> Result<Secrets, Error> {
     Secrets::from_json(&read_file(path)?).map_err(|error| error.context(format!("{}: ", path.display())))
 }
 
-fn data_dir(options: &Options) -> Result<PathBuf, Error> {
+pub(crate) fn data_dir(options: &Options) -> Result<PathBuf, Error> {
     options.data_dir.clone().map_or_else(pagehand::default_data_dir, Ok)
 }
 

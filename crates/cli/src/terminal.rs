@@ -44,10 +44,14 @@ impl Terminal {
     }
 
     pub(crate) fn print_error(self, error: &Error) {
-        let text = error.to_string();
+        self.print_failure(error.kind().code(), &error.to_string());
+    }
+
+    /// The same for an error that is known only by its code and its text.
+    pub(crate) fn print_failure(self, code: &str, text: &str) {
         let coloured = text.split_once(':').map(|(code, rest)| format!("{}:{rest}", styled(BOLD_RED, code)));
-        let json = json!({"error": {"code": error.kind().code(), "message": text}});
-        self.log(coloured.as_ref().unwrap_or(&text), json);
+        let json = json!({"error": {"code": code, "message": text}});
+        self.log(coloured.as_deref().unwrap_or(text), json);
     }
 
     pub(crate) fn warn(self, message: &str) {
@@ -109,14 +113,17 @@ pub(crate) fn is_interactive() -> bool {
     io::stdin().is_terminal() && io::stderr().is_terminal()
 }
 
-/// Prompts for approval. Anything but `y` or `yes` is a refusal.
+/// Prompts for approval, without blocking the runtime.
 pub(crate) async fn confirm(question: Question) -> bool {
-    let answer = tokio::task::spawn_blocking(move || {
-        write!(io::stderr(), "{} [y/N] ", styled(BOLD, &question.to_string())).ok()?;
-        io::stdin().lines().next()?.ok()
-    });
-    let Ok(Some(answer)) = answer.await else { return false };
-    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+    tokio::task::spawn_blocking(move || ask(&question.to_string())).await.unwrap_or(false)
+}
+
+/// Puts a question to the person at the terminal. Anything but `y` or `yes` is a refusal.
+pub(crate) fn ask(question: &str) -> bool {
+    let answer = write!(io::stderr(), "{} [y/N] ", styled(BOLD, question))
+        .ok()
+        .and_then(|()| io::stdin().lines().next()?.ok());
+    answer.is_some_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
 /// Whether `NO_COLOR` is set, or the terminal cannot show colour.

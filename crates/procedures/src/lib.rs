@@ -74,6 +74,7 @@ pub use self::tools::Tool;
 pub mod internal {
     pub use crate::action::ActionRef;
     pub use crate::keys::{Chord, KeyStroke};
+    pub use crate::loose::check_json_size;
     pub use crate::procedure::{check_storable, mask_json};
     pub use crate::recording::Recording;
     pub use crate::replay::PageTurn;

@@ -33,3 +33,7 @@ pub const OUTPUT_CHARS: usize = 4_000_000;
 
 /// The longest chunk that a read may ask for, in characters. No capture holds more.
 pub const READ_CHARS: usize = 100_000_000;
+
+/// Commas and brackets in the JSON of one call, outside its strings. Each stands for a value, which takes far more
+/// memory once it is parsed.
+pub const JSON_VALUES: usize = 200_000;

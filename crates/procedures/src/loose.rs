@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Number, Value};
 
 use crate::mistake::{excerpt, invalid, unknown};
-use crate::{Modifier, template};
+use crate::{Modifier, limits, template};
 
 /// How strings are meant.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +18,27 @@ pub(crate) enum Strings {
     Templates,
     /// Templates, each replaced by a value that fits its place, so that the rest can be checked.
     Samples,
+}
+
+/// Refuses JSON that holds too many values, before it is parsed.
+pub fn check_json_size(json: &str) -> Result<(), Error> {
+    let (mut values, mut is_in_string, mut is_escaped) = (0, false, false);
+    for byte in json.bytes() {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = true,
+            b'"' => is_in_string = !is_in_string,
+            b',' | b'[' | b'{' if !is_in_string => values += 1,
+            _ => {}
+        }
+    }
+    if values <= limits::JSON_VALUES {
+        return Ok(());
+    }
+    let (values, steps) = (limits::JSON_VALUES, limits::STEPS);
+    Err(invalid(format!(
+        "There are more than {values} values. A batch or a procedure has {steps} steps at most."
+    )))
 }
 
 /// Reads what [`conform`] has shaped.
@@ -67,7 +88,7 @@ pub(crate) fn object(name: &str, value: Value) -> Result<Map<String, Value>, Err
         Value::Object(object) => Some(object),
         Value::Null => Some(Map::new()),
         Value::String(text) if text.trim().is_empty() => Some(Map::new()),
-        Value::String(text) => serde_json::from_str(&text).ok(),
+        Value::String(text) => check_json_size(&text).map(|()| serde_json::from_str(&text).ok())?,
         Value::Array(items) if items.is_empty() => Some(Map::new()),
         _ => None,
     }
@@ -129,7 +150,7 @@ fn is_blank(value: &Value, schema: &Value) -> bool {
 fn conform_list(name: &str, value: Value, schema: &Value, strings: Strings) -> Result<Value, Error> {
     let items = match value {
         Value::Array(items) => items,
-        Value::String(text) => match serde_json::from_str(&text) {
+        Value::String(text) => match check_json_size(&text).map(|()| serde_json::from_str(&text))? {
             Ok(items) => items,
             Err(error) if schema["items"]["type"] == "object" && text.trim_start().starts_with('[') => {
                 return Err(invalid(format!("{name} is not valid JSON: {error}.")));
@@ -146,7 +167,7 @@ fn conform_list(name: &str, value: Value, schema: &Value, strings: Strings) -> R
     }
     // Steps are read one by one later, so that their errors carry the step's number.
     if schema["items"]["additionalProperties"] == true {
-        return Ok(Value::Array(items));
+        return crate::step::check_count(items.len()).map(|()| Value::Array(items));
     }
     let name = format!("{name} item");
     items.into_iter().map(|item| conform(&name, item, &schema["items"], strings)).collect()

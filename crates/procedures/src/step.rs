@@ -142,6 +142,11 @@ impl StepPath {
     }
 }
 
+/// Refuses a list that is too long, before any copy of it is made.
+pub(crate) fn check_count(steps: usize) -> Result<(), Error> {
+    if steps > limits::STEPS { Err(invalid(too_many_steps())) } else { Ok(()) }
+}
+
 fn too_many_steps() -> String {
     format!("There are more than {} steps. Split them up.", limits::STEPS)
 }

@@ -70,7 +70,7 @@ pub mod internal {
     pub use crate::selector::probes_attributes;
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible};
     pub use crate::typing::Destination;
-    pub use crate::url::{bare_url, host_of, short_url};
+    pub use crate::url::{bare_url, host_and_port_of, host_of, short_url};
 }
 
 #[cfg(doctest)]

@@ -72,6 +72,13 @@ pub fn host_of(raw: &str) -> Option<String> {
     Url::parse(raw).ok()?.host_str().map(str::to_owned)
 }
 
+/// The same with the port, unless that is the scheme's own.
+pub fn host_and_port_of(raw: &str) -> Option<String> {
+    let url = Url::parse(raw).ok()?;
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    Some(format!("{}{port}", url.host_str()?))
+}
+
 fn before<'a>(text: &'a str, delimiters: &[char]) -> &'a str {
     text.find(delimiters).map_or(text, |end| &text[..end])
 }

@@ -31,12 +31,24 @@ pub struct Image {
     media_type: &'static str,
     width: u32,
     height: u32,
+    /// Empty unless it is too large for a model.
+    parts: Vec<Image>,
 }
 
 impl Picture {
     /// Decodes a PNG or JPEG of the part `shows` of the viewport.
     pub fn decode(bytes: &[u8], shows: Rect) -> Result<Self, Error> {
         Ok(Self { pixels: image::load_from_memory(bytes).map_err(unusable)?.into_rgb8(), shows })
+    }
+
+    /// The same with one pixel for each CSS pixel, whatever the scale of the screen that it was taken on.
+    pub fn in_css_pixels(self) -> Self {
+        let [width, height] = [self.shows.width, self.shows.height].map(|side| (side.round() as u32).max(1));
+        // A clip is rounded to whole pixels, which is no reason to blur it.
+        if self.pixels.width().abs_diff(width) <= 1 && self.pixels.height().abs_diff(height) <= 1 {
+            return self;
+        }
+        Self { pixels: imageops::resize(&self.pixels, width, height, imageops::FilterType::Triangle), ..self }
     }
 
     /// Only the whole pixels inside a box of the viewport, if there are any.
@@ -100,6 +112,7 @@ impl Picture {
                 media_type: "image/png",
                 width: pixels.width(),
                 height: pixels.height(),
+                parts: Vec::new(),
             };
             pixels.write_to(&mut Cursor::new(&mut image.bytes), ImageFormat::Png).map_err(unusable)?;
             if image.bytes.len() > max_bytes {
@@ -117,6 +130,20 @@ impl Picture {
             }
             scale *= 0.75;
         }
+    }
+
+    /// Encodes it whole, and also in [parts](Image::parts) of equal height if it is higher than `max_part_height`.
+    pub fn encode_with_parts(&self, max_part_height: u32, max_bytes: usize) -> Result<Image, Error> {
+        let (width, height) = self.pixels.dimensions();
+        let mut image = self.encode(width, height, max_bytes)?;
+        if height > max_part_height {
+            let step = height.div_ceil(height.div_ceil(max_part_height));
+            for top in (0..height).step_by(step as usize) {
+                let pixels = imageops::crop_imm(&self.pixels, 0, top, width, step).to_image();
+                image.parts.push(Self { pixels, shows: self.shows }.encode(width, step, max_bytes)?);
+            }
+        }
+        Ok(image)
     }
 
     fn in_pixels(&self, rect: Rect) -> Rect {
@@ -162,6 +189,12 @@ impl Image {
     pub fn height(&self) -> u32 {
         self.height
     }
+
+    /// What to give a model: the image itself, or a tall one's parts from top to bottom. Model APIs refuse a picture
+    /// of over 2,000 pixels a side, or shrink it until it cannot be read.
+    pub fn parts(&self) -> &[Self] {
+        if self.parts.is_empty() { std::slice::from_ref(self) } else { &self.parts }
+    }
 }
 
 impl std::fmt::Debug for Image {
@@ -195,6 +228,21 @@ mod tests {
         picture.blank(Rect { x: 105.0, y: -1e9, width: 5.0, height: 2e9 });
         let is_blank = |x| (0..40).all(|y| *picture.pixels.get_pixel(x, y) == GREY);
         assert_eq!([9, 10, 19, 20].map(is_blank), [false, true, true, false]);
+    }
+
+    #[test]
+    fn the_parts_of_a_tall_picture_hold_each_of_its_rows_once() {
+        let picture = noise(10, 250);
+        let image = picture.encode_with_parts(100, usize::MAX).unwrap();
+        assert_eq!(image.parts().iter().map(Image::height).collect::<Vec<_>>(), [84, 84, 82]);
+        let decoded = |part: &Image| image::load_from_memory(part.bytes()).unwrap().into_rgb8().into_raw();
+        assert_eq!(image.parts().iter().flat_map(decoded).collect::<Vec<_>>(), picture.pixels.into_raw());
+        assert_eq!(noise(10, 100).encode_with_parts(100, usize::MAX).unwrap().parts().len(), 1);
+    }
+
+    #[test]
+    fn a_picture_from_a_dense_screen_gets_css_pixels() {
+        assert_eq!(noise(40, 20).in_css_pixels().pixels.dimensions(), (20, 10));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pagehand_procedures::{Order, Store};
 use pagehand_sanitize::internal::{quoted, scrub_line};
-use pagehand_sanitize::{Error, Secrets};
+use pagehand_sanitize::{Error, ErrorKind, Secrets};
 
 use super::baseline::Baseline;
 use super::deadline::Deadline;
@@ -45,6 +45,10 @@ pub(crate) trait Person: Send + Sync {
     fn hands_back(&self) -> BoxFuture<'_, ()>;
     /// Adds a line to the agent's last actions.
     fn show_action(&self, caption: String);
+    /// Says how the last of those actions ended.
+    fn show_result(&self, error: Option<ErrorKind>);
+    /// Closes a native list or picker that a person has left open. It would take the agent's keys.
+    fn tidy(&self) -> BoxFuture<'_, ()>;
     /// To be called when another tab may have become the current one.
     fn follow_page(&self);
     fn ask_to_take_over<'a>(self: Arc<Self>, reason: Option<&'a str>) -> BoxFuture<'a, Result<(), Error>>;

@@ -82,12 +82,12 @@ async fn decide(cx: &Context<'_>, decision: Decision, question: Question) -> Res
             "This needs a person's approval, and there is nobody to ask. The host can allow the site, or use the trusted policy.",
         )),
         (Decision::Ask, Some(approver)) => {
-            let asking = tokio::time::timeout(MAX_PERSON_WAIT, approver.approve(question.clone()));
+            let asking = tokio::time::timeout(MAX_PERSON_WAIT, approver.decide(question.clone()));
             match cx.deadline.suspended(asking).await {
-                Ok(true) => Ok(Permit(())),
-                Ok(false) | Err(_) => {
-                    Err(denied("The person did not allow it. Do not try again unless they ask you to."))
-                }
+                Ok(decided) => decided.map(Permit).map_err(Fault::from),
+                Err(_) => Err(denied(
+                    "Nobody answered within 10 minutes. Do not try again unless the person asks you to.",
+                )),
             }
         }
     };

@@ -8,8 +8,9 @@ use pagehand_sanitize::ErrorKind;
 use super::context::Services;
 use super::deadline::Deadline;
 use super::rules::tab_stack::{Numbered, TabStack};
-use crate::chromium::{BrowserContext, Chromium};
+use crate::chromium::{BrowserContext, Chromium, CookieLease};
 use crate::fault::{Fault, Result};
+use crate::launch::ProfileObstacle;
 use crate::page::{Tab, TabStatus};
 
 /// The most tabs in one session. Past it, the oldest is closed.
@@ -19,7 +20,8 @@ const MAX_SILENCE: Duration = Duration::from_secs(5);
 const LOST_IN_CRASH: &str = "The earlier page was lost in a crash, and its refs are gone.";
 
 pub(super) struct Tabs {
-    // In this order the tabs are closed before their context, and that before the browser.
+    // In this order the cookies are read, the tabs are closed, then their context, and then the browser.
+    cookie_lease: Option<CookieLease>,
     stack: TabStack<Arc<Tab>>,
     private_context: Option<BrowserContext>,
     chromium: Option<Arc<Chromium>>,
@@ -29,7 +31,14 @@ pub(super) struct Tabs {
 
 impl Tabs {
     pub(super) fn new(services: Arc<Services>, is_private: bool) -> Self {
-        Self { stack: TabStack::new(), private_context: None, chromium: None, is_private, services }
+        Self {
+            cookie_lease: None,
+            stack: TabStack::new(),
+            private_context: None,
+            chromium: None,
+            is_private,
+            services,
+        }
     }
 
     pub(super) fn has_browser(&self) -> bool {
@@ -100,6 +109,9 @@ impl Tabs {
 
     pub(super) fn close(&mut self, number: u32) {
         if let Some(tab) = self.rearrange(|stack| stack.remove(number)) {
+            if self.all().next().is_none() {
+                self.cookie_lease = None;
+            }
             drop(tab.close());
         }
     }
@@ -112,6 +124,7 @@ impl Tabs {
 
     /// Closes every tab, and lets go of the browser.
     pub(super) fn close_all(&mut self) {
+        self.cookie_lease = None;
         self.stack = TabStack::new();
         self.private_context = None;
         self.chromium = None;
@@ -192,10 +205,16 @@ impl Tabs {
             Some(chromium) => Arc::clone(chromium),
             None => {
                 let chromium = self.services.supervisor.ensure_running().await?;
-                if chromium.profile_was_busy() && !self.is_private {
-                    self.services.notices.remark(
-                        "The saved profile is in use by another browser, so this one has a throwaway profile, with no logins.",
-                    );
+                if let Some(obstacle) = chromium.profile_obstacle().filter(|_| !self.is_private) {
+                    let why = match obstacle {
+                        ProfileObstacle::InUse => "The saved profile is in use by another browser",
+                        ProfileObstacle::Unwritable(_) => {
+                            "The browser cannot write the saved profile (see pagehand doctor)"
+                        }
+                    };
+                    self.services
+                        .notices
+                        .remark(format!("{why}, so this one has a throwaway profile, with no logins."));
                 }
                 Arc::clone(self.chromium.insert(chromium))
             }
@@ -203,6 +222,9 @@ impl Tabs {
         chromium.check_liveness().await?;
         if self.is_private && self.private_context.is_none() {
             self.private_context = Some(chromium.private_context().await?);
+        }
+        if !self.is_private && self.cookie_lease.is_none() {
+            self.cookie_lease = chromium.lease_cookies().await;
         }
         let tab =
             chromium.open_tab(self.private_context.as_ref(), Arc::clone(&self.services.observer)).await?;

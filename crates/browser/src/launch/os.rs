@@ -22,7 +22,9 @@ pub(super) fn browser_paths() -> Vec<PathBuf> {
         "microsoft-edge",
         "microsoft-edge-stable",
     ];
-    let search_path: Vec<_> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
+    let mut search_path: Vec<_> = std::env::var_os("PATH").iter().flat_map(std::env::split_paths).collect();
+    // An MCP client may pass no `PATH`, or a short one.
+    search_path.extend(cfg!(unix).then(|| PathBuf::from("/usr/bin")));
     let mut paths: Vec<_> =
         PROGRAMS.iter().flat_map(|program| search_path.iter().map(move |dir| dir.join(program))).collect();
     if cfg!(target_os = "macos") {
@@ -34,14 +36,10 @@ pub(super) fn browser_paths() -> Vec<PathBuf> {
             );
         }
     } else if cfg!(windows) {
-        let folders = ["ProgramFiles", "ProgramFiles(x86)", "LocalAppData"].map(std::env::var_os);
-        for program in [
-            r"Google\Chrome\Application\chrome.exe",
-            r"Chromium\Application\chrome.exe",
-            r"Microsoft\Edge\Application\msedge.exe",
-        ] {
-            paths.extend(folders.iter().flatten().map(|folder| Path::new(folder).join(program)));
-        }
+        let local_app_data = || dirs::data_local_dir()?.into_os_string().into_string().ok();
+        paths.extend(
+            windows_paths(|name| std::env::var(name).ok(), local_app_data()).into_iter().map(PathBuf::from),
+        );
     } else {
         paths.extend(
             ["/opt/google/chrome/chrome", "/snap/bin/chromium", "/opt/microsoft/msedge/msedge"]
@@ -49,6 +47,21 @@ pub(super) fn browser_paths() -> Vec<PathBuf> {
         );
     }
     paths
+}
+
+/// MCP clients pass on few variables. `ProgramFiles(x86)`, under which Edge is, is not among them.
+fn windows_paths(variable: impl Fn(&str) -> Option<String>, local_app_data: Option<String>) -> Vec<String> {
+    const PROGRAMS: [&str; 3] = [
+        r"Google\Chrome\Application\chrome.exe",
+        r"Chromium\Application\chrome.exe",
+        r"Microsoft\Edge\Application\msedge.exe",
+    ];
+    let drive = variable("SystemDrive").unwrap_or_else(|| "C:".to_owned());
+    let programs = variable("ProgramFiles").unwrap_or_else(|| format!(r"{drive}\Program Files"));
+    let programs_x86 = variable("ProgramFiles(x86)").unwrap_or_else(|| format!("{programs} (x86)"));
+    let folders = [Some(programs), Some(programs_x86), variable("LocalAppData").or(local_app_data)];
+    let in_each = |program| folders.iter().flatten().map(move |folder| format!(r"{folder}\{program}"));
+    PROGRAMS.into_iter().flat_map(in_each).collect()
 }
 
 pub(super) fn install_hint() -> &'static str {
@@ -195,5 +208,23 @@ pub(super) fn kill_with_helpers(child: &mut Child) {
         )
         .ok();
         child.kill().ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edge_is_looked_for_on_windows_whatever_variables_a_client_strips() {
+        for (kept, drive) in [
+            (None, "C:"),
+            (Some(("SystemDrive", "D:")), "D:"),
+            (Some(("ProgramFiles", r"E:\Program Files")), "E:"),
+        ] {
+            let variable = |name: &str| kept.filter(|kept| kept.0 == name).map(|kept| kept.1.to_owned());
+            let edge = format!(r"{drive}\Program Files (x86)\Microsoft\Edge\Application\msedge.exe");
+            assert!(windows_paths(variable, None).contains(&edge), "{kept:?}");
+        }
     }
 }

@@ -66,8 +66,7 @@ impl Profile {
     }
 
     /// A new profile that is removed when dropped.
-    pub(super) fn throwaway() -> Result<Self, Error> {
-        let parent = std::env::temp_dir();
+    pub(super) fn throwaway(parent: &Path) -> Result<Self, Error> {
         let create = || {
             let path = parent.join(format!(
                 "{THROWAWAY_PREFIX}{:016x}",
@@ -80,7 +79,7 @@ impl Profile {
             fs::rename(unseen, path.join(HOST_LOCK))?;
             Self { path, persistent: false, socket: None, host_lock, browser_lock: None }.prepared()
         };
-        create().map_err(|error| unusable(&parent, &error))
+        create().map_err(|error| unusable(parent, &error))
     }
 
     pub(super) fn path(&self) -> &Path {
@@ -171,9 +170,14 @@ impl Drop for Profile {
     }
 }
 
+/// Whether Chromium's own lock is in a profile: a link on Unix, and a file on Windows.
+pub(super) fn is_held_by_a_browser(profile: &Path) -> bool {
+    ["SingletonLock", "lockfile"].iter().any(|name| profile.join(name).symlink_metadata().is_ok())
+}
+
 /// Removes the throwaway profiles of hosts that were killed.
-pub(super) fn remove_abandoned() {
-    let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
+pub(super) fn remove_abandoned(parent: &Path) {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(THROWAWAY_PREFIX)) {
         if File::open(entry.path().join(HOST_LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
             remove(&entry.path(), None).ok();

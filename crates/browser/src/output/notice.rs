@@ -37,7 +37,7 @@ pub enum Notice {
     DownloadRunning(String),
     /// A download was saved here.
     DownloadSaved(PathBuf),
-    /// The fence stopped a navigation or a request to this host.
+    /// The fence stopped a navigation or a request to this host. A port other than the scheme's own is named too.
     Blocked(String),
     /// The page led to this scheme, such as `mailto:`, which is not the web's.
     NotFollowed(String),
@@ -119,6 +119,21 @@ impl NoticeQueue {
 
     pub(crate) fn remark(&self, words: impl Into<String>) {
         self.push(Notice::Remark(words.into()));
+    }
+
+    /// How many picked elements wait.
+    #[cfg(feature = "live-view")]
+    pub(crate) fn count_picks(&self) -> usize {
+        let count =
+            |notice: &Notice| if let Notice::Picked(picks) = notice { picks.references.len() } else { 0 };
+        lock(&self.0).iter().map(count).sum()
+    }
+
+    /// Takes out the picked elements that wait.
+    #[cfg(feature = "live-view")]
+    pub(crate) fn take_picks(&self) -> Option<Picks> {
+        let taken = lock(&self.0).extract_if(.., |notice| matches!(notice, Notice::Picked(_))).next();
+        if let Some(Notice::Picked(picks)) = taken { Some(picks) } else { None }
     }
 
     pub(crate) fn take(&self) -> Vec<Notice> {

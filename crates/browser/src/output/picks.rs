@@ -23,7 +23,7 @@ pub struct Picks {
     pub(crate) ending: Ending,
 }
 
-/// How a pick ended. What was picked before the end is kept in each case.
+/// How a pick ended. What was picked before the end is kept, unless the person cancelled it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {
@@ -31,7 +31,7 @@ pub enum Ending {
     Finished,
     /// The page navigated, or its tab was closed or left.
     PageChanged,
-    /// The page was taken over or handed back.
+    /// The page was taken over or handed back, or the person cancelled the pick.
     Interrupted,
     /// Ten minutes passed.
     TimedOut,

@@ -153,6 +153,8 @@ calls! {
         /// Whether the page has accepted the files that were dragged over it since [`Input::watch_drop`].
         fn accepts_drop() -> bool = "acceptsDrop", ();
 
+        /// How many of the screen's pixels one CSS pixel takes.
+        fn device_scale() -> f64 = "deviceScale", ();
         /// What a screenshot of a part of the viewport would show. With `wants_text`, all text too, which is not masked.
         fn drawn_content(area: Rect, wants_text: bool) -> DrawnContent
             = "drawnContent", json!({"area": area, "wantsText": wants_text});
@@ -180,8 +182,13 @@ calls! {
         fn begin_handoff() -> IgnoredAny = "beginHandoff", ();
         fn begin_pick(ticket: Ticket, prompt: &str, max: usize) -> IgnoredAny
             = "beginPick", json!({"ticket": ticket, "prompt": prompt, "max": max});
-        /// Waits for the element that is picked after the first `known`, or for the end of the pick.
-        fn next_pick(ticket: Ticket, known: usize) -> Option<Key>
+        /// The field whose native list or picker is open.
+        fn open_chooser() -> Option<ChooserSearch> = "openChooser", ();
+        /// Sets such a field for a person, and says whether it took the value.
+        #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view offers a choice"))]
+        fn choose(field: Key, value: &str) -> bool = "choose", json!({"key": field, "value": value});
+        /// Waits for the person's step after the first `known`, or for the end of the pick.
+        fn next_pick(ticket: Ticket, known: usize) -> Option<PickStep>
             = "nextPick", json!({"ticket": ticket, "known": known});
         fn show_pick_overlay(shown: bool) -> IgnoredAny = "showPickOverlay", shown;
         fn end_pick(ticket: Ticket) -> IgnoredAny = "endPick", ticket;

@@ -4,6 +4,7 @@
 //! call leaves nothing held down.
 
 mod drag;
+mod editing_keys;
 mod keyboard;
 
 use std::sync::Arc;
@@ -23,6 +24,7 @@ use pagehand_snapshot::internal::Signal;
 use serde::Deserialize;
 
 pub(super) use self::drag::DragEvent;
+pub(crate) use self::editing_keys::editing_command;
 use super::{FileChooser, Observation, Point, Realm, State, Tab};
 use crate::fault::Result;
 

@@ -131,6 +131,7 @@ impl Tab {
         // A cancelled drag leaves this on, and a person's drags would go nowhere.
         self.cdp.send(input::SetInterceptDragsParams::new(false));
         self.answer_resubmission(false);
+        self.hand_over_challenges(self.setup.observer.is_private());
         for cdp in self.sessions() {
             cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
         }

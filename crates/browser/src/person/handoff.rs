@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
+use pagehand_procedures::internal::limits::STRING_CHARS;
 use pagehand_sanitize::internal::{bare_url, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Holder;
-use pagehand_snapshot::internal::{Control, Party};
+use pagehand_snapshot::internal::{Control, Party, Ticket};
+use serde::Serialize;
 use tokio::sync::watch;
 
-use super::Inviter;
+use super::{Inviter, chooser};
 use crate::BoxFuture;
 use crate::config::Config;
 use crate::driver::Person;
@@ -21,7 +23,7 @@ use crate::task::lock;
 
 /// How many of the agent's last actions a person is shown.
 const MAX_ACTIONS: usize = 12;
-/// The longest reason, prompt or text of a notice, in characters.
+/// The longest text of a notice, in characters.
 const MAX_TEXT: usize = 300;
 
 pub(crate) struct Handoff {
@@ -36,6 +38,8 @@ pub(crate) struct Handoff {
     state: watch::Sender<HandoffState>,
     /// The oldest first.
     tabs: Mutex<Vec<Weak<Tab>>>,
+    /// Held while what a person has left open is closed.
+    tidying: tokio::sync::Mutex<()>,
 }
 
 #[derive(Debug, Default)]
@@ -43,13 +47,51 @@ pub(crate) struct HandoffState {
     pub(super) control: Control,
     pub(super) reason: Option<String>,
     pub(super) prompt: Option<String>,
-    pub(super) actions: VecDeque<String>,
+    /// The last pick to begin.
+    pub(super) pick: Option<Ticket>,
+    /// The last pick that the person has cancelled.
+    pub(super) cancelled_pick: Option<Ticket>,
+    /// Each with how it went.
+    pub(super) actions: VecDeque<(String, Progress)>,
+    pub(super) question: Option<PendingQuestion>,
+    /// Whether a person has had the page since it was last tidied.
+    needs_tidying: bool,
     /// Whether the host has a [`Seat`](super::Seat) to show the page in.
     pub(super) is_seated: bool,
     pub(super) is_closed: bool,
     /// The current tab, its document, and its address without a query or a fragment.
     page: Option<(String, u64, String)>,
     returned: Option<Instant>,
+}
+
+/// How far one of the agent's actions has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Progress {
+    Running,
+    Done,
+    Failed(ErrorKind),
+    /// Its call was dropped before it ended.
+    Cancelled,
+}
+
+impl Serialize for Progress {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(match self {
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Failed(kind) => kind.code(),
+            Self::Cancelled => "cancelled",
+        })
+    }
+}
+
+/// A request for approval that the live view shows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct PendingQuestion {
+    pub(super) id: u64,
+    pub(super) text: String,
+    #[serde(skip)]
+    pub(super) answer: Option<bool>,
 }
 
 impl Handoff {
@@ -64,12 +106,18 @@ impl Handoff {
             live_view: tokio::sync::OnceCell::new(),
             state: watch::Sender::default(),
             tabs: Mutex::default(),
+            tidying: tokio::sync::Mutex::default(),
         })
     }
 
     /// Words of the page or the model as one short line, with secrets masked.
     pub(crate) fn scrub(&self, raw: &str) -> String {
         scrub_line(raw, MAX_TEXT, &self.config.context.secrets)
+    }
+
+    /// The same for what a person is asked, which is as long as a tool's argument may be.
+    pub(super) fn scrub_reason(&self, raw: &str) -> String {
+        scrub_line(raw, STRING_CHARS, &self.config.context.secrets)
     }
 
     pub(crate) fn holder(&self) -> Holder {
@@ -110,6 +158,16 @@ impl Handoff {
     pub(crate) fn hand_back(&self, by: Party) -> Result<(), Error> {
         self.change(|state| state.control.hand_back(by));
         self.check_agent_has_page()
+    }
+
+    /// Ends the pick that is under way, with nothing picked.
+    #[cfg(feature = "live-view")]
+    pub(super) fn cancel_pick(&self) {
+        self.change(|state| {
+            if state.pick.is_some_and(|ticket| state.control.end_pick(ticket)) {
+                state.cancelled_pick = state.pick;
+            }
+        });
     }
 
     pub(super) fn read<T>(&self, look: impl FnOnce(&HandoffState) -> T) -> T {
@@ -166,21 +224,35 @@ impl Handoff {
     /// Gives the page to the person, and brings it before them.
     pub(crate) async fn hand_over(self: &Arc<Self>, by: Party, reason: Option<&str>) -> Result<(), Error> {
         let tab = self.check_reachable(by)?;
-        let reason = reason.map(|reason| self.scrub(reason));
+        let reason = reason.map(|reason| self.scrub_reason(reason));
         let is_taken = self.change(|state| {
             let is_taken = state.control.take_over(by);
             state.reason = reason.filter(|_| is_taken).or(state.reason.take());
+            state.needs_tidying |= is_taken;
             is_taken
         });
         if !is_taken {
             return self.check_agent_has_page();
         }
-        tokio::spawn(watch_password_fields(Arc::clone(self)));
+        tokio::spawn(accompany_person(Arc::clone(self)));
         if by != Party::Person {
             tab.raise_window();
-            self.inviter.invite(self).await.inspect_err(|_| _ = self.hand_back(by))?;
+            let mut unconfirmed = Unconfirmed(Some((self, by)));
+            self.inviter.invite(self).await?;
+            unconfirmed.0 = None;
         }
         Ok(())
+    }
+}
+
+/// Takes the page back from a person whom the invitation has not reached, also if the call is cancelled.
+struct Unconfirmed<'a>(Option<(&'a Handoff, Party)>);
+
+impl Drop for Unconfirmed<'_> {
+    fn drop(&mut self) {
+        if let Some((handoff, by)) = self.0 {
+            handoff.hand_back(by).ok();
+        }
     }
 }
 
@@ -215,9 +287,32 @@ impl Person for Handoff {
 
     fn show_action(&self, action: String) {
         self.change(|state| {
-            state.actions.push_back(action);
+            if let Some((_, progress @ Progress::Running)) = state.actions.back_mut() {
+                *progress = Progress::Cancelled;
+            }
+            state.actions.push_back((action, Progress::Running));
             state.actions.drain(..state.actions.len().saturating_sub(MAX_ACTIONS));
         });
+    }
+
+    fn show_result(&self, error: Option<ErrorKind>) {
+        self.change(|state| {
+            if let Some((_, progress)) = state.actions.back_mut() {
+                *progress = error.map_or(Progress::Done, Progress::Failed);
+            }
+        });
+    }
+
+    fn tidy(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async {
+            let _tidying = self.tidying.lock().await;
+            if self.read(|state| state.needs_tidying && state.control.holder() == Holder::Agent) {
+                if let Some(tab) = self.tab() {
+                    chooser::close_native(&tab).await;
+                }
+                self.change(|state| state.needs_tidying = state.control.holder() != Holder::Agent);
+            }
+        })
     }
 
     fn follow_page(&self) {
@@ -240,8 +335,8 @@ impl Person for Handoff {
 }
 
 /// Puts our scripts into each page that the person comes to, so that a field which is a password
-/// field at first stays sensitive.
-async fn watch_password_fields(handoff: Arc<Handoff>) {
+/// field at first stays sensitive. Tidies the page once they have handed it back.
+async fn accompany_person(handoff: Arc<Handoff>) {
     let each_page = async {
         loop {
             let page = handoff.read(|state| state.page.clone());
@@ -257,4 +352,5 @@ async fn watch_password_fields(handoff: Arc<Handoff>) {
         () = handoff.hands_back() => {}
         () = each_page => {}
     }
+    handoff.tidy().await;
 }

@@ -12,7 +12,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::page::{
 };
 use serde::Deserialize;
 
-use crate::page::Tab;
+use crate::page::{Tab, editing_command};
 
 const MAX_ROUTING: Duration = Duration::from_secs(2);
 
@@ -79,6 +79,13 @@ pub enum Input {
         /// The answer to a prompt.
         text: Option<String>,
     },
+    /// The open `sign_in` dialog was answered. Any [`Input::Dialog`] cancels it.
+    Credentials {
+        /// The user name.
+        user: String,
+        /// The password.
+        password: String,
+    },
     /// The back button.
     Back,
     /// The reload button.
@@ -122,9 +129,25 @@ impl Modifiers {
 }
 
 impl Input {
+    /// Whether it is a click or a key that can open a native list or picker.
+    pub(super) fn may_open_chooser(&self) -> bool {
+        match self {
+            Self::Mouse { phase, button, .. } => *phase == Phase::Up && *button == 0,
+            Self::Key { down, key, .. } => {
+                *down && [" ", "Enter", "F4", "ArrowDown", "ArrowUp"].contains(&key.as_str())
+            }
+            Self::Wheel { .. }
+            | Self::Text { .. }
+            | Self::Dialog { .. }
+            | Self::Credentials { .. }
+            | Self::Back
+            | Self::Reload => false,
+        }
+    }
+
     /// Sends it, and waits no longer than it takes to keep the next input behind it.
     pub(super) async fn deliver(self, tab: &Tab) {
-        let cdp = tab.cdp();
+        let (cdp, may_open_chooser) = (tab.cdp(), self.may_open_chooser());
         match self {
             Self::Mouse { phase, x, y, button, buttons, clicks, modifiers } => {
                 let (kind, button) = match phase {
@@ -155,9 +178,18 @@ impl Input {
                 ..DispatchMouseEventParams::new(DispatchMouseEventType::MouseWheel, x, y)
             }),
             Self::Key { down, key, code, key_code, modifiers } => {
-                cdp.send(key_event(down, key, code, key_code, modifiers));
+                let must_wait = may_open_chooser || (down && key == "Escape");
+                let sent = cdp.call(key_event(down, key, code, key_code, modifiers));
+                // A search for an open chooser would overtake the key that opens or closes it.
+                if must_wait {
+                    tokio::time::timeout(MAX_ROUTING, tab.state().unless_interrupted(sent)).await.ok();
+                }
             }
             Self::Text { text } => cdp.send(InsertTextParams::new(text)),
+            Self::Credentials { user, password } => tab.answer_challenge(Some((user, password))),
+            Self::Dialog { .. } if tab.state().read(|state| state.dialog.is_none()) => {
+                tab.answer_challenge(None)
+            }
             Self::Dialog { accept, text } => {
                 cdp.send(HandleJavaScriptDialogParams { accept, prompt_text: text })
             }
@@ -184,17 +216,8 @@ fn key_event(down: bool, key: String, code: String, key_code: u8, held: Modifier
         "Enter" => Some("\r".to_owned()),
         _ => (key.chars().count() == 1).then(|| key.clone()),
     };
-    // On macOS these shortcuts belong to the menu bar, which synthetic keys never reach.
-    let command = match key.as_str() {
-        _ if !down || !held.meta => None,
-        "a" => Some("selectAll"),
-        "c" => Some("copy"),
-        "v" => Some("paste"),
-        "x" => Some("cut"),
-        "z" if held.shift => Some("redo"),
-        "z" => Some("undo"),
-        _ => None,
-    };
+    let command =
+        editing_command(&key, held.bits(), cfg!(target_os = "macos")).filter(|_| down && text.is_none());
     let kind = match text {
         Some(_) => DispatchKeyEventType::KeyDown,
         None if down => DispatchKeyEventType::RawKeyDown,
@@ -205,7 +228,7 @@ fn key_event(down: bool, key: String, code: String, key_code: u8, held: Modifier
         code: Some(code),
         windows_virtual_key_code: Some(key_code.into()),
         modifiers: Some(held.bits()),
-        commands: command.map(|command| vec![command.to_owned()]),
+        commands: command.map(|command| vec![command]),
         text,
         ..DispatchKeyEventParams::new(kind)
     }
@@ -220,6 +243,7 @@ impl fmt::Debug for Input {
             Self::Key { .. } => "Key",
             Self::Text { .. } => "Text",
             Self::Dialog { .. } => "Dialog",
+            Self::Credentials { .. } => "Credentials",
             Self::Back => "Back",
             Self::Reload => "Reload",
         })

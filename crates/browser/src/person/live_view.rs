@@ -1,5 +1,6 @@
 //! A web page on loopback in which a person watches a hidden browser, and takes it over.
 
+mod approval;
 mod http;
 mod relay;
 
@@ -11,11 +12,17 @@ use std::time::Duration;
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Holder;
 use tokio::net::TcpListener;
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 
+pub use self::approval::ask_in_live_view;
 use super::{Handoff, Seat};
+use crate::BoxFuture;
+use crate::driver::MAX_PERSON_WAIT;
 
 const MAX_CONNECTIONS: usize = 64;
+/// How long the open views have to learn that the session has ended.
+const MAX_FAREWELL: Duration = Duration::from_secs(2);
 
 /// A request for a person, with the address at which they find the page.
 #[derive(Clone)]
@@ -23,7 +30,7 @@ pub struct Invitation {
     url: String,
     reason: Option<String>,
     holder: Holder,
-    is_watched: bool,
+    watchers: watch::Receiver<usize>,
     is_headed: bool,
 }
 
@@ -31,11 +38,25 @@ pub struct Invitation {
 pub(crate) struct Address {
     host: String,
     token: String,
-    /// Each open socket holds a clone.
-    watchers: Arc<()>,
+    /// How many sockets are open.
+    watchers: watch::Sender<usize>,
 }
 
+/// Counts one open socket.
+struct Watching<'a>(&'a Address);
+
 impl Invitation {
+    async fn to(seat: &Seat) -> Result<Self, Error> {
+        let (address, status) = (address(seat).await?, seat.status());
+        Ok(Self {
+            url: address.url(),
+            reason: status.reason().map(str::to_owned),
+            holder: status.holder(),
+            watchers: address.watchers.subscribe(),
+            is_headed: seat.handoff.config.browser.headed,
+        })
+    }
+
     /// The live view. Whoever has it can operate the browser, so never show it to the model.
     pub fn url(&self) -> &str {
         &self.url
@@ -53,7 +74,14 @@ impl Invitation {
 
     /// Whether the live view is on somebody's screen already.
     pub fn is_watched(&self) -> bool {
-        self.is_watched
+        *self.watchers.borrow() > 0
+    }
+
+    /// Waits, with no limit, until the live view is on somebody's screen. Cancel safe.
+    pub async fn watched(&self) {
+        if self.watchers.clone().wait_for(|&count| count > 0).await.is_err() {
+            std::future::pending().await
+        }
     }
 
     /// Whether the browser was launched with a window, which has come to the front.
@@ -64,11 +92,16 @@ impl Invitation {
 
 /// The host's callback for when a person is wanted, if it has set one.
 #[derive(Clone, Default)]
-pub(crate) struct Inviter(Option<Arc<dyn Fn(Invitation) + Send + Sync>>);
+pub(crate) struct Inviter(Option<Arc<Invite>>);
+
+type Invite = dyn Fn(Invitation) -> BoxFuture<'static, Result<(), Error>> + Send + Sync;
 
 impl Inviter {
-    pub(crate) fn new(invite: impl Fn(Invitation) + Send + Sync + 'static) -> Self {
-        Self(Some(Arc::new(invite)))
+    pub(crate) fn new<F>(invite: impl Fn(Invitation) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<(), Error>> + Send + 'static,
+    {
+        Self(Some(Arc::new(move |invitation| Box::pin(invite(invitation)))))
     }
 
     pub(super) fn is_set(&self) -> bool {
@@ -78,16 +111,13 @@ impl Inviter {
     /// Starts the live view, and gives the host its address.
     pub(super) async fn invite(&self, handoff: &Arc<Handoff>) -> Result<(), Error> {
         let Some(invite) = &self.0 else { return Ok(()) };
-        let seat = Seat::new(handoff);
-        let (address, status) = (address(&seat).await?, seat.status());
-        invite(Invitation {
-            url: address.url(),
-            reason: status.reason().map(str::to_owned),
-            holder: status.holder(),
-            is_watched: address.is_watched(),
-            is_headed: handoff.config.browser.headed,
-        });
-        Ok(())
+        let inviting = invite(Invitation::to(&Seat::new(handoff)).await?);
+        tokio::time::timeout(MAX_PERSON_WAIT, inviting).await.unwrap_or_else(|_| {
+            Err(Error::new(
+                ErrorKind::Denied,
+                "The person did not come within 10 minutes. Ask them in words.",
+            ))
+        })
     }
 }
 
@@ -107,7 +137,7 @@ async fn address(seat: &Seat) -> Result<&Address, Error> {
         let address = Address {
             host,
             token: format!("{:032x}", u128::from_le_bytes(random)),
-            watchers: Arc::default(),
+            watchers: watch::Sender::new(0),
         };
         seat.handoff.blocklist.add(&address.root());
         let address = Arc::new(address);
@@ -136,6 +166,7 @@ async fn serve(listener: TcpListener, address: Arc<Address>, seat: Seat) {
         }
     }
     drop(listener);
+    tokio::time::timeout(MAX_FAREWELL, connections.join_all()).await.ok();
     seat.handoff.blocklist.remove(&address.root());
 }
 
@@ -148,8 +179,15 @@ impl Address {
         format!("{}{}/", self.root(), self.token)
     }
 
-    fn is_watched(&self) -> bool {
-        Arc::strong_count(&self.watchers) > 1
+    fn watch(&self) -> Watching<'_> {
+        self.watchers.send_modify(|count| *count += 1);
+        Watching(self)
+    }
+}
+
+impl Drop for Watching<'_> {
+    fn drop(&mut self) {
+        self.0.watchers.send_modify(|count| *count -= 1);
     }
 }
 

@@ -3,17 +3,22 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use pagehand_sanitize::internal::clip;
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::internal::{Party, Ticket};
+use pagehand_snapshot::{BrowserElementReference, Image};
 
 use super::{Ending, Handoff, Picks, reference};
 use crate::driver::{MAX_PERSON_WAIT, Person};
 use crate::fault::{Fault, Result};
+use crate::page::calls::PickStep;
 use crate::page::{Realm, Tab};
 use crate::task::unblock;
 
 /// The pick ends by itself with this many elements.
 const MAX_PICKS: usize = 20;
+/// The most characters of a prompt that are shown over the page. The live view shows all.
+const MAX_HINT: usize = 300;
 /// How long the page may take to remove the pick's overlay.
 const MAX_CLEANUP_WAIT: Duration = Duration::from_secs(2);
 
@@ -23,25 +28,30 @@ struct Picking<'a> {
     ticket: Ticket,
     tab: Arc<Tab>,
     realm: Option<Arc<Realm>>,
-    picks: Picks,
+    /// How many of the person's steps have been followed.
+    steps: usize,
+    /// `None` stands for an element that left the page before it could be described.
+    picked: Vec<Option<(BrowserElementReference, Option<Image>)>>,
 }
 
 pub(crate) async fn pick(handoff: &Arc<Handoff>, by: Party, prompt: Option<&str>) -> Result<Picks, Error> {
     let tab = handoff.check_reachable(by)?;
     let failed = |fault: Fault| fault.into_error(&handoff.config.context.secrets);
     tab.check_readable().map_err(failed)?;
-    let prompt = prompt.map(|prompt| handoff.scrub(prompt)).filter(|prompt| !prompt.is_empty());
-    let ticket =
-        handoff.change(|state| state.control.begin_pick(by).inspect(|_| state.prompt.clone_from(&prompt)));
+    let prompt = prompt.map(|prompt| handoff.scrub_reason(prompt)).filter(|prompt| !prompt.is_empty());
+    let ticket = handoff.change(|state| {
+        let ticket = state.control.begin_pick(by)?;
+        (state.prompt, state.pick) = (prompt.clone(), Some(ticket));
+        Some(ticket)
+    });
     let refusal = || {
         handoff.check_agent_has_page().err().unwrap_or_else(|| Error::new(ErrorKind::Paused, "Try again."))
     };
     let ticket = ticket.ok_or_else(refusal)?;
-    let picks = Picks { references: Vec::new(), images: Vec::new(), lost: 0, ending: Ending::Finished };
-    let mut picking = Picking { handoff, ticket, tab, realm: None, picks };
+    let mut picking = Picking { handoff, ticket, tab, realm: None, steps: 0, picked: Vec::new() };
 
     let gathering = async {
-        picking.begin(prompt.as_deref().unwrap_or("Pick an element")).await?;
+        picking.begin(&clip(prompt.as_deref().unwrap_or("Pick an element"), MAX_HINT)).await?;
         if by != Party::Person {
             picking.tab.raise_window();
             handoff.inviter.invite(handoff).await?;
@@ -64,7 +74,20 @@ pub(crate) async fn pick(handoff: &Arc<Handoff>, by: Party, prompt: Option<&str>
     if let Some(realm) = picking.realm.take() {
         tokio::time::timeout(MAX_CLEANUP_WAIT, realm.end_pick(ticket)).await.ok();
     }
-    Ok(Picks { ending, ..picking.picks.clone() })
+    let lost = picking.picked.iter().filter(|picked| picked.is_none()).count();
+    let (references, images): (Vec<_>, Vec<_>) = picking.picked.drain(..).flatten().unzip();
+    if handoff.read(|state| state.cancelled_pick == Some(ticket)) {
+        delete_screenshots(&references).await;
+        return Ok(Picks { references: Vec::new(), images: Vec::new(), lost: 0, ending });
+    }
+    Ok(Picks { references, images: images.into_iter().flatten().collect(), lost, ending })
+}
+
+/// Deletes the files of references that nobody will get.
+pub(super) async fn delete_screenshots(references: &[BrowserElementReference]) {
+    for file in references.iter().filter_map(|reference| reference.screenshot().map(ToOwned::to_owned)) {
+        unblock(move || std::fs::remove_file(file)).await.ok();
+    }
 }
 
 impl Picking<'_> {
@@ -79,9 +102,12 @@ impl Picking<'_> {
     async fn gather(&mut self) -> Result<()> {
         loop {
             match self.take_next().await {
-                Ok(true) => {}
+                Ok(true) => self.steps += 1,
                 Ok(false) => return Ok(()),
-                Err(Fault::Gone) => self.picks.lost += 1,
+                Err(Fault::Gone) => {
+                    self.picked.push(None);
+                    self.steps += 1;
+                }
                 // The dialog is the person's to answer.
                 Err(Fault::Dialog) => {
                     self.tab
@@ -94,18 +120,22 @@ impl Picking<'_> {
         }
     }
 
-    /// Waits for the next element and describes it. Says whether there was one.
+    /// Waits for the person's next step, and follows it. Says whether there was one.
     async fn take_next(&mut self) -> Result<bool> {
         let realm = self.realm.as_ref().ok_or(Fault::Navigated)?;
-        let known = self.picks.references.len() + self.picks.lost;
-        let Some(key) = realm.next_pick(self.ticket, known).await? else { return Ok(false) };
-        let (reference, image) = reference::of_picked(&self.tab, realm, key, &self.handoff.config).await?;
-        if self.handoff.read(|state| state.control.honours(self.ticket)) {
-            self.picks.references.push(reference);
-            self.picks.images.extend(image);
-        } else if let Some(file) = reference.screenshot().map(ToOwned::to_owned) {
-            unblock(move || std::fs::remove_file(file)).await.ok();
-        }
+        let dropped = match realm.next_pick(self.ticket, self.steps).await? {
+            None => return Ok(false),
+            Some(PickStep::Undo) => self.picked.pop().flatten(),
+            Some(PickStep::Add(key)) => {
+                let described = reference::of_picked(&self.tab, realm, key, &self.handoff.config).await?;
+                if self.handoff.read(|state| state.control.honours(self.ticket)) {
+                    self.picked.push(Some(described));
+                    return Ok(true);
+                }
+                Some(described)
+            }
+        };
+        delete_screenshots(dropped.map(|(reference, _)| reference).as_slice()).await;
         Ok(true)
     }
 }

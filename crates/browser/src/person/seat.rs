@@ -9,8 +9,9 @@ use pagehand_snapshot::Holder;
 use pagehand_snapshot::internal::Party;
 use serde::Serialize;
 
+use super::handoff::{PendingQuestion, Progress};
 use super::{Handoff, Input, Picks};
-use crate::page::ScreencastReceiver;
+use crate::page::{ScreencastReceiver, State};
 
 /// Where a person sits: it shows the page, takes their input, and lets them take over, pick and hand
 /// back. No method waits for the agent's calls.
@@ -43,7 +44,9 @@ pub struct Status {
     reason: Option<String>,
     url: Option<String>,
     actions: Vec<String>,
+    outcomes: Vec<Progress>,
     dialog: Option<PageDialog>,
+    question: Option<PendingQuestion>,
 }
 
 /// A dialog that a page has opened.
@@ -51,6 +54,10 @@ pub struct Status {
 pub struct PageDialog {
     kind: String,
     message: String,
+    default_text: String,
+    /// Tells a challenge that is made again, after a wrong password, from the one before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
 }
 
 /// The pictures of the current tab as it changes. The browser takes none once this is dropped.
@@ -77,7 +84,7 @@ impl Seat {
     pub fn status(&self) -> Status {
         let tab = self.handoff.tab();
         let url = tab.as_ref().map(|tab| clean_url(&tab.url(), &self.handoff.config.context.secrets));
-        let dialog = tab.and_then(|tab| tab.state().read(|state| state.dialog.clone()));
+        let dialog = tab.and_then(|tab| tab.state().read(PageDialog::of));
         self.handoff.read(|state| Status {
             holder: state.control.holder(),
             reason: match state.control.holder() {
@@ -85,8 +92,10 @@ impl Seat {
                 _ => state.reason.clone(),
             },
             url,
-            actions: state.actions.iter().cloned().collect(),
-            dialog: dialog.map(|dialog| PageDialog { kind: dialog.kind, message: dialog.message }),
+            actions: state.actions.iter().map(|(caption, _)| caption.clone()).collect(),
+            outcomes: state.actions.iter().map(|&(_, progress)| progress).collect(),
+            dialog,
+            question: state.question.clone().filter(|question| question.answer.is_none()),
         })
     }
 
@@ -172,6 +181,11 @@ impl Status {
         &self.actions
     }
 
+    /// Why the action at this place among the [`actions`](Self::actions) failed, if it did.
+    pub fn error_of(&self, action: usize) -> Option<ErrorKind> {
+        if let Some(&Progress::Failed(kind)) = self.outcomes.get(action) { Some(kind) } else { None }
+    }
+
     /// The dialog that blocks the page. No frame shows it.
     pub fn dialog(&self) -> Option<&PageDialog> {
         self.dialog.as_ref()
@@ -179,7 +193,25 @@ impl Status {
 }
 
 impl PageDialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    fn of(page: &State) -> Option<Self> {
+        if let Some(dialog) = page.dialog.clone() {
+            return Some(Self {
+                kind: dialog.kind,
+                message: dialog.message,
+                default_text: dialog.default,
+                id: None,
+            });
+        }
+        page.challenges.first().map(|challenge| Self {
+            kind: "sign_in".to_owned(),
+            message: challenge.message.clone(),
+            default_text: String::new(),
+            id: Some(format!("{} {}", challenge.request, challenge.number)),
+        })
+    }
+
+    /// `alert`, `confirm`, `prompt` or `beforeunload`. Or `sign_in`, where a server or a proxy asks for
+    /// [credentials](Input::Credentials).
     pub fn kind(&self) -> &str {
         &self.kind
     }
@@ -187,6 +219,11 @@ impl PageDialog {
     /// What it says.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// What a prompt offers as its answer.
+    pub fn default_text(&self) -> &str {
+        &self.default_text
     }
 }
 

@@ -18,6 +18,10 @@ use crate::config::Remote;
 
 /// How long one request or one handshake may take. A hosted service starts a browser meanwhile.
 pub(super) const CONNECT_LIMIT: Duration = Duration::from_secs(30);
+/// How long a person may take to allow the connection to their everyday Chrome.
+const CONSENT_LIMIT: Duration = Duration::from_secs(120);
+const EVERYDAY_ADVICE: &str = "For your everyday Chrome (144 or later), switch debugging on at \
+    chrome://inspect/#remote-debugging, and press Allow when it asks. It ignores --remote-debugging-port.";
 const MAX_ANSWER: u64 = 1 << 20;
 
 /// It displays as its scheme, host and port alone, since a key may stand in any other part.
@@ -154,23 +158,36 @@ impl Endpoint {
     /// Opens the browser's WebSocket, after asking where it is if this is an HTTP address.
     pub(super) async fn connect(&self) -> Result<Arc<dyn Transport>, Error> {
         if self.url.scheme().starts_with("ws") {
-            return self.open_socket().await;
+            let is_everyday = self.is_local() && self.url.path().starts_with("/devtools/browser");
+            return self.open_socket(if is_everyday { CONSENT_LIMIT } else { CONNECT_LIMIT }).await;
         }
         let is_whole = self.url.path().trim_end_matches('/').ends_with("/json/version");
         let version = if is_whole { self.clone() } else { self.join(&["json", "version"]) };
-        let (status, answer) = version.request(Method::GET, None, CONNECT_LIMIT)?;
+        let advise = |error: Error| if self.is_local() { error.then(EVERYDAY_ADVICE) } else { error };
+        let (status, answer) = version.request(Method::GET, None, CONNECT_LIMIT).map_err(advise)?;
         match answer["webSocketDebuggerUrl"].as_str() {
             Some(named) => self.connect_to(named).await,
             None if status.is_success() => Err(self.unreachable("its /json/version names no WebSocket")),
+            None if status == StatusCode::NOT_FOUND && self.url.path() == "/" => {
+                self.connect_to_everyday_chrome().await.map_err(advise)
+            }
             None => Err(self.unreachable(format!("it answered {status}"))),
         }
+    }
+
+    /// A Chrome whose debugging was switched on in its settings serves only its WebSocket. It holds the handshake until
+    /// the person has answered a dialog.
+    async fn connect_to_everyday_chrome(&self) -> Result<Arc<dyn Transport>, Error> {
+        let mut socket = self.join(&["devtools", "browser"]);
+        socket.url.set_scheme(if self.is_secure() { "wss" } else { "ws" }).ok();
+        socket.open_socket(CONSENT_LIMIT).await.map_err(|error| error.context("/json/version answered 404. "))
     }
 
     /// Opens a WebSocket that this endpoint has named.
     pub(super) async fn connect_to(&self, named: &str) -> Result<Arc<dyn Transport>, Error> {
         let mut first_error = None;
         for route in self.routes_to(named) {
-            match route.open_socket().await {
+            match route.open_socket(CONNECT_LIMIT).await {
                 Ok(transport) => return Ok(transport),
                 Err(error) => _ = first_error.get_or_insert(error),
             }
@@ -194,7 +211,7 @@ impl Endpoint {
         std::iter::once(here).chain((is_elsewhere && is_safe).then_some(named)).collect()
     }
 
-    async fn open_socket(&self) -> Result<Arc<dyn Transport>, Error> {
+    async fn open_socket(&self, limit: Duration) -> Result<Arc<dyn Transport>, Error> {
         let open = async {
             let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
             let stream = TcpStream::connect((host, self.url.port_or_known_default().unwrap_or(80))).await?;
@@ -208,8 +225,8 @@ impl Endpoint {
                 false => Arc::new(Socket::open(stream, url, headers).await?),
             })
         };
-        let opened = tokio::time::timeout(CONNECT_LIMIT, open).await;
-        opened.map_err(|_| self.unreachable(silence(CONNECT_LIMIT)))?.map_err(|error| self.unreachable(error))
+        let opened = tokio::time::timeout(limit, open).await;
+        opened.map_err(|_| self.unreachable(silence(limit)))?.map_err(|error| self.unreachable(error))
     }
 
     pub(super) fn unreachable(&self, reason: impl Display) -> Error {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pagehand_sanitize::clean_url;
-use pagehand_sanitize::internal::{bare_url, host_of};
+use pagehand_sanitize::internal::{bare_url, host_and_port_of};
 
 use crate::driver::Person;
 use crate::event::Event;
@@ -28,7 +28,7 @@ impl Observer for SessionObserver {
             Observation::StatusChanged => return handoff.follow_page(),
             Observation::Blocked(url) => {
                 handoff.events.publish(|| Event::Blocked { url: self.for_event(&url) });
-                Notice::Blocked(handoff.scrub(&host_of(&url).unwrap_or_default()))
+                Notice::Blocked(handoff.scrub(&host_and_port_of(&url).unwrap_or_default()))
             }
             Observation::AlertDismissed(message) => Notice::Alert(handoff.scrub(&message)),
             Observation::DialogDeclined => Notice::Remark("A dialog in another tab was declined.".to_owned()),
@@ -56,7 +56,8 @@ impl SessionObserver {
             Prompt::ServerPassword => "A server asked the browser for a user name and password (HTTP 401)",
             Prompt::ProxyPassword => "A proxy asked the browser for a user name and password (HTTP 407)",
         };
-        let advice = if self.0.config.browser.is_hidden() {
+        let needs_window = matches!(prompt, Prompt::Passkey | Prompt::ScreenCapture);
+        let advice = if needs_window && self.0.config.browser.is_hidden() {
             "Only a person at a visible browser can answer that."
         } else {
             "A person can answer that after browser_handoff."

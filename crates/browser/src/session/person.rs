@@ -19,8 +19,8 @@ impl Session {
     /// Gives the page to the person, and ends the call under way with `paused`. Its window comes to
     /// the front, and the person is invited to the live view if the host has set one up.
     ///
-    /// Unlike a `browser_handoff`, the model cannot end it. If it is cancelled, the person may have the
-    /// page already.
+    /// Unlike a `browser_handoff`, the model cannot end it. If the invitation fails, or this is cancelled
+    /// meanwhile, the agent keeps the page.
     pub async fn handoff(&self, reason: impl AsRef<str>) -> Result<(), Error> {
         self.0.handoff.hand_over(Party::Host, Some(reason.as_ref())).await
     }

@@ -32,7 +32,7 @@ impl Reply {
         &self.text
     }
 
-    /// The screenshots that go with it. A failure has none.
+    /// The screenshots that go with it, each at most 2,000 pixels a side. A failure has none.
     pub fn images(&self) -> &[Image] {
         &self.images
     }
@@ -57,7 +57,7 @@ impl Reply {
         match result {
             Ok(output) => {
                 let picked = output.notices().iter().chain(notices).flat_map(Notice::images);
-                let images = output.images().iter().chain(picked).cloned().collect();
+                let images = output.images().iter().chain(picked).flat_map(Image::parts).cloned().collect();
                 Self { text: output.seal(notices), images, error: None }
             }
             Err(error) => error.with(draft_of(notices)).into(),

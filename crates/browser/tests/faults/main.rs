@@ -12,6 +12,7 @@ mod processes;
 mod profiles;
 mod relay;
 mod sessions;
+mod systems;
 
 use std::ffi::OsStr;
 use std::process::{Command, Output};

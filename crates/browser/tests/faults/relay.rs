@@ -116,7 +116,7 @@ impl Shared {
         let inner = format!("{INNER}:{}", self.browser.split([':', '/']).nth(4).unwrap_or("0"));
         let (status, body) = match (request, header("sec-websocket-key")) {
             _ if !head.contains(KEY) => (401, json!({"value": {"message": format!("No entry for {head}")}})),
-            ("GET /cdp" | "GET /session/s1/se/cdp", Some(key)) => {
+            ("GET /cdp" | "GET /session/s1/se/cdp" | "GET /devtools/browser", Some(key)) => {
                 let accept = derive_accept_key(key.as_bytes());
                 let head = format!(
                     "HTTP/1.1 101 X\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Accept: {accept}\r\n\r\n"
@@ -124,7 +124,9 @@ impl Shared {
                 stream.write_all(head.as_bytes()).await?;
                 return self.carry(WebSocketStream::from_raw_socket(stream, Role::Server, None).await).await;
             }
-            ("GET /json/version", _) => (200, json!({"webSocketDebuggerUrl": format!("{inner}/cdp")})),
+            ("GET /json/version", _) if header("x-everyday").is_none() => {
+                (200, json!({"webSocketDebuggerUrl": format!("{inner}/cdp")}))
+            }
             ("POST /session", _) => {
                 self.slots.acquire().await?.forget();
                 let capabilities =

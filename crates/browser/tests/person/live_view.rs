@@ -176,7 +176,7 @@ async fn it_needs_the_token_its_own_host_and_its_own_origin_and_ends_with_the_se
     }
     let visitor = Visitor::at(&url).await;
     drop(room);
-    visitor.room.ok("wait", json!({"text": "Not connected"})).await;
+    visitor.room.ok("wait", json!({"text": "The session has ended"})).await;
 }
 
 #[tokio::test]

@@ -7,6 +7,8 @@ mod headed;
 mod live_view;
 mod picking;
 mod relocating;
+#[cfg(all(unix, feature = "live-view"))]
+mod view;
 
 use std::time::Duration;
 

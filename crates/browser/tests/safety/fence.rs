@@ -105,3 +105,19 @@ async fn only_web_addresses_load_however_they_are_spelt_or_reached() {
         assert!(!shown.contains("private note") && !shown.contains("Executable"), "{shown}");
     }
 }
+
+#[tokio::test]
+async fn a_control_click_is_stopped_and_the_refusal_names_the_port() {
+    let (site, other) = (Site::start(), Site::start());
+    let inside = Hosts::parse([site.origin()]).unwrap();
+    let bench = Bench::with(builder().policy(Policy::trusted().only(inside))).await;
+    bench
+        .ok("open", json!({"url": site.page(format!("<p>Start</p><a href={}/x>Go</a>", other.origin()))}))
+        .await;
+    for modifiers in [json!([]), json!(["Control"])] {
+        let reply = bench.ok("click", json!({"text": "Go", "modifiers": modifiers})).await;
+        assert!(reply.contains("Blocked") && reply.contains(&other.origin()["http://".len()..]), "{reply}");
+        assert!(bench.read().await.contains("Start"));
+    }
+    assert_eq!(other.connections(), 0);
+}

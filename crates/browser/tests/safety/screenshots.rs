@@ -1,5 +1,6 @@
 use pagehand::Secrets;
 use pagehand_testing::{Bench, builder};
+use serde_json::json;
 
 const VALUES: [&str; 2] = ["Tr0ub4dor&xyz", "Hunter2Hu&te9"];
 const CARDS: [&str; 2] = ["4242424242424242", "5555555555554444"];
@@ -63,4 +64,32 @@ async fn a_frame_that_cannot_be_checked_is_blanked_whole_and_declared() {
         assert!(is_hidden && reply.contains("blanked whole"), "{reply}");
     }
     assert!(hides(&bench, CARDS, |card| format!("<object data={}></object>", field(card))).await.0);
+}
+
+#[tokio::test]
+async fn a_model_gets_a_tall_page_in_parts_and_in_the_pixels_that_it_clicks_by() {
+    // A window of its own keeps the screen's scale, which here is 2.
+    let dense = builder().headed(true).chrome_arg("--headless").chrome_arg("--force-device-scale-factor=2");
+    let bench = Bench::with(dense).await;
+    let mark = "position:absolute;left:300px;width:20px;height:20px;background:lime";
+    bench
+        .show(format!(
+            "<body style='margin:0;height:4000px'><div style='{mark};top:100px' onclick=hit(devicePixelRatio)></div>\
+             <div style='{mark};top:3900px'></div>"
+        ))
+        .await;
+    let green = |image: &pagehand::Image| {
+        let picture = image::load_from_memory(image.bytes()).unwrap().into_rgb8();
+        let mut pixels = picture.enumerate_pixels();
+        pixels.find(|(_, _, pixel)| pixel.0 == [0, 255, 0]).map(|(x, y, _)| (x, y))
+    };
+    assert_eq!(green(&bench.call("screenshot", json!({})).await.images()[0]), Some((300, 100)));
+    bench.ok("click", json!({"x": 310, "y": 110})).await;
+    bench.saw(&["2"]).await;
+
+    let reply = bench.call("batch", json!({"steps": [{"action": "screenshot", "full_page": true}]})).await;
+    assert!(reply.text().contains("3 parts of 1334 rows"), "{reply}");
+    let found: Vec<_> = reply.images().iter().map(green).collect();
+    assert_eq!(found, [Some((300, 100)), None, Some((300, 3900 - 2 * 1334))]);
+    assert_eq!(bench.session.screenshot().full_page(true).await.unwrap().image().height(), 4000);
 }

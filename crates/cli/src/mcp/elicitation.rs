@@ -1,4 +1,4 @@
-//! Asks the user for approval through MCP elicitation.
+//! Puts prompts to the user through MCP elicitation: an approval as a form, and the live view as a URL.
 //!
 //! Up to the protocol's version 2025-11-25, a server sends a request of its own. From 2026-07-28 it
 //! answers the call with `input_required`, and the client repeats the call with the person's answer.
@@ -8,19 +8,23 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use pagehand::internal::{Asked, Running};
-use pagehand::{Error, ErrorKind, Question, Reply};
+use pagehand::{Error, ErrorKind};
 use rmcp::model::{
-    CancelledNotificationParam, ClientResult, ElicitRequest, ElicitResult, ElicitationAction, InputRequest,
-    InputRequiredResult, InputResponses, ServerRequest,
+    CancelledNotificationParam, ElicitRequest, InputRequest, InputRequiredResult, InputResponses,
+    ServerRequest,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
 use rmcp::{ErrorData, Peer, RoleServer};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::convert;
+use crate::prompts::{Answer, Asked, Call, Prompt};
 
-type Call = Running<Reply>;
+/// The form's one field. Some clients accept a form with no fields without showing it.
+const FIELD: &str = "allow";
+
+/// No person reads a question and declines it in less time than this.
+const MIN_READING_TIME: Duration = Duration::from_millis(500);
 
 /// The name of our one question among a result's `inputRequests`.
 const INPUT_REQUEST_KEY: &str = "approval";
@@ -33,19 +37,43 @@ pub(super) fn supports_server_requests(context: &RequestContext<RoleServer>) -> 
     context.protocol_version().is_none_or(|version| version.has_initialize())
 }
 
+/// The modes of elicitation that a client has declared.
+#[derive(Clone, Copy)]
+pub(super) struct Modes {
+    pub(super) form: bool,
+    url: bool,
+}
+
+impl Modes {
+    pub(super) fn of(context: &RequestContext<RoleServer>) -> Self {
+        let declared = context.client_capabilities().and_then(|client| client.elicitation);
+        let url = declared.as_ref().is_some_and(|modes| modes.url.is_some());
+        // Before there were modes, an empty object stood for forms.
+        Self { form: declared.is_some_and(|modes| modes.form.is_some() || !url), url }
+    }
+
+    pub(super) fn can_show(self, prompt: &Prompt) -> bool {
+        match prompt {
+            Prompt::Approve(_) => self.form,
+            Prompt::Visit { .. } => self.url,
+        }
+    }
+}
+
 /// Sends an `elicitation/create` request, and cancels it if the tool call ends before the answer comes.
 pub(super) async fn elicit(peer: &Peer<RoleServer>, asked: Asked) -> Result<(), ErrorData> {
-    let Asked { question, mut answer } = asked;
-    let (request, peer) = (ServerRequest::ElicitRequest(form(&question)?), peer.clone());
+    let Asked { prompt, mut answer } = asked;
+    let (request, peer) = (ServerRequest::ElicitRequest(request(&prompt, true)?), peer.clone());
     // The task outlives a cancelled tool call, so that it can still send the cancellation.
     tokio::spawn(async move {
         let sent = peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await.ok()?;
         let cancellation = CancelledNotificationParam::new(Some(sent.id.clone()), None);
+        let since = Instant::now();
         tokio::select! {
-            result = sent.await_response() => answer.send(matches!(
-                result,
-                Ok(ClientResult::ElicitResult(ElicitResult { action: ElicitationAction::Accept, .. }))
-            )).ok(),
+            result = sent.await_response() => {
+                let response = result.map(|result| json!(result)).unwrap_or_default();
+                answer.send(interpret(&prompt, &response, since.elapsed())).ok()
+            }
             () = answer.closed() => peer.notify_cancelled(cancellation).await.ok(),
         }
     });
@@ -75,7 +103,8 @@ impl PendingSlot {
     /// Stores a call, and returns the result that asks its question.
     pub(super) fn suspend(&self, call: Call, asked: Asked) -> Result<InputRequiredResult, ErrorData> {
         let requests =
-            [(INPUT_REQUEST_KEY.to_owned(), InputRequest::Elicitation(form(&asked.question)?))].into();
+            [(INPUT_REQUEST_KEY.to_owned(), InputRequest::Elicitation(request(&asked.prompt, false)?))]
+                .into();
         let request_state =
             format!("{}-{}", std::process::id(), self.next_id.fetch_add(1, Ordering::Relaxed));
         *self.lock() =
@@ -89,7 +118,7 @@ impl PendingSlot {
         request_state: &str,
         responses: Option<InputResponses>,
     ) -> Result<Call, Error> {
-        let PendingCall { call, asked, .. } = self.lock().take_if(|pending| pending.request_state == request_state).ok_or_else(|| {
+        let PendingCall { call, asked, since, .. } = self.lock().take_if(|pending| pending.request_state == request_state).ok_or_else(|| {
             Error::new(
                 ErrorKind::Timeout,
                 "The person had not answered when another call came, so this one stopped at its question. \
@@ -97,7 +126,7 @@ impl PendingSlot {
             )
         })?;
         let response = responses.and_then(|mut responses| responses.remove(INPUT_REQUEST_KEY));
-        asked.answer.send(response.is_some_and(|response| response["action"] == "accept")).ok();
+        asked.answer.send(interpret(&asked.prompt, &response.unwrap_or_default(), since.elapsed())).ok();
         Ok(call)
     }
 
@@ -115,9 +144,52 @@ impl PendingSlot {
     }
 }
 
-/// The elicitation form for a question. It has no fields: accepting it approves.
-fn form(question: &Question) -> Result<ElicitRequest, ErrorData> {
-    let schema = json!({"type": "object", "properties": {}});
-    convert(json!({"mode": "form", "message": question.to_string(), "requestedSchema": schema}))
-        .map(ElicitRequest::new)
+/// Only the versions of the protocol that have server requests give a URL elicitation an id.
+fn request(prompt: &Prompt, has_id: bool) -> Result<ElicitRequest, ErrorData> {
+    static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+    let params = match prompt {
+        Prompt::Approve(question) => {
+            let field =
+                json!({"type": "boolean", "title": "Allow", "description": "Let the agent do this once."});
+            let schema = json!({"type": "object", "properties": {FIELD: field}, "required": [FIELD]});
+            json!({"mode": "form", "message": question.to_string(), "requestedSchema": schema})
+        }
+        Prompt::Visit { message, url } => {
+            let id = has_id.then(|| format!("live-view-{}", NEXT_ID.fetch_add(1, Ordering::Relaxed)));
+            json!({"mode": "url", "message": message, "url": url, "elicitationId": id.unwrap_or_default()})
+        }
+    };
+    convert(params).map(ElicitRequest::new)
+}
+
+/// Whose answer a client's response is, given how long it `took`.
+fn interpret(prompt: &Prompt, response: &Value, took: Duration) -> Answer {
+    let why = match (response["action"].as_str(), prompt, response["content"][FIELD].as_bool()) {
+        (Some("accept"), Prompt::Visit { .. }, _) | (Some("accept"), _, Some(true)) => return Answer::Yes,
+        (Some("accept"), _, Some(false)) => return Answer::No,
+        (Some("accept"), _, None) => "The client accepted the form without filling it in.",
+        (Some("decline" | "cancel"), ..) if took < MIN_READING_TIME => {
+            "The client declined by itself, too soon for anyone to have read the question."
+        }
+        (Some("decline"), ..) => return Answer::No,
+        (Some("cancel"), ..) => "The question was dismissed.",
+        _ => "The client failed to ask.",
+    };
+    Answer::Unanswered(why.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusal_is_the_person_s_only_if_they_had_time_to_read() {
+        let visit = Prompt::Visit { message: String::new(), url: String::new() };
+        let answer =
+            |action, millis| interpret(&visit, &json!({"action": action}), Duration::from_millis(millis));
+        assert_eq!([answer("accept", 5), answer("decline", 3000)], [Answer::Yes, Answer::No]);
+        for unanswered in [answer("decline", 5), answer("cancel", 3000), answer("other", 3000)] {
+            assert!(matches!(unanswered, Answer::Unanswered(_)));
+        }
+    }
 }

@@ -16,7 +16,8 @@ fn the_tools_only_gain() {
     let mut schema = browse.input_schema().clone();
     for (name, argument) in schema["properties"].as_object_mut().unwrap() {
         if name != "action" {
-            *argument = json!({"type": argument["type"]});
+            let choices = argument["anyOf"].as_array().map_or(std::slice::from_ref(argument), Vec::as_slice);
+            *argument = json!({"type": choices.iter().map(|choice| &choice["type"]).collect::<Vec<_>>()});
         }
     }
     list_schema(&mut listing, browse.name(), &schema);

@@ -4,12 +4,17 @@
 mod client;
 mod commands;
 mod conventions;
+mod files;
 mod home;
 // Processes are watched through `/proc`.
 #[cfg(target_os = "linux")]
 mod life;
 mod mcp;
 mod pick;
+mod reaching;
+#[cfg(target_os = "linux")]
+mod shell;
+mod wire;
 // A terminal is made by util-linux's `script`.
 #[cfg(target_os = "linux")]
 mod terminal;

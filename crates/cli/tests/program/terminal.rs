@@ -11,7 +11,7 @@ use crate::home::{Home, PROGRAM};
 const ESCAPE: char = '\x1b';
 
 /// What a terminal shows of a shell's command line, when the person types `keys`.
-fn on_terminal(home: &Home, line: &str, keys: &str) -> String {
+pub fn on_terminal(home: &Home, line: &str, keys: &str) -> String {
     let mut script = home.other(program("script", "bsdutils"));
     script.args(["--quiet", "--command", line, "/dev/null"]).env("PROGRAM", PROGRAM).env("SHELL", "/bin/sh");
     let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

@@ -6,6 +6,7 @@ mod decode;
 mod fields;
 mod style;
 mod tree;
+mod xhtml;
 
 use pagehand_sanitize::{Error, ErrorKind};
 
@@ -18,6 +19,7 @@ impl Dom {
     ///
     /// The encoding comes from a byte order mark, from the bytes themselves or from `<meta charset>`.
     /// Markup is parsed as a browser parses it, with declarative shadow roots and `srcdoc` frames.
+    /// XHTML is read too.
     /// Other frames and closed shadow roots are [gaps](crate::Node::gap), as they are in a live page.
     ///
     /// Only a browser's default styles and `style` attributes apply, and no script runs. Where the
@@ -49,7 +51,7 @@ impl Dom {
         if bytes.len() > MAX_BYTES {
             return Err(refusal("The file is over 64 MiB. Save the page as HTML only, or open its URL."));
         }
-        Ok(convert::convert(&decode::decode(bytes)?, url))
+        Ok(convert::convert(&xhtml::as_html(&decode::decode(bytes)?), url))
     }
 }
 

@@ -49,7 +49,17 @@ fn schemas_in(root: &Value) -> Vec<&Value> {
         left.extend(
             [&schema["items"], &schema["additionalProperties"]].into_iter().filter(|inner| inner.is_object()),
         );
-        found.push(schema);
+        match schema["anyOf"].as_array() {
+            Some(choices) => {
+                assert_eq!(
+                    schema.as_object().unwrap().len(),
+                    1,
+                    "Gemini takes nothing beside anyOf: {schema}"
+                );
+                left.extend(choices);
+            }
+            None => found.push(schema),
+        }
     }
     found
 }
@@ -77,6 +87,41 @@ fn descriptions_keep_to_the_limit_of_azure_openai() {
 }
 
 #[test]
+fn each_schema_is_small_enough_for_codex_to_keep_its_descriptions() {
+    for tool in every_definition() {
+        let bytes = tool.input_schema().to_string().len();
+        assert!(bytes < 5_000, "{}: {bytes} bytes", tool.name());
+    }
+}
+
+#[test]
+fn browse_names_each_argument_and_says_what_each_action_does() {
+    let all = Tool::all();
+    let browse = Tool::browse(&all);
+    let guide = browse.input_schema()["properties"]["action"]["description"].as_str().unwrap();
+    assert!(browse.description().contains(" fill(T,value,submit) "), "{}", browse.description());
+    assert!(guide.contains(r#"{"action":"repeat""#) && guide.contains("$name"), "{guide}");
+    for tool in &all {
+        let Some(action) = tool.name().strip_prefix("browser_") else { continue };
+        let first = tool.description().split(". ").next().unwrap().replace("browser_", "");
+        assert!(guide.contains(&format!("{action}: {first}")), "{action}: {guide}");
+    }
+}
+
+#[test]
+fn a_flood_of_steps_is_refused_as_a_list_and_as_a_string() {
+    for steps in [json!(vec![1; 300_000]), json!(json!(vec![1; 300_000]).to_string())] {
+        let error =
+            pagehand_procedures::Action::parse("store_procedure", json!({"name": "big", "steps": steps}));
+        assert!(error.unwrap_err().message().contains("200 steps"));
+    }
+    let commas = json!({"action": "fill", "text": "Note", "value": "\",".repeat(300_000)});
+    assert!(
+        pagehand_procedures::Action::parse("batch", json!({"steps": json!([commas]).to_string()})).is_ok()
+    );
+}
+
+#[test]
 fn each_root_is_a_plain_object() {
     for tool in every_definition() {
         let root = tool.input_schema();
@@ -94,12 +139,8 @@ fn each_schema_is_typed_and_whole() {
             for keyword in schema.as_object().unwrap().keys() {
                 assert!(keywords.split(' ').any(|known| known == keyword), "{keyword} in {schema}");
             }
-            // Only `browse` has an argument of two types.
-            assert!(
-                schema["type"].is_string()
-                    || tool.name() == "browse" && schema["type"] == json!(["object", "string"]),
-                "{schema}"
-            );
+            // Gemini refuses a list of types.
+            assert!(schema["type"].is_string(), "{schema}");
             // OpenAI refuses an array without items.
             assert_eq!(schema["type"] == "array", schema["items"].is_object(), "{schema}");
             assert!(
@@ -162,7 +203,7 @@ fn browse_offers_only_the_tools_it_was_given() {
     assert!(reader.is_read_only() && reader.input_schema()["properties"].get("url").is_none());
     let mover = only(&["browser_drag", "browser_scroll"]);
     let to = &mover.input_schema()["properties"]["to"];
-    assert_eq!(to["type"], json!(["object", "string"]));
-    assert!(to["properties"]["ref"].is_object() && to["description"].as_str().unwrap().contains("bottom"));
+    assert!(to["anyOf"][0]["properties"]["ref"].is_object(), "{to}");
+    assert!(to["anyOf"][1]["description"].as_str().unwrap().contains("bottom"), "{to}");
     assert!(mover.is_destructive());
 }

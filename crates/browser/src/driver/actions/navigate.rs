@@ -1,7 +1,7 @@
 //! Opening, going back and forward, reloading, and answering a dialog.
 
 use pagehand_procedures::Dialog;
-use pagehand_sanitize::internal::{host_of, is_masked_url};
+use pagehand_sanitize::internal::{host_and_port_of, is_masked_url};
 use pagehand_sanitize::{Error, ErrorKind, FieldHints, Untrusted, check_typing, parse_address};
 use pagehand_snapshot::internal::Signal;
 
@@ -32,7 +32,7 @@ pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) 
     };
     let load = act.input.tab().state().read(|state| state.load.clone());
     if let Some(blocked) = load.blocked {
-        let host = Untrusted::line(&host_of(&blocked).unwrap_or_default(), 300, act.secrets());
+        let host = Untrusted::line(&host_and_port_of(&blocked).unwrap_or_default(), 300, act.secrets());
         let message = "It leads to a host outside the allowed ones, and was not loaded:";
         return Err(Error::new(ErrorKind::Denied, message).quoting(host).into());
     }

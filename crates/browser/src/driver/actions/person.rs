@@ -14,7 +14,9 @@ use crate::page::calls::Candidates;
 
 pub(super) async fn handoff(cx: &mut Context<'_>, handoff: &Handoff) -> Result<Output> {
     cx.tabs.current()?;
-    Arc::clone(&cx.services.person).ask_to_take_over(handoff.reason.as_deref()).await?;
+    cx.deadline
+        .suspended(Arc::clone(&cx.services.person).ask_to_take_over(handoff.reason.as_deref()))
+        .await?;
     Ok(Report::saying(
         "The person has the page. Tell them what to do there, and call browser_resume when they are done.",
     ))

@@ -131,6 +131,25 @@ pub(crate) struct Candidates {
     pub(crate) is_complete: bool,
 }
 
+/// One thing that a person does in a pick.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum PickStep {
+    Add(Key),
+    /// Takes out the last element.
+    Undo,
+}
+
+/// Where a native list or picker is open.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum ChooserSearch {
+    /// `content` is what the live view needs to offer the same choice.
+    Open { key: Key, content: serde_json::Value },
+    /// If anywhere, in this cross-origin frame.
+    InFrame(Key),
+}
+
 /// The part of the viewport that a picture of an element shows.
 #[derive(Debug, Deserialize, PartialEq)]
 pub(crate) struct ScreenshotArea {

@@ -7,7 +7,7 @@ use futures_util::future::try_join_all;
 use pagehand_procedures::Modifier;
 use pagehand_procedures::internal::{Chord, KeyStroke};
 
-use super::Input;
+use super::{Input, editing_command};
 use crate::fault::Result;
 
 impl Input {
@@ -57,7 +57,8 @@ impl Input {
         let down = self.tab.cdp().call(DispatchKeyEventParams {
             unmodified_text: text.clone(),
             text,
-            commands: editing_command(modifiers, stroke.key()).map(|command| vec![command.to_owned()]),
+            commands: editing_command(stroke.key(), bits, cfg!(target_os = "macos"))
+                .map(|command| vec![command]),
             ..key(kind, stroke, bits)
         });
         let up = self.tab.cdp().call(key(DispatchKeyEventType::KeyUp, stroke, bits));
@@ -80,20 +81,6 @@ impl Input {
             let still_held = modifiers[..index].iter().fold(0, |bits, modifier| bits | modifier.bit());
             self.tab.cdp().send(key(DispatchKeyEventType::KeyUp, &modifier.stroke(), still_held));
         }
-    }
-}
-
-/// The editing command that a shortcut stands for. On macOS these shortcuts belong to the menu bar, which
-/// synthetic keys never reach.
-fn editing_command(modifiers: &[Modifier], key: &str) -> Option<&'static str> {
-    match key {
-        "a" if matches!(modifiers, [Modifier::Control | Modifier::Meta]) => Some("selectAll"),
-        _ if !modifiers.contains(&Modifier::Meta) => None,
-        "c" => Some("copy"),
-        "x" => Some("cut"),
-        "v" => Some("paste"),
-        "z" => Some("undo"),
-        _ => None,
     }
 }
 

@@ -170,8 +170,19 @@ impl Transition<'_> {
             return self.new_document(frame.id);
         }
         let is_error_page = frame.unreachable_url.is_some();
+        // A tab that a Control-click opens sends its first request before it can be paused, so the fence's proxy stops
+        // it. The tab then counts as one that has stayed blank.
+        if self.state.url == "about:blank"
+            && let Some(url) = frame.unreachable_url.clone().filter(|url| !(self.env.allows)(url))
+        {
+            self.observe(Observation::Blocked(url.clone()));
+            (self.state.load.request, self.state.load.blocked) = (None, Some(url));
+            self.signal(Signal::Committed);
+            return self.parsed();
+        }
         self.state.url = frame.unreachable_url.unwrap_or(frame.url + &frame.url_fragment);
         self.state.resubmission.committed();
+        self.state.challenges.clear();
         self.state.dialog.take_if(|dialog| dialog.reload.is_some());
         self.state.documents.clear();
         self.new_document(frame.id);
@@ -220,6 +231,9 @@ impl Transition<'_> {
                 let is_parsing = self.state.load.is_parsing;
                 self.state.load = Load { request: Some(request_id.clone()), is_parsing, ..Load::default() };
                 self.state.resubmission.requested(&request.method);
+                if !std::mem::take(&mut self.state.challenges).is_empty() {
+                    self.observe(Observation::StatusChanged);
+                }
                 self.signal(Signal::NavigationStarted);
             }
             // A frame's request may end in another process, so the frame itself is what we wait for.
@@ -340,6 +354,13 @@ impl Transition<'_> {
     }
 
     fn challenged(&mut self, AuthRequired { request_id, auth_challenge: challenge }: AuthRequired) {
+        self.state.load.was_challenged = true;
+        if self.env.is_private
+            && !self.env.has_window
+            && self.state.hold_challenge(self.env.session, &request_id, &challenge)
+        {
+            return self.observe(Observation::StatusChanged);
+        }
         let prompt = if challenge.source == "Proxy" { Prompt::ProxyPassword } else { Prompt::ServerPassword };
         let shows_prompt = self.may_show(prompt);
         self.effects.push(Effect::AnswerChallenge { request: request_id, shows_prompt });

@@ -97,7 +97,7 @@ params! {
     }
     Header { name: String, value: String }
     AuthRequired { request_id: String, auth_challenge: AuthChallenge }
-    AuthChallenge { source: String }
+    AuthChallenge { source: String, origin: String, realm: String }
     Request { url: String, method: String, post_data: String }
     ResponseReceived { r#type: String, frame_id: String, request_id: String, response: Response }
     Response { url: String, status: u16, mime_type: String }

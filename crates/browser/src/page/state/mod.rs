@@ -4,6 +4,7 @@
 //! The fuzzer includes this folder, so it uses no other module of this crate.
 
 mod apply;
+mod challenge;
 mod event;
 mod log;
 mod pdf;
@@ -19,6 +20,7 @@ use pagehand_sanitize::Secrets;
 use pagehand_snapshot::internal::{Settle, Signal};
 use serde_json::Value;
 
+pub(crate) use self::challenge::Challenge;
 pub(crate) use self::event::PageEvent;
 use self::log::Log;
 pub(crate) use self::pdf::PausedResponse;
@@ -34,6 +36,9 @@ pub(crate) struct State {
     pub(crate) url: String,
     pub(crate) load: Load,
     pub(crate) dialog: Option<Dialog>,
+    /// The password challenges that wait for a person, the oldest first.
+    pub(crate) challenges: Vec<Challenge>,
+    challenges_held: u64,
     /// Whether another tab is the current one, so that nobody can answer a dialog here.
     pub(crate) in_background: bool,
     pub(crate) log: Log,
@@ -128,6 +133,8 @@ pub(crate) struct Load {
     /// Chromium's name for the reason, such as `net::ERR_NAME_NOT_RESOLVED`.
     pub(crate) failure: Option<String>,
     pub(crate) is_error_page: bool,
+    /// Whether a server or a proxy has asked for a password meanwhile.
+    was_challenged: bool,
     /// The address that the fence kept the main frame from.
     pub(crate) blocked: Option<String>,
     /// The scheme of another program, with its colon, to which the server redirected.
@@ -219,6 +226,8 @@ impl State {
             url: "about:blank".to_owned(),
             load: Load::default(),
             dialog: None,
+            challenges: Vec::new(),
+            challenges_held: 0,
             in_background: false,
             log: Log::default(),
             file_chooser: None,
@@ -241,6 +250,11 @@ impl State {
     /// A number that changes whenever a frame's document is replaced.
     pub(crate) fn document_of(&self, frame: &str) -> u64 {
         self.documents.get(frame).copied().unwrap_or(0)
+    }
+
+    /// Whether the main frame waits for another document. Calls into the page are held back until it has come.
+    pub(crate) fn is_navigating(&self) -> bool {
+        self.load.request.is_some()
     }
 
     pub(crate) fn has_frame(&self, frame: &str) -> bool {

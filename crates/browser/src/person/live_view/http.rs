@@ -1,4 +1,4 @@
-//! Three files and a socket, for whoever has the token.
+//! The view's files and its socket, for whoever has the token.
 
 use std::io;
 use std::sync::Arc;
@@ -16,10 +16,15 @@ use crate::person::Seat;
 const MAX_HEAD: usize = 32 << 10;
 const MAX_MESSAGE: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(5);
-const FILES: [(&str, &str, &str); 3] = [
+const FILES: [(&str, &str, &str); 8] = [
     ("", "text/html", include_str!("view.html")),
     ("view.css", "text/css", include_str!("view.css")),
     ("view.js", "text/javascript", include_str!("view.js")),
+    ("dialog.js", "text/javascript", include_str!("dialog.js")),
+    ("elements.js", "text/javascript", include_str!("elements.js")),
+    ("input.js", "text/javascript", include_str!("input.js")),
+    ("link.js", "text/javascript", include_str!("link.js")),
+    ("screen.js", "text/javascript", include_str!("screen.js")),
 ];
 
 enum Route {
@@ -40,7 +45,7 @@ pub(super) async fn answer(mut stream: TcpStream, address: Arc<Address>, seat: S
             let limits = WebSocketConfig::default()
                 .max_message_size(Some(MAX_MESSAGE))
                 .max_frame_size(Some(MAX_MESSAGE));
-            let _watching = Arc::clone(&address.watchers);
+            let _watching = address.watch();
             super::relay::relay(
                 WebSocketStream::from_raw_socket(stream, Role::Server, Some(limits)).await,
                 seat,

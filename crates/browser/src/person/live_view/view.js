@@ -1,232 +1,167 @@
-// The live view's page. All that it shows comes from a page or a model, and is only ever set as text.
+// The live view's page: what it says of the session, and its buttons.
+
+import { cardOfChooser, cardOfDialog, showCard } from "./dialog.js";
+import { byId, create, toast } from "./elements.js";
+import { focusPage, press } from "./input.js";
+import { send, stayConnected } from "./link.js";
+import { canvas, clear, draw, zoom } from "./screen.js";
 
 /**
  * @typedef {object} Status
- * @property {"agent" | "person" | "picker" | "away"} holder
+ * @property {"agent" | "person" | "picker" | "away" | "ended"} holder
  * @property {string | null} reason
  * @property {string | null} url
  * @property {string[]} actions
- * @property {{ kind: string, message: string } | null} dialog
+ * @property {string[]} outcomes For each action: `running`, `done`, or the code of its error.
+ * @property {import("./dialog.js").PageDialog | null} dialog
+ * @property {{ id: number, text: string } | null} question
  */
 
+/** Two taps this close in time are a double tap, in milliseconds. */
+const DOUBLE_TAP_MS = 400;
 const STATUS_TEXTS = {
   agent: ["The agent has the page", "You are watching. Take over to use the page yourself."],
   person: ["You have the page", "The agent waits. Your keys go to the page and are not recorded."],
-  picker: ["You are picking", "Click an element to show it to the agent. Shift-click adds more, and Esc finishes."],
-  away: ["Not connected", "The session has ended, or cannot be reached."],
+  picker: [
+    "You are picking",
+    "Click an element to show it to the agent. Shift-click adds more, Backspace undoes, and Esc finishes.",
+  ],
+  away: ["Not connected", "The session cannot be reached, and may have ended. Trying again…"],
+  ended: ["The session has ended", "You can close this tab."],
 };
-
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const canvas = /** @type {HTMLCanvasElement} */ (byId("screen"));
-const keyboard = /** @type {HTMLTextAreaElement} */ (byId("keys"));
-const answer = /** @type {HTMLInputElement} */ (byId("answer"));
+const NOTHING = { reason: null, dialog: null, question: null };
 
 /** @type {Status} */
-let current = { holder: "away", reason: null, url: null, actions: [], dialog: null };
-/** @type {WebSocket | null} */
-let socket = null;
-let viewport = { width: canvas.width, height: canvas.height };
-let toastTimer = 0;
-/** @type {Map<string, object>} The input that releases each key and button that is down. */
-const held = new Map();
-
-/** @param {unknown} request */
-function send(request) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
-}
-
-/** A hidden view has no socket, so that the browser takes no pictures for it. */
-function connect() {
-  releaseAll();
-  socket?.close();
-  socket = null;
-  if (document.hidden) return;
-  const opened = (socket = new WebSocket(`ws://${location.host}${location.pathname}socket`));
-  opened.binaryType = "arraybuffer";
-  opened.onclose = () => socket === opened && show({ ...current, holder: "away", reason: null, dialog: null });
-  opened.onmessage = ({ data }) => {
-    if (data instanceof ArrayBuffer) return draw(data).finally(() => send("drawn"));
-    const message = JSON.parse(data);
-    if (message.status) show(message.status);
-    if (message.toast) toast(message.toast);
-  };
-}
-
-/** @param {ArrayBuffer} data */
-async function draw(data) {
-  const picture = await createImageBitmap(new Blob([data.slice(8)], { type: "image/jpeg" }));
-  const sizes = new DataView(data);
-  viewport = { width: sizes.getFloat32(0), height: sizes.getFloat32(4) };
-  Object.assign(canvas, { width: picture.width, height: picture.height });
-  canvas.getContext("2d")?.drawImage(picture, 0, 0);
-  picture.close();
-}
+let current = { holder: "away", url: null, actions: [], outcomes: [], ...NOTHING };
+let lastTap = -Infinity;
 
 /** @param {Status} status */
 function show(status) {
-  const { holder, reason, url, actions, dialog } = status;
+  const { holder, reason, url, actions, outcomes, dialog, question } = status;
   const before = current;
   current = status;
+  const [title, advice] = STATUS_TEXTS[holder];
+  const isLive = holder !== "away" && holder !== "ended";
+  const hasPage = holder === "person" || holder === "picker";
   document.body.dataset.holder = holder;
-  [byId("holder").textContent, byId("advice").textContent] = STATUS_TEXTS[holder];
-  document.title = `${STATUS_TEXTS[holder][0]} · pagehand`;
-  byId("reason").textContent = reason;
-  const [, scheme = "", host = "", rest = url ?? "No page is open"] = /^(\w+:\/\/)([^/]*)(.*)/.exec(url ?? "") ?? [];
-  byId("address").replaceChildren(scheme, bold(host), rest);
-  byId("actions").replaceChildren(...actions.toReversed().map(actionItem));
-  byId("question").textContent =
-    dialog?.kind === "beforeunload" ? "Leave this page? Changes may be lost." : (dialog?.message ?? "");
+  document.title = `${question ? "Your approval is needed" : title} · pagehand`;
+  const curtain = !isLive ? title : url === null ? "No page is open" : "";
+  const texts = { holder: title, advice, reason, curtain, question: question?.text };
+  for (const [id, text] of Object.entries(texts)) byId(id).textContent = text ?? "";
+  const [, scheme = "", host = "", rest = url ?? "No address"] = /^(\w+:\/\/)([^/]*)(.*)/.exec(url ?? "") ?? [];
+  byId("address").replaceChildren(scheme, create("b", {}, host), rest);
+  byId("actions").replaceChildren(...actions.map((action, index) => actionItem(action, outcomes[index])).reverse());
+  if (url === null && before.url !== null) clear();
+
   const shown = {
     request: reason,
+    approval: question,
     take: holder === "agent",
     give: holder === "person",
     pick: holder === "agent" || holder === "person",
     finish: holder === "picker",
-    dialog: dialog && holder !== "agent",
-    answer: dialog?.kind === "prompt",
-    decline: dialog?.kind !== "alert",
+    undo: holder === "picker",
+    cancel: holder === "picker",
   };
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
-  for (const id of ["back", "reload"]) byId(id).toggleAttribute("disabled", holder !== "person");
+  for (const id of ["back", "reload", "keyboard"]) byId(id).toggleAttribute("disabled", holder !== "person");
   for (const id of ["take", "pick"]) byId(id).toggleAttribute("disabled", url === null);
-  if (holder === before.holder && !dialog === !before.dialog) return;
-  answer.value = "";
-  if (holder === "person" || holder === "picker") (shown.answer ? answer : dialog ? byId("accept") : keyboard).focus();
+  if (!isLive || actions.join() !== before.actions.join()) showPicked(0);
+
+  if (holder === before.holder && JSON.stringify(dialog) === JSON.stringify(before.dialog)) return;
+  showCard(dialog && hasPage ? cardOfDialog(dialog) : null);
+  if (!dialog && hasPage) returnToPage();
 }
 
-/** @param {string} textContent */
-function bold(textContent) {
-  return Object.assign(document.createElement("b"), { textContent });
+/** On a touch screen the focus would open a keyboard over the page, so there it waits for the Keyboard button. */
+function returnToPage() {
+  if (!matchMedia("(pointer: coarse)").matches) focusPage();
 }
 
-/** @param {string} action */
-function actionItem(action) {
+function closeChooser() {
+  if (current.dialog) return;
+  showCard(null);
+  returnToPage();
+}
+
+/**
+ * @param {string} action
+ * @param {string} outcome
+ */
+function actionItem(action, outcome) {
   const [name] = action.split(" ");
-  const item = Object.assign(document.createElement("li"), { title: action });
-  item.append(bold(name), action.slice(name.length));
+  const hasFailed = outcome !== "running" && outcome !== "done";
+  const properties = { title: action, className: hasFailed ? "failed" : outcome };
+  const item = create("li", properties, create("b", {}, name), action.slice(name.length));
+  if (hasFailed) item.append(create("strong", {}, `Failed: ${outcome.replaceAll("_", " ")}`));
   return item;
 }
 
-/** @param {string} text */
-function toast(text) {
-  byId("toast").textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (byId("toast").textContent = ""), 5000);
+/** @param {number} count How many picked elements wait for the agent's next reply. */
+function showPicked(count) {
+  byId("picked").hidden = count === 0;
+  byId("count").textContent = `${count} picked, for the agent's next reply.`;
 }
 
-/** @param {MouseEvent | KeyboardEvent} event */
-function modifiersOf(event) {
-  return { alt: event.altKey, control: event.ctrlKey, meta: event.metaKey, shift: event.shiftKey };
+/** @param {"back" | "reload"} kind */
+function navigate(kind) {
+  send({ input: { kind } });
+  returnToPage();
 }
 
-/** @param {MouseEvent} event */
-function pointOf(event) {
-  const { x, y, width, height } = canvas.getBoundingClientRect();
-  return { x: ((event.clientX - x) / width) * viewport.width, y: ((event.clientY - y) / height) * viewport.height };
-}
-
-/**
- * @param {"move" | "down" | "up"} phase
- * @param {MouseEvent} event
- */
-function mouseInput(phase, event) {
-  const { button, buttons, detail } = event;
-  return {
-    kind: "mouse",
-    phase,
-    ...pointOf(event),
-    button,
-    buttons,
-    clicks: Math.min(detail, 3),
-    modifiers: modifiersOf(event),
-  };
-}
-
-/**
- * @param {boolean} down
- * @param {KeyboardEvent} event
- */
-function keyInput(down, event) {
-  return {
-    kind: "key",
-    down,
-    key: event.key,
-    code: event.code,
-    key_code: event.keyCode & 255,
-    modifiers: modifiersOf(event),
-  };
-}
-
-function releaseAll() {
-  for (const input of held.values()) send({ input });
-  held.clear();
-}
-
-/** Passes on what a paste, a dead key or an input method has left in the text area. */
-function flushText() {
-  if (keyboard.value) send({ input: { kind: "text", text: keyboard.value } });
-  keyboard.value = "";
-}
-
-canvas.addEventListener("mousedown", (event) => {
-  event.preventDefault();
-  if (current.holder === "agent") return toast("The agent has the page. Take over to use it.");
-  keyboard.focus({ preventScroll: true });
-  held.set(`button ${event.button}`, { ...mouseInput("up", event), buttons: 0 });
-  send({ input: mouseInput("down", event) });
-});
-addEventListener(
-  "mouseup",
-  (event) => held.delete(`button ${event.button}`) && send({ input: mouseInput("up", event) }),
-);
-addEventListener("mousemove", (event) => {
-  if (current.holder !== "agent" && (event.target === canvas || held.has("button 0")))
-    send({ input: mouseInput("move", event) });
-});
-canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-canvas.addEventListener(
-  "wheel",
-  (event) => {
-    event.preventDefault();
-    const unit = [1, 40, viewport.height][event.deltaMode];
-    send({ input: { kind: "wheel", ...pointOf(event), dx: event.deltaX * unit, dy: event.deltaY * unit } });
-  },
-  { passive: false },
-);
-
-keyboard.addEventListener("keydown", (event) => {
-  const isPaste =
-    ((event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase() === "v") ||
-    (event.shiftKey && event.key === "Insert");
-  if (isPaste || event.isComposing || ["Dead", "Process", "Unidentified"].includes(event.key)) return;
-  event.preventDefault();
-  // Tab belongs to the page, so the keyboard needs another way out.
-  if (event.shiftKey && event.key === "Escape" && current.holder === "person") return byId("give").focus();
-  held.set(event.code, keyInput(false, event));
-  send({ input: keyInput(true, event) });
-});
-keyboard.addEventListener("keyup", (event) => held.delete(event.code) && send({ input: keyInput(false, event) }));
-keyboard.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || flushText());
-keyboard.addEventListener("compositionend", flushText);
-keyboard.addEventListener("blur", releaseAll);
-answer.addEventListener("keydown", (event) => event.key === "Enter" && byId("accept").click());
-
-const escapeKey = { kind: "key", key: "Escape", code: "Escape", key_code: 27 };
-/** @type {Record<string, () => unknown[]>} */
+/** @type {Record<string, () => void>} */
 const buttons = {
-  take: () => ["take_over"],
-  give: () => ["hand_back"],
-  pick: () => ["pick"],
-  finish: () => [true, false].map((down) => ({ input: { ...escapeKey, down } })),
-  back: () => [{ input: { kind: "back" } }],
-  reload: () => [{ input: { kind: "reload" } }],
-  accept: () => [{ input: { kind: "dialog", accept: true, text: answer.value } }],
-  decline: () => [{ input: { kind: "dialog", accept: false } }],
+  take: () => send("take_over"),
+  give: () => send("hand_back"),
+  pick: () => send("pick"),
+  finish: () => press("Escape", 27),
+  undo: () => (press("Backspace", 8), returnToPage()),
+  cancel: () => send("cancel_pick"),
+  withdraw: () => send("withdraw_picks"),
+  allow: () => send({ answer: { id: current.question?.id, allow: true } }),
+  refuse: () => send({ answer: { id: current.question?.id, allow: false } }),
+  back: () => navigate("back"),
+  reload: () => navigate("reload"),
+  keyboard: focusPage,
+  smaller: () => (zoom(1 / 1.25), returnToPage()),
+  larger: () => (zoom(1.25), returnToPage()),
 };
-for (const [id, requests] of Object.entries(buttons))
-  byId(id).addEventListener("click", () => requests().forEach(send));
+for (const [id, act] of Object.entries(buttons)) byId(id).addEventListener("click", act);
 
-document.addEventListener("visibilitychange", connect);
-connect();
+// The first click of two may have put another button, or another question, under the pointer.
+addEventListener(
+  "click",
+  (event) => {
+    if (!(event.target instanceof Element) || !event.target.closest("aside button, #answers, option")) return;
+    const isTap = /** @type {PointerEvent} */ (event).pointerType === "touch";
+    const isSecond = event.detail > 1 || (isTap && event.timeStamp - lastTap < DOUBLE_TAP_MS);
+    if (isTap) lastTap = event.timeStamp;
+    if (!isSecond || event.target.id === "undo") return;
+    event.stopPropagation();
+    if (byId("dialog").hidden) returnToPage();
+  },
+  true,
+);
+// A key that was pressed for the page may still be down when a button gets the focus.
+addEventListener(
+  "keydown",
+  (event) => {
+    const isButtonKey = event.key === "Enter" || event.key === " ";
+    if (event.repeat && isButtonKey && event.target instanceof HTMLButtonElement) event.preventDefault();
+  },
+  true,
+);
+canvas.addEventListener("pointerdown", closeChooser);
 
-export {};
+stayConnected({
+  frame: draw,
+  message(message) {
+    if (message.status) show(message.status);
+    if (message.ended) show({ ...current, ...NOTHING, holder: "ended", url: null });
+    if (message.toast) toast(message.toast);
+    if (message.picked !== undefined) showPicked(message.picked);
+    if (message.chooser && current.holder === "person" && !current.dialog)
+      showCard(cardOfChooser(message.chooser, closeChooser));
+  },
+  dropped: () => show({ ...current, ...NOTHING, holder: "away" }),
+});

@@ -24,12 +24,13 @@ if (capabilities.elicitation) {
         report({ withdrawn: params.message });
         reject(signal.reason);
       };
+      const content = params.url ? undefined : { allow: true };
       signal.addEventListener("abort", withdraw);
       answer = (action) => {
         signal.removeEventListener("abort", withdraw);
-        resolve(action === "accept" ? { action, content: {} } : { action });
+        resolve(typeof action === "object" ? action : action === "accept" ? { action, content } : { action });
       };
-      report({ question: params.message });
+      report({ question: params.message, url: params.url, form: params.requestedSchema });
     });
   });
 }

@@ -1,0 +1,71 @@
+//! Native lists and pickers. The browser draws them in a window of its own, which no frame shows, and which takes
+//! the keys for as long as it is open.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use pagehand_dom_reader::internal::Key;
+
+use super::{Input, Modifiers};
+use crate::fault::Result;
+use crate::page::calls::ChooserSearch;
+use crate::page::{Realm, Tab};
+
+/// How long the page may take over a search or a choice. One that is leaving answers nothing meanwhile.
+const MAX_WAIT: Duration = Duration::from_secs(5);
+/// How many cross-origin frames inside one another are searched.
+const MAX_DEPTH: usize = 8;
+/// A date picker takes the first Escape to undo what was chosen in it.
+const MAX_ESCAPES: usize = 3;
+
+/// A field whose chooser was open.
+#[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view offers a choice"))]
+pub(super) struct OpenChooser {
+    realm: Arc<Realm>,
+    field: Key,
+    pub(super) content: serde_json::Value,
+}
+
+/// Closes the chooser that is open in a tab, if there is one, and returns what it offered.
+pub(super) async fn close_native(tab: &Tab) -> Option<OpenChooser> {
+    if tab.state().read(|state| state.is_navigating()) {
+        return None;
+    }
+    let closing = async {
+        let open = find(tab).await.ok()??;
+        for _ in 0..MAX_ESCAPES {
+            let (key, code, modifiers) = ("Escape".to_owned(), "Escape".to_owned(), Modifiers::default());
+            // With no release, since that would reach the page.
+            Input::Key { down: true, key, code, key_code: 27, modifiers }.deliver(tab).await;
+            open.realm.next_paint().await.ok()?;
+            if !matches!(open.realm.open_chooser().await, Ok(Some(ChooserSearch::Open { .. }))) {
+                break;
+            }
+        }
+        Some(open)
+    };
+    tokio::time::timeout(MAX_WAIT, closing).await.ok()?
+}
+
+async fn find(tab: &Tab) -> Result<Option<OpenChooser>> {
+    let mut realm = tab.enter_main_frame().await?;
+    for _ in 0..MAX_DEPTH {
+        match realm.open_chooser().await? {
+            Some(ChooserSearch::Open { key, content }) => {
+                return Ok(Some(OpenChooser { realm, field: key, content }));
+            }
+            Some(ChooserSearch::InFrame(frame)) => realm = tab.enter_frame(&realm, frame).await?,
+            None => break,
+        }
+    }
+    Ok(None)
+}
+
+#[cfg(feature = "live-view")]
+impl OpenChooser {
+    /// Gives the field the person's choice. Returns false if the page has refused it.
+    pub(super) async fn choose(&self, value: &str) -> bool {
+        // A choice may open a dialog or leave the page, and then no answer comes.
+        !matches!(tokio::time::timeout(MAX_WAIT, self.realm.choose(self.field, value)).await, Ok(Ok(false)))
+    }
+}
