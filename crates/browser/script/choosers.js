@@ -3,7 +3,8 @@
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { findElement, keyOf } from "../../dom-reader/collector/keys.js";
-import { allRoots, focusedElement, isFrameTag, tagOf } from "../../dom-reader/collector/tree.js";
+import { allRoots, focusedElement, frameDocument, isFrameTag, tagOf } from "../../dom-reader/collector/tree.js";
+import { elementAt } from "./hit-test.js";
 
 const MAX_CHOOSER_OPTIONS = 20_000;
 const MAX_CHOOSER_LABEL = 200;
@@ -38,15 +39,20 @@ function offerOptions(list) {
   }));
 }
 
-/** The field whose chooser is open, or else the cross-origin frame that has the focus. Chrome tells from 133 on. */
-calls.openChooser = () => {
+/**
+ * The field whose chooser is open, or else the cross-origin frame in which one may be. Chrome tells from 133 on.
+ * @param {{ x: number, y: number } | null} clicked A frame that was clicked tells its parent of the focus only later.
+ */
+calls.openChooser = (clicked) => {
   const open = CSS.supports("selector(:open)")
     ? allRoots().flatMap((root) => [...root.querySelectorAll("select:open,input:open")])
     : [];
   const field = /** @type {(HTMLSelectElement | HTMLInputElement)[]} */ (open).find(hasNativeChooser);
   if (!field) {
-    const focused = focusedElement();
-    return focused && isFrameTag(tagOf(focused)) ? { inFrame: keyOf(focused) } : null;
+    const frame = [clicked && elementAt(document, clicked), focusedElement()].find(
+      (element) => element && isFrameTag(tagOf(element)) && !frameDocument(element),
+    );
+    return frame ? { inFrame: keyOf(frame) } : null;
   }
   const isList = tagOf(field) === "select";
   const { value, min, max, step } = /** @type {HTMLInputElement} */ (field);

@@ -183,7 +183,7 @@ calls! {
         fn begin_pick(ticket: Ticket, prompt: &str, max: usize) -> IgnoredAny
             = "beginPick", json!({"ticket": ticket, "prompt": prompt, "max": max});
         /// The field whose native list or picker is open.
-        fn open_chooser() -> Option<ChooserSearch> = "openChooser", ();
+        fn open_chooser(clicked: Option<Point>) -> Option<ChooserSearch> = "openChooser", clicked;
         /// Sets such a field for a person, and says whether it took the value.
         #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view offers a choice"))]
         fn choose(field: Key, value: &str) -> bool = "choose", json!({"key": field, "value": value});

@@ -310,7 +310,9 @@ impl Tab {
 
     /// Keeps a pop-up that this tab has opened, until it is [taken](Self::take_popups).
     pub(crate) fn add_popup(&self, popup: Arc<Self>) {
+        let blocked = self.state.update_quietly(|state| state.blocked_new_tab.take());
         popup.state.update(|state| {
+            state.load.blocked = blocked;
             state.is_popup = true;
             state.settle.begin(Instant::now());
             state.settle.handle(Signal::Expected, Instant::now());

@@ -9,10 +9,10 @@ use pagehand_dom_reader::internal::Key;
 use super::{Input, Modifiers};
 use crate::fault::Result;
 use crate::page::calls::ChooserSearch;
-use crate::page::{Realm, Tab};
+use crate::page::{Point, Realm, State, Tab};
 
-/// How long the page may take over a search or a choice. One that is leaving answers nothing meanwhile.
-const MAX_WAIT: Duration = Duration::from_secs(5);
+/// How long the page may take over a search or a choice.
+const MAX_WAIT: Duration = Duration::from_secs(15);
 /// How many cross-origin frames inside one another are searched.
 const MAX_DEPTH: usize = 8;
 /// A date picker takes the first Escape to undo what was chosen in it.
@@ -26,31 +26,30 @@ pub(super) struct OpenChooser {
     pub(super) content: serde_json::Value,
 }
 
-/// Closes the chooser that is open in a tab, if there is one, and returns what it offered.
-pub(super) async fn close_native(tab: &Tab) -> Option<OpenChooser> {
-    if tab.state().read(|state| state.is_navigating()) {
-        return None;
-    }
+/// Closes the chooser that is open in a tab, if there is one, and returns what it offered. `clicked` is the point of
+/// the click that may have opened it.
+pub(super) async fn close_native(tab: &Tab, clicked: Option<Point>) -> Option<OpenChooser> {
+    let open = in_time(tab, find(tab, clicked)).await??;
     let closing = async {
-        let open = find(tab).await.ok()??;
         for _ in 0..MAX_ESCAPES {
             let (key, code, modifiers) = ("Escape".to_owned(), "Escape".to_owned(), Modifiers::default());
             // With no release, since that would reach the page.
             Input::Key { down: true, key, code, key_code: 27, modifiers }.deliver(tab).await;
-            open.realm.next_paint().await.ok()?;
-            if !matches!(open.realm.open_chooser().await, Ok(Some(ChooserSearch::Open { .. }))) {
+            open.realm.next_paint().await?;
+            if !matches!(open.realm.open_chooser(None).await?, Some(ChooserSearch::Open { .. })) {
                 break;
             }
         }
-        Some(open)
+        Ok(())
     };
-    tokio::time::timeout(MAX_WAIT, closing).await.ok()?
+    in_time(tab, closing).await;
+    Some(open)
 }
 
-async fn find(tab: &Tab) -> Result<Option<OpenChooser>> {
+async fn find(tab: &Tab, mut clicked: Option<Point>) -> Result<Option<OpenChooser>> {
     let mut realm = tab.enter_main_frame().await?;
     for _ in 0..MAX_DEPTH {
-        match realm.open_chooser().await? {
+        match realm.open_chooser(clicked.take()).await? {
             Some(ChooserSearch::Open { key, content }) => {
                 return Ok(Some(OpenChooser { realm, field: key, content }));
             }
@@ -59,6 +58,15 @@ async fn find(tab: &Tab) -> Result<Option<OpenChooser>> {
         }
     }
     Ok(None)
+}
+
+/// The person's next input waits behind this, so it gives up on a page that is being left, which answers nothing.
+async fn in_time<T>(tab: &Tab, call: impl Future<Output = Result<T>>) -> Option<T> {
+    tokio::select! {
+        biased;
+        () = tab.state().until(State::is_navigating) => None,
+        answer = tokio::time::timeout(MAX_WAIT, call) => answer.ok()?.ok(),
+    }
 }
 
 #[cfg(feature = "live-view")]

@@ -308,7 +308,7 @@ impl Person for Handoff {
             let _tidying = self.tidying.lock().await;
             if self.read(|state| state.needs_tidying && state.control.holder() == Holder::Agent) {
                 if let Some(tab) = self.tab() {
-                    chooser::close_native(&tab).await;
+                    chooser::close_native(&tab, None).await;
                 }
                 self.change(|state| state.needs_tidying = state.control.holder() != Holder::Agent);
             }

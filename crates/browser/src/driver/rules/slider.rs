@@ -35,7 +35,7 @@ impl Stepper {
         }
         let presses_of = |step: Option<f64>| match step {
             None => (goal - now).signum(),
-            Some(step) if step == 0.0 => 0.0,
+            Some(0.0) => 0.0,
             Some(step) => ((goal - now) / step).round().clamp(-MAX_PRESSES, MAX_PRESSES),
         };
         let [arrows, pages] = self.steps.map(presses_of);

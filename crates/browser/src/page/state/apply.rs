@@ -153,6 +153,12 @@ impl Transition<'_> {
             self.observe(Observation::SchemeNotFollowed(scheme.to_owned()));
         } else if self.is_main(&frame_id) || is_new_tab {
             self.state.new_tab_requested = is_new_tab.then_some(self.env.now);
+            // A tab that a Control-click opens sends its first request before that can be paused. The fence's proxy
+            // stops it, and the tab may have its error page before we hear of it.
+            self.state.blocked_new_tab = (is_new_tab && !(self.env.allows)(&url)).then_some(url);
+            if let Some(url) = self.state.blocked_new_tab.clone() {
+                self.observe(Observation::Blocked(url));
+            }
             self.signal(Signal::Expected);
         }
     }
@@ -170,8 +176,7 @@ impl Transition<'_> {
             return self.new_document(frame.id);
         }
         let is_error_page = frame.unreachable_url.is_some();
-        // A tab that a Control-click opens sends its first request before it can be paused, so the fence's proxy stops
-        // it. The tab then counts as one that has stayed blank.
+        // A new tab whose first request the fence's proxy has stopped counts as one that has stayed blank.
         if self.state.url == "about:blank"
             && let Some(url) = frame.unreachable_url.clone().filter(|url| !(self.env.allows)(url))
         {

@@ -63,6 +63,8 @@ pub(crate) struct State {
     private_requests: VecDeque<String>,
     /// When a click last asked for a new tab.
     new_tab_requested: Option<Instant>,
+    /// The address of that tab, if no request may go there.
+    pub(crate) blocked_new_tab: Option<String>,
     /// For each frame, a number that changes with its document.
     documents: HashMap<String, u64>,
     last_document: u64,
@@ -242,6 +244,7 @@ impl State {
             possible_download: None,
             private_requests: VecDeque::new(),
             new_tab_requested: None,
+            blocked_new_tab: None,
             documents: HashMap::new(),
             last_document: 0,
         }

@@ -9,6 +9,7 @@ use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
 use crate::output::{Ending, Notice};
+use crate::page::Point;
 use crate::person::chooser::{self, OpenChooser};
 use crate::person::{Frame, Holder, Input, Seat};
 
@@ -94,10 +95,11 @@ async fn carry_out(mut requests: mpsc::Receiver<Request>, seat: &Seat, outbox: O
         match request {
             Request::Input(input) => {
                 let may_open_chooser = input.may_open_chooser() && seat.handoff.holder() == Holder::Person;
+                let clicked = if let Input::Mouse { x, y, .. } = input { Some(Point { x, y }) } else { None };
                 if seat.send(input).await.is_ok()
                     && may_open_chooser
                     && let Some(tab) = seat.handoff.tab()
-                    && let Some(open) = chooser::close_native(&tab).await
+                    && let Some(open) = chooser::close_native(&tab, clicked).await
                 {
                     outbox.send(json!({"chooser": open.content})).ok();
                     offered = Some(open);
