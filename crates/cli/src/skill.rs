@@ -32,5 +32,5 @@ fn entry(tool: &Tool) -> String {
         let choices = if choices.is_empty() { String::new() } else { format!("={}", choices.join("|")) };
         words.push(format!("{name}{}{choices}", if is_required { "" } else { "?" }));
     }
-    format!("- `{}`: {}\n", words.join(" "), tool.description().replace("browser_", ""))
+    format!("- `{}`: {}\n", words.join(" "), tool.description_without_prefixes())
 }

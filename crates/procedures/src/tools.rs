@@ -68,6 +68,12 @@ impl Tool {
         &self.description
     }
 
+    /// The same where tools go by their names without `browser_`. It is no part of the public API.
+    #[doc(hidden)]
+    pub fn description_without_prefixes(&self) -> String {
+        self.description.replace(" without browser_", "").replace("browser_", "")
+    }
+
     /// The JSON Schema of the tool's arguments: a plain object of under 5,000 bytes, with no `$ref`, `oneOf` or list
     /// of types. Only the `to` of `browse` has an `anyOf`.
     pub fn input_schema(&self) -> &Value {

@@ -6,6 +6,7 @@ mod relay;
 
 use std::fmt;
 use std::net::Ipv4Addr;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -30,7 +31,8 @@ pub struct Invitation {
     url: String,
     reason: Option<String>,
     holder: Holder,
-    watchers: watch::Receiver<usize>,
+    /// A count cannot be seen half changed, so an invitation stays `UnwindSafe`.
+    watchers: Arc<AssertUnwindSafe<watch::Receiver<usize>>>,
     is_headed: bool,
 }
 
@@ -52,7 +54,7 @@ impl Invitation {
             url: address.url(),
             reason: status.reason().map(str::to_owned),
             holder: status.holder(),
-            watchers: address.watchers.subscribe(),
+            watchers: Arc::new(AssertUnwindSafe(address.watchers.subscribe())),
             is_headed: seat.handoff.config.browser.headed,
         })
     }
@@ -74,12 +76,12 @@ impl Invitation {
 
     /// Whether the live view is on somebody's screen already.
     pub fn is_watched(&self) -> bool {
-        *self.watchers.borrow() > 0
+        *self.watchers.0.borrow() > 0
     }
 
     /// Waits, with no limit, until the live view is on somebody's screen. Cancel safe.
     pub async fn watched(&self) {
-        if self.watchers.clone().wait_for(|&count| count > 0).await.is_err() {
+        if self.watchers.0.clone().wait_for(|&count| count > 0).await.is_err() {
             std::future::pending().await
         }
     }

@@ -131,7 +131,11 @@ fn start(folder: &Folder, flags: &[String]) -> io::Result<Option<UnixStream>> {
     }
     let listener = folder.listen(&lock)?;
     let stream = folder.connect()?;
-    let mut command = Command::new(std::env::current_exe()?);
+    // A descriptor that our caller has left open, such as a lock or a pipe, must not live on in the session.
+    let mut command = Command::new("/bin/sh");
+    command
+        .args(["-c", r#"exec "$0" "$@" 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-"#])
+        .arg(std::env::current_exe()?);
     command
         .args(["do", "--session", &folder.name, "--data-dir"])
         .arg(&folder.data_dir)

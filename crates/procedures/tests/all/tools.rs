@@ -99,6 +99,7 @@ fn browse_names_each_argument_and_says_what_each_action_does() {
     let all = Tool::all();
     let browse = Tool::browse(&all);
     let guide = browse.input_schema()["properties"]["action"]["description"].as_str().unwrap();
+    let guide = format!("{guide}{}", browse.description());
     assert!(browse.description().contains(" fill(T,value,submit) "), "{}", browse.description());
     assert!(guide.contains(r#"{"action":"repeat""#) && guide.contains("$name"), "{guide}");
     for tool in &all {
