@@ -6,6 +6,7 @@ mod blocklist;
 pub(crate) mod calls;
 mod cdp_facts;
 mod challenge;
+mod foreign_sheets;
 mod input;
 mod listener;
 mod pdf;
