@@ -115,7 +115,7 @@ fn the_doctor_passes_a_sound_set_up_and_warns_of_an_open_data_folder() {
     assert!(is_well && report["ok"] == true, "{report}");
     let names: Vec<_> = report["checks"].as_array().unwrap().iter().map(|check| &check["name"]).collect();
     assert_eq!(names, ["browser", "sandbox", "data folder", "launch"]);
-    assert!(!home.path("data/profile").exists() && home.leftovers().is_empty());
+    assert!(home.path("data/profile/Local State").exists() && home.leftovers().is_empty());
 
     fs::set_permissions(home.path("data"), fs::Permissions::from_mode(0o755)).unwrap();
     let output = home.command(&["doctor"]).output().unwrap();
