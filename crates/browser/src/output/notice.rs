@@ -37,7 +37,7 @@ pub enum Notice {
     DownloadRunning(String),
     /// A download was saved here.
     DownloadSaved(PathBuf),
-    /// The fence stopped a navigation or a request to this host. A port other than the scheme's own is named too.
+    /// The fence stopped a navigation or a request to this host. It has its port if the fence allows another.
     Blocked(String),
     /// The page led to this scheme, such as `mailto:`, which is not the web's.
     NotFollowed(String),

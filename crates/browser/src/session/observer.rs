@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pagehand_sanitize::clean_url;
-use pagehand_sanitize::internal::{bare_url, host_and_port_of};
+use pagehand_sanitize::internal::{bare_url, host_and_port_of, host_of};
 
 use crate::driver::Person;
 use crate::event::Event;
@@ -28,7 +28,7 @@ impl Observer for SessionObserver {
             Observation::StatusChanged => return handoff.follow_page(),
             Observation::Blocked(url) => {
                 handoff.events.publish(|| Event::Blocked { url: self.for_event(&url) });
-                Notice::Blocked(handoff.scrub(&host_and_port_of(&url).unwrap_or_default()))
+                Notice::Blocked(handoff.scrub(&self.blocked_host(&url)))
             }
             Observation::AlertDismissed(message) => Notice::Alert(handoff.scrub(&message)),
             Observation::DialogDeclined => Notice::Remark("A dialog in another tab was declined.".to_owned()),
@@ -49,6 +49,15 @@ impl Observer for SessionObserver {
 }
 
 impl SessionObserver {
+    /// With the port, where the fence lets the same host through on another.
+    fn blocked_host(&self, url: &str) -> String {
+        let host = host_of(url).unwrap_or_default();
+        let fence = self.0.config.context.policy.fence().map(ToString::to_string).unwrap_or_default();
+        let mut with_ports = fence.split(", ").filter_map(|pattern| pattern.rsplit_once(':'));
+        let is_port_at_fault = with_ports.any(|(name, _)| host.ends_with(name.trim_start_matches('*')));
+        host_and_port_of(url).filter(|_| is_port_at_fault).unwrap_or(host)
+    }
+
     fn declined(&self, prompt: Prompt) -> Notice {
         let what = match prompt {
             Prompt::Passkey => "The page asked for a passkey",
