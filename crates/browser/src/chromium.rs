@@ -7,7 +7,9 @@ mod logins;
 mod opener;
 mod relay;
 mod route;
+mod session_cookies;
 mod supervisor;
+mod version;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -28,11 +30,13 @@ pub(crate) use self::downloads::save_under_free_name;
 pub(crate) use self::logins::Logins;
 use self::opener::{Candidate, TargetInfo};
 use self::route::Route;
+pub(crate) use self::session_cookies::CookieLease;
+use self::session_cookies::SessionCookies;
 pub(crate) use self::supervisor::Supervisor;
 use crate::cdp::{CdpSession, Connection, Listener, decode};
 use crate::config::{Config, Source};
 use crate::fault::{Fault, Result};
-use crate::launch::{Process, launch};
+use crate::launch::{Process, ProfileObstacle, launch};
 use crate::page::{Blocklist, Observer, Tab, TabSetup, TabStatus, auto_attach};
 use crate::task::lock;
 
@@ -57,7 +61,9 @@ pub(crate) struct Chromium {
     /// How the browser's own context reaches the network, if we launched it.
     _route: Option<Route>,
     downloads: Downloads,
-    profile_was_busy: bool,
+    profile_obstacle: Option<ProfileObstacle>,
+    /// Only for a browser that we launched.
+    session_cookies: Option<Arc<SessionCookies>>,
     /// Tabs reported before auto-attach is confirmed were open already, so they belong to the browser's owner.
     is_set_up: AtomicBool,
 }
@@ -111,8 +117,11 @@ impl Chromium {
                 (Some(Ownership::Link(link)), connection)
             }
         };
+        let process = if let Some(Ownership::Process(process)) = &ownership { Some(process) } else { None };
         let chromium = Arc::new(Self {
-            profile_was_busy: matches!(&ownership, Some(Ownership::Process(process)) if process.profile_was_busy),
+            profile_obstacle: process.and_then(|process| process.profile_obstacle.clone()),
+            session_cookies: process
+                .map(|process| SessionCookies::new(connection.browser(), process.saved_profile())),
             is_set_up: AtomicBool::new(false),
             downloads: Downloads::default(),
             blocklist: supervisor.blocklist.clone(),
@@ -125,6 +134,7 @@ impl Chromium {
             connection,
             config,
         });
+        version::check(&chromium.product().await?)?;
         let browser = chromium.connection.browser();
         browser.listen(Arc::downgrade(&chromium) as Weak<dyn Listener>);
         in_time(browser.call(auto_attach("page"))).await.map_err(|fault| chromium.unavailable(fault))?;
@@ -157,8 +167,13 @@ impl Chromium {
         self.connection.is_open()
     }
 
-    pub(crate) fn profile_was_busy(&self) -> bool {
-        self.profile_was_busy
+    pub(crate) fn profile_obstacle(&self) -> Option<&ProfileObstacle> {
+        self.profile_obstacle.as_ref()
+    }
+
+    /// Call it before a session opens its first tab in the shared context.
+    pub(crate) async fn lease_cookies(&self) -> Option<CookieLease> {
+        Some(self.session_cookies.as_ref()?.lease().await)
     }
 
     /// Opens a blank tab with a session's own `config`.
@@ -238,6 +253,9 @@ impl Chromium {
         }
         match ownership {
             Some(Ownership::Process(process)) => {
+                if let Some(cookies) = &self.session_cookies {
+                    cookies.save().await;
+                }
                 browser.send(CloseParams {});
                 process.end().await;
             }

@@ -178,6 +178,7 @@ impl Driver {
             (self.inspector.masked_urls, self.inspector.seen_navigation) = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
+        services.person.show_result(error);
         services.events.publish(|meta| Event::Finished { name, error, took: started.elapsed(), meta });
         result
     }
@@ -237,6 +238,7 @@ async fn perform_in_time(cx: &mut Context<'_>, action: &Action, pager: Option<&m
     let (services, deadline) = (cx.services, cx.deadline.clone());
     let work = async {
         policy::check_browser_is_offered(cx)?;
+        services.person.tidy().await;
         cx.tabs.sync();
         if !matches!(action, Action::Close(_)) {
             deadline.suspended(cx.tabs.adopt_if_due()).await?;

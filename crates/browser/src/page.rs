@@ -5,6 +5,7 @@
 mod blocklist;
 pub(crate) mod calls;
 mod cdp_facts;
+mod challenge;
 mod credentials;
 mod emulation;
 mod foreign_sheets;
@@ -28,7 +29,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub(crate) use self::blocklist::Blocklist;
-pub(crate) use self::input::{Input, InputPermit};
+pub(crate) use self::input::{Input, InputPermit, editing_command};
 pub(crate) use self::pdf::PdfFile;
 pub(crate) use self::realm::Realm;
 pub(crate) use self::revision::LayoutRevision;

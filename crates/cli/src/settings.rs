@@ -1,7 +1,9 @@
 //! The flags that are made from the library's table of settings.
 
+use std::path::Path;
+
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use pagehand::internal::{SETTINGS, Setting, Takes};
+use pagehand::internal::{SETTINGS, Setting, Takes, expand_home};
 use pagehand::{Builder, Error};
 
 const HEADING: &str = "What pages see, logins and records";
@@ -13,6 +15,10 @@ pub(crate) struct Settings(Vec<(&'static Setting, String)>);
 impl Settings {
     pub(crate) fn apply(&self, builder: Builder) -> Result<Builder, Error> {
         self.0.iter().try_fold(builder, |builder, (setting, text)| {
+            let is_path =
+                setting.flag.is_some_and(|(value_name, _)| matches!(value_name, "FILE" | "DIR" | "PEM"));
+            let path = is_path.then(|| expand_home(Path::new(text))).transpose()?;
+            let text = path.as_ref().and_then(|path| path.to_str()).unwrap_or(text);
             setting.apply(builder, text).map_err(|error| error.context(format!("--{}: ", long(setting))))
         })
     }

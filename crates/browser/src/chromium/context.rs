@@ -148,7 +148,7 @@ impl Chromium {
         }
         let mut context = BrowserContext::existing(self.connection.browser(), None, logins);
         if browser.is_launched() {
-            context.is_throwaway = browser.isolated || self.profile_was_busy;
+            context.is_throwaway = browser.isolated || self.profile_obstacle.is_some();
             context.restrict(config).await?;
         } else {
             in_time(context.browser.call(Downloads::watching())).await?;

@@ -8,8 +8,9 @@ use pagehand_sanitize::ErrorKind;
 use super::context::Services;
 use super::deadline::Deadline;
 use super::rules::tab_stack::{Numbered, TabStack};
-use crate::chromium::{BrowserContext, Chromium};
+use crate::chromium::{BrowserContext, Chromium, CookieLease};
 use crate::fault::{Fault, Result};
+use crate::launch::ProfileObstacle;
 use crate::output::Notice;
 use crate::page::{Tab, TabStatus};
 
@@ -20,7 +21,8 @@ const MAX_SILENCE: Duration = Duration::from_secs(5);
 const LOST_IN_CRASH: &str = "The earlier page was lost in a crash, and its refs are gone.";
 
 pub(super) struct Tabs {
-    // In this order the tabs are closed before their context, and that before the browser.
+    // In this order the cookies are read, the tabs are closed, then their context, and then the browser.
+    cookie_lease: Option<CookieLease>,
     stack: TabStack<Arc<Tab>>,
     context: Option<Arc<BrowserContext>>,
     chromium: Option<Arc<Chromium>>,
@@ -33,7 +35,15 @@ pub(super) struct Tabs {
 impl Tabs {
     pub(super) fn new(services: Arc<Services>, is_private: bool) -> Self {
         let adopted = services.config.context.cdp_target.clone();
-        Self { stack: TabStack::new(), context: None, chromium: None, is_private, adopted, services }
+        Self {
+            cookie_lease: None,
+            stack: TabStack::new(),
+            context: None,
+            chromium: None,
+            is_private,
+            adopted,
+            services,
+        }
     }
 
     pub(super) fn has_browser(&self) -> bool {
@@ -104,6 +114,9 @@ impl Tabs {
 
     pub(super) fn close(&mut self, number: u32) {
         if let Some(tab) = self.rearrange(|stack| stack.remove(number)) {
+            if self.all().next().is_none() {
+                self.cookie_lease = None;
+            }
             drop(tab.close());
         }
     }
@@ -116,6 +129,7 @@ impl Tabs {
 
     /// Closes every tab, and lets go of the browser.
     pub(super) fn close_all(&mut self) {
+        self.cookie_lease = None;
         self.stack = TabStack::new();
         if self.context.take().is_some() && self.has_own_logins() {
             self.services.logins.mark_lost();
@@ -195,6 +209,9 @@ impl Tabs {
 
     async fn add(&mut self) -> Result<()> {
         let context = self.context().await?;
+        if !self.is_private && self.cookie_lease.is_none() {
+            self.cookie_lease = self.browser().await?.lease_cookies().await;
+        }
         let (config, observer) = (Arc::clone(&self.services.config), Arc::clone(&self.services.observer));
         let tab = self.browser().await?.open_tab(&context, config, observer).await?;
         self.rearrange(|stack| stack.push(tab, None));
@@ -296,8 +313,13 @@ impl Tabs {
             return Ok(Arc::clone(chromium));
         }
         let chromium = self.services.supervisor.ensure_running().await?;
-        if chromium.profile_was_busy() && !self.is_private {
-            self.services.notices.push(Notice::ProfileInUse);
+        match chromium.profile_obstacle().filter(|_| !self.is_private) {
+            Some(ProfileObstacle::InUse) => self.services.notices.push(Notice::ProfileInUse),
+            Some(ProfileObstacle::Unwritable(_)) => self.services.notices.remark(
+                "The browser cannot write the saved profile (see pagehand doctor), so this one has a throwaway \
+                 profile, with no logins.",
+            ),
+            None => {}
         }
         Ok(Arc::clone(self.chromium.insert(chromium)))
     }

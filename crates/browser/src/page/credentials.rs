@@ -62,7 +62,7 @@ impl Tab {
     }
 
     /// Answers a `Fetch.authRequired` if the host has a login for it, and says whether it did.
-    pub(super) fn answer_challenge(&self, cdp: &CdpSession, challenged: &RawValue) -> bool {
+    pub(super) fn answer_with_login(&self, cdp: &CdpSession, challenged: &RawValue) -> bool {
         let Some(Paused { request_id, auth_challenge: challenge, .. }) = decode(challenged) else {
             return false;
         };

@@ -32,7 +32,7 @@ impl Listener for Tab {
         let observer = &self.setup().observer;
         observer.cdp_event(method, params, cdp.id() == self.cdp().id());
         let is_handled = match method {
-            "Fetch.authRequired" => self.answer_challenge(cdp, params),
+            "Fetch.authRequired" => self.answer_with_login(cdp, params),
             "Runtime.bindingCalled" => decode(params).is_none_or(|Binding { name, payload }| {
                 if name == scripts::VALUES_BINDING {
                     observer.value_entered(&payload);

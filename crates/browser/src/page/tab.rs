@@ -164,6 +164,7 @@ impl Tab {
         // A cancelled drag leaves this on, and a person's drags would go nowhere.
         self.cdp.send(input::SetInterceptDragsParams::new(false));
         self.answer_resubmission(false);
+        self.hand_over_challenges(self.setup.observer.is_private());
         for cdp in self.sessions() {
             cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
         }
@@ -359,7 +360,9 @@ impl Tab {
 
     /// Keeps a pop-up that this tab has opened, until it is [taken](Self::take_popups).
     pub(crate) fn add_popup(&self, popup: Arc<Self>) {
+        let blocked = self.state.update_quietly(|state| state.blocked_new_tab.take());
         popup.state.update(|state| {
+            state.load.blocked = blocked;
             state.is_popup = true;
             state.settle.begin(Instant::now());
             state.settle.handle(Signal::Expected, Instant::now());

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use pagehand_sanitize::clean_url;
-use pagehand_sanitize::internal::{bare_url, host_of};
+use pagehand_sanitize::internal::{bare_url, host_and_port_of, host_of};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -41,7 +41,7 @@ impl Observer for SessionObserver {
             Observation::StatusChanged => return handoff.follow_page(),
             Observation::Blocked(url) => {
                 self.publish(|meta| Event::Blocked { url: self.for_event(&url), meta });
-                Notice::Blocked(handoff.scrub(&host_of(&url).unwrap_or_default()))
+                Notice::Blocked(handoff.scrub(&self.blocked_host(&url)))
             }
             Observation::AlertDismissed(message) => Notice::Alert(handoff.scrub(&message)),
             Observation::DialogDeclined => Notice::Remark("A dialog in another tab was declined.".to_owned()),
@@ -123,6 +123,15 @@ impl SessionObserver {
         self.publish(|meta| Event::Download { download, meta });
     }
 
+    /// With the port, where the fence lets the same host through on another.
+    fn blocked_host(&self, url: &str) -> String {
+        let host = host_of(url).unwrap_or_default();
+        let fence = self.handoff.config.context.policy.fence().map(ToString::to_string).unwrap_or_default();
+        let mut with_ports = fence.split(", ").filter_map(|pattern| pattern.rsplit_once(':'));
+        let is_port_at_fault = with_ports.any(|(name, _)| host.ends_with(name.trim_start_matches('*')));
+        host_and_port_of(url).filter(|_| is_port_at_fault).unwrap_or(host)
+    }
+
     fn declined(&self, prompt: Prompt) -> Notice {
         let what = match prompt {
             Prompt::Passkey => "The page asked for a passkey",
@@ -130,7 +139,8 @@ impl SessionObserver {
             Prompt::ServerPassword => "A server asked the browser for a user name and password (HTTP 401)",
             Prompt::ProxyPassword => "A proxy asked the browser for a user name and password (HTTP 407)",
         };
-        let advice = if self.handoff.config.browser.is_hidden() {
+        let needs_window = matches!(prompt, Prompt::Passkey | Prompt::ScreenCapture);
+        let advice = if needs_window && self.handoff.config.browser.is_hidden() {
             "Only a person at a visible browser can answer that."
         } else {
             "A person can answer that after browser_handoff."

@@ -1,11 +1,14 @@
 //! A person in the loop: handoff, picking, and the live view.
 
+mod frames;
 mod handoff;
 #[cfg(target_os = "linux")]
 mod headed;
 mod live_view;
 mod picking;
 mod relocating;
+#[cfg(all(unix, feature = "live-view"))]
+mod view;
 
 use std::time::Duration;
 
