@@ -209,11 +209,22 @@ export function isUnderHeading(heading, control) {
   if (branch === heading || /^(header|hgroup|summary|legend|caption)$/.test(tagOf(branch))) return true;
   const isSection = SECTION_KINDS.has(kindOf(branch));
   if (isSection && between.includes(kindOf(branch))) return false;
-  const excess = textOf(branch).trim().length - textOf(heading).trim().length;
-  if (excess <= MAX_TITLE_BAR_EXCESS && !holdsTwin(branch, control)) return !isSection || isFrameOfHeading(branch);
+  if (isTitleBar(branch, heading) && !holdsTwin(branch, control)) return !isSection || isFrameOfHeading(branch);
   // The top of a card may hold more than its title.
   const isCard = !isAtTop && kindOf(common) !== "main" && firstMatchIn(common, HEADINGS) === heading;
   return isCard && !isSection && !holdsTwin(branch, control);
+}
+
+/**
+ * Whether an element holds little text beside its heading. It may be most of the page, so counting ends early.
+ * @param {Element} branch
+ * @param {Element} heading
+ */
+function isTitleBar(branch, heading) {
+  let room = MAX_TITLE_BAR_EXCESS;
+  return !walk(branch, (node) =>
+    node === heading ? SKIP : (room -= dataOf(node).trim().length) < 0 ? STOP : undefined,
+  );
 }
 
 /**

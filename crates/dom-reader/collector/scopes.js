@@ -20,6 +20,7 @@ import {
   flatContains,
   flatParentElement,
   hostInfo,
+  matches,
   previousSiblingOf,
   renderedParent,
   roleOf,
@@ -137,6 +138,24 @@ const scopes = {
     const chosen = shown.length ? shown : found;
     for (const element of chosen.slice(0, MAX_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
     return { total: chosen.length, more: chosen.length > MAX_MATCHES };
+  },
+
+  /**
+   * @param {Capture} capture
+   * @param {{ name: string }} scope
+   */
+  namesakes(capture, { name }, layout) {
+    const [whole, [firstWord = ""]] = [normalizeForSearch(name), wordsOf(name)];
+    // Most controls are links and buttons whose own text rules them out at a glance.
+    const mayMatch = (/** @type {Control} */ { element, tag }) => {
+      if ((tag !== "a" && tag !== "button") || matches(element, "[aria-label],[aria-labelledby]")) return true;
+      const text = normalizeForSearch(textOf(element));
+      return whole.includes(text) || text.includes(firstWord);
+    };
+    // An action is about to ask for this same survey.
+    const found = mayBeNamed(survey(Gather.CONTENT, layout).controls.filter(mayMatch), name, false);
+    for (const { element } of found.slice(0, MAX_MATCHES)) capture.describe(element);
+    return { total: found.length };
   },
 
   /**

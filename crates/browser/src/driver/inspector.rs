@@ -130,7 +130,12 @@ impl Inspector {
         self.capture_at(realm, scope, &LayoutRevision::default()).await
     }
 
-    async fn capture_at(&mut self, realm: &Realm, scope: &Scope, layout: &LayoutRevision) -> Result<Capture> {
+    pub(super) async fn capture_at(
+        &mut self,
+        realm: &Realm,
+        scope: &Scope,
+        layout: &LayoutRevision,
+    ) -> Result<Capture> {
         let mut capture = realm.capture(scope, layout).await?;
         self.add_values(realm, &mut capture).await?;
         Ok(capture)

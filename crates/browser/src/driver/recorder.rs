@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use pagehand_dom_reader::internal::Scope;
 use pagehand_procedures::Step;
 use pagehand_procedures::internal::Recording;
 use pagehand_snapshot::internal::Description;
@@ -9,6 +10,7 @@ use pagehand_snapshot::{Locator, Refs};
 
 use super::context::Context;
 use super::resolve::{self, Element};
+use crate::config::Reach;
 use crate::fault::Result;
 
 /// The locators of the refs that one call names. They are taken before it runs, since it may leave the page.
@@ -49,6 +51,15 @@ async fn namesakes_of(
     element: &Element,
     locator: &Locator,
 ) -> Result<Vec<Description>> {
+    if cx.config().reach == Reach::Page {
+        let scope = Scope::Namesakes { name: locator.name.trim_end_matches('…').to_owned() };
+        let capture =
+            cx.inspector.capture_at(&element.realm, &scope, &element.realm.layout_revision().await?).await?;
+        let found = Description::all(&capture, cx.secrets());
+        if capture.total == found.len() && found.iter().any(|candidate| candidate.key() == element.key()) {
+            return Ok(found);
+        }
+    }
     let tab = cx.tab()?;
     let frames = cx.inspector.frames(&tab).await?;
     let [in_row, by_text, all] = resolve::scopes_for(locator);
