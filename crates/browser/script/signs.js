@@ -132,6 +132,16 @@ function isSpinner(animation) {
   return Number(timing.duration) <= MAX_SPINNER_TURN_MS && (turns() || namesSpinner(names)) && isInView(target);
 }
 
+/**
+ * Whether an element is only a drawing with no motion of its own. One that CSS turns is a sign by its animation.
+ * @param {Element} element
+ */
+function isStillIcon(element) {
+  const drawing = lastElementOf(element);
+  if (!drawing || tagOf(drawing) !== "svg" || tagOf(element) === "button" || textOf(element).trim()) return false;
+  return drawing.querySelector("animate,animateTransform") === null;
+}
+
 /** Whether something that the action added or changed speaks of work, by its words or its class. */
 function hintsAtWork() {
   let budget = MAX_NODES_SEARCHED_FOR_HINTS;
@@ -143,7 +153,7 @@ function hintsAtWork() {
     const names = isShape ? "" : namesOf(element);
     // On an item with words of its own, a class such as `running` is that record's status.
     const isIndicator = () => namesSpinner(names) || tagOf(element) === "button" || !textOf(element).trim();
-    const isNamed = (namesWork(names) && isIndicator()) || words.some(saysWorking);
+    const isNamed = (namesWork(names) && isIndicator() && !isStillIcon(element)) || words.some(saysWorking);
     return isNamed && isInView(element) && !(/** @type {HTMLElement} */ (element).isContentEditable);
   };
   for (const element of activity.touched) {

@@ -190,6 +190,12 @@ impl Locator {
         for name in ["data-testid", "name", "href"] {
             prefer(&|element| self.shares(name, element));
         }
+        // The address that was recorded for another value still shows what kind of link is meant.
+        let shape = |attributes: &BTreeMap<String, String>| {
+            attributes.get("href").map(|href| href.replace(|c: char| c.is_ascii_digit(), ""))
+        };
+        let recorded = shape(&self.attributes).filter(|_| self.is_of_another_value("href"));
+        prefer(&|element| recorded.is_some() && shape(&element.attributes) == recorded);
         // Rows differ by their text, and never by where they stand.
         if self.context.is_empty() {
             prefer(&|element| !self.path.is_empty() && element.path == self.path);
@@ -304,6 +310,19 @@ mod tests {
         assert_eq!(replay(&then, &now), "found 3");
         assert_eq!(replay(&then, &now[1..2]), "missing");
         assert_eq!(replay(&then[..1], &now[1..2]), "missing");
+    }
+
+    #[test]
+    fn of_links_with_a_parameters_name_the_one_like_the_recorded_is_meant() {
+        let mut locator =
+            Locator::of(&page(&[(1, "a href=https://example.com/?user=2", "ana", "")])[0], false);
+        locator.name = "ben".into();
+        locator.bind(Parameters { name: true, ..Parameters::default() });
+        let now = page(&[
+            (1, "a href=https://example.com/ben", "ben", ""),
+            (2, "a href=https://example.com/?user=31", "ben", ""),
+        ]);
+        assert!(matches!(locator.locate(&now), Located::Found(element) if element.key.0 == 2));
     }
 
     #[test]

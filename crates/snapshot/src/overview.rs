@@ -75,6 +75,7 @@ impl Overview {
         let mut around: Vec<_> = capture.around.iter().filter_map(|key| waiting.remove(key)).collect();
         let roots = capture.parts.iter().map(|part| part.dom.root());
         let mut lines = lines_of(roots, &mut waiting, true, secrets);
+        drop_blank_lines(&mut lines, false);
         let is_cut = cut_text(&mut lines);
         lines.extend(keys().filter_map(|key| waiting.remove(&key)).map(Line::entry));
         let count = |lines: &[Line]| lines.iter().filter(|line| matches!(line, Line::Entry(_))).count();
@@ -130,6 +131,7 @@ impl Line {
 pub(crate) fn text_beside(root: Node<'_>, mut entries: HashMap<Key, Entry>, secrets: &Secrets) -> String {
     let mut lines = lines_of([root], &mut entries, false, secrets);
     lines.retain(|line| matches!(line, Line::Text(_)));
+    drop_blank_lines(&mut lines, true);
     written(lines)
 }
 
@@ -150,24 +152,34 @@ fn lines_of<'a>(
     without_labels(lines.collect())
 }
 
-/// Drops blank lines and repeated pictures outside code, and each line that only repeats the name of the entry beside it.
-fn without_labels(mut lines: Vec<Line>) -> Vec<Line> {
-    let (mut in_code, mut pictures) = (false, HashSet::new());
+/// Drops each line that only repeats the name of a field beside it, and each picture that the next line names.
+fn without_labels(lines: Vec<Line>) -> Vec<Line> {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let is_repeated = |index: usize| {
+        let Line::Text(text) = &lines[index] else { return false };
+        if let Some(words) = text.strip_prefix("![").and_then(|rest| rest.strip_suffix(']')) {
+            return matches!(lines.get(index + 1), Some(Line::Text(next)) if next.contains(words) && next != text);
+        }
+        let is_named_so = |entry: &Entry| entry.takes_value() && letters(&entry.name) == letters(text);
+        let mut neighbours = lines[index.saturating_sub(2)..lines.len().min(index + 3)].iter();
+        !text.starts_with(['#', '|'])
+            && !letters(text).is_empty()
+            && neighbours.any(|line| matches!(line, Line::Entry(entry) if is_named_so(entry)))
+    };
+    let repeated: Vec<_> = (0..lines.len()).map(is_repeated).collect();
+    lines.into_iter().zip(repeated).filter(|(_, is_repeated)| !is_repeated).map(|(line, _)| line).collect()
+}
+
+/// Outside code, drops the blank lines that follow another, or with `keeps_one` false all of them.
+fn drop_blank_lines(lines: &mut Vec<Line>, keeps_one: bool) {
+    let (mut in_code, mut was_blank) = (false, true);
     lines.retain(|line| {
         let Line::Text(text) = line else { return true };
         in_code ^= text.trim_start().starts_with("```");
-        let is_picture = text.starts_with("![") && text.find(']') == Some(text.len() - 1);
-        in_code || if is_picture { pictures.insert(text.clone()) } else { !text.trim().is_empty() }
+        let is_blank = text.trim().is_empty();
+        let follows_blank = std::mem::replace(&mut was_blank, is_blank);
+        in_code || !is_blank || (keeps_one && !follows_blank)
     });
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let is_label = |index: usize| {
-        let Line::Text(text) = &lines[index] else { return false };
-        let names_it = |line: &Line| matches!(line, Line::Entry(entry) if entry.takes_value() && letters(&entry.name) == letters(text));
-        let neighbours = &lines[index.saturating_sub(2)..lines.len().min(index + 3)];
-        !text.starts_with(['#', '|']) && !letters(text).is_empty() && neighbours.iter().any(names_it)
-    };
-    let labels: HashSet<_> = (0..lines.len()).filter(|&index| is_label(index)).collect();
-    lines.into_iter().enumerate().filter(|(index, _)| !labels.contains(index)).map(|(_, line)| line).collect()
 }
 
 /// An entry needs no context where no other line has its role and name.

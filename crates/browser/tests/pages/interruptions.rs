@@ -208,7 +208,8 @@ async fn a_screenshot_blanks_sensitive_fields_and_logs_show_failures() {
         [[128; 3], [255, 0, 0], [128; 3]]
     );
     let marked = bench.call("screenshot", json!({"marks": true, "full_page": true})).await;
-    assert!(marked.images()[0].height() > 3000 && marked.text().contains("textbox \"Town\""), "{marked}");
+    let height: u32 = marked.images().iter().map(|part| part.height()).sum();
+    assert!(height > 3000 && marked.text().contains("textbox \"Town\""), "{marked}");
     assert!(bench.call("screenshot", json!({"text": "Town"})).await.images()[0].width() < 110);
 
     let logs = bench.ok("logs", json!({})).await;

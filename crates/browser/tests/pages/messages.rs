@@ -126,6 +126,16 @@ async fn old_signs_and_amounts_are_no_work_and_a_spinner_that_stays_is_named() {
 }
 
 #[tokio::test]
+async fn a_class_on_a_still_icon_or_on_a_record_is_no_sign_of_work() {
+    let bench = Bench::new().await;
+    for html in ["<i class=loading-icon><svg width=9 height=9></svg></i>", "<li class=is-running>Job 7"] {
+        let script = format!("out.innerHTML='{html}';(function poll(){{setTimeout(poll,3000)}})()");
+        bench.show(format!("<button onclick=\"{script}\">Go</button><p id=out></p>")).await;
+        assert!(bench.session.click(Target::text("Go")).await.unwrap().is_settled(), "{html}");
+    }
+}
+
+#[tokio::test]
 async fn an_empty_shell_is_not_a_loaded_page() {
     let bench = Bench::new().await;
     let url = socket_url().await;

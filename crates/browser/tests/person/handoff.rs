@@ -89,7 +89,7 @@ async fn what_the_person_types_is_not_recorded() {
     {
         told += &format!("{event:?}");
     }
-    assert!(told.contains("Control { holder: Person }") && !told.contains("swordfish"), "{told}");
+    assert!(told.contains("Control { holder: Person") && !told.contains("swordfish"), "{told}");
 }
 
 #[tokio::test]
