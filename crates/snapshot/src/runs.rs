@@ -4,12 +4,16 @@ use crate::entry::Entry;
 
 /// With fewer entries, the line that folds them saves too little.
 const MIN_RUN: usize = 8;
+/// The same for controls that have a name of their own, which a model is more likely to want one by one.
+const MIN_NAMED_RUN: usize = 25;
 
 /// The entries that share each line, in order.
 pub(crate) fn by_line(entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
-    entries
-        .chunk_by(Entry::is_like)
-        .flat_map(|run| run.chunks(if run.len() < MIN_RUN { 1 } else { run.len() }))
+    entries.chunk_by(Entry::is_like).flat_map(|run| {
+        let is_named = !run[0].name.is_empty() && !run[0].is("guessed");
+        let folds = run.len() >= if is_named { MIN_NAMED_RUN } else { MIN_RUN };
+        run.chunks(if folds { run.len() } else { 1 })
+    })
 }
 
 /// The line of one item of [`by_line`].
@@ -35,6 +39,7 @@ mod tests {
             reference,
             role: "button",
             name: name.into(),
+            states: if name == "day" { vec!["guessed"] } else { Vec::new() },
             ..Entry::default()
         };
         by_line(&refs.into_iter().map(entry).collect::<Vec<_>>()).map(line_of).collect()
@@ -45,8 +50,12 @@ mod tests {
         let days = (2..9).chain([20, 31, 32]).map(|reference| (reference, "day"));
         assert_eq!(
             lines([(1, "Save")].into_iter().chain(days)),
-            [r#"[1] button "Save""#, r#"[2] button "day" (and 9 more like it: refs 3-8, 20, 31-32)"#]
+            [r#"[1] button "Save""#, r#"[2] button "day" guessed (and 9 more like it: refs 3-8, 20, 31-32)"#]
         );
         assert_eq!(lines((1..8).map(|reference| (reference, "day"))).len(), 7);
+        assert_eq!(
+            [24, 25].map(|count| lines((1..=count).map(|reference| (reference, "Add"))).len()),
+            [24, 1]
+        );
     }
 }

@@ -104,7 +104,7 @@ async fn what_is_sensitive_is_neither_typed_nor_shown() {
 #[tokio::test]
 async fn a_short_secret_does_not_corrupt_the_list() {
     let bench = with_secret("12").await;
-    bench.show("<button>One</button><button>Two</button>".repeat(10) + "<p>PIN 12").await;
+    bench.show("<button>Filler</button>".repeat(20) + "<p>PIN 12").await;
     assert!(bench.list().await.contains("[12] button") && bench.read().await.ends_with("PIN $password"));
 }
 
