@@ -53,6 +53,7 @@ impl Terminal {
     }
 
     /// The same for an error that is known only by its code and its text.
+    #[cfg(unix)]
     pub(crate) fn print_failure(self, code: &str, text: &str) {
         self.log_failure(text, &json!({"code": code, "message": text}));
     }
