@@ -13,7 +13,7 @@ use pagehand_examples::{Failure, dockets, http, model};
 use pagehand_testing::Site;
 use serde_json::{Value, json};
 
-const MOST_TURNS: usize = 20;
+const MAX_TURNS: usize = 20;
 
 struct Api {
     shape: Shape,
@@ -55,7 +55,7 @@ async fn main() -> Result<(), Failure> {
 async fn run_agent(api: &Api, toolset: &Toolset, task: &str) -> Result<String, Failure> {
     let tools = toolset.definitions(api.shape);
     let mut conversation = vec![json!({"role": "user", "content": task})];
-    for _ in 0..MOST_TURNS {
+    for _ in 0..MAX_TURNS {
         let response = tokio::task::block_in_place(|| api.complete(&conversation, &tools))?;
         api.shape
             .calls(&response)?
@@ -69,7 +69,7 @@ async fn run_agent(api: &Api, toolset: &Toolset, task: &str) -> Result<String, F
         }
         conversation.extend(said.into_iter().chain(results));
     }
-    Err(format!("The model had no answer after {MOST_TURNS} turns.").into())
+    Err(format!("The model had no answer after {MAX_TURNS} turns.").into())
 }
 
 impl Api {

@@ -50,7 +50,7 @@ pub(crate) use self::filter::ActionFilter;
 use self::inspector::Inspector;
 use self::recorder::RefLocators;
 use self::tabs::Tabs;
-use crate::event::Event;
+use crate::event::{Actor, Event};
 use crate::fault::{Fault, Result};
 use crate::output::{Output, Report};
 use crate::trace;
@@ -162,7 +162,9 @@ impl Driver {
         }
         services.person.show_action(self.caption(action, target));
 
-        let options = step.map_or(CallOptions::DIRECT, CallOptions::of_step);
+        let direct =
+            CallOptions { may_estimate: services.events.is_call_by(Actor::Model), ..CallOptions::DIRECT };
+        let options = step.map_or(direct, CallOptions::of_step);
         let mut cx = self.context(name, options, services.config.context.timeout + actions::own_wait(action));
         let span = trace::action(action, step);
         let result = match perform_in_time(&mut cx, action, pager).instrument(span.clone()).await {

@@ -9,7 +9,7 @@
 //! | `tools` | `session`, [`shape`](crate::Shape::name) | The [definitions](crate::Toolset::definitions) |
 //! | `answer` | `session`, `shape`, `said` | The [messages](crate::Toolset::answer) to append |
 //! | `call` | `session`, `name`, `arguments`? | A [reply](crate::Reply): `text`, `images`, and `error`, a code or null |
-//! | `run` | `session`, `step` | The result [as data](crate::Output::to_json), with `notices` and `images` |
+//! | `run` | `session`, `step` | The result [as data](crate::Output::to_json), with `notices`, `images`, and the `reply` for a model |
 //! | `decide` | `question`, `allow` | Whatever the request that asked goes on to give |
 //! | `live_view` | `session` | `{"url": "…"}`, with the `live-view` feature |
 //! | `host` | `session`, `method`, and that method's keys | What the method of [`Host`](crate::host::Host) gives |
@@ -24,7 +24,7 @@
 //! (`"390x844@3"`), `scale`, `mobile`, `touch`, `locale`, `timezone`, `user_agent`, `color_scheme`, `state` (a path or
 //! the object), `save_state`, `proxy`, `http_auth` (`["user:$secret"]`), `header` (`["Name: $secret"]`), `trace`, `har`,
 //! `har_cookies`, `cdp_target`, `trust_cert` (a list of paths) and `require_profile`. A session with `options` is a
-//! [context](crate::Browser::context).
+//! [context](crate::Browser::context). With `"ask": false` there is no approver: what needs one is `denied` at once.
 //!
 //! Any request may have an `id`, a number or a string, by which a `cancel` can name it as `request`. It then
 //! responds with the code `cancelled`.
@@ -65,7 +65,7 @@ use tokio::sync::oneshot;
 
 use self::cancelling::{Tags, UnderWay};
 use self::fields::{Fields, invalid};
-use crate::asking::{self, Asked, Running, Turn};
+use crate::asking::{Asked, Running, Turn};
 use crate::task::{lock, unblock};
 use crate::toolset::base64;
 use crate::{Browser, Events, Notice, Output, Question, Session, Shape, Toolset};
@@ -189,7 +189,7 @@ impl Bridge {
     async fn launch(&self, mut fields: Fields) -> Result<Value, Error> {
         let builder = options::builder(fields.object("options")?)?;
         fields.finish()?;
-        let browser = builder.approver(asking::ask).launch().await?;
+        let browser = builder.launch().await?;
         Ok(json!({"browser": self.keep(|handles| &mut handles.browsers, browser)}))
     }
 
@@ -350,8 +350,10 @@ async fn call(toolset: Toolset, name: String, arguments: Value) -> Result<Value,
 
 async fn run(session: Session, action: Action) -> Result<Value, Error> {
     let output: Output = session.run(action).await?;
-    let notices = [output.notices(), &session.take_notices()].concat();
+    let later = session.take_notices();
+    let notices = [output.notices(), &later].concat();
     let mut data = output.to_json();
+    data["reply"] = output.seal(&later).into();
     data["notices"] = notices.iter().map(Notice::to_json).collect();
     data["images"] = images(output.images().iter().chain(notices.iter().flat_map(Notice::images)));
     Ok(data)

@@ -151,12 +151,7 @@ impl Toolset {
         };
         let is_offered = self.session.config().policy.offers_browser();
         let result = match action.and_then(|action| if is_offered { Ok(action) } else { Err(unattended()) }) {
-            Ok(mut action) => {
-                if let Action::Read(read) = &mut action {
-                    read.may_estimate = true;
-                }
-                self.session.perform(action, &self.filter, Actor::Model).await
-            }
+            Ok(action) => self.session.perform(action, &self.filter, Actor::Model).await,
             Err(error) => {
                 self.session.record_refusal(tool, arguments, &error).await;
                 Err(error)

@@ -68,7 +68,7 @@ pub mod internal {
     pub use crate::masked_urls::{MaskedUrls, is_masked_url};
     pub use crate::percent::{percent_decode, percent_encode};
     pub use crate::selector::probes_attributes;
-    pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible};
+    pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible, wording};
     pub use crate::token::is_token;
     pub use crate::typing::Destination;
     pub use crate::url::{

@@ -87,6 +87,21 @@ pub fn clip(text: &str, max_chars: usize) -> Cow<'_, str> {
     }
 }
 
+/// What is left of a text to compare it with a name: its letters and digits in lower case, and the signs that belong
+/// to a number. So `**Qty:**` has the wording of `qty`, and `-5`, `1.5` and `$5` each have their own.
+pub fn wording(text: &str) -> String {
+    let is_markup = |c: &char| "*_`\\()[]\"'".contains(*c);
+    let chars: Vec<char> = text.to_lowercase().chars().filter(|c| !is_markup(c)).collect();
+    let is_digit_at =
+        |index: Option<usize>| index.and_then(|index| chars.get(index)).is_some_and(|c| c.is_numeric());
+    let counts = |index: usize, c: char| {
+        let (follows_digit, leads_digit) = (is_digit_at(index.checked_sub(1)), is_digit_at(Some(index + 1)));
+        c.is_alphanumeric()
+            || (!c.is_whitespace() && (leads_digit || (follows_digit && !".,:;!?".contains(c))))
+    };
+    chars.iter().enumerate().filter(|&(index, &c)| counts(index, c)).map(|(_, c)| c).collect()
+}
+
 /// Writes text as a JSON string. Characters beyond ASCII stay as they are.
 pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
@@ -124,4 +139,23 @@ pub(crate) fn is_joiner(c: char) -> bool {
     matches!(c,
         '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{200c}' | '\u{200d}'
         | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wording_ignores_layout_and_keeps_a_numbers_signs() {
+        for (text, name) in
+            [("**Qty:** \\*", "qty"), ("Line 2:", "line 2"), ("Inbox (3)", "Inbox 3"), ("\\-5", "-5")]
+        {
+            assert_eq!(wording(text), wording(name));
+        }
+        for (text, name) in
+            [("-5", "5"), ("1.5", "15"), ("$5", "€5"), ("5%", "5"), ("1:30", "130"), ("<5", ">5")]
+        {
+            assert_ne!(wording(text), wording(name));
+        }
+    }
 }

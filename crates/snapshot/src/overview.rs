@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use pagehand_dom_reader::Node;
 use pagehand_dom_reader::internal::{Key, OutlineLine, OverviewCapture, Start, outline};
 use pagehand_sanitize::Secrets;
-use pagehand_sanitize::internal::{clip, host_of};
+use pagehand_sanitize::internal::{clip, host_of, wording};
 
 use crate::description::Description;
 use crate::entry::Entry;
@@ -154,16 +154,15 @@ fn lines_of<'a>(
 
 /// Drops each line that only repeats the name of a field beside it, and each picture that the next line names.
 fn without_labels(lines: Vec<Line>) -> Vec<Line> {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let is_repeated = |index: usize| {
         let Line::Text(text) = &lines[index] else { return false };
         if let Some(words) = text.strip_prefix("![").and_then(|rest| rest.strip_suffix(']')) {
             return matches!(lines.get(index + 1), Some(Line::Text(next)) if next.contains(words) && next != text);
         }
-        let is_named_so = |entry: &Entry| entry.takes_value() && letters(&entry.name) == letters(text);
+        let is_named_so = |entry: &Entry| entry.takes_value() && wording(&entry.name) == wording(text);
         let mut neighbours = lines[index.saturating_sub(2)..lines.len().min(index + 3)].iter();
         !text.starts_with(['#', '|'])
-            && !letters(text).is_empty()
+            && !wording(text).is_empty()
             && neighbours.any(|line| matches!(line, Line::Entry(entry) if is_named_so(entry)))
     };
     let repeated: Vec<_> = (0..lines.len()).map(is_repeated).collect();

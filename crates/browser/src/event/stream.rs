@@ -85,6 +85,11 @@ impl Publisher {
         DuringCall(self)
     }
 
+    /// Whether the call under way is this actor's.
+    pub(crate) fn is_call_by(&self, actor: Actor) -> bool {
+        lock(&self.call).is_some_and(|(_, by)| by == actor)
+    }
+
     /// An event of the call under way, or else of the page.
     pub(crate) fn publish(&self, event: impl FnOnce(EventMeta) -> Event) {
         self.publish_by(None, event);

@@ -9,11 +9,12 @@ use serde_json::value::RawValue;
 
 use super::fields::{Fields, invalid};
 use crate::builder::named::{SETTINGS, Setting, Takes};
-use crate::{Builder, Reach};
+use crate::{Builder, Reach, asking};
 
 /// The options of `launch`.
 pub(super) fn builder(mut options: Fields) -> Result<Builder, Error> {
-    let mut builder = set(Builder::default(), options.take::<String>("chrome")?, Builder::chrome);
+    let mut builder =
+        set(Builder::default().approver(asking::ask), options.take::<String>("chrome")?, Builder::chrome);
     builder =
         options.take::<Vec<String>>("chrome_args")?.into_iter().flatten().fold(builder, Builder::chrome_arg);
     builder = remote(builder, &mut options)?;
@@ -31,6 +32,11 @@ pub(super) fn builder(mut options: Fields) -> Result<Builder, Error> {
 pub(super) fn for_context(mut builder: Builder, mut options: Fields) -> Result<Builder, Error> {
     let policy = policy(builder.config.context.policy.clone(), &mut options)?;
     builder = set(builder.policy(policy), secrets(&mut options)?, Builder::secrets);
+    match options.take("ask")? {
+        Some(true) => builder = builder.approver(asking::ask),
+        Some(false) => builder.hooks.approver = None,
+        None => {}
+    }
     let mut selectors = |key| options.take::<Vec<String>>(key).map(|list| list.into_iter().flatten());
     builder = selectors("sensitive_fields")?.fold(builder, Builder::sensitive_fields);
     builder = selectors("ordinary_fields")?.fold(builder, Builder::ordinary_fields);

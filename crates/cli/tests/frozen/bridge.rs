@@ -27,6 +27,7 @@ async fn the_bridge_only_gains() {
     call_tools(&mut client, &session).await;
     client.ok(json!({"op": "live_view", "session": session})).await;
     client.ok(json!({"op": "close", "session": session})).await;
+    host(&mut client, &browser, &site).await;
     let narrow = json!({
         "op": "session", "browser": browser, "private": true, "only": ["open"], "without": ["click"], "browse": true,
     });
@@ -85,6 +86,56 @@ async fn run_actions(client: &mut Client, session: &Value, site: &Site) {
     }
 }
 
+/// The host's handle, events and cancelling, in a context.
+async fn host(client: &mut Client, browser: &Value, site: &Site) {
+    let unknown = json!({"op": "session", "browser": browser, "options": {"unknown": 1}});
+    for key in client.choices(&unknown, "Use: ").await {
+        client.listing.offers("request session.options", format!("takes {key}"));
+    }
+    let options = json!({
+        "ask": true, "viewport": "800x600@1", "scale": 1, "mobile": false, "touch": false, "color_scheme": "dark",
+        "state": {"cookies": [], "origins": []}, "http_auth": ["ana:$pin"], "header": ["X-Pin: $pin"],
+    });
+    let session =
+        client.ok(json!({"op": "session", "browser": browser, "options": options})).await["session"].take();
+    let run = |step| json!({"op": "run", "session": session, "step": step});
+    let page = "<table><tr><th>Fruit<tr><td>Plum<tfoot><tr><td>All</table><a download=a.txt href=data:,a>Save</a>\
+        <img src=http://fenced.invalid/a.png>";
+    client.ok(run(json!({"action": "open", "url": site.page(page)}))).await;
+    client.ok(run(json!({"action": "click", "text": "Save"}))).await;
+
+    let request = |method: &str| json!({"op": "host", "session": session, "method": method});
+    for method in client.choices(&request("unknown"), "method must be ").await {
+        client.listing.offers("request host", format!("method {method}"));
+    }
+    for (method, mut keys) in [
+        ("evaluate", json!({"script": "n => n", "argument": 1})),
+        ("add_init_script", json!({"script": "1"})),
+        ("cdp", json!({"command": "Page.enable", "params": {}})),
+        ("url", json!({})),
+        ("screenshot", json!({"full_page": false})),
+        ("pdf", json!({})),
+        ("add_secret", json!({"name": "code", "value": "48151623", "hosts": ["127.0.0.1"]})),
+        ("state", json!({})),
+        ("table", json!({"selector": "table"})),
+        ("matches", json!({"selector": "a", "attributes": []})),
+        ("download", json!({"timeout": 90})),
+    ] {
+        keys.as_object_mut().unwrap().append(request(method).as_object_mut().unwrap());
+        client.ok(keys).await;
+    }
+    client.send(json!({"op": "host", "session": session, "method": "adopt", "target": "absent"})).await;
+
+    let steps = json!([{"action": "read"}, {"action": "click", "selector": "table, a"}]);
+    let mut failing = run(json!({"action": "batch", "steps": steps}));
+    assert!(client.send(failing.clone()).await["error"]["readings"].is_array());
+    (failing["id"], failing["step"]) = ("asks".into(), json!({"action": "click", "text": "Save"}));
+    assert!(client.send(failing).await["question"].is_object());
+    assert_eq!(client.ok(json!({"op": "cancel", "request": "asks"})).await["cancelled"], 1);
+    client.ok(run(json!({"action": "handoff"}))).await;
+    client.ok(json!({"op": "events", "session": session, "wait": 1})).await;
+}
+
 async fn call_tools(client: &mut Client, session: &Value) {
     let failed = client.ok(json!({"op": "call", "session": session, "name": "browser_open"})).await;
     assert_eq!(failed["error"], "invalid_input");
@@ -141,6 +192,9 @@ async fn list_picks_and_notices(listing: &mut Listing, folder: &TempDir) {
         Notice::FileChooser,
         Notice::Healed(Box::new(entry)),
         Notice::Picked(picks),
+        Notice::Appeared("Saved".into()),
+        Notice::ProfileInUse,
+        Notice::StateNotLoaded(vec!["indexedDB".into()]),
         Notice::Remark("Words.".into()),
     ] {
         list_value(listing, "notice", &notice.to_json());
@@ -165,6 +219,7 @@ fn list_error_codes(listing: &mut Listing) {
         Crashed,
         BrowserUnavailable,
         Storage,
+        Cancelled,
     ] {
         listing.offers("error.code", format!("{} for {kind:?}", kind.code()));
     }
@@ -185,19 +240,24 @@ impl Client {
             response = self.send(json!({"op": "decide", "question": question["id"], "allow": true})).await;
         }
         let result = response.get("ok").unwrap_or_else(|| panic!("{request}: {response}"));
-        let subject = match (request["op"].as_str().unwrap(), request["shape"].as_str()) {
-            ("run", _) => "result".to_owned(),
-            (op, Some(shape)) => format!("ok of {op} {shape}"),
-            (op, None) => format!("ok of {op}"),
-        };
-        list_value(&mut self.listing, &subject, result);
+        match (request["op"].as_str().unwrap(), request["shape"].as_str().or(request["method"].as_str())) {
+            ("run", _) => list_value(&mut self.listing, "result", result),
+            ("events", _) => {
+                for event in result.as_array().unwrap() {
+                    list_value(&mut self.listing, "event", event);
+                }
+            }
+            (op, Some(variant)) => list_value(&mut self.listing, &format!("ok of {op} {variant}"), result),
+            (op, None) => list_value(&mut self.listing, &format!("ok of {op}"), result),
+        }
         result.clone()
     }
 
     async fn send(&mut self, request: Value) -> Value {
         let mut wrong = request.clone();
         wrong["unknown"] = 1.into();
-        let subject = format!("request {}", request["op"].as_str().unwrap());
+        let names = [&request["op"], &request["method"]].map(|name| name.as_str().unwrap_or_default());
+        let subject = format!("request {}", names.join(" ").trim_end());
         for key in self.choices(&wrong, "Use: ").await {
             self.listing.offers(&subject, format!("takes {key}"));
         }
@@ -245,8 +305,8 @@ fn list_value(listing: &mut Listing, subject: &str, value: &Value) {
             };
             for (key, inner) in object {
                 listing.offers(&subject, format!("has {key}"));
-                // The tools' schemas have a listing of their own.
-                if !["inputSchema", "input_schema", "parameters"].contains(&key.as_str()) {
+                // The tools' schemas have a listing of their own, and the keys of a table's rows are the page's.
+                if !["inputSchema", "input_schema", "parameters", "rows", "footer"].contains(&key.as_str()) {
                     list_value(listing, &format!("{subject}.{key}"), inner);
                 }
             }

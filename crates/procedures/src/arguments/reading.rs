@@ -33,12 +33,6 @@ pub struct Read {
     /// Leave out the site around the main content. A target overrules it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub main: bool,
-    /// Whether the result is only shown to a model, so that the first chunk of a long page may estimate its total.
-    ///
-    /// No part of the public API.
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub may_estimate: bool,
 }
 
 impl Read {

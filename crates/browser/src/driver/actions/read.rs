@@ -51,7 +51,7 @@ pub(super) async fn read(cx: &mut Context<'_>, read: &action::Read) -> Result<Re
     let has_links = read.links.unwrap_or(true);
     let is_first_chunk = element.is_none() && !read.main && read.find.is_none() && read.offset == 0;
     if is_first_chunk
-        && read.may_estimate
+        && cx.options.may_estimate
         && read.limit.is_none_or(|limit| limit <= DEFAULT_CHUNK)
         && let Some((head, share, page)) = cx.inspector.read_head(&tab, DEFAULT_CHUNK, has_links).await?
     {

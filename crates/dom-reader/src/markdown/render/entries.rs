@@ -1,5 +1,7 @@
 //! The places of controls in an [`outline`](crate::markdown::outline).
 
+use pagehand_sanitize::internal::wording;
+
 use super::Renderer;
 use crate::dom::Node;
 use crate::markdown::PassageKind;
@@ -24,8 +26,7 @@ impl<'a> Renderer<'a> {
         let text = format!("{CONTROL_MARK}{}", key_in_letters(key));
         self.blocks.write(PassageKind::Prose, &Line { text, markup: Vec::new() });
         self.given_addresses.extend(node.destination());
-        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        let is_said = || letters(shown).contains(&letters(&node.visible_text(MAX_ENTRY_CHARS)));
+        let is_said = || wording(shown).contains(&wording(&node.visible_text(MAX_ENTRY_CHARS)));
         let holds_more = node.descendants(|_| true).skip(1).any(|inner| inner.key().is_some())
             || node.descendants(|_| true).any(|inner| inner.gap(self.secrets).is_some());
         node.is_field() || (!holds_more && is_said())

@@ -1,0 +1,112 @@
+"""A Gymnasium environment in which BrowserGym sets up and scores a task, and pagehand works in its tab."""
+
+from collections.abc import Mapping
+from typing import Any, NotRequired, TypedDict
+
+import gymnasium
+from browsergym.core.spaces import AnyDict, Anything
+
+from .._blocking import Browser, Session
+from .._error import error
+from .._options import BrowserOptions, Shape, ToolOptions
+from .._results import Image
+from ._launching import address_of, find_chrome, launching
+
+# No person is there, and the tab is the harness's to close.
+_TOOLS: ToolOptions = {"without_tools": ["handoff", "resume", "pick", "close"]}
+_FIRST_LOOK = [{"action": "read"}, {"action": "snapshot"}]
+
+
+class ToolCall(TypedDict):
+    """A tool's name, such as `browser_click`, and its arguments."""
+
+    name: str
+    arguments: NotRequired[Mapping[str, Any]]
+
+
+class Observation(TypedDict):
+    """The task's goal, and pagehand's reply: the page after `reset`, and what the call did after `step`."""
+
+    goal: str
+    text: str
+    images: list[Image]
+    error: str | None
+
+
+class Env(gymnasium.Env[Observation, ToolCall | str]):
+    """A task of BrowserGym's, by its registered name, such as `browsergym/miniwob.click-button`.
+
+    `options` are those of `pagehand.Browser`, where the policy is `trusted` by default. `tools` chooses the tools, and
+    other keywords go to `gymnasium.make`.
+    """
+
+    def __init__(
+        self, task: str, *, options: BrowserOptions | None = None, tools: ToolOptions | None = None, **make: Any
+    ) -> None:
+        self._options: BrowserOptions = {"policy": "trusted", **(options or {})}
+        self._chrome = find_chrome(self._options.pop("chrome", None))
+        self._tools = _TOOLS if tools is None else tools
+        # pagehand has let the page settle, and BrowserGym's own observation would go unused.
+        make = {"pre_observation_delay": 0, **make, "use_raw_page_output": True}
+        self._harness: Any = gymnasium.make(task, **make).unwrapped
+        self._browser: Browser | None = None
+        self._session: Session | None = None
+        self.action_space = Anything()
+        self.observation_space = AnyDict()
+
+    @property
+    def session(self) -> Session:
+        """The session in this episode's tab. `session.tools(shape)` gives the tools for a model."""
+        if self._session is None:
+            raise error("invalid_input", "No episode is under way. Call reset first.")
+        return self._session
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Starts an episode. `options` adds to pagehand's for this one, as `{"trace": folder}` does."""
+        super().reset(seed=seed)
+        self._leave()
+        with launching(self._chrome):
+            seen, info = self._harness.reset(seed=seed)
+        endpoint, target = address_of(self._harness.page)
+        settings: dict[str, Any] = {**self._options, **(options or {}), "cdp": endpoint, "cdp_target": target}
+        self._browser = Browser(**settings)
+        self._session = self._browser.session(**self._tools)
+        look = self._session.batch(_FIRST_LOOK)
+        return Observation(goal=seen["goal"], text=str(look), images=[], error=None), info
+
+    def step(self, action: ToolCall | str) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Runs a tool call, or sends a string to the user as the agent's answer. BrowserGym then scores the task."""
+        session = self.session
+        info, send_message_to_user, _ = self._harness.pre_step()
+        observation = Observation(goal="", text="", images=[], error=None)
+        if isinstance(action, str):
+            send_message_to_user(action)
+        else:
+            reply = session.call(action["name"], action.get("arguments"))
+            observation.update({"text": reply.text, "images": reply.images, "error": reply.error})
+        seen, reward, terminated, truncated, info = self._harness.post_step(info)
+        observation["goal"] = seen["goal"]
+        return observation, reward, terminated, truncated, info
+
+    def answer(
+        self, shape: Shape, said: Mapping[str, Any]
+    ) -> tuple[list[dict[str, Any]], float, bool, bool, dict[str, Any]]:
+        """As `step`, for all the calls in a chat API's response. It gives the messages to append, as a session does."""
+        session = self.session
+        info, _, _ = self._harness.pre_step()
+        messages = session.answer(shape, said)
+        _, reward, terminated, truncated, info = self._harness.post_step(info)
+        return messages, reward, terminated, truncated, info
+
+    def close(self) -> None:
+        try:
+            self._leave()
+        finally:
+            self._harness.close()
+
+    def _leave(self) -> None:
+        browser, self._browser, self._session = self._browser, None, None
+        if browser:
+            browser.close()
