@@ -6,7 +6,7 @@ import shutil
 import threading
 
 import pytest
-from loopback import Site
+from support import Site
 
 import pagehand
 

@@ -4,7 +4,7 @@ import json
 import pickle
 
 import pytest
-from loopback import FORM
+from support import FORM
 
 import pagehand
 
@@ -22,7 +22,7 @@ def test_a_form_is_filled_in_and_sent(session, site):
 
 def test_each_way_to_look(session, site):
     session.open(site.page(FORM + "<p>Größe 😀 <a href=/next>Next</a><script>console.error('Broken')</script>"))
-    assert "Größe 😀 [Next](" in session.read().markdown
+    assert "Größe 😀 [http://" in session.read().markdown
     assert "/next" not in session.read(selector="p", links=False).markdown
     (button,) = session.snapshot(find="Go").entries
     assert button.rect.width > 0 and button.value is None and button.suggestions == []

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 import scripted_model
 import solvers
-from loopback import DEADLINE
+from support import DEADLINE
 
 from pagehand.browsergym import Env, serve_miniwob
 from pagehand.browsergym.__main__ import TASKS

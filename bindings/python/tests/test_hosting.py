@@ -5,7 +5,7 @@ import threading
 import urllib.request
 
 import pytest
-from loopback import FORM
+from support import FORM
 
 import pagehand
 

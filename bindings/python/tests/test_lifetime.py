@@ -8,10 +8,10 @@ import time
 import uuid
 
 import pytest
-from loopback import DEADLINE, FORM
+from support import DEADLINE, FORM
 
 START = """
-import os, signal, sys, threading, pagehand
+import contextlib, os, signal, sys, threading, pagehand
 signal.signal(signal.SIGINT, signal.default_int_handler)
 mark, state, page, held = sys.argv[1:]
 browser = pagehand.Browser(policy="trusted", isolated=True, timeout=3600, save_state=state, chrome_args=["--" + mark])
@@ -19,6 +19,13 @@ session = browser.session()
 session.open(page)
 print("open", flush=True)
 input()
+"""
+
+DAEMON = """
+def listen():
+    with contextlib.suppress(pagehand.Error):
+        session.events(3600)
+threading.Thread(target=listen, daemon=True).start()
 """
 
 
@@ -65,7 +72,7 @@ def test_ctrl_c_stops_the_call_and_leaves_the_session_usable(site, tmp_path):
     [
         pytest.param("", id="end"),
         pytest.param("sys.exit()", id="exit"),
-        pytest.param("threading.Thread(target=session.events, args=[3600], daemon=True).start()", id="daemon"),
+        pytest.param(DAEMON, id="daemon"),
         pytest.param("del browser, session; assert os.path.exists(state); os._exit(0)", id="last-user"),
         pytest.param("child = os.fork()\nif child:\n  os.waitpid(child, 0)\n  session.click(text='Go')", id="fork"),
     ],

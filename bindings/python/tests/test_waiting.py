@@ -5,17 +5,11 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from loopback import DEADLINE, FORM
+from support import DEADLINE, FORM, run
 
 import pagehand
 
 PATIENT = {"policy": "trusted", "isolated": True, "timeout": 3600}
-
-
-def run(coroutine):
-    """In a thread, since Playwright keeps a loop running in the main one once BrowserGym has been used."""
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, asyncio.wait_for(coroutine, DEADLINE)).result()
 
 
 def test_another_thread_runs_during_a_wait_and_can_cancel_it(browser, site):

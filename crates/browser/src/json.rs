@@ -261,7 +261,9 @@ impl Bridge {
                 self.opened(session)?;
                 let id =
                     self.keep(|handles| &mut handles.questions, Waiting { session, request, work, answer });
-                Ok(json!({"question": asked(id, session, &question)}))
+                let mut data = question_data(&question, session);
+                data["id"] = id.into();
+                Ok(json!({"question": data}))
             }
         }
     }
@@ -368,10 +370,10 @@ fn images<'a>(images: impl IntoIterator<Item = &'a Image>) -> Value {
     images.into_iter().map(whole).collect()
 }
 
-fn asked(id: u64, session: u64, question: &Question) -> Value {
+/// With its wording for a person, and the bridge's own number for its session.
+fn question_data(question: &Question, session: u64) -> Value {
     let mut data = json!(question);
-    (data["id"], data["message"]) = (id.into(), question.to_string().into());
-    data["session"] = session.into();
+    (data["session"], data["message"]) = (session.into(), question.to_string().into());
     data
 }
 

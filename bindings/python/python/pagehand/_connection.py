@@ -74,7 +74,7 @@ class Connection:
             text = json.dumps(request, default=_plain, allow_nan=False)
         except (TypeError, ValueError, RecursionError) as cause:
             raise error("invalid_input", f"An argument cannot be written as JSON: {cause}") from None
-        pending = self._bridge.start(text)
+        pending = self._bridge.start(text) if self.is_open else None
         if pending is None:
             raise _closed()
         return pending

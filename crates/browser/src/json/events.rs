@@ -6,7 +6,7 @@ use futures_util::FutureExt;
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
-use crate::Events;
+use crate::{Event, Events};
 
 /// All that is waiting. If nothing is, it waits up to `wait` for the first. `session` is the bridge's own number.
 pub(super) async fn take(events: &Mutex<Events>, session: u64, wait: Duration) -> Value {
@@ -17,13 +17,13 @@ pub(super) async fn take(events: &Mutex<Events>, session: u64, wait: Duration) -
     };
     let taken: Vec<_> =
         tokio::time::timeout(wait, tokio::task::unconstrained(taking)).await.unwrap_or_default();
-    let renumbered = |event| {
-        let mut event = json!(event);
-        event["session"] = session.into();
-        if let Some(question) = event.get_mut("question") {
-            question["session"] = session.into();
+    let renumbered = |event: Event| {
+        let mut data = json!(event);
+        data["session"] = session.into();
+        if let Event::Decision { question, .. } = event {
+            data["question"] = super::question_data(&question, session);
         }
-        event
+        data
     };
     taken.into_iter().map(renumbered).collect()
 }

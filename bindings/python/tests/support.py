@@ -1,6 +1,8 @@
-"""The tests' web server."""
+"""What the tests share: a web server, a form, and a deadline."""
 
+import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 # It only ends a test that hangs.
@@ -8,6 +10,12 @@ DEADLINE = 120
 
 FORM = """<title>Order</title><label>Name <input id=customer></label>
 <button onclick="window.reward = customer.value == 'Acme' ? 1 : -1; this.after('Sent')">Go</button>"""
+
+
+def run(coroutine):
+    """In a thread, since Playwright keeps a loop running in the main one once BrowserGym has been used."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, asyncio.wait_for(coroutine, DEADLINE)).result()
 
 
 class Site(ThreadingHTTPServer):
