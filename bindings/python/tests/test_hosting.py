@@ -51,6 +51,13 @@ def test_the_approver_decides_in_the_callers_thread(browser, site):
     assert asked == [(kind, session.number, threading.current_thread()) for kind in ["open", "fill", "click"]]
 
 
+def test_a_call_that_is_cancelled_during_its_approval_says_so(browser, site):
+    with browser.context(policy="standard", approver=lambda _: session.cancel() == 1) as session:
+        with pytest.raises(pagehand.Error) as raised:
+            session.open(site.page(FORM))
+        assert (raised.value.code, site.requested) == ("cancelled", [])
+
+
 def test_without_an_approver_no_person_is_said_to_have_refused(browser, site):
     with browser.context(policy="standard") as session, pytest.raises(pagehand.Error, match="nobody to ask"):
         session.open(site.page(FORM))

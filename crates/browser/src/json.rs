@@ -52,7 +52,7 @@ mod fields;
 mod host;
 mod options;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
@@ -63,7 +63,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
-use self::cancelling::{Tags, UnderWay};
+use self::cancelling::{Tags, UnderWay, cancelled};
 use self::fields::{Fields, invalid};
 use crate::asking::{Asked, Running, Turn};
 use crate::task::{lock, unblock};
@@ -83,6 +83,8 @@ struct Handles {
     browsers: HashMap<u64, Browser>,
     sessions: HashMap<u64, Opened>,
     questions: HashMap<u64, Waiting>,
+    /// Questions whose requests were cancelled. A `decide` may still come for them.
+    cancelled: HashSet<u64>,
     under_way: Arc<UnderWay>,
 }
 
@@ -144,9 +146,17 @@ impl Bridge {
                 let id = id.or(asking.flatten());
                 // A wait for events outlasts the cancelling of its session's work.
                 let session = session.or(fields.peek("session")).filter(|_| op != "events");
-                under_way.run(Tags { id: id.clone(), session }, self.dispatch(&op, fields, id)).await
+                let tags = Tags { id: id.clone(), session };
+                under_way.run(tags, self.dispatch(&op, fields, id), |response| self.withdraw(response)).await
             }
         }
+    }
+
+    /// Takes back a question that a request raised just as it was cancelled, since nobody would decide it.
+    fn withdraw(&self, response: Value) -> Result<Value, Error> {
+        let Some(question) = response["question"]["id"].as_u64() else { return Ok(response) };
+        lock(&self.0).questions.remove(&question);
+        Err(cancelled())
     }
 
     async fn dispatch(&self, op: &str, mut fields: Fields, request: Option<Value>) -> Result<Value, Error> {
@@ -248,6 +258,9 @@ impl Bridge {
     async fn decide(&self, mut fields: Fields, request: Option<Value>) -> Result<Value, Error> {
         let (id, allow) = (fields.need("question")?, fields.need("allow")?);
         fields.finish()?;
+        if lock(&self.0).cancelled.remove(&id) {
+            return Err(cancelled());
+        }
         let Waiting { session, work, answer, .. } =
             lock(&self.0).questions.remove(&id).ok_or_else(|| unknown("question", id))?;
         answer.send(allow).ok();
@@ -288,8 +301,10 @@ impl Bridge {
         let is_wanted = |waiting: &Waiting| {
             Tags { id: waiting.request.clone(), session: Some(waiting.session) }.is_among(&wanted)
         };
-        let asking = handles.questions.extract_if(|_, waiting| is_wanted(waiting)).count();
-        Ok(json!({"cancelled": asking + handles.under_way.cancel(&wanted)}))
+        let asking: Vec<_> =
+            handles.questions.extract_if(|_, waiting| is_wanted(waiting)).map(|(id, _)| id).collect();
+        handles.cancelled.extend(&asking);
+        Ok(json!({"cancelled": asking.len() + handles.under_way.cancel(&wanted)}))
     }
 
     async fn close(&self, mut fields: Fields) -> Result<Value, Error> {

@@ -61,7 +61,7 @@ pub(crate) fn builder(options: &Options, can_ask: bool) -> Result<Builder, Error
 pub(crate) fn warn_if_policy_falls_back(options: &Options, can_ask: bool) {
     if options.policy.is_none() && !can_ask {
         Terminal::new(options).warn(
-            "nobody can be asked, so every page opens without approval. Choose with --policy, --allow or --only.",
+            "nobody can be asked, so every page opens without approval. Limit that with --only, or with --policy standard and --allow.",
         );
     }
 }

@@ -182,7 +182,7 @@ class Links(Result):
 
 
 class Screenshot(Result):
-    """A picture for a model, with secrets blanked. `images` has the bytes, of each part if it is a long page."""
+    """A picture for a model, with secrets blanked. `images[0].data` has the bytes."""
 
     media_type: str
     width: int

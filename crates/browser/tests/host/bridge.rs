@@ -99,9 +99,9 @@ async fn a_binding_gets_contexts_the_host_handle_events_cancellation_and_records
     assert_eq!(question["session"], session);
     assert_eq!(host(json!({"method": "url"})).await, page);
     assert_eq!([cancel().await, cancel().await], [1, 0]);
-    assert!(
-        send(&bridge, json!({"op": "decide", "question": question["id"], "allow": true})).await["error"]
-            .is_object()
+    assert_eq!(
+        send(&bridge, json!({"op": "decide", "question": question["id"], "allow": true})).await["error"]["code"],
+        "cancelled"
     );
 
     assert_eq!(ask(json!({"op": "close"})).await, json!({"ok": null}));

@@ -1,6 +1,7 @@
 """A Gymnasium environment in which BrowserGym sets up and scores a task, and pagehand works in its tab."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any, NotRequired, TypedDict
 
 import gymnasium
@@ -45,7 +46,7 @@ class Env(gymnasium.Env[Observation, ToolCall | str]):
     ) -> None:
         self._options: BrowserOptions = {"policy": "trusted", **(options or {})}
         self._chrome = find_chrome(self._options.pop("chrome", None))
-        self._tools = _TOOLS if tools is None else tools
+        self._tools: ToolOptions = {**_TOOLS, **(tools or {})}
         # pagehand has let the page settle, and BrowserGym's own observation would go unused.
         make = {"pre_observation_delay": 0, **make, "use_raw_page_output": True}
         self._harness: Any = gymnasium.make(task, **make).unwrapped
@@ -107,6 +108,8 @@ class Env(gymnasium.Env[Observation, ToolCall | str]):
             self._harness.close()
 
     def _leave(self) -> None:
-        browser, self._browser, self._session = self._browser, None, None
-        if browser:
-            browser.close()
+        browser, session, self._browser, self._session = self._browser, self._session, None, None
+        # Only a session's end reports a trace that could not be written.
+        with browser or nullcontext():
+            if session:
+                session.close()
