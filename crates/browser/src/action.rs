@@ -11,7 +11,11 @@
 //! # }
 //! ```
 
-pub use pagehand_procedures::arguments::*;
+pub use pagehand_procedures::{
+    Back, Batch, Button, Click, Close, Dialog, Direction, Drag, EditProcedure, Fill, Forms, Forward, Handoff,
+    History, Hover, Links, Logs, Modifier, Open, Pick, Press, Read, Reload, Resume, RunProcedure, Screenshot,
+    Scroll, Select, Snapshot, TabOp, Tabs, Upload, Wait, Write,
+};
 
 use crate::output::Typed;
 use crate::{Action, Procedure, output};

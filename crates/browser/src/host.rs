@@ -118,9 +118,17 @@ impl Host {
         Ok(self.tab(false).await?.url())
     }
 
-    /// A PNG of the viewport or of the whole page, in device pixels. Unlike
-    /// [`Session::screenshot`], it blanks nothing.
-    pub async fn screenshot(&self, full_page: bool) -> Result<Vec<u8>, Error> {
+    /// A PNG of the viewport, in device pixels. Unlike [`Session::screenshot`], it blanks nothing.
+    pub async fn screenshot(&self) -> Result<Vec<u8>, Error> {
+        self.png(false).await
+    }
+
+    /// The same as [`screenshot`](Self::screenshot), of the whole page.
+    pub async fn full_page_screenshot(&self) -> Result<Vec<u8>, Error> {
+        self.png(true).await
+    }
+
+    pub(crate) async fn png(&self, full_page: bool) -> Result<Vec<u8>, Error> {
         let tab = self.tab(false).await?;
         self.in_time(tab.plain_screenshot(full_page)).await
     }

@@ -1,4 +1,4 @@
-//! The arguments of each [`Action`](crate::Action), and the enums among them. The crate's root has them too.
+//! The arguments of each [`Action`](crate::Action), and the enums among them.
 
 mod bare;
 pub(crate) mod check;

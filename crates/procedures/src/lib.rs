@@ -37,7 +37,7 @@
 //! ```
 
 mod action;
-pub mod arguments;
+mod arguments;
 mod file;
 mod keys;
 mod limits;
@@ -59,7 +59,6 @@ pub use pagehand_sanitize::{Error, ErrorKind};
 pub use pagehand_snapshot::Locator;
 
 pub use self::action::{Action, By, Target};
-#[doc(inline)]
 pub use self::arguments::*;
 pub use self::procedure::{Param, Procedure, ProcedureBuilder};
 pub use self::replay::{Order, Replay, StepResult, Transcript};

@@ -31,7 +31,8 @@ impl Host {
         evaluate_with<T>(function: impl AsRef<str> + Send, argument: impl Serialize + Send) -> T;
         cdp(method: impl AsRef<str> + Send, params: Value) -> Value;
         url() -> String;
-        screenshot(full_page: bool) -> Vec<u8>;
+        screenshot() -> Vec<u8>;
+        full_page_screenshot() -> Vec<u8>;
         pdf() -> Vec<u8>;
         state() -> StorageState;
         table(selector: impl AsRef<str> + Send) -> Table;

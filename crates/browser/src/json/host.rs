@@ -32,7 +32,7 @@ pub(super) async fn respond(session: Session, mut fields: Fields) -> Result<Valu
         "url" => fields.finish().map(|()| host.url())?.await?.into(),
         "screenshot" => {
             let full_page = fields.take("full_page")?.unwrap_or(false);
-            file("image/png", &fields.finish().map(|()| host.screenshot(full_page))?.await?)
+            file("image/png", &fields.finish().map(|()| host.png(full_page))?.await?)
         }
         "pdf" => file("application/pdf", &fields.finish().map(|()| host.pdf())?.await?),
         "add_secret" => {

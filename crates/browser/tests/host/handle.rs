@@ -56,8 +56,8 @@ async fn scripts_and_commands_run_unmasked_and_leave_the_models_history_and_noti
     assert_eq!(host.cdp("No.such", Value::Null).await.unwrap_err().kind(), ErrorKind::InvalidInput);
 
     let height = |png: Vec<u8>| u32::from_be_bytes(png[20..24].try_into().unwrap());
-    assert_eq!(height(host.screenshot(false).await.unwrap()), 800);
-    assert!(height(host.screenshot(true).await.unwrap()) > 2000);
+    assert_eq!(height(host.screenshot().await.unwrap()), 800);
+    assert!(height(host.full_page_screenshot().await.unwrap()) > 2000);
     let printed = pagehand::dom_reader::Dom::from_pdf(&host.pdf().await.unwrap(), None).unwrap();
     assert!(printed.root().visible_text(100).contains("plum-9"));
 
