@@ -47,8 +47,9 @@ export function stateOf({ element, tag, scrolls, isLeaf, inner }) {
   else if (isLeaf || (!scrolls && inner < 20)) state = textOf(element).slice(0, 300);
   state += `\0${tag}`;
   if (scrolls) state += `|${element.scrollTop} ${element.scrollLeft}`;
-  for (const name of attributeNamesOf(element).sort()) {
-    const value = STATE_ATTRIBUTES.has(name) && attributeOf(element, name);
+  const names = attributeNamesOf(element).filter((name) => STATE_ATTRIBUTES.has(name));
+  for (const name of names.length > 1 ? names.sort() : names) {
+    const value = attributeOf(element, name);
     if (value || BOOLEAN_ATTRIBUTES.has(name)) state += `|${name}=${value}`;
   }
   if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (flatParentElement(element)), "open")}`;

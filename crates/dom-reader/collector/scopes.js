@@ -36,6 +36,7 @@ import { normalizeForSearch, wordsOf } from "./words.js";
 const MAX_MATCHES = 400;
 const MAX_FOUND = 3000;
 const MAX_GAPS = 200;
+const NAMED_BY_TEXT = new Set(["a", "button", "summary"]);
 /** A page with fewer elements is read whole for its first chunk too, which gives its exact length. */
 const MIN_ELEMENTS_FOR_HEAD = 3000;
 
@@ -146,9 +147,9 @@ const scopes = {
    */
   namesakes(capture, { name }, layout) {
     const [whole, [firstWord = ""]] = [normalizeForSearch(name), wordsOf(name)];
-    // Most controls are links and buttons whose own text rules them out at a glance.
+    // Most controls are named by their own text, which rules them out at a glance.
     const mayMatch = (/** @type {Control} */ { element, tag }) => {
-      if ((tag !== "a" && tag !== "button") || matches(element, "[aria-label],[aria-labelledby]")) return true;
+      if (!NAMED_BY_TEXT.has(tag) || matches(element, "[aria-label],[aria-labelledby]")) return true;
       const text = normalizeForSearch(textOf(element));
       return whole.includes(text) || text.includes(firstWord);
     };

@@ -16,7 +16,8 @@ async fn a_native_list_or_date_picker_is_offered_in_the_view() {
     room.show(format!(
         "{BOXES}<dialog id=d onclose=hit('closed')><select id=a {COUNTRIES}\
          <input id=b type=date aria-label=Arrival min=2031-01-01 onclick=showPicker() onchange=hit(value)>\
-         <iframe id=c src={}></iframe></dialog><script>d.showModal()</script>",
+         <iframe id=c src={}></iframe></dialog>\
+         <script>d.showModal(); onkeydown = (event) => event.key == 'F2' && hit('F2')</script>",
         room.site.cross_site(&frame)
     ))
     .await;
@@ -58,7 +59,9 @@ async fn a_native_list_or_date_picker_is_offered_in_the_view() {
     view.push("#give");
     view.until("$('#dialog').hidden");
     assert!(room.list().await.contains("France"));
-    room.saw(&[]).await;
+    // An open list would take this key for itself.
+    room.ok("press", json!({"key": "F2"})).await;
+    room.saw(&["F2"]).await;
 }
 
 #[tokio::test]
