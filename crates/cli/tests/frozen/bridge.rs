@@ -132,6 +132,7 @@ async fn host(client: &mut Client, browser: &Value, site: &Site) {
     (failing["id"], failing["step"]) = ("asks".into(), json!({"action": "click", "text": "Save"}));
     assert!(client.send(failing).await["question"].is_object());
     assert_eq!(client.ok(json!({"op": "cancel", "request": "asks"})).await["cancelled"], 1);
+    client.ok(json!({"op": "live_view", "session": session})).await;
     client.ok(run(json!({"action": "handoff"}))).await;
     client.ok(json!({"op": "events", "session": session, "wait": 1})).await;
 }
