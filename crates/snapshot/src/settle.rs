@@ -229,6 +229,17 @@ impl Settle {
         busy
     }
 
+    /// Takes up again a load that was given up, if the page itself shows that it is not ready, and says whether it
+    /// did. A request alone is no such sign, since a long poll never ends.
+    pub fn resume_load(&mut self, leftover: Busy, now: Instant) -> bool {
+        let resumes = self.loaded && matches!(leftover, Busy::Working | Busy::Empty);
+        if resumes {
+            self.acting = true;
+            self.restart(now);
+        }
+        resumes
+    }
+
     /// Whether the page has just loaded, so that an [`Activity`] must say what is empty.
     pub fn has_just_loaded(&self) -> bool {
         self.loaded

@@ -156,6 +156,18 @@ async fn an_empty_shell_is_not_a_loaded_page() {
 }
 
 #[tokio::test]
+async fn a_wait_follows_a_slow_start_past_the_first_words() {
+    let bench = Bench::new().await;
+    let page = bench.site.page("<progress id=bar></progress><p id=out></p>");
+    assert!(!bench.session.open(page).await.unwrap().is_settled());
+    let rest = "out.append('Sales'); setTimeout(() => bar.replaceWith('Chart'), 1500)";
+    bench.session.host().evaluate::<u32>(rest).await.unwrap();
+    let reply = bench.ok("wait", json!({"text": "Sales"})).await;
+    assert!(!reply.contains("not settled"), "{reply}");
+    assert!(bench.ok("read", json!({})).await.contains("Chart"));
+}
+
+#[tokio::test]
 async fn sockets_and_workers_are_still_what_a_page_expects() {
     let bench = Bench::new().await;
     let url = socket_url().await;

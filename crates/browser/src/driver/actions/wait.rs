@@ -50,10 +50,14 @@ pub(super) async fn wait(cx: &mut Context<'_>, wait: &Wait) -> Result<Outcome> {
         }
         remarks.say(format!("{name} is {awaited}."));
     }
-    let busy = match cx.tabs.current() {
-        Ok(tab) if tab.state().check().is_ok() => settle::leftover(&tab).await?,
-        _ => None,
-    };
+    let tab = cx.tabs.current().ok().filter(|tab| tab.state().check().is_ok());
+    let mut busy = if let Some(tab) = &tab { settle::leftover(tab).await? } else { None };
+    // The first words of an application that is slow to start come before the rest of it.
+    if let (Some(_), Some(tab), Some(leftover)) = (&by, tab, busy)
+        && tab.state().update_quietly(|state| state.settle.resume_load(leftover, Instant::now()))
+    {
+        busy = settle::wait(cx).await?;
+    }
     let outcome = match outcome::now(cx, busy).await {
         Err(fault) if fault.is_page_moving_on() => outcome::when_settled(cx).await?,
         outcome => outcome?,

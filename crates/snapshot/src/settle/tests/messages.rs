@@ -211,6 +211,21 @@ fn a_wait_goes_on_following_a_request_that_was_given_up() {
 }
 
 #[test]
+fn only_a_load_that_shows_itself_unready_is_taken_up_again() {
+    let mut tab = Tab::acting();
+    assert!(!tab.settle.resume_load(Busy::Working, tab.now));
+    tab.see(Signal::Committed).see(Signal::Parsed).after(9000);
+    tab.settle.end(tab.now);
+    assert!(!tab.settle.resume_load(Busy::Requests(1), tab.now));
+    assert!(tab.settle.resume_load(Busy::Working, tab.now));
+    assert!(matches!(
+        tab.see(Signal::RequestStarted { id: "1", what: "GET /chart.js" }).calm(),
+        Verdict::Wait(_)
+    ));
+    assert_eq!(tab.see(Signal::RequestEnded("1")).calm(), Verdict::Quiet);
+}
+
+#[test]
 fn each_reason_has_words_of_its_own() {
     use Busy::*;
     let all = [
