@@ -238,6 +238,9 @@ impl Chromium {
         };
         let tab = self.register(Tab::new(cdp, &target, setup, is_adopted.then_some(target_info.url)));
         tab.ready().await?;
+        if is_adopted {
+            tab.catch_up_with_load().await;
+        }
         tab.check_timezone().await?;
         Ok(tab)
     }

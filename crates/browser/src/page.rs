@@ -2,6 +2,7 @@
 //!
 //! This layer knows nothing of sessions, people or replies. What it sees, it reports to an [`Observer`].
 
+mod adoption;
 mod blocklist;
 pub(crate) mod calls;
 mod cdp_facts;

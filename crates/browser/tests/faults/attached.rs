@@ -37,6 +37,24 @@ async fn only_our_tabs_close_whether_the_browser_is_closed_or_dropped() {
 }
 
 #[tokio::test]
+async fn an_adopted_tab_that_is_still_loading_is_waited_for_or_declared() {
+    let owner = Owner::start().await;
+    let (harness, agent) = (Bench::with(attach(&owner.http)).await, attach(&owner.http).build().unwrap());
+    harness.show("<p>Harness").await;
+    let task = || Response::page("<p>Task</p><script>hit('began')</script>");
+    for (response, is_endless) in [(task().endless(), true), (task().after(500), false)] {
+        let url = harness.site.respond(response);
+        let tab = harness.session.host().cdp("Target.createTarget", json!({"url": url})).await.unwrap();
+        if is_endless {
+            harness.saw(&["began"]).await;
+        }
+        let session = agent.context().cdp_target(tab["targetId"].as_str().unwrap()).session().await.unwrap();
+        let text = session.read().await.unwrap().to_string();
+        assert!(text.contains("Task") && text.contains("still loading") == is_endless, "{text}");
+    }
+}
+
+#[tokio::test]
 async fn a_new_tab_whose_renderer_is_dead_is_replaced_once() {
     for (deaths, opens) in [(1, true), (2, false)] {
         let (bench, relay, owner) = relayed().await;
