@@ -11,7 +11,7 @@ use crate::fault::Result;
 use crate::page::calls::ChooserSearch;
 use crate::page::{Point, Realm, State, Tab};
 
-/// How long the page may take over a search or a choice.
+/// How long the page may take over a key, a search or a choice.
 const MAX_WAIT: Duration = Duration::from_secs(15);
 /// How many cross-origin frames inside one another are searched.
 const MAX_DEPTH: usize = 8;
@@ -61,7 +61,7 @@ async fn find(tab: &Tab, mut clicked: Option<Point>) -> Result<Option<OpenChoose
 }
 
 /// The person's next input waits behind this, so it gives up on a page that is being left, which answers nothing.
-async fn in_time<T>(tab: &Tab, call: impl Future<Output = Result<T>>) -> Option<T> {
+pub(super) async fn in_time<T>(tab: &Tab, call: impl Future<Output = Result<T>>) -> Option<T> {
     tokio::select! {
         biased;
         () = tab.state().until(State::is_navigating) => None,

@@ -12,6 +12,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::page::{
 };
 use serde::Deserialize;
 
+use super::chooser;
 use crate::page::{Tab, editing_command};
 
 const MAX_ROUTING: Duration = Duration::from_secs(2);
@@ -182,7 +183,7 @@ impl Input {
                 let sent = cdp.call(key_event(down, key, code, key_code, modifiers));
                 // A search for an open chooser would overtake the key that opens or closes it.
                 if must_wait {
-                    tokio::time::timeout(MAX_ROUTING, tab.state().unless_interrupted(sent)).await.ok();
+                    chooser::in_time(tab, tab.state().unless_interrupted(sent)).await;
                 }
             }
             Self::Text { text } => cdp.send(InsertTextParams::new(text)),
