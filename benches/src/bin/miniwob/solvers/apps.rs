@@ -11,7 +11,7 @@ pub async fn book_flight(agent: &mut Agent, start: &View) -> Result {
         let offered = agent.fill(start.named(field)?, place).await?;
         agent.click(offered.find(|entry| entry.role == "listitem" && entry.name.contains(place))?).await?;
     }
-    pick_date(agent, start, start.named("datepicker")?).await?;
+    pick_date(agent, start, start.named("Departure Date")?).await?;
     let results = agent.click("Search").await?;
     let offers: Vec<_> =
         results.entries.iter().filter_map(|entry| Some((entry, entry.name.split_once('$')?.1))).collect();

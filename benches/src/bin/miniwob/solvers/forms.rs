@@ -48,7 +48,7 @@ pub async fn read_table(agent: &mut Agent, start: &View) -> Result {
 
 pub async fn multi_layouts(agent: &mut Agent, start: &View) -> Result {
     let [genre, director, year] = start.parse(r"^Search for (.*) movies directed by (.*) from year (\d+)")?;
-    let year_label = if start.parse::<0>("Year").is_ok() { "Year" } else { "Date" };
+    let year_label = if start.named("Year").is_ok() { "Year" } else { "Date" };
     for (label, value) in [("Genre", genre), ("Director", director), (year_label, year)] {
         agent.fill(start.find(|entry| entry.name.contains(label))?, value).await?;
     }

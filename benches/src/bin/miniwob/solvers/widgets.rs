@@ -1,5 +1,7 @@
 //! Tasks on jQuery UI's widgets, and on a tree.
 
+use std::collections::HashSet;
+
 use crate::Result;
 use crate::agent::Agent;
 use crate::view::{Entry, View};
@@ -13,8 +15,10 @@ pub async fn click_dialog(agent: &mut Agent, start: &View) -> Result {
 
 pub async fn find_link_in_tabs(agent: &mut Agent, start: &View) -> Result {
     let [name] = start.parse(r#"click on the link "(.*)""#)?;
-    let mut view = start.clone();
-    for tab in start.all("tab") {
+    // Tabs that an earlier episode has shown are navigation, which a new page's reply leaves to the list.
+    let listed = if start.first("tab").is_ok() { start.clone() } else { agent.snapshot().await? };
+    let mut view = listed.clone();
+    for tab in listed.all("tab") {
         if view.named(name).is_err() {
             view = agent.click(tab).await?;
         }
@@ -36,10 +40,11 @@ pub async fn click_menu(agent: &mut Agent, start: &View) -> Result {
 pub async fn navigate_tree(agent: &mut Agent, start: &View) -> Result {
     let [name] = start.parse(r#"named "(.*)""#)?;
     let mut view = start.clone();
-    let mut closed: Vec<Entry> = Vec::new();
+    let (mut closed, mut seen): (Vec<Entry>, HashSet<_>) = Default::default();
     while view.named(name).is_err() {
         // A folder has an unnamed toggle beside its name.
-        closed.extend(view.entries.iter().filter(|entry| entry.name == "hitarea").cloned());
+        let toggles = view.entries.iter().filter(|entry| entry.name == "hitarea");
+        closed.extend(toggles.filter(|entry| seen.insert(entry.reference)).cloned());
         view = agent.click(&closed.pop().ok_or("every folder is open")?).await?;
     }
     agent.finish(view.named(name)?).await
