@@ -2,7 +2,7 @@
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { forget, remember } from "../../dom-reader/collector/changes.js";
-import { frameDocument } from "../../dom-reader/collector/tree.js";
+import { elementsWithTag, frameDocument } from "../../dom-reader/collector/tree.js";
 import { notePress } from "../../dom-reader/collector/look.js";
 import { activity, clearTouched, watch } from "../../dom-reader/collector/watch.js";
 import { dropEchoes, resumeNotingAppearances } from "./appearances.js";
@@ -55,7 +55,10 @@ function documents() {
   const found = [document];
   for (const page of found) {
     const roots = [page, ...activity.shadowRoots].filter((root) => root === page || root.ownerDocument === page);
-    for (const frame of roots.flatMap((root) => [...root.querySelectorAll("iframe,frame")])) {
+    for (const frame of roots.flatMap((root) => [
+      ...elementsWithTag(root, "iframe"),
+      ...elementsWithTag(root, "frame"),
+    ])) {
       const inner = frameDocument(frame);
       if (inner && found.length < 50) found.push(inner);
     }

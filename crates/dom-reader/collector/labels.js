@@ -1,7 +1,7 @@
 // The elements that name a control. The browser's own `labels` searches the whole document each time that it is
 // read, so the labels of a root are indexed once in each call.
 
-import { attributeOf, rootOf, tagOf, withAutoClear } from "./tree.js";
+import { attributeOf, elementsWithTag, rootOf, tagOf, withAutoClear } from "./tree.js";
 
 const MAX_LABELS = 8;
 const LABELABLE_TAGS = new Set("button input meter output progress select textarea".split(" "));
@@ -20,7 +20,10 @@ export function labelsOf(element) {
   const root = rootOf(element);
   let index = labelsByRoot.get(root);
   if (!index) {
-    index = Map.groupBy(root.querySelectorAll("label"), (label) => label.control ?? null);
+    index = Map.groupBy(
+      /** @type {Iterable<HTMLLabelElement>} */ (elementsWithTag(root, "label")),
+      (label) => label.control ?? null,
+    );
     withAutoClear(labelsByRoot).set(root, index);
   }
   return index.get(element)?.slice(0, MAX_LABELS) ?? [];

@@ -143,18 +143,23 @@ const scopes = {
 
   /**
    * @param {Capture} capture
-   * @param {{ name: string }} scope
+   * @param {{ key: number, name: string }} scope
    */
-  namesakes(capture, { name }, layout) {
+  namesakes(capture, { key, name }, layout) {
+    // An action is about to ask for this same survey.
+    const { controls } = survey(Gather.CONTENT, layout);
+    const own = findElement(key);
+    const isWidget = controls.some(({ element, reason }) => element === own && reason >= Reason.ROLE);
     const [whole, [firstWord = ""]] = [normalizeForSearch(name), wordsOf(name)];
-    // Most controls are named by their own text, which rules them out at a glance.
-    const mayMatch = (/** @type {Control} */ { element, tag }) => {
+    const mayMatch = (/** @type {Control} */ { element, tag, reason, isLeaf }) => {
+      // A box that only scrolls or listens has much text to search, and not the role of a widget.
+      if (isWidget && reason < Reason.ROLE && !isLeaf) return false;
+      // Most controls are named by their own text, which rules them out at a glance.
       if (!NAMED_BY_TEXT.has(tag) || matches(element, "[aria-label],[aria-labelledby]")) return true;
       const text = normalizeForSearch(textOf(element));
       return whole.includes(text) || text.includes(firstWord);
     };
-    // An action is about to ask for this same survey.
-    const found = mayBeNamed(survey(Gather.CONTENT, layout).controls.filter(mayMatch), name, false);
+    const found = mayBeNamed(controls.filter(mayMatch), name, false);
     for (const { element } of found.slice(0, MAX_MATCHES)) capture.describe(element);
     return { total: found.length };
   },

@@ -279,6 +279,18 @@ export function focusedElement() {
 }
 
 /**
+ * A document keeps its answer until its tree changes, which it does not for a selector.
+ * @param {Document | ShadowRoot} root
+ * @param {string} tag
+ * @returns {Iterable<Element>}
+ */
+export function elementsWithTag(root, tag) {
+  return typeOf(root) === DOCUMENT
+    ? /** @type {Document} */ (root).getElementsByTagName(tag)
+    : root.querySelectorAll(tag);
+}
+
+/**
  * @param {ParentNode} root
  * @param {string} role
  */

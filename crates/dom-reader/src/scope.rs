@@ -125,9 +125,11 @@ pub enum Scope {
         /// The selector. `a >>> b` steps into the shadow root or the frame of `a`.
         selector: String,
     },
-    /// The controls that may have a name. It costs less than [`Scope::Text`].
+    /// The controls that may have the name and the role of one control. It costs less than [`Scope::Text`].
     Namesakes {
-        /// The name.
+        /// The control.
+        key: Key,
+        /// Its name.
         name: String,
     },
     /// The controls and passages that may have some text as their name or content.

@@ -37,10 +37,12 @@ impl<'a> Interaction<'a> {
         if let Some(target) = target {
             actions::trace_element(cx, target, !target.description.entry().is_offscreen()).await;
         }
+        // The page answers this while the baseline is taken.
+        let popup = target.map(|target| (target, target.realm.open_popup(target.key())));
         let tab = baseline::take(cx).await?;
         let mut act = Self::new(cx, tab, &permit);
-        if let Some(target) = target {
-            act.close_open_popup(target).await?;
+        if let Some((target, popup)) = popup {
+            act.close_popup(target, popup.await).await?;
         }
         Ok(act)
     }
@@ -129,8 +131,8 @@ impl<'a> Interaction<'a> {
     }
 
     /// Closes a pop-up that the focused field has left open, such as a date picker, unless `target` is in it.
-    async fn close_open_popup(&mut self, target: &Element) -> Result<()> {
-        match target.realm.open_popup(target.key()).await {
+    async fn close_popup(&mut self, target: &Element, popup: Result<OpenPopup>) -> Result<()> {
+        match popup {
             // A target that is gone is followed, or refused, when it is verified.
             Ok(OpenPopup::None) | Err(Fault::Gone | Fault::Navigated) => return Ok(()),
             Ok(OpenPopup::ClosesOnBlur) => _ = self.input.blur(&target.realm).await?,

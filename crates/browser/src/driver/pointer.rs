@@ -48,12 +48,13 @@ pub(super) async fn approach(
         act.input.move_mouse(point).await?;
         let area = area.filter(|_| started.elapsed() < MAX_MOTION_WAIT);
         let (key, is_exact) = (element.key(), options.offset.is_some() || options.for_typing);
-        let is_still = match act.input.guard_pointer(&element.realm, key, area, is_exact).await {
+        let guarded = act.input.guard_pointer(&element.realm, key, area, is_exact);
+        // Scrolling and hovering can both recycle a row, so this comes last.
+        resolve::verify(act, element).await?;
+        let is_still = match guarded.await {
             Err(Fault::Gone) => false,
             other => other?,
         };
-        // Scrolling and hovering can both recycle a row, so this comes last.
-        resolve::verify(act, element).await?;
         if is_still && element.key() == key {
             return Ok(point);
         }

@@ -12,6 +12,7 @@ use super::context::Context;
 use super::resolve::{self, Element};
 use crate::config::Reach;
 use crate::fault::Result;
+use crate::page::LayoutRevision;
 
 /// The locators of the refs that one call names. They are taken before it runs, since it may leave the page.
 #[derive(Default)]
@@ -33,13 +34,16 @@ impl RefLocators {
 }
 
 /// Makes the locator of an element that a ref has named find it alone.
-pub(super) async fn check(cx: &mut Context<'_>, element: &Element) -> Result<()> {
+pub(super) async fn check(cx: &mut Context<'_>, element: &Element, layout: &LayoutRevision) -> Result<()> {
     let (known, reference) = (&cx.inspector.ref_locators, element.reference);
     // An earlier step of the same run may have issued the ref.
     let locator = known.unchecked.get(&reference).cloned().or_else(|| cx.inspector.refs.locator(reference));
     let Some(locator) = locator.filter(|_| !known.checked.contains_key(&reference)) else { return Ok(()) };
-    let namesakes =
-        if element.description.is_shown() { namesakes_of(cx, element, &locator).await? } else { Vec::new() };
+    let namesakes = if element.description.is_shown() {
+        namesakes_of(cx, element, &locator, layout).await?
+    } else {
+        Vec::new()
+    };
     let now = namesakes.iter().find(|found| found.key() == element.key()).unwrap_or(&element.description);
     cx.inspector.ref_locators.checked.insert(reference, locator.singling_out(now, &namesakes));
     Ok(())
@@ -50,11 +54,12 @@ async fn namesakes_of(
     cx: &mut Context<'_>,
     element: &Element,
     locator: &Locator,
+    layout: &LayoutRevision,
 ) -> Result<Vec<Description>> {
     if cx.config().reach == Reach::Page {
-        let scope = Scope::Namesakes { name: locator.name.trim_end_matches('…').to_owned() };
-        let capture =
-            cx.inspector.capture_at(&element.realm, &scope, &element.realm.layout_revision().await?).await?;
+        let name = locator.name.trim_end_matches('…').to_owned();
+        let scope = Scope::Namesakes { key: element.key(), name };
+        let capture = cx.inspector.capture_at(&element.realm, &scope, layout).await?;
         let found = Description::all(&capture, cx.secrets());
         if capture.total == found.len() && found.iter().any(|candidate| candidate.key() == element.key()) {
             return Ok(found);

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use futures_util::future::try_join;
 use pagehand_dom_reader::internal::{ControlQuery, Key, Scope};
 use pagehand_procedures::{By, Target};
 use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
@@ -74,9 +75,11 @@ impl Element {
 /// Waits for the target to appear, for as long as the call's options say.
 pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpose) -> Result<Element> {
     if let By::Ref(reference) = target.by() {
+        let realm = issued(cx, *reference)?.realm;
         // Hovering may bring a control back, and it is verified again before it is clicked.
-        let element = look_up(cx, *reference, purpose == Purpose::Click).await?;
-        return recorder::check(cx, &element).await.map(|()| element);
+        let looked_up = look_up(cx, *reference, purpose == Purpose::Click);
+        let (element, layout) = try_join(looked_up, realm.layout_revision()).await?;
+        return recorder::check(cx, &element, &layout).await.map(|()| element);
     }
     let started = Instant::now();
     let until = (started + cx.options.target_wait).min(cx.deadline.wait_until());
@@ -142,7 +145,15 @@ pub(super) async fn by_ref(cx: &mut Context<'_>, reference: u32) -> Result<Eleme
     look_up(cx, reference, false).await
 }
 
-async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> Result<Element> {
+/// What a ref stood for when the model was shown it, in a page that is still shown.
+struct Issued {
+    tab: Arc<Tab>,
+    realm: Arc<Realm>,
+    key: Key,
+    shown: Entry,
+}
+
+fn issued(cx: &Context<'_>, reference: u32) -> Result<Issued> {
     if !cx.inspector.refs.was_issued(reference) {
         let message = format!("There is no ref {reference}. Call browser_snapshot for the refs.");
         return Err(Fault::new(ErrorKind::NotFound, message));
@@ -157,6 +168,11 @@ async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> R
     let (key, shown) =
         cx.inspector.refs.get(reference).map(|(key, entry)| (key, entry.clone())).ok_or_else(left)?;
     let realm = tab.realm_of(key).ok_or_else(left)?;
+    Ok(Issued { tab, realm, key, shown })
+}
+
+async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> Result<Element> {
+    let Issued { tab, realm, key, shown } = issued(cx, reference)?;
     let mut now = cx.inspector.describe_one(&realm, key, false).await?;
     if now.as_ref().is_some_and(|now| !cx.inspector.refs.still_holds(reference, now)) {
         realm.refresh_cdp_facts().await?;
