@@ -3,7 +3,7 @@
 
 import { Capture } from "./capture.js";
 import { inListOrder } from "./controls.js";
-import { changedControls, rowsOf, stateOf, suspectControls } from "./control-changes.js";
+import { changedControls, hasLiveState, rowsOf, stateOf, suspectControls } from "./control-changes.js";
 import { diffTexts, isFigure } from "./diff.js";
 import { textIn } from "./earlier-text.js";
 import { isKnown, keyOf } from "./keys.js";
@@ -55,12 +55,11 @@ export function remember({ layout, isWait }) {
   const told = after;
   let late = null;
   if (told?.controls === found.controls) {
-    // Values change with no mutation, style or layout.
     const changed = found.controls.filter((control) => {
-      const state = control.tag === "a" ? null : stateOf(control);
+      const state = hasLiveState(control) ? stateOf(control) : null;
       return state !== null && told.states.get(control.element) !== state && told.states.set(control.element, state);
     });
-    before = { ...told, rows: rowsOf(found.controls), focused: focusedElement() };
+    before = { ...told, rows: rowsOf(found.controls, told.rows), focused: focusedElement() };
     late = { changed, gone: [] };
   } else {
     before = pageStateOf(found);

@@ -1,14 +1,14 @@
 // Which controls differ between two moments, and which may.
 
 import { labelledBy, labelsOf } from "./labels.js";
-import { Tier } from "./controls.js";
+import { Tier, textOfControl } from "./controls.js";
 import { sum, take } from "./diff.js";
 import { editContextOf } from "./editors.js";
 import { isField, liveStateOf } from "./facts.js";
 import { isKnown, keyOf } from "./keys.js";
 import { pressed } from "./look.js";
 import { knownRow } from "./rows.js";
-import { attributeNamesOf, attributeOf, flatParentElement, isAttached, matches, textOf } from "./tree.js";
+import { attributeOf, flatParentElement, isAttached, matches, textOf } from "./tree.js";
 import { MAX_TOUCHED, activity } from "./watch.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -24,10 +24,12 @@ const STATE_ATTRIBUTES = new Set(
 );
 const BOOLEAN_ATTRIBUTES = new Set(["readonly", "required", "multiple"]);
 
-/** @param {Control[]} controls */
-export function rowsOf(controls) {
-  /** @type {Map<Element, string>} */
-  const rows = new Map();
+/**
+ * @param {Control[]} controls
+ * @param {Map<Element, string>} [known] The rows that have been read since the page last changed.
+ */
+export function rowsOf(controls, known) {
+  const rows = new Map(known);
   for (const { element } of controls) {
     const row = knownRow(element);
     if (row && !rows.has(row)) rows.set(row, textOf(row).slice(0, 1000));
@@ -36,25 +38,41 @@ export function rowsOf(controls) {
 }
 
 /**
+ * Whether a control's state can change with no mutation, style or layout, as a value does.
+ * @param {Control} control
+ */
+export function hasLiveState({ element, tag }) {
+  return tag === "input" || tag === "button" || tag.includes("-") || holdsValue(element, tag);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ */
+function holdsValue(element, tag) {
+  return isField(element, tag) || (tag === "div" && Boolean(editContextOf(element)));
+}
+
+/**
  * A string that changes with a control's own text, value or attributes. Its text or value ends at the first NUL.
  * @param {Control} control
  */
-export function stateOf({ element, tag, scrolls, isLeaf, inner }) {
-  const holdsValue = isField(element, tag) || (tag === "div" && editContextOf(element));
+export function stateOf(control) {
+  const { element, tag, scrolls, isLeaf, inner } = control;
+  const hasValue = holdsValue(element, tag);
   let state = "";
-  if (holdsValue) state = liveStateOf(element, tag);
+  if (hasValue) state = liveStateOf(element, tag);
   else if (tag === "input") state = attributeOf(element, "value") ?? "";
-  else if (isLeaf || (!scrolls && inner < 20)) state = textOf(element).slice(0, 300);
+  else if (isLeaf || (!scrolls && inner < 20)) state = textOfControl(control).slice(0, 300);
   state += `\0${tag}`;
   if (scrolls) state += `|${element.scrollTop} ${element.scrollLeft}`;
-  const names = attributeNamesOf(element).filter((name) => STATE_ATTRIBUTES.has(name));
+  const names = control.names.filter((name) => STATE_ATTRIBUTES.has(name));
   for (const name of names.length > 1 ? names.sort() : names) {
     const value = attributeOf(element, name);
     if (value || BOOLEAN_ATTRIBUTES.has(name)) state += `|${name}=${value}`;
   }
   if (tag === "summary") state += `|${attributeOf(/** @type {Element} */ (flatParentElement(element)), "open")}`;
-  if (holdsValue || tag === "input" || tag === "button" || tag.includes("-"))
-    state += `|${holdsValue ? "" : liveStateOf(element, tag)}|${matches(element, ":disabled")}`;
+  if (hasLiveState(control)) state += `|${hasValue ? "" : liveStateOf(element, tag)}|${matches(element, ":disabled")}`;
   if (tag === "input") state += `|${labelsOf(element)[0]?.textContent}`;
   return state;
 }

@@ -24,6 +24,8 @@ import {
  * @typedef {object} Control
  * @property {Element} element
  * @property {string} tag
+ * @property {string[]} names Those of its attributes.
+ * @property {string | null} text Its `textContent`, once that has been asked for.
  * @property {number} reason
  * @property {boolean} isLeaf Whether its text is its name, rather than content.
  * @property {boolean} scrolls
@@ -314,4 +316,12 @@ export function inListOrder(controls) {
   const tiers = [[], [], [], []];
   for (const control of controls) tiers[control.tier].push(control);
   return tiers[0].concat(tiers[1], tiers[2], tiers[3]);
+}
+
+/**
+ * A control lives as long as its survey, which ends with the first mutation. So its text is read once.
+ * @param {Control} control
+ */
+export function textOfControl(control) {
+  return (control.text ??= textOf(control.element));
 }

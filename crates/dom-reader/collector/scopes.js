@@ -3,7 +3,7 @@
 import { Capture } from "./capture.js";
 import { labelsOf } from "./labels.js";
 import { linesOfProxyInput } from "./code-lines.js";
-import { Reason, Tier, inListOrder, surveyed } from "./controls.js";
+import { Reason, Tier, inListOrder, surveyed, textOfControl } from "./controls.js";
 import { isProxyInput, surfaceOf } from "./editors.js";
 import { UNRENDERED, hasContent, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
@@ -20,7 +20,6 @@ import {
   flatContains,
   flatParentElement,
   hostInfo,
-  matches,
   previousSiblingOf,
   renderedParent,
   roleOf,
@@ -151,12 +150,13 @@ const scopes = {
     const own = findElement(key);
     const isWidget = controls.some(({ element, reason }) => element === own && reason >= Reason.ROLE);
     const [whole, [firstWord = ""]] = [normalizeForSearch(name), wordsOf(name)];
-    const mayMatch = (/** @type {Control} */ { element, tag, reason, isLeaf }) => {
+    const mayMatch = (/** @type {Control} */ control) => {
+      const { tag, names, reason, isLeaf } = control;
       // A box that only scrolls or listens has much text to search, and not the role of a widget.
       if (isWidget && reason < Reason.ROLE && !isLeaf) return false;
       // Most controls are named by their own text, which rules them out at a glance.
-      if (!NAMED_BY_TEXT.has(tag) || matches(element, "[aria-label],[aria-labelledby]")) return true;
-      const text = normalizeForSearch(textOf(element));
+      if (!NAMED_BY_TEXT.has(tag) || names.includes("aria-label") || names.includes("aria-labelledby")) return true;
+      const text = normalizeForSearch(textOfControl(control));
       return whole.includes(text) || text.includes(firstWord);
     };
     const found = mayBeNamed(controls.filter(mayMatch), name, false);

@@ -238,6 +238,7 @@ export class Survey {
     const info = {
       element,
       tag,
+      names,
       role,
       isSemantic,
       may,
@@ -297,13 +298,15 @@ export class Survey {
    * @param {Context} context
    * @returns {Context} The context for the element's children.
    */
-  addIfControl({ element, tag, role, isSemantic, reason, isPainted, scrolls }, parent, context) {
+  addIfControl({ element, tag, names, role, isSemantic, reason, isPainted, scrolls }, parent, context) {
     if ((tag === "body" || tag === "html") && reason < Reason.ROLE) reason = Reason.NONE;
     if (tag === "label" && this.addLabelledInput(/** @type {HTMLLabelElement} */ (element), parent))
       reason = Reason.NONE;
     if (scrolls) reason = Math.max(reason, Reason.SCROLL);
     const isListed = reason && (isPainted || styleOf(element).visibility === "visible");
-    const control = isListed ? this.add(element, tag, reason, expectedBoundsOf(element), context, parent.clip) : null;
+    const control = isListed
+      ? this.add(element, tag, reason, expectedBoundsOf(element), context, parent.clip, names)
+      : null;
     if (control) {
       control.scrolls = scrolls;
       control.isLeaf = tag === "a" || tag === "button" || LEAF_ROLES.has(role);
@@ -407,8 +410,9 @@ export class Survey {
    * @param {Box} extent
    * @param {Context} setting
    * @param {Box} clip
+   * @param {string[]} [names]
    */
-  add(element, tag, reason, extent, { owner, dialog, inert, transform }, clip) {
+  add(element, tag, reason, extent, { owner, dialog, inert, transform }, clip, names = attributeNamesOf(element)) {
     const box = transform === IDENTITY ? extent : transformBox(extent, transform);
     if (!hasArea(box) || (tag === "input" && surveyed.controls.has(element))) return null;
     const shown = intersects(box, clip) || (intersects(box, this.viewport) && isOnTop(element, extent));
@@ -417,6 +421,8 @@ export class Survey {
     const control = {
       element,
       tag,
+      names,
+      text: null,
       reason,
       isLeaf: false,
       scrolls: false,

@@ -8,7 +8,7 @@ use pagehand_snapshot::internal::Settle;
 
 use super::context::Context;
 use super::inspector::unless_lost;
-use super::meanwhile;
+use super::{meanwhile, recorder};
 use crate::config::Reach;
 use crate::fault::Result;
 use crate::page::Tab;
@@ -51,6 +51,9 @@ async fn remember(cx: &mut Context<'_>, is_wait: bool) -> Result<Arc<Tab>> {
     };
     for (index, (layout, realm)) in realms.iter().enumerate() {
         let both = try_join(realm.take_appearances(false), realm.begin_action(layout, is_wait));
+        if index == 0 {
+            recorder::check_pending(cx, layout).await?;
+        }
         if let Some((appearances, controls)) = unless_lost(index, both.await)? {
             unless_lost(index, meanwhile::keep(cx, realm, &appearances, controls).await)?;
         }

@@ -9,6 +9,7 @@ use pagehand_snapshot::internal::Description;
 use pagehand_snapshot::{Locator, Refs};
 
 use super::context::Context;
+use super::inspector::unless_frame_lost;
 use super::resolve::{self, Element};
 use crate::config::Reach;
 use crate::fault::Result;
@@ -19,13 +20,20 @@ use crate::page::LayoutRevision;
 pub(super) struct RefLocators {
     checked: HashMap<u32, Locator>,
     unchecked: HashMap<u32, Locator>,
+    /// The elements that refs have named, and whose locators wait for [`check_pending`].
+    pending: Vec<Element>,
 }
 
 impl RefLocators {
     pub(super) fn of(steps: &[Step], refs: &Refs) -> Self {
         let named = steps.iter().flat_map(Recording::references);
         let unchecked = named.filter_map(|reference| Some((reference, refs.locator(reference)?))).collect();
-        Self { checked: HashMap::new(), unchecked }
+        Self { unchecked, ..Self::default() }
+    }
+
+    /// Leaves an element to be checked with the action's baseline, so that both use one survey of the page.
+    pub(super) fn check_later(&mut self, element: &Element) {
+        self.pending.push(element.clone());
     }
 
     pub(super) fn get(&self, reference: u32) -> Option<Locator> {
@@ -33,17 +41,32 @@ impl RefLocators {
     }
 }
 
+/// Checks the pending locators, before any input. `layout` is the main frame's.
+pub(super) async fn check_pending(cx: &mut Context<'_>, layout: &LayoutRevision) -> Result<()> {
+    for element in std::mem::take(&mut cx.inspector.ref_locators.pending) {
+        // An optional step that failed may have left an element of an earlier page.
+        unless_frame_lost(check(cx, &element, layout).await)?;
+    }
+    Ok(())
+}
+
 /// Makes the locator of an element that a ref has named find it alone.
-pub(super) async fn check(cx: &mut Context<'_>, element: &Element, layout: &LayoutRevision) -> Result<()> {
+async fn check(cx: &mut Context<'_>, element: &Element, layout: &LayoutRevision) -> Result<()> {
     let (known, reference) = (&cx.inspector.ref_locators, element.reference);
     // An earlier step of the same run may have issued the ref.
     let locator = known.unchecked.get(&reference).cloned().or_else(|| cx.inspector.refs.locator(reference));
     let Some(locator) = locator.filter(|_| !known.checked.contains_key(&reference)) else { return Ok(()) };
-    let namesakes = if element.description.is_shown() {
-        namesakes_of(cx, element, &locator, layout).await?
-    } else {
-        Vec::new()
-    };
+    let mut element = element.clone();
+    let mut namesakes = namesakes_of(cx, &element, &locator, layout).await?;
+    // The page may have drawn the element anew, as it has time to while a person is asked.
+    if element.description.is_shown()
+        && !namesakes.iter().any(|found| found.key() == element.key())
+        && let Ok(successor) = resolve::by_ref(cx, reference).await
+        && successor.key() != element.key()
+    {
+        element = successor;
+        namesakes = namesakes_of(cx, &element, &locator, layout).await?;
+    }
     let now = namesakes.iter().find(|found| found.key() == element.key()).unwrap_or(&element.description);
     cx.inspector.ref_locators.checked.insert(reference, locator.singling_out(now, &namesakes));
     Ok(())
@@ -56,6 +79,9 @@ async fn namesakes_of(
     locator: &Locator,
     layout: &LayoutRevision,
 ) -> Result<Vec<Description>> {
+    if !element.description.is_shown() {
+        return Ok(Vec::new());
+    }
     if cx.config().reach == Reach::Page {
         let name = locator.name.trim_end_matches('…').to_owned();
         let scope = Scope::Namesakes { key: element.key(), name };

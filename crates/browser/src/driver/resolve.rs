@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures_util::future::try_join;
 use pagehand_dom_reader::internal::{ControlQuery, Key, Scope};
 use pagehand_procedures::{By, Target};
 use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
@@ -75,11 +74,10 @@ impl Element {
 /// Waits for the target to appear, for as long as the call's options say.
 pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpose) -> Result<Element> {
     if let By::Ref(reference) = target.by() {
-        let realm = issued(cx, *reference)?.realm;
         // Hovering may bring a control back, and it is verified again before it is clicked.
-        let looked_up = look_up(cx, *reference, purpose == Purpose::Click);
-        let (element, layout) = try_join(looked_up, realm.layout_revision()).await?;
-        return recorder::check(cx, &element, &layout).await.map(|()| element);
+        let element = look_up(cx, *reference, purpose == Purpose::Click).await?;
+        cx.inspector.ref_locators.check_later(&element);
+        return Ok(element);
     }
     let started = Instant::now();
     let until = (started + cx.options.target_wait).min(cx.deadline.wait_until());
@@ -111,6 +109,15 @@ pub(super) async fn optional(cx: &mut Context<'_>, wanted: Option<&Target>) -> R
         Some(wanted) => target(cx, wanted, Purpose::Any).await.map(Some),
         None => Ok(None),
     }
+}
+
+/// Resolves the target of a call that only reads, and so takes no baseline.
+pub(super) async fn for_reading(cx: &mut Context<'_>, wanted: Option<&Target>) -> Result<Option<Element>> {
+    let element = optional(cx, wanted).await?;
+    if let (Some(element), Some(By::Ref(_))) = (&element, wanted.map(Target::by)) {
+        recorder::check_pending(cx, &element.realm.layout_revision().await?).await?;
+    }
+    Ok(element)
 }
 
 /// Waits between two looks at the page, at least as long as the last took, so that the page keeps half of its time.
@@ -145,15 +152,7 @@ pub(super) async fn by_ref(cx: &mut Context<'_>, reference: u32) -> Result<Eleme
     look_up(cx, reference, false).await
 }
 
-/// What a ref stood for when the model was shown it, in a page that is still shown.
-struct Issued {
-    tab: Arc<Tab>,
-    realm: Arc<Realm>,
-    key: Key,
-    shown: Entry,
-}
-
-fn issued(cx: &Context<'_>, reference: u32) -> Result<Issued> {
+async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> Result<Element> {
     if !cx.inspector.refs.was_issued(reference) {
         let message = format!("There is no ref {reference}. Call browser_snapshot for the refs.");
         return Err(Fault::new(ErrorKind::NotFound, message));
@@ -168,11 +167,6 @@ fn issued(cx: &Context<'_>, reference: u32) -> Result<Issued> {
     let (key, shown) =
         cx.inspector.refs.get(reference).map(|(key, entry)| (key, entry.clone())).ok_or_else(left)?;
     let realm = tab.realm_of(key).ok_or_else(left)?;
-    Ok(Issued { tab, realm, key, shown })
-}
-
-async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> Result<Element> {
-    let Issued { tab, realm, key, shown } = issued(cx, reference)?;
     let mut now = cx.inspector.describe_one(&realm, key, false).await?;
     if now.as_ref().is_some_and(|now| !cx.inspector.refs.still_holds(reference, now)) {
         realm.refresh_cdp_facts().await?;

@@ -1,7 +1,11 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use pagehand::ErrorKind::{DialogOpen, NotFound};
-use pagehand::Target;
-use pagehand_testing::Bench;
+use pagehand::{Policy, Question, Target};
+use pagehand_testing::{Bench, Response, builder};
 use serde_json::json;
+use tokio::sync::Semaphore;
 
 use crate::{recorded, run_with, store};
 
@@ -70,6 +74,45 @@ async fn the_history_tells_any_twins_apart() {
     bench.saw(&clicked).await;
     bench.ok("batch", json!({"steps": recorded(&bench, 5, &[]).await})).await;
     bench.saw(&clicked).await;
+}
+
+#[tokio::test]
+async fn an_element_that_is_drawn_anew_while_a_person_is_asked_is_not_its_own_twin() {
+    let (was_asked, consent) = (Arc::new(AtomicBool::new(false)), Arc::new(Semaphore::new(0)));
+    let approver = {
+        let (was_asked, consent) = (Arc::clone(&was_asked), Arc::clone(&consent));
+        move |question| {
+            let (was_asked, consent) = (Arc::clone(&was_asked), Arc::clone(&consent));
+            async move {
+                let is_act = matches!(question, Question::Act { .. });
+                was_asked.fetch_or(is_act, Ordering::SeqCst);
+                !is_act || consent.acquire().await.is_ok()
+            }
+        }
+    };
+    let bench = Bench::with(builder().policy(Policy::strict()).approver(approver)).await;
+    let asked = bench.site.route("/asked", move |_| {
+        Response::of("text/plain", if was_asked.swap(false, Ordering::SeqCst) { "yes" } else { "" })
+    });
+    bench
+        .show(format!(
+            "<form id=f><button type=button onclick=hit('saved')>Save</button></form><script>
+             const poll = async () => await (await fetch('{asked}')).text()
+               ? (f.innerHTML = f.innerHTML, hit('drawn')) : setTimeout(poll, 100); poll()</script>"
+        ))
+        .await;
+    let save = bench.ref_of("Save").await;
+    let allow_once_drawn = async {
+        bench.saw(&["drawn"]).await;
+        consent.add_permits(1);
+    };
+    let (clicked, ()) = tokio::join!(async { bench.session.click(save).await }, allow_once_drawn);
+    clicked.unwrap();
+    bench.saw(&["saved"]).await;
+    let steps = recorded(&bench, 1, &[]).await;
+    assert!(!steps.to_string().contains(":position"), "{steps}");
+    bench.ok("batch", json!({"steps": steps})).await;
+    bench.saw(&["saved"]).await;
 }
 
 #[tokio::test]

@@ -46,7 +46,7 @@ pub(super) async fn wait_for_document(cx: &mut Context<'_>) -> Result<()> {
 }
 
 pub(super) async fn read(cx: &mut Context<'_>, read: &action::Read) -> Result<Reading> {
-    let element = resolve::optional(cx, read.target.as_ref()).await?;
+    let element = resolve::for_reading(cx, read.target.as_ref()).await?;
     let tab = cx.tab()?;
     let has_links = read.links.unwrap_or(true);
     let is_first_chunk = element.is_none() && !read.main && read.find.is_none() && read.offset == 0;
@@ -69,7 +69,7 @@ pub(super) async fn read(cx: &mut Context<'_>, read: &action::Read) -> Result<Re
 }
 
 pub(super) async fn snapshot(cx: &mut Context<'_>, snapshot: &action::Snapshot) -> Result<Snapshot> {
-    let within = resolve::optional(cx, snapshot.target.as_ref()).await?;
+    let within = resolve::for_reading(cx, snapshot.target.as_ref()).await?;
     let query = |limit| ListQuery {
         within: within.as_ref().map(|element| (element.realm.clone(), element.description.key())),
         find: snapshot.find.as_deref(),

@@ -30,7 +30,7 @@ const MAX_PART_HEIGHT: u32 = 1600;
 const MAX_BYTES: usize = 1_500_000;
 
 pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot) -> Result<Screenshot> {
-    let of_target = match resolve::optional(cx, wanted.target.as_ref()).await? {
+    let of_target = match resolve::for_reading(cx, wanted.target.as_ref()).await? {
         Some(element) => Some(reveal(cx, &element).await?),
         None => None,
     };
