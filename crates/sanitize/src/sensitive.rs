@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use self::wording::{is_postal_pin, named_by, named_in_prose, words};
+use self::wording::{is_postal_pin, named_in_identifier, named_in_prose};
 
 mod phrases;
 pub(crate) mod wording;
@@ -126,7 +126,7 @@ impl<'a> FieldHints<'a> {
             return named_in_prose(self.label);
         }
         let in_prose = [self.label, self.placeholder].into_iter().find_map(named_in_prose);
-        in_prose.or_else(|| [self.name, self.id].into_iter().find_map(|hint| named_by(&words(hint))))
+        in_prose.or_else(|| [self.name, self.id].into_iter().find_map(named_in_identifier))
     }
 
     /// In a row of boxes, a bare "code" is enough.

@@ -7,6 +7,10 @@ use crate::text::first_chars;
 
 const MAX_HINT_CHARS: usize = 200;
 
+/// The lengths of a UUID's groups of digits.
+const UUID_GROUPS: [usize; 5] = [8, 4, 4, 4, 12];
+const MIN_HASH_DIGITS: usize = 8;
+
 /// What a label or a placeholder asks for, if it is sensitive. Each clause is judged by itself.
 pub(super) fn named_in_prose(text: &str) -> Option<Sensitivity> {
     let clauses = first_chars(text, MAX_HINT_CHARS).split(['(', ')', '?', '!', ';', ',', '—']);
@@ -26,8 +30,24 @@ pub(super) fn named_in_prose(text: &str) -> Option<Sensitivity> {
     mentioned.filter(|_| has_stand_in || !says_more)
 }
 
+/// What a field's name or ID asks for, if it is sensitive. A UUID or a hash in it is left out, since its random
+/// digits now and then spell `2fa`.
+pub(super) fn named_in_identifier(identifier: &str) -> Option<Sensitivity> {
+    let is_hex = |part: &str| part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_uuid = |groups: &[&str]| {
+        groups.iter().zip(UUID_GROUPS).all(|(group, length)| group.len() == length && is_hex(group))
+    };
+    let mut parts: Vec<_> =
+        first_chars(identifier, MAX_HINT_CHARS).split(|c: char| !c.is_alphanumeric()).collect();
+    while let Some(start) = parts.windows(UUID_GROUPS.len()).position(is_uuid) {
+        parts.drain(start..start + UUID_GROUPS.len());
+    }
+    parts.retain(|part| part.len() < MIN_HASH_DIGITS || !is_hex(part));
+    named_by(&words(&parts.join(" ")))
+}
+
 /// What `words` ask for, if it is sensitive.
-pub(super) fn named_by(words: &str) -> Option<Sensitivity> {
+fn named_by(words: &str) -> Option<Sensitivity> {
     asking_phrase(words).map(|(_, sensitivity)| sensitivity)
 }
 

@@ -32,6 +32,21 @@ fn fields_are_judged_as_the_table_says() {
     assert!(surprises.is_empty(), "{surprises:#?}");
 }
 
+#[test]
+fn a_generated_id_says_nothing_of_its_field() {
+    for (id, expected) in [
+        ("block-8c1d7e40-52fa-4b6e-9a03-77d1c0e5b214", "-"),
+        ("BLOCK-8C1D7E40-2FA1-4B6E-9A03-77D1C0E5B214", "-"),
+        ("field_91b2fa07c3", "-"),
+        ("2fa-8c1d7e40-51ab-4b6e-9a03-77d1c0e5b214", "code"),
+        ("otp_91b2fa07c3", "code"),
+        ("2fa1", "code"),
+        ("otpcode20240101", "code"),
+    ] {
+        assert_eq!(judge(&format!("id={id}")), expected, "{id}");
+    }
+}
+
 /// `docs/security.md` states these figures.
 #[test]
 fn the_error_rates_are_as_stated() {
