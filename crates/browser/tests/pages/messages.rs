@@ -72,9 +72,9 @@ async fn a_message_with_no_answer_is_named_by_the_reply_and_by_a_reading() {
 #[tokio::test]
 async fn a_heartbeat_that_is_never_answered_is_not_the_actions() {
     let bench = Bench::new().await;
-    let beat =
-        "let n=0;setInterval(()=>{if(s.readyState==1){s.send('beat '+ ++n);if(n==4)hit('beating')}},100)";
+    let beat = "var n=0,report;setInterval(()=>{if(s.readyState==1){s.send('beat '+ ++n);if(n==report)hit('beating')}},100)";
     show_socket(&bench, "", "", &format!("{beat};onclick=()=>setTimeout(()=>out.append('Done'),400)")).await;
+    bench.session.host().evaluate::<u32>("report=n+4").await.unwrap();
     bench.saw(&["beating"]).await;
     let outcome = bench.session.click(Target::text("Other")).await.unwrap();
     assert!(outcome.text() == "Done" && outcome.is_settled(), "{outcome}");
