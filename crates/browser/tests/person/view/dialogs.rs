@@ -17,7 +17,7 @@ async fn a_native_list_or_date_picker_is_offered_in_the_view() {
         "{BOXES}<dialog id=d onclose=hit('closed')><select id=a {COUNTRIES}\
          <input id=b type=date aria-label=Arrival min=2031-01-01 onclick=showPicker() onchange=hit(value)>\
          <iframe id=c src={}></iframe></dialog>\
-         <script>d.showModal(); onkeydown = (event) => event.key == 'F2' && hit('F2')</script>",
+         <script>d.showModal(); addEventListener('keydown', (event) => event.key == 'F2' && hit('F2'))</script>",
         room.site.cross_site(&frame)
     ))
     .await;
