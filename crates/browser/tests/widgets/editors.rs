@@ -120,7 +120,7 @@ async fn write_replaces_words_that_are_not_drawn(editor: Editor) {
     let page = editor.open().await;
     let mut expected = long_program();
     // The first words lie far below the drawn lines, and the second then lie far above them.
-    for (over, value) in [("item4321 = 4321", "below = 0"), ("item1234 = 1234", "above = 0")] {
+    for (over, value) in [("item987 = 987", "below = 0"), ("item456 = 456", "above = 0")] {
         assert!(!page.read().await.contains(over), "{over} is drawn already");
         page.ok("write", json!({"text": editor.name, "over": over, "value": value})).await;
         expected = expected.replace(over, value);
@@ -130,10 +130,10 @@ async fn write_replaces_words_that_are_not_drawn(editor: Editor) {
 
 async fn write_selects_words_that_are_not_drawn(editor: Editor) {
     let page = editor.open().await;
-    let reply = page.ok("write", json!({"text": editor.name, "over": "item2500 = 2500"})).await;
-    page.holds(&format!("{} selection", editor.name), "item2500 = 2500").await;
+    let reply = page.ok("write", json!({"text": editor.name, "over": "item750 = 750"})).await;
+    page.holds(&format!("{} selection", editor.name), "item750 = 750").await;
     page.holds_document(editor.name, &long_program()).await;
-    assert!(reply.contains("item2500 = 2500"), "{reply}");
+    assert!(reply.contains("item750 = 750"), "{reply}");
 }
 
 async fn write_changes_nothing_without_a_single_match(editor: Editor) {
