@@ -145,7 +145,7 @@ const scopes = {
    * @param {{ key: number, name: string }} scope
    */
   namesakes(capture, { key, name }, layout) {
-    // An action is about to ask for this same survey.
+    // This is the survey that the action's baseline uses.
     const { controls } = survey(Gather.CONTENT, layout);
     const own = findElement(key);
     const isWidget = controls.some(({ element, reason }) => element === own && reason >= Reason.ROLE);

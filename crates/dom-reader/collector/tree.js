@@ -279,7 +279,7 @@ export function focusedElement() {
 }
 
 /**
- * A document keeps its answer until its tree changes, which it does not for a selector.
+ * The browser caches `getElementsByTagName` until the tree changes. A shadow root has no such method.
  * @param {Document | ShadowRoot} root
  * @param {string} tag
  * @returns {Iterable<Element>}
