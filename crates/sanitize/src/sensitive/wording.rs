@@ -30,20 +30,23 @@ pub(super) fn named_in_prose(text: &str) -> Option<Sensitivity> {
     mentioned.filter(|_| has_stand_in || !says_more)
 }
 
-/// What a field's name or ID asks for, if it is sensitive. A UUID or a hash in it is left out, since its random
-/// digits now and then spell `2fa`.
+/// What a field's name or ID asks for, if it is sensitive.
 pub(super) fn named_in_identifier(identifier: &str) -> Option<Sensitivity> {
+    named_by(&words(identifier))
+}
+
+/// A hint's runs of letters and digits, less any UUID or hash, whose random digits now and then spell `2fa`.
+fn without_generated_ids(hint: &str) -> String {
     let is_hex = |part: &str| part.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_uuid = |groups: &[&str]| {
         groups.iter().zip(UUID_GROUPS).all(|(group, length)| group.len() == length && is_hex(group))
     };
-    let mut parts: Vec<_> =
-        first_chars(identifier, MAX_HINT_CHARS).split(|c: char| !c.is_alphanumeric()).collect();
+    let mut parts: Vec<_> = hint.split(|c: char| !c.is_alphanumeric()).collect();
     while let Some(start) = parts.windows(UUID_GROUPS.len()).position(is_uuid) {
         parts.drain(start..start + UUID_GROUPS.len());
     }
     parts.retain(|part| part.len() < MIN_HASH_DIGITS || !is_hex(part));
-    named_by(&words(&parts.join(" ")))
+    parts.join(" ")
 }
 
 /// What `words` ask for, if it is sensitive.
@@ -99,7 +102,8 @@ pub(crate) fn names_credential(name: &str) -> bool {
 pub(crate) fn words(hint: &str) -> String {
     let mut words = String::from("^ ");
     let mut last = ' ';
-    let mut chars = first_chars(hint, MAX_HINT_CHARS).chars().peekable();
+    let hint = without_generated_ids(first_chars(hint, MAX_HINT_CHARS));
+    let mut chars = hint.chars().peekable();
     while let Some(c) = chars.next() {
         let ends_acronym = last.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
         let starts_word = (c.is_uppercase() && (last.is_lowercase() || ends_acronym))

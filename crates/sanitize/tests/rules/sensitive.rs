@@ -44,6 +44,7 @@ fn a_generated_id_says_nothing_of_its_field() {
         ("otpcode20240101", "code"),
     ] {
         assert_eq!(judge(&format!("id={id}")), expected, "{id}");
+        assert_eq!(judge(&format!("id={id} | boxes=Date of birth / {id}")), expected, "a box with {id}");
     }
 }
 
