@@ -19,6 +19,8 @@ use crate::page::calls::{EditedText, FieldKind, HitOptions};
 
 /// How often the caret may be looked at on its way to some words.
 const MAX_MOVES: usize = 60;
+/// How many keys are sent between two looks at the clock. An editor draws a whole screen anew for a page key.
+const KEYS_AT_ONCE: usize = 4;
 
 /// Brings a field into view, refuses it if it is covered, and focuses it. With `select`, its value is selected.
 pub(super) async fn reach(act: &mut Interaction<'_>, field: &mut Element, select: bool) -> Result<()> {
@@ -98,7 +100,7 @@ pub(super) async fn select_words(act: &mut Interaction<'_>, typist: &Typist<'_>,
     if is_code || typist.field.kind == FieldKind::Editor {
         let (scroller, mut to) =
             (editor.realm.find_scroller(Some(editor.key()), false).await?.key, Direction::Top);
-        while !act.secrets().mask(&text.text).contains(words) && Instant::now() < act.deadline.wait_until() {
+        while !act.secrets().mask(&text.text).contains(words) && has_time(act) {
             if !pointer::scroll_once(act, &editor.realm, scroller, to).await? && to == Direction::Down {
                 break;
             }
@@ -157,8 +159,9 @@ async fn select_by_keys(
     }
     is_there = is_there && extend_selection(act, editor, &document[start..], words.len()).await?;
     if !is_there {
+        let error = if has_time(act) { not_selected(editor) } else { not_reached(editor) };
         press(act, shortcuts.end, 1).await?;
-        return Err(not_selected(editor).into());
+        return Err(error.into());
     }
     Ok(())
 }
@@ -173,17 +176,22 @@ async fn extend_selection(
     let (mut navigator, mut caret) = (Navigator::default(), 0);
     for _ in 0..MAX_MOVES {
         let Some((key, times)) = navigator.next(text, caret, length) else { return Ok(true) };
-        press(act, &format!("Shift+{key}"), times).await?;
-        match selection(act, editor).await? {
-            Some(selected)
-                if text.starts_with(&selected.text) && Instant::now() < act.deadline.wait_until() =>
-            {
-                caret = selected.text.len();
+        for sent in (0..times).step_by(KEYS_AT_ONCE) {
+            if !has_time(act) {
+                return Ok(false);
             }
+            press(act, &format!("Shift+{key}"), KEYS_AT_ONCE.min(times - sent)).await?;
+        }
+        match selection(act, editor).await? {
+            Some(selected) if text.starts_with(&selected.text) => caret = selected.text.len(),
             _ => break,
         }
     }
     Ok(false)
+}
+
+fn has_time(act: &Interaction<'_>) -> bool {
+    Instant::now() < act.deadline.wait_until()
 }
 
 async fn selection(act: &Interaction<'_>, editor: &Element) -> Result<Option<EditedText>> {
@@ -197,6 +205,14 @@ fn not_selected(editor: &Element) -> Error {
         "The words are there, but could not be selected, so nothing was typed in:",
     );
     error.then("They may be folded away. Click them, or fill the whole text.")
+}
+
+fn not_reached(editor: &Element) -> Error {
+    let error = editor.error(
+        ErrorKind::Timeout,
+        "The words are there, but too far down to be reached in time, so nothing was typed in:",
+    );
+    error.then("Use the editor's own search, or fill the whole text.")
 }
 
 async fn press(act: &Interaction<'_>, chord: &str, times: usize) -> Result<()> {

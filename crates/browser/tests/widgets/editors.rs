@@ -1,6 +1,9 @@
 //! Editors that keep their document apart from the DOM: Monaco, CodeMirror and Draft.js.
 
-use pagehand::ErrorKind::{Ambiguous, NotFound, NotOperable};
+use std::time::Duration;
+
+use pagehand::ErrorKind::{Ambiguous, NotFound, NotOperable, Timeout};
+use pagehand_testing::builder;
 use serde_json::{Value, json};
 
 use crate::page::Page;
@@ -161,6 +164,21 @@ async fn draft_takes_writing_at_the_end_and_over_words() {
     page.holds("blocks", 4).await;
     page.ok("write", json!({"text": "Post", "over": "Second", "value": "Middle"})).await;
     page.holds("Post", "First block\nMiddle block\nThird block goes on\nFourth block").await;
+}
+
+#[tokio::test]
+async fn words_too_far_down_a_slow_editor_are_given_up_and_the_page_is_kept() {
+    let page = Page::open_with(builder().timeout(Duration::from_secs(10)), "codemirror", "Ready").await;
+    // The 300 pages to the words would take half a minute.
+    let slow = "addEventListener('keydown', ({ key }) => {
+        for (const start = Date.now(); key === 'PageDown' && Date.now() < start + 100; );
+    }, true)";
+    page.session.host().evaluate::<()>(slow).await.unwrap();
+    let arguments = json!({"text": "Source", "over": "item4999 = 4999", "value": "last = 0"});
+    let reply = page.refused("write", arguments, Timeout).await;
+    assert!(!reply.contains("closed"), "{reply}");
+    page.ok("write", json!({"text": "Source", "over": "item3 = 3;", "value": "third = 0;"})).await;
+    page.holds_document("Source", &long_program().replace("item3 = 3;", "third = 0;")).await;
 }
 
 #[tokio::test]
