@@ -1,12 +1,12 @@
 // What the page is still doing. `Settle` in Rust decides what that means.
 
 import { calls } from "../../dom-reader/collector/calls.js";
-import { forget, remember } from "../../dom-reader/collector/changes.js";
+import { changes, forget, remember } from "../../dom-reader/collector/changes.js";
 import { elementsWithTag, frameDocument } from "../../dom-reader/collector/tree.js";
 import { notePress } from "../../dom-reader/collector/look.js";
 import { activity, clearTouched, watch } from "../../dom-reader/collector/watch.js";
-import { dropEchoes, resumeNotingAppearances } from "./appearances.js";
-import { emptyPart, rememberSigns, signOfWork } from "./signs.js";
+import { dropEchoes, resumeNotingAppearances, takeAppearances } from "./appearances.js";
+import { emptyPart, markedElements, rememberSigns, signOfWork } from "./signs.js";
 
 /** An animation that lasts longer than this is no transition, in milliseconds. */
 const MAX_TRANSITION_MS = 1500;
@@ -22,6 +22,8 @@ let scrollEvents = 0;
 let followedDownload = false;
 /** Whether the last frame that was asked for has come. */
 let drawsFrames = false;
+/** `activity.changes` as of the last answer of `calls.activity`. */
+let probedChanges = 0;
 
 /**
  * Resolves once a frame has been drawn, or soon after if the page draws none. A visible page that drew the last
@@ -135,7 +137,8 @@ function noteDownload(event) {
  * @param {{ channel: string, layout: string | null, isWait: boolean }} input
  */
 calls.beginAction = ({ channel, layout, isWait }) => {
-  const late = remember({ layout, isWait });
+  const appearances = takeAppearances(false);
+  const controls = remember({ layout, isWait });
   const pages = documents();
   resumeNotingAppearances();
   if (!isWait) {
@@ -148,7 +151,7 @@ calls.beginAction = ({ channel, layout, isWait }) => {
     /** @type {any} */ (page.defaultView)?.navigation?.addEventListener("navigate", noteDownload);
     for (const type of INPUT_EVENTS) page.defaultView?.addEventListener(type, noteInput, true);
   }
-  return late;
+  return { appearances, controls };
 };
 
 /** @param {{ channel: string }} input */
@@ -184,7 +187,10 @@ calls.activity = async ({ channel, hasJustLoaded }) => {
     page.addEventListener("scroll", noteScroll, { capture: true, passive: true });
   }
   const before = activity.changes + scrollEvents;
-  let { drained, timers } = await runFrame(pages, channel);
+  const frame = runFrame(pages, channel);
+  // While the frame is awaited, this search costs no time.
+  markedElements(pages);
+  let { drained, timers } = await frame;
   // A script that animates by a timer may skip a frame.
   const animates = timers.some(({ delay, rounds, habitual }) => delay < 50 && rounds > 0 && !habitual);
   for (let frames = 0; animates && frames < 3 && activity.changes + scrollEvents === before; frames++) {
@@ -200,6 +206,7 @@ calls.activity = async ({ channel, hasJustLoaded }) => {
   });
   const downloads = followedDownload;
   followedDownload = false;
+  probedChanges = activity.changes;
   return {
     moved: !drained || activity.changes + scrollEvents !== before,
     animating: remaining.reduce((longest, ms) => Math.max(longest, ms), 0),
@@ -210,6 +217,16 @@ calls.activity = async ({ channel, hasJustLoaded }) => {
     messages: pages.flatMap((page) => messagesOf(page, channel)),
     unchanged: performance.now() - activity.changedAt,
   };
+};
+
+/**
+ * With `mustBeQuiet`, a page that has changed since it was last probed only says so.
+ * @param {{ viewport: boolean, layout: string | null, mustBeQuiet: boolean }} input
+ */
+calls.report = (input) => {
+  if (input.mustBeQuiet && activity.changes !== probedChanges) return "stillChanging";
+  const delta = changes(input);
+  return delta ? { changes: { delta, gone: takeAppearances(true) } } : "noBaseline";
 };
 
 calls.nextPaint = async () => {

@@ -189,7 +189,7 @@ calls.restartAppearances = () => {
  * What has appeared since the last call of this: a status or an alert first.
  * @param {boolean} onlyGone Whether to leave out what still shows, or has only given way to other text.
  */
-calls.takeAppearances = (onlyGone) => {
+export function takeAppearances(onlyGone) {
   if (!onlyGone && appearances.pending.size) sampleAppearances();
   const { noted, hasOverflowed } = appearances;
   Object.assign(appearances, { noted: new Map(), hasOverflowed: false });
@@ -213,4 +213,6 @@ calls.takeAppearances = (onlyGone) => {
     passages: found.slice(0, MAX_TOLD).map(({ capture }) => capture),
     more: !onlyGone && (hasOverflowed || found.length > MAX_TOLD),
   };
-};
+}
+
+calls.takeAppearances = () => takeAppearances(false);

@@ -10,13 +10,13 @@ import {
   attributeOf,
   boxOf,
   dataOf,
-  elementsWithRole,
   flatParentElement,
   isAttached,
   isClosedHost,
   isVisible,
   lastElementOf,
   matches,
+  roleOf,
   tagOf,
   textOf,
   walk,
@@ -46,15 +46,16 @@ const markedSigns = {
   progress: new Map(),
 };
 
-/** @param {Document[]} pages */
-function markedElements(pages) {
+/**
+ * The elements that may declare work. The page is searched again only after a change.
+ * @param {Document[]} pages
+ */
+export function markedElements(pages) {
   if (markedSigns.revision !== activity.revision) {
     markedSigns.revision = activity.revision;
     markedSigns.elements = [...pages, ...activity.shadowRoots]
-      .flatMap((root) => [
-        ...root.querySelectorAll("[aria-busy=true],progress"),
-        ...elementsWithRole(root, "progressbar"),
-      ])
+      .flatMap((root) => [...root.querySelectorAll("[aria-busy=true],progress,[role*=progressbar i]")])
+      .filter((element) => matches(element, "[aria-busy=true],progress") || roleOf(element) === "progressbar")
       .slice(0, 200);
   }
   return markedSigns.elements;

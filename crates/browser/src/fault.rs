@@ -13,6 +13,8 @@ pub(crate) enum Fault {
     Navigated,
     /// The element that the call named has left the page.
     Gone,
+    /// The page has changed again since it was found quiet.
+    StillChanging,
     /// A dialog blocks the page.
     Dialog,
     TabClosed,
@@ -49,6 +51,9 @@ impl Fault {
                 ErrorKind::StaleRef,
                 "The element left the page during the call. Call browser_snapshot.",
             ),
+            Self::StillChanging => {
+                Error::new(ErrorKind::StaleRef, "The page changed during the call. Call browser_snapshot.")
+            }
             Self::Dialog => {
                 Error::new(ErrorKind::DialogOpen, "A dialog is open. Answer it with browser_dialog.")
             }

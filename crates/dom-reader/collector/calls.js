@@ -2,7 +2,7 @@
 // `false`, can be mistaken for a missing script.
 
 import { hasArea } from "./boxes.js";
-import { changes, hasTextChanged } from "./changes.js";
+import { hasTextChanged } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
 import { addForeignSheet } from "./foreign-sheets.js";
 import { internalsBridge } from "./internals.js";
@@ -35,7 +35,6 @@ export const calls = {};
 calls.capture = captureScope;
 calls.addForeignSheet = addForeignSheet;
 calls.overview = overview;
-calls.changes = changes;
 calls.hasTextChanged = hasTextChanged;
 calls.flushLayout = flush;
 

@@ -38,6 +38,7 @@ import { beginsNewBlock, shareBefore } from "./head.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
 import { keyOf, keys } from "./keys.js";
 import { labelledBy, labelsOf } from "./labels.js";
+import { readMarkup } from "./markup.js";
 import { rowOf } from "./rows.js";
 import {
   DOCUMENT,
@@ -46,7 +47,6 @@ import {
   SKIP,
   STOP,
   assignedTo,
-  attributeNamesOf,
   attributeOf,
   boxOf,
   dataOf,
@@ -412,9 +412,10 @@ export class Capture {
     const style = styleOf(element);
     // An element that a closed root or a skipped section leaves out has no box, whatever its style says.
     const display = rendered ? (drawn ? displayCode(style.display) : Display.INLINE) : Display.NONE;
-    const names = attributeNamesOf(element);
+    const markup = readMarkup(element, tag);
+    const { names } = markup;
     const hints = parent.hints && !isHost(element) && !FOREIGN_ROOTS.includes(tag) ? parent.hints : null;
-    const may = hints ? hints.of(element, tag, names) : May.ANYTHING;
+    const may = hints ? hints.of(markup) : May.ANYTHING;
     let facts = boxFacts(element, style, display, painted, may) | stateFacts(element, tag, style);
     if (isTicking(element, this.now)) facts |= Fact.TICKING;
     if (element === this.focused) facts |= Fact.FOCUSED;

@@ -13,7 +13,7 @@ import { keepPassages } from "./passages.js";
 import { anchorOf } from "./scopes.js";
 import { select } from "./selectors.js";
 import { Gather, survey } from "./survey.js";
-import { allRoots, flatParentElement, focusedElement } from "./tree.js";
+import { allRoots, focusedElement } from "./tree.js";
 import { activity, beginActing } from "./watch.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -112,14 +112,13 @@ export function hasTextChanged({ selector, layout }) {
 function pageStateOf(found) {
   // The text of a link or a button is its name, and shows in its entry.
   const isContent = (/** @type {unknown} */ _, /** @type {number} */ index) => !found.owners[index]?.isLeaf;
-  const texts = found.texts.filter(isContent);
   return {
     controls: found.controls,
     rows: rowsOf(found.controls),
     states: new Map(found.controls.map((control) => [control.element, stateOf(control)])),
-    texts,
+    texts: found.texts.filter(isContent),
     words: found.words.filter(isContent),
-    parents: texts.map((text) => text.parentElement ?? flatParentElement(text)),
+    parents: found.parents.filter(isContent),
     gaps: new Set(found.gaps),
     focused: focusedElement(),
     hasModal: found.hasModal,

@@ -58,7 +58,14 @@ function holdsValue(element, tag) {
  * @param {Control} control
  */
 export function stateOf(control) {
-  const { element, tag, scrolls, isLeaf, inner } = control;
+  const { tag, markup, scrolls, isLeaf } = control;
+  const isMarkupAlone = isLeaf && !scrolls && tag !== "summary" && !hasLiveState(control);
+  return isMarkupAlone ? (markup.state ??= readState(control)) : readState(control);
+}
+
+/** @param {Control} control */
+function readState(control) {
+  const { element, tag, markup, scrolls, isLeaf, inner } = control;
   const hasValue = holdsValue(element, tag);
   let state = "";
   if (hasValue) state = liveStateOf(element, tag);
@@ -66,7 +73,7 @@ export function stateOf(control) {
   else if (isLeaf || (!scrolls && inner < 20)) state = textOfControl(control).slice(0, 300);
   state += `\0${tag}`;
   if (scrolls) state += `|${element.scrollTop} ${element.scrollLeft}`;
-  const names = control.names.filter((name) => STATE_ATTRIBUTES.has(name));
+  const names = markup.names.filter((name) => STATE_ATTRIBUTES.has(name));
   for (const name of names.length > 1 ? names.sort() : names) {
     const value = attributeOf(element, name);
     if (value || BOOLEAN_ATTRIBUTES.has(name)) state += `|${name}=${value}`;
@@ -126,6 +133,17 @@ export function suspectControls(controls, changed) {
     let holder = element;
     for (; holder && !holders.has(holder); holder = flatParentElement(holder)) holders.add(holder);
   }
+  /** @type {Map<Element, boolean>} */
+  const verdicts = new Map();
+  /** Whether an element or one around it was restyled. Controls share most of their ancestors. */
+  const isRestyled = (/** @type {Element | null} */ element) => {
+    const path = [];
+    for (; element && !verdicts.has(element) && !restyled.has(element); element = flatParentElement(element))
+      path.push(element);
+    const verdict = element !== null && (verdicts.get(element) ?? true);
+    for (const ancestor of path) verdicts.set(ancestor, verdict);
+    return verdict;
+  };
   const isSuspect = (/** @type {Control} */ { element, tag, isLeaf, inner }) => {
     if (element === pressed.control || touched.size >= MAX_TOUCHED) return true;
     if (!touched.size) return false;
@@ -133,9 +151,7 @@ export function suspectControls(controls, changed) {
     const list = tag === "input" ? /** @type {HTMLInputElement} */ (element).list : null;
     const caption = isLeaf ? null : element.previousElementSibling;
     if ([...labelsOf(element), ...labelledBy(element), list, caption].some((other) => holders.has(other))) return true;
-    let ancestor = flatParentElement(element);
-    while (ancestor && !restyled.has(ancestor)) ancestor = flatParentElement(ancestor);
-    return ancestor !== null;
+    return isRestyled(flatParentElement(element));
   };
   return controls.filter((control) => isKnown(control.element) && !changed.has(control) && isSuspect(control));
 }

@@ -24,8 +24,7 @@ import {
  * @typedef {object} Control
  * @property {Element} element
  * @property {string} tag
- * @property {string[]} names Those of its attributes.
- * @property {string | null} text Its `textContent`, once that has been asked for.
+ * @property {import("./markup.js").Markup} markup
  * @property {number} reason
  * @property {boolean} isLeaf Whether its text is its name, rather than content.
  * @property {boolean} scrolls
@@ -95,12 +94,11 @@ export function isValueCarrier(element, tag) {
 
 /**
  * Why an element is a control, judging by everything but its computed style.
- * @param {Element} element
- * @param {string} tag
+ * @param {import("./markup.js").Markup} markup
  * @param {string} role
  * @param {boolean} isSemantic What `hasSemanticAttribute` says of it.
  */
-export function reasonOf(element, tag, role, isSemantic) {
+export function reasonOf({ element, tag, names }, role, isSemantic) {
   switch (tag) {
     case "button":
     case "input":
@@ -108,7 +106,7 @@ export function reasonOf(element, tag, role, isSemantic) {
     case "textarea":
       return Reason.NATIVE;
     case "a":
-      if (attributeOf(element, "href") !== null || attributeOf(element, "xlink:href") !== null) return Reason.NATIVE;
+      if (names.includes("href") || names.includes("xlink:href")) return Reason.NATIVE;
       break;
     case "summary":
       if (tagOf(/** @type {Element} */ (flatParentElement(element))) === "details") return Reason.NATIVE;
@@ -318,10 +316,7 @@ export function inListOrder(controls) {
   return tiers[0].concat(tiers[1], tiers[2], tiers[3]);
 }
 
-/**
- * A control lives as long as its survey, which ends with the first mutation. So its text is read once.
- * @param {Control} control
- */
-export function textOfControl(control) {
-  return (control.text ??= textOf(control.element));
+/** @param {Control} control */
+export function textOfControl({ element, markup }) {
+  return (markup.text ??= textOf(element));
 }

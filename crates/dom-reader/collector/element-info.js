@@ -27,7 +27,7 @@ import { styleOf } from "./tree.js";
  * @typedef {object} ElementInfo
  * @property {Element} element
  * @property {string} tag
- * @property {string[]} names Those of its attributes.
+ * @property {import("./markup.js").Markup} markup
  * @property {string} role
  * @property {boolean} isSemantic
  * @property {number} may

@@ -6,7 +6,7 @@
 
 import { rulesOf } from "./foreign-sheets.js";
 import { subjectsOf } from "./subjects.js";
-import { attributeOf, hostInfo, matches, tagOf, withAutoClear } from "./tree.js";
+import { hostInfo, matches, tagOf, withAutoClear } from "./tree.js";
 
 /**
  * What an element may have. Without `CURSOR` and `HIDE` it has its parent's cursor and visibility, and without any
@@ -103,19 +103,12 @@ export class Hints {
     this.generators = "[style]";
   }
 
-  /**
-   * @param {Element} element
-   * @param {string} tag
-   * @param {string[]} names The names of the element's attributes.
-   */
-  of(element, tag, names) {
+  /** @param {import("./markup.js").Markup} markup */
+  of({ element, tag, names, classes, id }) {
     let may = (BUILT_IN.get(tag) ?? May.ANYTHING) | this.everywhere | (this.keyed.get(tag) ?? 0);
-    for (let index = 0; index < names.length; index++) {
-      const name = names[index];
-      may |= this.attributes.get(name) ?? 0;
-      if (name === "class") may |= this.ofClasses(attributeOf(element, name) ?? "");
-      if (name === "id") may |= this.keyed.get(`#${attributeOf(element, name)?.toLowerCase()}`) ?? 0;
-    }
+    for (let index = 0; index < names.length; index++) may |= this.attributes.get(names[index]) ?? 0;
+    if (classes) may |= this.ofClasses(classes);
+    if (id) may |= this.keyed.get(`#${id.toLowerCase()}`) ?? 0;
     return may | (this.elements.get(element) ?? 0);
   }
 

@@ -5,7 +5,7 @@ import { labelsOf } from "./labels.js";
 import { linesOfProxyInput } from "./code-lines.js";
 import { Reason, Tier, inListOrder, surveyed, textOfControl } from "./controls.js";
 import { isProxyInput, surfaceOf } from "./editors.js";
-import { UNRENDERED, hasContent, isRendered } from "./facts.js";
+import { UNRENDERED, fieldValue, hasContent, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { MainContent, mainLandmark } from "./main-content.js";
 import { rowOf } from "./rows.js";
@@ -16,6 +16,7 @@ import {
   SKIP,
   STOP,
   allRoots,
+  attributeOf,
   dataOf,
   flatContains,
   flatParentElement,
@@ -36,6 +37,9 @@ const MAX_MATCHES = 400;
 const MAX_FOUND = 3000;
 const MAX_GAPS = 200;
 const NAMED_BY_TEXT = new Set(["a", "button", "summary"]);
+const FIELD_TAGS = new Set(["input", "select", "textarea"]);
+/** The implicit roles that one of those may have, besides its `type`. */
+const IMPLICIT_FIELD_ROLES = "textbox searchbox combobox listbox slider spinbutton";
 /** A page with fewer elements is read whole for its first chunk too, which gives its exact length. */
 const MIN_ELEMENTS_FOR_HEAD = 3000;
 
@@ -151,16 +155,18 @@ const scopes = {
     const isWidget = controls.some(({ element, reason }) => element === own && reason >= Reason.ROLE);
     const [whole, [firstWord = ""]] = [normalizeForSearch(name), wordsOf(name)];
     const mayMatch = (/** @type {Control} */ control) => {
-      const { tag, names, reason, isLeaf } = control;
+      const { tag, markup, reason, isLeaf } = control;
+      const { names } = markup;
       // A box that only scrolls or listens has much text to search, and not the role of a widget.
       if (isWidget && reason < Reason.ROLE && !isLeaf) return false;
       // Most controls are named by their own text, which rules them out at a glance.
       if (!NAMED_BY_TEXT.has(tag) || names.includes("aria-label") || names.includes("aria-labelledby")) return true;
-      const text = normalizeForSearch(textOfControl(control));
+      const text = (markup.searchText ??= normalizeForSearch(textOfControl(control)));
       return whole.includes(text) || text.includes(firstWord);
     };
     const found = mayBeNamed(controls.filter(mayMatch), name, false);
-    for (const { element } of found.slice(0, MAX_MATCHES)) capture.describe(element);
+    const isAlone = found.length === 1 && found[0].element === own;
+    for (const { element } of isAlone ? [] : found.slice(0, MAX_MATCHES)) capture.describe(element);
     return { total: found.length };
   },
 
@@ -249,12 +255,13 @@ function mayMention(controls, text) {
   const words = wordsOf(text).filter((word) => !roles.test(word));
   /** @type {Map<Element | null, string>} */
   const rows = new Map([[null, ""]]);
-  return controls.filter(({ element, dialog }) => {
-    if (["input", "select", "textarea"].includes(tagOf(element))) return true;
+  return controls.filter(({ element, tag, dialog }) => {
     const row = rowOf(element, dialog);
     if (!rows.has(row)) rows.set(row, searchTextOf(/** @type {Element} */ (row), false));
-    const link = /** @type {HTMLAnchorElement} */ (element).href ?? "";
-    const searchText = `${searchTextOf(element, false)} ${normalizeForSearch(`${link} ${roleOf(element)}`)} ${rows.get(row)}`;
+    const held = FIELD_TAGS.has(tag)
+      ? `${IMPLICIT_FIELD_ROLES} ${attributeOf(element, "type") ?? ""} ${fieldValue(element)}`
+      : (/** @type {HTMLAnchorElement} */ (element).href ?? "");
+    const searchText = `${searchTextOf(element, false)} ${normalizeForSearch(`${held} ${roleOf(element)}`)} ${rows.get(row)}`;
     return words.every((word) => searchText.includes(word));
   });
 }

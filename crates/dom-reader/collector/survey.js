@@ -36,12 +36,11 @@ import {
 import { May, hintsFor } from "./hints.js";
 import { ariaDefaultsOf } from "./internals.js";
 import { reserveKey } from "./keys.js";
+import { asChild, childrenInMarkup, elementsInMarkup, markupOf, readChildren } from "./markup.js";
 import {
   DOCUMENT,
   ELEMENT,
-  TEXT,
   assignedTo,
-  attributeNamesOf,
   attributeOf,
   boxOf,
   flatParentElement,
@@ -49,15 +48,10 @@ import {
   isClosedHost,
   isFrameTag,
   isVisible,
-  lastChildOf,
-  lastElementOf,
   matches,
-  previousElementOf,
-  previousSiblingOf,
   roleOf,
   shadowOf,
   styleOf,
-  tagOf,
   typeOf,
 } from "./tree.js";
 import { activity, watch } from "./watch.js";
@@ -66,6 +60,8 @@ import { activity, watch } from "./watch.js";
 /** @typedef {import("./controls.js").Control} Control */
 /** @typedef {import("./element-info.js").ElementInfo} ElementInfo */
 /** @typedef {import("./element-info.js").Context} Context */
+/** @typedef {import("./markup.js").Child} Child */
+/** @typedef {import("./markup.js").Markup} Markup */
 
 /** Which text a survey gathers: none, all but the names of links and buttons, or all. */
 export const Gather = { NOTHING: 0, CONTENT: 1, ALL: 2 };
@@ -104,6 +100,8 @@ export class Survey {
     this.texts = [];
     /** @type {string[]} The data of each of `texts`. */
     this.words = [];
+    /** @type {(Element | null)[]} The element around each of `texts`. */
+    this.parents = [];
     /** @type {(Control | null)[]} The control around each of `texts`. */
     this.owners = [];
     /** @type {Element[]} */
@@ -114,12 +112,10 @@ export class Survey {
     /** @type {Element | null} */
     this.heading = null;
     this.viewport = viewportBox();
-    /** @type {Node[]} */
+    /** @type {Child[]} */
     this.stack = [];
     /** @type {Context[]} */
     this.contexts = [];
-    /** @type {string[]} The data of each text on the stack, and nothing for an element. */
-    this.data = [];
   }
 
   /** @param {string | null} layout */
@@ -135,7 +131,7 @@ export class Survey {
   }
 
   run() {
-    const { stack, contexts, data } = this;
+    const { stack, contexts } = this;
     this.enterRoot(
       document,
       {
@@ -151,15 +147,15 @@ export class Survey {
       },
       false,
     );
-    for (let node = stack.pop(); node; node = stack.pop()) {
+    for (let child = stack.pop(); child; child = stack.pop()) {
       const context = /** @type {Context} */ (contexts.pop());
-      const text = data.pop();
-      if (!text) {
-        this.visit(/** @type {Element} */ (node), context);
+      if ("element" in child) {
+        this.visit(child, context);
         continue;
       }
-      this.texts.push(/** @type {Text} */ (node));
-      this.words.push(text);
+      this.texts.push(child.text);
+      this.words.push(child.data);
+      this.parents.push(child.parent);
       this.owners.push(context.owner);
       if (context.owner) context.owner.texts++;
     }
@@ -180,38 +176,38 @@ export class Survey {
       this.noteOffsets(scrollerOfPage(page));
       context = { ...context, isStyleRead: false, paintsChildren: false, hints: hintsFor(page, true) };
     }
-    for (let child = lastChildOf(root); child; child = previousSiblingOf(child)) this.push(child, context, withText);
+    this.push(
+      readChildren(root).filter((child) => withText || "element" in child),
+      context,
+    );
   }
 
   /**
-   * @param {Node} node
+   * @param {Child[]} children The last first.
    * @param {Context} context
-   * @param {boolean} withText
    */
-  push(node, context, withText) {
-    const type = typeOf(node);
-    const text = withText && type === TEXT ? /** @type {Text} */ (node).data : "";
-    if (type !== ELEMENT && !/\S/.test(text)) return;
-    this.stack.push(node);
-    this.contexts.push(context);
-    this.data.push(text);
+  push(children, context) {
+    for (let index = 0; index < children.length; index++) {
+      this.stack.push(children[index]);
+      this.contexts.push(context);
+    }
   }
 
   /**
-   * @param {Element} element
+   * @param {Markup} markup
    * @param {Context} parent
    */
-  visit(element, parent) {
-    const tag = tagOf(element);
+  visit(markup, parent) {
+    const { element, tag, names } = markup;
     const tagKind = TAG_KINDS.get(tag) ?? TagKind.PLAIN;
     if (tagKind === TagKind.SKIPPED) return;
-    const names = attributeNamesOf(element);
-    const isSemantic = hasSemanticAttribute(names) || ariaDefaultsOf(element, tag).role !== undefined;
+    markup.isSemantic ??= hasSemanticAttribute(names);
+    const isSemantic = markup.isSemantic || ariaDefaultsOf(element, tag).role !== undefined;
     if (isSemantic && isValueCarrier(element, tag)) return;
     const role = isSemantic ? roleOf(element) : "";
-    const reason = reasonOf(element, tag, role, isSemantic);
+    const reason = reasonOf(markup, role, isSemantic);
     const root = shadowOf(element);
-    const last = lastElementOf(element);
+    const elements = elementsInMarkup(markup);
     // Inside a link or a button, computed style cannot make an element a control.
     const isInName = parent.owner?.isLeaf === true;
     const wantsText = this.gather > (isInName ? Gather.CONTENT : Gather.NOTHING);
@@ -220,14 +216,14 @@ export class Survey {
     const isHost = root !== null || isClosedHost(element);
     const isPlain =
       tagKind <= TagKind.PHRASE && !reason && !isSemantic && !isHost && !isItem(tag, parent) && !isClosedDetails;
-    if (isPlain && isInName && !wantsText) return this.pushElements(last, parent);
+    if (isPlain && isInName && !wantsText) return this.push(elements, parent);
     const hints = isHost || tagKind === TagKind.FOREIGN ? null : parent.hints;
-    const may = (hints ? hints.of(element, tag, names) : May.ANYTHING) | (parent.isStyleRead ? 0 : May.CURSOR);
+    const may = (hints ? hints.of(markup) : May.ANYTHING) | (parent.isStyleRead ? 0 : May.CURSOR);
     const inheritsPainted = parent.paintsChildren && !(may & (May.HIDE | May.FADE | May.HAVE_NO_BOX));
 
     // Most elements are a coloured word or a line of text. Whether one shows matters only if it has a cursor or scrolls.
-    if (isPlain && !last && (isInName || isPassive(element, tagKind, may, parent.pointer))) {
-      if (wantsText && (inheritsPainted || hasPaintedText(element))) this.pushChildren(element, parent);
+    if (isPlain && !elements.length && (isInName || isPassive(element, tagKind, may, parent.pointer))) {
+      if (wantsText && (inheritsPainted || hasPaintedText(element))) this.push(childrenInMarkup(markup), parent);
       return;
     }
 
@@ -238,7 +234,7 @@ export class Survey {
     const info = {
       element,
       tag,
-      names,
+      markup,
       role,
       isSemantic,
       may,
@@ -250,13 +246,13 @@ export class Survey {
     };
     let context = inherit(info, parent, hints);
     info.reason = Math.max(reason, styledReason(info, parent, context.pointer));
-    if (isStyleRead && may & May.OVERFLOW && !this.measure(info, last !== null || root !== null)) return;
+    if (isStyleRead && may & May.OVERFLOW && !this.measure(info, elements.length > 0 || root !== null)) return;
     if (info.scrolls)
       context = { ...context, clip: intersection(parent.clip, transformBox(boxOf(element), parent.transform)) };
     context = this.addIfControl(info, parent, this.enterDialogOrInert(info, context));
     if (tagKind === TagKind.HEADING || role === "heading") this.heading = element;
     if (tagKind === TagKind.GAP || isClosedHost(element)) this.gaps.push(element);
-    this.descend(info, context, root, last);
+    this.descend(info, context, root);
   }
 
   /**
@@ -298,15 +294,13 @@ export class Survey {
    * @param {Context} context
    * @returns {Context} The context for the element's children.
    */
-  addIfControl({ element, tag, names, role, isSemantic, reason, isPainted, scrolls }, parent, context) {
+  addIfControl({ element, tag, markup, role, isSemantic, reason, isPainted, scrolls }, parent, context) {
     if ((tag === "body" || tag === "html") && reason < Reason.ROLE) reason = Reason.NONE;
     if (tag === "label" && this.addLabelledInput(/** @type {HTMLLabelElement} */ (element), parent))
       reason = Reason.NONE;
     if (scrolls) reason = Math.max(reason, Reason.SCROLL);
     const isListed = reason && (isPainted || styleOf(element).visibility === "visible");
-    const control = isListed
-      ? this.add(element, tag, reason, expectedBoundsOf(element), context, parent.clip, names)
-      : null;
+    const control = isListed ? this.add(markup, reason, expectedBoundsOf(element), context, parent.clip) : null;
     if (control) {
       control.scrolls = scrolls;
       control.isLeaf = tag === "a" || tag === "button" || LEAF_ROLES.has(role);
@@ -317,7 +311,7 @@ export class Survey {
     }
     if (tag === "img" && isSemantic) {
       for (const area of mapOf(element)?.querySelectorAll("area[href],area[onclick]") ?? []) {
-        this.add(area, "area", Reason.NATIVE, boundsOf(area), context, context.clip);
+        this.add(markupOf(area), Reason.NATIVE, boundsOf(area), context, context.clip);
       }
     }
     return context;
@@ -328,38 +322,20 @@ export class Survey {
    * @param {ElementInfo} look
    * @param {Context} context
    * @param {ShadowRoot | null} root
-   * @param {Element | null} last Its last child that is an element.
    */
-  descend({ element, tag, isPainted, isClosedDetails }, context, root, last) {
+  descend({ element, tag, markup, isPainted, isClosedDetails }, context, root) {
     if (isFrameTag(tag)) return this.enterFrame(element, context);
     if (tag === "select" || !hasContent(element, tag)) return;
     const gathers = this.gather > (context.owner?.isLeaf ? Gather.CONTENT : Gather.NOTHING);
     const withText = gathers && !isClosedDetails && (isPainted || hasPaintedText(element));
     const assigned = tag === "slot" ? assignedTo(element) : null;
-    if (root) this.enterRoot(root, context, withText);
-    else if (assigned?.length) for (const node of assigned.reverse()) this.push(node, context, withText);
-    else if (withText) this.pushChildren(element, context);
-    else this.pushElements(last, context);
-  }
-
-  /**
-   * @param {Element} element
-   * @param {Context} context
-   */
-  pushChildren(element, context) {
-    for (let child = lastChildOf(element); child; child = previousSiblingOf(child)) this.push(child, context, true);
-  }
-
-  /**
-   * @param {Element | null} last
-   * @param {Context} context
-   */
-  pushElements(last, context) {
-    for (let child = last; child; child = previousElementOf(child)) {
-      this.stack.push(child);
-      this.contexts.push(context);
-      this.data.push("");
-    }
+    if (root) return this.enterRoot(root, context, withText);
+    if (!assigned?.length) return this.push(withText ? childrenInMarkup(markup) : elementsInMarkup(markup), context);
+    const nodes = assigned.filter((node) => withText || typeOf(node) === ELEMENT).reverse();
+    this.push(
+      nodes.flatMap((node) => asChild(node) ?? []),
+      context,
+    );
   }
 
   /**
@@ -398,21 +374,20 @@ export class Survey {
     if (!input) return false;
     const hidden = () => !isVisible(input, CHECK_VISIBLE) || !hasArea(boxOf(input));
     if (["checkbox", "radio", "file"].includes(input.type) && hidden() && isVisible(label, CHECK_VISIBLE)) {
-      this.add(input, "input", Reason.NATIVE, boundsOf(label), context, context.clip);
+      this.add(markupOf(input), Reason.NATIVE, boundsOf(label), context, context.clip);
     }
     return true;
   }
 
   /**
-   * @param {Element} element
-   * @param {string} tag
+   * @param {Markup} markup
    * @param {number} reason
    * @param {Box} extent
    * @param {Context} setting
    * @param {Box} clip
-   * @param {string[]} [names]
    */
-  add(element, tag, reason, extent, { owner, dialog, inert, transform }, clip, names = attributeNamesOf(element)) {
+  add(markup, reason, extent, { owner, dialog, inert, transform }, clip) {
+    const { element, tag } = markup;
     const box = transform === IDENTITY ? extent : transformBox(extent, transform);
     if (!hasArea(box) || (tag === "input" && surveyed.controls.has(element))) return null;
     const shown = intersects(box, clip) || (intersects(box, this.viewport) && isOnTop(element, extent));
@@ -421,8 +396,7 @@ export class Survey {
     const control = {
       element,
       tag,
-      names,
-      text: null,
+      markup,
       reason,
       isLeaf: false,
       scrolls: false,

@@ -20,6 +20,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/labels.js"),
     include_str!("../collector/ticks.js"),
     include_str!("../collector/watch.js"),
+    include_str!("../collector/markup.js"),
     include_str!("../collector/subjects.js"),
     include_str!("../collector/foreign-sheets.js"),
     include_str!("../collector/hints.js"),
@@ -126,6 +127,8 @@ pub enum Scope {
         selector: String,
     },
     /// The controls that may have the name and the role of one control. It costs less than [`Scope::Text`].
+    ///
+    /// A control that has no namesake is counted, but not described.
     Namesakes {
         /// The control.
         key: Key,

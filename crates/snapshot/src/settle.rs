@@ -196,6 +196,11 @@ impl Settle {
         self.rounds.clear();
     }
 
+    /// Drops the verdict on the last [`Activity`], since the page has changed after it.
+    pub fn probe_again(&mut self) {
+        self.next = None;
+    }
+
     /// Ends the action, once its reply has been made.
     pub fn end(&mut self, now: Instant) {
         self.acting = false;

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use crate::{Result, header};
 
-/// The records of the smaller page. The larger has ten times as many, which must be under the limit of `find`.
-const RECORDS: usize = 250;
+/// The records of the smaller page. The larger has ten times as many.
+const RECORDS: usize = 500;
 /// The calls after `open`, and so the number of the last change.
 const CALLS: usize = 15;
 const HIT_TIMEOUT: Duration = Duration::from_secs(60);

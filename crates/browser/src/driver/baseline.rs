@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use futures_util::future::try_join;
 use pagehand_snapshot::internal::Settle;
 
 use super::context::Context;
@@ -50,12 +49,12 @@ async fn remember(cx: &mut Context<'_>, is_wait: bool) -> Result<Arc<Tab>> {
         cx.inspector.frames(&tab).await?.into_iter().map(|frame| (frame.layout, frame.realm)).collect()
     };
     for (index, (layout, realm)) in realms.iter().enumerate() {
-        let both = try_join(realm.take_appearances(false), realm.begin_action(layout, is_wait));
+        let begun = realm.begin_action(layout, is_wait);
         if index == 0 {
             recorder::check_pending(cx, layout).await?;
         }
-        if let Some((appearances, controls)) = unless_lost(index, both.await)? {
-            unless_lost(index, meanwhile::keep(cx, realm, &appearances, controls).await)?;
+        if let Some(late) = unless_lost(index, begun.await)? {
+            unless_lost(index, meanwhile::keep(cx, realm, late).await)?;
         }
     }
     start(cx, &tab, if is_wait { Settle::begin_wait } else { Settle::begin }, true);

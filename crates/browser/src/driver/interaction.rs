@@ -3,6 +3,8 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use futures_util::FutureExt;
+use futures_util::future::try_join;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::{Draft, Error, ErrorKind};
 use url::Url;
@@ -147,6 +149,14 @@ impl<'a> Interaction<'a> {
     /// Settles, and says what the action did.
     pub(super) async fn finish(mut self) -> Result<Outcome> {
         outcome::when_settled(&mut self).await
+    }
+
+    /// The same for an action whose last input was guarded. It fails unless that has reached `element`.
+    pub(super) async fn finish_guarded(self, element: &Element) -> Result<Outcome> {
+        // The page draws its next frame whether or not we have asked, and to miss it costs a whole frame more.
+        let delivery = async { sent(self.check_delivery(element).await) };
+        try_join(delivery, settle::look_early(self.input.tab()).map(Ok)).await?;
+        self.finish().await
     }
 
     /// The same for an action whose result was read back.

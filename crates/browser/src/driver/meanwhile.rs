@@ -9,16 +9,11 @@ use super::settle;
 use crate::fault::Result;
 use crate::output::{Notice, Output};
 use crate::page::Realm;
-use crate::page::calls::{Appearances, LateControls};
+use crate::page::calls::{Appearances, LateControls, Meanwhile};
 
 /// Keeps what a realm reports at the start of an action, for the next outcome.
-pub(super) async fn keep(
-    cx: &mut Context<'_>,
-    realm: &Realm,
-    appearances: &Appearances,
-    controls: Option<LateControls>,
-) -> Result<()> {
-    let secrets = cx.secrets();
+pub(super) async fn keep(cx: &mut Context<'_>, realm: &Realm, late: Meanwhile) -> Result<()> {
+    let (Meanwhile { appearances, controls }, secrets) = (late, cx.secrets());
     cx.inspector.untold.absorb_late_text(&appearances.passages, appearances.more, "", secrets);
     if let Some(LateControls { mut controls, gone }) = controls {
         cx.inspector.add_values(realm, &mut controls).await?;
@@ -34,7 +29,7 @@ pub(super) async fn beside_reading(cx: &mut Context<'_>, reading: impl Into<Outp
     let mut changes = Changes::default();
     for realm in tab.live_realms() {
         let Appearances { passages, more } =
-            unless_frame_lost(realm.take_appearances(false).await)?.unwrap_or_default();
+            unless_frame_lost(realm.take_appearances().await)?.unwrap_or_default();
         if !passages.is_empty() {
             changes.absorb_late_text(&passages, more, &reading.parts().0, cx.secrets());
         }

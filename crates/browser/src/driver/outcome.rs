@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use futures_util::future::try_join;
 use pagehand_dom_reader::Markdown;
 use pagehand_dom_reader::internal::{Scope, Start};
 use pagehand_sanitize::{Error, ErrorKind, Untrusted, clean_url};
@@ -17,16 +16,23 @@ use crate::config::Reach;
 use crate::fault::{Fault, Result};
 use crate::output::budget::{FIRST_CHARACTERS, FIRST_ENTRIES, MAX_CHANGES_BESIDE_JUMP};
 use crate::output::{Effects, NewPage, Notice, Outcome, PageInfo};
+use crate::page::calls::Report;
 use crate::page::{Realm, Tab};
 
 const MAX_RUNNING_DOWNLOADS: usize = 4;
 
 pub(super) async fn when_settled(cx: &mut Context<'_>) -> Result<Outcome> {
+    let mut may_settle_again = true;
     loop {
         let busy = settle::wait(cx).await?;
-        match now(cx, busy).await {
+        match report(cx, busy, may_settle_again && busy.is_none()).await {
             // The page went on after all, as it does after a slow redirect.
             Err(fault) if fault.is_page_moving_on() => tokio::time::sleep(Duration::from_millis(5)).await,
+            // What has just appeared may be a spinner. A page that never rests gets only this one more wait.
+            Err(Fault::StillChanging) => {
+                may_settle_again = false;
+                cx.tabs.current()?.state().update_quietly(|state| state.settle.probe_again());
+            }
             outcome => return outcome,
         }
     }
@@ -41,6 +47,10 @@ pub(super) async fn of_current_tab(cx: &mut Context<'_>) -> Result<Outcome> {
 
 /// Reports without waiting. `busy` is what the page is still doing.
 pub(super) async fn now(cx: &mut Context<'_>, busy: Option<Busy>) -> Result<Outcome> {
+    report(cx, busy, false).await
+}
+
+async fn report(cx: &mut Context<'_>, busy: Option<Busy>, must_be_quiet: bool) -> Result<Outcome> {
     let mut effects = Effects { busy: busy.map(|busy| busy.to_string()), ..Effects::default() };
     let baseline = cx.baseline.clone().ok_or(Fault::TabClosed)?;
     cx.tabs.sync();
@@ -50,7 +60,7 @@ pub(super) async fn now(cx: &mut Context<'_>, busy: Option<Busy>) -> Result<Outc
         match dialog_notice(&tab) {
             Some(dialog) => effects.notices.push(dialog),
             None if baseline.is_same_document(&tab) && baseline.is_remembered => {
-                add_changes(cx, &tab, &baseline, &mut effects).await?;
+                add_changes(cx, &tab, &baseline, must_be_quiet, &mut effects).await?;
             }
             None => add_new_page(cx, &tab, &mut effects).await?,
         }
@@ -76,18 +86,21 @@ async fn add_changes(
     cx: &mut Context<'_>,
     tab: &Tab,
     baseline: &Baseline,
+    must_be_quiet: bool,
     effects: &mut Effects,
 ) -> Result<()> {
     let (secrets, mut has_jumped) = (cx.secrets(), false);
     for (index, frame) in cx.inspector.frames(tab).await?.iter().enumerate() {
-        let delta = frame.realm.changes(baseline.includes_viewport, &frame.layout);
-        let both = try_join(delta, frame.realm.take_appearances(true)).await;
-        let Some((Some(mut delta), gone)) = unless_lost(index, both)? else {
-            if index == 0 {
-                return add_new_page(cx, tab, effects).await;
+        let report =
+            frame.realm.report(baseline.includes_viewport, &frame.layout, must_be_quiet && index == 0);
+        let (mut delta, gone) = match unless_lost(index, report.await)? {
+            Some(Report::Changes { delta, gone }) => (delta, gone),
+            Some(Report::StillChanging) => return Err(Fault::StillChanging),
+            Some(Report::NoBaseline) | None if index == 0 => return add_new_page(cx, tab, effects).await,
+            Some(Report::NoBaseline) | None => {
+                effects.remarks.say("A frame has loaded: see browser_snapshot.");
+                continue;
             }
-            effects.remarks.say("A frame has loaded: see browser_snapshot.");
-            continue;
         };
         cx.inspector.add_values(&frame.realm, &mut delta.controls).await?;
         cx.inspector.add_values(&frame.realm, &mut delta.text).await?;

@@ -87,6 +87,9 @@ async fn namesakes_of(
         let scope = Scope::Namesakes { key: element.key(), name };
         let capture = cx.inspector.capture_at(&element.realm, &scope, layout).await?;
         let found = Description::all(&capture, cx.secrets());
+        if capture.total == 1 && found.is_empty() {
+            return Ok(vec![element.description.clone()]);
+        }
         if capture.total == found.len() && found.iter().any(|candidate| candidate.key() == element.key()) {
             return Ok(found);
         }

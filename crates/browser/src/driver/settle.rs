@@ -8,7 +8,7 @@ use pagehand_snapshot::internal::{Activity, Busy, Verdict};
 use super::context::Context;
 use super::inspector::unless_frame_lost;
 use crate::fault::{Fault, Result};
-use crate::page::Tab;
+use crate::page::{State, Tab};
 
 /// Follows pop-ups as they open and close. Returns what the page is still doing, if the wait was given up.
 pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
@@ -26,6 +26,16 @@ pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
                 return Ok(busy);
             }
         }
+    }
+}
+
+/// Takes the first look at the page, if one is due, so that it can go out together with another call.
+pub(super) async fn look_early(tab: &Tab) {
+    let is_due =
+        |state: &mut State| !state.has_popups && state.settle.verdict(Instant::now()) == Verdict::Probe;
+    if tab.state().update_quietly(is_due) {
+        // `wait` looks again, and deals with the cause.
+        probe(tab).await.ok();
     }
 }
 
@@ -62,11 +72,8 @@ async fn wait_for_tab(cx: &Context<'_>, tab: &Tab) -> Result<Option<Busy>> {
                 return Ok(Some(tab.state().read(|state| state.settle.pending())));
             }
             Verdict::Wait(until) => until.min(wait_until),
-            Verdict::Probe => match activity(tab).await {
-                Ok(activity) => {
-                    tab.state().update_quietly(|state| state.settle.observe(&activity, Instant::now()));
-                    continue;
-                }
+            Verdict::Probe => match probe(tab).await {
+                Ok(()) => continue,
                 // The events of that navigation are on their way.
                 Err(Fault::Navigated) => now + Duration::from_millis(20),
                 Err(fault) => return Err(fault),
@@ -74,6 +81,12 @@ async fn wait_for_tab(cx: &Context<'_>, tab: &Tab) -> Result<Option<Busy>> {
         };
         tokio::time::timeout_at(until.into(), changes.changed()).await.ok();
     }
+}
+
+async fn probe(tab: &Tab) -> Result<()> {
+    let activity = activity(tab).await?;
+    tab.state().update_quietly(|state| state.settle.observe(&activity, Instant::now()));
+    Ok(())
 }
 
 /// What the main frame, and the cross-origin frames that we have entered, are still doing.

@@ -8,7 +8,7 @@ pub(super) mod scripts;
 #[cfg(test)]
 mod tests;
 
-use pagehand_dom_reader::internal::{Delta, FieldValue, Key, OverviewCapture, Scope, Scroll};
+use pagehand_dom_reader::internal::{FieldValue, Key, OverviewCapture, Scope, Scroll};
 use pagehand_dom_reader::{Capture, Rect};
 use pagehand_procedures::Direction;
 use pagehand_snapshot::internal::{Activity, OVERVIEW_CHARACTERS, OVERVIEW_ENTRIES, Ticket};
@@ -112,18 +112,19 @@ calls! {
 
         // Before and after an action.
 
-        /// Remembers the page, starts to note the work that it begins, and says which controls have changed since
-        /// the last action.
-        fn begin_action(layout: &LayoutRevision, is_wait: bool) -> Option<LateControls>
+        /// Remembers the page, starts to note the work that it begins, and says what it has done since the last
+        /// action.
+        fn begin_action(layout: &LayoutRevision, is_wait: bool) -> Meanwhile
             = "beginAction", json!({"channel": *TIMER_CHANNEL, "layout": layout, "isWait": is_wait});
         /// Lets the page draw a frame and run its tasks, and says what it is still doing.
         fn activity(has_just_loaded: bool) -> Activity
             = "activity", json!({"channel": *TIMER_CHANNEL, "hasJustLoaded": has_just_loaded});
-        /// What has changed since [`begin_action`](Self::begin_action), or `None` if that was not called.
-        fn changes(includes_viewport: bool, layout: &LayoutRevision) -> Option<Delta>
-            = "changes", json!({"viewport": includes_viewport, "layout": layout});
-        /// The text that has appeared since this was last called. With `only_gone`, just what no longer shows.
-        fn take_appearances(only_gone: bool) -> Appearances = "takeAppearances", only_gone;
+        /// What has changed since [`begin_action`](Self::begin_action). With `must_be_quiet`, the page must not have
+        /// changed since the last [`activity`](Self::activity).
+        fn report(includes_viewport: bool, layout: &LayoutRevision, must_be_quiet: bool) -> Report
+            = "report", json!({"viewport": includes_viewport, "layout": layout, "mustBeQuiet": must_be_quiet});
+        /// The text that has appeared since this was last asked.
+        fn take_appearances() -> Appearances = "takeAppearances", ();
         /// Forgets what has appeared, and starts to note what does.
         fn restart_appearances() -> IgnoredAny = "restartAppearances", ();
         /// Whether what a selector finds reads differently than before the last action that was no wait.

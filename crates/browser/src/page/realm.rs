@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use chromiumoxide_cdp::cdp::browser_protocol::dom::DescribeNodeParams;
 use chromiumoxide_cdp::cdp::browser_protocol::page::CreateIsolatedWorldParams;
+use chromiumoxide_cdp::cdp::browser_protocol::performance;
 use chromiumoxide_cdp::cdp::js_protocol::runtime::{
     CallArgument, CallFunctionOnParams, ExecutionContextId, RemoteObjectId,
 };
@@ -76,6 +77,8 @@ impl Realm {
             world_name: Some(scripts::WORLD.to_owned()),
             ..CreateIsolatedWorldParams::new(frame.to_owned())
         };
+        // For the counts that a `LayoutRevision` is made of.
+        cdp.send(performance::EnableParams::default());
         let context = state.unless_interrupted(cdp.call(world)).await?.execution_context_id;
         let options = json!({
             "firstKey": serial << KEY_BITS,

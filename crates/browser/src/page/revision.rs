@@ -1,6 +1,6 @@
 //! Proof that a page has not been laid out anew, so that what was found out about it still holds.
 
-use chromiumoxide_cdp::cdp::browser_protocol::performance::{EnableParams, GetMetricsParams};
+use chromiumoxide_cdp::cdp::browser_protocol::performance::GetMetricsParams;
 use serde::Serialize;
 
 use super::Realm;
@@ -16,7 +16,6 @@ pub(crate) struct LayoutRevision(Option<String>);
 impl Realm {
     /// The first of its two messages is sent at once.
     pub(crate) fn layout_revision(&self) -> impl Future<Output = Result<LayoutRevision>> {
-        self.cdp.send(EnableParams::default());
         let flushed = self.flush_layout();
         async {
             // Chromium answers for the counts by interrupting the page, ahead of what was sent before.

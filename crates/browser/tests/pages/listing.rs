@@ -64,6 +64,17 @@ async fn each_selector_of_a_form_finds_its_field_alone() {
 }
 
 #[tokio::test]
+async fn find_reaches_the_last_of_thousands_of_fields() {
+    let bench = Bench::new().await;
+    let field = |n| format!("<p><label>Price {n} <input value=sum{n}></label></p>");
+    bench.show((1..=3200).map(field).collect::<String>()).await;
+    for words in ["price 3200", "sum3200", "text 3200"] {
+        let list = bench.ok("snapshot", json!({"find": words})).await;
+        assert!(list.contains("\"Price 3200\"") && !list.contains("[unread"), "{words}: {list}");
+    }
+}
+
+#[tokio::test]
 async fn a_long_answer_stays_under_the_cap_and_says_where_to_go_on() {
     let bench = Bench::new().await;
     let link = |n| format!("<a href=/{n}{}>{}{n}</a> ", "/path".repeat(60), "word ".repeat(60));

@@ -35,6 +35,26 @@ async fn the_reply_holds_the_result_of_the_work_that_a_click_started() {
 }
 
 #[tokio::test]
+async fn a_sign_of_work_that_shows_just_after_the_page_was_found_quiet_holds_it() {
+    let bench = Bench::new().await;
+    // The last thing that a probe does is to ask the page's world for its messages, in the detail of an event.
+    let script = "const { get } = Object.getOwnPropertyDescriptor(CustomEvent.prototype, 'detail');
+        Object.defineProperty(CustomEvent.prototype, 'detail', { get() {
+          if (window.isArmed && get.call(this) === 'messages') {
+            isArmed = false;
+            Object.assign(out, { ariaBusy: true, textContent: 'Old figure' });
+            setTimeout(() => Object.assign(out, { ariaBusy: false, textContent: 'Done' }), 1200);
+          }
+          return get.call(this);
+        } })";
+    bench
+        .show(format!("<button onclick=isArmed=true>Go</button><p id=out></p><script>{script}</script>"))
+        .await;
+    let outcome = bench.session.click(Target::text("Go")).await.unwrap();
+    assert!(outcome.text() == "Done" && outcome.is_settled(), "{outcome}");
+}
+
+#[tokio::test]
 async fn streams_polling_and_tickers_do_not_hold_it_but_a_slow_request_is_named() {
     let bench = Bench::new().await;
     let stream = bench.site.respond(Response::of("text/event-stream", ": open\n\n").endless());

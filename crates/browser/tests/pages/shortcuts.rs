@@ -112,6 +112,33 @@ async fn a_second_list_shows_what_changed_with_no_mutation() {
 }
 
 #[tokio::test]
+async fn kept_markup_gives_way_to_a_change_wherever_it_was_made() {
+    let part = |id| format!("<div id={id}><p><span>Part {id}</span></p></div>");
+    let parts = ["a", "b", "c", "d", "e", "f"].map(part).concat();
+    let page =
+        Puppet::show(&format!("<style>.hand {{ cursor: pointer }}</style>{parts}<div id=host></div>")).await;
+    let arm = "part.querySelector('span').role = 'button'";
+    // The last two changes are made after a pause, where no observer sees them.
+    let later = format!("setTimeout(() => {{ {arm}; back(); hit('done') }}); throw 0");
+    for (id, script) in [
+        ("a", arm.to_owned()),
+        ("b", "part.firstChild.className = 'hand'".to_owned()),
+        ("c", "part.firstChild.innerHTML = '<button>Part c</button>'".to_owned()),
+        ("d", format!("for (let n = 0; n < 3000; n++) host.title = n; {arm}")),
+        ("e", format!("part.remove(); const back = () => document.body.append(part); {later}")),
+        (
+            "f",
+            format!("host.attachShadow({{ mode: 'open' }}).append(part); const back = () => {{}}; {later}"),
+        ),
+    ] {
+        let name = format!("Part {id}");
+        assert!(!names(&page.bench).await.contains(&name));
+        page.run(&format!("const part = {id}; {script}")).await;
+        assert!(names(&page.bench).await.contains(&name), "{script}");
+    }
+}
+
+#[tokio::test]
 async fn the_next_chunk_shows_what_changed_with_no_mutation() {
     let page = Puppet::show(
         "<style>#a { display: none }</style><p>Start</p><p id=a>Ruled</p><input id=b><input id=c type=checkbox>

@@ -60,6 +60,14 @@ fn one_calm_pulse_is_enough() {
 }
 
 #[test]
+fn a_change_after_the_last_pulse_calls_for_another() {
+    let mut tab = Tab::acting();
+    assert_eq!(tab.calm(), Verdict::Quiet);
+    tab.settle.probe_again();
+    assert_eq!(tab.settle.verdict(tab.now), Verdict::Probe);
+}
+
+#[test]
 fn a_debounce_and_then_its_request_hold_the_reply() {
     let mut tab = Tab::acting();
     assert!(matches!(tab.with(timer(300.0, 0, false)), Verdict::Wait(_)));

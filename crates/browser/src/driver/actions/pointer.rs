@@ -38,8 +38,7 @@ pub(super) async fn click_element(
         Interaction::begin(cx, Request::new("click", &element).detail(questions::of_click(click))).await?;
     let point = pointer::approach(&mut act, &mut element, HitOptions { offset, ..HitOptions::CLICK }).await?;
     sent(act.input.click(point, click.button, click.count, &click.modifiers).await)?;
-    sent(act.check_delivery(&element).await)?;
-    act.finish().await
+    act.finish_guarded(&element).await
 }
 
 async fn click_at(cx: &mut Context<'_>, point: Point, click: &Click) -> Result<Outcome> {
@@ -63,8 +62,7 @@ async fn click_at(cx: &mut Context<'_>, point: Point, click: &Click) -> Result<O
     act.input.move_mouse(point).await?;
     act.input.watch_input(&realm, Some(element.key())).await?;
     sent(act.input.click(point, click.button, click.count, &click.modifiers).await)?;
-    sent(act.check_delivery(&element).await)?;
-    act.finish().await
+    act.finish_guarded(&element).await
 }
 
 /// A native list's popup is no part of the page, and would swallow the keys that follow.

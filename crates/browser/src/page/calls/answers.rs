@@ -2,7 +2,7 @@
 //!
 //! Each enum of words has a `@typedef` of the same name in the scripts, and a test holds the two together.
 
-use pagehand_dom_reader::internal::Key;
+use pagehand_dom_reader::internal::{Delta, Key};
 use pagehand_dom_reader::{Capture, Rect};
 use serde::{Deserialize, Serialize};
 
@@ -182,11 +182,30 @@ pub(crate) enum PdfVerdict {
     Unavailable,
 }
 
+/// What the page did between two actions.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Meanwhile {
+    pub(crate) appearances: Appearances,
+    pub(crate) controls: Option<LateControls>,
+}
+
 /// The controls that changed between two actions.
 #[derive(Debug, Deserialize)]
 pub(crate) struct LateControls {
     pub(crate) controls: Capture,
     pub(crate) gone: Vec<Key>,
+}
+
+/// What a realm says of an action that has ended.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Report {
+    /// `gone` is the text that came and went.
+    Changes { delta: Box<Delta>, gone: Appearances },
+    /// The page was not remembered before the action.
+    NoBaseline,
+    /// It has changed again since it was found quiet.
+    StillChanging,
 }
 
 /// Text as it was when it appeared, a status or an alert first.
