@@ -11,9 +11,9 @@ import {
   isLigature,
 } from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";
-import { captionOf, isUnderHeading } from "./captions.js";
+import { isUnderHeading } from "./captions.js";
 import { holdsCode } from "./code-lines.js";
-import { CHECK_PAINTED, Tier, surveyed } from "./controls.js";
+import { Tier, surveyed } from "./controls.js";
 import { DrawnRows } from "./drawn-rows.js";
 import {
   Display,
@@ -36,16 +36,14 @@ import { fieldContextOf } from "./field-context.js";
 import { boundsOf, imageOf, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
 import { beginsNewBlock, shareBefore } from "./head.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
+import { KeptNodes, MAX_NAME_NODES, SHAPES } from "./kept-nodes.js";
 import { keyOf, keys } from "./keys.js";
 import { labelledBy, labelsOf } from "./labels.js";
 import { readMarkup } from "./markup.js";
-import { rowOf } from "./rows.js";
 import {
   DOCUMENT,
   ELEMENT,
   FRAGMENT,
-  SKIP,
-  STOP,
   assignedTo,
   attributeOf,
   boxOf,
@@ -56,7 +54,6 @@ import {
   isClosedHost,
   isFrameTag,
   isHost,
-  isVisible,
   lastElementOf,
   parentOf,
   pushRendered,
@@ -64,7 +61,6 @@ import {
   styleOf,
   tagOf,
   typeOf,
-  walk,
 } from "./tree.js";
 import { isTicking, watch } from "./watch.js";
 
@@ -86,19 +82,13 @@ import { isTicking, watch } from "./watch.js";
  * @property {boolean} isFallback Whether its children are the fallback content of a canvas.
  */
 
-/** @typedef {{ row: Element | null, heading: Element | null, caption?: Node | null, selector?: string }} Surroundings */
-
 const MAX_NODES = 400_000;
 const MAX_CHARACTERS = 8_000_000;
-/** How many nodes are sent of what names a control, and of its row. */
-const MAX_NAME_NODES = 200;
-const MAX_ROW_NODES = 120;
 /** How many of a `datalist`'s suggestions are sent with its input. */
 const MAX_SUGGESTIONS = 6;
 const MAX_GENERATED_LENGTH = 500;
 /** A record's kind is an element's display, or one of these. */
 const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
-const SHAPES = new Set("path circle rect line polygon polyline ellipse".split(" "));
 
 /** From this many elements on, reading the style sheets is cheaper than the style look-ups that it avoids. */
 const MANY_NODES = 300;
@@ -117,23 +107,14 @@ const NO_PARENT = {
   isFallback: false,
 };
 
-export class Capture {
+export class Capture extends KeptNodes {
   constructor() {
-    /** @type {Set<Node>} */
-    this.kept = new Set([document]);
-    /** @type {Set<Node>} */
-    this.subtrees = new Set();
+    super();
     /** @type {Set<Node>} Elements outside `subtrees` that are read as a part of the text. */
     this.prose = new Set();
     /** Whether the text gets what only styles and assistive technology show, beside its words. */
     this.readsMeaning = true;
     this.drawnRows = new DrawnRows();
-    /** @type {Set<Node>} Nodes that make up a name. */
-    this.naming = new Set();
-    /** @type {Set<Node>} */
-    this.keptRows = new Set();
-    /** @type {Map<Element, Surroundings>} */
-    this.subjects = new Map();
     /** @type {Map<Node, number>} */
     this.indexes = new Map();
     /** @type {NodeRecord[]} */
@@ -142,8 +123,6 @@ export class Capture {
     this.named = [];
     /** @type {string[]} */
     this.limits = [];
-    /** @type {Map<Element, boolean>} */
-    this.paintedCache = new Map();
     this.earlierSurvey = surveyed.last;
     this.viewport = viewportBox();
     this.characters = 0;
@@ -155,93 +134,6 @@ export class Capture {
     this.end = null;
     this.now = performance.now();
     this.focused = focusedElement();
-  }
-
-  /**
-   * Whether an element is rendered, visible and not transparent, as nearly all are.
-   * @param {Element} element
-   * @param {string} tag
-   */
-  isPainted(element, tag) {
-    let painted = this.paintedCache.get(element);
-    if (painted === undefined) {
-      painted = !UNRENDERED.has(tag) && isVisible(element, CHECK_PAINTED);
-      if (!this.subtrees.size) this.paintedCache.set(element, painted);
-    }
-    return painted;
-  }
-
-  /**
-   * Keeps a node with its ancestors.
-   * @param {Node} node
-   */
-  keep(node) {
-    /** @type {Node | null} */
-    let next = node;
-    for (; next && !this.kept.has(next); next = renderedParent(next)) this.kept.add(next);
-  }
-
-  /**
-   * Keeps all that is rendered inside a node.
-   * @param {Node} node
-   */
-  keepSubtree(node) {
-    this.keep(node);
-    this.subtrees.add(node);
-  }
-
-  /**
-   * Keeps `root` and up to `budget` of the rendered nodes inside it.
-   * @param {Node} root
-   * @param {number} budget
-   * @param {boolean} naming Whether they make up a name.
-   */
-  keepFirstNodes(root, budget, naming) {
-    this.keep(root);
-    // A hidden label names its control with all that it holds.
-    const hidden =
-      naming && !this.isPainted(/** @type {Element} */ (root), "") && !isRendered(/** @type {Element} */ (root), "");
-    walk(root, (node, tag) => {
-      if (UNRENDERED.has(tag) || (SHAPES.has(tag) && node !== root)) return SKIP;
-      const element = /** @type {Element} */ (node);
-      if (
-        tag &&
-        node !== root &&
-        !hidden &&
-        !this.isPainted(element, tag) &&
-        !isRendered(element, tag) &&
-        tag !== "title" &&
-        tag !== "use"
-      )
-        return SKIP;
-      this.kept.add(node);
-      if (naming && tag) this.naming.add(node);
-      if (budget-- === 0) return STOP;
-      return tag && !hasContent(element, tag) ? SKIP : undefined;
-    });
-  }
-
-  /**
-   * Adds an element to the capture's subjects, with its labels, its row and its heading.
-   * @param {Element} element
-   * @param {string} [selector]
-   */
-  describe(element, selector) {
-    if (this.subjects.has(element)) return;
-    const control = surveyed.controls.get(element);
-    const row = rowOf(element, control?.dialog ?? null);
-    const heading = control?.heading ?? null;
-    const caption = captionOf(element);
-    this.subjects.set(element, { row, heading, caption, selector });
-    if (caption) this.keepFirstNodes(caption, MAX_NAME_NODES, false);
-    this.keepFirstNodes(element, control?.scrolls ? 40 : MAX_NAME_NODES, true);
-    for (const label of [...labelsOf(element), ...labelledBy(element)])
-      this.keepFirstNodes(label, MAX_NAME_NODES, true);
-    for (const container of [row, heading]) {
-      if (!container || this.keptRows.has(container)) continue;
-      this.keptRows.add(container);
-      this.keepFirstNodes(container, MAX_ROW_NODES, false);
-    }
   }
 
   /** Serializes the kept nodes. `Wire` in Rust reads the result. */
@@ -500,7 +392,7 @@ export class Capture {
   /**
    * @param {NodeRecord} record
    * @param {Element} element
-   * @param {Surroundings} about
+   * @param {import("./kept-nodes.js").Surroundings} about
    */
   writeSubject(record, element, { row, heading, caption, selector }) {
     const control = surveyed.controls.get(element);

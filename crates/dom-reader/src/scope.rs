@@ -39,6 +39,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/code-lines.js"),
     include_str!("../collector/drawn-rows.js"),
     include_str!("../collector/head.js"),
+    include_str!("../collector/kept-nodes.js"),
     include_str!("../collector/capture.js"),
     include_str!("../collector/selectors.js"),
     include_str!("../collector/search.js"),
