@@ -35,7 +35,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pagehand_procedures::internal::{ActionRef, Recording};
-use pagehand_procedures::{Action, By, Open, Order, Step, Target, Transcript};
+use pagehand_procedures::{Action, By, Order, Step, Target, Transcript};
 use pagehand_sanitize::internal::{clean_address, clip, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::{BrowserElementReference, Entry};
@@ -188,8 +188,8 @@ impl Driver {
     /// Adds a step that has succeeded to the history.
     fn record(&mut self, mut step: Step) {
         // On another day, another site may be open.
-        if let (Some(url), Some(Action::Open(_))) = (self.inspector.opened_path.take(), step.action()) {
-            step = Open::new(url).into();
+        if let Some(url) = self.inspector.opened_path.take() {
+            Recording::set_address(&mut step, url);
         }
         let locators = &self.inspector.ref_locators;
         self.history.record(step, |reference| locators.get(reference), self.services.secrets());

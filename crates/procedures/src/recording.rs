@@ -8,7 +8,7 @@ use pagehand_snapshot::Locator;
 
 use crate::arguments::InHistory;
 use crate::step::Body;
-use crate::{By, Step, Target};
+use crate::{Action, By, Step, Target};
 
 const MAX_STEPS: usize = 1000;
 /// A longer step could not be shown in a reply, in characters.
@@ -51,6 +51,13 @@ impl Recording {
             .then(|| format!("[unread: {} older steps, past the limit of {MAX_STEPS}]", self.dropped));
         let kept = self.lines.iter().skip(self.lines.len().saturating_sub(last));
         dropped.into_iter().chain(kept.cloned()).collect()
+    }
+
+    /// Gives an `open` the whole address that its path led to. Any other step stays as it is.
+    pub fn set_address(step: &mut Step, url: String) {
+        if let Body::Act(Action::Open(open)) = &mut step.body {
+            open.url = url;
+        }
     }
 
     /// The refs that a step names, those inside a repeat too.

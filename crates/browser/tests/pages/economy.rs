@@ -80,6 +80,9 @@ async fn a_read_leaves_out_addresses_or_the_site_and_a_path_opens() {
     assert!(bench.ok("open", json!({"url": "/care"})).await.contains("Wipe it dry"));
     let history = bench.ok("history", json!({"last": 1})).await;
     assert!(history.contains(&format!("{}/care", bench.site.origin())), "{history}");
+    bench.ok("batch", json!({"steps": [{"action": "open", "url": "/care", "optional": true}]})).await;
+    let history = bench.ok("history", json!({"last": 1})).await;
+    assert!(history.contains(&bench.site.origin()) && history.contains("optional"), "{history}");
 }
 
 #[tokio::test]
