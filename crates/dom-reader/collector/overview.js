@@ -33,6 +33,8 @@ import {
 const MAX_DIALOG_LENGTH = 700;
 /** What an entry's line takes beside its name and its address, in characters. */
 const ENTRY_LENGTH = 16;
+/** How much more than there is room for may be taken to end a table's row. */
+const ROW_OVERRUN = { characters: 300, entries: 5 };
 const MAX_OVERVIEW_NODES = 20_000;
 /** How many controls of the main content may follow its text, and how many from around it are described. */
 const MAX_FOLLOWING = 10;
@@ -78,6 +80,8 @@ class Overview {
     const ancestors = new Set();
     for (let node = renderedParent(first); node; node = renderedParent(node)) ancestors.add(node);
     let [hasStarted, budget] = [false, MAX_OVERVIEW_NODES];
+    /** @type {Element | null} The last table row that was begun. */
+    let row = null;
     walk(root, (node, tag) => {
       hasStarted ||= node === first;
       if (!hasStarted) return ancestors.has(node) ? undefined : SKIP;
@@ -91,11 +95,18 @@ class Overview {
       const control = tag ? controlShownBy(element, tag) : undefined;
       const length = dataOf(node).trim().length;
       const isFull = characters <= 0 || (control && this.placed.size >= this.entries);
-      if (((length || control) && isFull) || budget-- === 0) {
+      // The cells of a row that is cut would look empty.
+      const endsRow = () =>
+        row !== null &&
+        characters > -ROW_OVERRUN.characters &&
+        this.placed.size < this.entries + ROW_OVERRUN.entries &&
+        flatContains(row, node);
+      if (((length || control || tag === "tr") && isFull && !endsRow()) || budget-- === 0) {
         this.isPartial = true;
         return STOP;
       }
       characters -= length + Math.sign(length) + (control ? this.addControl(control, element) : 0);
+      if (tag === "tr") row = element;
       capture.keep(node);
       if (tag) capture.prose.add(node);
       else if (length) this.visited.add(node);

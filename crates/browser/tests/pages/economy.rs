@@ -86,6 +86,19 @@ async fn a_read_leaves_out_addresses_or_the_site_and_a_path_opens() {
 }
 
 #[tokio::test]
+async fn no_cell_of_a_table_that_is_cut_looks_empty() {
+    let bench = Bench::new().await;
+    for width in [1, 7, 12, 16, 23] {
+        let row = |n| format!("<tr><td>Order {n}<td>{}<td>Berlin<td>Paid", "lamp ".repeat(width));
+        let rows: String = (0..200).map(row).collect();
+        let reply = bench.show(format!("<table><tr><th>Id<th>Goods<th>Town<th>State{rows}</table>")).await;
+        let last = reply.lines().rfind(|line| line.starts_with('|')).unwrap();
+        let is_whole_or_marked = last.ends_with("| Berlin | Paid |") || last.ends_with('…');
+        assert!(is_whole_or_marked && reply.contains("only a part"), "{reply}");
+    }
+}
+
+#[tokio::test]
 async fn one_control_is_one_entry_and_like_ones_share_a_line() {
     let bench = Bench::new().await;
     let day = "<div class=day style='width:9px;height:9px;float:left' onclick=hit('day')></div>";
