@@ -55,3 +55,11 @@ test("words and names of work", () => {
     assert.ok(!namesWork(names), names);
   assert.deepEqual(["fa-spin", "cm-blink"].map(namesSpinner), [true, false]);
 });
+
+test("of equal texts, the new one is the one whose node was not there", () => {
+  const [old, now] = [
+    ["Winter", "admin"],
+    ["Spring", "admin", "Winter", "admin", "Saved"],
+  ];
+  assert.deepEqual(diffTexts(old, now, (index) => index === 2 || index === 3).added, [0, 1, 4]);
+});

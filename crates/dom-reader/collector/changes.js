@@ -196,7 +196,13 @@ function changedTexts(old, now) {
         })
       : words;
   const [oldWords, words] = [withoutTicks(old), withoutTicks(now)];
-  const { added, removed, reordered } = diffTexts(oldWords, words);
+  /** @type {Map<Text, string> | undefined} */
+  let wordOfNode;
+  const isSameNode = (/** @type {number} */ index) => {
+    wordOfNode ??= new Map(old.texts.map((text, place) => [text, oldWords[place]]));
+    return wordOfNode.get(now.texts[index]) === words[index];
+  };
+  const { added, removed, reordered } = diffTexts(oldWords, words, isSameNode);
   const indexes = new Set(added);
   if (added.length || removed) {
     // A figure that has changed under the same label is new, though another place may have shown it before.

@@ -3,10 +3,12 @@
 /**
  * @param {string[]} old
  * @param {string[]} now
+ * @param {(index: number) => boolean} [isSameNode] Whether a text of `now` is known to have been there. Of equal
+ * texts, such a one is not taken for the new one.
  * @returns {{ added: number[], removed: number, reordered: boolean }} `added` has the indexes in `now` of the new
  * texts or, where only the order changed, of the stretch that moved. `removed` counts the texts that are gone.
  */
-export function diffTexts(old, now) {
+export function diffTexts(old, now, isSameNode = () => false) {
   const shorter = Math.min(old.length, now.length);
   let [start, end] = [0, 0];
   while (start < shorter && old[start] === now[start]) start++;
@@ -18,7 +20,8 @@ export function diffTexts(old, now) {
   // Where only figures differ, each stands in its old place, and is new even if it stood elsewhere before.
   const keepsPlace = (/** @type {number} */ index) =>
     old[index] === now[index] || (isFigure(old[index]) && isFigure(now[index]));
-  const unseen = middle.filter((index) => !take(unmatched, now[index]));
+  const stayed = new Set(middle.filter((index) => isSameNode(index) && take(unmatched, now[index])));
+  const unseen = middle.filter((index) => !stayed.has(index) && !take(unmatched, now[index]));
   const removed = sum(unmatched);
   const isInPlace = unseen.length > 0 && old.length === now.length && middle.every(keepsPlace);
   const added = isInPlace ? middle.filter((index) => old[index] !== now[index]) : unseen;

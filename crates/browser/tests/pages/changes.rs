@@ -111,6 +111,16 @@ async fn click_on(bench: &Bench, html: &str) -> String {
 }
 
 #[tokio::test]
+async fn a_new_row_is_not_taken_for_a_later_one_with_the_same_words() {
+    let add = "t.insertAdjacentHTML('afterbegin', '<tr><td>Spring<td>admin'); s.textContent = 'Saved'";
+    let page = format!(
+        "<button onclick=\"{add}\">Go</button><table><tbody id=t><tr><td>Winter<td>admin</table><p id=s>"
+    );
+    let reply = click_on(&Bench::new().await, &page).await;
+    assert!(reply.contains("| Spring | admin |") && !reply.contains("Winter"), "{reply}");
+}
+
+#[tokio::test]
 async fn each_kind_of_change_is_told_with_what_it_needs() {
     let bench = Bench::new().await;
     let tick = "<svg width=9 height=9><path d='M0 6l4 3 5-9'/></svg>";
