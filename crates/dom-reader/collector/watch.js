@@ -7,6 +7,8 @@ import { DOCUMENT, ELEMENT, FRAGMENT, lastElementOf, parentOf, rootOf, shadowOf,
 
 /** How many of the elements that an action changes are kept. */
 export const MAX_TOUCHED = 1000;
+/** What a feed adds must leave room for those. */
+const MAX_TOUCHED_BY_TICKS = 500;
 
 /** @type {WeakSet<Node>} */
 const watchedRoots = new WeakSet();
@@ -33,7 +35,7 @@ export const activity = {
   pause: 0,
   /** @type {Event | null} The last input of the action. */
   input: null,
-  /** @type {Set<Element>} What has been added or changed since the last action began, ticks aside. */
+  /** @type {Set<Element>} What has been added or changed since the last action began, redrawn tickers aside. */
   touched: new Set(),
   /** @type {WeakSet<Element>} Those of them that were added. */
   added: new WeakSet(),
@@ -81,13 +83,18 @@ function noteChanges(records) {
   activity.revision++;
   /** @type {Map<Node, boolean>} */
   const ticks = new Map();
+  const redrawn = new Set(records.flatMap(({ target, removedNodes }) => (removedNodes.length ? [target] : [])));
   let changed = false;
   for (const record of records) {
     const { target } = record;
     const element = typeOf(target) === ELEMENT ? target : (parentOf(target) ?? target);
     for (const node of record.removedNodes) formerParents.set(node, /** @type {Element} */ (element));
     if (!ticks.has(element) && ticks.size < MAX_TOUCHED) ticks.set(element, noteTick(element, now));
-    if (ticks.get(element)) continue;
+    if (ticks.get(element)) {
+      // Where a spinner came and went a moment ago, its holder seems to tick. The next one is still the action's.
+      if (activity.acting && !redrawn.has(target)) noteAdded(record.addedNodes, MAX_TOUCHED_BY_TICKS);
+      continue;
+    }
     changed = true;
     if (activity.touched.size < MAX_TOUCHED) noteTouched(record, element);
   }
@@ -129,14 +136,22 @@ function noteTouched({ target, addedNodes, attributeName }, changed) {
   const element = typeOf(changed) === ELEMENT ? /** @type {Element} */ (changed) : null;
   if (element) touched.add(element);
   if (element && attributeName && attributeName !== "style") activity.restyled.add(element);
-  for (const node of addedNodes) {
-    if (typeOf(node) !== ELEMENT || touched.size >= MAX_TOUCHED) continue;
-    touched.add(/** @type {Element} */ (node));
-    activity.added.add(/** @type {Element} */ (node));
-  }
+  noteAdded(addedNodes, MAX_TOUCHED);
   if (!activity.acting) return;
   for (const root of [rootOf(target), element && shadowOf(element)]) {
     if (root && typeOf(root) === FRAGMENT && shadowRoots.size < 100) shadowRoots.add(/** @type {ShadowRoot} */ (root));
+  }
+}
+
+/**
+ * @param {NodeList} nodes
+ * @param {number} limit How many touched elements there may be.
+ */
+function noteAdded(nodes, limit) {
+  for (const node of nodes) {
+    if (typeOf(node) !== ELEMENT || activity.touched.size >= limit) continue;
+    activity.touched.add(/** @type {Element} */ (node));
+    activity.added.add(/** @type {Element} */ (node));
   }
 }
 

@@ -55,6 +55,22 @@ async fn a_sign_of_work_that_shows_just_after_the_page_was_found_quiet_holds_it(
 }
 
 #[tokio::test]
+async fn a_sign_of_work_holds_it_also_inside_an_element_that_changes_by_itself() {
+    let bench = Bench::new().await;
+    let page = "<button id=go>Go</button><div id=bar></div><p id=out></p><script>
+        let ticks = 0;
+        setInterval(() => { bar.dataset.tick = ++ticks; if (ticks === 8) hit('ticking') }, 100);
+        go.onclick = () => {
+          bar.insertAdjacentHTML('beforeend', '<div><span>Running...</span></div>');
+          setTimeout(() => { bar.replaceChildren(); out.textContent = 'Done' }, 1500);
+        }</script>";
+    bench.show(page).await;
+    bench.saw(&["ticking"]).await;
+    let outcome = bench.session.click(Target::text("Go")).await.unwrap();
+    assert!(outcome.text() == "Done" && outcome.is_settled(), "{outcome}");
+}
+
+#[tokio::test]
 async fn streams_polling_and_tickers_do_not_hold_it_but_a_slow_request_is_named() {
     let bench = Bench::new().await;
     let stream = bench.site.respond(Response::of("text/event-stream", ": open\n\n").endless());
