@@ -72,7 +72,7 @@ pub enum Signal<'a> {
     DownloadExpected,
     /// A download has begun.
     DownloadBegan,
-    /// The page asked for data, a script, a style sheet or a frame's document.
+    /// The page asked for data, a script, a style sheet, a frame's document or a WebSocket.
     RequestStarted {
         /// What later signals call it.
         id: &'a str,
@@ -223,6 +223,7 @@ impl Settle {
     /// What is left of the work of a wait that was given up.
     pub fn leftover(&mut self, activity: &Activity, now: Instant) -> Option<Busy> {
         self.drop_streams(now);
+        self.messages.add(&activity.messages, now);
         let exchanges = self.exchanges(activity, now);
         let busy = match self.pending() {
             busy @ (Busy::Loading | Busy::Requests(_)) => Some(busy),
@@ -299,6 +300,7 @@ impl Settle {
         if activity.downloads {
             self.handle(Signal::DownloadExpected, now);
         }
+        self.messages.add(&activity.messages, now);
         if self.loaded
             && !self.was_empty
             && (activity.empty != EmptyPart::None || activity.sign == WorkSign::Shown)
@@ -389,8 +391,7 @@ impl Settle {
         self.requests.retain(|_, request| request.progress.is_none_or(|last| now < last + STREAM_SILENCE));
     }
 
-    fn exchanges(&mut self, activity: &Activity, now: Instant) -> Vec<Exchange> {
-        self.messages.add(&activity.messages, now);
+    fn exchanges(&self, activity: &Activity, now: Instant) -> Vec<Exchange> {
         self.messages.exchanges(activity.unchanged.and_then(|age| now.checked_sub(milliseconds(age))))
     }
 

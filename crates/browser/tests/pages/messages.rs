@@ -11,11 +11,17 @@ use tokio_tungstenite::tungstenite::Message;
 
 /// A WebSocket server that takes a message such as `50:ok,900:Done`, and sends each word after its pause.
 async fn socket_url() -> String {
+    slow_socket_url(Duration::ZERO).await
+}
+
+/// The same server, which takes this long over each handshake.
+async fn slow_socket_url(handshake: Duration) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("ws://{}", listener.local_addr().unwrap());
     tokio::spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
             tokio::spawn(async move {
+                tokio::time::sleep(handshake).await;
                 let mut socket = tokio_tungstenite::accept_async(stream).await.unwrap();
                 while let Some(Ok(Message::Text(plan))) = socket.next().await {
                     for (pause, word) in plan.split(',').filter_map(|part| part.split_once(':')) {
@@ -153,6 +159,42 @@ async fn an_empty_shell_is_not_a_loaded_page() {
     }
     let empty = bench.session.open(bench.site.page("<div id=app></div><script>0</script>")).await.unwrap();
     assert!(empty.to_string().contains("not settled: its content is still empty"), "{empty}");
+}
+
+#[tokio::test]
+async fn a_socket_that_is_still_connecting_holds_the_reply_and_one_that_fails_does_not() {
+    let bench = Bench::new().await;
+    let connect = |url: &str| {
+        format!(
+            "const s=new WebSocket('{url}');s.onopen=()=>s.send('0:Ready');s.onmessage=e=>app.textContent=e.data;
+             s.onerror=()=>app.textContent='Refused'"
+        )
+    };
+    let slow = slow_socket_url(Duration::from_millis(1200)).await;
+    let no_socket = bench.site.page("").replacen("http", "ws", 1);
+    for (script, result) in [(connect(&slow), "Ready"), (connect(&no_socket), "Refused")] {
+        let shell = bench.site.page(format!("<div id=app></div><script>{script}</script>"));
+        let opened = bench.session.open(shell).await.unwrap();
+        assert!(opened.text().contains(result) && opened.is_settled(), "{opened}");
+
+        bench.show(format!("<button onclick=\"{script}\">Connect</button><p id=app></p>")).await;
+        let clicked = bench.session.click(Target::text("Connect")).await.unwrap();
+        assert!(clicked.text() == result && clicked.is_settled(), "{clicked}");
+    }
+}
+
+#[tokio::test]
+async fn a_shell_that_asked_before_it_was_parsed_is_waited_for() {
+    let bench = Bench::new().await;
+    let url = socket_url().await;
+    let slow_script = bench.site.respond(Response::of("text/javascript", "0").after(500));
+    let shell = format!(
+        "<div id=app></div>
+         <script>const s=new WebSocket('{url}');s.onopen=()=>s.send('2000:Ready');s.onmessage=e=>app.textContent=e.data</script>
+         <script src='{slow_script}'></script>"
+    );
+    let outcome = bench.session.open(bench.site.page(shell)).await.unwrap();
+    assert!(outcome.text().contains("Ready") && outcome.is_settled(), "{outcome}");
 }
 
 #[tokio::test]

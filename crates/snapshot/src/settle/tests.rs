@@ -55,12 +55,12 @@ fn moving() -> Activity {
 }
 
 #[test]
-fn one_calm_pulse_is_enough() {
+fn one_calm_probe_is_enough() {
     assert_eq!(Tab::acting().calm(), Verdict::Quiet);
 }
 
 #[test]
-fn a_change_after_the_last_pulse_calls_for_another() {
+fn a_change_after_the_last_probe_calls_for_another() {
     let mut tab = Tab::acting();
     assert_eq!(tab.calm(), Verdict::Quiet);
     tab.settle.probe_again();
@@ -143,7 +143,7 @@ fn a_navigation_holds_until_its_document_is_parsed() {
 }
 
 #[test]
-fn a_pulse_taken_while_something_happened_is_taken_again() {
+fn a_probe_taken_while_something_happened_is_taken_again() {
     let mut tab = Tab::acting();
     assert_eq!(tab.settle.verdict(tab.now), Verdict::Probe);
     tab.see(Signal::RequestStarted { id: "1", what: "GET /" }).see(Signal::RequestEnded("1"));

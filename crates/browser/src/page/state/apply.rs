@@ -90,11 +90,10 @@ impl Transition<'_> {
             PageEvent::ResponseReceived(response) => self.responded(response),
             PageEvent::DataReceived { request_id } => self.signal(Signal::RequestProgressed(&request_id)),
             PageEvent::LoadingEnded(ended) => self.request_ended(ended),
-            // `Fetch` cannot pause a WebSocket. The fence's proxy stops it, and this only reports it.
-            PageEvent::WebSocketCreated { url } if !(self.env.allows)(&url) => {
-                self.observe(Observation::Blocked(url));
+            PageEvent::WebSocketCreated { request_id, url } => self.socket_created(&request_id, url),
+            PageEvent::WebSocketHandshakeEnded { request_id } => {
+                self.signal(Signal::RequestEnded(&request_id))
             }
-            PageEvent::WebSocketCreated { .. } => {}
             PageEvent::RequestPaused(paused)
                 if paused.response_status_code.is_some() || paused.response_error_reason.is_some() =>
             {
@@ -230,7 +229,7 @@ impl Transition<'_> {
 
     fn request_started(&mut self, event: RequestEvent) {
         let RequestEvent { r#type: kind, frame_id, request_id, loader_id, request, .. } = event;
-        let is_read = self.env.is_main_session || self.env.reads_remote_frames;
+        let is_read = self.is_read();
         match kind.as_str() {
             "Document" if self.is_main(&frame_id) => {
                 let is_parsing = self.state.load.is_parsing;
@@ -260,6 +259,16 @@ impl Transition<'_> {
             private_requests.drain(..private_requests.len().saturating_sub(MAX_PRIVATE_REQUESTS));
         } else if request.url.len() < MAX_LOGGED_URL && !private_requests.contains(&request_id) {
             self.state.log.request_started(&request_id, request.url);
+        }
+    }
+
+    /// A socket is a request until its handshake is over, since the page can send nothing before that.
+    fn socket_created(&mut self, id: &str, url: String) {
+        // `Fetch` cannot pause a WebSocket. The fence's proxy stops it, and this only reports it.
+        if !(self.env.allows)(&url) {
+            self.observe(Observation::Blocked(url));
+        } else if self.is_read() {
+            self.signal(Signal::RequestStarted { id, what: &url });
         }
     }
 
@@ -415,6 +424,11 @@ impl Transition<'_> {
 
     fn is_main(&self, frame: &str) -> bool {
         frame == self.state.main_frame
+    }
+
+    /// Whether the event is from a document whose text the agent gets.
+    fn is_read(&self) -> bool {
+        self.env.is_main_session || self.env.reads_remote_frames
     }
 
     fn signal(&mut self, signal: Signal<'_>) {

@@ -50,7 +50,9 @@ pub(crate) enum PageEvent {
     #[serde(rename = "Network.loadingFinished", alias = "Network.loadingFailed")]
     LoadingEnded(LoadingEnded),
     #[serde(rename = "Network.webSocketCreated")]
-    WebSocketCreated { url: String },
+    WebSocketCreated { request_id: String, url: String },
+    #[serde(rename = "Network.webSocketHandshakeResponseReceived", alias = "Network.webSocketClosed")]
+    WebSocketHandshakeEnded { request_id: String },
     #[serde(rename = "Fetch.requestPaused")]
     RequestPaused(RequestEvent),
     #[serde(rename = "Fetch.authRequired")]

@@ -189,6 +189,15 @@ fn an_empty_shell_is_waited_for_and_then_named() {
 }
 
 #[test]
+fn what_a_shell_sent_while_it_was_parsed_is_its_work() {
+    let mut tab = Tab::acting();
+    tab.see(Signal::Committed).after(500).see(Signal::Parsed);
+    let blank = |messages| Activity { empty: EmptyPart::Page, messages, ..Activity::default() };
+    tab.with(blank(vec![Report(400.0, SOCKET, SCRIPT, 1, 1)]));
+    assert!(matches!(tab.after(1500).with(blank(Vec::new())), Verdict::Wait(_)));
+}
+
+#[test]
 fn only_a_stream_that_answers_a_post_is_a_reply() {
     for (what, holds) in [("GET /feed", false), ("POST /chat", true)] {
         let mut tab = Tab::acting();
