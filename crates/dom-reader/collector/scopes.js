@@ -40,6 +40,8 @@ const NAMED_BY_TEXT = new Set(["a", "button", "summary"]);
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 /** The implicit roles that one of those may have, besides its `type`. */
 const IMPLICIT_FIELD_ROLES = "textbox searchbox combobox listbox slider spinbutton";
+/** Every role that Rust may give a control whose markup names none. */
+const IMPLICIT_ROLES = new Set(`button link checkbox radio clickable ${IMPLICIT_FIELD_ROLES}`.split(" "));
 /** A page with fewer elements is read whole for its first chunk too, which gives its exact length. */
 const MIN_ELEMENTS_FOR_HEAD = 3000;
 
@@ -251,8 +253,7 @@ function mayBeNamed(controls, text, thorough) {
  */
 function mayMention(controls, text) {
   // Rust computes implicit roles, so a word that names a role cannot rule a control out here.
-  const roles = /^(button|link|textbox|searchbox|checkbox|radio|combobox|listbox|slider|spinbutton|clickable)$/;
-  const words = wordsOf(text).filter((word) => !roles.test(word));
+  const words = wordsOf(text).filter((word) => !IMPLICIT_ROLES.has(word));
   /** @type {Map<Element | null, string>} */
   const rows = new Map([[null, ""]]);
   return controls.filter(({ element, tag, dialog }) => {

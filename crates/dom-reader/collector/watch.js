@@ -7,7 +7,7 @@ import { DOCUMENT, ELEMENT, FRAGMENT, lastElementOf, parentOf, rootOf, shadowOf,
 
 /** How many of the elements that an action changes are kept. */
 export const MAX_TOUCHED = 1000;
-/** What a feed adds must leave room for those. */
+/** Elements that a ticker adds are kept only up to this count, so that a busy feed cannot crowd out the action's own. */
 const MAX_TOUCHED_BY_TICKS = 500;
 
 /** @type {WeakSet<Node>} */
@@ -83,7 +83,8 @@ function noteChanges(records) {
   activity.revision++;
   /** @type {Map<Node, boolean>} */
   const ticks = new Map();
-  const redrawn = new Set(records.flatMap(({ target, removedNodes }) => (removedNodes.length ? [target] : [])));
+  /** @type {Set<Node> | undefined} The nodes that lost a child in this batch. */
+  let redrawn;
   let changed = false;
   for (const record of records) {
     const { target } = record;
@@ -91,8 +92,10 @@ function noteChanges(records) {
     for (const node of record.removedNodes) formerParents.set(node, /** @type {Element} */ (element));
     if (!ticks.has(element) && ticks.size < MAX_TOUCHED) ticks.set(element, noteTick(element, now));
     if (ticks.get(element)) {
+      if (!activity.acting) continue;
       // Where a spinner came and went a moment ago, its holder seems to tick. The next one is still the action's.
-      if (activity.acting && !redrawn.has(target)) noteAdded(record.addedNodes, MAX_TOUCHED_BY_TICKS);
+      redrawn ??= new Set(records.filter(({ removedNodes }) => removedNodes.length).map((removal) => removal.target));
+      if (!redrawn.has(target)) noteAdded(record.addedNodes, MAX_TOUCHED_BY_TICKS);
       continue;
     }
     changed = true;
