@@ -1,7 +1,8 @@
-// The words that label a control to the eye though no markup says so, and the heading that it stands under.
+// The words that label a control to the eye though no markup says so.
 
 import { isEditingHost, isField } from "./facts.js";
 import { isRootOrBody } from "./geometry.js";
+import { HEADINGS, SECTION_KINDS, firstMatchIn } from "./headings.js";
 import { labelsOf } from "./labels.js";
 import {
   ELEMENT,
@@ -9,38 +10,28 @@ import {
   STOP,
   attributeOf,
   dataOf,
-  flatContains,
   flatParentElement,
   isAttached,
   isVisible,
   matches,
+  nextSiblingOf,
   parentOf,
   previousElementOf,
   previousSiblingOf,
   roleOf,
   tagOf,
-  textOf,
   typeOf,
   walk,
 } from "./tree.js";
 
 const VALUE_ROLES = new Set("textbox searchbox combobox listbox spinbutton slider switch".split(" "));
 const MESSAGE_ROLES = new Set(["alert", "status", "tooltip"]);
-const SECTION_KINDS = new Set(
-  (
-    "article section aside nav main dialog li tr form fieldset " +
-    "region complementary navigation alertdialog listitem row tabpanel"
-  ).split(" "),
-);
-/** Landmarks that are about the site or the moment, and not about what a heading outside them names. */
-const APART_KINDS = new Set("aside nav dialog alertdialog complementary navigation banner contentinfo".split(" "));
-const HEADINGS = "h1,h2,h3,h4,h5,h6,[role*=heading i]";
 const MAX_CAPTION_LEVELS = 5;
 const MAX_CAPTION_LENGTH = 80;
 /** The most nodes that are looked at in a caption, or in a field's wrapper. */
 const MAX_CAPTION_NODES = 200;
-/** How much longer than its heading the text of a title bar may be. */
-const MAX_TITLE_BAR_EXCESS = 120;
+/** How many fields and texts of a run are followed on each side of a field. */
+const MAX_RUN_LENGTH = 32;
 
 /**
  * A caption stays the caption while it is in the page, even when a message comes between it and its control.
@@ -57,12 +48,84 @@ export function captionOf(control) {
   const tag = tagOf(control);
   const isToggle = isCheckable(control, tag) && roleOf(control) !== "switch";
   if (!isToggle && !takesValue(control, tag)) return null;
-  if (labelsOf(control).length || attributeOf(control, "aria-label")) return null;
+  if (isLabelled(control)) return null;
   const known = captionOfControl.get(control);
   if (known && isAttached(known)) return known;
-  const caption = isToggle ? captionAfter(control) : captionBefore(control);
+  const caption = isToggle ? captionOfToggle(control) : captionOfField(control);
   if (caption) captionOfControl.set(control, caption);
   return caption;
+}
+
+/** @param {Element} control */
+function isLabelled(control) {
+  return labelsOf(control).length > 0 || Boolean(attributeOf(control, "aria-label"));
+}
+
+/** @param {Element} toggle */
+function captionOfToggle(toggle) {
+  const isReversed = hasReversedCaptions(toggle, nextSiblingOf, previousSiblingOf);
+  return isReversed ? captionBefore(toggle) : captionAfter(toggle);
+}
+
+/** @param {Element} field */
+function captionOfField(field) {
+  if (!hasReversedCaptions(field, previousSiblingOf, nextSiblingOf)) return captionBefore(field);
+  // Other words after a field may be a unit, or the "to" of a range.
+  const after = runFrom(field, nextSiblingOf)?.[0];
+  return after && runPartKind(after) === "label" ? after : null;
+}
+
+/**
+ * Words between two fields may be either's, so the ends of the run tell. Its captions are on the unusual side if the
+ * field at one end has no words on the usual side, and the field at the other end has words like the rest beyond it.
+ * @param {Element} field
+ * @param {(node: Node) => Node | null} usualSide
+ * @param {(node: Node) => Node | null} otherSide
+ */
+function hasReversedCaptions(field, usualSide, otherSide) {
+  const usual = runFrom(field, usualSide);
+  if (!usual || usual.length % 2 === 1) return false;
+  const other = runFrom(field, otherSide);
+  if (!other || other.length % 2 === 0) return false;
+  const texts = [...usual, ...other].filter((_, index) => index % 2 === 0);
+  return texts.length > 1 && texts.every((text) => runPartKind(text) === runPartKind(texts[0]));
+}
+
+/**
+ * The captions and nameless fields that take turns on one side of a field, nearest first, or null if they go on for too long.
+ * @param {Element} field
+ * @param {(node: Node) => Node | null} side
+ */
+function runFrom(field, side) {
+  /** @type {Node[]} */
+  const run = [];
+  let budget = 4 * MAX_RUN_LENGTH;
+  for (let node = side(field); node; node = side(node)) {
+    if (budget-- === 0 || run.length === MAX_RUN_LENGTH) return null;
+    const { words, hasControl } = wordsAndControlsIn(node);
+    if (!words && !hasControl) continue;
+    const fits = run.length % 2 === 0 ? !hasControl && isCaption(node, words, field) : isNamelessLike(node, field);
+    if (!fits) break;
+    run.push(node);
+  }
+  return run;
+}
+
+/**
+ * Whether a node is a field with no name of its own, and a checkbox or a radio button only if `field` is one.
+ * @param {Node} node
+ * @param {Element} field
+ */
+function isNamelessLike(node, field) {
+  const element = /** @type {Element} */ (node);
+  const tag = tagOf(element);
+  const isLike = isCheckable(field, tagOf(field)) ? isCheckable(element, tag) : takesValue(element, tag);
+  return isLike && !isLabelled(element) && !attributeOf(element, "placeholder");
+}
+
+/** @param {Node} node */
+function runPartKind(node) {
+  return typeOf(node) === ELEMENT ? tagOf(/** @type {Element} */ (node)) : "text";
 }
 
 /**
@@ -115,8 +178,8 @@ function captionBefore(field) {
  * @param {Element} toggle
  */
 function captionAfter(toggle) {
-  let sibling = toggle.nextSibling;
-  while (sibling && typeOf(sibling) !== ELEMENT && !dataOf(sibling).trim()) sibling = sibling.nextSibling;
+  let sibling = nextSiblingOf(toggle);
+  while (sibling && typeOf(sibling) !== ELEMENT && !dataOf(sibling).trim()) sibling = nextSiblingOf(sibling);
   if (!sibling) return null;
   const { words, hasControl } = wordsAndControlsIn(sibling);
   return words && words.length <= MAX_CAPTION_LENGTH && !hasControl ? sibling : null;
@@ -176,74 +239,4 @@ function isOnlyField(field, section) {
     if (node === field) return SKIP;
     return budget-- === 0 || (tag && takesValue(element, tag) && isVisible(element)) ? STOP : undefined;
   });
-}
-
-/**
- * @param {Element} element
- * @param {string} selector
- * @returns {Element | null}
- */
-function firstMatchIn(element, selector) {
-  return Element.prototype.querySelector.call(element, selector);
-}
-
-/**
- * Whether the last heading before a control is that of the control's own section, and not of a neighbour.
- * @param {Element} heading
- * @param {Element} control
- */
-export function isUnderHeading(heading, control) {
-  /** @type {Element[]} */
-  const aroundControl = [];
-  for (let outer = flatParentElement(control); outer; outer = flatParentElement(outer)) aroundControl.push(outer);
-  if (flatContains(heading, control) || flatContains(control, heading)) return true;
-  // The branch is the heading's outermost wrapper that does not hold the control.
-  let branch = heading;
-  let common = flatParentElement(heading);
-  for (; common && !aroundControl.includes(common); common = flatParentElement(common)) branch = common;
-  if (!common) return false;
-  const isAtTop = isRootOrBody(common);
-  const kindOf = (/** @type {Element} */ element) => roleOf(element) || tagOf(element);
-  const between = aroundControl.slice(0, aroundControl.indexOf(common)).map(kindOf);
-  if (between.some((kind) => APART_KINDS.has(kind) || (isAtTop && kind === "footer"))) return false;
-  if (branch === heading || /^(header|hgroup|summary|legend|caption)$/.test(tagOf(branch))) return true;
-  const isSection = SECTION_KINDS.has(kindOf(branch));
-  if (isSection && between.includes(kindOf(branch))) return false;
-  if (isTitleBar(branch, heading) && !holdsTwin(branch, control)) return !isSection || isFrameOfHeading(branch);
-  // The top of a card may hold more than its title.
-  const isCard = !isAtTop && kindOf(common) !== "main" && firstMatchIn(common, HEADINGS) === heading;
-  return isCard && !isSection && !holdsTwin(branch, control);
-}
-
-/**
- * Whether an element holds little text beside its heading. It may be most of the page, so counting ends early.
- * @param {Element} branch
- * @param {Element} heading
- */
-function isTitleBar(branch, heading) {
-  let room = MAX_TITLE_BAR_EXCESS;
-  return !walk(branch, (node) =>
-    node === heading ? SKIP : (room -= dataOf(node).trim().length) < 0 ? STOP : undefined,
-  );
-}
-
-/**
- * Whether a section only frames its heading, and has no paragraph or list of its own.
- * @param {Element} section
- */
-function isFrameOfHeading(section) {
-  return tagOf(section) === "section" && firstMatchIn(section, "p,ul,ol") === null;
-}
-
-/**
- * @param {Element} branch
- * @param {Element} control
- */
-function holdsTwin(branch, control) {
-  const [tag, text] = [tagOf(control), textOf(control).trim()];
-  const alike = Element.prototype.getElementsByTagName.call(branch, tag);
-  for (let index = 0; index < MAX_CAPTION_NODES && alike[index]; index++) {
-    if (textOf(alike[index]).trim() === text) return true;
-  }
-  return false;
 }

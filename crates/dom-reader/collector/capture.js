@@ -11,7 +11,6 @@ import {
   isLigature,
 } from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";
-import { isUnderHeading } from "./captions.js";
 import { holdsCode } from "./code-lines.js";
 import { Tier, surveyed } from "./controls.js";
 import { DrawnRows } from "./drawn-rows.js";
@@ -35,6 +34,7 @@ import {
 import { fieldContextOf } from "./field-context.js";
 import { boundsOf, imageOf, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
 import { beginsNewBlock, shareBefore } from "./head.js";
+import { isUnderHeading } from "./headings.js";
 import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
 import { KeptNodes, MAX_NAME_NODES, SHAPES } from "./kept-nodes.js";
 import { keyOf, keys } from "./keys.js";

@@ -33,6 +33,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/survey.js"),
     include_str!("../collector/rows.js"),
     include_str!("../collector/field-context.js"),
+    include_str!("../collector/headings.js"),
     include_str!("../collector/captions.js"),
     include_str!("../collector/appearance.js"),
     include_str!("../collector/strips.js"),
