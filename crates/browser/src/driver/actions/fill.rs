@@ -191,6 +191,11 @@ async fn value_to_set(element: &Element, value: &str) -> Result<String> {
                 ErrorKind::NotOperable,
                 format!("The nearest value that this can take is {nearest}, so it is untouched:"),
             ),
+            Misfit::NoSuchTime => (
+                ErrorKind::InvalidInput,
+                "There is no such date or time (a month comes before its day), so this field is untouched:"
+                    .into(),
+            ),
             Misfit::Format(example) => {
                 (ErrorKind::InvalidInput, format!("Write the value like {example} for this field:"))
             }

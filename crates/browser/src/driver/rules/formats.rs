@@ -8,6 +8,8 @@ pub(crate) enum Misfit {
     Nearest(String),
     /// It has to be written like this example.
     Format(&'static str),
+    /// It is written correctly, but is not in the calendar or on the clock, as 30 February is not.
+    NoSuchTime,
 }
 
 /// The value to set, given the one that the browser's own value sanitization made of `value`.
@@ -18,12 +20,12 @@ pub(crate) fn check_value(
 ) -> Result<String, Misfit> {
     let sanitized = sanitized.ok_or(Misfit::OutOfRange)?;
     let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
-    Err(Misfit::Format(match input_type {
+    let example = match input_type {
         "range" if sanitized.parse::<f64>() == value.parse() => return Ok(sanitized),
         "range" if is_number(value) && is_number(&sanitized) => return Err(Misfit::Nearest(sanitized)),
-        "range" => "7",
+        "range" => return Err(Misfit::Format("7")),
         "color" if sanitized.eq_ignore_ascii_case(value) => return Ok(sanitized),
-        "color" => "#336699",
+        "color" => return Err(Misfit::Format("#336699")),
         // The browser empties a date or a time that it cannot parse.
         _ if sanitized.is_empty() == value.is_empty() => return Ok(sanitized),
         "time" => "09:30",
@@ -31,7 +33,9 @@ pub(crate) fn check_value(
         "week" => "2027-W11",
         "datetime-local" => "2027-03-15T09:30",
         _ => "2027-03-15",
-    }))
+    };
+    let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "0");
+    Err(if shape(value) == shape(example) { Misfit::NoSuchTime } else { Misfit::Format(example) })
 }
 
 /// Whether a value asks for a checkbox to be checked.
@@ -86,6 +90,8 @@ mod tests {
             ("date", "", Some(""), Ok("")),
             ("date", "15/03/2027", Some(""), Err(Misfit::Format("2027-03-15"))),
             ("time", "9am", Some(""), Err(Misfit::Format("09:30"))),
+            ("date", "2027-02-30", Some(""), Err(Misfit::NoSuchTime)),
+            ("time", "25:00", Some(""), Err(Misfit::NoSuchTime)),
             ("date", "1999-01-01", None, Err(Misfit::OutOfRange)),
         ] {
             let checked = check_value(input_type, value, sanitized.map(str::to_owned));
