@@ -118,6 +118,8 @@ pub struct Settle {
     since: Instant,
     /// When something other than mere motion last held the reply.
     last_work: Instant,
+    /// Whether the last [`Activity`] showed motion.
+    was_moving: bool,
     expected_until: Option<Instant>,
     saw_download: bool,
     /// The action's own requests.
@@ -155,6 +157,7 @@ impl Settle {
             loaded: false,
             since: now,
             last_work: now,
+            was_moving: false,
             expected_until: None,
             saw_download: false,
             requests,
@@ -320,9 +323,11 @@ impl Settle {
         let until = wait.map(|ms| now + milliseconds(ms.min(100.0)));
         let until = until.or(self.awaited.map(|_| now + PROBE_INTERVAL));
         let is_blank = self.loaded && activity.empty == EmptyPart::Page;
-        if soonest.is_some() || self.awaited.is_some() {
+        if until.is_some() {
             self.last_work = now;
         }
+        // One change may be the result itself, however late it is seen.
+        let keeps_moving = std::mem::replace(&mut self.was_moving, activity.moved) && activity.moved;
         self.next = match until {
             _ if self.disturbed => None,
             None if is_blank && now < self.last_work + EMPTY_PAGE => {
@@ -332,7 +337,7 @@ impl Settle {
             None if !activity.moved => {
                 Some(owed_answer(&exchanges, now).map_or(Verdict::Quiet, Verdict::Busy))
             }
-            _ if now >= self.last_work + limits.motion && until.is_none() => Some(self.verdict_on_motion()),
+            None if keeps_moving && now >= self.last_work + limits.motion => Some(self.verdict_on_motion()),
             until => until.map(Verdict::Wait),
         };
     }

@@ -57,7 +57,7 @@ fn table(part: &str, divisor: usize) -> Result {
         }
         "run" => {
             header("A long run", &["Actions", "Elapsed", "Host memory", "Browser memory"]);
-            rows(&site.page(FORM), 1, 1000 / divisor)
+            rows(&site.page(FORM), 1, 5000 / divisor)
         }
         "sessions" => {
             header(

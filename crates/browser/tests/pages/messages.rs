@@ -53,7 +53,7 @@ async fn the_reply_holds_the_result_that_comes_over_a_socket() {
     let bench = Bench::new().await;
     let until_done = |sign: &str| format!("out.innerHTML=word=='ok'?`{sign}`:word");
     for (plan, handle) in [
-        ("500:Done", "out.append(word)".to_owned()),
+        ("250:Done", "out.append(word)".to_owned()),
         ("0:ok,1500:Done", "if(word!='ok')out.append(word)".to_owned()),
         ("0:D,150:o,150:n,150:e", "out.append(word)".to_owned()),
         ("0:ok,1500:Done", until_done("<div style='width:9px;height:9px;animation:go 1s infinite'></div>")),

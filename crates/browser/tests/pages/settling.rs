@@ -21,6 +21,8 @@ async fn the_reply_holds_the_result_of_the_work_that_a_click_started() {
          setTimeout(()=>requestAnimationFrame(()=>out.textContent='Done'),100)"
             .to_owned(),
         "out.ontransitionend=()=>out.textContent='Done';out.style.marginLeft='90px'".to_owned(),
+        "out.style.transitionDuration='1.3s';out.ontransitionend=()=>out.textContent='Done';out.style.marginLeft='90px'"
+            .to_owned(),
         format!("out.innerHTML='<iframe src={frame}></iframe>'"),
         format!("setTimeout(()=>location='{frame}',200)"),
     ] {

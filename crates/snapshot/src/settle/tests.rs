@@ -130,7 +130,9 @@ fn what_outlasts_the_cap_is_named() {
     let mut tab = Tab::acting();
     tab.see(Signal::RequestStarted { id: "1", what: "GET /slow" });
     assert_eq!(tab.after(5000).calm(), Verdict::Busy(Busy::Requests(1)));
-    assert_eq!(Tab::acting().after(1000).with(moving()), Verdict::Busy(Busy::Changing));
+    let mut tab = Tab::acting();
+    tab.with(moving());
+    assert_eq!(tab.after(1000).with(moving()), Verdict::Busy(Busy::Changing));
     assert_eq!(Tab::acting().see(Signal::Committed).after(10_000).calm(), Verdict::Busy(Busy::Loading));
 }
 
@@ -139,7 +141,23 @@ fn a_navigation_holds_until_its_document_is_parsed() {
     let mut tab = Tab::acting();
     assert_eq!(tab.see(Signal::NavigationStarted).after(20_000).calm(), Verdict::Navigating);
     assert!(matches!(tab.see(Signal::Committed).calm(), Verdict::Wait(_)));
-    assert_eq!(tab.see(Signal::Parsed).after(200).with(moving()), Verdict::Quiet);
+    tab.see(Signal::Parsed).with(moving());
+    assert_eq!(tab.after(200).with(moving()), Verdict::Quiet);
+}
+
+#[test]
+fn one_late_change_is_no_endless_motion() {
+    let mut tab = Tab::acting();
+    assert_eq!(tab.after(2000).with(moving()), Verdict::Probe);
+    assert_eq!(tab.calm(), Verdict::Quiet);
+}
+
+#[test]
+fn changes_get_their_time_after_a_long_transition() {
+    let mut tab = Tab::acting();
+    tab.after(1300).with(Activity { animating: 100.0, ..moving() });
+    assert_eq!(tab.after(100).with(moving()), Verdict::Probe);
+    assert_eq!(tab.calm(), Verdict::Quiet);
 }
 
 #[test]
