@@ -20,14 +20,14 @@ const INPUT_EVENTS =
 let oldAnimations = new WeakSet();
 let scrollEvents = 0;
 let followedDownload = false;
-/** Whether the last frame that was asked for has come. */
-let drawsFrames = false;
+/** False once a frame that was asked for has not come, until one does. */
+let drawsFrames = true;
 /** `activity.changes` as of the last answer of `calls.activity`. */
 let probedChanges = 0;
 
 /**
- * Resolves once a frame has been drawn, or soon after if the page draws none. A visible page that drew the last
- * frame gets a longer timeout, since it is only late.
+ * Resolves once a frame has been drawn, or soon after if the page draws none. A visible page that has not missed
+ * its last frame gets a longer timeout, since it is only late.
  */
 export function nextFrame() {
   const timeout = drawsFrames && window === top && !document.hidden ? 1000 : 100;

@@ -37,6 +37,20 @@ async fn the_reply_holds_the_result_of_the_work_that_a_click_started() {
 }
 
 #[tokio::test]
+async fn a_new_page_whose_first_frame_is_late_is_waited_for() {
+    let bench = Bench::new().await;
+    let slow_script = bench.site.respond(Response::of("text/javascript", "0").after(200));
+    // No frame is drawn while a view transition waits for its update.
+    let page = bench.site.page(format!(
+        "<p>Title<p id=out></p>
+         <script>document.startViewTransition(()=>scheduler.postTask(()=>{{}},{{delay:700}}))</script>
+         <script src='{slow_script}'></script><script>requestAnimationFrame(()=>out.textContent='Drawn')</script>"
+    ));
+    let outcome = bench.session.open(page).await.unwrap();
+    assert!(outcome.text().contains("Drawn"), "{outcome}");
+}
+
+#[tokio::test]
 async fn a_sign_of_work_that_shows_just_after_the_page_was_found_quiet_holds_it() {
     let bench = Bench::new().await;
     // The last thing that a probe does is to ask the page's world for its messages, in the detail of an event.
