@@ -247,9 +247,13 @@ impl Chromium {
 
     /// Ends a browser that we launched. Of any other, it closes our tabs and nothing else.
     pub(crate) async fn close(&self) {
+        let mut ownership = lock(&self.ownership).take();
+        // This comes first, since all that follows waits for the browser.
+        if let Some(Ownership::Process(process)) = &mut ownership {
+            process.give_up_profile();
+        }
         self.save_logins().await;
         let browser = self.connection.browser();
-        let ownership = lock(&self.ownership).take();
         if !matches!(&ownership, Some(Ownership::Process(_))) {
             let closing: Vec<_> = self.own_tabs().iter().map(|tab| tab.close()).collect();
             tokio::time::timeout(CLOSE_TABS_LIMIT, futures_util::future::join_all(closing)).await.ok();

@@ -302,11 +302,17 @@ impl Process {
         }
     }
 
+    /// Has the next launch wait for the saved profile, where it would have taken a throwaway one.
+    pub(crate) fn give_up_profile(&mut self) {
+        if let Some(profile) = &mut self.profile {
+            profile.give_up();
+        }
+    }
+
     /// Ends the browser, once it has had time to write its profile, and removes a throwaway one.
     pub(crate) async fn end(mut self) {
         // The browser has been asked to close, and the watchdog's signal would cut that short.
-        if let Some(profile) = self.profile.as_mut().filter(|profile| profile.is_persistent()) {
-            profile.give_up();
+        if self.saved_profile().is_some() {
             self.exited(EXIT_LIMIT).await;
         }
         let remains = self.take_remains();
@@ -314,9 +320,7 @@ impl Process {
     }
 
     fn take_remains(&mut self) -> Remains {
-        if let Some(profile) = &mut self.profile {
-            profile.give_up();
-        }
+        self.give_up_profile();
         Remains {
             watchdog: self.watchdog.take(),
             child: lock(&self.child).take(),

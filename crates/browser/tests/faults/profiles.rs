@@ -1,6 +1,9 @@
 //! What a saved profile keeps, and what it does not.
 
+use std::time::Duration;
+
 use pagehand_testing::{Bench, Response, Site};
+use rustix::process::Signal;
 use serde_json::json;
 
 use crate::processes::{Launches, NO_PIPE};
@@ -57,9 +60,16 @@ async fn a_launch_waits_for_a_browser_that_is_leaving_the_profile() {
     for (name, closes) in [("ana", false), ("bob", true)] {
         bench.ok("open", json!({"url": log_in(&site, name)})).await;
         let leaving = std::mem::replace(&mut bench, Bench::with(launches.builder()).await);
+        let launches = &launches;
         let leave = async move {
             if closes {
-                leaving.browser.close().await;
+                // It is slow, too, to answer the last questions before it closes.
+                launches.signal("", Signal::STOP);
+                let wake = async {
+                    tokio::time::sleep(Duration::from_millis(600)).await;
+                    launches.signal("", Signal::CONT);
+                };
+                tokio::join!(leaving.browser.close(), wake);
             }
             drop(leaving);
         };
