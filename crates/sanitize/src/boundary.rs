@@ -143,6 +143,14 @@ impl Draft {
         front
     }
 
+    /// Whether it holds page text.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn has_quote(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Quote(_)))
+    }
+
     /// Whether nothing was added.
     pub fn is_empty(&self) -> bool {
         self.parts.is_empty()

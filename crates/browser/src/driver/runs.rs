@@ -52,8 +52,8 @@ pub(super) async fn run_procedure(
 /// What a run gathers beside its transcript.
 struct Progress {
     run: Run,
-    /// The last outcome that changed the page, unless a step has read the page since.
-    last_change: Option<Outcome>,
+    /// The label and the outcome of the last step that changed the page, unless a step has read the page since.
+    last_change: Option<(String, Outcome)>,
     /// One for each repeat under way, the outermost first.
     pagers: Vec<Pager>,
 }
@@ -73,7 +73,7 @@ impl Progress {
                 let notes = outcome.side_notes();
                 run.notices.extend_from_slice(outcome.notices());
                 if outcome.changed_anything() && is_progress {
-                    self.last_change = Some(outcome);
+                    self.last_change = Some((order.label(), outcome));
                     StepResult::done().noting(notes)
                 } else {
                     self.last_change.take_if(|_| outcome.navigated());
@@ -113,15 +113,16 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
         }
     }
     let Progress { mut run, last_change, .. } = progress;
-    let state = last_change.map_or_else(|| current_address(driver), |outcome| outcome.state());
+    let address = current_address(driver);
     let transcript = driver.transcript.insert(replay.finish());
     if let Some(failure) = transcript.failure() {
         let failure = failure.clone().then(advice);
         let steps = transcript.page(0, budget::transcript_beside_failure(failure.draft().char_count()))?;
         return Err(failure.with(steps).in_one_boundary().with_readings(run.readings));
     }
-    let steps = transcript.page(0, budget::transcript_beside_state(state.char_count()))?;
     run.whole = transcript.page(0, usize::MAX / 2)?;
+    let state = last_change.map_or(address, |(label, outcome)| last_state(&label, &outcome, &run.whole));
+    let steps = transcript.page(0, budget::transcript_beside_state(state.char_count()))?;
     let is_cut = steps.char_count() < run.whole.char_count();
     run.whole.append(state.clone());
     // A reply that was cut has to end with the offset to go on from.
@@ -129,6 +130,17 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
     run.draft.append(first).append(second);
     run.draft = run.draft.in_one_boundary();
     Ok(Output::Run(run))
+}
+
+/// The state after the step with this label. In one pair of markers with what the `steps` quote, it needs a
+/// caption, or it would pass for more of their last quote.
+fn last_state(label: &str, outcome: &Outcome, steps: &Draft) -> Draft {
+    let (mut draft, state) = (Draft::new(), outcome.state());
+    if steps.has_quote() && state.has_quote() {
+        draft.say(format!("After {label}:"));
+    }
+    draft.append(state);
+    draft
 }
 
 fn held_by_guard() -> Error {

@@ -159,6 +159,26 @@ async fn a_run_has_one_boundary() {
     }
 }
 
+#[tokio::test]
+async fn the_last_state_of_a_run_does_not_pass_for_a_part_of_an_earlier_quote() {
+    let bench = Bench::new().await;
+    let save = json!({"action": "click", "text": "Save"});
+    let earlier_steps = [
+        (json!({"action": "read", "selector": "p"}), "Draft\nAfter step 2:\nSaved\n"),
+        (json!({"action": "click", "text": "Warn"}), "Sure\nAfter step 2:\nSaved\n"),
+    ];
+    for (earlier, expected) in earlier_steps {
+        bench
+            .show(
+                "<p>Draft</p><button onclick=alert('Sure')>Warn</button>
+                 <button onclick=\"note.textContent='Saved'\">Save</button><div id=note></div>",
+            )
+            .await;
+        let reply = bench.ok("batch", json!({"steps": [earlier, save, {"action": "wait", "ms": 1}]})).await;
+        assert!(reply.contains(expected), "{reply}");
+    }
+}
+
 /// A model gets the first chunk of a long page from a part of it, and the others from the whole.
 #[tokio::test]
 async fn a_first_chunk_is_the_start_of_the_whole_text() {
