@@ -1,5 +1,6 @@
 //! Which option of a list is meant, and what to say when none is.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use pagehand_sanitize::internal::{quoted, scrub_line};
@@ -11,7 +12,7 @@ use crate::page::calls::ListOption;
 /// The most options that an error lists.
 pub(crate) const MAX_LISTED: usize = 40;
 
-/// Whether `wanted` is the label, the value or the first_line of any option, a disabled one too.
+/// Whether `wanted` is the label, the value or the first line of any option, a disabled one too.
 pub(crate) fn has_match(options: &[ListOption], wanted: &str) -> bool {
     !matches(options, wanted).is_empty()
 }
@@ -67,10 +68,19 @@ pub(crate) fn not_found(options: &[ListOption], wanted: &str, secrets: &Secrets)
     }
     let mut options = options.to_vec();
     if options.len() > MAX_LISTED {
-        let start: String = wanted.to_lowercase().chars().take(3).collect();
-        options.sort_by_key(|option| !secrets.mask(&option.label).to_lowercase().contains(&start));
+        let trigrams = trigrams_of(wanted);
+        options.sort_by_cached_key(|option| {
+            let label = secrets.mask(&option.label).to_lowercase();
+            Reverse(trigrams.iter().filter(|&trigram| label.contains(trigram)).count())
+        });
     }
     with_options(error, &options, secrets)
+}
+
+/// Each run of three letters in the start of a text, in lower case. A shorter text is its own only run.
+fn trigrams_of(text: &str) -> Vec<String> {
+    let letters: Vec<_> = text.to_lowercase().chars().take(100).collect();
+    letters.windows(letters.len().clamp(1, 3)).map(String::from_iter).collect()
 }
 
 /// Adds the labels of the enabled options to an error.
@@ -120,9 +130,14 @@ mod tests {
     #[test]
     fn a_miss_in_a_long_list_shows_the_likely_options_and_counts_the_rest() {
         let mut options: Vec<_> = (0..99).map(|number| option(&format!("Town {number}"), "")).collect();
-        options.push(option("Leeds", ""));
-        let error = not_found(&options, "Leds or Lee", &Secrets::none()).to_string();
-        assert!(!error.contains("Leeds") && error.contains("60 more"), "{error}");
-        assert!(not_found(&options, "Leed", &Secrets::none()).to_string().contains("\"Leeds\", \"Town 0\""));
+        options.push(option("Town of Leeds", ""));
+        for wanted in ["Leed", "Leds", "ee", "Town Leeds"] {
+            let error = not_found(&options, wanted, &Secrets::none()).to_string();
+            assert!(
+                error.contains("\n\"Town of Leeds\", \"Town 0\"") && error.contains("60 more"),
+                "{error}"
+            );
+        }
+        assert!(!not_found(&options, "", &Secrets::none()).to_string().contains("Leeds"));
     }
 }
