@@ -313,7 +313,10 @@ impl<'a> Renderer<'a> {
     fn enter_table_part(&mut self, node: Node<'a>, part: Part) -> bool {
         // Rows that are read on their own make a table too.
         let starts_table = part == Part::Table || (node == self.root && part != Part::Cell);
-        if starts_table && let Some(table) = Table::survey(node) {
+        if starts_table
+            && self.table.is_none()
+            && let Some(table) = Table::survey(node)
+        {
             self.block(node, Break::Paragraph, Exit::Table);
             self.table = Some(table);
         }

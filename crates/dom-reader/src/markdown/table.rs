@@ -47,7 +47,8 @@ pub(super) struct Table {
 impl Table {
     /// Starts a table, unless `root` only lays a page out.
     ///
-    /// The survey ends at the first table inside, so no node is surveyed twice.
+    /// An ARIA grid may lay its header and its rows out with plain tables, which are then parts of it if each is as
+    /// wide as the whole. The survey ends at any other table inside, so no node is surveyed more than twice.
     pub(super) fn survey(root: Node<'_>) -> Option<Self> {
         if root.is_presentational() {
             return None;
@@ -55,6 +56,8 @@ impl Table {
         let (mut columns, mut in_row, mut has_header_cell) = (0, 0, false);
         let (mut cells, mut bytes, mut blocks) = (0, 0, 0);
         let mut cell = None;
+        // The number of columns in each table that lays the grid out.
+        let mut inner_widths = Vec::new();
         for step in Walk::new(root) {
             let node = match step {
                 Step::Enter(node) => node,
@@ -64,7 +67,13 @@ impl Table {
                 }
             };
             match Part::of(node) {
-                Some(Part::Table) if node != root => return None,
+                Some(Part::Table) if node != root => {
+                    let is_plain = matches!(node.explicit_role(), None | Some("none"));
+                    if root.tag() == "table" || cell.is_some() || !is_plain {
+                        return None;
+                    }
+                    inner_widths.push(0);
+                }
                 _ if cell.is_some() => {
                     bytes += node.text().trim().len();
                     blocks += usize::from(matches!(node.display(), Display::Block | Display::ListItem));
@@ -80,13 +89,17 @@ impl Table {
                     cells += 1;
                     // A last cell often spans far more columns than there are, to be sure of them all.
                     columns = columns.max(in_row + 1);
+                    if let Some(width) = inner_widths.last_mut() {
+                        *width = (*width).max(in_row + 1);
+                    }
                     in_row += if in_row < MAX_SPANNED_COLUMNS { span(node, "colspan") } else { 1 };
                     has_header_cell |= node.tag() == "th" || node.explicit_role() == Some("columnheader");
                 }
                 _ => {}
             }
         }
-        let is_data = cells > 1 && (columns > 1 || has_header_cell);
+        let is_one_table = inner_widths.iter().all(|&width| width == 0 || width == columns);
+        let is_data = is_one_table && cells > 1 && (columns > 1 || has_header_cell);
         is_data.then_some(Self { columns, has_header: false, cells: Vec::new(), covered: Vec::new() })
     }
 

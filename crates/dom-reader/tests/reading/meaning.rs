@@ -216,3 +216,18 @@ fn a_name_is_said_once_and_holds_no_ligature() {
         assert_eq!(by_id(&page(html), "it").name(), name, "{html}");
     }
 }
+
+#[test]
+fn a_grid_that_is_made_of_tables_of_one_width_is_one_table() {
+    let whole = "| item | n |\n|---|---|\n| a | 1 |\n| b | 2 |";
+    let head = "<table><tr><th>item<th>n</table>";
+    let row =
+        |item, n| format!("<div role=row><div role=gridcell>{item}</div><div role=gridcell>{n}</div></div>");
+    let body = "<table role=presentation><tr><td>a<td>1<tr><td>b<td>2</table>";
+    for rows in [row("a", 1) + &row("b", 2), body.to_owned()] {
+        assert_eq!(read(&format!("<div role=grid>{head}<div>{rows}</div></div>")).as_str(), whole);
+    }
+    // A frozen column is a narrower table, whose rows do not go on those of the other.
+    let frozen = read(&format!("<div role=grid><table><tr><th>id<tr><td>7</table>{head}</div>"));
+    assert_eq!(frozen.as_str(), "| id |\n|---|\n| 7 |\n\n| item | n |\n|---|---|");
+}
