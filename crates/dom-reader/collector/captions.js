@@ -1,14 +1,16 @@
 // The words that label a control to the eye though no markup says so.
 
+import { intersects } from "./boxes.js";
 import { isEditingHost, isField } from "./facts.js";
 import { isRootOrBody } from "./geometry.js";
 import { HEADINGS, SECTION_KINDS, firstMatchIn } from "./headings.js";
-import { labelsOf } from "./labels.js";
+import { labelledBy, labelsOf } from "./labels.js";
 import {
   ELEMENT,
   SKIP,
   STOP,
   attributeOf,
+  boxOf,
   dataOf,
   flatParentElement,
   isAttached,
@@ -20,12 +22,14 @@ import {
   previousSiblingOf,
   roleOf,
   tagOf,
+  textOf,
   typeOf,
   walk,
 } from "./tree.js";
 
 const VALUE_ROLES = new Set("textbox searchbox combobox listbox spinbutton slider switch".split(" "));
 const MESSAGE_ROLES = new Set(["alert", "status", "tooltip"]);
+const GROUPING_KINDS = new Set(["section", "region", "group"]);
 const MAX_CAPTION_LEVELS = 5;
 const MAX_CAPTION_LENGTH = 80;
 /** The most nodes that are looked at in a caption, or in a field's wrapper. */
@@ -69,10 +73,28 @@ function captionOfToggle(toggle) {
 
 /** @param {Element} field */
 function captionOfField(field) {
-  if (!hasReversedCaptions(field, previousSiblingOf, nextSiblingOf)) return captionBefore(field);
-  // Other words after a field may be a unit, or the "to" of a range.
-  const after = runFrom(field, nextSiblingOf)?.[0];
-  return after && runPartKind(after) === "label" ? after : null;
+  if (hasReversedCaptions(field, previousSiblingOf, nextSiblingOf)) {
+    // Other words after a field may be a unit, or the "to" of a range.
+    const after = runFrom(field, nextSiblingOf)?.[0];
+    return after && runPartKind(after) === "label" ? after : null;
+  }
+  const before = captionBefore(field);
+  // An editor draws its placeholder over itself, and drops it with the first letter.
+  const isPlaceholder = (/** @type {Node} */ node) =>
+    typeOf(node) === ELEMENT && intersects(boxOf(/** @type {Element} */ (node)), boxOf(field));
+  const needsSection = isEditingHost(field) && (!before || isPlaceholder(before));
+  return (needsSection && labelOfSectionAround(field)) || before;
+}
+
+/**
+ * What labels the nearest section or group around a field, if that holds no other field.
+ * @param {Element} field
+ */
+function labelOfSectionAround(field) {
+  let section = flatParentElement(field);
+  while (section && !GROUPING_KINDS.has(roleOf(section) || tagOf(section))) section = flatParentElement(section);
+  const [label] = section ? labelledBy(section) : [];
+  return section && label && textOf(label).length <= MAX_CAPTION_LENGTH && isOnlyField(field, section) ? label : null;
 }
 
 /**

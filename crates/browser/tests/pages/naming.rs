@@ -13,6 +13,19 @@ async fn a_guess_takes_the_best_words_at_hand_and_works_as_a_target() {
             "Licence",
         ),
         ("<section><h2>Body</h2><div contenteditable class=notranslate ID></div></section>", "Body"),
+        (
+            "<section aria-labelledby=t><div><h2 id=t>Intro</h2><button>Fold</button></div><div>
+               <div style=position:absolute;pointer-events:none>Write here</div><div contenteditable ID></div></div></section>",
+            "Intro",
+        ),
+        (
+            "<section aria-labelledby=t><h2 id=t>Post</h2><input><b>Notes</b><div contenteditable ID></div></section>",
+            "Notes",
+        ),
+        (
+            "<section aria-labelledby=t><h2 id=t>Order 7</h2><b>Reply</b><div contenteditable ID></div></section>",
+            "Reply",
+        ),
         ("<p>Town: <input name=f1 ID> Street: <input name=f2>", "Town"),
         ("<table><tr><td>Town<td><input name=f1 ID></table>", "Town"),
         ("<input name=first><input type=checkbox name=keep ID> Remember me", "Remember me"),
