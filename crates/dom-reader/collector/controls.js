@@ -278,7 +278,7 @@ function hasOwnText(element) {
 /**
  * Moves the controls of the topmost dialog to the front. Behind a native modal the rest are inert.
  * @param {{ controls: Control[], dialogs: Element[] }} found
- * @returns {boolean} Whether that dialog is modal.
+ * @returns {boolean} Whether that dialog is modal: it says so, or most controls outside it are inert.
  */
 export function applyModal({ controls, dialogs }) {
   const open = dialogs.filter((dialog) => hasArea(intersection(boundsOf(dialog), viewportBox())));
@@ -288,14 +288,21 @@ export function applyModal({ controls, dialogs }) {
   const modal = candidates.findLast(isUncovered) ?? candidates.at(-1);
   if (!modal) return false;
   const page = documentOf(modal);
+  const isInside = (/** @type {Control} */ { dialog }) => dialog !== null && flatContains(modal, dialog);
+  const isModal = candidates !== open || isMostlyInert(controls.filter((control) => !isInside(control)));
   for (const control of controls) {
-    if (control.dialog && flatContains(modal, control.dialog)) {
-      if (control.tier === Tier.VIEWPORT || candidates !== open) control.tier = Tier.MODAL;
+    if (isInside(control)) {
+      if (control.tier === Tier.VIEWPORT || isModal) control.tier = Tier.MODAL;
     } else if (native.length && (page === document || flatContains(page, control.element))) {
       control.inert = true;
     }
   }
-  return candidates !== open;
+  return isModal;
+}
+
+/** @param {Control[]} controls */
+function isMostlyInert(controls) {
+  return 2 * controls.filter(({ inert }) => inert).length > controls.length;
 }
 
 /** @param {Element} dialog */

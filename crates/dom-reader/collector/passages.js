@@ -3,7 +3,22 @@
 import { hasPaintedText } from "./controls.js";
 import { isFigure } from "./diff.js";
 import { UNRENDERED } from "./facts.js";
-import { SKIP, STOP, dataOf, flatParentElement, roleOf, styleOf, tagOf, textOf, walk } from "./tree.js";
+import {
+  ELEMENT,
+  SKIP,
+  STOP,
+  dataOf,
+  flatParentElement,
+  matches,
+  nextSiblingOf,
+  previousSiblingOf,
+  roleOf,
+  styleOf,
+  tagOf,
+  textOf,
+  typeOf,
+  walk,
+} from "./tree.js";
 
 /** @typedef {import("./capture.js").Capture} Capture */
 
@@ -51,8 +66,21 @@ export function keepLabelled(capture, text) {
   const block = blockOf(text);
   const isWhole = block !== null && (capture.subtrees.has(block) || isOnePassage(block));
   if (isWhole) capture.keepSubtree(block);
+  else for (const link of linksBeside(text)) capture.keepSubtree(link);
   const label = isFigure(isWhole ? textOf(block) : dataOf(text)) && labelOfFigure(text);
   if (label) capture.keep(label);
+}
+
+/**
+ * The links that touch a text in its line. Their words are in their entries, but the sentence needs them too.
+ * @param {Text} text
+ */
+function linksBeside(text) {
+  const siblings = [previousSiblingOf(text), nextSiblingOf(text)];
+  return /** @type {Element[]} */ (siblings.filter((node) => node && typeOf(node) === ELEMENT)).filter(
+    (element) =>
+      matches(element, "a,:has(> a)") && styleOf(element).display === "inline" && textOf(element).length <= SHORT_BLOCK,
+  );
 }
 
 /** @param {Node} text */

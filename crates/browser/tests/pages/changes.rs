@@ -145,6 +145,35 @@ async fn each_kind_of_change_is_told_with_what_it_needs() {
     assert!(bench.ok("press", json!({"key": "Escape"})).await.contains("The modal dialog has closed."));
 }
 
+#[tokio::test]
+async fn a_dialog_that_makes_the_page_inert_is_a_modal_and_the_page_is_not_listed_again() {
+    let bench = Bench::new().await;
+    let page = |inert| {
+        format!(
+            "<main id=m><button onclick='d.hidden=false;{inert}.inert=true'>Go</button><a href=/a id=a>Home</a><a href=/b>Shop</a></main>
+             <div id=d role=dialog hidden><button onclick='d.hidden=true;{inert}.inert=false'>Done</button></div>"
+        )
+    };
+    let opened = click_on(&bench, &page("m")).await;
+    assert!(opened.contains("A modal dialog is open.") && !opened.contains("Home"), "{opened}");
+    let closed = bench.ok("click", json!({"text": "Done"})).await;
+    assert!(closed.contains("The modal dialog has closed.") && !closed.contains("Home"), "{closed}");
+    let beside = click_on(&bench, &page("a")).await;
+    assert!(!beside.contains("modal") && beside.contains("\"Home\" inert"), "{beside}");
+}
+
+#[tokio::test]
+async fn a_link_stays_in_its_sentence_however_long_the_block() {
+    let bench = Bench::new().await;
+    let filler = "And so on. ".repeat(40);
+    let html = format!(
+        "<button onclick='d.hidden=false'>Go</button>
+         <div id=d hidden>See <a href=/a>the terms</a> and <b><a href=/b>the prices</a></b> first. {filler}</div>"
+    );
+    let reply = click_on(&bench, &html).await;
+    assert!(reply.contains("See the terms and the prices first."), "{reply}");
+}
+
 /// A script that calls `change` each time that the test calls the returned function, and then hits `changed`.
 fn on_demand(bench: &Bench, change: &str) -> (String, impl AsyncFn(&Bench) + use<>) {
     let (sender, receiver) = std::sync::mpsc::channel();
