@@ -6,6 +6,7 @@ import { isEditingHost, isInClosedDetails, mayHaveEditContext } from "./facts.js
 import { boundsOf, viewportBox } from "./geometry.js";
 import {
   attributeOf,
+  boxOf,
   documentOf,
   flatContains,
   flatParentElement,
@@ -31,7 +32,7 @@ import {
  * @property {number} inner How many controls it holds.
  * @property {number} texts How many runs of text are its own, if text is gathered.
  * @property {Control | null} owner The nearest control around it.
- * @property {Element | null} innerLink The link, label or icon that is all its content, and takes its clicks.
+ * @property {Element | null} innerLink The link, label, icon or backdrop that takes its clicks.
  * @property {Element | null} heading
  * @property {Element | null} dialog
  * @property {boolean} inert
@@ -214,7 +215,7 @@ function isRedundant({ element, reason, inner, owner }) {
     if (textOf(element).trim() === textOf(owner.element).trim()) owner.innerLink = element;
     return owner.innerLink !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
   }
-  if (owner && inner === 0 && reason <= Reason.CURSOR && isFaceOf(owner, element)) {
+  if (owner && inner === 0 && reason <= Reason.CURSOR && (isFaceOf(owner, element) || isBackdropOf(owner, element))) {
     owner.innerLink ??= element;
     return true;
   }
@@ -250,6 +251,20 @@ function isFaceOf(owner, element) {
   const [text, whole] = [element, owner.element].map((it) => textOf(it).trim());
   // The text of a tree item goes on with that of its children.
   return text ? text === whole || (isTreeItem && whole.startsWith(text)) : !whole && owner.inner === 1;
+}
+
+/**
+ * Whether a shape lies under the words of the control around it, which let the pointer through to it.
+ * @param {Control} owner
+ * @param {Element} shape
+ */
+function isBackdropOf({ element, tag, innerLink }, shape) {
+  if (tag !== "g" || innerLink || !surveyed.controls.has(element) || textOf(shape).trim()) return false;
+  const words = element.querySelector("text");
+  if (!words || styleOf(words).pointerEvents !== "none") return false;
+  const box = boxOf(words);
+  const shared = intersection(box, boxOf(shape));
+  return hasArea(box) && 2 * shared.width * shared.height > box.width * box.height;
 }
 
 /**

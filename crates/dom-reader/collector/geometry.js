@@ -146,10 +146,12 @@ function areaBox(area) {
  * @param {CSSStyleDeclaration} style
  */
 export function isCollapsed(element, style) {
-  if (element.clientHeight > 0 && element.clientWidth > 0) return false;
+  if (element.clientHeight > 1 && element.clientWidth > 1) return false;
+  // A box of one pixel is for screen readers, unless it is hidden from them too.
+  const least = attributeOf(element, "aria-hidden") === "true" ? 1 : 0;
   const box = boxOf(element);
   const flat =
-    (box.height === 0 && style.overflowY !== "visible") || (box.width === 0 && style.overflowX !== "visible");
+    (box.height <= least && style.overflowY !== "visible") || (box.width <= least && style.overflowX !== "visible");
   if (!flat || isRootOrBody(element) || style.display === "inline" || style.display === "contents") return false;
   if (style.contentVisibility === "auto") return false;
   // Positioned content can lie outside the clip.

@@ -266,7 +266,8 @@ export class Survey {
     const { overflow } = styleOf(element);
     if (overflow === "visible") return true;
     const clientSize = { width: element.clientWidth, height: element.clientHeight };
-    if (!hasArea(clientSize) && isCollapsed(element, styleOf(element))) return isProxyInput(element);
+    const isThin = Math.min(clientSize.width, clientSize.height) <= 1;
+    if (isThin && isCollapsed(element, styleOf(element))) return isProxyInput(element);
     info.scrolls = overflows(element, overflow, clientSize);
     if (info.scrolls || (holdsElements && overflow.includes("hidden"))) this.noteOffsets(element);
     return true;

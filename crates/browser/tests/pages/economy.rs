@@ -122,6 +122,48 @@ async fn one_control_is_one_entry_and_like_ones_share_a_line() {
 }
 
 #[tokio::test]
+async fn a_shape_under_the_words_of_a_control_takes_its_clicks() {
+    let bench = Bench::new().await;
+    let node = |name: &str, y: u32, words: &str| {
+        format!(
+            "<g cursor=move transform='translate(20,{y})'>
+               <rect width=120 height=30 fill=tan onclick=\"hit('{name}')\"/><text x=20 y=20 {words}>{name}</text>
+               <rect class=port x=115 y=10 width=10 height=10 onclick=\"hit('port')\"/><circle cx=110 cy=-4 r=9 /></g>"
+        )
+    };
+    let (lets_through, takes_clicks) = ("pointer-events=none", "onclick=\"hit('words')\"");
+    bench
+        .show(format!("<svg>{}{}</svg>", node("Parse", 20, lets_through), node("Store", 80, takes_clicks)))
+        .await;
+    let list = bench.session.snapshot().await.unwrap();
+    let [parse, port, ..] = list.entries() else { panic!("{list}") };
+    assert_eq!([parse.name(), port.name()], ["Parse", "port"], "{list}");
+    for target in
+        [json!({"ref": parse.reference()}), json!({"ref": port.reference()}), json!({"text": "Store"})]
+    {
+        bench.ok("click", target).await;
+    }
+    bench.saw(&["Parse", "port", "words"]).await;
+}
+
+#[tokio::test]
+async fn a_copy_that_is_hidden_from_the_eye_and_from_screen_readers_is_left_out() {
+    let bench = Bench::new().await;
+    let pixel = "style='position:absolute;width:1px;height:1px;overflow:hidden;white-space:nowrap'";
+    bench
+        .show(format!(
+            "<div aria-hidden=true {pixel}><button>Chat</button></div><button onclick=hit('chat')>Chat</button>
+             <p {pixel}>Two unread <a href=#main>Skip</a>"
+        ))
+        .await;
+    assert_eq!(bench.list().await, "[1] button \"Chat\"\n[2] link \"Skip\" -> #main");
+    let text = bench.ok("read", json!({})).await;
+    assert!(text.matches("Chat").count() == 1 && text.contains("Two unread"), "{text}");
+    bench.ok("click", json!({"text": "Chat"})).await;
+    bench.saw(&["chat"]).await;
+}
+
+#[tokio::test]
 async fn changes_say_nothing_twice_and_count_a_tool_bar() {
     let bench = Bench::new().await;
     let icons =
