@@ -62,10 +62,18 @@ pub(crate) fn is_token_in_route(previous: &str, piece: &str) -> bool {
     let (kind, rest) = piece.split_once('-').unwrap_or_default();
     let names_record = RECORD_WORDS.contains(&previous.as_str())
         || (RECORD_WORDS.contains(&kind) && !rest.is_empty())
-        || (is_object_id(piece)
+        || ((is_object_id(piece) || (is_collection(&previous) && is_long_hex(piece.as_bytes())))
             && !previous.contains("token")
             && !GRANTS.iter().any(|grant| previous.contains(grant)));
     looks_random(piece) && (!names_record || is_jwt(piece))
+}
+
+/// Whether a piece of a route is the plural of a kind of record, as `runs` is. Links and codes are no records.
+fn is_collection(piece: &str) -> bool {
+    piece.strip_suffix('s').is_some_and(|noun| {
+        let opens_a_door = ["link", "share"].contains(&noun) || DOUBTFUL_WORDS.contains(&noun);
+        noun.len() > 2 && !noun.ends_with('s') && !opens_a_door && !is_token(noun, "")
+    })
 }
 
 /// A session may be a parliament's or a school's: `2023`, `2023-24`, `spring`, `118th`.
