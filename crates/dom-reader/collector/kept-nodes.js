@@ -4,7 +4,7 @@ import { captionOf } from "./captions.js";
 import { CHECK_PAINTED, surveyed } from "./controls.js";
 import { UNRENDERED, hasContent, isRendered } from "./facts.js";
 import { labelledBy, labelsOf } from "./labels.js";
-import { rowOf } from "./rows.js";
+import { partsOfRow, rowOf } from "./rows.js";
 import { SKIP, STOP, isVisible, renderedParent, walk } from "./tree.js";
 
 /** @typedef {{ row: Element | null, heading: Element | null, caption?: Node | null, selector?: string }} Surroundings */
@@ -107,13 +107,13 @@ export class KeptNodes {
     const caption = captionOf(element);
     this.subjects.set(element, { row, heading, caption, selector });
     if (caption) this.keepFirstNodes(caption, MAX_NAME_NODES, false);
-    this.keepFirstNodes(element, control?.scrolls ? 40 : MAX_NAME_NODES, true);
+    for (const part of partsOfRow(element)) this.keepFirstNodes(part, control?.scrolls ? 40 : MAX_NAME_NODES, true);
     for (const label of [...labelsOf(element), ...labelledBy(element)])
       this.keepFirstNodes(label, MAX_NAME_NODES, true);
     for (const container of [row, heading]) {
       if (!container || this.keptRows.has(container)) continue;
       this.keptRows.add(container);
-      this.keepFirstNodes(container, MAX_ROW_NODES, false);
+      for (const part of partsOfRow(container)) this.keepFirstNodes(part, MAX_ROW_NODES, false);
     }
   }
 }

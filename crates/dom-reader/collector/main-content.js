@@ -124,6 +124,9 @@ export class MainContent {
     if (flatContains(element, this.landmark)) return false;
     const find = (/** @type {string} */ selector) => [...Element.prototype.querySelectorAll.call(element, selector)];
     if (find("h1").some((heading) => !isSiteName(heading))) return false;
+    // The header of a data grid is often named like a site's, and is full of controls too.
+    const isColumnHeader = (/** @type {Element} */ it) => tagOf(it) === "th" || roleOf(it) === "columnheader";
+    if (!isMarked && /header/i.test(names()) && find("th,[role]").some(isColumnHeader)) return false;
     const controls = find("a,button,input,select,[tabindex]").filter((it) => isVisible(it));
     const hasMany = controls.length >= MIN_BOILERPLATE_CONTROLS;
     if (isMarked) return hasMany || shownLengthOf(element) >= MIN_BOILERPLATE_LENGTH;
@@ -197,7 +200,7 @@ function isSiteName(heading) {
  */
 function isApplicationPart(element, tag) {
   if (tag === "table") return element.querySelector(":scope > thead,:scope > * > tr > th") !== null;
-  return tag === "textarea" || roleOf(element) === "grid";
+  return tag === "textarea" || /grid$/.test(roleOf(element));
 }
 
 /** @param {Node} text */

@@ -8,7 +8,7 @@ import { sheetsToCopy } from "./foreign-sheets.js";
 import { keyOf } from "./keys.js";
 import { MAX_PREAMBLE_LENGTH, MainContent } from "./main-content.js";
 import { isFormPart, minorControls } from "./minor-controls.js";
-import { rowOf } from "./rows.js";
+import { partsOfRow, rowOf } from "./rows.js";
 import { anchorOf } from "./scopes.js";
 import { Gather, survey } from "./survey.js";
 import {
@@ -23,6 +23,7 @@ import {
   matches,
   previousSiblingOf,
   renderedParent,
+  roleOf,
   styleOf,
   textOf,
   walk,
@@ -101,12 +102,16 @@ class Overview {
         characters > -ROW_OVERRUN.characters &&
         this.placed.size < this.entries + ROW_OVERRUN.entries &&
         flatContains(row, node);
-      if (((length || control || tag === "tr") && isFull && !endsRow()) || budget-- === 0) {
+      const isRow = tag === "tr" || (tag !== "" && roleOf(element) === "row");
+      if (((length || control || isRow) && isFull && !endsRow()) || budget-- === 0) {
         this.isPartial = true;
         return STOP;
       }
       characters -= length + Math.sign(length) + (control ? this.addControl(control, element) : 0);
-      if (tag === "tr") row = element;
+      if (isRow) {
+        row = element;
+        characters -= this.addOtherParts(capture, element);
+      }
       capture.keep(node);
       if (tag) capture.prose.add(node);
       else if (length) this.visited.add(node);
@@ -114,6 +119,22 @@ class Overview {
       return tag && !hasContent(element, tag) ? SKIP : undefined;
     });
     return characters;
+  }
+
+  /**
+   * Adds the columns of a row that its grid draws elsewhere.
+   * @param {Capture} capture
+   * @param {Element} row
+   * @returns {number} How many characters they have.
+   */
+  addOtherParts(capture, row) {
+    let length = 0;
+    for (const part of partsOfRow(row).filter((other) => other !== row)) {
+      capture.keepSubtree(part);
+      this.visited.add(part);
+      length += textOf(part).length;
+    }
+    return length;
   }
 
   /**

@@ -3,6 +3,7 @@
 import { hasPaintedText } from "./controls.js";
 import { isFigure } from "./diff.js";
 import { UNRENDERED } from "./facts.js";
+import { partsOfRow } from "./rows.js";
 import {
   ELEMENT,
   SKIP,
@@ -61,7 +62,7 @@ export function keepLabelled(capture, text) {
       first.querySelector("th") &&
       !first.querySelector("td:not(:empty)");
     if (isHeader) capture.keepSubtree(first);
-    return capture.keepSubtree(row);
+    return partsOfRow(row).forEach((part) => capture.keepSubtree(part));
   }
   const block = blockOf(text);
   const isWhole = block !== null && (capture.subtrees.has(block) || isOnePassage(block));

@@ -25,6 +25,8 @@ import {
 const MAX_ROW_LEVELS = 14;
 /** The most nodes in a card. Anything larger is layout. */
 const MAX_CARD_NODES = 300;
+const MAX_ROW_PARTS = 3;
+const GRID_ROLES = new Set(["grid", "treegrid", "table"]);
 const ROW_KINDS = new Set(["tr", "li", "row", "listitem", "treeitem"]);
 const DIALOG_KINDS = new Set(["dialog", "alertdialog"]);
 const CELL_KINDS = new Set(["td", "th", "cell", "gridcell"]);
@@ -44,6 +46,8 @@ const rowOfControl = new WeakMap();
 const siblingCache = new Map();
 /** @type {Map<Element, { kind: string, isOutermost: boolean, isCard: boolean }>} */
 const ancestorCache = new Map();
+/** @type {Map<Element, Map<string | null, Element[]>>} The rows of each grid, by their number. */
+const numberedRowsCache = new Map();
 
 /** @param {Element} control */
 export function knownRow(control) {
@@ -62,6 +66,27 @@ export function rowOf(control, dialog) {
   return row === control ? null : row;
 }
 
+/**
+ * The elements that make up a row: several where a grid draws its pinned columns apart. `split_rows.rs` joins them.
+ * @param {Element} row
+ * @returns {Element[]}
+ */
+export function partsOfRow(row) {
+  const number = attributeOf(row, "aria-rowindex");
+  if (number === null || !ROW_KINDS.has(roleOf(row) || tagOf(row))) return [row];
+  let grid = flatParentElement(row);
+  while (grid && !GRID_ROLES.has(roleOf(grid))) grid = flatParentElement(grid);
+  if (!grid) return [row];
+  let numbered = numberedRowsCache.get(grid);
+  if (!numbered) {
+    const rows = [...Element.prototype.querySelectorAll.call(grid, "[aria-rowindex]:not([aria-colindex])")];
+    numbered = Map.groupBy(rows, (element) => attributeOf(element, "aria-rowindex"));
+    withAutoClear(numberedRowsCache).set(grid, numbered);
+  }
+  const parts = numbered.get(number) ?? [];
+  return parts.length <= MAX_ROW_PARTS && parts.includes(row) ? parts : [row];
+}
+
 /** @param {Element} control */
 function findRow(control) {
   let card = null;
@@ -71,7 +96,7 @@ function findRow(control) {
     if (isOutermost) break;
     if (CELL_KINDS.has(kind)) continue;
     if (ROW_KINDS.has(kind) || repeats(ancestor, control)) {
-      if (hasRecordText(ancestor, control)) return ancestor;
+      if (partsOfRow(ancestor).some((part) => hasRecordText(part, control))) return ancestor;
     } else if (isCard && hasRecordText(ancestor, control)) {
       card = ancestor;
     }

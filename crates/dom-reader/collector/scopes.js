@@ -8,7 +8,7 @@ import { isProxyInput, surfaceOf } from "./editors.js";
 import { UNRENDERED, fieldValue, hasContent, isRendered } from "./facts.js";
 import { elementOf, findElement } from "./keys.js";
 import { MainContent, mainLandmark } from "./main-content.js";
-import { rowOf } from "./rows.js";
+import { partsOfRow, rowOf } from "./rows.js";
 import { passagesWith, searchTextOf } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
 import { Gather, survey } from "./survey.js";
@@ -258,7 +258,13 @@ function mayMention(controls, text) {
   const rows = new Map([[null, ""]]);
   return controls.filter(({ element, tag, dialog }) => {
     const row = rowOf(element, dialog);
-    if (!rows.has(row)) rows.set(row, searchTextOf(/** @type {Element} */ (row), false));
+    if (row && !rows.has(row))
+      rows.set(
+        row,
+        partsOfRow(row)
+          .map((part) => searchTextOf(part, false))
+          .join(" "),
+      );
     const held = FIELD_TAGS.has(tag)
       ? `${IMPLICIT_FIELD_ROLES} ${attributeOf(element, "type") ?? ""} ${fieldValue(element)}`
       : (/** @type {HTMLAnchorElement} */ (element).href ?? "");

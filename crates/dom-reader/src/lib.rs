@@ -50,6 +50,7 @@ mod redactions;
 mod role;
 mod rows;
 mod scope;
+mod split_rows;
 mod visible;
 mod wire;
 

@@ -15,6 +15,19 @@ pub(crate) struct Placement {
     pub(crate) undrawn: Option<Undrawn>,
 }
 
+impl Placement {
+    /// Moves the gaps beside one part of a row to another part.
+    pub(crate) fn hand_over(placements: &mut HashMap<NodeId, Self>, from: NodeId, to: NodeId) {
+        let Some(Undrawn { before, after, unit }) = placements.remove(&from).and_then(|old| old.undrawn)
+        else {
+            return;
+        };
+        let placement = placements.entry(to).or_insert(Self { rank: None, undrawn: None });
+        let own = placement.undrawn.get_or_insert(Undrawn { before, after, unit });
+        (own.before, own.after) = (own.before.max(before), own.after.max(after));
+    }
+}
+
 /// How many rows are not drawn just before a row, and just after it.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub(crate) struct Undrawn {

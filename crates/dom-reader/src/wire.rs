@@ -361,6 +361,8 @@ impl TryFrom<Wire> for Capture {
                 more.fill(dom.data_mut(node), id)?;
             }
         }
+        dom.subjects = wire.subjects.into_iter().map(id).collect::<Result<_, _>>()?;
+        dom.join_split_rows(&mut rows);
         dom.arrange_rows(&rows);
         for (element, text, before, appearance) in generated {
             // A host's generated text stands around its shadow tree.
@@ -373,7 +375,6 @@ impl TryFrom<Wire> for Capture {
         }
         dom.title = wire.title;
         dom.limits = wire.limits;
-        dom.subjects = wire.subjects.into_iter().map(id).collect::<Result<_, _>>()?;
         let total = wire.total.unwrap_or(dom.subjects.len());
         Ok(Self {
             dom,

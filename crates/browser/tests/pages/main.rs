@@ -4,6 +4,7 @@ mod changes;
 mod economy;
 mod evaluated;
 mod generated;
+mod grids;
 mod interruptions;
 mod listing;
 mod meaning;

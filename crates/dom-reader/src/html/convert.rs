@@ -48,6 +48,7 @@ pub(super) fn convert(html: &str, url: Option<&str>) -> Dom {
         let inherited = dom.node(node).data().facts & Facts::INVISIBLE;
         Converter::new(&mut dom, &tree, base.of(&tree), &mut frames).run(document, inherited);
     }
+    dom.join_split_rows(&mut HashMap::new());
     dom
 }
 

@@ -231,3 +231,20 @@ fn a_grid_that_is_made_of_tables_of_one_width_is_one_table() {
     let frozen = read(&format!("<div role=grid><table><tr><th>id<tr><td>7</table>{head}</div>"));
     assert_eq!(frozen.as_str(), "| id |\n|---|\n| 7 |\n\n| item | n |\n|---|---|");
 }
+
+#[test]
+fn rows_with_one_number_are_joined_only_if_their_columns_differ() {
+    let row = |cells: &[(u8, &str)]| {
+        let cell =
+            |(column, text): &(u8, &str)| format!("<i role=gridcell aria-colindex={column}>{text}</i>");
+        format!("<div role=row aria-rowindex=1>{}</div>", cells.iter().map(cell).collect::<String>())
+    };
+    let grid = |rows: &[String]| format!("<div role=grid>{}</div>", rows.concat());
+    let (start, end) = (row(&[(2, "b"), (1, "a")]), row(&[(3, "c"), (4, "d")]));
+    assert_eq!(read(&grid(&[end.clone(), start.clone()])).as_str(), "| a | b | c | d |\n|---|---|---|---|");
+    assert_eq!(read(&grid(&[end.clone(), end.clone()])).as_str(), "| c | d |\n|---|---|\n| c | d |");
+    assert_eq!(
+        read(&(grid(&[start]) + &grid(&[end]))).as_str(),
+        "| a | b |\n|---|---|\n\n| c | d |\n|---|---|"
+    );
+}
