@@ -2,7 +2,7 @@
 // `:hover` change a page without any mutation; only the difference is sent.
 
 import { Capture } from "./capture.js";
-import { inListOrder } from "./controls.js";
+import { Reason, inListOrder } from "./controls.js";
 import { changedControls, hasLiveState, rowsOf, stateOf, suspectControls } from "./control-changes.js";
 import { diffTexts, isFigure } from "./diff.js";
 import { textIn } from "./earlier-text.js";
@@ -158,9 +158,7 @@ export function changes({ viewport, layout }) {
   const more = keepPassages(text, added);
   for (const gap of now.gaps) if (!old.gaps.has(gap)) text.keep(gap);
   const passages = text.finish();
-  // The words of a button are in its entry. A link stays in its sentence.
-  for (const { element, tag, isLeaf } of chosen)
-    if (isLeaf && tag !== "a") text.addExtras(element, { key: keyOf(element) });
+  for (const { element } of [...chosen].filter(isToldByEntry)) text.addExtras(element, { key: keyOf(element) });
   return {
     controls: { ...controls.finish(), total: changed.length + suspects.length },
     suspects: suspects.map(({ element }) => keyOf(element)),
@@ -181,6 +179,14 @@ export function changes({ viewport, layout }) {
     complaint: isInvalid ? /** @type {HTMLInputElement} */ (now.focused).validationMessage : "",
     anchored: anchorOf() !== null,
   };
+}
+
+/**
+ * Whether a control's words may be left to its entry, as those of a button are. A link stays in its sentence.
+ * @param {Control} control
+ */
+function isToldByEntry({ tag, isLeaf, reason, inner, texts }) {
+  return tag !== "a" && (isLeaf || (reason <= Reason.FOCUS && inner === 0 && texts === 1));
 }
 
 /**

@@ -110,7 +110,7 @@ class Overview {
       characters -= length + Math.sign(length) + (control ? this.addControl(control, element) : 0);
       if (isRow) {
         row = element;
-        characters -= this.addOtherParts(capture, element);
+        characters -= this.addIfSplit(capture, element);
       }
       capture.keep(node);
       if (tag) capture.prose.add(node);
@@ -122,19 +122,19 @@ class Overview {
   }
 
   /**
-   * Adds the columns of a row that its grid draws elsewhere.
+   * Adds the whole of a row whose grid draws some columns elsewhere. Those would move up if a cell were cut.
    * @param {Capture} capture
    * @param {Element} row
-   * @returns {number} How many characters they have.
+   * @returns {number} How many characters those columns have.
    */
-  addOtherParts(capture, row) {
-    let length = 0;
-    for (const part of partsOfRow(row).filter((other) => other !== row)) {
+  addIfSplit(capture, row) {
+    const others = partsOfRow(row).filter((part) => part !== row);
+    if (others.length) capture.keepSubtree(row);
+    for (const part of others) {
       capture.keepSubtree(part);
       this.visited.add(part);
-      length += textOf(part).length;
     }
-    return length;
+    return others.reduce((length, part) => length + textOf(part).length, 0);
   }
 
   /**

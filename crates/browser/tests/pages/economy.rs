@@ -171,17 +171,19 @@ async fn changes_say_nothing_twice_and_count_a_tool_bar() {
     bench
         .show(format!(
             "<button onclick='panel.hidden = false'>Edit</button>
-             <div id=panel hidden><p>Quick edit<p><label>Slug <input value=old-offer></label><p>{icons}<p><button>Update</button></div>"
+             <div id=panel hidden><p>Quick edit<p><label>Slug <input value=old-offer></label><p>{icons}<p title=Sticky onclick=0>Sticky<p><button>Update</button></div>"
         ))
         .await;
     let outcome = bench.session.click(pagehand::Target::text("Edit")).await.unwrap();
     let reply = outcome.to_string();
     assert!(
-        ["Quick edit", "Slug", "old-offer", "Update"].iter().all(|words| reply.matches(words).count() == 1),
+        ["Quick edit", "Slug", "old-offer", "Sticky", "Update"]
+            .iter()
+            .all(|words| reply.matches(words).count() == 1),
         "{reply}"
     );
     assert!(!reply.contains("Bold") && reply.contains("20 more entries"), "{reply}");
-    assert!(outcome.entries().len() == 22 && outcome.text().contains("[old-offer]"), "{outcome:?}");
+    assert!(outcome.entries().len() == 23 && outcome.text().contains("[old-offer]"), "{outcome:?}");
 }
 
 #[tokio::test]

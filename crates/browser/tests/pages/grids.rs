@@ -66,3 +66,18 @@ async fn a_control_belongs_to_the_record_in_the_other_panes() {
     bench.refused("click", pay_in("SO-1 Due 10"), ErrorKind::StaleRef).await;
     bench.saw(&["b"]).await;
 }
+
+#[tokio::test]
+async fn a_reply_that_has_no_room_for_all_rows_cuts_none() {
+    let bench = Bench::new().await;
+    let boxes = "<input type=checkbox>".repeat(12);
+    let (pinned, others): (&[&str], &[&str]) = (&[&boxes, "name"], &["sum"]);
+    let panes = pane("gridcell", 1, 1, &[pinned; 9]) + &pane("gridcell", 1, 3, &[others; 9]);
+    let url = bench.site.page(format!("<div role=grid style=display:flex>{panes}</div>"));
+    let reply = bench.ok("open", json!({"url": url})).await;
+    let rows: Vec<_> = reply.lines().filter(|line| line.starts_with("| [")).collect();
+    assert!(
+        (1..9).contains(&rows.len()) && rows.iter().all(|row| row.ends_with("| name | sum |")),
+        "{reply}"
+    );
+}
