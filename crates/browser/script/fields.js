@@ -183,7 +183,7 @@ calls.field = (key) => {
     key: keyOf(element),
     kind: kindOf(element),
     readonly:
-      (attributeOf(element, "readonly") !== null && tagOf(element) !== "select") ||
+      (attributeOf(element, "readonly") !== null && !matches(element, "select,[type=checkbox],[type=radio]")) ||
       attributeOf(element, "aria-readonly") === "true",
     multiple: attributeOf(element, "multiple") !== null,
     checked: matches(element, ":checked") || attributeOf(element, "aria-checked") === "true",

@@ -256,3 +256,18 @@ async fn a_virtual_list_is_scrolled_to_its_option() {
     select(&bench, "Year", &["1903"]).await;
     bench.saw(&["1987", "1903"]).await;
 }
+
+#[tokio::test]
+async fn a_checkbox_is_read_only_by_aria_and_not_by_the_attribute_that_browsers_ignore() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<label><input type=checkbox readonly onchange=hit(checked)>Free</label>
+             <label><input type=checkbox aria-readonly=true>Fixed</label>",
+        )
+        .await;
+    assert_eq!(bench.list().await, "[1] checkbox \"Free\"\n[2] checkbox \"Fixed\" readonly");
+    bench.refused("fill", json!({"ref": 2, "value": "true"}), NotOperable).await;
+    bench.ok("fill", json!({"ref": 1, "value": "true"})).await;
+    bench.saw(&["true"]).await;
+}

@@ -333,6 +333,8 @@ fn states_of(node: Node<'_>) -> Vec<&'static str> {
         node.ancestors().next().filter(|parent| node.tag() == "summary" && parent.tag() == "details");
     let is_open = details.map(|details| details.attribute("open").is_some());
     let is_option = node.tag() == "option";
+    // A browser ignores `readonly` on these, and React has authors set it on any that has no handler of its own.
+    let is_toggle = matches!(node.role(), "checkbox" | "radio" | "switch");
     let barred = |node: Node<'_>| node.attribute("aria-disabled") == Some("true");
     [
         ("checked", (node.is(Facts::CHECKED) && !is_option) || aria("aria-checked", "true")),
@@ -345,7 +347,7 @@ fn states_of(node: Node<'_>) -> Vec<&'static str> {
         ("multiple", native("multiple")),
         ("required", native("required") || aria("aria-required", "true")),
         ("invalid", aria("aria-invalid", "true")),
-        ("readonly", native("readonly") || aria("aria-readonly", "true")),
+        ("readonly", (native("readonly") && !is_toggle) || aria("aria-readonly", "true")),
         ("disabled", node.is(Facts::DISABLED) || barred(node) || node.ancestors().any(barred)),
         ("draggable", aria("draggable", "true")),
         ("inert", node.is(Facts::INERT)),
