@@ -228,7 +228,8 @@ function wordsAndControlsIn(root) {
     return content.hasField ? STOP : undefined;
   });
   content.hasControl ||= content.hasField;
-  content.words = /\p{L}/u.test(content.words) ? content.words.replace(/\s+/g, " ").trim() : "";
+  // A figure with a letter for its unit, such as the "10k" on a slider's scale, is no word.
+  content.words = /(?<!\p{N})\p{L}/u.test(content.words) ? content.words.replace(/\s+/g, " ").trim() : "";
   return content;
 }
 
