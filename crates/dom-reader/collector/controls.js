@@ -53,6 +53,7 @@ const OTHER_ROLES = new Set("textbox searchbox combobox spinbutton listbox treei
 const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
 /** Those of panes, which take the focus only so that a keyboard can skip to them. */
 const PANE_KINDS = new Set(["main", "tabpanel"]);
+export const CELL_KINDS = new Set(["td", "th", "cell", "gridcell"]);
 const LINK_WRAPPER_ROLES = new Set(["tab", "menuitem"]);
 /** The longest text that an entry's name shows whole. */
 const MAX_NAME_LENGTH = 100;
@@ -246,11 +247,21 @@ function isSleeveOf(control, next) {
  * @param {Element} element
  */
 function isFaceOf(owner, element) {
-  const isTreeItem = roleOf(owner.element) === "treeitem";
-  if (!owner.isLeaf && !isTreeItem) return false;
+  const kind = roleOf(owner.element) || owner.tag;
+  const isTreeItem = kind === "treeitem";
+  if (!owner.isLeaf && !isTreeItem && !(CELL_KINDS.has(kind) && isOnlyFocusable(owner))) return false;
   const [text, whole] = [element, owner.element].map((it) => textOf(it).trim());
   // The text of a tree item goes on with that of its children.
   return text ? text === whole || (isTreeItem && whole.startsWith(text)) : !whole && owner.inner === 1;
+}
+
+/**
+ * Whether a listed element holds one control, and is not known to do more on a click than take the focus.
+ * @param {Control} control
+ */
+function isOnlyFocusable({ element, reason, inner }) {
+  const listens = hostInfo.listening.has(element) || attributeOf(element, "onclick") !== null;
+  return reason === Reason.FOCUS && inner === 1 && !listens && surveyed.controls.has(element);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Finds the row, card or dialog that says which record a control belongs to.
 
+import { CELL_KINDS } from "./controls.js";
 import { UNRENDERED } from "./facts.js";
 import { labelsOf } from "./labels.js";
 import {
@@ -29,7 +30,6 @@ const MAX_ROW_PARTS = 3;
 const GRID_ROLES = new Set(["grid", "treegrid", "table"]);
 const ROW_KINDS = new Set(["tr", "li", "row", "listitem", "treeitem"]);
 const DIALOG_KINDS = new Set(["dialog", "alertdialog"]);
-const CELL_KINDS = new Set(["td", "th", "cell", "gridcell"]);
 const NO_RECORD_TEXT = new Set(["button", "select", "textarea"]);
 const CARD_CLASS = /(^|[-_\s])(card|tile|record|entry|item)(\s|$)/i;
 

@@ -81,3 +81,15 @@ async fn a_reply_that_has_no_room_for_all_rows_cuts_none() {
         "{reply}"
     );
 }
+
+#[tokio::test]
+async fn a_cell_and_the_words_that_listen_in_it_are_one_entry_and_stay_in_their_row() {
+    let bench = Bench::new().await;
+    let cell = |text| format!("<td tabindex=0 width=200><span onclick=hit('{text}')>{text}</span>");
+    let table = format!("<table id=t hidden><tr><th>Item<th>Sum<tr>{}{}</table>", cell("Tea"), cell("12"));
+    bench.show(format!("<button onclick=t.hidden=false>Go</button>{table}")).await;
+    let outcome = bench.session.click(pagehand::Target::text("Go")).await.unwrap();
+    assert!(outcome.entries().len() == 2 && outcome.to_string().contains("| Tea | 12 |"), "{outcome}");
+    bench.ok("click", json!({"ref": outcome.entries()[1].reference()})).await;
+    bench.saw(&["12"]).await;
+}
