@@ -1,5 +1,6 @@
 // Which controls a reply only counts, where it has many to tell of. The list has them all.
 
+import { intersects } from "./boxes.js";
 import { Reason } from "./controls.js";
 import { isField } from "./facts.js";
 import { attributeOf, matches, roleOf, textOf } from "./tree.js";
@@ -42,7 +43,18 @@ export function isFormPart({ element, tag, reason }) {
 }
 
 /**
- * The controls that a reply can do without: long runs of icons, and a picture that links where the words beside it do.
+ * Whether a plain control is drawn in the place of the checkbox or radio button just before it.
+ * @param {Control} control
+ * @param {Control | undefined} previous
+ */
+function isSkinOf({ reason, box }, previous) {
+  if (reason > Reason.CURSOR || previous?.tag !== "input") return false;
+  return matches(previous.element, "[type=checkbox],[type=radio]") && intersects(box, previous.box);
+}
+
+/**
+ * The controls that a reply can do without: long runs of icons, what is drawn for a checkbox, and a picture that links
+ * where the words beside it do.
  * @param {Control[]} controls
  */
 export function minorControls(controls) {
@@ -57,6 +69,7 @@ export function minorControls(controls) {
     const isTwin = (/** @type {Control} */ other) =>
       attributeOf(other.element, "href") === address && !isWordless(other);
     if (address && controls.slice(Math.max(index - 2, 0), index + 3).some(isTwin)) minor.add(element);
+    if (isIcon && isSkinOf(control, controls[index - 1])) minor.add(element);
     if (!isIcon || (address && element.querySelector("img"))) run = [];
     else if (run.push(element) >= MIN_ICON_RUN) for (const icon of run.slice(-MIN_ICON_RUN)) minor.add(icon);
   });

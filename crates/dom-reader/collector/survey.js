@@ -268,6 +268,8 @@ export class Survey {
     const clientSize = { width: element.clientWidth, height: element.clientHeight };
     const isThin = Math.min(clientSize.width, clientSize.height) <= 1;
     if (isThin && isCollapsed(element, styleOf(element))) return isProxyInput(element);
+    // Some lists close to a pixel, so that screen readers still have their options.
+    if (isThin && (info.role === "listbox" || info.role === "menu") && styleOf(element).clip !== "auto") return false;
     info.scrolls = overflows(element, overflow, clientSize);
     if (info.scrolls || (holdsElements && overflow.includes("hidden"))) this.noteOffsets(element);
     return true;

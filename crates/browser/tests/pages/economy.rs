@@ -164,6 +164,20 @@ async fn a_copy_that_is_hidden_from_the_eye_and_from_screen_readers_is_left_out(
 }
 
 #[tokio::test]
+async fn a_reply_spends_no_entry_on_the_skin_of_a_checkbox_or_on_a_list_that_is_closed_to_a_pixel() {
+    let bench = Bench::new().await;
+    let choice = "<p><input type=checkbox aria-label=Choice style=position:absolute;opacity:0>
+        <span class=tick style=display:inline-block;width:20px;height:20px;cursor:pointer></span>";
+    let list =
+        "<div role=listbox style='position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)'>
+        <div role=option>Accra</div></div>";
+    let url = bench.site.page(format!("{list}{}", choice.repeat(20)));
+    let reply = bench.ok("open", json!({"url": url})).await;
+    assert!(reply.matches("checkbox").count() == 20 && !reply.contains("tick"), "{reply}");
+    assert!(reply.contains("20 more entries, total=40"), "{reply}");
+}
+
+#[tokio::test]
 async fn changes_say_nothing_twice_and_count_a_tool_bar() {
     let bench = Bench::new().await;
     let icons =
