@@ -27,6 +27,13 @@ const RECORD_WORDS: &[&str] = &[
     "blob", "commit", "commits", "diff", "guid", "id", "ids", "oid", "rev", "revision", "sha", "tree", "uuid",
 ];
 
+/// In a route, a UUID without its dashes names a record if it follows one of these.
+#[rustfmt::skip]
+const COLLECTIONS: &[&str] = &[
+    "builds", "datasets", "events", "experiments", "issues", "items", "jobs", "messages", "models", "orders", "pages",
+    "posts", "products", "projects", "records", "runs", "tasks", "traces", "users",
+];
+
 /// With one of these in its name, an id or a cursor opens a door: `reset_id`.
 #[rustfmt::skip]
 const GRANTS: &[&str] = &[
@@ -62,18 +69,10 @@ pub(crate) fn is_token_in_route(previous: &str, piece: &str) -> bool {
     let (kind, rest) = piece.split_once('-').unwrap_or_default();
     let names_record = RECORD_WORDS.contains(&previous.as_str())
         || (RECORD_WORDS.contains(&kind) && !rest.is_empty())
-        || ((is_object_id(piece) || (is_collection(&previous) && is_long_hex(piece.as_bytes())))
+        || ((is_object_id(piece) || (COLLECTIONS.contains(&previous.as_str()) && is_bare_uuid(piece)))
             && !previous.contains("token")
             && !GRANTS.iter().any(|grant| previous.contains(grant)));
     looks_random(piece) && (!names_record || is_jwt(piece))
-}
-
-/// Whether a piece of a route is the plural of a kind of record, as `runs` is. Links and codes are no records.
-fn is_collection(piece: &str) -> bool {
-    piece.strip_suffix('s').is_some_and(|noun| {
-        let opens_a_door = ["link", "share"].contains(&noun) || DOUBTFUL_WORDS.contains(&noun);
-        noun.len() > 2 && !noun.ends_with('s') && !opens_a_door && !is_token(noun, "")
-    })
 }
 
 /// A session may be a parliament's or a school's: `2023`, `2023-24`, `spring`, `118th`.
@@ -90,6 +89,10 @@ fn names_period(value: &str) -> bool {
 /// The id of a record in MongoDB, and in the many services that have copied its form.
 fn is_object_id(value: &str) -> bool {
     value.len() == 24 && value.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn is_bare_uuid(value: &str) -> bool {
+    value.len() == 32 && value.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn is_jwt(value: &str) -> bool {
