@@ -4,15 +4,8 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { boundsOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { elementOf } from "../../dom-reader/collector/keys.js";
-import { knownRow } from "../../dom-reader/collector/rows.js";
-import {
-  documentOf,
-  flatContains,
-  focusedElement,
-  isAttached,
-  matches,
-  textOf,
-} from "../../dom-reader/collector/tree.js";
+import { knownRow, textOfRow } from "../../dom-reader/collector/rows.js";
+import { documentOf, flatContains, focusedElement, isAttached, matches } from "../../dom-reader/collector/tree.js";
 import { editContextOf } from "../../dom-reader/collector/editors.js";
 import { hasNativePicker } from "./popups.js";
 import { elementAt, eventRoots, hitQuality, lastHitTest } from "./hit-test.js";
@@ -127,7 +120,7 @@ calls.guardPointer = ({ key, area, exact }) => {
     Math.hypot(now.x + now.width / 2 - area.x - area.width / 2, now.y + now.height / 2 - area.y - area.height / 2);
   if (area && ((drift ?? 0) > 1.5 || isInTransition(element))) return false;
   const rowText = () =>
-    textOf(knownRow(element) ?? element)
+    textOfRow(knownRow(element) ?? element)
       .slice(0, 1000)
       .replace(/\d+/g, "");
   const textBefore = rowText();

@@ -30,6 +30,8 @@ import {
 const VALUE_ROLES = new Set("textbox searchbox combobox listbox spinbutton slider switch".split(" "));
 const MESSAGE_ROLES = new Set(["alert", "status", "tooltip"]);
 const GROUPING_KINDS = new Set(["section", "region", "group"]);
+/** Figures with a letter for their unit, as a slider's scale has: "10k". */
+const SCALE_MARK = /^[\p{N}., ]+\p{L}$/u;
 const MAX_CAPTION_LEVELS = 5;
 const MAX_CAPTION_LENGTH = 80;
 /** The most nodes that are looked at in a caption, or in a field's wrapper. */
@@ -187,6 +189,7 @@ function captionBefore(field) {
     for (let steps = 0; sibling && steps < 12; steps++, sibling = previousSiblingOf(sibling)) {
       const content = wordsAndControlsIn(sibling);
       if (content.hasField || (content.hasControl && levels > 0 && content.words)) return null;
+      if (roleOf(field) === "slider" && SCALE_MARK.test(content.words)) continue;
       if (content.words) return isCaption(sibling, content.words, field) ? sibling : null;
     }
     if (SECTION_KINDS.has(roleOf(outer) || tagOf(outer))) break;
@@ -228,8 +231,7 @@ function wordsAndControlsIn(root) {
     return content.hasField ? STOP : undefined;
   });
   content.hasControl ||= content.hasField;
-  // A figure with a letter for its unit, such as the "10k" on a slider's scale, is no word.
-  content.words = /(?<!\p{N})\p{L}/u.test(content.words) ? content.words.replace(/\s+/g, " ").trim() : "";
+  content.words = /\p{L}/u.test(content.words) ? content.words.replace(/\s+/g, " ").trim() : "";
   return content;
 }
 

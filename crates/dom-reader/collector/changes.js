@@ -9,7 +9,7 @@ import { textIn } from "./earlier-text.js";
 import { isKnown, keyOf } from "./keys.js";
 import { changeOfLook, pressed } from "./look.js";
 import { minorChanges } from "./minor-controls.js";
-import { keepPassages } from "./passages.js";
+import { isInLine, keepPassages } from "./passages.js";
 import { anchorOf } from "./scopes.js";
 import { select } from "./selectors.js";
 import { Gather, survey } from "./survey.js";
@@ -185,8 +185,8 @@ export function changes({ viewport, layout }) {
  * Whether a control's words may be left to its entry, as those of a button are. A link stays in its sentence.
  * @param {Control} control
  */
-function isToldByEntry({ tag, isLeaf, reason, inner, texts }) {
-  return tag !== "a" && (isLeaf || (reason <= Reason.FOCUS && inner === 0 && texts === 1));
+function isToldByEntry({ element, tag, isLeaf, reason, inner, texts }) {
+  return tag !== "a" && (isLeaf || (reason <= Reason.FOCUS && inner === 0 && texts === 1 && !isInLine(element)));
 }
 
 /**

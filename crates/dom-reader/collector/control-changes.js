@@ -7,8 +7,8 @@ import { editContextOf } from "./editors.js";
 import { isField, liveStateOf } from "./facts.js";
 import { isKnown, keyOf } from "./keys.js";
 import { pressed } from "./look.js";
-import { knownRow } from "./rows.js";
-import { attributeOf, flatParentElement, isAttached, matches, textOf } from "./tree.js";
+import { knownRow, textOfRow } from "./rows.js";
+import { attributeOf, flatParentElement, isAttached, matches } from "./tree.js";
 import { MAX_TOUCHED, activity } from "./watch.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -32,7 +32,7 @@ export function rowsOf(controls, known) {
   const rows = new Map(known);
   for (const { element } of controls) {
     const row = knownRow(element);
-    if (row && !rows.has(row)) rows.set(row, textOf(row).slice(0, 1000));
+    if (row && !rows.has(row)) rows.set(row, textOfRow(row).slice(0, 1000));
   }
   return rows;
 }

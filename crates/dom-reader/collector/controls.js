@@ -304,7 +304,7 @@ function hasOwnText(element) {
 /**
  * Moves the controls of the topmost dialog to the front. Behind a native modal the rest are inert.
  * @param {{ controls: Control[], dialogs: Element[] }} found
- * @returns {boolean} Whether that dialog is modal: it says so, or most controls outside it are inert.
+ * @returns {boolean} Whether that dialog is modal: it says so, or most controls in view beside it are inert.
  */
 export function applyModal({ controls, dialogs }) {
   const open = dialogs.filter((dialog) => hasArea(intersection(boundsOf(dialog), viewportBox())));
@@ -328,7 +328,9 @@ export function applyModal({ controls, dialogs }) {
 
 /** @param {Control[]} controls */
 function isMostlyInert(controls) {
-  return 2 * controls.filter(({ inert }) => inert).length > controls.length;
+  // A drawer or a carousel keeps what is out of view inert.
+  const inView = controls.filter(({ tier }) => tier === Tier.VIEWPORT);
+  return 2 * inView.filter(({ inert }) => inert).length > inView.length;
 }
 
 /** @param {Element} dialog */

@@ -8,6 +8,7 @@ import { sheetsToCopy } from "./foreign-sheets.js";
 import { keyOf } from "./keys.js";
 import { MAX_PREAMBLE_LENGTH, MainContent } from "./main-content.js";
 import { isFormPart, minorControls } from "./minor-controls.js";
+import { isInLine } from "./passages.js";
 import { partsOfRow, rowOf } from "./rows.js";
 import { anchorOf } from "./scopes.js";
 import { Gather, survey } from "./survey.js";
@@ -15,16 +16,12 @@ import {
   SKIP,
   STOP,
   attributeOf,
-  closestWithRole,
   dataOf,
   elementsWithRole,
   flatContains,
-  flatParentElement,
   matches,
-  previousSiblingOf,
   renderedParent,
   roleOf,
-  styleOf,
   textOf,
   walk,
 } from "./tree.js";
@@ -130,11 +127,19 @@ class Overview {
   addIfSplit(capture, row) {
     const others = partsOfRow(row).filter((part) => part !== row);
     if (others.length) capture.keepSubtree(row);
+    let length = 0;
     for (const part of others) {
       capture.keepSubtree(part);
       this.visited.add(part);
+      walk(part, (node, tag) => {
+        const element = /** @type {Element} */ (node);
+        const control = tag && !this.minor.has(element) ? controlShownBy(element, tag) : undefined;
+        const hasRoom = this.placed.size < this.entries + ROW_OVERRUN.entries;
+        length += dataOf(node).trim().length + (control && hasRoom ? this.addControl(control, element) : 0);
+        return undefined;
+      });
     }
-    return others.reduce((length, part) => length + textOf(part).length, 0);
+    return length;
   }
 
   /**
@@ -249,20 +254,4 @@ export function overview({ characters, entries, layout }) {
 function controlShownBy(element, tag) {
   const input = tag === "label" ? /** @type {HTMLLabelElement} */ (element).control : null;
   return surveyed.controls.get(input && !isRendered(input, "") ? input : element);
-}
-
-/**
- * Whether a link has words beside it in its line, or lies in a table or in code.
- * @param {Element} link
- */
-function isInLine(link) {
-  if (matches(link, ":is(td,th,pre) *") || closestWithRole(link, "row")) return true;
-  const hasWords = (/** @type {Node | null} */ node) => node !== null && /[\p{L}\p{N}]/u.test(dataOf(node));
-  /** @type {Element | null} */
-  let inline = link;
-  for (let levels = 0; inline && levels < 4 && styleOf(inline).display.startsWith("inline"); levels++) {
-    if (hasWords(previousSiblingOf(inline)) || hasWords(inline.nextSibling)) return true;
-    inline = flatParentElement(inline);
-  }
-  return false;
 }

@@ -8,6 +8,7 @@ import {
   ELEMENT,
   SKIP,
   STOP,
+  closestWithRole,
   dataOf,
   flatParentElement,
   matches,
@@ -136,4 +137,20 @@ function labelOfFigure(figure) {
     if (label) return dataOf(label).trim().length <= MAX_FIGURE_LABEL ? label : null;
   }
   return null;
+}
+
+/**
+ * Whether a control has words beside it in its line, or lies in a table or in code.
+ * @param {Element} control
+ */
+export function isInLine(control) {
+  if (matches(control, ":is(td,th,pre) *") || closestWithRole(control, "row")) return true;
+  const hasWords = (/** @type {Node | null} */ node) => node !== null && /[\p{L}\p{N}]/u.test(dataOf(node));
+  /** @type {Element | null} */
+  let inline = control;
+  for (let levels = 0; inline && levels < 4 && styleOf(inline).display.startsWith("inline"); levels++) {
+    if (hasWords(previousSiblingOf(inline)) || hasWords(inline.nextSibling)) return true;
+    inline = flatParentElement(inline);
+  }
+  return false;
 }

@@ -1,6 +1,6 @@
 // Finds the row, card or dialog that says which record a control belongs to.
 
-import { CELL_KINDS } from "./controls.js";
+import { CELL_KINDS, CHECK_PAINTED } from "./controls.js";
 import { UNRENDERED } from "./facts.js";
 import { labelsOf } from "./labels.js";
 import {
@@ -12,6 +12,7 @@ import {
   flatContains,
   flatParentElement,
   isVisible,
+  matches,
   nextElementOf,
   previousElementOf,
   roleOf,
@@ -26,8 +27,11 @@ import {
 const MAX_ROW_LEVELS = 14;
 /** The most nodes in a card. Anything larger is layout. */
 const MAX_CARD_NODES = 300;
-const MAX_ROW_PARTS = 3;
-const GRID_ROLES = new Set(["grid", "treegrid", "table"]);
+const MAX_ROW_PARTS = 8;
+/** Past this many rows with one number in a grid, the numbers say nothing. */
+const MAX_ROW_CANDIDATES = 50;
+const GRID_KINDS = new Set(["grid", "treegrid", "table"]);
+const TABLE_ROW_KINDS = new Set(["tr", "row"]);
 const ROW_KINDS = new Set(["tr", "li", "row", "listitem", "treeitem"]);
 const DIALOG_KINDS = new Set(["dialog", "alertdialog"]);
 const NO_RECORD_TEXT = new Set(["button", "select", "textarea"]);
@@ -67,24 +71,51 @@ export function rowOf(control, dialog) {
 }
 
 /**
- * The elements that make up a row: several where a grid draws its pinned columns apart. `split_rows.rs` joins them.
+ * The elements that make up a row: several where a grid draws its pinned columns apart. They must be those that
+ * `split_rows.rs` joins, or a control's context would depend on what else a capture holds.
  * @param {Element} row
  * @returns {Element[]}
  */
 export function partsOfRow(row) {
   const number = attributeOf(row, "aria-rowindex");
-  if (number === null || !ROW_KINDS.has(roleOf(row) || tagOf(row))) return [row];
-  let grid = flatParentElement(row);
-  while (grid && !GRID_ROLES.has(roleOf(grid))) grid = flatParentElement(grid);
+  const grid = number === null ? null : gridOfRow(row);
   if (!grid) return [row];
   let numbered = numberedRowsCache.get(grid);
   if (!numbered) {
-    const rows = [...Element.prototype.querySelectorAll.call(grid, "[aria-rowindex]:not([aria-colindex])")];
-    numbered = Map.groupBy(rows, (element) => attributeOf(element, "aria-rowindex"));
+    const all = [...Element.prototype.querySelectorAll.call(grid, "[aria-rowindex]")];
+    numbered = Map.groupBy(all.filter(hasNumberedCells), (element) => attributeOf(element, "aria-rowindex"));
     withAutoClear(numberedRowsCache).set(grid, numbered);
   }
-  const parts = numbered.get(number) ?? [];
+  const candidates = numbered.get(number) ?? [];
+  if (candidates.length < 2 || candidates.length > MAX_ROW_CANDIDATES) return [row];
+  const parts = candidates.filter((part) => gridOfRow(part) === grid && isVisible(part, CHECK_PAINTED));
   return parts.length <= MAX_ROW_PARTS && parts.includes(row) ? parts : [row];
+}
+
+/** @param {Element} row */
+export function textOfRow(row) {
+  return partsOfRow(row).map(textOf).join(" ");
+}
+
+/** @param {Element} row */
+function hasNumberedCells(row) {
+  return matches(row, ":has(> [aria-colindex])");
+}
+
+/**
+ * The outermost table around a row, unless the row lies in another row.
+ * @param {Element} row
+ */
+function gridOfRow(row) {
+  const kindOf = (/** @type {Element} */ element) => roleOf(element) || tagOf(element);
+  if (!TABLE_ROW_KINDS.has(kindOf(row))) return null;
+  let grid = null;
+  for (let around = flatParentElement(row); around; around = flatParentElement(around)) {
+    const kind = kindOf(around);
+    if (TABLE_ROW_KINDS.has(kind)) return null;
+    if (GRID_KINDS.has(kind)) grid = around;
+  }
+  return grid;
 }
 
 /** @param {Element} control */

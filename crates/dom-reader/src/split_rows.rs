@@ -8,14 +8,14 @@ use crate::dom::{Dom, Facts, Node, NodeId};
 use crate::markdown::table::Part;
 use crate::rows::Placement;
 
-/// Columns are pinned at the start and at the end, so no row has more parts than this.
-const MAX_PARTS: usize = 3;
+/// The same as in `rows.js`, which sends all parts of a row or one.
+const MAX_PARTS: usize = 8;
 /// How far around a row its grid is looked for.
 const MAX_ANCESTORS: usize = 200;
 
 impl Dom {
-    /// Gives each part of a row all of the row's cells, in the order of their columns. Only the first part stays among
-    /// its parent's children, so that a walk meets each cell once, and it takes over the others' `placements`.
+    /// Gives each part of a row all of the row's cells, in the order of their columns. The later parts then leave
+    /// their parents' children, so that a walk meets each cell once, and hand their `placements` to the first.
     pub(crate) fn join_split_rows(&mut self, placements: &mut HashMap<NodeId, Placement>) {
         let mut rows: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for node in self.nodes() {
@@ -30,7 +30,7 @@ impl Dom {
         for ((grid, _), parts) in rows {
             let Some(cells) = self.cells_in_order(&parts) else { continue };
             for &part in &parts[1..] {
-                // A read of one pane of the grid must not lose its rows to another.
+                // A pane that is a subject may be read alone, and so keeps its rows.
                 let mut panes = self.node(part).ancestors().take_while(|around| around.id != grid);
                 if !panes.any(|pane| subjects.contains(&pane.id)) {
                     joined.insert(part);
@@ -75,6 +75,8 @@ fn grid_of(row: Node<'_>) -> Option<Node<'_>> {
     for (level, around) in row.ancestors().enumerate() {
         match Part::of(around) {
             _ if level == MAX_ANCESTORS => return None,
+            // `is_shown` would search its children for a summary, for each row anew.
+            _ if around.tag() == "details" && around.attribute("open").is_none() => return None,
             Some(Part::Row | Part::Cell) => return None,
             Some(Part::Table) => grid = Some(around),
             Some(Part::RowGroup) | None => {}

@@ -148,9 +148,11 @@ async fn each_kind_of_change_is_told_with_what_it_needs() {
 #[tokio::test]
 async fn a_dialog_that_makes_the_page_inert_is_a_modal_and_the_page_is_not_listed_again() {
     let bench = Bench::new().await;
+    let drawer = "<a href=/c>Item</a>".repeat(9);
     let page = |inert| {
         format!(
             "<main id=m><button onclick='d.hidden=false;{inert}.inert=true'>Go</button><a href=/a id=a>Home</a><a href=/b>Shop</a></main>
+             <nav inert style=position:fixed;left:-999px>{drawer}</nav>
              <div id=d role=dialog hidden><button onclick='d.hidden=true;{inert}.inert=false'>Done</button></div>"
         )
     };
@@ -168,10 +170,12 @@ async fn a_link_stays_in_its_sentence_however_long_the_block() {
     let filler = "And so on. ".repeat(40);
     let html = format!(
         "<button onclick='d.hidden=false'>Go</button>
-         <div id=d hidden>See <a href=/a>the terms</a> and <b><a href=/b>the prices</a></b> first. {filler}</div>"
+         <div id=d hidden>See <a href=/a>the terms</a> and <b><a href=/b>the prices</a></b> first. {filler}
+         <p>It is <span tabindex=0>not</span> free.</div>"
     );
     let reply = click_on(&bench, &html).await;
     assert!(reply.contains("See the terms and the prices first."), "{reply}");
+    assert!(reply.contains("It is not free."), "{reply}");
 }
 
 /// A script that calls `change` each time that the test calls the returned function, and then hits `changed`.

@@ -71,10 +71,11 @@ async fn a_control_belongs_to_the_record_in_the_other_panes() {
 async fn a_reply_that_has_no_room_for_all_rows_cuts_none() {
     let bench = Bench::new().await;
     let boxes = "<input type=checkbox>".repeat(12);
-    let (pinned, others): (&[&str], &[&str]) = (&[&boxes, "name"], &["sum"]);
+    let (pinned, others): (&[&str], &[&str]) = (&[&boxes, "name"], &["<button>sum</button>"]);
     let panes = pane("gridcell", 1, 1, &[pinned; 9]) + &pane("gridcell", 1, 3, &[others; 9]);
     let url = bench.site.page(format!("<div role=grid style=display:flex>{panes}</div>"));
     let reply = bench.ok("open", json!({"url": url})).await;
+    assert!(reply.contains("button \"sum\""), "{reply}");
     let rows: Vec<_> = reply.lines().filter(|line| line.starts_with("| [")).collect();
     assert!(
         (1..9).contains(&rows.len()) && rows.iter().all(|row| row.ends_with("| name | sum |")),
@@ -92,4 +93,22 @@ async fn a_cell_and_the_words_that_listen_in_it_are_one_entry_and_stay_in_their_
     assert!(outcome.entries().len() == 2 && outcome.to_string().contains("| Tea | 12 |"), "{outcome}");
     bench.ok("click", json!({"ref": outcome.entries()[1].reference()})).await;
     bench.saw(&["12"]).await;
+}
+
+#[tokio::test]
+async fn a_ref_holds_in_panes_that_are_grids_themselves_and_beside_a_hidden_row() {
+    let bench = Bench::new().await;
+    let row = |column, cells| format!("<tr aria-rowindex=1 aria-colindex={column}>{cells}");
+    let (start, end) = (
+        row(1, "<td aria-colindex=1><a href=#>SO-1</a>"),
+        row(2, "<td aria-colindex=2>Due<td aria-colindex=3><button onclick=hit('paid')>Pay</button>"),
+    );
+    let old = format!("<table hidden>{}</table>", start.repeat(9));
+    bench
+        .show(format!(
+            "<div role=grid><table role=grid>{start}</table><table role=grid>{end}</table>{old}</div>"
+        ))
+        .await;
+    bench.ok("click", json!({"ref": bench.ref_of("Pay").await})).await;
+    bench.saw(&["paid"]).await;
 }

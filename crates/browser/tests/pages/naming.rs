@@ -27,7 +27,7 @@ async fn a_guess_takes_the_best_words_at_hand_and_works_as_a_target() {
             "Reply",
         ),
         ("<p>Least<div><b>0</b><b>10k</b><div role=slider ID></div></div>", "Least"),
-        ("<p>2FA <input ID>", "2FA"),
+        ("<input type=radio>4K <input type=radio ID>8K", "8K"),
         ("<p>Town: <input name=f1 ID> Street: <input name=f2>", "Town"),
         ("<table><tr><td>Town<td><input name=f1 ID></table>", "Town"),
         ("<input name=first><input type=checkbox name=keep ID> Remember me", "Remember me"),

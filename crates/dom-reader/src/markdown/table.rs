@@ -35,6 +35,21 @@ impl Part {
     }
 }
 
+/// A plain table with which an ARIA grid lays out its header, or some of its rows.
+struct Pane<'a> {
+    table: Node<'a>,
+    columns: usize,
+    has_header: bool,
+}
+
+impl Pane<'_> {
+    /// Whether the panes go on one another's columns, and do not stand side by side.
+    fn are_stacked(panes: &[Self], columns: usize) -> bool {
+        panes.iter().all(|pane| pane.columns == 0 || pane.columns == columns)
+            && panes.iter().filter(|pane| pane.has_header).count() <= 1
+    }
+}
+
 /// A table of data that is being written.
 pub(super) struct Table {
     columns: usize,
@@ -47,8 +62,7 @@ pub(super) struct Table {
 impl Table {
     /// Starts a table, unless `root` only lays a page out.
     ///
-    /// An ARIA grid may lay its header and its rows out with plain tables, which are then parts of it if each is as
-    /// wide as the whole. The survey ends at any other table inside, so no node is surveyed more than twice.
+    /// The survey ends at a table inside, unless that is a [`Pane`]. So no node is surveyed more than twice.
     pub(super) fn survey(root: Node<'_>) -> Option<Self> {
         if root.is_presentational() {
             return None;
@@ -56,23 +70,23 @@ impl Table {
         let (mut columns, mut in_row, mut has_header_cell) = (0, 0, false);
         let (mut cells, mut bytes, mut blocks) = (0, 0, 0);
         let mut cell = None;
-        // The number of columns in each table that lays the grid out.
-        let mut inner_widths = Vec::new();
+        let (mut panes, mut open_pane) = (Vec::new(), None::<Pane<'_>>);
         for step in Walk::new(root) {
             let node = match step {
                 Step::Enter(node) => node,
                 Step::Leave(node) => {
                     cell = cell.filter(|&cell| cell != node);
+                    panes.extend(open_pane.take_if(|pane| pane.table == node));
                     continue;
                 }
             };
             match Part::of(node) {
                 Some(Part::Table) if node != root => {
                     let is_plain = matches!(node.explicit_role(), None | Some("none"));
-                    if root.tag() == "table" || cell.is_some() || !is_plain {
+                    if root.tag() == "table" || cell.is_some() || open_pane.is_some() || !is_plain {
                         return None;
                     }
-                    inner_widths.push(0);
+                    open_pane = Some(Pane { table: node, columns: 0, has_header: false });
                 }
                 _ if cell.is_some() => {
                     bytes += node.text().trim().len();
@@ -89,17 +103,18 @@ impl Table {
                     cells += 1;
                     // A last cell often spans far more columns than there are, to be sure of them all.
                     columns = columns.max(in_row + 1);
-                    if let Some(width) = inner_widths.last_mut() {
-                        *width = (*width).max(in_row + 1);
+                    let is_header = node.tag() == "th" || node.explicit_role() == Some("columnheader");
+                    if let Some(pane) = &mut open_pane {
+                        pane.columns = pane.columns.max(in_row + 1);
+                        pane.has_header |= is_header && node.attribute("scope") != Some("row");
                     }
                     in_row += if in_row < MAX_SPANNED_COLUMNS { span(node, "colspan") } else { 1 };
-                    has_header_cell |= node.tag() == "th" || node.explicit_role() == Some("columnheader");
+                    has_header_cell |= is_header;
                 }
                 _ => {}
             }
         }
-        let is_one_table = inner_widths.iter().all(|&width| width == 0 || width == columns);
-        let is_data = is_one_table && cells > 1 && (columns > 1 || has_header_cell);
+        let is_data = Pane::are_stacked(&panes, columns) && cells > 1 && (columns > 1 || has_header_cell);
         is_data.then_some(Self { columns, has_header: false, cells: Vec::new(), covered: Vec::new() })
     }
 

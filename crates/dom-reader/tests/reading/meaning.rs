@@ -227,6 +227,10 @@ fn a_grid_that_is_made_of_tables_of_one_width_is_one_table() {
     for rows in [row("a", 1) + &row("b", 2), body.to_owned()] {
         assert_eq!(read(&format!("<div role=grid>{head}<div>{rows}</div></div>")).as_str(), whole);
     }
+    let side_by_side = read(&format!("<div role=grid>{head}{head}</div>"));
+    assert_eq!(side_by_side.as_str(), "| item | n |\n|---|---|\n\n| item | n |\n|---|---|");
+    let detail = read(&format!("<div role=grid><table><tr><td>Note</table>{}</div>", row("a", 1)));
+    assert!(!detail.as_str().contains("| Note"), "{}", detail.as_str());
     // A frozen column is a narrower table, whose rows do not go on those of the other.
     let frozen = read(&format!("<div role=grid><table><tr><th>id<tr><td>7</table>{head}</div>"));
     assert_eq!(frozen.as_str(), "| id |\n|---|\n| 7 |\n\n| item | n |\n|---|---|");
