@@ -29,7 +29,7 @@ fn orders() -> String {
     ];
     format!(
         "<div role=grid aria-rowcount=50><div class=grid-header style=display:flex>{header}</div>
-         <div style=display:flex>{}</div></div>",
+         <div style=display:flex;height:30px;overflow:auto>{}</div></div>",
         body.concat()
     )
 }

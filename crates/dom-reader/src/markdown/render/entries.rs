@@ -19,7 +19,7 @@ impl<'a> Renderer<'a> {
         else {
             return false;
         };
-        if self.in_row || self.code.is_some() {
+        if self.table.is_some() || self.code.is_some() {
             return false;
         }
         self.separate(Break::Line);
