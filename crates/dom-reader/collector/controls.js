@@ -220,6 +220,12 @@ function isRedundant({ element, reason, inner, owner }) {
     owner.innerLink ??= element;
     return true;
   }
+  const toggle = owner && reason <= Reason.FOCUS ? switchAround(owner) : null;
+  if (toggle && !textOf(element).trim()) {
+    // The track and the knob of a switch may listen for themselves.
+    toggle.innerLink ??= element;
+    return true;
+  }
   if (inner === 0 || reason > Reason.FOCUS) return false;
   if (reason === Reason.FOCUS) {
     if (PANE_KINDS.has(roleOf(element) || tagOf(element))) return true;
@@ -227,6 +233,14 @@ function isRedundant({ element, reason, inner, owner }) {
     if (!isGroup || attributeOf(element, "draggable") === "true") return false;
   }
   return reason === Reason.ITEM || (reason === Reason.LISTENER && inner > 3) || !hasOwnText(element);
+}
+
+/**
+ * The switch that a control is, or lies directly in.
+ * @param {Control} control
+ */
+function switchAround(control) {
+  return [control, control.owner].find((it) => it?.isLeaf && roleOf(it.element) === "switch") ?? null;
 }
 
 /**

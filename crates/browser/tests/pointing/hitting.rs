@@ -71,3 +71,18 @@ async fn a_control_that_its_row_reveals_is_reached_by_hovering() {
     bench.show("<p>Row <button hidden onclick=hit(1)>Never</button></p>").await;
     bench.refused("click", json!({"selector": "button"}), ErrorKind::NotOperable).await;
 }
+
+#[tokio::test]
+async fn a_switch_is_hit_on_the_track_that_listens_for_it() {
+    let bench = Bench::new().await;
+    let part = "display:inline-block;width:20px;height:12px";
+    bench
+        .show(format!(
+            "<div role=switch aria-checked=false>Urgent <span onclick=hit('track')>
+             <i style={part};cursor:pointer></i><i style={part} tabindex=0></i></span></div>"
+        ))
+        .await;
+    assert_eq!(bench.list().await, "[1] switch \"Urgent\"");
+    bench.ok("click", json!({"ref": 1})).await;
+    bench.saw(&["track"]).await;
+}
