@@ -44,14 +44,16 @@ let unrelatedOptions = new WeakSet();
  * The pieces of text that an element shows, without those of the lists in it.
  * @param {Element} element
  * @param {boolean} withValues Whether what its inputs hold counts.
+ * @param {(inner: Element) => boolean} [isLeftOut]
  */
-function textsIn(element, withValues) {
+function textsIn(element, withValues, isLeftOut) {
   /** @type {string[]} */
   const texts = [];
   walk(element, (node, tag) => {
     const child = /** @type {HTMLInputElement} */ (node);
     if (!tag) return void texts.push(dataOf(node));
     if (tag === "select" || (!isVisible(child) && getComputedStyle(child).display !== "contents")) return SKIP;
+    if (node !== element && isLeftOut?.(child)) return SKIP;
     if (tag === "input" && withValues && child.type !== "checkbox" && child.type !== "radio") texts.push(child.value);
     return node !== element && /^(listbox|option|status|log)$/.test(roleOf(child)) ? SKIP : undefined;
   });
@@ -59,11 +61,20 @@ function textsIn(element, withValues) {
 }
 
 /**
- * The element that shows a list's choice. An input's is drawn beside it.
+ * The pieces of text that show a list's choice. An input's is drawn beside it, and not in a popup above or below it.
  * @param {Element} list
+ * @param {boolean} withValues
  */
-function displayOf(list) {
-  return (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
+function displayedTexts(list, withValues) {
+  const display = (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
+  const { top, bottom } = boxOf(list);
+  const isPopup = (/** @type {Element} */ inner) => {
+    if (!/absolute|fixed/.test(getComputedStyle(inner).position)) return false;
+    const box = boxOf(inner);
+    const middle = box.top + box.height / 2;
+    return middle < top - box.height / 4 || middle > bottom + box.height / 4;
+  };
+  return textsIn(display, withValues, bottom - top > 1 ? isPopup : undefined);
 }
 
 /**
@@ -116,6 +127,31 @@ function isTicked(option) {
 /** @param {Element} option */
 function isChosen(option) {
   return matches(option, "[aria-selected=true],[aria-checked=true]") || isTicked(option);
+}
+
+/**
+ * The list around an option, if it says that it takes several.
+ * @param {Element} option
+ */
+function multiselectAround(option) {
+  let ancestor = flatParentElement(option);
+  while (ancestor && attributeOf(ancestor, "aria-multiselectable") !== "true") ancestor = flatParentElement(ancestor);
+  return ancestor;
+}
+
+/**
+ * Whether an option's `aria-selected` may mean only that the arrow keys are on it, as it does in many comboboxes that
+ * take several options. It is then the one option with that mark, and the list does not display its words.
+ * @param {Element} option
+ * @param {Element} list
+ */
+function mayBeHighlight(option, list) {
+  const popup = multiselectAround(option);
+  if (!popup || roleOf(list) === "listbox" || isTicked(option) || matches(option, "[aria-checked=true]")) return false;
+  const marked = popup.querySelectorAll("[aria-selected=true]");
+  return (
+    marked.length === 1 && marked[0] === option && !containsWords(displayedTexts(list, false), firstLineOf(option))
+  );
 }
 
 /** @param {Element} option */
@@ -228,7 +264,7 @@ calls.showsChoice = ({ key, option, label, firstLine }) => {
   if (chosen && isChosen(chosen)) return true;
   const list = findElement(key);
   if (!list) return null;
-  const shown = textsIn(displayOf(list), true);
+  const shown = displayedTexts(list, true);
   // A choice may be shown without the details that its option has.
   const listText = normalizeForSearch(textsIn(list, true).join(""));
   const isShortened =
@@ -252,16 +288,18 @@ calls.showsToken = ({ key, label }) => {
   const isSame = (/** @type {string} */ text) =>
     normalizeForSearch(text) !== "" && normalizeForSearch(text) === normalizeForSearch(label);
   if (!list || labelsOf(list).some((labelElement) => textsIn(labelElement, false).some(isSame))) return false;
-  return textsIn(displayOf(list), false).some(isSame);
+  return displayedTexts(list, false).some(isSame);
 };
 
 /**
- * Whether an option is in a list that takes several, and the option's first line.
- * @param {number} key
+ * What has to be known of an option before it is clicked.
+ * @param {{ key: number, option: number }} input
  */
-calls.optionDetails = (key) => {
-  const option = elementOf(key);
-  let ancestor = flatParentElement(option);
-  while (ancestor && attributeOf(ancestor, "aria-multiselectable") !== "true") ancestor = flatParentElement(ancestor);
-  return { multiple: ancestor !== null || isTicked(option), firstLine: firstLineOf(option) };
+calls.optionDetails = ({ key, option }) => {
+  const element = elementOf(option);
+  return {
+    multiple: multiselectAround(element) !== null || isTicked(element),
+    mayBeHighlight: mayBeHighlight(element, elementOf(key)),
+    firstLine: firstLineOf(element),
+  };
 };

@@ -28,18 +28,30 @@ impl<'a> Node<'a> {
     /// Long text stops 1,000 characters past `max_chars`, so that a secret that straddles the limit
     /// can be masked before the text is cut.
     pub fn visible_text(self, max_chars: usize) -> String {
-        if self.is_exposed() { self.text_inside(max_chars) } else { String::new() }
+        self.visible_text_without(None, max_chars)
+    }
+
+    /// The same without the text of one `part`.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn visible_text_without(self, part: Option<Node<'a>>, max_chars: usize) -> String {
+        if self.is_exposed() { self.text_around(part, max_chars) } else { String::new() }
     }
 
     /// [`Node::visible_text`], for a node that nothing around it hides.
     pub(crate) fn text_inside(self, max_chars: usize) -> String {
+        self.text_around(None, max_chars)
+    }
+
+    fn text_around(self, part: Option<Node<'a>>, max_chars: usize) -> String {
         let mut text = CollapsedText::new(max_chars.saturating_add(OVERSHOOT));
         let mut walk = Walk::new(self);
         while !text.is_full()
             && let Some(step) = walk.next()
         {
             match step {
-                Step::Enter(node) if node.is_unpainted() => walk.skip_inside(),
+                Step::Enter(node) if node.is_unpainted() || Some(node) == part => walk.skip_inside(),
                 Step::Enter(node) if node.appears(Appearance::LIGATURE) => text.space(),
                 Step::Enter(node) if node.tag() == "canvas" => {
                     text.space();

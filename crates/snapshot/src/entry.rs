@@ -313,11 +313,19 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
     let value = match node.value().or(declared) {
         Some(value) => value.to_owned(),
         None if !node.is_field() && matches!(role, "textbox" | "searchbox" | "combobox") => {
-            node.visible_text(MAX_VALUE_CHARS)
+            node.visible_text_without(open_list_in(node), MAX_VALUE_CHARS)
         }
         None => return None,
     };
     (!value.is_empty()).then_some(value)
+}
+
+/// The popup that an open combobox holds, whose options are no part of its value. An earlier list may show its choices.
+fn open_list_in(combobox: Node<'_>) -> Option<Node<'_>> {
+    combobox.attribute("aria-expanded").filter(|&expanded| expanded == "true")?;
+    let list = combobox.descendants(|_| true).filter(|node| node.role() == "listbox").last()?;
+    let is_named = |ids: &str| ids.split_whitespace().any(|id| Some(id) == list.attribute("id"));
+    combobox.attribute("aria-controls").is_none_or(is_named).then_some(list)
 }
 
 fn suggestions_of(node: Node<'_>, secrets: &Secrets) -> Vec<String> {

@@ -175,7 +175,8 @@ calls! {
         fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});
         /// The suggestions of an input's `datalist`, or `None` if it has none.
         fn suggestions(field: Key) -> Option<Vec<ListOption>> = "suggestions", field;
-        fn option_details(option: Key) -> OptionDetails = "optionDetails", option;
+        /// What has to be known of an option before it is clicked.
+        fn option_details(list: Key, option: Key) -> OptionDetails = "optionDetails", json!({"key": list, "option": option});
         /// Whether an ARIA list's popup is open.
         fn is_list_open(list: Key) -> bool = "isListOpen", list;
         /// Whether Escape would close a list's popup and no dialog around it.

@@ -79,3 +79,68 @@ async fn a_datalist_is_shown_and_chosen_from() {
     crate::click(&bench, "Send").await;
     bench.saw(&["Riga"]).await;
 }
+
+/// A combobox of several choices, whose `mark` and `display` are expressions on `name`, `active` and `chosen`.
+fn multiselect(chosen: &str, mark: &str, display: &str) -> String {
+    format!(
+        "<div role=combobox aria-label=Colours aria-controls=menu id=box onclick='menu.hidden=false'></div>
+         <div role=listbox aria-multiselectable=true id=menu hidden>
+           <div role=option id=red>red</div><div role=option id=blue>blue</div></div>
+         <script>
+           let active = 'red'; const chosen = new Set([{chosen}]);
+           function draw() {{
+             for (const {{id: name}} of menu.children) window[name].ariaSelected = {mark};
+             box.innerHTML = {display};
+           }}
+           menu.onclick = ({{target: {{id}}}}) => {{ active = id; chosen.delete(id) || chosen.add(id); draw() }};
+           draw();
+         </script>"
+    )
+}
+
+#[tokio::test]
+async fn a_highlighted_option_is_not_taken_for_a_chosen_one() {
+    let bench = Bench::new().await;
+    let (tokens, count) =
+        ("'Pick ' + [...chosen].map(it => `<b>${it}</b>`).join(' ')", "`${chosen.size} chosen`");
+    for (chosen, mark, display) in [
+        ("", "name === active", tokens),
+        ("'red'", "name === active", tokens),
+        ("'blue'", "name === active", tokens),
+        ("'red'", "chosen.has(name)", count),
+        ("'red'", "chosen.has(name)", "(menu.hidden = true, `${chosen.size} chosen`)"),
+    ] {
+        bench.show(multiselect(chosen, mark, display)).await;
+        bench.ok("select", json!({"selector": "#box", "options": ["red", "blue"]})).await;
+        let held: Vec<String> = bench.session.host().evaluate("[...chosen].sort()").await.unwrap();
+        assert_eq!(held, ["blue", "red"], "{chosen} {mark}");
+    }
+}
+
+#[tokio::test]
+async fn a_suggestion_in_a_popup_without_roles_is_not_taken_for_a_choice() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<div style=position:relative><input aria-label=City oninput='menu.hidden = !value'>
+             <div id=menu hidden style=position:absolute><div>Lima</div></div></div>",
+        )
+        .await;
+    bench.refused("select", json!({"text": "City", "option": "Lima"}), ErrorKind::NotFound).await;
+}
+
+#[tokio::test]
+async fn the_options_inside_an_open_combobox_are_not_its_value() {
+    let bench = Bench::new().await;
+    let combobox = |attributes| {
+        format!(
+            "<div role=combobox aria-label=Colour aria-expanded=true {attributes}>red
+             <div role=listbox><div role=option>blue</div></div></div>"
+        )
+    };
+    for (attributes, value) in [("", "value=\"red\""), ("aria-controls=elsewhere", "value=\"red blue\"")] {
+        bench.show(combobox(attributes)).await;
+        let list = bench.list().await;
+        assert!(list.contains(value), "{list}");
+    }
+}

@@ -184,17 +184,33 @@ async fn close(act: &mut Interaction<'_>, list: &Element) -> Result<()> {
 }
 
 async fn click_option(act: &mut Interaction<'_>, widget: &mut Widget<'_>, option: &ListOption) -> Result<()> {
-    let key = option.key.ok_or(Fault::Gone)?;
-    let OptionDetails { multiple, first_line } = widget.list.realm.option_details(key).await?;
+    let mut key = option.key.ok_or(Fault::Gone)?;
+    let list = &widget.list;
+    let OptionDetails { multiple, may_be_highlight, first_line } =
+        list.realm.option_details(list.key(), key).await?;
     widget.multiple |= multiple;
     // In a list of several choices, another click would take the choice back.
-    if !(multiple && option.selected) {
-        let mut element = resolve::by_key(act, &widget.list.realm, key).await?;
-        pointer::click(act, &mut element, HitOptions::CLICK).await?;
-        act.settle().await?;
-        widget.clicked.push(Clicked { key, label: option.label.clone(), first_line });
+    if multiple && ((option.selected && !may_be_highlight) || shows_token(list, &option.label).await?) {
+        return Ok(());
     }
+    click(act, list, key).await?;
+    if may_be_highlight && act.is_same_page() && !shows_token(list, &option.label).await? {
+        // A highlight would have stayed. If the mark is gone, it was a choice, which the click took back.
+        let shown = open(act, widget).await?;
+        let unmarked = shown.iter().find(|now| now.label == option.label && !now.selected);
+        if let Some(again) = unmarked.and_then(|now| now.key) {
+            click(act, &widget.list, again).await?;
+            key = again;
+        }
+    }
+    widget.clicked.push(Clicked { key, label: option.label.clone(), first_line });
     Ok(())
+}
+
+async fn click(act: &mut Interaction<'_>, list: &Element, option: Key) -> Result<()> {
+    let mut element = resolve::by_key(act, &list.realm, option).await?;
+    pointer::click(act, &mut element, HitOptions::CLICK).await?;
+    act.settle().await
 }
 
 /// A long list may draw only the options in view. Returns those that show at last, and adds the others to `seen`.
