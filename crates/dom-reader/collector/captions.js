@@ -1,6 +1,7 @@
 // The words that label a control to the eye though no markup says so.
 
 import { intersects } from "./boxes.js";
+import { isValueCarrier } from "./controls.js";
 import { isEditingHost, isField } from "./facts.js";
 import { isRootOrBody } from "./geometry.js";
 import { HEADINGS, SECTION_KINDS, firstMatchIn } from "./headings.js";
@@ -75,6 +76,8 @@ function captionOfToggle(toggle) {
 
 /** @param {Element} field */
 function captionOfField(field) {
+  const [inherited] = labelsOfReplacedSelect(field);
+  if (inherited) return inherited;
   if (hasReversedCaptions(field, previousSiblingOf, nextSiblingOf)) {
     // Other words after a field may be a unit, or the "to" of a range.
     const after = runFrom(field, nextSiblingOf)?.[0];
@@ -86,6 +89,32 @@ function captionOfField(field) {
     typeOf(node) === ELEMENT && intersects(boxOf(/** @type {Element} */ (node)), boxOf(field));
   const needsSection = isEditingHost(field) && (!before || isPlaceholder(before));
   return (needsSection && labelOfSectionAround(field)) || before;
+}
+
+/**
+ * Whether a native field is hidden, and so leaves its label to the widget that is drawn for it.
+ * @param {Element} field
+ */
+function isReplaced(field) {
+  return !isVisible(field) || isValueCarrier(field, tagOf(field));
+}
+
+/**
+ * The labels of the native list that a script has hidden just before the widget in which a field is.
+ * @param {Element} field
+ */
+function labelsOfReplacedSelect(field) {
+  /** @type {Element | null} */
+  let outer = field;
+  for (let levels = 0; outer && levels <= MAX_CAPTION_LEVELS; levels++, outer = flatParentElement(outer)) {
+    let sibling = previousElementOf(outer);
+    for (let steps = 0; sibling && steps < 4; steps++, sibling = previousElementOf(sibling)) {
+      if (tagOf(sibling) === "select")
+        return isReplaced(sibling) ? labelsOf(sibling).filter((label) => isVisible(label)) : [];
+      if (tagOf(sibling) === "label" || wordsAndControlsIn(sibling).hasField) return [];
+    }
+  }
+  return [];
 }
 
 /**
@@ -246,7 +275,7 @@ function isCaption(node, words, field) {
   if (typeOf(node) !== ELEMENT) return true;
   const element = /** @type {HTMLLabelElement} */ (node);
   const tag = tagOf(element);
-  if (tag === "label") return !element.control || !isVisible(element.control);
+  if (tag === "label") return !element.control || isReplaced(element.control);
   if (tag === "td") return !previousElementOf(element) || words.endsWith(":");
   if (SECTION_KINDS.has(roleOf(element) || tag) || matches(element, "header,table,ul,ol")) return false;
   const isTitle = matches(element, `${HEADINGS},legend`) || firstMatchIn(element, HEADINGS) !== null;

@@ -86,11 +86,12 @@ export const surveyed = {
  */
 export function isValueCarrier(element, tag) {
   if (tag === "textarea") return matches(element, "[aria-hidden=true][readonly],[aria-hidden=true][tabindex='-1']");
+  if (tag === "select" && styleOf(element).opacity === "0" && boxOf(element).width < 2) return true;
   const isText = tag === "input" && /** @type {HTMLInputElement} */ (element).type === "text";
   if ((!isText && tag !== "select") || attributeOf(element, "tabindex") !== "-1") return false;
-  const { opacity, clip, clipPath } = styleOf(element);
+  const { opacity, clip, clipPath, pointerEvents } = styleOf(element);
   return opacity === "0"
-    ? attributeOf(element, "aria-hidden") === "true"
+    ? attributeOf(element, "aria-hidden") === "true" || (tag === "select" && pointerEvents === "none")
     : clip !== "auto" || clipPath === "inset(50%)";
 }
 

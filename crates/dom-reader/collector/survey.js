@@ -203,7 +203,7 @@ export class Survey {
     if (tagKind === TagKind.SKIPPED) return;
     markup.isSemantic ??= hasSemanticAttribute(names);
     const isSemantic = markup.isSemantic || ariaDefaultsOf(element, tag).role !== undefined;
-    if (isSemantic && isValueCarrier(element, tag)) return;
+    if ((isSemantic || tag === "select") && isValueCarrier(element, tag)) return;
     const role = isSemantic ? roleOf(element) : "";
     const reason = reasonOf(markup, role, isSemantic);
     const root = shadowOf(element);

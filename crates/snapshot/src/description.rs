@@ -82,7 +82,9 @@ impl Description {
         let ligature =
             node.descendants(|_| true).take(12).find(|inner| inner.is_glyph() && inner.text().is_ascii());
         let with_ligature = ligature.map(|ligature| format!("{} {}", ligature.text(), entry.name));
-        let aliases = name_from_caption(node).into_iter().chain(identifiers).chain(with_ligature);
+        let passed_over = entry.is("guessed").then(|| node.name()).filter(|name| !name.is_empty());
+        let aliases =
+            [name_from_caption(node), identifiers, with_ligature, passed_over].into_iter().flatten();
         Some(Self {
             aliases: aliases.map(|alias| line(&alias)).collect(),
             has_foreign_heading: node.has_foreign_heading(),

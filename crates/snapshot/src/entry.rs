@@ -295,7 +295,9 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, NameSource
                 .to_owned(),
         );
     }
-    if !name.is_empty() {
+    // A list that is labelled by its own choice would not say what it is for.
+    let is_choice = || role == "combobox" && name == clean(node.visible_text(MAX_NAME_CHARS));
+    if !name.is_empty() && !(is_choice() && name_from_caption(node).is_some()) {
         return (name, NameSource::Markup);
     }
     let guess =
