@@ -3,13 +3,14 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { suggestionsOf } from "../../dom-reader/collector/capture.js";
 import { labelsOf } from "../../dom-reader/collector/labels.js";
-import { CHECK_VISIBLE, surveyed } from "../../dom-reader/collector/controls.js";
+import { CHECK_PAINTED, CHECK_VISIBLE, Reason, surveyed } from "../../dom-reader/collector/controls.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import {
   SKIP,
   attributeOf,
   boxOf,
+  closestWithRole,
   dataOf,
   elementsWithRole,
   flatContains,
@@ -39,6 +40,8 @@ const OPTION_ROLES = /^(option|treeitem|menuitem)/;
 let offeredLabels = new Set();
 /** @type {WeakSet<Element>} Options that showed before a list was opened, and so belong to another list. */
 let unrelatedOptions = new WeakSet();
+/** @type {WeakSet<Element> | null} The controls that showed before a list was opened, unless it was found open. */
+let earlierControls = null;
 
 /**
  * The pieces of text that an element shows, without those of the lists in it.
@@ -74,7 +77,20 @@ function displayedTexts(list, withValues) {
     const middle = box.top + box.height / 2;
     return middle < top - box.height / 4 || middle > bottom + box.height / 4;
   };
-  return textsIn(display, withValues, bottom - top > 1 ? isPopup : undefined);
+  const texts = textsIn(display, withValues, bottom - top > 1 ? isPopup : undefined);
+  return [...texts, ...choicesIn(list).flatMap((choice) => textsIn(choice, false))];
+}
+
+/**
+ * The choices of a combobox that marks them up as options, in a listbox before that of its popup.
+ * @param {Element} list
+ */
+function choicesIn(list) {
+  const combobox = closestWithRole(list, "combobox");
+  const displays = combobox ? elementsWithRole(combobox, "listbox").slice(0, -1) : [];
+  const options = displays.flatMap((display) => elementsWithRole(display, "option"));
+  // The groups of a popup may be listboxes too.
+  return options.every(isChosen) ? options.filter((option) => isVisible(option)) : [];
 }
 
 /**
@@ -178,9 +194,33 @@ function visibleOptions(list) {
       ...listboxes.flatMap((listbox) => itemsOf(listbox, controls)),
     ]),
   ];
-  const owned = all.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
+  // Some popups are only transparent while they are closed.
+  const isCollapsed = attributeOf(list, "aria-expanded") === "false";
+  const choices = new Set(choicesIn(list));
+  const shown = all.filter((option) => !choices.has(option) && (!isCollapsed || isVisible(option, CHECK_PAINTED)));
+  const owned = shown.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
   // A list that names no popup has the options that its opening showed.
-  return { all, owned, opened: owned.length ? owned : all.filter((option) => !unrelatedOptions.has(option)), popups };
+  const opened = owned.length ? owned : shown.filter((option) => !unrelatedOptions.has(option));
+  const plain = () =>
+    controls.filter((control) => earlierControls?.has(control) === false && isPlainItem(control, list));
+  return { all: shown, owned, opened: opened.length ? opened : plain(), popups, controls };
+}
+
+/**
+ * Whether a control with no role is an item of a popup: it has words, and floats apart from `list`.
+ * @param {Element} element
+ * @param {Element} list
+ */
+function isPlainItem(element, list) {
+  const control = surveyed.controls.get(element);
+  if (!control || control.reason > Reason.CURSOR || control.inner > 0 || !textOf(element).trim()) return false;
+  let around = flatParentElement(element);
+  for (; around && !flatContains(around, list); around = flatParentElement(around)) {
+    const { position, clip } = getComputedStyle(around);
+    // A popup that is clipped is closed.
+    if (/absolute|fixed/.test(position)) return clip === "auto";
+  }
+  return false;
 }
 
 /**
@@ -201,9 +241,10 @@ calls.options = ({ key, stage }) => {
       };
     });
   }
-  if (stage === "foundOpen") unrelatedOptions = new WeakSet();
-  const { all, owned, opened } = visibleOptions(element);
-  if (stage === "closed") [unrelatedOptions, offeredLabels] = [new WeakSet(all), new Set()];
+  if (stage === "foundOpen") [unrelatedOptions, earlierControls] = [new WeakSet(), null];
+  const { all, owned, opened, controls } = visibleOptions(element);
+  if (stage === "closed")
+    [unrelatedOptions, earlierControls, offeredLabels] = [new WeakSet(all), new WeakSet(controls), new Set()];
   const options = (stage === "closed" ? owned : opened).slice(0, MAX_OPTIONS).map((option) => ({
     key: keyOf(option),
     label: (attributeOf(option, "aria-label") ?? textsIn(option, false).join("")).slice(0, 500),

@@ -144,3 +144,80 @@ async fn the_options_inside_an_open_combobox_are_not_its_value() {
         assert!(list.contains(value), "{list}");
     }
 }
+
+#[tokio::test]
+async fn a_widget_takes_the_label_of_the_native_list_that_it_replaces() {
+    let bench = Bench::new().await;
+    for hiding in [
+        "hidden",
+        "tabindex=-1 aria-hidden=true style=position:absolute;width:1px;clip:rect(0,0,0,0)",
+        "tabindex=-1 style=position:absolute;opacity:0;pointer-events:none",
+        "style=position:absolute;width:1px;border:0;padding:0;opacity:0",
+    ] {
+        bench
+            .show(format!(
+                "<label for=s>Colour</label><select id=s {hiding}><option>red</select>
+                 <span><span role=combobox aria-labelledby=shown onclick=menu.hidden=false><b id=shown>red</b></span></span>
+                 <ul id=menu hidden><li role=option onclick='hit(shown.textContent=textContent);menu.hidden=true'>blue</ul>"
+            ))
+            .await;
+        let reference = bench.ref_of("Colour").await;
+        assert_eq!(bench.list().await, format!("[{reference}] combobox \"Colour\" value=\"red\" guessed"));
+        // A procedure may know the widget by the name that its markup gives.
+        let step = json!({"action": "hover", "locator": {"role": "combobox", "name": "red"}});
+        bench.ok("batch", json!({"steps": [step]})).await;
+        bench.ok("select", json!({"text": "Colour", "option": "blue"})).await;
+        bench.saw(&["blue"]).await;
+    }
+}
+
+#[tokio::test]
+async fn options_are_found_without_roles_behind_transparency_and_with_a_hint_on_hover() {
+    let bench = Bench::new().await;
+    for (list, item, closed) in [
+        ("", "", "display:none"),
+        ("aria-controls=menu", "role=option", "opacity:0;left:-999px"),
+        ("", "role=option class=hinted", "display:none"),
+    ] {
+        bench
+            .show(format!(
+                "<style>#menu{{position:absolute;cursor:auto}}#menu>*{{cursor:pointer}}[aria-expanded=false]+#menu{{{closed}}}
+                        .hinted:hover::after{{content:' Press to select'}}</style>
+                 <div role=combobox id=box aria-label=Colour aria-expanded=false {list} onclick='ariaExpanded=true'>Pick</div>
+                 <div id=menu><div {item}>red</div><div {item}>blue</div></div>
+                 <script>for (const item of menu.children)
+                   item.onclick = () => {{ hit(box.textContent = item.textContent); box.ariaExpanded = false }}</script>"
+            ))
+            .await;
+        let reply = bench.ok("select", json!({"text": "Colour", "option": "blue"})).await;
+        assert!(reply.contains("value=\"blue\" collapsed"), "{reply}");
+        bench.saw(&["blue"]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_choice_is_kept_in_a_list_that_does_not_say_that_it_takes_several() {
+    let bench = Bench::new().await;
+    let tokens = "[...chosen].map(it => `<b>${it}</b>`).join(' ')";
+    bench
+        .show(multiselect("'red'", "chosen.has(name)", tokens).replace("aria-multiselectable=true", ""))
+        .await;
+    bench.ok("select", json!({"selector": "#box", "options": ["red", "blue"]})).await;
+    let held: Vec<String> = bench.session.host().evaluate("[...chosen]").await.unwrap();
+    assert_eq!(held, ["red", "blue"]);
+}
+
+#[tokio::test]
+async fn a_choice_that_is_marked_up_as_an_option_is_not_on_offer() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<div role=combobox aria-label=Colour style=padding:20px onclick='menu.hidden = !menu.hidden'>
+               <div role=listbox><div role=option aria-selected=true id=shown>red</div></div>
+               <div role=listbox id=menu hidden><div role=option onclick='hit(shown.textContent = textContent)'>blue</div></div></div>",
+        )
+        .await;
+    let reply = bench.ok("select", json!({"text": "Colour", "option": "blue"})).await;
+    assert!(!reply.contains("could not be checked"), "{reply}");
+    bench.saw(&["blue"]).await;
+}

@@ -189,27 +189,38 @@ async fn click_option(act: &mut Interaction<'_>, widget: &mut Widget<'_>, option
     let OptionDetails { multiple, may_be_highlight, first_line } =
         list.realm.option_details(list.key(), key).await?;
     widget.multiple |= multiple;
-    // In a list of several choices, another click would take the choice back.
-    if multiple && ((option.selected && !may_be_highlight) || shows_token(list, &option.label).await?) {
+    // In a list of several choices, another click would take the choice back. Not all such lists say what they are.
+    let is_marked = option.selected && !may_be_highlight;
+    let is_displayed = (multiple || is_marked) && shows_token(list, &option.label).await?;
+    if is_displayed || (multiple && is_marked) {
         return Ok(());
     }
-    click(act, list, key).await?;
+    click(act, list, option).await?;
     if may_be_highlight && act.is_same_page() && !shows_token(list, &option.label).await? {
         // A highlight would have stayed. If the mark is gone, it was a choice, which the click took back.
         let shown = open(act, widget).await?;
         let unmarked = shown.iter().find(|now| now.label == option.label && !now.selected);
-        if let Some(again) = unmarked.and_then(|now| now.key) {
+        if let Some(again) = unmarked {
             click(act, &widget.list, again).await?;
-            key = again;
+            key = again.key.unwrap_or(key);
         }
     }
     widget.clicked.push(Clicked { key, label: option.label.clone(), first_line });
     Ok(())
 }
 
-async fn click(act: &mut Interaction<'_>, list: &Element, option: Key) -> Result<()> {
-    let mut element = resolve::by_key(act, &list.realm, option).await?;
-    pointer::click(act, &mut element, HitOptions::CLICK).await?;
+async fn click(act: &mut Interaction<'_>, list: &Element, option: &ListOption) -> Result<()> {
+    let key = option.key.ok_or(Fault::Gone)?;
+    let mut element = resolve::by_key(act, &list.realm, key).await?;
+    if let Err(fault) = pointer::click(act, &mut element, HitOptions::CLICK).await {
+        // Under the pointer a style sheet may add a hint to the option's name, such as "Press to select".
+        let is_same = |now: &ListOption| now.key == option.key && now.label == option.label;
+        if !fault.is(ErrorKind::StaleRef) || !options_of(list, ListStage::Opened).await?.iter().any(is_same) {
+            return Err(fault);
+        }
+        let mut element = resolve::by_key(act, &list.realm, key).await?;
+        pointer::click(act, &mut element, HitOptions::CLICK).await?;
+    }
     act.settle().await
 }
 
