@@ -4,6 +4,7 @@ import { calls } from "../../dom-reader/collector/calls.js";
 import { suggestionsOf } from "../../dom-reader/collector/capture.js";
 import { labelsOf } from "../../dom-reader/collector/labels.js";
 import { CHECK_PAINTED, CHECK_VISIBLE, Reason, surveyed } from "../../dom-reader/collector/controls.js";
+import { isCollapsed } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
 import {
@@ -185,8 +186,10 @@ function visibleOptions(list) {
   const popups = ids.flatMap((id) => rootOf(list).getElementById(id) ?? document.getElementById(id) ?? []);
   const controls = survey(Gather.NOTHING).controls.map((control) => control.element);
   const isListbox = (/** @type {Element} */ element) => roleOf(element) === "listbox";
-  // A popup that holds a listbox may hold other things too.
-  const holders = popups.filter((popup) => roleOf(list) === "combobox" && !elementsWithRole(popup, "listbox").length);
+  // A popup that holds a listbox may hold other things too. One with no room is a copy for screen readers.
+  const holdsItems = (/** @type {Element} */ popup) =>
+    !elementsWithRole(popup, "listbox").length && !isCollapsed(popup, getComputedStyle(popup));
+  const holders = roleOf(list) === "combobox" ? popups.filter(holdsItems) : [];
   const listboxes = [...new Set([...holders, ...controls.filter(isListbox)])].slice(0, MAX_LISTBOXES);
   const all = [
     ...new Set([
@@ -195,9 +198,9 @@ function visibleOptions(list) {
     ]),
   ];
   // Some popups are only transparent while they are closed.
-  const isCollapsed = attributeOf(list, "aria-expanded") === "false";
+  const isClosed = attributeOf(list, "aria-expanded") === "false";
   const choices = new Set(choicesIn(list));
-  const shown = all.filter((option) => !choices.has(option) && (!isCollapsed || isVisible(option, CHECK_PAINTED)));
+  const shown = all.filter((option) => !choices.has(option) && (!isClosed || isVisible(option, CHECK_PAINTED)));
   const owned = shown.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
   // A list that names no popup has the options that its opening showed.
   const opened = owned.length ? owned : shown.filter((option) => !unrelatedOptions.has(option));

@@ -178,6 +178,7 @@ async fn options_are_found_without_roles_behind_transparency_and_with_a_hint_on_
         ("", "", "display:none"),
         ("aria-controls=menu", "role=option", "opacity:0;left:-999px"),
         ("", "role=option class=hinted", "display:none"),
+        ("aria-controls=copy", "", "display:none"),
     ] {
         bench
             .show(format!(
@@ -185,6 +186,7 @@ async fn options_are_found_without_roles_behind_transparency_and_with_a_hint_on_
                         .hinted:hover::after{{content:' Press to select'}}</style>
                  <div role=combobox id=box aria-label=Colour aria-expanded=false {list} onclick='ariaExpanded=true'>Pick</div>
                  <div id=menu><div {item}>red</div><div {item}>blue</div></div>
+                 <div id=copy role=listbox style=width:0;height:0;overflow:hidden><p role=option>red<p role=option>blue</div>
                  <script>for (const item of menu.children)
                    item.onclick = () => {{ hit(box.textContent = item.textContent); box.ariaExpanded = false }}</script>"
             ))
