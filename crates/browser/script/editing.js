@@ -221,9 +221,13 @@ function dispatchClipboardEvent(element, type, clipboardData) {
  * @param {number} key
  */
 calls.copySelection = (key) => {
-  const data = new DataTransfer();
-  const isHandled = dispatchClipboardEvent(elementOf(key), "copy", data) && data.types.includes("text/plain");
-  return isHandled ? limited(data.getData("text/plain").replaceAll("\r\n", "\n")) : null;
+  const [element, data] = [elementOf(key), new DataTransfer()];
+  const isHandled = dispatchClipboardEvent(element, "copy", data) && data.types.includes("text/plain");
+  if (isHandled) return limited(data.getData("text/plain").replaceAll("\r\n", "\n"));
+  // An editor may put its selection into its hidden `textarea` instead, and leave the copying to the browser.
+  const { value, selectionStart, selectionEnd } = /** @type {HTMLTextAreaElement} */ (element);
+  const isMirror = tagOf(element) === "textarea" && isProxyInput(element) && value !== "";
+  return isMirror && selectionStart === 0 && selectionEnd === value.length ? limited(value) : null;
 };
 
 /**

@@ -76,7 +76,7 @@ function captionOfToggle(toggle) {
 
 /** @param {Element} field */
 function captionOfField(field) {
-  const [inherited] = labelsOfReplacedSelect(field);
+  const [inherited] = labelsOfReplacedField(field);
   if (inherited) return inherited;
   if (hasReversedCaptions(field, previousSiblingOf, nextSiblingOf)) {
     // Other words after a field may be a unit, or the "to" of a range.
@@ -100,16 +100,16 @@ function isReplaced(field) {
 }
 
 /**
- * The labels of the native list that a script has hidden just before the widget in which a field is.
+ * The labels of the native list or text area that a script has hidden just before the widget in which a field is.
  * @param {Element} field
  */
-function labelsOfReplacedSelect(field) {
+function labelsOfReplacedField(field) {
   /** @type {Element | null} */
   let outer = field;
   for (let levels = 0; outer && levels <= MAX_CAPTION_LEVELS; levels++, outer = flatParentElement(outer)) {
     let sibling = previousElementOf(outer);
     for (let steps = 0; sibling && steps < 4; steps++, sibling = previousElementOf(sibling)) {
-      if (tagOf(sibling) === "select")
+      if (matches(sibling, "select,textarea"))
         return isReplaced(sibling) ? labelsOf(sibling).filter((label) => isVisible(label)) : [];
       if (tagOf(sibling) === "label" || wordsAndControlsIn(sibling).hasField) return [];
     }

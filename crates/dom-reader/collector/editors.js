@@ -18,6 +18,8 @@ import {
 } from "./tree.js";
 
 const MAX_SURFACE_LEVELS = 5;
+/** How thin a box is that only hides something, in pixels. */
+const MAX_SLIVER = 3;
 const MAX_DRAWN_TEXTS = 3000;
 /** The least that an editor's surface measures, in pixels. */
 const MIN_SURFACE = { width: 48, height: 12 };
@@ -37,13 +39,23 @@ export function isProxyInput(element) {
   if (tagOf(element) !== "textarea" || !isVisible(element)) return false;
   const { opacity, zIndex } = styleOf(element);
   const parent = flatParentElement(element);
-  const isSliver = (/** @type {Element} */ it) => Math.min(boxOf(it).width, boxOf(it).height) <= 3;
+  const isSliver = (/** @type {Element} */ it) => Math.min(boxOf(it).width, boxOf(it).height) <= MAX_SLIVER;
   const isClipped = parent !== null && styleOf(parent).overflow === "hidden" && isSliver(parent);
   return (
     isSliver(element) ||
     isClipped ||
     ((opacity === "0" || Number(zIndex) < 0) && boxOf(element).width < MIN_SURFACE.width)
   );
+}
+
+/**
+ * Whether a box with no room is the one in which an editor hides its proxy input. A folded panel is wider.
+ * @param {Element} element
+ */
+export function hidesProxyInput(element) {
+  const input = element.childElementCount === 1 ? element.firstElementChild : null;
+  const { width } = boxOf(element);
+  return input !== null && width > 0 && width <= MAX_SLIVER && isProxyInput(input);
 }
 
 /**

@@ -21,7 +21,7 @@ import {
   surveyed,
 } from "./controls.js";
 import { TAG_KINDS, TagKind, expectedBoundsOf, inherit, isItem, isPassive, styledReason } from "./element-info.js";
-import { isProxyInput } from "./editors.js";
+import { hidesProxyInput, isProxyInput } from "./editors.js";
 import { hasContent } from "./facts.js";
 import {
   boundsOf,
@@ -267,7 +267,7 @@ export class Survey {
     if (overflow === "visible") return true;
     const clientSize = { width: element.clientWidth, height: element.clientHeight };
     const isThin = Math.min(clientSize.width, clientSize.height) <= 1;
-    if (isThin && isCollapsed(element, styleOf(element))) return isProxyInput(element);
+    if (isThin && isCollapsed(element, styleOf(element))) return isProxyInput(element) || hidesProxyInput(element);
     // Some lists close to a pixel, so that screen readers still have their options.
     if (isThin && (info.role === "listbox" || info.role === "menu") && styleOf(element).clip !== "auto") return false;
     info.scrolls = overflows(element, overflow, clientSize);

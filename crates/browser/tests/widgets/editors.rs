@@ -80,6 +80,15 @@ code_editor!(
     codemirror,
     Editor { page: "codemirror", name: "Source", third_line: ".cm-line:nth-child(3)", editors_on_page: 1 }
 );
+code_editor!(
+    codemirror_5,
+    Editor {
+        page: "codemirror5",
+        name: "Source",
+        third_line: ".CodeMirror-code > :nth-child(3) pre",
+        editors_on_page: 1
+    }
+);
 
 async fn is_listed_as_one_editable_entry(editor: Editor) {
     let page = editor.open().await;

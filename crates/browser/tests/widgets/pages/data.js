@@ -11,7 +11,21 @@ export function fruitsLike(query) {
   return query ? FRUITS.filter((fruit) => fruit.toLowerCase().includes(query.toLowerCase())) : [];
 }
 
-export const FORM = { name: "old", phone: "", quantity: "1", notes: "", gift: false, terms: false, size: "s", plan: "free", day: "", volume: "2", query: "" };
+export const FORM = {
+  name: "old",
+  phone: "",
+  quantity: "1",
+  notes: "",
+  gift: false,
+  terms: false,
+  size: "s",
+  plan: "free",
+  day: "",
+  volume: "2",
+  query: "",
+};
 
 /** A program of 5,000 lines, of which an editor draws a few dozen. */
-export const LONG_PROGRAM = Array.from({ length: 5000 }, (_, index) => `let item${index + 1} = ${index + 1};`).join("\n");
+export const LONG_PROGRAM = Array.from({ length: 5000 }, (_, index) => `let item${index + 1} = ${index + 1};`).join(
+  "\n",
+);

@@ -46,5 +46,13 @@ const lexical = createEditor();
 lexical.setRootElement(document.getElementById("lexical"));
 registerRichText(lexical);
 lexical.registerUpdateListener(({ editorState }) => {
-  report("lexical", editorState.read(() => $getRoot().getChildren().map((block) => block.getTextContent()).join("\n")));
+  report(
+    "lexical",
+    editorState.read(() =>
+      $getRoot()
+        .getChildren()
+        .map((block) => block.getTextContent())
+        .join("\n"),
+    ),
+  );
 });

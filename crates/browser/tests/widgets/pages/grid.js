@@ -18,6 +18,10 @@ createGrid(document.getElementById("grid"), {
     ...Array.from({ length: 20 }, (_, index) => ({ headerName: `Week ${index + 1}` })),
   ],
   rowSelection: { mode: "singleRow", enableClickSelection: true },
-  onSelectionChanged: ({ api }) => report("selected", api.getSelectedRows().map((row) => row.order)),
+  onSelectionChanged: ({ api }) =>
+    report(
+      "selected",
+      api.getSelectedRows().map((row) => row.order),
+    ),
   onCellValueChanged: ({ data }) => report("edited", data),
 });

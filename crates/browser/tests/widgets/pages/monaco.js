@@ -9,7 +9,10 @@ languages.register({ id: "javascript" });
 languages.setLanguageConfiguration("javascript", conf);
 
 // Classic takes its input through a hidden textarea, and Modern through an EditContext.
-for (const [name, editContext] of [["Classic", false], ["Modern", true]]) {
+for (const [name, editContext] of [
+  ["Classic", false],
+  ["Modern", true],
+]) {
   show(`<div id=${name} style="height: 300px; margin-bottom: 20px"></div>`);
   const view = editor.create(document.getElementById(name), {
     ariaLabel: name,

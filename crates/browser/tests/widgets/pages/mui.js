@@ -5,7 +5,10 @@ import { createElement as h } from "react";
 import { createRoot } from "react-dom/client";
 import { report, show } from "./report.js";
 
-const date = h(DateField, { label: "Arrival", onChange: (value) => report("Arrival", value?.format("YYYY-MM-DD") ?? "") });
+const date = h(DateField, {
+  label: "Arrival",
+  onChange: (value) => report("Arrival", value?.format("YYYY-MM-DD") ?? ""),
+});
 
 show("<div id=app style='margin: 20px'></div>");
 createRoot(document.getElementById("app")).render(h(LocalizationProvider, { dateAdapter: AdapterDayjs }, date));

@@ -25,7 +25,11 @@ const dialog = h(
   Dialog.Root,
   { onOpenChange: (open) => report("open", open) },
   h(Dialog.Trigger, null, "Add dessert"),
-  h(Dialog.Portal, null, h(Dialog.Content, { className: "sheet dialog" }, h(Dialog.Title, null, "Extras"), picker("Topping"))),
+  h(
+    Dialog.Portal,
+    null,
+    h(Dialog.Content, { className: "sheet dialog" }, h(Dialog.Title, null, "Extras"), picker("Topping")),
+  ),
 );
 
 show(`<style>

@@ -31,8 +31,22 @@ function Order() {
     field("Notes", "notes", { tag: "textarea" }),
     field("Gift", "gift", { type: "checkbox" }),
     field("Terms", "terms", { type: "checkbox", take: () => false }),
-    field("Size", "size", { tag: "select", options: [["s", "Small"], ["m", "Medium"], ["l", "Large"]] }),
-    field("Plan", "plan", { tag: "select", options: [["free", "Free"], ["pro", "Pro"]], take: () => "free" }),
+    field("Size", "size", {
+      tag: "select",
+      options: [
+        ["s", "Small"],
+        ["m", "Medium"],
+        ["l", "Large"],
+      ],
+    }),
+    field("Plan", "plan", {
+      tag: "select",
+      options: [
+        ["free", "Free"],
+        ["pro", "Pro"],
+      ],
+      take: () => "free",
+    }),
     field("Day", "day", { type: "date" }),
     field("Volume", "volume", { type: "range", max: 10 }),
     h("form", { onSubmit }, field("Search", "query")),

@@ -11,7 +11,11 @@ const asOption = (fruit) => ({ label: fruit, value: fruit.toLowerCase(), isDisab
 const props = (name) => ({
   "aria-label": name,
   options: FRUITS.map(asOption),
-  onChange: (chosen) => report(name, [chosen].flat().map((option) => option.value)),
+  onChange: (chosen) =>
+    report(
+      name,
+      [chosen].flat().map((option) => option.value),
+    ),
 });
 const loadOptions = (query, done) => void setTimeout(() => done(fruitsLike(query).map(asOption)), 200);
 const towns = Array.from({ length: 300 }, (_, number) => `<option value=t${number}>Town ${number}</option>`).join("");
