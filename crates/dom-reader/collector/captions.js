@@ -108,10 +108,13 @@ function labelsOfReplacedField(field) {
   let outer = field;
   for (let levels = 0; outer && levels <= MAX_CAPTION_LEVELS; levels++, outer = flatParentElement(outer)) {
     let sibling = previousElementOf(outer);
+    let isAdjacent = true;
     for (let steps = 0; sibling && steps < 4; steps++, sibling = previousElementOf(sibling)) {
       if (matches(sibling, "select,textarea"))
-        return isReplaced(sibling) ? labelsOf(sibling).filter((label) => isVisible(label)) : [];
-      if (tagOf(sibling) === "label" || wordsAndControlsIn(sibling).hasField) return [];
+        return isAdjacent && isReplaced(sibling) ? labelsOf(sibling).filter((label) => isVisible(label)) : [];
+      const { words, hasControl, hasField } = wordsAndControlsIn(sibling);
+      if (tagOf(sibling) === "label" || hasField) return [];
+      isAdjacent &&= !words && !hasControl && !matches(sibling, "iframe,:has(iframe)");
     }
   }
   return [];

@@ -80,7 +80,7 @@ export const surveyed = {
 };
 
 /**
- * Whether a field only carries a widget's value into its form: it is invisible and out of the tab order.
+ * Whether a field only carries a widget's value into its form: it is invisible, and is not meant to be operated.
  * @param {Element} element
  * @param {string} tag
  */
@@ -222,7 +222,7 @@ function isRedundant({ element, reason, inner, owner }) {
     return true;
   }
   const toggle = owner && reason <= Reason.FOCUS ? switchAround(owner) : null;
-  if (toggle && !textOf(element).trim()) {
+  if (toggle && !textOf(element).trim() && !matches(element, "[aria-label],[title]")) {
     // The track and the knob of a switch may listen for themselves.
     toggle.innerLink ??= element;
     return true;

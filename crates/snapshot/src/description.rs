@@ -39,7 +39,8 @@ pub struct Description {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) label: String,
     pub(crate) placeholder: String,
-    /// What else it goes by: its caption, the words of its identifiers, or its name with its icon's ligature.
+    /// What else it goes by: its caption, the words of its identifiers, its name with its icon's ligature, or the name
+    /// in its markup where a guess has taken that one's place.
     pub(crate) aliases: Vec<String>,
     pub(crate) has_foreign_heading: bool,
     pub(crate) text: String,

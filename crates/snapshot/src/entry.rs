@@ -297,7 +297,8 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, NameSource
     }
     // A list that is labelled by its own choice would not say what it is for.
     let is_choice = || role == "combobox" && name == clean(node.visible_text(MAX_NAME_CHARS));
-    if !name.is_empty() && !(is_choice() && name_from_caption(node).is_some()) {
+    let has_label_beside = node.caption().is_some_and(|caption| caption.tag() == "label");
+    if !name.is_empty() && !(has_label_beside && is_choice()) {
         return (name, NameSource::Markup);
     }
     let guess =
@@ -322,7 +323,8 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
     (!value.is_empty()).then_some(value)
 }
 
-/// The popup that an open combobox holds, whose options are no part of its value. An earlier list may show its choices.
+/// The popup that an open combobox holds, whose options are no part of its value. Only the last listbox is the popup,
+/// since one before it may hold the choices.
 fn open_list_in(combobox: Node<'_>) -> Option<Node<'_>> {
     combobox.attribute("aria-expanded").filter(|&expanded| expanded == "true")?;
     let list = combobox.descendants(|_| true).filter(|node| node.role() == "listbox").last()?;

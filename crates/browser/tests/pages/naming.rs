@@ -28,6 +28,8 @@ async fn a_guess_takes_the_best_words_at_hand_and_works_as_a_target() {
         ),
         ("<p>Least<div><b>0</b><b>10k</b><div role=slider ID></div></div>", "Least"),
         ("<input type=radio>4K <input type=radio ID>8K", "8K"),
+        ("<label for=c>Country</label><select id=c hidden></select><div tabindex=0>Peru</div><p><b>City</b><input ID>", "City"),
+        ("<p>Step two</p><div role=combobox aria-labelledby=l ID><span id=l>Country</span></div>", "Country"),
         ("<p>Town: <input name=f1 ID> Street: <input name=f2>", "Town"),
         ("<table><tr><td>Town<td><input name=f1 ID></table>", "Town"),
         ("<input name=first><input type=checkbox name=keep ID> Remember me", "Remember me"),

@@ -78,11 +78,11 @@ async fn a_switch_is_hit_on_the_track_that_listens_for_it() {
     let part = "display:inline-block;width:20px;height:12px";
     bench
         .show(format!(
-            "<div role=switch aria-checked=false>Urgent <span onclick=hit('track')>
+            "<div role=switch aria-checked=false>Urgent <i style={part} aria-label=Help onclick=hit('help')></i><span onclick=hit('track')>
              <i style={part};cursor:pointer></i><i style={part} tabindex=0></i></span></div>"
         ))
         .await;
-    assert_eq!(bench.list().await, "[1] switch \"Urgent\"");
+    assert_eq!(bench.list().await, "[1] switch \"Urgent Help\"\n[2] clickable \"Help\"");
     bench.ok("click", json!({"ref": 1})).await;
     bench.saw(&["track"]).await;
 }
