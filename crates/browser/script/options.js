@@ -27,6 +27,7 @@ import {
 } from "../../dom-reader/collector/tree.js";
 import { containsWords, normalizeForSearch } from "../../dom-reader/collector/words.js";
 import { wrappersOf } from "./fields.js";
+import { MAX_POPUP_GAP } from "./popups.js";
 
 /** @typedef {"closed" | "opened" | "foundOpen"} ListStage */
 
@@ -68,18 +69,33 @@ function textsIn(element, withValues, isLeftOut) {
  * The pieces of text that show a list's choice. An input's is drawn beside it, and not in a popup above or below it.
  * @param {Element} list
  * @param {boolean} withValues
+ * @param {(inner: Element) => boolean} [isLeftOut]
  */
-function displayedTexts(list, withValues) {
+function displayedTexts(list, withValues, isLeftOut) {
   const display = (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
   const { top, bottom } = boxOf(list);
   const isPopup = (/** @type {Element} */ inner) => {
-    if (!/absolute|fixed/.test(getComputedStyle(inner).position)) return false;
+    if (bottom - top <= 1 || !/absolute|fixed/.test(getComputedStyle(inner).position)) return false;
     const box = boxOf(inner);
     const middle = box.top + box.height / 2;
     return middle < top - box.height / 4 || middle > bottom + box.height / 4;
   };
-  const texts = textsIn(display, withValues, bottom - top > 1 ? isPopup : undefined);
+  const texts = textsIn(display, withValues, (inner) => isPopup(inner) || Boolean(isLeftOut?.(inner)));
   return [...texts, ...choicesIn(list).flatMap((choice) => textsIn(choice, false))];
+}
+
+/**
+ * Whether a combobox shows an option that it still offers as one of its choices too. Those stand before its input.
+ * @param {Element} option
+ * @param {Element} list
+ */
+function isDisplayed(option, list) {
+  if (roleOf(list) === "listbox") return false;
+  const [label, { bottom }] = [normalizeForSearch(firstLineOf(option)), boxOf(list)];
+  const texts = displayedTexts(list, false, (inner) => inner === option || boxOf(inner).top >= bottom);
+  // Choices may be joined by commas.
+  const choices = texts.flatMap((text) => [text, ...text.split(", ")]);
+  return label !== "" && choices.some((choice) => normalizeForSearch(choice) === label);
 }
 
 /**
@@ -88,9 +104,10 @@ function displayedTexts(list, withValues) {
  */
 function choicesIn(list) {
   const combobox = closestWithRole(list, "combobox");
-  const displays = combobox ? elementsWithRole(combobox, "listbox").slice(0, -1) : [];
-  const options = displays.flatMap((display) => elementsWithRole(display, "option"));
   // The groups of a popup may be listboxes too.
+  const isOutermost = (/** @type {Element} */ listbox) => !closestWithRole(flatParentElement(listbox), "listbox");
+  const displays = combobox ? elementsWithRole(combobox, "listbox").filter(isOutermost).slice(0, -1) : [];
+  const options = displays.flatMap((display) => elementsWithRole(display, "option"));
   return options.every(isChosen) ? options.filter((option) => isVisible(option)) : [];
 }
 
@@ -206,11 +223,11 @@ function visibleOptions(list) {
   const opened = owned.length ? owned : shown.filter((option) => !unrelatedOptions.has(option));
   const plain = () =>
     controls.filter((control) => earlierControls?.has(control) === false && isPlainItem(control, list));
-  return { all: shown, owned, opened: opened.length ? opened : plain(), popups, controls };
+  return { all, owned, opened: opened.length || isClosed ? opened : plain(), popups, controls };
 }
 
 /**
- * Whether a control with no role is an item of a popup: it has words, and floats apart from `list`.
+ * Whether a control with no role is an item of a popup: it has words, and floats beside `list`.
  * @param {Element} element
  * @param {Element} list
  */
@@ -221,9 +238,18 @@ function isPlainItem(element, list) {
   for (; around && !flatContains(around, list); around = flatParentElement(around)) {
     const { position, clip } = getComputedStyle(around);
     // A popup that is clipped is closed.
-    if (/absolute|fixed/.test(position)) return clip === "auto";
+    if (/absolute|fixed/.test(position)) return clip === "auto" && isNear(around, list);
   }
   return false;
+}
+
+/**
+ * @param {Element} popup
+ * @param {Element} list
+ */
+function isNear(popup, list) {
+  const [a, b] = [boxOf(popup), boxOf(list)];
+  return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) <= MAX_POPUP_GAP;
 }
 
 /**
@@ -336,6 +362,15 @@ calls.showsToken = ({ key, label }) => {
 };
 
 /**
+ * Whether these words are among those that show an ARIA list's choices.
+ * @param {{ key: number, words: string }} input
+ */
+calls.displaysWords = ({ key, words }) => {
+  const list = findElement(key);
+  return list !== null && containsWords(displayedTexts(list, false), words);
+};
+
+/**
  * What has to be known of an option before it is clicked.
  * @param {{ key: number, option: number }} input
  */
@@ -343,6 +378,7 @@ calls.optionDetails = ({ key, option }) => {
   const element = elementOf(option);
   return {
     multiple: multiselectAround(element) !== null || isTicked(element),
+    isDisplayed: isDisplayed(element, elementOf(key)),
     mayBeHighlight: mayBeHighlight(element, elementOf(key)),
     firstLine: firstLineOf(element),
   };

@@ -20,7 +20,7 @@ import { lastFocused } from "./fields.js";
 import { elementAt } from "./hit-test.js";
 
 /** How far a field's pop-up may lie from the field, in pixels. */
-const MAX_POPUP_GAP = 32;
+export const MAX_POPUP_GAP = 32;
 
 /**
  * Whether the browser shows a picker of its own for the focused field. It gets all input while it is open.

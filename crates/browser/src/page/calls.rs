@@ -175,6 +175,8 @@ calls! {
         fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});
         /// The suggestions of an input's `datalist`, or `None` if it has none.
         fn suggestions(field: Key) -> Option<Vec<ListOption>> = "suggestions", field;
+        /// Whether `words` are among those that show an ARIA list's choices.
+        fn displays_words(list: Key, words: &str) -> bool = "displaysWords", json!({"key": list, "words": words});
         /// What has to be known of an option before it is clicked.
         fn option_details(list: Key, option: Key) -> OptionDetails = "optionDetails", json!({"key": list, "option": option});
         /// Whether an ARIA list's popup is open.

@@ -107,6 +107,7 @@ async fn a_highlighted_option_is_not_taken_for_a_chosen_one() {
         ("", "name === active", tokens),
         ("'red'", "name === active", tokens),
         ("'blue'", "name === active", tokens),
+        ("'blue'", "name === active && !chosen.has(name)", "[...chosen].join(', ')"),
         ("'red'", "chosen.has(name)", count),
         ("'red'", "chosen.has(name)", "(menu.hidden = true, `${chosen.size} chosen`)"),
     ] {
@@ -222,4 +223,25 @@ async fn a_choice_that_is_marked_up_as_an_option_is_not_on_offer() {
     let reply = bench.ok("select", json!({"text": "Colour", "option": "blue"})).await;
     assert!(!reply.contains("could not be checked"), "{reply}");
     bench.saw(&["blue"]).await;
+}
+
+#[tokio::test]
+async fn the_same_words_elsewhere_do_not_spare_an_option_its_click() {
+    let bench = Bench::new().await;
+    let choose = "onclick='hit(textContent)'";
+    for html in [
+        format!("<ul id=it role=listbox aria-multiselectable=true><li {choose}>Open<li>Done</ul>"),
+        format!(
+            "<section><input id=it role=combobox aria-controls=m>
+             <ul id=m role=listbox aria-multiselectable=true><li role=option {choose}>Open</ul><p>Open</section>"
+        ),
+        format!(
+            "<div role=combobox id=it><input aria-controls=m><div id=m role=listbox>
+             <ul role=listbox><li role=option aria-selected=true {choose}>Open</ul></div></div>"
+        ),
+    ] {
+        bench.show(html).await;
+        bench.ok("select", json!({"selector": "#it", "option": "Open"})).await;
+        bench.saw(&["Open"]).await;
+    }
 }

@@ -110,6 +110,8 @@ pub(crate) struct ListOption {
 pub(crate) struct OptionDetails {
     /// Whether its list takes several options.
     pub(crate) multiple: bool,
+    /// Whether the list shows it among its choices.
+    pub(crate) is_displayed: bool,
     /// Whether its `aria-selected` may mean only that the arrow keys are on it.
     pub(crate) may_be_highlight: bool,
     /// Its first line, which is often all that is shown of a choice.

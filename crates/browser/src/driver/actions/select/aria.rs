@@ -186,24 +186,24 @@ async fn close(act: &mut Interaction<'_>, list: &Element) -> Result<()> {
 async fn click_option(act: &mut Interaction<'_>, widget: &mut Widget<'_>, option: &ListOption) -> Result<()> {
     let mut key = option.key.ok_or(Fault::Gone)?;
     let list = &widget.list;
-    let OptionDetails { multiple, may_be_highlight, first_line } =
+    let OptionDetails { multiple, is_displayed, may_be_highlight, first_line } =
         list.realm.option_details(list.key(), key).await?;
     widget.multiple |= multiple;
     // In a list of several choices, another click would take the choice back. Not all such lists say what they are.
     let is_marked = option.selected && !may_be_highlight;
-    let is_displayed = (multiple || is_marked) && shows_token(list, &option.label).await?;
-    if is_displayed || (multiple && is_marked) {
+    if (multiple && (is_marked || is_displayed)) || (is_marked && is_displayed) {
         return Ok(());
     }
     click(act, list, option).await?;
-    if may_be_highlight && act.is_same_page() && !shows_token(list, &option.label).await? {
+    if may_be_highlight && act.is_same_page() && !list.realm.displays_words(list.key(), &first_line).await? {
         // A highlight would have stayed. If the mark is gone, it was a choice, which the click took back.
         let shown = open(act, widget).await?;
-        let unmarked = shown.iter().find(|now| now.label == option.label && !now.selected);
-        if let Some(again) = unmarked {
-            click(act, &widget.list, again).await?;
-            key = again.key.unwrap_or(key);
-        }
+        let Some(again) = shown.iter().find(|now| now.label == option.label && !now.selected) else {
+            widget.remarks.say(UNCHECKED);
+            return Ok(());
+        };
+        click(act, &widget.list, again).await?;
+        key = again.key.unwrap_or(key);
     }
     widget.clicked.push(Clicked { key, label: option.label.clone(), first_line });
     Ok(())
