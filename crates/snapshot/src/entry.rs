@@ -296,9 +296,10 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, NameSource
         );
     }
     // A list that is labelled by its own choice would not say what it is for.
-    let is_choice = || role == "combobox" && name == clean(node.visible_text(MAX_NAME_CHARS));
-    let has_label_beside = node.caption().is_some_and(|caption| caption.tag() == "label");
-    if !name.is_empty() && !(has_label_beside && is_choice()) {
+    let yields_to_label = role == "combobox"
+        && node.caption().is_some_and(|caption| caption.tag() == "label")
+        && name == clean(node.visible_text(MAX_NAME_CHARS));
+    if !name.is_empty() && !yields_to_label {
         return (name, NameSource::Markup);
     }
     let guess =
