@@ -1,8 +1,9 @@
 // Finds the row, card or dialog that says which record a control belongs to.
 
-import { CELL_KINDS, CHECK_PAINTED } from "./controls.js";
+import { CHECK_PAINTED } from "./controls.js";
 import { UNRENDERED } from "./facts.js";
 import { labelsOf } from "./labels.js";
+import { CELL_KINDS } from "./redundant-controls.js";
 import {
   SKIP,
   STOP,

@@ -16,7 +16,6 @@ import {
   isNameOnly,
   isOnTop,
   isValueCarrier,
-  keepUnlessRedundant,
   reasonOf,
   surveyed,
 } from "./controls.js";
@@ -37,6 +36,7 @@ import { May, hintsFor } from "./hints.js";
 import { ariaDefaultsOf } from "./internals.js";
 import { reserveKey } from "./keys.js";
 import { asChild, childrenInMarkup, elementsInMarkup, markupOf, readChildren } from "./markup.js";
+import { keepUnlessRedundant } from "./redundant-controls.js";
 import {
   DOCUMENT,
   ELEMENT,

@@ -29,6 +29,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/editors.js"),
     include_str!("../collector/facts.js"),
     include_str!("../collector/controls.js"),
+    include_str!("../collector/redundant-controls.js"),
     include_str!("../collector/element-info.js"),
     include_str!("../collector/survey.js"),
     include_str!("../collector/rows.js"),

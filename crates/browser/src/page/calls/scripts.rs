@@ -40,6 +40,7 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../../script/fields.js"),
         include_str!("../../../script/editing.js"),
         include_str!("../../../script/popups.js"),
+        include_str!("../../../script/choices.js"),
         include_str!("../../../script/options.js"),
         include_str!("../../../script/scroll.js"),
         include_str!("../../../script/wheel.js"),
