@@ -124,9 +124,16 @@ function mayBeHighlight(option, list) {
   const popup = multiselectAround(option);
   if (!popup || roleOf(list) === "listbox" || isTicked(option) || matches(option, "[aria-checked=true]")) return false;
   const marked = popup.querySelectorAll("[aria-selected=true]");
-  return (
-    marked.length === 1 && marked[0] === option && !containsWords(displayedTexts(list, false), firstLineOf(option))
-  );
+  return marked.length === 1 && marked[0] === option && !displaysWords(list, firstLineOf(option));
+}
+
+/**
+ * Whether these words are among those that show an ARIA list's choices.
+ * @param {Element} list
+ * @param {string} words
+ */
+function displaysWords(list, words) {
+  return containsWords(displayedTexts(list, false), words);
 }
 
 /** @param {Element} option */
@@ -171,13 +178,10 @@ calls.showsToken = ({ key, label }) => {
   return displayedTexts(list, false).some(isSame);
 };
 
-/**
- * Whether these words are among those that show an ARIA list's choices.
- * @param {{ key: number, words: string }} input
- */
+/** @param {{ key: number, words: string }} input */
 calls.displaysWords = ({ key, words }) => {
   const list = findElement(key);
-  return list !== null && containsWords(displayedTexts(list, false), words);
+  return list !== null && displaysWords(list, words);
 };
 
 /**

@@ -22,6 +22,7 @@ import {
   previousElementOf,
   previousSiblingOf,
   roleOf,
+  roleOrTagOf,
   tagOf,
   textOf,
   typeOf,
@@ -126,7 +127,7 @@ function labelsOfReplacedField(field) {
  */
 function labelOfSectionAround(field) {
   let section = flatParentElement(field);
-  while (section && !GROUPING_KINDS.has(roleOf(section) || tagOf(section))) section = flatParentElement(section);
+  while (section && !GROUPING_KINDS.has(roleOrTagOf(section))) section = flatParentElement(section);
   const [label] = section ? labelledBy(section) : [];
   return section && label && textOf(label).length <= MAX_CAPTION_LENGTH && isOnlyField(field, section) ? label : null;
 }
@@ -224,7 +225,7 @@ function captionBefore(field) {
       if (roleOf(field) === "slider" && SCALE_MARK.test(content.words)) continue;
       if (content.words) return isCaption(sibling, content.words, field) ? sibling : null;
     }
-    if (SECTION_KINDS.has(roleOf(outer) || tagOf(outer))) break;
+    if (SECTION_KINDS.has(roleOrTagOf(outer))) break;
     outer = flatParentElement(outer);
   }
   return null;

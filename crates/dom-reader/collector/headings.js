@@ -1,7 +1,7 @@
 // Whether a control stands under a heading, or only after it.
 
 import { isRootOrBody } from "./geometry.js";
-import { SKIP, STOP, dataOf, flatContains, flatParentElement, roleOf, tagOf, textOf, walk } from "./tree.js";
+import { SKIP, STOP, dataOf, flatContains, flatParentElement, roleOrTagOf, tagOf, textOf, walk } from "./tree.js";
 
 export const SECTION_KINDS = new Set(
   (
@@ -42,15 +42,14 @@ export function isUnderHeading(heading, control) {
   for (; common && !aroundControl.includes(common); common = flatParentElement(common)) branch = common;
   if (!common) return false;
   const isAtTop = isRootOrBody(common);
-  const kindOf = (/** @type {Element} */ element) => roleOf(element) || tagOf(element);
-  const between = aroundControl.slice(0, aroundControl.indexOf(common)).map(kindOf);
+  const between = aroundControl.slice(0, aroundControl.indexOf(common)).map(roleOrTagOf);
   if (between.some((kind) => APART_KINDS.has(kind) || (isAtTop && kind === "footer"))) return false;
   if (branch === heading || /^(header|hgroup|summary|legend|caption)$/.test(tagOf(branch))) return true;
-  const isSection = SECTION_KINDS.has(kindOf(branch));
-  if (isSection && between.includes(kindOf(branch))) return false;
+  const isSection = SECTION_KINDS.has(roleOrTagOf(branch));
+  if (isSection && between.includes(roleOrTagOf(branch))) return false;
   if (isTitleBar(branch, heading) && !holdsTwin(branch, control)) return !isSection || isFrameOfHeading(branch);
   // The top of a card may hold more than its title.
-  const isCard = !isAtTop && kindOf(common) !== "main" && firstMatchIn(common, HEADINGS) === heading;
+  const isCard = !isAtTop && roleOrTagOf(common) !== "main" && firstMatchIn(common, HEADINGS) === heading;
   return isCard && !isSection && !holdsTwin(branch, control);
 }
 

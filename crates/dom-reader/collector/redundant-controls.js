@@ -10,6 +10,7 @@ import {
   hostInfo,
   matches,
   roleOf,
+  roleOrTagOf,
   styleOf,
   tagOf,
   textOf,
@@ -65,8 +66,8 @@ function isRedundant({ element, reason, inner, owner }) {
   }
   if (inner === 0 || reason > Reason.FOCUS) return false;
   if (reason === Reason.FOCUS) {
-    if (PANE_KINDS.has(roleOf(element) || tagOf(element))) return true;
-    const isGroup = GROUP_KINDS.has(roleOf(element) || tagOf(element));
+    if (PANE_KINDS.has(roleOrTagOf(element))) return true;
+    const isGroup = GROUP_KINDS.has(roleOrTagOf(element));
     if (!isGroup || attributeOf(element, "draggable") === "true") return false;
   }
   return reason === Reason.ITEM || (reason === Reason.LISTENER && inner > 3) || !hasOwnText(element);

@@ -17,6 +17,7 @@ import {
   nextElementOf,
   previousElementOf,
   roleOf,
+  roleOrTagOf,
   styleOf,
   tagOf,
   textOf,
@@ -108,11 +109,10 @@ function hasNumberedCells(row) {
  * @param {Element} row
  */
 function gridOfRow(row) {
-  const kindOf = (/** @type {Element} */ element) => roleOf(element) || tagOf(element);
-  if (!TABLE_ROW_KINDS.has(kindOf(row))) return null;
+  if (!TABLE_ROW_KINDS.has(roleOrTagOf(row))) return null;
   let grid = null;
   for (let around = flatParentElement(row); around; around = flatParentElement(around)) {
-    const kind = kindOf(around);
+    const kind = roleOrTagOf(around);
     if (TABLE_ROW_KINDS.has(kind)) return null;
     if (GRID_KINDS.has(kind)) grid = around;
   }
@@ -140,7 +140,7 @@ function findRow(control) {
 function ancestorInfoOf(ancestor) {
   let seen = ancestorCache.get(ancestor);
   if (seen) return seen;
-  const kind = roleOf(ancestor) || tagOf(ancestor);
+  const kind = roleOrTagOf(ancestor);
   const isOutermost = ancestor === documentOf(ancestor).body || DIALOG_KINDS.has(kind);
   seen = { kind, isOutermost, isCard: looksLikeCard(ancestor, kind) && isSmall(ancestor) };
   withAutoClear(ancestorCache).set(ancestor, seen);

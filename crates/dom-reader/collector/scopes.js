@@ -24,6 +24,7 @@ import {
   previousSiblingOf,
   renderedParent,
   roleOf,
+  roleOrTagOf,
   tagOf,
   textOf,
   walk,
@@ -216,7 +217,7 @@ export function captureScope(scope) {
 
 /** @param {Control} control */
 function isOfForm({ element, reason }) {
-  const kind = roleOf(element) || tagOf(element);
+  const kind = roleOrTagOf(element);
   return reason >= Reason.ROLE && !["a", "area", "link"].includes(kind);
 }
 

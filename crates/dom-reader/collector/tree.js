@@ -301,6 +301,14 @@ export function elementsWithRole(root, role) {
 }
 
 /**
+ * An element's explicit role, or else its tag.
+ * @param {Element} element
+ */
+export function roleOrTagOf(element) {
+  return roleOf(element) || tagOf(element);
+}
+
+/**
  * @param {Element | null | undefined} element
  * @param {string} role
  */

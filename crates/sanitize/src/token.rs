@@ -88,11 +88,15 @@ fn names_period(value: &str) -> bool {
 
 /// The id of a record in MongoDB, and in the many services that have copied its form.
 fn is_object_id(value: &str) -> bool {
-    value.len() == 24 && value.bytes().all(|byte| byte.is_ascii_hexdigit())
+    is_hex(value, 24)
 }
 
 fn is_bare_uuid(value: &str) -> bool {
-    value.len() == 32 && value.bytes().all(|byte| byte.is_ascii_hexdigit())
+    is_hex(value, 32)
+}
+
+fn is_hex(value: &str, digits: usize) -> bool {
+    value.len() == digits && value.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 fn is_jwt(value: &str) -> bool {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use pagehand_procedures::{Batch, Order, Replay, RunProcedure, Step, StepResult, Transcript};
-use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted, clean_url};
+use pagehand_sanitize::{Draft, Error, ErrorKind, Secrets, Untrusted, clean_url};
 
 use super::actions::Pager;
 use super::recorder::RefLocators;
 use super::stored::{self, with_store};
+use super::tabs::Tabs;
 use super::{ActionFilter, Driver};
 use crate::output::budget::{self, PAGED_BUDGET};
 use crate::output::{Outcome, Output, Run, draft_of};
@@ -113,7 +114,6 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
         }
     }
     let Progress { mut run, last_change, .. } = progress;
-    let address = current_address(driver);
     let transcript = driver.transcript.insert(replay.finish());
     if let Some(failure) = transcript.failure() {
         let failure = failure.clone().then(advice);
@@ -121,7 +121,10 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
         return Err(failure.with(steps).in_one_boundary().with_readings(run.readings));
     }
     run.whole = transcript.page(0, usize::MAX / 2)?;
-    let state = last_change.map_or(address, |(label, outcome)| last_state(&label, &outcome, &run.whole));
+    let state = match last_change {
+        Some((label, outcome)) => last_state(&label, &outcome, &run.whole),
+        None => current_address(&driver.tabs, driver.services.secrets()),
+    };
     let steps = transcript.page(0, budget::transcript_beside_state(state.char_count()))?;
     let is_cut = steps.char_count() < run.whole.char_count();
     run.whole.append(state.clone());
@@ -152,12 +155,10 @@ fn held_by_guard() -> Error {
     )
 }
 
-fn current_address(driver: &Driver) -> Draft {
+fn current_address(tabs: &Tabs, secrets: &Secrets) -> Draft {
     let mut draft = Draft::new();
-    if let Ok(tab) = driver.tabs.current() {
-        draft
-            .say("The browser is at:")
-            .quote(Untrusted::assembled(clean_url(&tab.url(), driver.services.secrets())));
+    if let Ok(tab) = tabs.current() {
+        draft.say("The browser is at:").quote(Untrusted::assembled(clean_url(&tab.url(), secrets)));
     }
     draft
 }
