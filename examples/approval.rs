@@ -43,7 +43,7 @@ async fn main() -> Result<(), Failure> {
     println!("{deleted}");
     assert!(deleted.error() == Some(ErrorKind::Denied) && site.take_hits().is_empty());
 
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }
 

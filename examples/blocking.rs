@@ -23,7 +23,7 @@ fn typed(front_page: &str) -> Result<(), Failure> {
     let results = session.read().selector("#results").run()?;
     println!("{}\n", results.markdown());
     assert!(results.markdown().contains("25-cv-0918"));
-    browser.close();
+    browser.close()?;
     Ok(())
 }
 

@@ -25,7 +25,7 @@ async fn main() -> Result<(), Failure> {
         println!("{name} sees: {greeting}");
         assert_eq!(greeting, format!("Hello, {name}"));
     }
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }
 

@@ -24,7 +24,7 @@ async fn main() -> Result<(), Failure> {
         println!("Order {tea}: {}", if has_passed { "passed" } else { "failed" });
         assert_eq!(has_passed, should_pass);
     }
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }
 

@@ -34,7 +34,7 @@ async fn main() -> Result<(), Failure> {
     let entry = session.relocate(&serde_json::from_str::<BrowserElementReference>(&stored)?).await?;
     assert_eq!(session.click(entry.reference()).await?.text().trim(), "INV-204 is open");
 
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }
 

@@ -38,6 +38,6 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("\n{run}");
     assert!(run.readings()[0].contains("binary_search_by_key"));
 
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }

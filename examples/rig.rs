@@ -28,7 +28,7 @@ async fn main() -> Result<(), Failure> {
     println!("{answer}");
     assert!(answer.contains("25-cv-0342"));
 
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }
 

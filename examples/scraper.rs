@@ -46,6 +46,6 @@ async fn main() -> Result<(), Failure> {
     let prices = host.download(Duration::from_secs(60)).await?;
     assert_eq!(std::fs::read_to_string(prices)?.lines().count(), products.len());
     assert!(host.pdf().await?.starts_with(b"%PDF"));
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }

@@ -24,6 +24,6 @@ async fn main() -> Result<(), Error> {
     println!("The results, as Markdown:\n\n{}", results.markdown());
     assert_eq!(results.markdown().matches("Acme Holdings").count(), 3);
 
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }

@@ -24,7 +24,7 @@ async fn main() -> Result<(), Failure> {
             assert_eq!(done?, (format!("# Hello, {user}"), must_sign_in));
         }
     }
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }
 

@@ -74,7 +74,7 @@ async fn main() -> Result<(), pagehand_examples::Failure> {
     assert_eq!(outcome.text().trim(), "Pong");
 
     // The browser is the host's, so pagehand only leaves it. It ends when its pipes are dropped.
-    browser.close().await;
+    browser.close().await?;
     assert!(chromium.try_wait()?.is_none());
     drop((session, browser));
     tokio::task::block_in_place(|| chromium.wait())?;

@@ -27,12 +27,19 @@ const frozen = new Set(readFileSync(frozenFile, "utf8").split("\n").filter(Boole
 const frozenSubjects = new Set([...frozen].filter((line) => !isAlias(line)).map(subjectOf));
 const present = new Set([...libraries.flatMap(listFeatures), ...listApi(crates, frozenSubjects)].sort());
 
-const lost = [...frozen].filter((line) => !isRequirement(line) && !present.has(line));
+const changelog = readFileSync(new URL("../../CHANGELOG.md", import.meta.url), "utf8");
+const unreleased = changelog.split("\n## ").find((section) => section.startsWith("Unreleased")) ?? "";
+const upgradeSteps = unreleased.split("\n### ").find((part) => part.startsWith("Upgrading")) ?? "";
+const hasNoUpgradeStep = (line) => !upgradeSteps.includes(`\`${subjectOf(line)}\``);
+
+const lost = [...frozen].filter((line) => !isRequirement(line) && !present.has(line) && hasNoUpgradeStep(line));
 const gained = [...present].filter((line) => !frozen.has(line));
-const required = gained.filter((line) => isRequirement(line) && frozenSubjects.has(subjectOf(line)));
+const required = gained.filter(
+  (line) => isRequirement(line) && frozenSubjects.has(subjectOf(line)) && hasNoUpgradeStep(line),
+);
 
 if (lost.length + required.length > 0) {
-  console.error(`The API breaks what ${frozenFile} promises.`);
+  console.error(`The API breaks what ${frozenFile} promises, with no upgrade step in the changelog.`);
   for (const subject of new Set([...lost, ...required].map(subjectOf))) {
     const about = (lines) => lines.filter((line) => subjectOf(line) === subject);
     for (const line of about(lost)) console.error(`- ${line}`);
@@ -45,7 +52,7 @@ if (process.env.FREEZE) {
 } else if (frozen.size === 0) {
   throw new Error(`${frozenFile} is empty.`);
 }
-console.log(`The API keeps the ${frozen.size} frozen entries, and has ${gained.length} more.`);
+console.log(`The API passes against ${frozen.size} frozen entries, and has ${gained.length} new ones.`);
 
 /** A library's cargo features, and which of its other features each turns on. */
 function listFeatures({ name, features }) {

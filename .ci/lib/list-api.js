@@ -11,7 +11,7 @@ import { Signatures } from "./signatures.js";
 const PRIVATE = "{private}";
 
 /** rustdoc lists these traits, but stable Rust cannot name them. */
-const UNSTABLE_TRAITS = /^std::\w+::(Freeze|UnsafeUnpin|StructuralPartialEq|TrivialClone)$/;
+const UNLISTED_TRAITS = /^std::\w+::(Freeze|UnsafeUnpin|StructuralPartialEq|TrivialClone|(Ref)?UnwindSafe)$/;
 
 /**
  * An item with several public paths is described under one, and the others are re-exports. That one is taken from
@@ -138,7 +138,7 @@ function describeImpl(crate, impl, outer) {
   const members = impl.items.map((id) => crate.index[id]);
   const where = write.where(impl.generics);
   const trait = impl.trait ? write.path(impl.trait) : "";
-  if ((write.self + trait).includes(PRIVATE) || UNSTABLE_TRAITS.test(trait)) return [];
+  if ((write.self + trait).includes(PRIVATE) || UNLISTED_TRAITS.test(trait)) return [];
   if (!trait) return describeMembers(crate, members, write.self, write).map((line) => line + where);
   const types = members.filter(({ inner }) => inner.assoc_type);
   return [

@@ -8,7 +8,8 @@ mod state;
 use std::time::{Duration, Instant};
 
 use libfuzzer_sys::fuzz_target;
-use pagehand_sanitize::Secrets;
+use pagehand_sanitize::internal::Consent;
+use pagehand_sanitize::{Policy, Secrets};
 use serde_json::value::RawValue;
 
 use self::state::{Effect, Environment, PageEvent, State};
@@ -36,12 +37,19 @@ fuzz_target!(|input: &str| {
             reads_remote_frames: input.len().is_multiple_of(2),
             secrets: &secrets,
             allows: &|url| !url.contains("evil"),
+            passage: &|url, initiators| Consent::default().passage(&Policy::standard(), url, initiators),
         };
         let effects = state.apply(event, &env);
         state.settle.verdict(now);
 
         let answers = effects.iter().filter(|effect| {
-            matches!(effect, Effect::ContinueRequest(_) | Effect::AbortRequest(_) | Effect::BlockRequest(_))
+            matches!(
+                effect,
+                Effect::SendRequest { .. }
+                    | Effect::ContinueRequest(_)
+                    | Effect::AbortRequest(_)
+                    | Effect::BlockRequest(_)
+            )
         });
         assert!(!is_paused || answers.count() == 1, "a paused request is answered once");
         assert!(!is_private || state.log.lines() == log_before, "nothing is logged in private");

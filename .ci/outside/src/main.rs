@@ -16,6 +16,6 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     session.wait(Wait::text("std::vec::Vec::retain_mut").timeout_ms(60_000)).await?;
     session.click(Target::text("std::vec::Vec::retain_mut")).await?;
     println!("{}", session.read().find("retain_mut").await?.markdown());
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }

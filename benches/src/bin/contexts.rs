@@ -26,6 +26,6 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
             println!("| {number} | {} | {} |", browser_memory(), host("VmRSS:"));
         }
     }
-    browser.close().await;
+    browser.close().await?;
     Ok(())
 }

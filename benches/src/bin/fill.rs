@@ -25,5 +25,5 @@ async fn main() {
         }
         println!("| {length} | {:.0} ms |", median(&samples));
     }
-    bench.browser.close().await;
+    bench.browser.close().await.expect("the browser closes");
 }

@@ -94,7 +94,7 @@ async fn main() {
             "| {name} | {entries} | {list:.0} ms | {scan:.0} ms | {tree:.0} ms | {click:.0} ms | {read:.0} ms | {chunks} | {whole} |"
         );
     }
-    browser.close().await;
+    browser.close().await.expect("the browser closes");
 }
 
 /// Serves the medium page with one more style sheet, whose rules no script of the page can read. Gives its

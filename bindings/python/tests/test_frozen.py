@@ -1,4 +1,7 @@
-"""The package keeps all that frozen/python.txt lists. With FREEZE=1, a package that passes then replaces the list."""
+"""The package keeps all that frozen/python.txt lists, except what the changelog gives an upgrade step for.
+
+With FREEZE=1, a package that passes then replaces the list.
+"""
 
 import inspect
 import os
@@ -43,10 +46,17 @@ def facts(module):
             yield from (f"{subject}: requires {key}" for key in item.__required_keys__)
 
 
-def test_the_package_only_gains():
+def upgrade_steps():
+    sections = (FROZEN.parents[1] / "CHANGELOG.md").read_text().split("\n## ")
+    unreleased = next((section for section in sections if section.startswith("Unreleased")), "")
+    return next((part for part in unreleased.split("\n### ") if part.startswith("Upgrading")), "")
+
+
+def test_the_package_breaks_nothing_without_an_upgrade_step():
     frozen, present = set(FROZEN.read_text().splitlines()), {*facts(pagehand), *facts(pagehand.browsergym)}
-    assert {line for line in frozen - present if ": requires " not in line} == set()
-    assert {line for line in present - frozen if f"{line.partition(': requires ')[0]}: exists" in frozen} == set()
+    lost = {line for line in frozen - present if ": requires " not in line}
+    required = {line for line in present - frozen if f"{line.partition(': requires ')[0]}: exists" in frozen}
+    assert {line for line in lost | required if f"`{line.partition(': ')[0]}`" not in upgrade_steps()} == set()
     if os.environ.get("FREEZE"):
         FROZEN.write_text("".join(f"{line}\n" for line in sorted(present)))
     else:

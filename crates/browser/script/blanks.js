@@ -104,16 +104,32 @@ function isDistorted(frame) {
 }
 
 /**
- * Whether an element shows a web page of its own. The browser's viewer of a PDF is none.
+ * Whether an element shows a document of its own: a web page or a PDF.
  * @param {Element} element
  * @param {string} tag
  */
-function showsPage(element, tag) {
-  if (documentOf(element).contentType === "application/pdf") return false;
+function showsDocument(element, tag) {
   if (tag !== "object" && tag !== "embed") return isFrameTag(tag);
-  const source = attributeOf(element, tag === "embed" ? "src" : "data") ?? "";
-  const isFile = /\.(pdf|png|jpe?g|gif|webp)([?#]|$)/i.test(source) || /pdf$/.test(attributeOf(element, "type") ?? "");
-  return !isFile && (tag === "embed" || /** @type {HTMLObjectElement} */ (element).contentWindow !== null);
+  if (showsPdf(element, tag)) return true;
+  if (/\.(png|jpe?g|gif|webp)([?#]|$)/i.test(sourceOf(element, tag))) return false;
+  return tag === "embed" || /** @type {HTMLObjectElement} */ (element).contentWindow !== null;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ */
+function showsPdf(element, tag) {
+  if (isFrameTag(tag)) return frameDocument(element)?.contentType === "application/pdf";
+  return /\.pdf([?#]|$)/i.test(sourceOf(element, tag)) || /pdf$/i.test(attributeOf(element, "type") ?? "");
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ */
+function sourceOf(element, tag) {
+  return attributeOf(element, tag === "embed" ? "src" : "data") ?? "";
 }
 
 /**
@@ -131,38 +147,43 @@ calls.drawnContent = ({ area, wantsText }) =>
     /** @type {{ fields: [number, Area][], frames: object[], texts: [string, Area | null][], ownTexts: [string, Area][] }} */
     const found = { fields: [], frames: [], texts: [], ownTexts: [] };
     let characters = 0;
-    const isCut = walk(document, (node, tag) => {
-      const element = /** @type {Element} */ (node);
-      if (!tag) {
-        const text = wantsText ? dataOf(node) : "";
-        if (text) found.texts.push(text.trim() ? [text, inArea(drawnBoxOf(node), node)] : [" ", null]);
-        return (characters += text.length) > MAX_DRAWN_CHARACTERS ? STOP : undefined;
-      }
-      if (!isRendered(element, tag)) return SKIP;
-      if (showsPage(element, tag)) {
-        const box = inArea(boxOf(element), element);
-        const isPlaceable = box !== null && !isDistorted(element);
-        if (isPlaceable && isFrameTag(tag) && frameDocument(element)) return;
-        const { x, y, scaleX, scaleY } = frameTransformOf(element);
-        const unit = isPlaceable ? toViewport({ x, y, width: scaleX, height: scaleY }, element) : null;
-        if (box) found.frames.push({ key: keyOf(element), area: box, unit });
-        return SKIP;
-      }
-      const isFilled = isField(element, tag) ? fieldValue(element) !== "" : isEditingHost(element);
-      const fieldBox = isFilled && inArea(contentBoxOf(element), element);
-      if (fieldBox) {
-        capture.describe(element);
-        found.fields.push([keyOf(element), fieldBox]);
-      }
-      // A look-up of generated text is slow, so it is made only for what the picture shows.
-      if (!wantsText) return;
-      const { x, y, width, height } = boxOf(element);
-      if (inArea({ x, y, width: width || 1, height: height || 1 }, element)) {
-        for (const text of ownTextsOf(element, tag))
-          found.ownTexts.push([text, toViewport(contentBoxOf(element), element)]);
-      }
-    });
-    return { ...found, isCut, capture: capture.finish() };
+    const isPdf = document.contentType === "application/pdf";
+    const isCut =
+      !isPdf &&
+      walk(document, (node, tag) => {
+        const element = /** @type {Element} */ (node);
+        if (!tag) {
+          const text = wantsText ? dataOf(node) : "";
+          if (text) found.texts.push(text.trim() ? [text, inArea(drawnBoxOf(node), node)] : [" ", null]);
+          return (characters += text.length) > MAX_DRAWN_CHARACTERS ? STOP : undefined;
+        }
+        if (!isRendered(element, tag)) return SKIP;
+        if (showsDocument(element, tag)) {
+          // A PDF has no fields of ours, and its text cannot be searched from here.
+          if (showsPdf(element, tag) && !wantsText) return SKIP;
+          const box = inArea(boxOf(element), element);
+          const isPlaceable = box !== null && !isDistorted(element) && !showsPdf(element, tag);
+          if (isPlaceable && isFrameTag(tag) && frameDocument(element)) return;
+          const { x, y, scaleX, scaleY } = frameTransformOf(element);
+          const unit = isPlaceable ? toViewport({ x, y, width: scaleX, height: scaleY }, element) : null;
+          if (box) found.frames.push({ key: keyOf(element), area: box, unit });
+          return SKIP;
+        }
+        const isFilled = isField(element, tag) ? fieldValue(element) !== "" : isEditingHost(element);
+        const fieldBox = isFilled && inArea(contentBoxOf(element), element);
+        if (fieldBox) {
+          capture.describe(element);
+          found.fields.push([keyOf(element), fieldBox]);
+        }
+        // A look-up of generated text is slow, so it is made only for what the picture shows.
+        if (!wantsText) return;
+        const { x, y, width, height } = boxOf(element);
+        if (inArea({ x, y, width: width || 1, height: height || 1 }, element)) {
+          for (const text of ownTextsOf(element, tag))
+            found.ownTexts.push([text, toViewport(contentBoxOf(element), element)]);
+        }
+      });
+    return { ...found, isCut, isPdf, capture: capture.finish() };
   });
 
 calls.deviceScale = () => devicePixelRatio;

@@ -203,7 +203,18 @@ export function suppressEvents(element, types) {
   intercept(eventRoots(element), types, () => false);
 }
 
+/**
+ * Until the guard is released, the only thing that input can paste is `copy`. `clipboard.js` sees to that.
+ * @param {Record<string, string> | null} copy A text for each media type.
+ */
+function setOwnCopy(copy) {
+  Object.assign(globalThis, { [Symbol.for("ownCopy")]: copy });
+}
+
+calls.ownClipboard = setOwnCopy;
+
 calls.releaseGuard = () => {
+  setOwnCopy(null);
   guard.release();
   return { delivery: guard.verdict ?? guard.unheard(), keys: guard.keys };
 };

@@ -3,8 +3,10 @@
 import { hasArea, intersection } from "../../dom-reader/collector/boxes.js";
 import { calls } from "../../dom-reader/collector/calls.js";
 import { Capture } from "../../dom-reader/collector/capture.js";
+import { PLAIN_SIGHT, sightInside } from "../../dom-reader/collector/concealment.js";
 import { Fact, isEditingHost, isRendered, letterFacts } from "../../dom-reader/collector/facts.js";
 import { boundsOf, frameTransformOf, textBox, toViewport, viewportBox } from "../../dom-reader/collector/geometry.js";
+import { May } from "../../dom-reader/collector/hints.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
 import { rowOf } from "../../dom-reader/collector/rows.js";
 import {
@@ -39,7 +41,7 @@ const SENSITIVE_REGION = "[data-sensitive]";
 /** Elements that show what somebody has entered. */
 const INPUT_CONTROLS = "input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,select";
 const INPUT_ROLES = new Set(["textbox", "searchbox", "combobox", "spinbutton", "slider"]);
-const HIDDEN_FACTS = Fact.TRANSPARENT | Fact.ZERO_SIZE;
+const HIDDEN_FACTS = Fact.TRANSPARENT | Fact.ZERO_SIZE | Fact.CONCEALED;
 const MAX_TREE_PATH_LENGTH = 480;
 const MAX_LOOKALIKES = 100;
 
@@ -89,19 +91,6 @@ export function pickTargetOf(element) {
 }
 
 /**
- * Whether an element is clipped to a dot, as text for screen readers is.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isClippedAway(element, style) {
-  if (/^rect\([01]px, [01]px, [01]px/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
-  if (style.overflow === "visible" || style.display === "contents" || /^(html|body)$/.test(tagOf(element)))
-    return false;
-  const { width, height } = boxOf(element);
-  return width <= 1 && height <= 1;
-}
-
-/**
  * Whether text lies where no scrolling reaches or, with `now`, outside what is scrolled into view.
  * @param {Node} text
  * @param {boolean} now
@@ -148,7 +137,7 @@ class PickedCapture extends Capture {
     const childParent = super.writeElement(element, tag, parent);
     const record = this.records[index];
     if (!record) return null;
-    const isHidden = (record[2] & HIDDEN_FACTS) !== 0 || isClippedAway(element, getComputedStyle(element));
+    const isHidden = (record[2] & HIDDEN_FACTS) !== 0;
     const isRedacted = isHidden || matches(element, SENSITIVE_REGION);
     const attributes = /** @type {string[] | undefined} */ (record[4]?.a);
     if (record[4] && attributes) {
@@ -162,15 +151,21 @@ class PickedCapture extends Capture {
   /** @type {Capture["writeText"]} */
   writeText(node, parent) {
     const { element, style } = parent;
-    if (!element || !style || style.visibility !== "visible" || letterFacts(element, style) & HIDDEN_FACTS) return;
+    if (
+      !element ||
+      !style ||
+      style.visibility !== "visible" ||
+      letterFacts(node, element, style, parent.sight) & HIDDEN_FACTS
+    )
+      return;
     if (!dataOf(node).trim() || !isOutOfSight(node, this.inView)) super.writeText(node, parent);
   }
 
   /** @type {Capture["writeOutOfScopeLabel"]} */
   writeOutOfScopeLabel(label) {
     for (let ancestor = flatParentElement(label); ancestor; ancestor = flatParentElement(ancestor)) {
-      const style = getComputedStyle(ancestor);
-      if (isPrivate(ancestor) || Number(style.opacity) < 0.01 || isClippedAway(ancestor, style)) return undefined;
+      const { isConcealed } = sightInside(ancestor, getComputedStyle(ancestor), May.ANYTHING, PLAIN_SIGHT);
+      if (isConcealed || isPrivate(ancestor)) return undefined;
     }
     return super.writeOutOfScopeLabel(label);
   }

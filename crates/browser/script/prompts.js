@@ -54,6 +54,27 @@ export function holdBackPrompts(channel) {
   askFirst(globalThis.CredentialsContainer?.prototype, "create", "passkey", isModal);
   askFirst(globalThis.MediaDevices?.prototype, "getDisplayMedia", "screen", () => true);
 
+  // `clipboard.js` hears of no event for what a script copies.
+  /**
+   * @param {"write" | "writeText"} name
+   * @param {(data: any) => Promise<string>} textOf
+   */
+  function reportCopies(name, textOf) {
+    const owner = /** @type {any} */ (globalThis.Clipboard?.prototype);
+    if (!owner?.[name]) return;
+    owner[name] = new Proxy(owner[name], {
+      apply(target, self, args) {
+        textOf(args[0]).then(
+          (text) => tell("copy", text),
+          () => {},
+        );
+        return apply(target, self, args);
+      },
+    });
+  }
+  reportCopies("writeText", async (text) => `${text}`);
+  reportCopies("write", async (items) => (await items[0].getType("text/plain")).text());
+
   // A new window's first navigation fires no `navigate` event. Null is what a pop-up blocker returns.
   window.open = new Proxy(window.open, {
     apply: (target, self, args) => (tell("open", `${args[0] ?? ""}`) ? apply(target, self, args) : null),

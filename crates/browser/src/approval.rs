@@ -55,6 +55,8 @@ pub enum Question {
     Open {
         /// The full URL, with only secrets and its password masked, since its query is how data would leave.
         url: String,
+        /// Whether it is a private address to which a page on a public host leads, and not the agent's own choice.
+        by_page: bool,
         /// The [id](crate::Session::id) of the session that asks.
         session: u64,
     },
@@ -70,6 +72,10 @@ pub enum Question {
         role: String,
         /// The element's name. The page chose it.
         name: String,
+        /// The words that a person sees on the element, if they are not its name. Otherwise it is empty.
+        shown: String,
+        /// The words of the row or the card that the element is in, or else of its heading. It may be empty.
+        record: String,
         /// What is to be typed, pressed, chosen or uploaded, with placeholders for secrets.
         input: String,
         /// What else will happen, in words for a person, such as `2 times`. It may be empty, and may be reworded.
@@ -93,10 +99,19 @@ impl Question {
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Open { url, .. } => write!(f, "Let the agent open {url} ?"),
-            Self::Act { phrase, role, name, input, detail, url, .. } => {
-                let element =
-                    if role.is_empty() { String::new() } else { format!(" {role} {}", quoted(name)) };
+            Self::Open { url, by_page: false, .. } => write!(f, "Let the agent open {url} ?"),
+            Self::Open { url, .. } => {
+                write!(f, "Let a public page lead the agent to the private address {url} ?")
+            }
+            Self::Act { phrase, role, name, shown, record, input, detail, url, .. } => {
+                let mut element = match (role.as_str(), shown.as_str()) {
+                    ("", _) => String::new(),
+                    (_, "") => format!(" {role} {}", quoted(name)),
+                    _ => format!(" {role} {}, which the page names {},", quoted(shown), quoted(name)),
+                };
+                if !record.is_empty() {
+                    element += &format!(" in {}", quoted(record));
+                }
                 let input = if input.is_empty() { String::new() } else { format!(" with {}", quoted(input)) };
                 let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
                 write!(f, "Let the agent {phrase}{element}{input}{detail} on {url} ?")

@@ -12,7 +12,7 @@
 //! session.fill(Target::text("Party"), "Acme Holdings")?;
 //! session.click(Target::text("Search"))?;
 //! println!("{}", session.read().selector("#results").run()?.markdown());
-//! browser.close();
+//! browser.close()?;
 //! # Ok::<(), pagehand::Error>(())
 //! ```
 
@@ -116,8 +116,12 @@ impl Browser {
     }
 
     /// Ends the browser once it has written its cookies. Calls that are under way on other threads fail.
-    pub fn close(&self) {
-        block_on(self.0.close()).ok();
+    ///
+    /// # Errors
+    ///
+    /// As for [`pagehand::Browser::close`](crate::Browser::close).
+    pub fn close(&self) -> Result<(), Error> {
+        block_on(self.0.close())?
     }
 }
 

@@ -9,6 +9,7 @@ use pagehand_sanitize::Error;
 use crate::chromium::Supervisor;
 use crate::config::Config;
 use crate::session::{Hooks, Session};
+use crate::task::boxed;
 
 /// A Chromium that is started when needed, and again after it has crashed or been idle.
 ///
@@ -22,7 +23,7 @@ use crate::session::{Hooks, Session};
 /// let browser = Browser::builder().policy(Policy::trusted()).launch().await?;
 /// let (ada, bob) = (browser.private_session().await?, browser.private_session().await?);
 /// tokio::try_join!(ada.open("https://example.com/a"), bob.open("https://example.com/b"))?;
-/// browser.close().await;
+/// browser.close().await?;
 /// # Ok(())
 /// # }
 /// ```
@@ -58,10 +59,17 @@ impl Browser {
     }
 
     /// Ends the browser once it has written its cookies, or leaves one that was not launched here.
-    /// Login states and records that the host asked for are written. Calls that are under way fail. If cancelled, the browser still ends.
-    pub async fn close(&self) {
-        Arc::clone(&self.supervisor).close().await;
+    /// Login states and records that the host asked for are written. Calls that are under way fail. If cancelled, the
+    /// browser still ends.
+    ///
+    /// # Errors
+    ///
+    /// `Storage` if logins or records could not be written, now or earlier, and no [`Session::close`] has said so. If
+    /// a browser is dropped with no call of this, such a failure is printed on standard error.
+    pub async fn close(&self) -> Result<(), Error> {
+        boxed(Arc::clone(&self.supervisor).close()).await;
         self.hooks.archive.finish().await;
+        self.supervisor.failures.take()
     }
 
     pub(crate) fn new(supervisor: Arc<Supervisor>, hooks: Hooks) -> Self {

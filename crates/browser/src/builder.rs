@@ -18,6 +18,7 @@ use crate::cdp::Transport;
 use crate::chromium::Supervisor;
 use crate::config::{BrowserConfig, Config, ContextConfig, Reach, Source, Trusted};
 use crate::session::Hooks;
+use crate::task::boxed;
 
 /// No limit is longer, so that a deadline can always be computed.
 const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -61,7 +62,8 @@ impl Builder {
         self
     }
 
-    /// Adds a flag to the command line of the browser. It comes after ours, so it can undo them.
+    /// Adds a flag to the command line of the browser. It comes after ours, so it can undo them, but
+    /// `--disable-features` and `--blink-settings` add to ours.
     pub fn chrome_arg(mut self, argument: impl Into<OsString>) -> Self {
         self.config.browser.arguments.push(argument.into());
         self
@@ -184,7 +186,8 @@ impl Builder {
     }
 
     /// How long a session may go unused before its pages are closed, and with the last of them the
-    /// browser. The next call starts again, and says so.
+    /// browser. The next call starts again, and says so. A running download, or input that has not been sent, puts
+    /// that off for up to a day.
     ///
     /// Default: 10 minutes.
     pub fn idle(mut self, limit: Duration) -> Self {
@@ -210,6 +213,7 @@ impl Builder {
     pub fn build(mut self) -> Result<Browser, Error> {
         self.check()?;
         let browser = &mut self.config.browser;
+        browser.isolated |= self.config.context.state.is_some();
         browser.trusted = Trusted::read(&browser.certificate_files)?;
         if !browser.certificate_files.is_empty() && !browser.is_exclusive() {
             let message =
@@ -222,7 +226,8 @@ impl Builder {
         }
         // A clone of this builder makes a browser with records of its own.
         self.hooks.archive = Arc::default();
-        Ok(Browser::new(Supervisor::new(self.config, self.transport), self.hooks))
+        let failures = Arc::clone(&self.hooks.archive.failures);
+        Ok(Browser::new(Supervisor::new(self.config, self.transport, failures), self.hooks))
     }
 
     /// Checks the settings that a context may have too, and makes their paths absolute. It looks at the disk.
@@ -231,6 +236,7 @@ impl Builder {
         if let Source::Remote(remote) = &self.config.browser.source {
             crate::remote::check(remote, &self.config)?;
         }
+        self.config.check_route()?;
         let ContextConfig { download_dir, save_state, trace, har, .. } = &mut self.config.context;
         for path in [download_dir, save_state, trace, har].into_iter().flatten() {
             *path = std::path::absolute(&path).map_err(|error| {
@@ -238,6 +244,11 @@ impl Builder {
                     .caused_by(error)
             })?;
         }
+        let context = &mut self.config.context;
+        let source = context.state.as_ref().and_then(|state| state.0.source.as_ref());
+        let saved = context.save_state.as_ref().and_then(|file| file.canonicalize().ok());
+        context.saves_to_its_state |= source.is_some() && source == saved.as_ref();
+        self.config.context.reserve_secrets();
         self.config.context.check()
     }
 
@@ -249,7 +260,7 @@ impl Builder {
     /// later release wrote the profile.
     pub async fn launch(self) -> Result<Browser, Error> {
         let browser = self.build()?;
-        browser.supervisor().ensure_running().await?;
+        boxed(browser.supervisor().ensure_running()).await?;
         Ok(browser)
     }
 }

@@ -9,11 +9,13 @@ mod relay;
 mod route;
 mod session_cookies;
 mod supervisor;
+mod system_proxy;
 mod version;
+mod visits;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use chromiumoxide_cdp::cdp::browser_protocol::browser::{BrowserContextId, CloseParams, GetVersionParams};
@@ -51,10 +53,11 @@ pub(crate) struct Chromium {
     ownership: Mutex<Option<Ownership>>,
     config: Arc<Config>,
     blocklist: Blocklist,
+    user_agent: OnceLock<Arc<str>>,
     /// Our own tabs by their target, which is also their main frame.
     tabs: Mutex<HashMap<String, Weak<Tab>>>,
     /// The context of the sessions that share their cookies.
-    shared_context: tokio::sync::OnceCell<Arc<BrowserContext>>,
+    shared_context: tokio::sync::Mutex<Option<Arc<BrowserContext>>>,
     shared_logins: Arc<Logins>,
     /// The contexts whose logins are to be saved before the browser ends.
     saved_contexts: Mutex<Vec<Weak<BrowserContext>>>,
@@ -103,7 +106,7 @@ impl Chromium {
         let (ownership, connection) = match (&config.browser.source, &supervisor.transport) {
             (Source::Transport, Some(transport)) => (None, Arc::new(Connection::new(Arc::clone(transport)))),
             (Source::Launch | Source::Transport, _) => {
-                route = Route::open(&config.context).await?;
+                route = Route::open(&config.context, true).await?;
                 // The host's own arguments come last, so that they can undo these.
                 let mut routed = Config::clone(&config);
                 routed.browser.arguments.splice(..0, route.iter().flat_map(Route::flags));
@@ -120,14 +123,16 @@ impl Chromium {
         let process = if let Some(Ownership::Process(process)) = &ownership { Some(process) } else { None };
         let chromium = Arc::new(Self {
             profile_obstacle: process.and_then(|process| process.profile_obstacle.clone()),
-            session_cookies: process
-                .map(|process| SessionCookies::new(connection.browser(), process.saved_profile())),
+            session_cookies: process.map(|process| {
+                SessionCookies::new(connection.browser(), process.saved_profile(), &supervisor.failures)
+            }),
             is_set_up: AtomicBool::new(false),
             downloads: Downloads::default(),
             blocklist: supervisor.blocklist.clone(),
+            user_agent: OnceLock::new(),
             ownership: Mutex::new(ownership),
             tabs: Mutex::default(),
-            shared_context: tokio::sync::OnceCell::new(),
+            shared_context: tokio::sync::Mutex::default(),
             shared_logins: Arc::clone(&supervisor.logins),
             saved_contexts: Mutex::default(),
             _route: route,
@@ -137,7 +142,9 @@ impl Chromium {
         version::check(&chromium.product().await?)?;
         let browser = chromium.connection.browser();
         browser.listen(Arc::downgrade(&chromium) as Weak<dyn Listener>);
-        in_time(browser.call(auto_attach("page"))).await.map_err(|fault| chromium.unavailable(fault))?;
+        in_time(browser.call(auto_attach(&["page", "shared_worker"])))
+            .await
+            .map_err(|fault| chromium.unavailable(fault))?;
         chromium.is_set_up.store(true, Ordering::Relaxed);
         Ok(chromium)
     }
@@ -155,12 +162,17 @@ impl Chromium {
     /// The browser's name and version.
     pub(crate) async fn product(&self) -> Result<String, Error> {
         #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
         struct Version {
             product: String,
+            #[serde(default)]
+            user_agent: String,
         }
 
-        let version = in_time(self.connection.browser().call_as::<Version, _>(GetVersionParams {})).await;
-        version.map(|version| version.product).map_err(|fault| self.unavailable(fault))
+        let version = in_time(self.connection.browser().call_as(GetVersionParams {})).await;
+        let Version { product, user_agent } = version.map_err(|fault| self.unavailable(fault))?;
+        self.user_agent.get_or_init(|| user_agent.into());
+        Ok(product)
     }
 
     pub(crate) fn is_alive(&self) -> bool {
@@ -171,9 +183,9 @@ impl Chromium {
         self.profile_obstacle.as_ref()
     }
 
-    /// Call it before a session opens its first tab in the shared context.
+    /// Call it before a session opens its first tab in the default context.
     pub(crate) async fn lease_cookies(&self) -> Option<CookieLease> {
-        Some(self.session_cookies.as_ref()?.lease().await)
+        self.session_cookies.as_ref()?.lease().await
     }
 
     /// Opens a blank tab with a session's own `config`.
@@ -235,6 +247,7 @@ impl Chromium {
             browser_context: target_info.browser_context_id,
             observer,
             has_owner: is_adopted,
+            user_agent: self.user_agent.get().cloned().unwrap_or_default(),
         };
         let tab = self.register(Tab::new(cdp, &target, setup, is_adopted.then_some(target_info.url)));
         tab.ready().await?;
@@ -298,6 +311,12 @@ impl Chromium {
             }
             return;
         }
+        if target_info.r#type == "shared_worker" {
+            return match self.tab_in_context_of(&target_info) {
+                Some(tab) => crate::page::emulation::release_worker(browser, session_id, tab.setup()),
+                None => browser.resume_and_detach(session_id),
+            };
+        }
         let opener = self.own_tabs().into_iter().find(|tab| {
             target_info.was_opened_by(&Candidate {
                 target: tab.target(),
@@ -316,6 +335,15 @@ impl Chromium {
             }
             None => browser.resume_and_detach(session_id),
         }
+    }
+
+    /// A shared worker belongs to no tab, but to a context. The default one is ours only in a browser of our own.
+    fn tab_in_context_of(&self, worker: &TargetInfo) -> Option<Arc<Tab>> {
+        let tabs = self.own_tabs();
+        let in_context =
+            |id: Option<&str>| tabs.iter().find(|tab| tab.setup().browser_context.as_deref() == id);
+        let in_default = || in_context(None).filter(|_| self.config.browser.is_exclusive());
+        in_context(worker.browser_context_id.as_deref()).or_else(in_default).cloned()
     }
 
     fn unavailable(&self, fault: Fault) -> Error {

@@ -10,7 +10,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pagehand_sanitize::{Error, ErrorKind, Policy};
+use pagehand_sanitize::{Error, ErrorKind, Policy, Secrets};
 
 pub(crate) use self::certificates::Trusted;
 pub(crate) use self::credentials::Credentials;
@@ -38,6 +38,28 @@ pub enum Reach {
 pub(crate) struct Config {
     pub(crate) browser: BrowserConfig,
     pub(crate) context: ContextConfig,
+}
+
+impl Config {
+    /// Refuses an argument for the browser that would send requests round a fence or a proxy.
+    pub(crate) fn check_route(&self) -> Result<(), Error> {
+        const ROUTING: [&str; 5] = [
+            "--proxy-server",
+            "--proxy-pac-url",
+            "--proxy-auto-detect",
+            "--proxy-bypass-list",
+            "--no-proxy-server",
+        ];
+        let is_given = |flag: &&str| {
+            self.browser.arguments.iter().any(|given| given.as_encoded_bytes().starts_with(flag.as_bytes()))
+        };
+        match ROUTING.into_iter().find(is_given).filter(|_| self.context.restricts_network()) {
+            Some(flag) => Err(invalid(format!(
+                "The browser's argument {flag} would undo the fence or the proxy. Give --proxy or Builder::proxy in its place."
+            ))),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Where the browser comes from, and how it is run. It may hold credentials, so it has no `Debug`.
@@ -78,6 +100,8 @@ pub(crate) struct ContextConfig {
     pub(crate) credentials: Credentials,
     pub(crate) state: Option<StorageState>,
     pub(crate) save_state: Option<PathBuf>,
+    /// Whether `state` was read from that file.
+    pub(crate) saves_to_its_state: bool,
     pub(crate) trace: Option<PathBuf>,
     pub(crate) har: Option<PathBuf>,
     pub(crate) har_cookies: bool,
@@ -151,6 +175,17 @@ impl ContextConfig {
         self.save_state.as_deref().map_or(Ok(()), crate::files::check_writable)
     }
 
+    /// Keeps the secrets that serve a header, a proxy or HTTP sign-in from being typed.
+    pub(crate) fn reserve_secrets(&mut self) {
+        let mut secrets = Secrets::clone(&self.secrets);
+        let login = self.proxy().ok().flatten().and_then(|proxy| proxy.login);
+        for text in self.credentials.texts().chain(login.iter().flat_map(|(user, password)| [user, password]))
+        {
+            secrets.reserve_for_requests(text);
+        }
+        self.secrets = secrets.into();
+    }
+
     /// Fails for the settings that hold only in a context of our own.
     pub(crate) fn check_adoptable(&self) -> Result<(), Error> {
         if self.restricts_network()
@@ -202,6 +237,7 @@ impl Default for ContextConfig {
             credentials: Credentials::default(),
             state: None,
             save_state: None,
+            saves_to_its_state: false,
             trace: None,
             har: None,
             har_cookies: false,

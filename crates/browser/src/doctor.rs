@@ -80,8 +80,8 @@ impl Builder {
                 Ok((chromium.product().await?, chromium.profile_obstacle().cloned()))
             };
             let product = read.await;
-            browser.close().await;
-            product
+            let closed = browser.close().await;
+            product.and_then(|product| closed.map(|()| product))
         };
         match trial.await {
             Ok((product, Some(ProfileObstacle::InUse))) => Check::bad(

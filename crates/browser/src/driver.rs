@@ -9,9 +9,11 @@
 
 mod actions;
 mod baseline;
+mod clipboard;
 mod context;
 pub(crate) mod data;
 mod deadline;
+mod detour;
 mod editing;
 mod filter;
 mod hosting;
@@ -43,6 +45,7 @@ use tracing::Instrument;
 
 use self::actions::Pager;
 use self::baseline::Baseline;
+pub(crate) use self::clipboard::Clipboard;
 use self::context::{CallOptions, Context};
 pub(crate) use self::context::{MAX_PERSON_WAIT, Person, Services};
 use self::deadline::Deadline;
@@ -126,12 +129,17 @@ impl Driver {
         }
     }
 
+    /// Whether a release would break off a download, or lose input that has not been sent.
+    pub(crate) async fn has_unfinished_work(&self) -> bool {
+        self.tabs.has_unfinished_work().await
+    }
+
     /// Closes the pages of a session that nobody has used for a while.
-    pub(crate) async fn release(&mut self) {
+    pub(crate) async fn release(&mut self, unused_for: Duration) {
         if self.tabs.has_browser() {
             let kept = self.tabs.keep_logins().await;
             self.context("release", CallOptions::DIRECT, Duration::ZERO).close_all_tabs();
-            let seconds = self.services.config.context.idle.as_secs();
+            let seconds = unused_for.as_secs();
             self.services.notices.remark(format!(
                 "The earlier page was closed after {seconds} s without a call, and its refs are gone.{}",
                 if kept { " Its cookies and local storage were kept." } else { "" }
@@ -242,6 +250,7 @@ async fn perform_in_time(cx: &mut Context<'_>, action: &Action, pager: Option<&m
         policy::check_browser_is_offered(cx)?;
         services.person.tidy().await;
         cx.tabs.sync();
+        detour::report_earlier(cx);
         if !matches!(action, Action::Close(_)) {
             deadline.suspended(cx.tabs.adopt_if_due()).await?;
         }

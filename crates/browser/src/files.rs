@@ -14,34 +14,45 @@ pub(crate) fn create_private_dir(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-/// Creates an empty file, and its folder. A file that was there is removed first, since others may have it open.
+/// Creates a new file, and its folder. It fails if anything has that name.
 pub(crate) fn create_private_file(path: &Path) -> io::Result<File> {
     create_private_dir(path.parent().unwrap_or(Path::new("")))?;
-    if fs::symlink_metadata(path).is_ok_and(|found| found.is_file() || found.is_symlink()) {
-        fs::remove_file(path)?;
-    }
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
+    options.read(true).write(true).create_new(true).open(path)
 }
 
-/// Replaces a file at one stroke, so that a reader finds either the old one or the new.
+/// Replaces a file at one stroke, so that a reader finds either the old one or the new. A link stays, and the file
+/// that it leads to is replaced.
 pub(crate) fn replace_private_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let draft = path.with_added_extension(format!("{:016x}.new", getrandom::u64().unwrap_or_default()));
+    let target = behind_links(path);
+    let draft = draft_beside(&target);
     let replace = || {
-        check_replaceable(path)?;
+        check_replaceable(&target)?;
         create_private_file(&draft)?.write_all(bytes)?;
-        fs::rename(&draft, path)
+        fs::rename(&draft, &target)
     };
     replace().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(|error| cannot_write(path, error))
 }
 
 /// Fails now if [`replace_private_file`] would fail later.
 pub(crate) fn check_writable(path: &Path) -> Result<(), Error> {
-    let probe = path.with_added_extension(format!("{:016x}.new", getrandom::u64().unwrap_or_default()));
-    let checked = check_replaceable(path).and_then(|()| create_private_file(&probe).map(drop));
+    let target = behind_links(path);
+    let probe = draft_beside(&target);
+    let checked = check_replaceable(&target).and_then(|()| create_private_file(&probe).map(drop));
     checked.and_then(|()| fs::remove_file(probe)).map_err(|error| cannot_write(path, error))
+}
+
+/// Where a path leads, if it is a symbolic link. There need be no file there yet.
+pub(crate) fn behind_links(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+fn draft_beside(path: &Path) -> PathBuf {
+    path.with_added_extension(format!("{:016x}.new", getrandom::u64().unwrap_or_default()))
 }
 
 /// A rename would put a file in the place of a device, too.
@@ -73,7 +84,7 @@ pub(crate) fn cannot_write(path: &Path, error: io::Error) -> Error {
 }
 
 /// `run.har` as `run-7.har`.
-pub(crate) fn numbered(path: &Path, number: u64) -> PathBuf {
+pub(crate) fn numbered(path: &Path, number: impl std::fmt::Display) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number}"));
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())

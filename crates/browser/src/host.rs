@@ -19,7 +19,7 @@ use crate::fault::{Fault, Result};
 use crate::page::Tab;
 use crate::session::Session;
 use crate::storage_state::StorageState;
-use crate::task::{lock, unblock};
+use crate::task::{boxed, lock, unblock};
 
 /// How often a page may be replaced under a call that only looks.
 const MAX_RETRIES: usize = 3;
@@ -159,7 +159,7 @@ impl Host {
     /// call that is under way, and starts the browser if need be.
     pub async fn state(&self) -> Result<StorageState, Error> {
         let _in_use = self.0.in_use();
-        Box::pin(self.0.driver().await.storage_state()).await.map_err(|fault| self.error(fault))
+        boxed(async { self.0.driver().await.storage_state().await }).await.map_err(|fault| self.error(fault))
     }
 
     /// The one HTML or ARIA table that a CSS selector finds, or that is inside what it finds.
@@ -225,8 +225,8 @@ impl Host {
     /// `NotFound` if there is no such tab. `InvalidInput` if another session works in it, or this one has a fence, a
     /// proxy, a download folder or a login state, which need a context of its own.
     pub async fn adopt(&self, target_id: impl AsRef<str>) -> Result<(), Error> {
-        let _in_use = self.0.in_use();
-        Box::pin(self.0.driver().await.adopt(target_id.as_ref())).await.map_err(|fault| self.error(fault))
+        let (_in_use, target_id) = (self.0.in_use(), target_id.as_ref());
+        boxed(async { self.0.driver().await.adopt(target_id).await }).await.map_err(|fault| self.error(fault))
     }
 
     /// Writes the logins and the records of a session that is about to be dropped.
@@ -268,7 +268,7 @@ impl Host {
             }
             Err(Fault::Navigated)
         };
-        self.in_time(Box::pin(finding)).await
+        self.in_time(boxed(finding)).await
     }
 
     /// The current tab. Only where there is none does it wait for the driver.
@@ -281,7 +281,7 @@ impl Host {
         // The call that has the driver may be waiting for an approver that has called this.
         let mut driver =
             tokio::time::timeout(self.0.config().timeout, self.0.driver()).await.map_err(|_| no_page())?;
-        let tab = Box::pin(driver.tab_for_host(may_open)).await.map_err(|fault| self.error(fault))?;
+        let tab = boxed(driver.tab_for_host(may_open)).await.map_err(|fault| self.error(fault))?;
         let tab = tab.ok_or_else(no_page)?;
         tab.state().check().map(|()| tab).map_err(|fault| self.error(fault))
     }

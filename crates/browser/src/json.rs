@@ -116,7 +116,7 @@ impl Bridge {
     ///
     /// It may be cancelled, as any call of a [`Session`] may.
     pub async fn call(&self, request: &str) -> String {
-        self.respond(request).await.unwrap_or_else(failure).to_string()
+        crate::task::boxed(self.respond(request)).await.unwrap_or_else(failure).to_string()
     }
 
     /// The same with no async runtime, which needs the `blocking` feature. Keep to one of the two for a bridge,
@@ -331,7 +331,7 @@ impl Bridge {
         };
         drop(questions);
         match browser {
-            Some(browser) => browser.close().await,
+            Some(browser) => browser.close().await?,
             None => {
                 for opened in ended {
                     opened.session.host().finish().await?;

@@ -9,6 +9,7 @@ mod scheme_handler;
 mod snap;
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -53,7 +54,8 @@ const FLAGS: &[&str] = &[
     // With paint holding, input is dropped for a moment after each navigation. The WebUI features draw
     // parts of each window with a renderer of their own, which takes a second of work even where it is hidden.
     // With `AutoDeElevate`, a Chrome that runs as an administrator on Windows starts a copy of itself and exits.
-    "--disable-features=AutoDeElevate,Translate,MediaRouter,OptimizationHints,PaintHolding,AutofillServerCommunication,\
+    // With `HttpsFirstBalancedModeAutoEnable`, Chrome 154 and later ask before they load plain http.
+    "--disable-features=HttpsFirstBalancedModeAutoEnable,AutoDeElevate,Translate,MediaRouter,OptimizationHints,PaintHolding,AutofillServerCommunication,\
      WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
     // Pages see a mouse, whether or not the machine has one. Otherwise `@media (hover: hover)` styles are dead.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
@@ -205,14 +207,35 @@ pub(crate) async fn launch(config: &Config) -> Result<(Process, Connection), Err
     }
 }
 
-/// The flags for a browser of ours, on whichever machine it runs.
-pub(crate) fn common_flags(config: &Config) -> Vec<String> {
+/// The flags for a browser of ours, on whichever machine it runs. The host's come last, so that they can undo ours.
+pub(crate) fn common_flags(config: &Config) -> Vec<OsString> {
     let hidden: &[_] = if config.browser.headed { &[] } else { &["--headless", "--mute-audio"] };
     let fenced: &[_] = if config.context.restricts_network() { &NO_DIRECT_WEBRTC } else { &[] };
     let size = format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1);
     let screen = (!hidden.is_empty()).then(|| format!("--screen-info={{{}x{}}}", VIEWPORT.0, VIEWPORT.1));
     let flags = [FLAGS, hidden, fenced].concat().into_iter().map(str::to_owned);
-    flags.chain([size]).chain(screen).chain(config.browser.trusted.flag()).collect()
+    // No command changes `navigator.userAgent` in a shared or a service worker.
+    let user_agent = config.context.device.user_agent.as_ref().map(|text| format!("--user-agent={text}"));
+    let own = flags.chain([size]).chain(screen).chain(user_agent).chain(config.browser.trusted.flag());
+    let own = own.map(OsString::from);
+    join_lists(own.chain(config.browser.arguments.iter().cloned()))
+}
+
+/// Makes one flag of all that give the same list, since Chromium heeds only the last.
+fn join_lists(flags: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    const LISTS: [&str; 3] = ["--disable-features=", "--enable-features=", "--blink-settings="];
+    let mut joined: Vec<OsString> = Vec::new();
+    for flag in flags {
+        let text = flag.to_string_lossy();
+        let list = LISTS.into_iter().find(|list| text.starts_with(list));
+        let is_same_list =
+            |earlier: &&mut OsString| list.is_some_and(|list| earlier.to_string_lossy().starts_with(list));
+        match (joined.iter_mut().find(is_same_list), text.split_once('=')) {
+            (Some(earlier), Some((_, items))) => earlier.push(format!(",{items}")),
+            _ => joined.push(flag),
+        }
+    }
+    joined
 }
 
 fn spawn(
@@ -222,8 +245,8 @@ fn spawn(
     has_pipe: bool,
 ) -> Result<(Process, Option<Arc<dyn Transport>>), Error> {
     let mut command = Command::new(program);
-    command.args(common_flags(config)).arg("--no-startup-window");
-    let mut profile_flag = std::ffi::OsString::from("--user-data-dir=");
+    command.arg("--no-startup-window");
+    let mut profile_flag = OsString::from("--user-data-dir=");
     profile_flag.push(profile.path());
     command.arg(profile_flag);
     // It keeps session cookies. The profile has no list of tabs left for it to restore.
@@ -234,7 +257,7 @@ fn spawn(
     if let Ok(path) = scheme_handler::install(profile.path()) {
         command.env("PATH", path);
     }
-    command.args(&config.browser.arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    command.args(common_flags(config)).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
 
     let cannot = |error: std::io::Error| {
         unavailable(format!(
@@ -399,4 +422,23 @@ impl Drop for Remains {
 
 fn unavailable(message: String) -> Error {
     Error::new(ErrorKind::BrowserUnavailable, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hosts_lists_add_to_ours() {
+        let mut config = Config::default();
+        config.browser.arguments =
+            ["--disable-features=A", "--lang=de", "--disable-features=B"].map(Into::into).into();
+        let flags = common_flags(&config);
+        let lists: Vec<_> =
+            flags.iter().filter_map(|flag| flag.to_str()?.strip_prefix("--disable-features=")).collect();
+        assert!(
+            matches!(lists[..], [list] if list.contains("HttpsFirstBalancedModeAutoEnable,") && list.ends_with(",A,B"))
+        );
+        assert_eq!(flags.last().unwrap(), "--lang=de");
+    }
 }

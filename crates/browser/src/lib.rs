@@ -17,7 +17,7 @@
 //!
 //! let reply = session.toolset().call("browser_snapshot", json!({})).await;
 //! assert!(reply.text().contains(r#"[1] textbox "Party" value="Acme Holdings""#));
-//! browser.close().await;
+//! browser.close().await?;
 //! # Ok(())
 //! # }
 //! ```
@@ -61,6 +61,7 @@ mod context;
 pub mod doctor;
 mod driver;
 mod event;
+mod failures;
 mod fault;
 mod files;
 pub mod host;

@@ -8,7 +8,7 @@ pub(crate) mod calls;
 mod cdp_facts;
 mod challenge;
 mod credentials;
-mod emulation;
+pub(crate) mod emulation;
 mod foreign_sheets;
 mod input;
 mod listener;
@@ -26,16 +26,17 @@ mod tab;
 use std::sync::Arc;
 
 use chromiumoxide_cdp::cdp::browser_protocol::target::{FilterEntry, SetAutoAttachParams, TargetFilter};
+use pagehand_sanitize::internal::Passage;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 pub(crate) use self::blocklist::Blocklist;
-pub(crate) use self::input::{Input, InputPermit, editing_command};
+pub(crate) use self::input::{Input, InputPermit, Navigated, editing_command};
 pub(crate) use self::pdf::PdfFile;
 pub(crate) use self::realm::Realm;
 pub(crate) use self::revision::LayoutRevision;
 pub(crate) use self::screencast::ScreencastReceiver;
-pub(crate) use self::state::{FileChooser, Observation, Prompt, State, TabStatus};
+pub(crate) use self::state::{Detour, FileChooser, Observation, Prompt, State, TabStatus};
 pub(crate) use self::storage_tab::StorageTab;
 pub(crate) use self::tab::{Tab, TabSetup};
 
@@ -49,6 +50,9 @@ pub(crate) trait Observer: Send + Sync {
     /// Whether the page is operated by hand now. Nothing about it is then logged, and its dialogs and
     /// file choosers are left open.
     fn is_private(&self) -> bool;
+
+    /// What the person's answers mean for a request to `url`. `initiators` have led to it, if it loads a document.
+    fn passage(&self, url: &str, initiators: &[String]) -> Passage;
 
     /// Sees each CDP event before the tab does. `is_main_session` is false for an out-of-process frame's.
     fn cdp_event(&self, method: &str, params: &RawValue, is_main_session: bool);
@@ -67,8 +71,9 @@ pub(crate) struct Point {
     pub(crate) y: f64,
 }
 
-/// Attaches to each new target of one type, and pauses it until it has been set up.
-pub(crate) fn auto_attach(kind: &str) -> SetAutoAttachParams {
-    let filter = TargetFilter::new(vec![FilterEntry { exclude: None, r#type: Some(kind.to_owned()) }]);
-    SetAutoAttachParams { flatten: Some(true), filter: Some(filter), ..SetAutoAttachParams::new(true, true) }
+/// Attaches to each new target of these types, or with none of any, and pauses it until it has been set up.
+pub(crate) fn auto_attach(kinds: &[&str]) -> SetAutoAttachParams {
+    let entries = kinds.iter().map(|&kind| FilterEntry { exclude: None, r#type: Some(kind.to_owned()) });
+    let filter = (!kinds.is_empty()).then(|| TargetFilter::new(entries.collect::<Vec<_>>()));
+    SetAutoAttachParams { flatten: Some(true), filter, ..SetAutoAttachParams::new(true, true) }
 }

@@ -1,5 +1,7 @@
 //! What a session keeps on disk: a trace of its calls, and a HAR of its requests.
 
+mod appended_file;
+mod claim;
 mod entered;
 mod har;
 mod network;
@@ -21,7 +23,9 @@ use self::redact::Redactor;
 use self::steps::TraceFiles;
 pub(crate) use self::steps::{Acted, Call, Shot};
 use crate::config::Config;
-use crate::files::numbered;
+use crate::failures::WriteFailures;
+use crate::files::{behind_links, numbered};
+use crate::output::NoticeQueue;
 use crate::task::{drop_unblocked, lock, unblock};
 
 /// With this many requests in memory, they are written without waiting for the end of a call.
@@ -33,6 +37,7 @@ pub(crate) struct Archive {
     /// The paths that a session has written to.
     taken: Mutex<HashSet<PathBuf>>,
     records: Mutex<Vec<Weak<Records>>>,
+    pub(crate) failures: Arc<WriteFailures>,
 }
 
 /// One session's. A session that keeps neither a trace nor a HAR has none.
@@ -40,6 +45,7 @@ pub(crate) struct Records {
     session: u64,
     config: Arc<Config>,
     archive: Arc<Archive>,
+    notices: Arc<NoticeQueue>,
     entered: Mutex<Entered>,
     network: Mutex<NetworkLog>,
     /// The actions of the call under way.
@@ -65,12 +71,18 @@ struct Writing {
 }
 
 impl Archive {
-    pub(crate) fn records_for(self: &Arc<Self>, session: u64, config: &Arc<Config>) -> Option<Arc<Records>> {
+    pub(crate) fn records_for(
+        self: &Arc<Self>,
+        session: u64,
+        config: &Arc<Config>,
+        notices: &Arc<NoticeQueue>,
+    ) -> Option<Arc<Records>> {
         config.context.is_recorded().then(|| {
             let records = Arc::new(Records {
                 session,
                 config: Arc::clone(config),
                 archive: Arc::clone(self),
+                notices: Arc::clone(notices),
                 entered: Mutex::default(),
                 network: Mutex::default(),
                 acted: Mutex::default(),
@@ -89,7 +101,9 @@ impl Archive {
     pub(crate) async fn finish(&self) {
         let all: Vec<_> = lock(&self.records).iter().filter_map(Weak::upgrade).collect();
         for records in all {
-            records.finish().await.ok();
+            if let Err(error) = records.finish().await {
+                records.report(error);
+            }
         }
     }
 
@@ -177,6 +191,13 @@ impl Records {
         lock(&self.failure).take().map_or(Ok(()), Err)
     }
 
+    /// Leaves a failure for the browser's close to report.
+    fn report(&self, error: Error) {
+        let context = &self.config.context;
+        let path = context.har.iter().chain(&context.trace).next().cloned().unwrap_or_default();
+        self.archive.failures.add(&numbered(&path, self.session), error);
+    }
+
     fn redactor(&self) -> Redactor {
         lock(&self.entered).redactor(&self.config.context.secrets)
     }
@@ -198,8 +219,30 @@ impl Records {
         let created = create().inspect_err(|_| {
             lock(&self.archive.taken).retain(|path| ![trace.as_ref(), har.as_ref()].contains(&Some(path)));
         })?;
+        for (asked, given) in [
+            (&trace, created.trace.as_ref().map(TraceFiles::folder)),
+            (&har, created.har.as_ref().map(HarFile::path)),
+        ] {
+            if let Some((_, given)) =
+                asked.as_ref().zip(given).filter(|(asked, given)| behind_links(asked) != behind_links(given))
+            {
+                let words = format!(
+                    "Another run is writing to the same record, so this one goes to {}.",
+                    given.display()
+                );
+                self.notices.remark(words);
+            }
+        }
         self.is_open.store(true, Ordering::Relaxed);
         Ok(files.insert(created))
+    }
+}
+
+impl Drop for Records {
+    fn drop(&mut self) {
+        if let Some(error) = lock(&self.failure).take() {
+            self.report(error);
+        }
     }
 }
 
@@ -226,7 +269,13 @@ impl Writing {
 
 impl Drop for Writing {
     fn drop(&mut self) {
-        if let Err(error) = self.write() {
+        let written = self.write();
+        if self.is_last
+            && let Some(Files { har: Some(har), .. }) = &mut *lock(&self.records.files)
+        {
+            har.tidy();
+        }
+        if let Err(error) = written {
             tracing::warn!(target: "pagehand", session = self.records.session, "a record was not written");
             lock(&self.records.failure).get_or_insert(error);
         }

@@ -10,7 +10,7 @@ mod requests;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pagehand_procedures::{Action, Store};
 use pagehand_sanitize::{Error, ErrorKind};
@@ -31,8 +31,11 @@ use crate::event::{Actor, Events};
 use crate::output::{Notice, Output, Typed};
 use crate::person::{Handoff, Inviter};
 use crate::record::Archive;
-use crate::task::lock;
-use crate::trace;
+use crate::task::{boxed, lock};
+use crate::{BoxFuture, trace};
+
+/// How long a download, or input that has not been sent, keeps an unused session's pages open.
+const MAX_UNFINISHED_WORK: Duration = Duration::from_secs(24 * 3600);
 
 /// One agent's page, with its refs and its history.
 ///
@@ -105,6 +108,15 @@ impl Session {
         self.0.id
     }
 
+    /// Whether ending the session now, for being idle, would break off a download or lose input that has not been sent.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn would_lose_work(&self) -> BoxFuture<'_, bool> {
+        let unused_for = lock(&self.0.last_used).elapsed();
+        boxed(async move { would_lose_work(&*self.driver().await, unused_for).await })
+    }
+
     pub(crate) fn new(
         supervisor: Arc<Supervisor>,
         mut config: Config,
@@ -117,16 +129,23 @@ impl Session {
         if is_private && config.context.save_state == supervisor.config.context.save_state {
             config.context.save_state =
                 config.context.save_state.map(|file| crate::files::numbered(&file, id));
+            config.context.saves_to_its_state = false;
         }
-        let logins = if is_private { Logins::new(&config.context) } else { Arc::clone(&supervisor.logins) };
+        let logins = if is_private {
+            Logins::new(&config.context, &supervisor.failures)
+        } else {
+            Arc::clone(&supervisor.logins)
+        };
         let config = Arc::new(config);
-        let records = hooks.archive.records_for(id, &config);
         let handoff = Handoff::new(id, Arc::clone(&config), supervisor.blocklist.clone(), hooks.inviter);
+        let records = hooks.archive.records_for(id, &config, &handoff.notices);
         let observer = Arc::new(SessionObserver {
             handoff: Arc::clone(&handoff),
             downloads: Default::default(),
             init_scripts: Default::default(),
             logins: Arc::clone(&logins),
+            consent: Arc::default(),
+            clipboard: Arc::default(),
             records: records.clone(),
         });
         let services = Services {
@@ -139,6 +158,8 @@ impl Session {
             observer: observer.clone(),
             person: handoff.clone(),
             logins,
+            consent: Arc::clone(&observer.consent),
+            clipboard: Arc::clone(&observer.clipboard),
             records,
         };
         Self(Arc::new(Shared {
@@ -208,7 +229,7 @@ impl Session {
             }
             result
         };
-        let result = performing.instrument(span.clone()).await;
+        let result = boxed(performing.instrument(span.clone())).await;
         trace::finish(&span, &result);
         result
     }
@@ -263,16 +284,25 @@ async fn release_when_idle(session: Weak<Shared>) {
         // A call that is under way has the driver, so this waits for its end.
         let mut driver = shared.driver.lock().await;
         let last_used = *lock(&shared.last_used);
-        let mut due = shared.handoff.last_attended().unwrap_or(last_used).max(last_used)
-            + shared.handoff.config.context.idle;
+        let (since, idle) = (
+            shared.handoff.last_attended().unwrap_or(last_used).max(last_used),
+            shared.handoff.config.context.idle,
+        );
+        let mut due = since + idle;
         if due <= Instant::now() {
-            driver.release().await;
-            due = Instant::now() + shared.handoff.config.context.idle;
+            if !would_lose_work(&driver, since.elapsed()).await {
+                driver.release(since.elapsed()).await;
+            }
+            due = Instant::now() + idle;
         }
         drop(driver);
         drop(shared);
         tokio::time::sleep_until(due.into()).await;
     }
+}
+
+async fn would_lose_work(driver: &Driver, unused_for: Duration) -> bool {
+    unused_for < MAX_UNFINISHED_WORK && driver.has_unfinished_work().await
 }
 
 impl Shared {

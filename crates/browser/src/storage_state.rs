@@ -1,13 +1,13 @@
 //! Cookies and local storage, in the format of Playwright's `storageState`.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pagehand_sanitize::internal::{decode_text, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind, Secrets};
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::files::{read_file, replace_private_file};
 
@@ -31,12 +31,23 @@ const FORMAT: &str = r#"The format is Playwright's: {"cookies": […], "origins"
 #[derive(Clone, Default)]
 pub struct StorageState(pub(crate) Arc<Contents>);
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Contents {
     pub(crate) cookies: Vec<Cookie>,
     pub(crate) origins: Vec<Origin>,
-    #[serde(skip)]
     pub(crate) skipped: Vec<String>,
+    pub(crate) unloaded: Unloaded,
+    /// The file that it was read from, behind any links.
+    pub(crate) source: Option<PathBuf>,
+}
+
+/// The parts of a file that no browser is given. They are written back as they were.
+#[derive(Clone, Default)]
+pub(crate) struct Unloaded {
+    pub(crate) cookies: Vec<Value>,
+    /// Whole entries, and entries without their local storage.
+    origins: Vec<Value>,
+    other_keys: Map<String, Value>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -77,12 +88,13 @@ pub(crate) struct Origin {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Item {
-    name: String,
-    value: String,
+    pub(crate) name: String,
+    pub(crate) value: String,
 }
 
 impl StorageState {
-    /// Reads the JSON, in UTF-8 or UTF-16. What cannot be used is [skipped](Self::skipped).
+    /// Reads the JSON, in UTF-8 or UTF-16. What cannot be used is [skipped](Self::skipped), and is written back as it
+    /// was when the state is saved.
     ///
     /// # Errors
     ///
@@ -110,7 +122,10 @@ impl StorageState {
                 Ok(cookie) if !cookie.domain.is_empty() || cookie.url.is_some() => {
                     contents.cookies.push(cookie)
                 }
-                _ => contents.skipped.push(format!("cookie number {}, which is malformed", index + 1)),
+                _ => {
+                    contents.skipped.push(format!("cookie number {}, which is malformed", index + 1));
+                    contents.unloaded.cookies.push(cookie.clone());
+                }
             }
         }
         for (index, origin) in list("origins")?.iter().enumerate() {
@@ -119,7 +134,7 @@ impl StorageState {
         if contents.origins.len() > MAX_ORIGINS {
             return Err(invalid(format!("has more than {MAX_ORIGINS} origins")));
         }
-        contents.skip_other_keys(&file, &["cookies", "origins"], "");
+        contents.unloaded.other_keys = contents.skip_other_keys(&file, &["cookies", "origins"], "");
         Ok(Self(Arc::new(contents)))
     }
 
@@ -130,17 +145,19 @@ impl StorageState {
     /// `InvalidInput` if it cannot be read, or as for [`from_json`](Self::from_json).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::from_json(&read_file(path, MAX_FILE_MEBIBYTES)?)
-            .map_err(|error| error.context(format!("{}: ", path.display())))
+        let mut state = Self::from_json(&read_file(path, MAX_FILE_MEBIBYTES)?)
+            .map_err(|error| error.context(format!("{}: ", path.display())))?;
+        Arc::make_mut(&mut state.0).source = path.canonicalize().ok();
+        Ok(state)
     }
 
-    /// Replaces a file at one stroke, for its owner only. It blocks.
+    /// Replaces a file at one stroke, for its owner only. A symbolic link is followed. It blocks.
     ///
     /// # Errors
     ///
     /// `Storage` if it cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        replace_private_file(path.as_ref(), format!("{:#}\n", serde_json::json!(self)).as_bytes())
+        replace_private_file(path.as_ref(), format!("{:#}\n", json!(self)).as_bytes())
     }
 
     /// The parts of the file or the session that this does not hold, each with the reason, in words for a person.
@@ -154,26 +171,66 @@ impl Contents {
         let parsed = Origin::deserialize(entry).ok();
         match parsed.and_then(|origin| Some(Origin { origin: web_origin(&origin.origin)?, ..origin })) {
             Some(origin) => {
-                self.skip_other_keys(entry, &["origin", "localStorage"], &format!(" of {}", origin.origin));
+                let mut rest = self.skip_other_keys(
+                    entry,
+                    &["origin", "localStorage"],
+                    &format!(" of {}", origin.origin),
+                );
+                if !rest.is_empty() {
+                    rest.extend([
+                        ("origin".to_owned(), json!(origin.origin)),
+                        ("localStorage".to_owned(), json!([])),
+                    ]);
+                    self.unloaded.origins.push(rest.into());
+                }
                 self.origins.extend(Some(origin).filter(|origin| !origin.local_storage.is_empty()));
             }
-            None => self
-                .skipped
-                .push(format!("origin number {}, which is malformed or not http or https", index + 1)),
+            None => {
+                self.skipped
+                    .push(format!("origin number {}, which is malformed or not http or https", index + 1));
+                self.unloaded.origins.push(entry.clone());
+            }
         }
     }
 
-    fn skip_other_keys(&mut self, object: &Value, known: &[&str], place: &str) {
+    /// Returns the keys of `object` that are not `known`, with their values.
+    fn skip_other_keys(&mut self, object: &Value, known: &[&str], place: &str) -> Map<String, Value> {
         let is_empty = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
-        for (key, value) in object.as_object().into_iter().flatten() {
-            if !known.contains(&key.as_str()) && !is_empty(value) {
-                self.skipped.push(format!("{}{place}, which is not supported", short(key)));
+        let mut others = object.as_object().cloned().unwrap_or_default();
+        others.retain(|key, value| !known.contains(&key.as_str()) && !is_empty(value));
+        self.skipped
+            .extend(others.keys().map(|key| format!("{}{place}, which is not supported", short(key))));
+        others
+    }
+
+    /// Playwright's format, with the parts that were not loaded in their places.
+    fn to_json(&self) -> Value {
+        let is_replaced = |old: &Value| {
+            self.cookies
+                .iter()
+                .any(|new| old["name"] == new.name && old["domain"] == new.domain && old["path"] == new.path)
+        };
+        let kept = self.unloaded.cookies.iter().filter(|old| !is_replaced(old)).cloned();
+        let cookies: Vec<_> = self.cookies.iter().map(|cookie| json!(cookie)).chain(kept).collect();
+        let mut origins = self.unloaded.origins.clone();
+        for origin in &self.origins {
+            match origins.iter_mut().find(|entry| entry["origin"] == origin.origin) {
+                Some(entry) => entry["localStorage"] = json!(origin.local_storage),
+                None => origins.push(json!(origin)),
             }
         }
+        let known = [("cookies".to_owned(), cookies.into()), ("origins".to_owned(), origins.into())];
+        known.into_iter().chain(self.unloaded.other_keys.clone()).collect::<Map<_, _>>().into()
     }
 }
 
 impl Cookie {
+    /// Whether a request to `host` would carry it.
+    pub(crate) fn is_for(&self, host: &str) -> bool {
+        host == self.domain.trim_start_matches('.')
+            || (self.domain.starts_with('.') && host.ends_with(&self.domain))
+    }
+
     /// Names it without its value.
     pub(crate) fn label(&self) -> String {
         let host = self.url.as_deref().and_then(web_origin).unwrap_or_else(|| self.domain.clone());
@@ -206,7 +263,7 @@ fn lax_if_unset<S: Serializer>(same_site: &Option<String>, serializer: S) -> Res
 
 impl Serialize for StorageState {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        self.0.to_json().serialize(serializer)
     }
 }
 
@@ -222,8 +279,6 @@ impl fmt::Debug for StorageState {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]
@@ -246,10 +301,23 @@ mod tests {
         assert_eq!(state.skipped(), skipped);
         assert_eq!(
             json!(state)["origins"],
-            json!([{"origin": "https://a.test", "localStorage": [{"name": "k", "value": "plum"}]}])
+            json!([{"origin": "file://"}, {"origin": "https://a.test", "localStorage": [{"name": "k", "value": "plum"}]}])
+        );
+        assert_eq!(
+            [&json!(state)["sessionStorage"], &json!(state)["cookies"][2]],
+            [&file["sessionStorage"], &json!(7)]
         );
         assert_eq!(json!(state)["cookies"][0]["sameSite"], "Lax");
         assert!(!format!("{state:?}").contains("plum"));
+    }
+
+    #[test]
+    fn an_origin_keeps_its_other_parts_whatever_becomes_of_its_local_storage() {
+        let entry = json!({"indexedDB": [{"name": "auth"}], "origin": "https://a.test", "localStorage": [{"name": "k", "value": "1"}]});
+        let mut state = StorageState::from_json(json!({"origins": [entry]}).to_string().as_bytes()).unwrap();
+        assert_eq!(json!(state)["origins"], json!([entry]));
+        Arc::make_mut(&mut state.0).origins.clear();
+        assert_eq!(json!(state)["origins"][0]["indexedDB"], entry["indexedDB"]);
     }
 
     #[test]

@@ -1,8 +1,10 @@
-//! Keeps blocking work off the async threads.
+//! Keeps blocking work off the async threads, and the futures of the public API shallow.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tokio::runtime::Handle;
+
+use crate::BoxFuture;
 
 /// Runs blocking work on Tokio's blocking pool. The work goes on if the future is dropped.
 pub(crate) async fn unblock<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
@@ -22,6 +24,12 @@ pub(crate) fn drop_unblocked(value: impl Send + 'static) {
         Ok(runtime) => drop(runtime.spawn_blocking(move || drop(value))),
         Err(_) => drop(value),
     }
+}
+
+/// Hides the type of a deeply nested future. To prove a caller's future `Send`, the compiler would otherwise walk all
+/// of it, and give up at its recursion limit.
+pub(crate) fn boxed<'a, T>(future: impl Future<Output = T> + Send + 'a) -> BoxFuture<'a, T> {
+    Box::pin(future)
 }
 
 /// Locks a mutex whose data stays sound whatever a panicking holder was doing.

@@ -121,6 +121,9 @@ impl Toolset {
     /// Parallel calls run in order, since they share a page. Once one fails that does more than look, later
     /// such calls are answered with an error and not run, so that a half-filled form is not sent.
     ///
+    /// No call runs if the turn was cut off or refused: each is answered with an error. Give the whole response, since
+    /// its content does not say how it ended.
+    ///
     /// If it is cancelled, calls that have run keep their effect, and their replies are lost.
     ///
     /// # Errors
@@ -128,9 +131,10 @@ impl Toolset {
     /// `InvalidInput` if `said` does not have this shape. Nothing has run then.
     pub async fn answer(&self, shape: Shape, said: &Value) -> Result<Vec<Value>, Error> {
         let (mut replies, mut has_failed) = (Vec::new(), false);
-        for ToolCall { id, name, arguments } in shape.calls(said)? {
+        let unfinished = shape.unfinished(said);
+        for ToolCall { id, name, arguments } in shape.written_calls(said)? {
             let given = self.session.arguments_to_trace(&arguments);
-            let action = Action::parse(&name, arguments);
+            let action = unfinished.clone().map_or_else(|| Action::parse(&name, arguments), Err);
             let acts = !action.as_ref().is_ok_and(Action::is_reading);
             let action =
                 action.and_then(|action| if acts && has_failed { Err(skipped()) } else { Ok(action) });

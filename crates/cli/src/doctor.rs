@@ -5,12 +5,12 @@ use pagehand::{Error, ErrorKind};
 use serde_json::json;
 
 use crate::options::Options;
-use crate::setup;
+use crate::setup::{self, Asking};
 use crate::signals::until_interrupted;
 use crate::terminal::Terminal;
 
 pub(crate) async fn run(options: &Options) -> Result<(), Error> {
-    let checks = until_interrupted(setup::builder(options, false)?.diagnose()).await?;
+    let checks = until_interrupted(setup::builder(options, Asking::Needless)?.diagnose()).await?;
     let failed: Vec<_> =
         checks.iter().filter(|check| check.health() == Health::Failed).map(|check| check.name()).collect();
     let lines: Vec<_> = checks.iter().map(ToString::to_string).collect();

@@ -25,6 +25,8 @@ use self::elicitation::{Modes, PendingSlot};
 use crate::arguments::Mcp;
 use crate::options::Options;
 use crate::prompts::{Answer, Call, Prompt, Prompter, ask};
+use crate::session::first_failure;
+use crate::setup::Asking;
 use crate::signals::interrupted;
 use crate::terminal::Terminal;
 use crate::{live_view, setup};
@@ -50,7 +52,9 @@ struct Server {
 
 pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error> {
     // A throwaway session validates the flags before a client connects. It launches no browser.
-    let tools = select_tools(&setup::builder(options, true)?.build()?.session().await?, &arguments)?.tools();
+    let tools =
+        select_tools(&setup::builder(options, Asking::Possible)?.build()?.session().await?, &arguments)?
+            .tools();
     if std::io::stdin().is_terminal() {
         Terminal::new(options).info(
             "Waiting for an MCP client, which normally starts this command itself. See pagehand mcp --help.",
@@ -84,10 +88,10 @@ pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error
         () = async { ended.input.notified().await; tokio::time::sleep(SHUTDOWN_GRACE).await } => Ok(()),
         result = serving => result,
     };
-    if let Some((browser, ..)) = session.get() {
-        browser.close().await;
+    match session.get() {
+        Some((browser, ..)) => first_failure(Terminal::new(options), result, browser.close().await),
+        None => result,
     }
-    result
 }
 
 impl ServerHandler for Server {
@@ -131,10 +135,10 @@ impl Server {
         context: &RequestContext<RoleServer>,
     ) -> Result<&(Browser, Session, Toolset), Error> {
         let start = async || {
-            let can_ask = Modes::of(context).form;
+            let asking = Asking::possible_if(Modes::of(context).form);
             let terminal = Terminal::new(&self.options);
-            setup::warn_if_policy_falls_back(&self.options, can_ask);
-            let builder = setup::builder(&self.options, can_ask)?
+            setup::warn_if_policy_falls_back(&self.options, asking);
+            let builder = setup::builder(&self.options, asking)?
                 .try_live_view(move |invitation| invite(terminal, invitation));
             let browser = builder.approver(Prompter).build()?;
             let session = browser.session().await?;
@@ -189,7 +193,7 @@ async fn invite(terminal: Terminal, invitation: Invitation) -> Result<(), Error>
     if live_view::can_see_page(&invitation) {
         return Ok(());
     }
-    match ask(Prompt::Visit { message, url: invitation.url().to_owned() }).await {
+    match ask(Prompt::Visit { message, url: invitation.ticket_url()? }).await {
         Answer::Yes => Ok(()),
         Answer::No => Err(Error::new(
             ErrorKind::Denied,

@@ -45,7 +45,7 @@ pub(crate) struct Options {
     #[arg(long, global = true, help_heading = BROWSER, value_name = "SECONDS", default_value = "600")]
     #[arg(value_parser = seconds)]
     pub(crate) idle: Duration,
-    /// When a person is asked [default: standard; trusted where nobody can be asked]
+    /// When a person is asked [default: standard; where nobody can be and there is no --allow, every page opens]
     #[arg(long, global = true, help_heading = AGENT)]
     pub(crate) policy: Option<PolicyArg>,
     /// Hosts that open without asking, such as example.com,*.example.org

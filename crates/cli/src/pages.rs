@@ -9,6 +9,7 @@ use crate::files::{read_file, write_file};
 use crate::options::Options;
 use crate::session::in_session;
 use crate::setup;
+use crate::setup::Asking;
 use crate::terminal::{Terminal, print, print_bytes};
 
 pub(crate) async fn read(arguments: Read, options: &Options) -> Result<(), Error> {
@@ -84,7 +85,7 @@ pub(crate) async fn screenshot(arguments: Screenshot, options: &Options) -> Resu
 
 pub(crate) async fn pick(arguments: Pick, options: &Options) -> Result<(), Error> {
     let terminal = Terminal::new(options);
-    let picks = in_session(options, false, async |session| {
+    let picks = in_session(options, Asking::Needless, async |session| {
         open(terminal, session, &arguments.url).await?;
         session.pick(arguments.prompt.unwrap_or_default()).await
     });
@@ -108,7 +109,7 @@ async fn open(terminal: Terminal, session: &Session, url: &str) -> Result<Outcom
 
 /// Opens a URL in a new session, and runs one action there. An HTTP error status is a failure.
 async fn run_on_page(url: &str, action: impl Into<Action>, options: &Options) -> Result<Output, Error> {
-    in_session(options, false, async |session| {
+    in_session(options, Asking::Needless, async |session| {
         open(Terminal::new(options), session, url).await?.error_for_status()?;
         session.run(action.into()).await
     })

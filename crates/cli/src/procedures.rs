@@ -14,6 +14,7 @@ use crate::files::{read_file, write_file};
 use crate::options::Options;
 use crate::session::in_session;
 use crate::setup;
+use crate::setup::Asking;
 use crate::terminal::{Terminal, is_interactive, print};
 
 pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Result<(), Error> {
@@ -36,8 +37,9 @@ pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Re
             run.into()
         };
     let terminal = Terminal::new(options);
-    setup::warn_if_policy_falls_back(options, is_interactive());
-    let output = in_session(options, is_interactive(), async |session| {
+    let asking = Asking::possible_if(is_interactive());
+    setup::warn_if_policy_falls_back(options, asking);
+    let output = in_session(options, asking, async |session| {
         tokio::spawn(terminal.show_progress(session.events()));
         session.run(action).await
     });

@@ -9,17 +9,29 @@ use crate::files::read_file;
 use crate::options::{Options, PolicyArg, ReachArg};
 use crate::terminal::Terminal;
 
+/// Whether a person can be asked before a URL is opened. It chooses the default policy.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Asking {
+    Possible,
+    Impossible,
+    /// The user typed the only URL that will be opened.
+    Needless,
+}
+
+impl Asking {
+    pub(crate) fn possible_if(can_ask: bool) -> Self {
+        if can_ask { Self::Possible } else { Self::Impossible }
+    }
+}
+
 /// The builder that the flags describe.
-///
-/// Without `--policy`, the policy is `standard` if `can_ask`, and otherwise `trusted`. Pass `false` where nobody
-/// can answer a question, and where the user typed the only URL that will be opened.
-pub(crate) fn builder(options: &Options, can_ask: bool) -> Result<Builder, Error> {
+pub(crate) fn builder(options: &Options, asking: Asking) -> Result<Builder, Error> {
     let mut builder = Browser::builder()
         .data_dir(data_dir(options)?)
         .store(store(options)?)
         .isolated(options.isolated)
         .headed(options.headed)
-        .policy(policy(options, can_ask)?)
+        .policy(policy(options, asking)?)
         .secrets(secrets(options)?)
         .reach(match options.reach {
             ReachArg::Page => Reach::Page,
@@ -57,11 +69,11 @@ pub(crate) fn builder(options: &Options, can_ask: bool) -> Result<Builder, Error
     options.settings.apply(builder)
 }
 
-/// Warns if the policy is `trusted` only because nobody can be asked.
-pub(crate) fn warn_if_policy_falls_back(options: &Options, can_ask: bool) {
-    if options.policy.is_none() && !can_ask {
+/// Warns if every page opens only because nobody can be asked.
+pub(crate) fn warn_if_policy_falls_back(options: &Options, asking: Asking) {
+    if options.policy.is_none() && asking == Asking::Impossible && options.allow.is_empty() {
         Terminal::new(options).warn(
-            "nobody can be asked, so every page opens without approval. Limit that with --only, or with --policy standard and --allow.",
+            "nobody can be asked, so every page opens without approval. Limit that with --allow or --only.",
         );
     }
 }
@@ -80,13 +92,14 @@ pub(crate) fn data_dir(options: &Options) -> Result<PathBuf, Error> {
     options.data_dir.clone().map_or_else(pagehand::default_data_dir, Ok)
 }
 
-fn policy(options: &Options, can_ask: bool) -> Result<Policy, Error> {
-    let default = if can_ask { PolicyArg::Standard } else { PolicyArg::Trusted };
-    let policy = match options.policy.unwrap_or(default) {
-        PolicyArg::Trusted => Policy::trusted(),
-        PolicyArg::Standard => Policy::standard(),
-        PolicyArg::Strict => Policy::strict(),
-        PolicyArg::Unattended => Policy::unattended(),
+fn policy(options: &Options, asking: Asking) -> Result<Policy, Error> {
+    let policy = match (options.policy, asking) {
+        (Some(PolicyArg::Trusted), _) => Policy::trusted(),
+        (Some(PolicyArg::Strict), _) => Policy::strict(),
+        (Some(PolicyArg::Unattended), _) => Policy::unattended(),
+        (Some(PolicyArg::Standard), _) | (None, Asking::Possible) => Policy::standard(),
+        (None, Asking::Impossible) if !options.allow.is_empty() => Policy::standard(),
+        (None, Asking::Impossible | Asking::Needless) => Policy::unasked(),
     };
     let policy = policy.allow(Hosts::parse(&options.allow).map_err(|error| error.context("--allow: "))?);
     if options.only.is_empty() {

@@ -6,7 +6,9 @@
 mod call;
 mod client;
 mod folder;
+mod kept;
 mod pictures;
+mod process;
 mod protocol;
 mod server;
 mod sessions;

@@ -125,7 +125,7 @@ function paintsBox({ backgroundImage, backgroundColor, borderBottomWidth, conten
 }
 
 /** @param {Element} element */
-function paintsPseudoElement(element) {
+export function paintsPseudoElement(element) {
   const styles = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo));
   return styles.some((style) => style.content !== "none" && paintsBox(style));
 }

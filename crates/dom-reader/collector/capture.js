@@ -12,6 +12,7 @@ import {
 } from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";
 import { holdsCode } from "./code-lines.js";
+import { PLAIN_SIGHT, sightInDocument, sightInside } from "./concealment.js";
 import { Tier, surveyed } from "./controls.js";
 import { DrawnRows } from "./drawn-rows.js";
 import {
@@ -76,6 +77,7 @@ import { isTicking, watch } from "./watch.js";
  * @property {number} spaces The facts of its white space. Negative until some text needs them.
  * @property {number} letters The facts of its letters. Negative until some text needs them.
  * @property {import("./hints.js").Hints | null} hints
+ * @property {import("./concealment.js").Sight} sight
  * @property {boolean} whole Whether all that is rendered inside it is wanted.
  * @property {boolean} assigns Whether its children are a slot's assigned nodes.
  * @property {number} plainText How the text of the editor around it looks without emphasis. Negative outside editors.
@@ -101,6 +103,7 @@ const NO_PARENT = {
   spaces: -1,
   letters: -1,
   hints: null,
+  sight: PLAIN_SIGHT,
   whole: false,
   assigns: false,
   plainText: -1,
@@ -259,7 +262,8 @@ export class Capture extends KeptNodes {
     if (/** @type {Document} */ (root).contentType === "application/pdf") this.addAppearance(root, Appearance.PDF);
     const isLarge = this.subtrees.has(document) || this.kept.size >= MANY_NODES;
     const hints = type === DOCUMENT ? hintsFor(/** @type {Document} */ (root), isLarge) : null;
-    return { ...parent, index, hints, assigns: false, whole: parent.whole || this.subtrees.has(root) };
+    const sight = type === DOCUMENT ? sightInDocument(/** @type {Document} */ (root), parent.sight) : parent.sight;
+    return { ...parent, index, hints, sight, assigns: false, whole: parent.whole || this.subtrees.has(root) };
   }
 
   /**
@@ -278,7 +282,7 @@ export class Capture extends KeptNodes {
     const keepsSpaces = this.subtrees.size > 0 || !this.subjects.size;
     const hasLetters = /\S/.test(text);
     if (keepsSpaces && parent.spaces < 0) parent.spaces = spaceFacts(style);
-    if (hasLetters && parent.letters < 0) parent.letters = letterFacts(element, style);
+    if (hasLetters && parent.letters < 0) parent.letters = letterFacts(node, element, style, parent.sight);
     const facts = parent.visibility | (keepsSpaces ? parent.spaces : 0) | (hasLetters ? parent.letters : 0);
     const record = this.push(node, parent, Kind.TEXT, facts, text);
     if (!hasLetters) return;
@@ -309,6 +313,9 @@ export class Capture extends KeptNodes {
     const hints = parent.hints && !isHost(element) && !FOREIGN_ROOTS.includes(tag) ? parent.hints : null;
     const may = hints ? hints.of(markup) : May.ANYTHING;
     let facts = boxFacts(element, style, display, painted, may) | stateFacts(element, tag, style);
+    const hasBox = drawn && display !== Display.CONTENTS && !parent.isFallback;
+    const sight = hasBox ? sightInside(element, style, may, parent.sight) : parent.sight;
+    if (sight.isConcealed && !parent.sight.isConcealed) facts |= Fact.CONCEALED;
     if (isTicking(element, this.now)) facts |= Fact.TICKING;
     if (element === this.focused) facts |= Fact.FOCUSED;
     if (isClosedHost(element)) facts |= Fact.CLOSED_HOST;
@@ -353,6 +360,7 @@ export class Capture extends KeptNodes {
       spaces: -1,
       letters: -1,
       hints,
+      sight,
       whole,
       assigns,
       // In code, weight is only highlighting.

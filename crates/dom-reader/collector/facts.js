@@ -1,5 +1,7 @@
 // The raw facts of one node. `Facts` and `Display` in Rust have the same numbers.
 
+import { parseColour } from "./colours.js";
+import { areLettersConcealed, isPaintedWithoutFill } from "./concealment.js";
 import { drawnTextOf, editContextOf, isProxyInput, isTerminalInput } from "./editors.js";
 import { isCollapsed, textBox } from "./geometry.js";
 import { May } from "./hints.js";
@@ -32,6 +34,7 @@ export const Fact = {
   INERT: 1 << 21,
   IN_MODAL: 1 << 22,
   TICKING: 1 << 23,
+  CONCEALED: 1 << 24,
 };
 
 /** The computed `display`, as far as reading cares. */
@@ -163,35 +166,21 @@ export function spaceFacts(style) {
 
 /**
  * How the letters directly inside an element are drawn.
+ * @param {Node} text The first of them.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
+ * @param {import("./concealment.js").Sight} sight
  */
-export function letterFacts(element, style) {
+export function letterFacts(text, element, style, sight) {
   let facts = 0;
   const transform = style.textTransform;
   if (transform === "uppercase") facts |= Fact.UPPERCASE;
   if (transform === "lowercase") facts |= Fact.LOWERCASE;
-  if (parseFloat(style.fontSize) < 1.5 && element.namespaceURI !== "http://www.w3.org/2000/svg")
-    facts |= Fact.ZERO_SIZE;
-  if (/(^rgba\(.*,|\/) 0(\.00\d*)?\)$/.test(style.webkitTextFillColor) && !isPaintedWithoutFill(element, style)) {
-    facts |= Fact.TRANSPARENT;
-  }
-  return facts;
-}
-
-/**
- * Whether text with no fill shows by an outline, a shadow or a background clipped to it.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isPaintedWithoutFill(element, style) {
-  if (style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
-  /** @type {Element | null} */
-  let ancestor = element;
-  for (let levels = 0; ancestor && levels < 8; levels++, ancestor = flatParentElement(ancestor)) {
-    if (styleOf(ancestor).backgroundClip.includes("text")) return true;
-  }
-  return false;
+  const letters = { style, fill: style.webkitTextFillColor, fontSize: parseFloat(style.fontSize) };
+  const isDrawing = element.namespaceURI === "http://www.w3.org/2000/svg";
+  if (letters.fontSize < 1.5 && !isDrawing) return facts | Fact.ZERO_SIZE;
+  if (parseColour(letters.fill)[3] < 0.01 && !isPaintedWithoutFill(element, style)) return facts | Fact.TRANSPARENT;
+  return !isDrawing && areLettersConcealed(text, element, letters, sight) ? facts | Fact.CONCEALED : facts;
 }
 
 /**

@@ -154,7 +154,14 @@ export function isCollapsed(element, style) {
     (box.height <= least && style.overflowY !== "visible") || (box.width <= least && style.overflowX !== "visible");
   if (!flat || isRootOrBody(element) || style.display === "inline" || style.display === "contents") return false;
   if (style.contentVisibility === "auto") return false;
-  // Positioned content can lie outside the clip.
+  return !holdsEscapingContent(element);
+}
+
+/**
+ * Whether an element holds positioned content, which neither its clip nor its place may bind.
+ * @param {Element} element
+ */
+export function holdsEscapingContent(element) {
   let budget = 200;
   let escapes = false;
   walk(element, (node) => {
@@ -165,7 +172,7 @@ export function isCollapsed(element, style) {
     escapes = position === "fixed" || (position === "absolute" && !flatContains(element, inner.offsetParent));
     return escapes || budget-- === 0 ? STOP : undefined;
   });
-  return !escapes;
+  return escapes;
 }
 
 /** @param {Element} element */
@@ -240,13 +247,33 @@ export function scrollableOf(element) {
 }
 
 /**
+ * How much of a scroller's content lies to the left of what is shown, and above it. A scroller that starts at its far
+ * end, as a right-to-left one does, counts its own offsets down from zero there.
+ * @param {Element} element
+ */
+export function scrolledFromCorner(element) {
+  const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = scrollableOf(element);
+  const page = documentOf(element);
+  const isPage = element === scrollerOfPage(page);
+  const { direction, writingMode, flexDirection, display } = styleOf((isPage && page.body) || element);
+  const reversed = !isPage && display.endsWith("flex") ? flexDirection : "";
+  const [isVertical, isRightToLeft] = [!writingMode.startsWith("horizontal"), direction === "rtl"];
+  const startsRight = isVertical ? writingMode.endsWith("-rl") : isRightToLeft !== (reversed === "row-reverse");
+  const startsBelow = isVertical ? isRightToLeft !== (writingMode === "sideways-lr") : reversed === "column-reverse";
+  return {
+    x: scrollLeft + (startsRight ? scrollWidth - clientWidth : 0),
+    y: scrollTop + (startsBelow ? scrollHeight - clientHeight : 0),
+  };
+}
+
+/**
  * How much of a scroller is shown.
  * @param {Element} element
  */
 export function scrollOf(element) {
-  const { scrollLeft, scrollTop, clientWidth, clientHeight, scrollWidth, scrollHeight } = scrollableOf(element);
+  const { clientWidth, clientHeight, scrollWidth, scrollHeight } = scrollableOf(element);
   return {
-    shown: { x: Math.abs(scrollLeft), y: Math.abs(scrollTop), width: clientWidth, height: clientHeight },
+    shown: { ...scrolledFromCorner(element), width: clientWidth, height: clientHeight },
     width: scrollWidth,
     height: scrollHeight,
     rows: isRootOrBody(element) ? null : rowsShown(element),

@@ -22,7 +22,9 @@ export const May = {
   HAVE_NO_BOX: 64,
   HIDE: 128,
   DECORATE: 256,
-  ANYTHING: 511,
+  MOVE: 512,
+  PAINT: 1024,
+  ANYTHING: 2047,
 };
 
 const PROPERTIES = new Map([
@@ -35,7 +37,11 @@ const PROPERTIES = new Map([
   ["filter", May.FADE],
   ["clip-path", May.CLIP],
   ["content-visibility", May.CLIP],
-  ["transform", May.SCALE],
+  ["clip", May.CLIP],
+  ["transform", May.SCALE | May.MOVE],
+  ["translate", May.MOVE],
+  ["position", May.MOVE],
+  ["background-color", May.PAINT],
   ["scale", May.SCALE],
   ["content", May.GENERATE | May.CLIP],
   ["display", May.HAVE_NO_BOX | May.HIDE | May.CLIP],
@@ -48,6 +54,7 @@ const PROPERTIES = new Map([
 const COMMON_KEYS = new Set(["*", "a", "div", "li", "p", "span", "td"]);
 const MAX_QUERIES = 24;
 const PLAIN_DISPLAY = /^(initial|block|flex|grid|flow-root|list-item|inline[a-z-]*|table(-row|-cell|-row-group)?)$/;
+const PLAIN_MARGIN = /^(auto|[\d.]+[a-z%]*)$/;
 const PLAIN_DECORATION = /^(initial|none|underline|baseline|middle|top|bottom|text-top|text-bottom)$/;
 
 /** Inside these, attributes are styles too, and a tag of HTML may mean something else. */
@@ -62,6 +69,7 @@ for (const tag of (
   "thead time tr u ul var"
 ).split(" "))
   BUILT_IN.set(tag, 0);
+for (const tag of ["button", "mark"]) addBits(BUILT_IN, tag, May.PAINT);
 
 /** @type {Map<Document, Hints | null>} */
 const currentHints = new Map();
@@ -92,7 +100,7 @@ export class Hints {
     /** @type {Map<string, number>} By the key of a subject: its tag, id or class. */
     this.keyed = new Map();
     /** @type {Map<string, number>} */
-    this.attributes = new Map(["style", "popover", "hidden"].map((name) => [name, May.ANYTHING]));
+    this.attributes = new Map(["style", "popover", "hidden", "bgcolor"].map((name) => [name, May.ANYTHING]));
     /** @type {Map<string, number>} By the whole value of `class`. */
     this.classLists = new Map();
     /** @type {Map<Element | null, number>} */
@@ -243,6 +251,7 @@ function hintBitsOf(style) {
   let may = 0;
   for (let index = style.length; index-- > 0;) {
     const name = style[index];
+    if (name.startsWith("margin-") && !PLAIN_MARGIN.test(style.getPropertyValue(name))) may |= May.MOVE;
     const bits = PROPERTIES.get(name);
     if (bits === undefined || (bits === May.DECORATE && PLAIN_DECORATION.test(style.getPropertyValue(name)))) continue;
     const value = name === "display" || name === "content" ? style.getPropertyValue(name) : "";

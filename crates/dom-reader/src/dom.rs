@@ -137,6 +137,8 @@ bitflags! {
         const IN_MODAL = 1 << 22;
         /// An element's content keeps changing with no action behind it.
         const TICKING = 1 << 23;
+        /// Text, or all that is in an element, is rendered where or so that nobody sees it.
+        const CONCEALED = 1 << 24;
     }
 }
 

@@ -36,22 +36,36 @@ impl<'a> Node<'a> {
     /// No part of the public API.
     #[doc(hidden)]
     pub fn visible_text_without(self, part: Option<Node<'a>>, max_chars: usize) -> String {
-        if self.is_exposed() { self.text_around(part, max_chars) } else { String::new() }
+        if self.is_exposed() { self.text_around(|node| Some(node) == part, max_chars) } else { String::new() }
+    }
+
+    /// The words that a sighted person reads on a control, or on its labels if it holds a value.
+    #[doc(hidden)]
+    pub fn seen_words(self, max_chars: usize) -> String {
+        let words_on = |node: Node<'a>| node.text_around(|inner| inner.is(Facts::CONCEALED), max_chars);
+        let is_labelled = self.is_field() || matches!(self.input_type(), "checkbox" | "radio");
+        if is_labelled {
+            self.labels().filter(|label| label.is_shown()).map(words_on).collect::<Vec<_>>().join(" ")
+        } else if self.is_exposed() && !self.is(Facts::EDITABLE) {
+            words_on(self)
+        } else {
+            String::new()
+        }
     }
 
     /// [`Node::visible_text`], for a node that nothing around it hides.
     pub(crate) fn text_inside(self, max_chars: usize) -> String {
-        self.text_around(None, max_chars)
+        self.text_around(|_| false, max_chars)
     }
 
-    fn text_around(self, part: Option<Node<'a>>, max_chars: usize) -> String {
+    fn text_around(self, is_left_out: impl Fn(Node<'a>) -> bool, max_chars: usize) -> String {
         let mut text = CollapsedText::new(max_chars.saturating_add(OVERSHOOT));
         let mut walk = Walk::new(self);
         while !text.is_full()
             && let Some(step) = walk.next()
         {
             match step {
-                Step::Enter(node) if node.is_unpainted() || Some(node) == part => walk.skip_inside(),
+                Step::Enter(node) if node.is_unpainted() || is_left_out(node) => walk.skip_inside(),
                 Step::Enter(node) if node.appears(Appearance::LIGATURE) => text.space(),
                 Step::Enter(node) if node.tag() == "canvas" => {
                     text.space();

@@ -3,6 +3,7 @@
 use url::{Host, Url};
 
 use crate::Error;
+use crate::hosts::is_loopback;
 
 /// The most bytes in an address. It is Chromium's own limit.
 const ADDRESS_LIMIT: usize = 2 * 1024 * 1024;
@@ -108,20 +109,17 @@ fn starts_with_port(text: &str) -> bool {
 
 fn with_default_scheme(rest: &str) -> Result<Url, Error> {
     let url = Url::parse(&format!("https://{rest}")).map_err(not_an_address)?;
-    let is_loopback = match url.host() {
-        _ if !url.username().is_empty() => return Err(not_an_address("it has a user name but no scheme")),
-        Some(Host::Domain(name)) if !is_host_name(name) => return Err(not_an_address("invalid host name")),
-        Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+    match url.host() {
+        _ if !url.username().is_empty() => Err(not_an_address("it has a user name but no scheme")),
+        Some(Host::Domain(name)) if !is_host_name(name) => Err(not_an_address("invalid host name")),
         // The URL standard reads `42` as 0.0.0.42, which nobody means.
         Some(Host::Ipv4(ip)) if ip.octets()[0] == 0 && !ip.is_unspecified() => {
-            return Err(not_an_address("invalid host name"));
+            Err(not_an_address("invalid host name"))
         }
-        Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_unspecified(),
-        Some(Host::Ipv6(ip)) => ip.is_loopback(),
-        None => false,
-    };
-    // Parsed afresh, because the first parse drops an explicit port 443.
-    if is_loopback { Url::parse(&format!("http://{rest}")).map_err(not_an_address) } else { Ok(url) }
+        // Parsed afresh, because the first parse drops an explicit port 443.
+        _ if is_loopback(&url) => Url::parse(&format!("http://{rest}")).map_err(not_an_address),
+        _ => Ok(url),
+    }
 }
 
 /// Whether an ASCII domain has only the characters of real host names. The URL standard allows many more.

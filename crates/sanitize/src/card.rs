@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::text::is_invisible;
+use crate::unicode::digit_value;
+
 /// The first four digits that each network issues, and the lengths of its numbers.
 const ISSUERS: &[(RangeInclusive<u32>, &[usize])] = &[
     (2200..=2204, &[16]),             // Mir
@@ -22,15 +25,19 @@ const MAX_DIGITS: usize = 19;
 
 /// Whether `text` holds a card number: a real issuer's prefix and length, and a valid Luhn check digit.
 ///
-/// The digits may be in groups, with spaces or dashes between them. Those of a decimal fraction are none.
+/// The digits may be of any script, and in groups, with spaces or dashes between them. Those of a decimal fraction are none.
 pub fn holds_card_number(text: &str) -> bool {
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, '-' | '\u{2010}'..='\u{2015}');
-    text.split(|c| digit(c).is_none() && !is_separator(c)).filter(|run| run.len() >= 14).any(|run| {
+    let is_separator = |c: char| {
+        c.is_whitespace()
+            || is_invisible(c)
+            || matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '－' | 'ー')
+    };
+    text.split(|c| digit_value(c).is_none() && !is_separator(c)).filter(|run| run.len() >= 14).any(|run| {
         let mut groups: Vec<_> = run.split(is_separator).filter(|group| !group.is_empty()).collect();
         let before = &text[..run.as_ptr().addr() - text.as_ptr().addr()];
         // A fraction is written in one piece, so `1.4242 4242 …` is an item of a list.
         if ends_in_decimal_mark(before)
-            && groups.first().is_some_and(|first| first.len() >= 14 && run.starts_with(first))
+            && groups.first().is_some_and(|first| first.chars().count() >= 14 && run.starts_with(first))
         {
             groups.remove(0);
         }
@@ -41,15 +48,15 @@ pub fn holds_card_number(text: &str) -> bool {
 
 /// A comma also parts the columns of a CSV file, so it counts only after a lone zero.
 fn ends_in_decimal_mark(text: &str) -> bool {
-    let is_digit = |c: char| c.is_ascii_digit();
-    text.strip_suffix('.').is_some_and(|whole| whole.is_empty() || whole.ends_with(is_digit))
+    let is_digit = |c: char| digit_value(c).is_some();
+    text.strip_suffix(['.', '٫']).is_some_and(|whole| whole.is_empty() || whole.ends_with(is_digit))
         || text.strip_suffix("0,").is_some_and(|rest| !rest.ends_with(|c| is_digit(c) || c == ','))
 }
 
 fn starts_with_card(groups: &[&str], shortest_group: usize) -> bool {
     let mut digits = Vec::new();
-    for group in groups.iter().take_while(|group| group.len() >= shortest_group) {
-        digits.extend(group.chars().filter_map(digit).take(MAX_DIGITS + 1));
+    for group in groups.iter().take_while(|group| group.chars().count() >= shortest_group) {
+        digits.extend(group.chars().filter_map(digit_value).take(MAX_DIGITS + 1));
         if digits.len() > MAX_DIGITS {
             break;
         }
@@ -58,13 +65,6 @@ fn starts_with_card(groups: &[&str], shortest_group: usize) -> bool {
         }
     }
     false
-}
-
-fn digit(c: char) -> Option<u32> {
-    match c {
-        '０'..='９' => Some(u32::from(c) - u32::from('０')),
-        _ => c.to_digit(10),
-    }
 }
 
 fn is_issued(digits: &[u32]) -> bool {

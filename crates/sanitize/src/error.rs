@@ -1,7 +1,6 @@
 //! The one error type of pagehand.
 
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use crate::{Draft, Untrusted};
@@ -26,12 +25,9 @@ struct Inner {
     kind: ErrorKind,
     message: String,
     details: Draft,
-    source: Option<Arc<Source>>,
+    source: Option<Arc<dyn std::error::Error + Send + Sync>>,
     readings: Vec<String>,
 }
-
-/// A source is only ever read, so no panic can leave it half changed.
-type Source = AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>;
 
 impl Error {
     /// Creates an error. `message` is our own words: page text goes through [`Error::quoting`].
@@ -97,7 +93,7 @@ impl Error {
     /// Sets the lower-level error that [`source`](std::error::Error::source) gives. It is not displayed.
     #[must_use]
     pub fn caused_by(mut self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
-        self.0.source = Some(Arc::new(AssertUnwindSafe(source.into())));
+        self.0.source = Some(source.into().into());
         self
     }
 
@@ -144,7 +140,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        Some(&*self.0.source.as_ref()?.0)
+        Some(&**self.0.source.as_ref()?)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::text::{excerpt, fold, is_joiner, strip_invisible};
-use crate::{Error, ErrorKind};
+use crate::text::{excerpt, fold, is_joiner, scrub_line, strip_invisible};
+use crate::{Error, ErrorKind, Secrets};
 
 /// Leaves room for a counter or `.crdownload` within the 255 bytes that file systems allow.
 const NAME_BYTES: usize = 200;
 const EXTENSION_BYTES: usize = 16;
+const MAX_SUGGESTED_CHARS: usize = 300;
 
 /// Turns the name that a page suggests for a download into one plain, visible file name, valid on any OS.
 ///
@@ -30,6 +31,11 @@ pub fn safe_file_name(suggested: &str) -> String {
         _ if is_windows_device(stem) => format!("_{stem}{extension}"),
         _ => format!("{stem}{extension}"),
     }
+}
+
+/// The [safe name](safe_file_name) of a download, with its secrets masked.
+pub fn download_name(suggested: &str, secrets: &Secrets) -> String {
+    safe_file_name(&scrub_line(&secrets.mask_file_name(suggested), MAX_SUGGESTED_CHARS, secrets))
 }
 
 /// Resolves `path` to a regular file inside `root`. A relative path starts at `root`.

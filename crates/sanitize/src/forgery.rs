@@ -39,7 +39,7 @@ pub(crate) fn escape_markers(text: &str) -> Cow<'_, str> {
     rewrite.finish()
 }
 
-/// Rewrites page text that imitates a list entry or an `[unread: …]` notice, by rounding its brackets.
+/// Rewrites page text that imitates a list entry, `[unread: …]` or `[hidden: …]`, by rounding its brackets.
 ///
 /// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Every entry has one of
 /// [`ENTRY_ROLES`], so R's `[1] "a" "b"` and a citation such as `[12] Knuth, "Literate Programming"` stay. The length
@@ -48,7 +48,7 @@ pub(crate) fn escape_entries(text: &str) -> Cow<'_, str> {
     let mut rewrite = Rewrite::new(text);
     for (at, _) in text.match_indices('[') {
         let inside = &text[at + 1..];
-        if starts_with_ignoring_case(inside, "unread:") {
+        if ["unread:", "hidden:"].iter().any(|word| starts_with_ignoring_case(inside, word)) {
             rewrite.replace(at..at + 1, "(");
         } else if let Some(number) = begins_line(&text[..at]).then(|| entry_number(inside)).flatten() {
             rewrite.replace(at..at + number.len() + 2, &format!("({number})"));

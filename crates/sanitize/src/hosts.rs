@@ -1,7 +1,7 @@
 //! Sets of hosts, as people write them in flags and files.
 
 use std::fmt;
-use std::net::Ipv6Addr;
+use std::net::{Ipv4Addr, Ipv6Addr};
 use std::str::FromStr;
 
 use url::{Host, Url};
@@ -11,6 +11,9 @@ use crate::address::{is_among, is_host_name};
 use crate::text::excerpt;
 
 const NETWORK_SCHEMES: [&str; 4] = ["http", "https", "ws", "wss"];
+/// Top-level domains that name no host of the internet.
+const PRIVATE_DOMAINS: [&str; 8] =
+    ["arpa", "corp", "home", "internal", "intranet", "lan", "local", "localdomain"];
 
 /// A set of host patterns. It displays as a comma-separated list that parses to the same set.
 ///
@@ -83,6 +86,30 @@ impl Hosts {
         rules.join(";")
     }
 
+    /// Those of the set that no proxy is used for: loopback, and what a `no_proxy` variable lists.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn exempt_from_proxy(&self, no_proxy: &str) -> Self {
+        let listed: Vec<_> = no_proxy.split(',').map(|entry| entry.trim().to_ascii_lowercase()).collect();
+        let is_exempt = |pattern: &&Pattern| {
+            let is_under = |domain: &str| format!(".{}", pattern.host).ends_with(&format!(".{domain}"));
+            Url::parse(&format!("http://{}", pattern.host)).is_ok_and(|url| is_loopback(&url))
+                || listed.iter().any(|entry| entry == "*" || is_under(entry.trim_start_matches(['*', '.'])))
+        };
+        Self(self.0.iter().filter(is_exempt).cloned().collect())
+    }
+
+    /// Whether the set has the host of `url` on some port.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn has_host_of(&self, url: &str) -> bool {
+        let on_any_port = |pattern: &Pattern| Pattern { port: None, ..pattern.clone() };
+        Self(self.0.iter().map(on_any_port).collect()).matches(url)
+    }
+
     pub(crate) fn contains(&self, url: &Url) -> bool {
         NETWORK_SCHEMES.contains(&url.scheme()) && self.0.iter().any(|pattern| pattern.matches(url))
     }
@@ -144,6 +171,39 @@ impl fmt::Display for Pattern {
         }
         Ok(())
     }
+}
+
+/// Whether a URL's host is this machine.
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+        Some(Host::Ipv4(ip)) => ip.is_loopback() || ip.is_unspecified(),
+        Some(Host::Ipv6(ip)) => ip.to_canonical().is_loopback() || ip.is_unspecified(),
+        None => false,
+    }
+}
+
+/// Whether a URL's host, as it is written, is this machine or one on a private network.
+pub(crate) fn is_private(url: &Url) -> bool {
+    // 100.64.0.0/10 is shared address space (RFC 6598), which VPNs use.
+    let is_private_v4 = |ip: Ipv4Addr| {
+        let [first, second, ..] = ip.octets();
+        ip.is_private() || ip.is_link_local() || first == 0 || (first == 100 && second & 0xc0 == 64)
+    };
+    is_loopback(url)
+        || match url.host() {
+            Some(Host::Domain(name)) => match name.trim_end_matches('.').rsplit_once('.') {
+                Some((_, last_label)) => PRIVATE_DOMAINS.contains(&last_label),
+                None => true,
+            },
+            Some(Host::Ipv4(ip)) => is_private_v4(ip),
+            Some(Host::Ipv6(ip)) => {
+                ip.is_unique_local()
+                    || ip.is_unicast_link_local()
+                    || ip.to_ipv4_mapped().is_some_and(is_private_v4)
+            }
+            None => false,
+        }
 }
 
 fn not_a_pattern(text: &str) -> Error {

@@ -24,6 +24,7 @@
 mod address;
 mod boundary;
 mod card;
+mod consent;
 mod decode;
 mod error;
 mod files;
@@ -42,6 +43,7 @@ mod spread;
 mod text;
 mod token;
 mod typing;
+mod unicode;
 mod url;
 
 pub use ::url::Url;
@@ -63,14 +65,18 @@ pub use crate::url::clean_url;
 pub mod internal {
     pub use crate::address::{is_relative_address, may_load, resolve_address};
     pub use crate::card::holds_card_number;
+    pub use crate::consent::{Consent, Passage};
     pub use crate::decode::decode_text;
+    pub use crate::files::download_name;
     pub use crate::forgery::ENTRY_ROLES;
+    pub use crate::hosts::is_loopback;
     pub use crate::masked_urls::{MaskedUrls, is_masked_url};
     pub use crate::percent::{percent_decode, percent_encode};
     pub use crate::selector::probes_attributes;
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible, wording};
-    pub use crate::token::is_token;
+    pub use crate::token::{is_token, mask_tokens};
     pub use crate::typing::Destination;
+    pub use crate::unicode::{digit_value, without_accents};
     pub use crate::url::{
         bare_url, clean_address, host_and_port_of, host_of, short_url, without_credentials,
     };

@@ -33,6 +33,8 @@ pub struct Policy {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Level {
     Trusted,
+    /// Trusted only for want of anybody to ask.
+    Unasked,
     #[default]
     Standard,
     Strict,
@@ -59,7 +61,17 @@ impl Policy {
         Self { level: Level::Trusted, ..Self::default() }
     }
 
-    /// Asks before each URL that the model opens.
+    /// As [`trusted`](Self::trusted), for a program whose user chose no policy and cannot be asked. A page on a
+    /// public host still does not lead the tab to a private address.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn unasked() -> Self {
+        Self { level: Level::Unasked, ..Self::default() }
+    }
+
+    /// Asks before each URL that the model opens, and before a page on a public host leads the tab to a private
+    /// address.
     pub fn standard() -> Self {
         Self::default()
     }
@@ -123,16 +135,30 @@ impl Policy {
                 Decision::Deny(Error::denied("Only http, https and data URLs load."))
             }
             (_, Some(fence)) if !fence.contains(url) => Decision::Deny(outside(fence, url)),
-            (Level::Trusted, _) => Decision::Allow,
+            (Level::Trusted | Level::Unasked, _) => Decision::Allow,
             _ if self.allowed.contains(url) => Decision::Allow,
             (Level::Standard | Level::Strict, _) => Decision::Ask,
+        }
+    }
+
+    /// Decides on a private address to which a page on a public host leads.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn detour(&self, url: &Url) -> Decision {
+        match self.open(url) {
+            Decision::Allow if !self.trusts(url) => Decision::Deny(Error::denied(
+                "A page on a public host leads to a private address, and there is nobody to approve that. The host can \
+                 allow that address, or choose the trusted policy.",
+            )),
+            decision => decision,
         }
     }
 
     /// Decides on an action in a page, such as a click.
     pub fn act(&self) -> Decision {
         match self.level {
-            Level::Trusted | Level::Standard => Decision::Allow,
+            Level::Trusted | Level::Unasked | Level::Standard => Decision::Allow,
             Level::Strict => Decision::Ask,
             Level::Unattended => no_browser(),
         }
@@ -141,6 +167,11 @@ impl Policy {
     /// Decides on reading a page, which never asks.
     pub fn read(&self) -> Decision {
         if self.offers_browser() { Decision::Allow } else { no_browser() }
+    }
+
+    /// Whether a page may lead to `url` with nobody's consent.
+    pub(crate) fn trusts(&self, url: &Url) -> bool {
+        self.level == Level::Trusted || self.allowed.contains(url)
     }
 
     /// Whether the fence lets a request through. `data:`, `blob:` and `about:` reach no host, and pass.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use self::wording::{is_postal_pin, named_in_identifier, named_in_prose};
 
+pub(crate) mod languages;
 mod phrases;
 pub(crate) mod wording;
 

@@ -1,6 +1,9 @@
-//! Which URL parameters carry a credential.
+//! Which URL parameters, and which words of a log, carry a credential.
 
-use crate::sensitive::wording::words;
+use crate::rewrite::Rewrite;
+use crate::sensitive::wording::{end_in_credential, words};
+use crate::url::MASK;
+use crate::{Secrets, clean_url};
 
 /// A parameter whose name ends in one of these carries a credential, once its punctuation is gone.
 #[rustfmt::skip]
@@ -58,9 +61,67 @@ pub fn is_token(key: &str, value: &str) -> bool {
             || spaced.rsplit(' ').nth(1).is_some_and(|word| RECORD_WORDS.contains(&word)));
     ends_in(ENDINGS)
         || WORDS.contains(&last_word)
+        || end_in_credential(&spaced)
         || (letters.ends_with("session") && !names_period(value))
         || (DOUBTFUL_WORDS.contains(&last_word) && is_long_code(value))
         || (!names_record && looks_random(value))
+}
+
+/// Masks the secrets in free text such as a log's, and its tokens: those in addresses, whole or relative, those that
+/// follow their name and `=` or `:`, those that follow `Bearer`, and any JWT.
+pub fn mask_tokens(text: &str, secrets: &Secrets) -> String {
+    let text = secrets.mask(text);
+    let is_delimiter = |c: char| c.is_whitespace() || "\"'`\\<>(){},".contains(c);
+    let (mut rewrite, mut name, mut start) = (Rewrite::new(&text), None, 0);
+    let mut previous = "";
+    for piece in text.split_inclusive(is_delimiter) {
+        let word = piece.trim_end_matches(is_delimiter);
+        let range = start..start + word.len();
+        start += piece.len();
+        if word.is_empty() {
+            continue;
+        }
+        // In `"token": "…"` the colon is a word of its own, and in `Bearer …` there is none.
+        let is_scheme = word.eq_ignore_ascii_case("bearer");
+        if word.ends_with([':', '=']) && !word.trim_end_matches([':', '=']).contains(['=', '/']) || is_scheme
+        {
+            let own = word.trim_end_matches([':', '=']);
+            let is_value = name.is_some_and(|name| is_token(name, own)) && word.ends_with('=');
+            if !is_value {
+                name = Some(if own.is_empty() { previous } else { own });
+                continue;
+            }
+        }
+        let is_named = name.take().is_some_and(|name| is_token(name, "") && !is_plain_word(word));
+        if is_named && !secrets.is_only_placeholders(word) {
+            rewrite.replace(range, MASK);
+        } else if word.contains(['=', '?', '#', '@']) || word.contains("eyJ") {
+            rewrite.replace(range, &without_tokens_in_word(word, secrets));
+        }
+        previous = word;
+    }
+    rewrite.finish().into_owned()
+}
+
+/// After `password:` in a sentence, a word of letters alone is more often "required" than a password.
+fn is_plain_word(word: &str) -> bool {
+    let word = word.trim_end_matches(['.', ';', '!']);
+    word.chars().count() < 16 && word.chars().all(char::is_alphabetic)
+}
+
+fn without_tokens_in_word(word: &str, secrets: &Secrets) -> String {
+    let cleaned = match word.find("http").filter(|_| word.contains("://")) {
+        Some(start) => format!("{}{}", &word[..start], clean_url(&word[start..], secrets)),
+        None if word.contains(['?', '#']) || word.contains("://") => clean_url(word, secrets),
+        None if word.contains('=') => clean_url(&format!("?{word}"), secrets).split_off(1),
+        None => word.to_owned(),
+    };
+    let is_edge = |c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c);
+    let pieces = cleaned.split_inclusive(is_edge).flat_map(|piece| {
+        let run = piece.trim_end_matches(is_edge);
+        [if is_jwt(run) { MASK } else { run }, &piece[run.len()..]]
+    });
+    pieces.collect()
 }
 
 /// Whether a decoded piece of a route or a fragment should be hidden. `previous` is the piece before it.

@@ -14,7 +14,7 @@ use crate::{Error, ErrorKind, Secrets, Sensitivity};
 ///
 /// [`ErrorKind::SensitiveField`] for other text in such a field, and for a card number in any field.
 /// [`ErrorKind::Denied`] if `frame_origin` is not among the hosts of a secret that is named. An opaque
-/// origin never is. Also for a secret that is [kept to sensitive fields](crate::SecretFields), in any other.
+/// origin never is. Also on plain http, unless the secret allows that, and for a secret that is [kept to sensitive fields](crate::SecretFields), in any other.
 ///
 /// # Examples
 ///
@@ -40,12 +40,7 @@ pub fn check_typing(
     frame_origin: &str,
     secrets: &Secrets,
 ) -> Result<Typed, Error> {
-    let field = Destination {
-        sensitivity: field,
-        asks_for_secret: field.is_some(),
-        is_multiline: false,
-        origin: frame_origin,
-    };
+    let field = Destination { sensitivity: field, asks_for_secret: field.is_some(), origin: frame_origin };
     field.check_typing(typed, secrets)
 }
 
@@ -56,8 +51,6 @@ pub struct Destination<'a> {
     pub sensitivity: Option<Sensitivity>,
     /// Whether the page or the host made it sensitive. A field that only has a secret in it does not ask for one.
     pub asks_for_secret: bool,
-    /// Whether it takes several lines, as that of a comment does.
-    pub is_multiline: bool,
     /// The origin of its own frame.
     pub origin: &'a str,
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use pagehand_dom_reader::internal::{Facts, Key};
 use pagehand_dom_reader::{Capture, Node};
-use pagehand_sanitize::internal::{clip, scrub_line};
+use pagehand_sanitize::internal::{clip, scrub_line, wording};
 use pagehand_sanitize::{Secrets, Sensitivity};
 
 use crate::context::is_dialog;
@@ -13,6 +13,8 @@ use crate::fingerprint::Fingerprint;
 use crate::guess::{name_from_caption, name_from_identifiers};
 
 const MAX_PLACE_CHARS: usize = 50;
+const MAX_RECORD_CHARS: usize = 200;
+const MAX_SEEN_CHARS: usize = 100;
 const MAX_TEXT_CHARS: usize = 500;
 /// Plain text is described only where a search found it, which may be deep in a paragraph.
 const MAX_PASSAGE_CHARS: usize = 50_000;
@@ -44,6 +46,8 @@ pub struct Description {
     pub(crate) aliases: Vec<String>,
     pub(crate) has_foreign_heading: bool,
     pub(crate) text: String,
+    /// What a sighted person reads on it, or on its label if it holds a value.
+    pub(crate) seen_words: String,
     pub(crate) landmark: String,
     pub(crate) attributes: BTreeMap<String, String>,
     pub(crate) path: String,
@@ -95,6 +99,7 @@ impl Description {
             label: line(&node.label_text()),
             placeholder: line(node.attribute("placeholder").unwrap_or("")),
             text: scrub_line(&node.visible_text(max_chars), max_chars, secrets),
+            seen_words: scrub_line(&node.seen_words(MAX_SEEN_CHARS), MAX_SEEN_CHARS, secrets),
             landmark: landmark_of(node, secrets),
             attributes: attributes.chain(href).collect(),
             path: path_of(node),
@@ -117,6 +122,19 @@ impl Description {
     /// The element's entry, with no ref yet.
     pub fn entry(&self) -> &Entry {
         &self.entry
+    }
+
+    /// The words that a sighted person reads on the element, if its name is not those.
+    pub fn words_unlike_name(&self) -> Option<String> {
+        let differs = !self.seen_words.is_empty() && wording(&self.seen_words) != wording(&self.entry.name);
+        differs.then(|| self.seen_words.clone())
+    }
+
+    /// The words of the row or the card that the element is in, or else of its heading.
+    pub fn record(&self) -> String {
+        let row = self.fingerprint.context.text();
+        let heading = if self.has_foreign_heading { "" } else { &self.fingerprint.heading };
+        clip(if row.is_empty() { heading } else { &row }, MAX_RECORD_CHARS).into_owned()
     }
 
     /// The element's tag, in lower case.

@@ -45,7 +45,7 @@ async fn run() -> Result<Score> {
     let pages = Pages::serve()?;
     let browser = pagehand_testing::builder().build()?;
     let score = play(&browser, &pages, &options).await;
-    browser.close().await;
+    browser.close().await?;
     score
 }
 

@@ -50,7 +50,7 @@ async fn main() {
     }
     drop(input);
     python.wait().unwrap();
-    browser.close().await;
+    browser.close().await.expect("the browser closes");
 }
 
 async fn call(session: &Session, name: &str) {

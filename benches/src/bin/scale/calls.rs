@@ -79,7 +79,7 @@ pub async fn table(site: &Site, divisor: usize) -> Result {
         let tenfold = measure(site, &session, &changer, &page(shape, small * 10)).await?;
         columns.push((once, tenfold));
     }
-    browser.close().await;
+    browser.close().await?;
 
     let title = format!("Each call, in ms, on {small} → {} records", small * 10);
     header(&title, &[&["Call"][..], &SHAPES.map(|(name, ..)| name)].concat());

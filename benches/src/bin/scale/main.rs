@@ -81,7 +81,7 @@ async fn measure(part: &str, url: &str, count: usize, size: usize) -> Result {
         "run" => long_run(&browser, url, size).await,
         _ => sessions(&browser, url, count, size).await,
     };
-    browser.close().await;
+    browser.close().await?;
     measured
 }
 

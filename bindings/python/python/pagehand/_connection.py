@@ -88,7 +88,7 @@ def _close(bridge: _native.Bridge, browsers: list[int]) -> None:
     try:
         for browser in browsers:
             if pending := bridge.start(json.dumps({"op": "close", "browser": browser})):
-                pending.wait()
+                _unwrap(_decode(pending.wait()))
     finally:
         bridge.close()
 

@@ -238,8 +238,11 @@ class Question(Record):
     phrase: str | None
     role: str | None
     name: str | None
+    shown: str | None
+    record: str | None
     input: str | None
     detail: str | None
+    by_page: bool | None
 
     def __str__(self) -> str:
         return str(self._data["message"])

@@ -48,8 +48,8 @@ pub const SETTINGS: &[Setting] = &[
     one("user_agent", |builder, text| Ok(builder.user_agent(text))).flag("TEXT", "The user agent [default: the browser's]"),
     one("color_scheme", color_scheme),
     one("save_state", |builder, text| Ok(builder.save_state(text)))
-        .flag("FILE", "Write cookies and local storage here when the session ends"),
-    one("state", state).flag("FILE", "Load cookies and local storage, in Playwright's storageState format"),
+        .flag("FILE", "Write cookies and local storage here as they change"),
+    one("state", state).flag("FILE", "Load cookies and local storage, in Playwright's storageState format, into a throwaway profile"),
     one("proxy", |builder, text| Ok(builder.proxy(text)))
         .flag("URL", "Send every request through http://user:password@host:port, https:// or socks5://"),
     many("http_auth", |builder, text| pair(text, "USER:$secret").map(|(user, password)| builder.http_auth(user, password)))
@@ -118,11 +118,12 @@ fn color_scheme(builder: Builder, text: &str) -> Result<Builder, Error> {
 }
 
 /// The state itself as JSON, or its file. The file that is to be saved need not be there yet.
-fn state(builder: Builder, text: &str) -> Result<Builder, Error> {
+fn state(mut builder: Builder, text: &str) -> Result<Builder, Error> {
     let path = Path::new(text);
     let state = match text.trim_start().starts_with('{') {
         true => StorageState::from_json(text.as_bytes())?,
         false if builder.config.context.save_state.as_deref() == Some(path) && !path.exists() => {
+            builder.config.context.saves_to_its_state = true;
             StorageState::default()
         }
         false => StorageState::load(path)?,

@@ -23,7 +23,8 @@ impl Builder {
         self
     }
 
-    /// Lays pages out as a phone does, by their `viewport` meta tag. The user agent stays as it is.
+    /// Lays pages out as a phone does, by their `viewport` meta tag, and says so in the client hints. The user agent
+    /// stays as it is.
     ///
     /// Default: a desktop's layout.
     pub fn mobile(mut self, mobile: bool) -> Self {
@@ -55,7 +56,7 @@ impl Builder {
         self
     }
 
-    /// The `User-Agent` header and `navigator.userAgent`.
+    /// The `User-Agent` header and `navigator.userAgent`, in workers too. The client hints follow it.
     ///
     /// Default: the browser's own.
     pub fn user_agent(mut self, text: impl Into<String>) -> Self {
@@ -72,7 +73,8 @@ impl Builder {
     }
 
     /// Logins to load before the first request. A [notice](crate::Notice::StateNotLoaded) names any part that
-    /// was not loaded. Each context and private session starts with a copy.
+    /// was not loaded. Each context and private session starts with a copy. The browser is then
+    /// [isolated](Self::isolated), so that they never enter the saved profile.
     ///
     /// Default: none.
     pub fn state(mut self, state: StorageState) -> Self {
@@ -80,13 +82,14 @@ impl Builder {
         self
     }
 
-    /// Writes the logins to this file, for its owner only, when a session or the browser is closed or idle.
+    /// Writes the logins to this file, for its owner only, within a second of each change and at the end. It holds only
+    /// the sites that were given or visited, and whatever the [state](Self::state) had that could not be loaded.
     /// A context or a private session that inherits the file writes `NAME-ID.json`, with its
     /// [id](crate::Session::id).
     ///
     /// Default: they are not written.
     pub fn save_state(mut self, path: impl Into<PathBuf>) -> Self {
-        self.config.context.save_state = Some(path.into());
+        (self.config.context.save_state, self.config.context.saves_to_its_state) = (Some(path.into()), false);
         self
     }
 
@@ -110,7 +113,7 @@ impl Builder {
     }
 
     /// Adds a header to requests. `value` names a [secret](Self::secrets), as `Bearer $token` does, and only that
-    /// secret's hosts are sent it, after a redirect too. Each call adds a header.
+    /// secret's hosts are sent it: by `open`, and in the requests that their own pages start. Each call adds a header.
     ///
     /// Default: none.
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
@@ -118,8 +121,8 @@ impl Builder {
         self
     }
 
-    /// Keeps a trace in this folder: `steps.jsonl`, pictures, and an `index.html` that shows them. It replaces the
-    /// trace of an earlier run. Of several sessions with one folder, the later ones write to `session-ID` in it.
+    /// Keeps a trace in this folder: `steps.jsonl`, pictures, and an `index.html` that shows them. The trace of an
+    /// earlier run moves to `earlier-N` in it. Of several sessions with one folder, the later ones write to `session-ID` in it.
     ///
     /// Default: no trace.
     pub fn trace(mut self, folder: impl Into<PathBuf>) -> Self {
@@ -127,7 +130,7 @@ impl Builder {
         self
     }
 
-    /// Keeps the requests in this file, as HAR 1.2. Of several sessions with one file, the later ones write
+    /// Keeps the requests in this file, as HAR 1.2. That of an earlier run moves to `NAME-earlier-N.har`. Of several sessions with one file, the later ones write
     /// `NAME-ID.har`.
     ///
     /// Default: no HAR.

@@ -1,5 +1,6 @@
 //! Browser contexts: each a set of cookies and storage, with its own way to the network.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
 use chromiumoxide_cdp::cdp::browser_protocol::browser::{
@@ -10,6 +11,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::target::{
 };
 use futures_util::future::{join_all, try_join_all};
 use serde_json::Value;
+use tokio::runtime::Handle;
 
 use super::downloads::{self, Downloads};
 use super::route::Route;
@@ -17,7 +19,7 @@ use super::{Chromium, Logins, in_time};
 use crate::cdp::{CdpSession, RawCommand};
 use crate::config::ContextConfig;
 use crate::fault::Result;
-use crate::page::Tab;
+use crate::page::{Observer, Tab};
 use crate::task::lock;
 
 /// The permissions that are denied in our contexts, by their names in the Permissions API.
@@ -31,7 +33,11 @@ pub(crate) struct BrowserContext {
     is_created: bool,
     /// Whether its cookies end with the browser.
     pub(super) is_throwaway: bool,
+    /// Whether it has been signed out, and so is saved no more.
+    pub(super) is_discarded: AtomicBool,
     pub(super) logins: Arc<Logins>,
+    /// The runtime that serves its browser.
+    pub(crate) runtime: Handle,
     /// What it could not take of the state that it began with, until a session has been told.
     pub(super) not_loaded: Mutex<Vec<String>>,
     _route: Option<Route>,
@@ -39,8 +45,26 @@ pub(crate) struct BrowserContext {
 
 impl BrowserContext {
     fn existing(browser: CdpSession, id: Option<BrowserContextId>, logins: Arc<Logins>) -> Self {
-        let not_loaded = Mutex::default();
-        Self { browser, id, is_created: false, is_throwaway: false, logins, not_loaded, _route: None }
+        Self {
+            browser,
+            id,
+            is_created: false,
+            is_throwaway: false,
+            is_discarded: AtomicBool::new(false),
+            logins,
+            runtime: Handle::current(),
+            not_loaded: Mutex::default(),
+            _route: None,
+        }
+    }
+
+    /// Whether it is the browser's default context.
+    pub(crate) fn is_default(&self) -> bool {
+        self.id.is_none()
+    }
+
+    pub(crate) fn discard(&self) {
+        self.is_discarded.store(true, Ordering::Relaxed);
     }
 
     pub(super) fn id(&self) -> Option<BrowserContextId> {
@@ -72,7 +96,29 @@ impl BrowserContext {
 impl Chromium {
     /// The context of the sessions that share their cookies.
     pub(crate) async fn shared_context(&self) -> Result<Arc<BrowserContext>> {
-        self.shared_context.get_or_try_init(|| self.prepare_shared_context()).await.cloned()
+        let mut shared = self.shared_context.lock().await;
+        let context = match &*shared {
+            Some(context) if !context.is_discarded.load(Ordering::Relaxed) => return Ok(Arc::clone(context)),
+            // The browser's default context cannot be emptied, so another takes its place.
+            Some(_) => self.new_context(&self.config.context, Arc::clone(&self.shared_logins)).await?,
+            None => self.prepare_shared_context().await?,
+        };
+        Ok(Arc::clone(shared.insert(context)))
+    }
+
+    /// Has the next session find an empty shared context, if that is a throwaway one. `None` if there is none yet.
+    pub(super) async fn discard_shared_context(&self) -> Option<bool> {
+        let mut shared = self.shared_context.lock().await;
+        let context = shared.clone()?;
+        if context.is_throwaway {
+            context.discard();
+            shared.take_if(|context| context.is_created && !self.config.browser.is_launched());
+        }
+        Some(context.is_throwaway)
+    }
+
+    pub(crate) fn is_downloading_for(&self, observer: &Arc<dyn Observer>) -> bool {
+        self.downloads.is_running_for(observer)
     }
 
     /// A context of our own, signed in as `logins` are.
@@ -81,7 +127,8 @@ impl Chromium {
         config: &ContextConfig,
         logins: Arc<Logins>,
     ) -> Result<Arc<BrowserContext>> {
-        let (browser, route) = (self.connection.browser(), Route::open(config).await?);
+        let (browser, route) =
+            (self.connection.browser(), Route::open(config, self.config.browser.is_launched()).await?);
         let create = CreateBrowserContextParams {
             dispose_on_detach: Some(true),
             proxy_server: route.as_ref().map(|route| route.server.clone()),
@@ -89,16 +136,8 @@ impl Chromium {
             ..Default::default()
         };
         let id = Some(in_time(browser.call(create)).await?.browser_context_id);
-        let not_loaded = Mutex::default();
-        let context = BrowserContext {
-            browser,
-            id,
-            is_created: true,
-            is_throwaway: true,
-            logins,
-            not_loaded,
-            _route: route,
-        };
+        let mut context = BrowserContext::existing(browser, id, logins);
+        (context.is_created, context.is_throwaway, context._route) = (true, true, route);
         context.restrict(config).await?;
         self.sign_in(context).await
     }
@@ -118,20 +157,21 @@ impl Chromium {
 
     /// Keeps the shared logins for the next browser, where they would end with this one.
     pub(super) async fn keep_shared_logins(&self) {
-        if let Some(context) = self.shared_context.get()
+        if let Some(context) = &*self.shared_context.lock().await
+            && !context.is_discarded.load(Ordering::Relaxed)
             && context.keep_logins().await.is_err()
         {
             context.logins.mark_lost();
         }
     }
 
-    /// Writes each file of logins that the host has asked for. Nobody is left to be told of a failure.
+    /// Writes each file of logins that the host has asked for.
     pub(super) async fn save_logins(&self) {
         let contexts: Vec<_> =
             std::mem::take(&mut *lock(&self.saved_contexts)).iter().filter_map(Weak::upgrade).collect();
-        if self.is_alive() {
-            join_all(contexts.iter().map(|context| context.save_logins_or_warn())).await;
-        }
+        join_all(contexts.iter().map(|context| context.save_logins_or_note())).await;
+        // The browser is about to end, and would give a later save less than this one.
+        contexts.iter().for_each(|context| context.discard());
     }
 
     async fn prepare_shared_context(&self) -> Result<Arc<BrowserContext>> {
@@ -141,8 +181,7 @@ impl Chromium {
         let needs_own = browser.is_exclusive()
             || browser.isolated
             || config.restricts_network()
-            || config.download_dir.is_some()
-            || config.state.is_some();
+            || config.download_dir.is_some();
         if needs_own && !browser.is_launched() {
             return self.new_context(config, logins).await;
         }
@@ -164,6 +203,7 @@ impl Chromium {
             let mut saved = lock(&self.saved_contexts);
             saved.retain(|context| context.strong_count() > 0);
             saved.push(Arc::downgrade(&context));
+            context.save_logins_as_they_change();
         }
         Ok(context)
     }

@@ -17,8 +17,9 @@ pub(super) async fn all(context: &BrowserContext) -> Result<Vec<Cookie>> {
     Ok(answer["cookies"].as_array_mut().into_iter().flatten().filter_map(from_cdp).collect())
 }
 
-/// Sets them one by one, since a bad one would fail a whole list. Names those that the context then lacks.
-pub(super) async fn set(context: &BrowserContext, cookies: &[Cookie]) -> Result<Vec<String>> {
+/// Sets them one by one, since a bad one would fail a whole list. Returns those that have expired, and those
+/// that the browser has refused.
+pub(super) async fn set<'a>(context: &BrowserContext, cookies: &'a [Cookie]) -> Result<[Vec<&'a Cookie>; 2]> {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64();
     let (expired, fresh): (Vec<_>, Vec<_>) =
         cookies.iter().partition(|cookie| (0.0..=now).contains(&cookie.expires));
@@ -33,11 +34,8 @@ pub(super) async fn set(context: &BrowserContext, cookies: &[Cookie]) -> Result<
     }
     // Chromium drops some without a word, such as one with `SameSite=None` that is not secure.
     let kept = all(context).await?;
-    let refused = fresh.iter().filter(|cookie| !kept.iter().any(|kept| is_same(cookie, kept)));
-    let expired = expired.iter().map(|cookie| format!("{}, which has expired", cookie.label()));
-    Ok(expired
-        .chain(refused.map(|cookie| format!("{}, which the browser refused", cookie.label())))
-        .collect())
+    let refused = fresh.into_iter().filter(|cookie| !kept.iter().any(|kept| is_same(cookie, kept)));
+    Ok([expired, refused.collect()])
 }
 
 fn is_same(given: &Cookie, kept: &Cookie) -> bool {

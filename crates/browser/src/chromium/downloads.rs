@@ -10,7 +10,7 @@ use std::time::Instant;
 use chromiumoxide_cdp::cdp::browser_protocol::browser::{
     BrowserContextId, CancelDownloadParams, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
 };
-use pagehand_sanitize::internal::scrub_line;
+use pagehand_sanitize::internal::download_name;
 use pagehand_sanitize::{Error, ErrorKind, safe_file_name};
 use pagehand_snapshot::internal::Signal;
 use serde::Deserialize;
@@ -21,8 +21,6 @@ use crate::config::ContextConfig;
 use crate::files::create_private_dir;
 use crate::page::{Observation, Observer, Tab};
 use crate::task::{lock, unblock};
-
-const MAX_NAME: usize = 300;
 
 #[derive(Default)]
 pub(super) struct Downloads {
@@ -88,8 +86,7 @@ impl Downloads {
             return;
         };
         let observer = Arc::clone(&tab.setup().observer);
-        let name =
-            safe_file_name(&scrub_line(&suggested_filename, MAX_NAME, &tab.setup().config.context.secrets));
+        let name = download_name(&suggested_filename, &tab.setup().config.context.secrets);
         if let Some(folder) = tab.setup().config.context.download_dir.clone() {
             observer.observe(Observation::DownloadBegan(name.clone()));
             tab.state().update(|state| state.download_began(&guid, &name, Instant::now()));
@@ -101,6 +98,11 @@ impl Downloads {
             browser.send(CancelDownloadParams::new(guid));
         }
         tab.state().signal(Signal::DownloadBegan);
+    }
+
+    /// Whether one is running for the session that has this observer.
+    pub(super) fn is_running_for(&self, observer: &Arc<dyn Observer>) -> bool {
+        lock(&self.running).values().any(|download| Arc::ptr_eq(&download.observer, observer))
     }
 
     pub(super) fn progressed(&self, params: &RawValue) {

@@ -5,7 +5,9 @@ use std::ffi::OsString;
 use pagehand_sanitize::Error;
 
 use super::relay::Relay;
+use super::system_proxy;
 use crate::config::ContextConfig;
+use crate::task::unblock;
 
 /// A proxy that can never be reached. Behind a fence, every host that is not let through goes to it.
 const DEAD_PROXY: &str = "http://fence.invalid:9";
@@ -20,10 +22,26 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub(super) async fn open(config: &ContextConfig) -> Result<Option<Self>, Error> {
+    /// With `is_local`, the browser runs on this machine, and a fence keeps to the machine's proxy.
+    pub(super) async fn open(config: &ContextConfig, is_local: bool) -> Result<Option<Self>, Error> {
         let (server, bypass_list, relay) = match (config.proxy()?, config.policy.fence()) {
             (None, None) => return Ok(None),
-            (None, Some(fence)) => (DEAD_PROXY.to_owned(), fence.proxy_bypass_list(), None),
+            (None, Some(fence)) => {
+                let hosts = fence.clone();
+                match unblock(move || if is_local { system_proxy::behind_fence(&hosts) } else { Ok(None) })
+                    .await?
+                {
+                    Some((proxy, exempt)) => {
+                        let relay = Relay::start(&proxy, fence.clone()).await?;
+                        (
+                            format!("{}://{}", proxy.scheme, relay.address()),
+                            exempt.proxy_bypass_list(),
+                            Some(relay),
+                        )
+                    }
+                    None => (DEAD_PROXY.to_owned(), fence.proxy_bypass_list(), None),
+                }
+            }
             (Some(proxy), None) => {
                 (format!("{}://{}", proxy.scheme, proxy.authority), NO_BYPASS.to_owned(), None)
             }

@@ -9,6 +9,7 @@ use tokio::sync::{Mutex, watch};
 use super::{Chromium, Logins};
 use crate::cdp::Transport;
 use crate::config::Config;
+use crate::failures::WriteFailures;
 use crate::page::Blocklist;
 
 /// How long closing waits for a remote browser to be given back.
@@ -17,8 +18,11 @@ const RETURN_LIMIT: Duration = Duration::from_secs(10);
 pub(crate) struct Supervisor {
     pub(crate) config: Arc<Config>,
     pub(crate) blocklist: Blocklist,
+    pub(crate) failures: Arc<WriteFailures>,
     /// Of the sessions that share their cookies.
     pub(crate) logins: Arc<Logins>,
+    /// Each of those sessions holds a clone, from its first page until it is closed.
+    pub(crate) sharers: Arc<()>,
     /// The host's own way to a browser, if that is the source.
     pub(super) transport: Option<Arc<dyn Transport>>,
     /// It has a receiver for each remote browser that is yet to be given back.
@@ -29,12 +33,18 @@ pub(crate) struct Supervisor {
 }
 
 impl Supervisor {
-    pub(crate) fn new(config: Config, transport: Option<Arc<dyn Transport>>) -> Arc<Self> {
+    pub(crate) fn new(
+        config: Config,
+        transport: Option<Arc<dyn Transport>>,
+        failures: Arc<WriteFailures>,
+    ) -> Arc<Self> {
         Arc::new(Self {
-            logins: Logins::new(&config.context),
+            logins: Logins::new(&config.context, &failures),
+            sharers: Arc::default(),
             config: Arc::new(config),
             blocklist: Blocklist::default(),
             transport,
+            failures,
             borrowed: watch::Sender::new(()),
             running: Mutex::default(),
             is_closed: watch::Sender::new(false),
@@ -72,6 +82,17 @@ impl Supervisor {
             chromium.close().await;
             *running = None;
         }
+    }
+
+    /// Discards the logins of the sessions that share their cookies, unless they are a saved profile's or those of an
+    /// attached browser's owner. Says whether it did.
+    pub(crate) async fn discard_shared_logins(&self) -> bool {
+        let is_discarded = match &*self.running.lock().await {
+            Some(chromium) => chromium.discard_shared_context().await,
+            None => None,
+        };
+        self.logins.reset(&self.config.context);
+        is_discarded.unwrap_or(self.config.browser.isolated)
     }
 
     pub(crate) fn check_open(&self) -> Result<(), Error> {

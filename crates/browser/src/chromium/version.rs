@@ -2,8 +2,8 @@
 
 use pagehand_sanitize::{Error, ErrorKind};
 
-/// The page scripts use `URL.parse`, which came with this version.
-const OLDEST_MAJOR: u32 = 126;
+/// `Page.frameStartedNavigating`, the newest thing that we use, came with this version.
+const OLDEST_MAJOR: u32 = 134;
 
 /// Refuses a product such as `Chrome/125.0.6422.60`. Edge has Chrome's major versions. Any other name is let pass.
 pub(super) fn check(product: &str) -> Result<(), Error> {
@@ -26,7 +26,7 @@ mod tests {
     #[test]
     fn only_a_browser_that_is_known_to_be_too_old_is_refused() {
         let products =
-            ["HeadlessChrome/125.0.1", "Edg/99.0", "Chrome/126.0.6478.55", "Chrome/1000.0", "Other/1.0", ""];
+            ["HeadlessChrome/133.0.1", "Edg/99.0", "Chrome/134.0.6998.35", "Chrome/1000.0", "Other/1.0", ""];
         assert_eq!(
             products.map(|product| super::check(product).is_ok()),
             [false, false, true, true, true, true]

@@ -52,15 +52,29 @@ impl Credentials {
         Ok(())
     }
 
+    /// All the texts that may name a secret.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &String> {
+        let logins = self.logins.iter().flat_map(|(user, password)| [user, password]);
+        logins.chain(self.headers.iter().map(|(_, value)| value))
+    }
+
     /// The user and the password for a server that asks.
     pub(crate) fn login_for(&self, origin: &str, secrets: &Secrets) -> Option<(String, String)> {
         self.logins.iter().rev().find_map(|(user, password)| expand_login(user, password, origin, secrets))
     }
 
-    /// The headers to add to a request. A secret's value that would begin another line is not sent.
-    pub(crate) fn headers_for(&self, url: &str, secrets: &Secrets) -> Vec<(String, String)> {
+    /// The headers to add to a request. Each of its `initiators` must be one of the secret's hosts too, or any site
+    /// could send requests in the user's name. A secret's value that would begin another line is not sent.
+    pub(crate) fn headers_for(
+        &self,
+        url: &str,
+        initiators: &[String],
+        secrets: &Secrets,
+    ) -> Vec<(String, String)> {
         let mut headers: Vec<(String, String)> = Vec::new();
-        for (name, value) in &self.headers {
+        let is_started_by_own_hosts =
+            |value| initiators.iter().all(|origin| secrets.expand(value, origin).is_ok());
+        for (name, value) in self.headers.iter().filter(|(_, value)| is_started_by_own_hosts(value)) {
             let value = secrets.expand(value, url).ok().map(|value| value.expose().trim().to_owned());
             if let Some(value) = value.filter(|value| is_one_line(value)) {
                 headers.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
@@ -107,9 +121,16 @@ mod tests {
             logins: pairs(&[("ana", "$a")]),
             headers: pairs(&[("X-Key", "Key $a"), ("X-Key", "$b")]),
         };
-        assert_eq!(given.headers_for("https://a.test/x", &secrets()), pairs(&[("X-Key", "Key apple-1")]));
-        assert_eq!(given.headers_for("https://b.test/x", &secrets()), []);
-        assert_eq!(given.headers_for("https://c.test/a.test", &secrets()), []);
+        assert_eq!(
+            given.headers_for("https://a.test/x", &[], &secrets()),
+            pairs(&[("X-Key", "Key apple-1")])
+        );
+        assert_eq!(given.headers_for("https://b.test/x", &[], &secrets()), []);
+        assert_eq!(given.headers_for("https://c.test/a.test", &[], &secrets()), []);
+        assert_eq!(given.headers_for("http://a.test/x", &[], &secrets()), []);
+        for (initiator, count) in [("https://a.test", 1), ("https://c.test", 0), ("null", 0)] {
+            assert_eq!(given.headers_for("https://a.test/x", &[initiator.into()], &secrets()).len(), count);
+        }
         assert_eq!(given.login_for("https://a.test", &secrets()), Some(("ana".into(), "apple-1".into())));
         assert_eq!(given.login_for("https://b.test", &secrets()), None);
     }

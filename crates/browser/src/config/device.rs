@@ -2,6 +2,7 @@
 
 use pagehand_sanitize::Error;
 use pagehand_sanitize::internal::{clip, quoted};
+use serde_json::{Value, json};
 
 use super::invalid;
 
@@ -37,6 +38,20 @@ impl Device {
         self.touch.unwrap_or(self.is_mobile)
     }
 
+    /// The parameters of `setUserAgentOverride`, if any setting needs it. `own` is the browser's user agent.
+    pub(crate) fn user_agent_override(&self, own: &str) -> Option<Value> {
+        if self.user_agent.is_none() && self.locale.is_none() && !self.is_mobile {
+            return None;
+        }
+        let languages = self.locale.as_ref().map(|locale| match locale.split_once('-') {
+            Some((language, _)) => format!("{locale},{language}"),
+            None => locale.clone(),
+        });
+        let user_agent = self.user_agent.as_deref().unwrap_or(own);
+        let hints = client_hints(user_agent, own, self.is_mobile);
+        Some(json!({"userAgent": user_agent, "acceptLanguage": languages, "userAgentMetadata": hints}))
+    }
+
     /// The names of time zones are checked by the browser, which has the list.
     pub(super) fn check(&self) -> Result<(), Error> {
         if self.viewport.is_some_and(|(width, height)| !SIDES.contains(&width) || !SIDES.contains(&height)) {
@@ -64,6 +79,34 @@ impl Device {
         }
         Ok(())
     }
+}
+
+/// The client hints that go with a user agent. Without them, an override removes the browser's. What the user agent
+/// does not tell is as the browser's `own` does.
+fn client_hints(user_agent: &str, own: &str, is_mobile: bool) -> Value {
+    const PLATFORMS: [(&str, &str); 7] = [
+        ("Android", "Android"),
+        ("iPhone", "iOS"),
+        ("iPad", "iOS"),
+        ("CrOS", "Chrome OS"),
+        ("Windows", "Windows"),
+        ("Macintosh", "macOS"),
+        ("Linux", "Linux"),
+    ];
+    let platform_of =
+        |text: &str| PLATFORMS.iter().find(|(word, _)| text.contains(word)).map(|(_, name)| *name);
+    let is_mobile = is_mobile || user_agent.contains("Mobile");
+    let mut hints = json!({
+        "platform": platform_of(user_agent).or_else(|| platform_of(own)).unwrap_or_default(), "platformVersion": "",
+        "architecture": "", "model": "", "mobile": is_mobile,
+    });
+    let version = user_agent.split_once("Chrome/").and_then(|(_, rest)| rest.split(' ').next());
+    if let Some(version) = version.filter(|_| user_agent != own) {
+        hints["brands"] = json!([{"brand": "Chromium", "version": version.split('.').next()}]);
+        hints["fullVersionList"] = json!([{"brand": "Chromium", "version": version}]);
+        hints["fullVersion"] = json!(version);
+    }
+    hints
 }
 
 fn is_language_tag(tag: &str) -> bool {

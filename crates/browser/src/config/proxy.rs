@@ -13,11 +13,11 @@ pub(crate) struct Proxy {
     /// `host:port`.
     pub(crate) authority: String,
     /// The user and the password, either of which may name a secret.
-    login: Option<(String, String)>,
+    pub(super) login: Option<(String, String)>,
 }
 
 impl Proxy {
-    pub(super) fn parse(text: &str) -> Result<Self, Error> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Error> {
         let malformed = || {
             invalid(
                 "The proxy is no address such as http://user:password@host:3128. Its scheme is http, https or \
@@ -57,15 +57,27 @@ impl Proxy {
             return Err(invalid("A fence holds with an http or socks5 proxy, and not with an https one."));
         }
         if self.login.is_some() && self.login(secrets).is_none() {
-            return Err(invalid("The proxy's login names a secret that is not for the proxy's host."));
+            return Err(invalid(
+                "The proxy's login names a secret that is not for the proxy's host. For an http proxy, write that \
+                 host with http:// in the secret's hosts.",
+            ));
         }
         Ok(())
+    }
+
+    pub(crate) fn has_login(&self) -> bool {
+        self.login.is_some()
     }
 
     /// The user and the password, with the values of any secrets.
     pub(crate) fn login(&self, secrets: &Secrets) -> Option<(String, String)> {
         let (user, password) = self.login.as_ref()?;
-        super::credentials::expand_login(user, password, &format!("http://{}", self.authority), secrets)
+        super::credentials::expand_login(
+            user,
+            password,
+            &format!("{}://{}", self.scheme, self.authority),
+            secrets,
+        )
     }
 }
 

@@ -68,10 +68,14 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
         ActionRef::Resume(_) => person::resume(cx).await?.into(),
         ActionRef::Pick(pick) => person::pick(cx, pick).await?.into(),
         ActionRef::Close(_) => {
-            let saved = cx.deadline.suspended(cx.tabs.sign_out()).await;
+            // If they cannot be saved the session stays as it is, so that the host can still take them.
+            cx.deadline.suspended(cx.tabs.save_logins()).await?;
+            let is_signed_out = cx.deadline.suspended(cx.tabs.sign_out()).await;
             cx.close_all_tabs();
-            saved?;
-            Report::saying("The session is closed. browser_open starts another.")
+            cx.services.clipboard.clear();
+            let kept =
+                if is_signed_out { "" } else { " Sign-ins stay, since the profile is saved or shared." };
+            Report::saying(format!("The session is closed. browser_open starts another.{kept}"))
         }
         // `Driver::run` does these itself, and none may be a step.
         ActionRef::Batch(_)

@@ -1,13 +1,14 @@
 //! What an action has to work with.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use pagehand_procedures::{Order, Store};
-use pagehand_sanitize::internal::{quoted, scrub_line};
+use pagehand_sanitize::internal::{Consent, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind, Secrets};
 
 use super::baseline::Baseline;
+use super::clipboard::Clipboard;
 use super::deadline::Deadline;
 use super::inspector::Inspector;
 use super::tabs::Tabs;
@@ -35,6 +36,8 @@ pub(crate) struct Services {
     pub(crate) observer: Arc<dyn Observer>,
     pub(crate) person: Arc<dyn Person>,
     pub(crate) logins: Arc<Logins>,
+    pub(crate) consent: Arc<Mutex<Consent>>,
+    pub(crate) clipboard: Arc<Clipboard>,
     pub(crate) records: Option<Arc<Records>>,
 }
 

@@ -40,7 +40,7 @@ pub(super) struct Inspector {
     pub(super) seen_navigation: SeenNavigation,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
-    pdf: PdfCache,
+    pub(super) pdf: PdfCache,
     config: Arc<Config>,
 }
 

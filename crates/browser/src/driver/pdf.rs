@@ -3,15 +3,13 @@
 use std::sync::{Arc, Weak};
 
 use pagehand_dom_reader::Dom;
-use pagehand_sanitize::internal::scrub_line;
-use pagehand_sanitize::{Error, ErrorKind, Secrets, safe_file_name};
+use pagehand_sanitize::internal::download_name;
+use pagehand_sanitize::{Error, ErrorKind, Secrets};
 
 use crate::chromium::save_under_free_name;
 use crate::fault::Result;
 use crate::page::{Observation, PdfFile, Realm, Tab};
 use crate::task::unblock;
-
-const MAX_NAME_CHARS: usize = 300;
 
 /// The PDF that was shown last, so that it is fetched, saved and parsed once.
 #[derive(Default)]
@@ -81,7 +79,7 @@ fn file_name(url: &str, secrets: &Secrets) -> String {
     let encoded = last.unwrap_or("document").replace('+', "%2B").replace('&', "%26").replace('=', "%3D");
     let name: String = url::form_urlencoded::parse(encoded.as_bytes()).map(|(name, _)| name).collect();
     let extension = if name.to_ascii_lowercase().ends_with(".pdf") { "" } else { ".pdf" };
-    safe_file_name(&(scrub_line(&name, MAX_NAME_CHARS, secrets) + extension))
+    download_name(&(name + extension), secrets)
 }
 
 /// Parses on a thread of its own, which neither a call nor the end of the runtime waits for beyond the limit.

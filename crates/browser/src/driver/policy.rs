@@ -2,6 +2,7 @@
 
 use pagehand_sanitize::internal::{clip, probes_attributes, scrub_line, strip_invisible};
 use pagehand_sanitize::{Decision, ErrorKind, Secrets, clean_url};
+use pagehand_snapshot::internal::Description;
 use url::Url;
 
 use super::context::{Context, MAX_PERSON_WAIT};
@@ -10,6 +11,7 @@ use crate::approval::Question;
 use crate::event::Event;
 use crate::fault::{Fault, Result};
 use crate::page::InputPermit;
+use crate::task::lock;
 
 /// How much of what is to be typed a question shows.
 const MAX_INPUT_CHARS: usize = 300;
@@ -50,18 +52,36 @@ pub(super) fn check_browser_is_offered(cx: &Context<'_>) -> Result<()> {
 
 /// It needs no page, so a browser is started only for an address that is allowed.
 pub(super) async fn approve_open(cx: &Context<'_>, url: &Url) -> Result<Permit> {
+    approve_address(cx, url, cx.config().policy.open(url), false).await
+}
+
+/// The same for a private address to which a page on a public host leads.
+pub(super) async fn approve_detour(cx: &Context<'_>, url: &Url) -> Result<Permit> {
+    approve_address(cx, url, cx.config().policy.detour(url), true).await
+}
+
+/// The answer also holds for the requests that pages make to that host later.
+async fn approve_address(cx: &Context<'_>, url: &Url, decision: Decision, by_page: bool) -> Result<Permit> {
     let mut shown = url.clone();
     if url.password().is_some() {
         shown.set_password(Some("***")).ok();
     }
     let shown = strip_invisible(&cx.secrets().mask(shown.as_str())).into_owned();
-    let question = Question::Open { url: shown, session: cx.services.events.session };
-    decide(cx, cx.config().policy.open(url), question).await
+    let is_asked = matches!(decision, Decision::Ask) && cx.services.approver.is_some();
+    let question = Question::Open { url: shown, by_page, session: cx.services.events.session };
+    let verdict = decide(cx, decision, question).await;
+    match &verdict {
+        Ok(_) => lock(&cx.services.consent).approve(url),
+        Err(_) if is_asked => lock(&cx.services.consent).refuse(url),
+        Err(_) => {}
+    }
+    verdict
 }
 
 /// A person may take long to answer, so the element has to be verified again afterwards.
 pub(super) async fn approve_act(cx: &Context<'_>, request: Request<'_>) -> Result<Permit> {
-    let entry = request.element.map(|element| element.description.entry());
+    let description = request.element.map(|element| &element.description);
+    let entry = description.map(Description::entry);
     let input = scrub_line(request.input, usize::MAX, cx.secrets());
     let length = input.chars().count();
     let cut = (length > MAX_INPUT_CHARS).then(|| format!("{length} characters in all"));
@@ -71,6 +91,8 @@ pub(super) async fn approve_act(cx: &Context<'_>, request: Request<'_>) -> Resul
         phrase: request.phrase,
         role: entry.map(|entry| entry.role().to_owned()).unwrap_or_default(),
         name: entry.map(|entry| entry.name().to_owned()).unwrap_or_default(),
+        shown: description.and_then(Description::words_unlike_name).unwrap_or_default(),
+        record: description.map(Description::record).unwrap_or_default(),
         input: clip(&input, MAX_INPUT_CHARS).into_owned(),
         detail: details.into_iter().flatten().collect::<Vec<_>>().join(", "),
         url: clean_url(&cx.tabs.current()?.url(), cx.secrets()),

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::{Activity, Busy, Verdict};
 
 use super::context::Context;
+use super::detour;
 use super::inspector::unless_frame_lost;
 use crate::fault::{Fault, Result};
-use crate::page::{State, Tab};
+use crate::page::{Navigated, State, Tab};
 
 /// Follows pop-ups as they open and close. Returns what the page is still doing, if the wait was given up.
 pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
@@ -16,6 +18,8 @@ pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
         cx.tabs.sync();
         let Ok(tab) = cx.tabs.current() else { return Ok(None) };
         match wait_for_tab(cx, &tab).await {
+            // A refusal is in the notices.
+            Ok(_) if is_led_on(detour::follow(cx, &tab).await)? => {}
             Err(Fault::TabClosed) => tokio::time::sleep(Duration::from_millis(5)).await,
             Err(Fault::Dialog) => return Ok(None),
             Err(fault) => return Err(fault),
@@ -26,6 +30,13 @@ pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
                 return Ok(busy);
             }
         }
+    }
+}
+
+fn is_led_on(followed: Result<Option<Navigated>>) -> Result<bool> {
+    match followed {
+        Err(fault) if fault.is(ErrorKind::Denied) => Ok(false),
+        followed => followed.map(|navigated| navigated.is_some()),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use pagehand_sanitize::ErrorKind;
 
 use super::context::Services;
@@ -18,6 +19,8 @@ use crate::page::{Tab, TabStatus};
 const MAX_TABS: usize = 16;
 /// How long a page that is about to be left may take to answer. It is asked twice.
 const MAX_SILENCE: Duration = Duration::from_secs(5);
+/// How long dropping a blocking session waits for its logins to be saved.
+const MAX_SAVING_WAIT: Duration = Duration::from_secs(10);
 const LOST_IN_CRASH: &str = "The earlier page was lost in a crash, and its refs are gone.";
 
 pub(super) struct Tabs {
@@ -27,6 +30,8 @@ pub(super) struct Tabs {
     context: Option<Arc<BrowserContext>>,
     chromium: Option<Arc<Chromium>>,
     is_private: bool,
+    /// Counts the session among those that share their cookies.
+    share: Option<Arc<()>>,
     /// The id of the open tab that the host wants the session to work in.
     adopted: Option<String>,
     services: Arc<Services>,
@@ -41,6 +46,7 @@ impl Tabs {
             context: None,
             chromium: None,
             is_private,
+            share: None,
             adopted,
             services,
         }
@@ -209,7 +215,7 @@ impl Tabs {
 
     async fn add(&mut self) -> Result<()> {
         let context = self.context().await?;
-        if !self.is_private && self.cookie_lease.is_none() {
+        if context.is_default() && self.cookie_lease.is_none() {
             self.cookie_lease = self.browser().await?.lease_cookies().await;
         }
         let (config, observer) = (Arc::clone(&self.services.config), Arc::clone(&self.services.observer));
@@ -255,12 +261,20 @@ impl Tabs {
         if let Some(context) = &self.context {
             return Ok(Arc::clone(context));
         }
-        let Services { config, logins, notices, .. } = &*self.services;
+        let Services { config, logins, notices, supervisor, .. } = &*self.services;
         let context = if self.is_private {
             chromium.new_context(&config.context, Arc::clone(logins)).await?
         } else {
+            self.share = Some(Arc::clone(&supervisor.sharers));
             chromium.shared_context().await?
         };
+        if config.context.policy.fence().is_some()
+            && config.context.proxy.is_none()
+            && !config.browser.is_launched()
+        {
+            tracing::warn!(target: "pagehand", "a fence replaces any proxy of a browser that was not launched here");
+            notices.remark("Behind the fence, this browser reaches the allowed hosts directly, and not by any proxy of its own.");
+        }
         if logins.take_were_lost() {
             notices.remark("Any sign-in that was made in the earlier pages was lost with them.");
         }
@@ -275,32 +289,58 @@ impl Tabs {
 
     pub(super) async fn save_logins(&self) -> Result<()> {
         match &self.context {
-            Some(context) if self.chromium.as_ref().is_some_and(|chromium| chromium.is_alive()) => {
-                context.save_logins().await
-            }
-            _ => Ok(()),
+            Some(context) => context.save_logins().await,
+            None => Ok(()),
         }
     }
 
-    /// Before the session is closed: saves its logins, and has a private one start anew.
-    pub(super) async fn sign_out(&mut self) -> Result<()> {
-        let saved = self.save_logins().await;
+    /// Before the session is closed: discards its logins, unless they are a saved profile's or another session's too.
+    /// Says whether it did.
+    pub(super) async fn sign_out(&mut self) -> bool {
         if self.has_own_logins() {
+            self.stack = TabStack::new();
+            if let Some(context) = self.context.take() {
+                context.discard();
+            }
             self.services.logins.reset(&self.services.config.context);
-            (self.stack, self.context) = (TabStack::new(), None);
+            return true;
         }
-        saved
+        self.share = None;
+        let supervisor = &self.services.supervisor;
+        let is_last = Arc::strong_count(&supervisor.sharers) == 1;
+        is_last && !self.is_private && self.adopted.is_none() && supervisor.discard_shared_logins().await
     }
 
     /// Before an idle release: keeps a private session's logins for its next context, and says whether it did.
     pub(super) async fn keep_logins(&mut self) -> bool {
         let Some(context) = self.context.clone().filter(|_| self.has_own_logins()) else { return false };
-        context.save_logins_or_warn().await;
+        context.save_logins_or_note().await;
         let is_kept = context.keep_logins().await.is_ok();
         if is_kept {
             (self.stack, self.context) = (TabStack::new(), None);
         }
         is_kept
+    }
+
+    /// Whether closing the tabs would break off a download, or lose input that has not been sent.
+    pub(super) async fn has_unfinished_work(&self) -> bool {
+        if self.chromium.as_ref().is_some_and(|chromium| chromium.is_downloading_for(&self.services.observer))
+        {
+            return true;
+        }
+        for tab in self.all() {
+            let asking = async {
+                tab.enter_main_frame().await?;
+                let answers =
+                    try_join_all(tab.live_realms().iter().map(|realm| realm.has_unsent_input())).await?;
+                Ok(answers.contains(&true))
+            };
+            // A page that asks something cannot be asked, and may well be asking about unsaved changes.
+            if let Ok(Ok(true) | Err(Fault::Dialog)) = tokio::time::timeout(MAX_SILENCE, asking).await {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether the session's logins end with its context.
@@ -328,14 +368,15 @@ impl Tabs {
 impl Drop for Tabs {
     /// A session that is dropped ends too. Its context and its browser live on until its logins are saved.
     fn drop(&mut self) {
-        if let Some(context) = self.context.clone().filter(|context| context.saves_logins())
-            && let Some(chromium) = self.chromium.clone().filter(|chromium| chromium.is_alive())
-            && let Ok(runtime) = tokio::runtime::Handle::try_current()
-        {
-            runtime.spawn(async move {
-                context.save_logins_or_warn().await;
-                drop((context, chromium));
-            });
+        let Some(context) = self.context.clone().filter(|context| context.saves_logins()) else { return };
+        let (chromium, (done, saved)) = (self.chromium.clone(), std::sync::mpsc::channel::<()>());
+        context.runtime.clone().spawn(async move {
+            context.save_logins_or_note().await;
+            drop((context, chromium, done));
+        });
+        // A program that is not async may exit next.
+        if tokio::runtime::Handle::try_current().is_err() {
+            saved.recv_timeout(MAX_SAVING_WAIT).ok();
         }
     }
 }

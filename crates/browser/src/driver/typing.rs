@@ -24,12 +24,11 @@ pub(super) async fn field_in(cx: &mut Context<'_>, element: Element) -> Result<(
     Ok((element, field))
 }
 
-/// What decides which text a field may take. A terminal takes a password a line at a time, as at its prompts.
+/// What decides which text a field may take.
 pub(super) fn destination<'a>(cx: &Context<'_>, element: &Element, field: &'a Field) -> Destination<'a> {
     Destination {
         sensitivity: element.description.sensitivity(),
         asks_for_secret: cx.inspector.redactions.asks_for_secret(element.key()),
-        is_multiline: matches!(field.kind, FieldKind::Textarea | FieldKind::Editor | FieldKind::CodeEditor),
         origin: &field.origin,
     }
 }

@@ -38,7 +38,8 @@ pub enum Notice {
     DownloadRunning(String),
     /// A download was saved here.
     DownloadSaved(PathBuf),
-    /// The fence stopped a navigation or a request to this host. It has its port if the fence allows another.
+    /// A navigation or a request to this host was stopped: by the fence, or since the person has not approved it. It
+    /// has its port if the fence allows another.
     Blocked(String),
     /// The page led to this scheme, such as `mailto:`, which is not the web's.
     NotFollowed(String),

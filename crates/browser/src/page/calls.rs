@@ -8,6 +8,8 @@ pub(super) mod scripts;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use pagehand_dom_reader::internal::{FieldValue, Key, OverviewCapture, Scope, Scroll};
 use pagehand_dom_reader::{Capture, Rect};
 use pagehand_procedures::Direction;
@@ -136,6 +138,9 @@ calls! {
         /// Resolves once the page has drawn two frames, so that the first is on the screen.
         fn next_paint() -> IgnoredAny = "nextPaint", ();
 
+        /// Whether a field holds input that has been neither sent nor taken back.
+        fn has_unsent_input() -> bool = "hasUnsentInput", ();
+
         // Geometry.
 
         /// The control, or else the element, at a point of the viewport.
@@ -218,6 +223,9 @@ calls! {
     }
 
     impl Input {
+        /// Lets the input that follows paste only `copy`, a text for each media type, until the guard is released.
+        fn own_clipboard(copy: &BTreeMap<String, String>) -> IgnoredAny = "ownClipboard", copy;
+
         // The pointer.
 
         /// Scrolls an element into view, and finds a point of its realm's viewport that hits it: on `words`, if it

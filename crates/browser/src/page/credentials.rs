@@ -22,8 +22,6 @@ pub(super) struct Answered(Mutex<VecDeque<(String, bool)>>);
 struct Paused {
     request_id: String,
     request: Request,
-    response_status_code: Option<u16>,
-    response_error_reason: Option<String>,
     auth_challenge: Challenge,
 }
 
@@ -42,16 +40,20 @@ struct Challenge {
 }
 
 impl Tab {
-    /// The command that lets a `Fetch.requestPaused` go on with the host's headers, if any is for its host.
-    /// They hold for this hop alone: a redirect is paused anew.
-    pub(super) fn continuation_with_headers(&self, paused: &RawValue) -> Option<RawCommand> {
+    /// The command that lets a `Fetch.requestPaused` go on with the host's headers, if any is for its host and
+    /// for its `initiators`. They hold for this hop alone: a redirect is paused anew.
+    pub(super) fn continuation_with_headers(
+        &self,
+        paused: &RawValue,
+        initiators: &[String],
+    ) -> Option<RawCommand> {
         let context = &self.setup().config.context;
         if context.credentials.headers.is_empty() {
             return None;
         }
-        let Paused { request_id, request, response_status_code, response_error_reason, .. } = decode(paused)?;
-        let added = context.credentials.headers_for(&request.url, &context.secrets);
-        if added.is_empty() || response_status_code.is_some() || response_error_reason.is_some() {
+        let Paused { request_id, request, .. } = decode(paused)?;
+        let added = context.credentials.headers_for(&request.url, initiators, &context.secrets);
+        if added.is_empty() {
             return None;
         }
         let is_replaced = |name: &str| added.iter().any(|(ours, _)| ours.eq_ignore_ascii_case(name));

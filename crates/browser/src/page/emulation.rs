@@ -4,7 +4,7 @@ use pagehand_sanitize::ErrorKind;
 use pagehand_sanitize::internal::{clip, quoted};
 use serde_json::json;
 
-use super::{Point, Tab};
+use super::{Point, Tab, TabSetup};
 use crate::cdp::{CdpSession, RawCommand};
 use crate::config::{ColorScheme, Device, VIEWPORT};
 use crate::fault::{Fault, Result};
@@ -26,19 +26,14 @@ pub(super) fn set_viewport(cdp: &CdpSession, device: &Device, has_own_size: bool
 }
 
 /// Sets all that an out-of-process frame does not take from its tab.
-pub(super) fn set_environment(cdp: &CdpSession, device: &Device) {
+pub(super) fn set_environment(cdp: &CdpSession, setup: &TabSetup) {
+    let device = &setup.config.context.device;
     let send = |method: &'static str, params| cdp.send(RawCommand::new(method, params));
     if device.has_touch() {
         send("Emulation.setTouchEmulationEnabled", json!({"enabled": true, "maxTouchPoints": 5}));
     }
-    if device.user_agent.is_some() || device.locale.is_some() {
-        // An empty user agent leaves the browser's own.
-        let user_agent = device.user_agent.as_deref().unwrap_or_default();
-        let languages = device.locale.as_ref().map(|locale| match locale.split_once('-') {
-            Some((language, _)) => format!("{locale},{language}"),
-            None => locale.clone(),
-        });
-        send("Emulation.setUserAgentOverride", json!({"userAgent": user_agent, "acceptLanguage": languages}));
+    if let Some(identity) = device.user_agent_override(&setup.user_agent) {
+        send("Emulation.setUserAgentOverride", identity);
     }
     if let Some(locale) = &device.locale {
         send("Emulation.setLocaleOverride", json!({"locale": locale}));
@@ -56,6 +51,23 @@ pub(super) fn set_environment(cdp: &CdpSession, device: &Device) {
             json!({"features": [{"name": "prefers-color-scheme", "value": value}]}),
         );
     }
+}
+
+/// Lets a paused worker run, with the tab's user agent and locale. Those last only while it stays attached.
+pub(crate) fn release_worker(cdp: &CdpSession, session: String, setup: &TabSetup) {
+    let device = &setup.config.context.device;
+    let Some(identity) = device.user_agent_override(&setup.user_agent) else {
+        return cdp.resume_and_detach(session);
+    };
+    let worker = cdp.sibling(&session);
+    let send = |method: &'static str, params| worker.send(RawCommand::new(method, params));
+    // A service worker's requests take the override only while this domain is on.
+    send("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}));
+    send("Network.setUserAgentOverride", identity);
+    if let Some(locale) = &device.locale {
+        send("Emulation.setLocaleOverride", json!({"locale": locale}));
+    }
+    send("Runtime.runIfWaitingForDebugger", json!({}));
 }
 
 fn timezone_override(timezone: &str) -> RawCommand {

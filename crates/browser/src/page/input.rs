@@ -112,6 +112,7 @@ impl Input {
     }
 
     pub(crate) async fn navigate(&self, url: &str) -> Result<Navigated> {
+        self.tab.state().update_quietly(|state| state.initiators.open(url));
         self.tab.state().signal(Signal::Expected);
         self.tab.state().unless_interrupted(self.tab.cdp().call_as(NavigateParams::new(url))).await
     }

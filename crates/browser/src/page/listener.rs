@@ -16,7 +16,7 @@ use serde_json::value::RawValue;
 use super::calls::scripts;
 use super::input::DragEvent;
 use super::state::{Effect, Environment, PageEvent};
-use super::{Tab, TabStatus};
+use super::{Tab, TabStatus, emulation};
 use crate::cdp::{CdpSession, Listener, decode};
 use crate::config::Reach;
 use crate::fault::Fault;
@@ -72,6 +72,7 @@ impl Tab {
             reads_remote_frames: context.reach == Reach::All,
             secrets: &context.secrets,
             allows: &|url| context.policy.lets_through(url) && !setup.blocklist.blocks(url),
+            passage: &|url, initiators| setup.observer.passage(url, initiators),
         };
         for effect in self.state().update_quietly(|state| state.apply(event, &env)) {
             carry_out(self, cdp, effect, params);
@@ -86,10 +87,12 @@ fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect, event: &RawValue) {
     match effect {
         Effect::Observe(observation) => tab.setup().observer.observe(observation),
         Effect::HandleDialog { accept } => tab.cdp().send(HandleJavaScriptDialogParams::new(accept)),
-        Effect::ContinueRequest(id) => match tab.continuation_with_headers(event) {
+        Effect::SendRequest { id, initiators } => match tab.continuation_with_headers(event, &initiators) {
             Some(continuation) => cdp.send(continuation),
             None => cdp.send(ContinueRequestParams::new(id)),
         },
+        Effect::ContinueRequest(id) => cdp.send(ContinueRequestParams::new(id)),
+        Effect::CloseTab => drop(tab.close()),
         Effect::AbortRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::Aborted)),
         Effect::BlockRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::BlockedByClient)),
         Effect::CopyPdf(response) => tab.pdf_copy().copy(cdp, response),
@@ -107,7 +110,7 @@ fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect, event: &RawValue) {
             tab.cdp().send(CancelDraggingParams {});
         }
         Effect::SetUpFrame(session) => tab.set_up_session(&cdp.sibling(&session)),
-        Effect::ReleaseWorker(session) => cdp.resume_and_detach(session),
+        Effect::ReleaseWorker(session) => emulation::release_worker(cdp, session, tab.setup()),
         Effect::DetachFrame(session) => cdp.sibling(&session).detach(&Fault::Navigated),
         Effect::DocumentReplaced => tab.screencast().retry(),
         Effect::Crashed => tab.end(TabStatus::Crashed),

@@ -8,9 +8,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::browser::{
     Bounds, GetWindowForTargetParams, SetWindowBoundsParams, WindowState,
 };
 use chromiumoxide_cdp::cdp::browser_protocol::emulation::SetFocusEmulationEnabledParams;
-use chromiumoxide_cdp::cdp::browser_protocol::target::{
-    CloseTargetParams, DetachFromTargetParams, SetAutoAttachParams,
-};
+use chromiumoxide_cdp::cdp::browser_protocol::target::{CloseTargetParams, DetachFromTargetParams};
 use chromiumoxide_cdp::cdp::browser_protocol::{fetch, input, inspector, network, page};
 use chromiumoxide_cdp::cdp::js_protocol::runtime;
 use chromiumoxide_types::Command;
@@ -29,7 +27,7 @@ use super::screencast::Screencast;
 use super::shared_state::SharedState;
 use super::state::Reload;
 use super::{Blocklist, Observation, Observer, Realm, State, TabStatus, auto_attach, emulation};
-use crate::cdp::{CdpSession, Listener};
+use crate::cdp::{CdpSession, Listener, RawCommand};
 use crate::config::{Config, Device};
 use crate::fault::{Fault, Result};
 use crate::task::lock;
@@ -47,6 +45,8 @@ pub(crate) struct TabSetup {
     pub(crate) browser_context: Option<String>,
     /// Whether another program drives the tab too, as it does an adopted one and that one's pop-ups.
     pub(crate) has_owner: bool,
+    /// The browser's own user agent.
+    pub(crate) user_agent: Arc<str>,
 }
 
 /// A tab of ours. Dropping it closes it, unless it was adopted.
@@ -119,7 +119,7 @@ impl Tab {
         });
         cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
         let context = &self.setup.config.context;
-        emulation::set_environment(cdp, &context.device);
+        emulation::set_environment(cdp, &self.setup);
         let Device { viewport, scale, .. } = context.device;
         if cdp.id() != self.cdp.id() && (viewport.is_some() || scale.is_some()) {
             self.add_script(cdp, None, scripts::frame_screen(viewport, scale));
@@ -128,7 +128,11 @@ impl Tab {
         self.add_script(cdp, None, scripts::prompts());
         self.add_script(cdp, None, scripts::element_internals());
         self.add_script(cdp, Some(scripts::WORLD), scripts::external_schemes());
+        self.add_script(cdp, Some(scripts::WORLD), scripts::clipboard_and_edits());
         add_binding(cdp, &scripts::PROMPT_CHANNEL);
+        if context.save_state.is_some() {
+            cdp.send(RawCommand::new("DOMStorage.enable", serde_json::json!({})));
+        }
         if context.is_recorded() {
             self.add_script(cdp, Some(scripts::WORLD), scripts::entered_values(&context.sensitive_fields));
             add_binding(cdp, scripts::VALUES_BINDING);
@@ -145,7 +149,7 @@ impl Tab {
         }
         cdp.send(interception());
         // Workers are paused too, whatever the filter, and only those that are attached can be resumed.
-        cdp.send(SetAutoAttachParams { filter: None, ..auto_attach("iframe") });
+        cdp.send(auto_attach(&[]));
         cdp.send(runtime::RunIfWaitingForDebuggerParams {});
     }
 
@@ -360,15 +364,17 @@ impl Tab {
 
     /// Keeps a pop-up that this tab has opened, until it is [taken](Self::take_popups).
     pub(crate) fn add_popup(&self, popup: Arc<Self>) {
-        let blocked = self.state.update_quietly(|state| state.blocked_new_tab.take());
+        let (is_blocked, origins) = self.state.update_quietly(|state| {
+            (std::mem::take(&mut state.is_new_tab_blocked), state.initiators.origins_for_popup())
+        });
         popup.state.update(|state| {
-            state.load.blocked = blocked;
+            state.initiators.set_opener(origins);
             state.is_popup = true;
             state.settle.begin(Instant::now());
             state.settle.handle(Signal::Expected, Instant::now());
         });
         let mut popups = lock(&self.popups);
-        if popups.len() < MAX_POPUPS {
+        if !is_blocked && popups.len() < MAX_POPUPS {
             popups.push(popup);
         }
         self.state.update(State::popup_opened);

@@ -6,9 +6,8 @@ mod relay;
 
 use std::fmt;
 use std::net::Ipv4Addr;
-use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Holder;
@@ -20,6 +19,7 @@ pub use self::approval::ask_in_live_view;
 use super::{Handoff, Seat};
 use crate::BoxFuture;
 use crate::driver::MAX_PERSON_WAIT;
+use crate::task::lock;
 
 const MAX_CONNECTIONS: usize = 64;
 /// How long the open views have to learn that the session has ended.
@@ -29,10 +29,9 @@ const MAX_FAREWELL: Duration = Duration::from_secs(2);
 #[derive(Clone)]
 pub struct Invitation {
     url: String,
+    address: Arc<Address>,
     reason: Option<String>,
     holder: Holder,
-    /// A count cannot be seen half changed, so an invitation stays `UnwindSafe`.
-    watchers: Arc<AssertUnwindSafe<watch::Receiver<usize>>>,
     is_headed: bool,
 }
 
@@ -40,6 +39,8 @@ pub struct Invitation {
 pub(crate) struct Address {
     host: String,
     token: String,
+    /// Those that have not been used, each with when it was issued.
+    tickets: Mutex<Vec<(String, Instant)>>,
     /// How many sockets are open.
     watchers: watch::Sender<usize>,
 }
@@ -54,7 +55,7 @@ impl Invitation {
             url: address.url(),
             reason: status.reason().map(str::to_owned),
             holder: status.holder(),
-            watchers: Arc::new(AssertUnwindSafe(address.watchers.subscribe())),
+            address: Arc::clone(address),
             is_headed: seat.handoff.config.browser.headed,
         })
     }
@@ -62,6 +63,20 @@ impl Invitation {
     /// The live view. Whoever has it can operate the browser, so never show it to the model.
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    /// A new address that leads to the live view once, within 10 minutes. It is for a way to the person that may keep
+    /// what it carries, such as a chat or an MCP client.
+    ///
+    /// # Errors
+    ///
+    /// `BrowserUnavailable` if the system has no random numbers.
+    pub fn ticket_url(&self) -> Result<String, Error> {
+        let ticket = random_token()?;
+        let mut tickets = lock(&self.address.tickets);
+        tickets.retain(|(_, issued)| issued.elapsed() < MAX_PERSON_WAIT);
+        tickets.push((ticket.clone(), Instant::now()));
+        Ok(format!("{}ticket/{ticket}", self.address.root()))
     }
 
     /// Why they are wanted, in the words of the model or the host.
@@ -76,14 +91,12 @@ impl Invitation {
 
     /// Whether the live view is on somebody's screen already.
     pub fn is_watched(&self) -> bool {
-        *self.watchers.0.borrow() > 0
+        *self.address.watchers.borrow() > 0
     }
 
     /// Waits, with no limit, until the live view is on somebody's screen. Cancel safe.
     pub async fn watched(&self) {
-        if self.watchers.0.clone().wait_for(|&count| count > 0).await.is_err() {
-            std::future::pending().await
-        }
+        self.address.watchers.subscribe().wait_for(|&count| count > 0).await.ok();
     }
 
     /// Whether the browser was launched with a window, which has come to the front.
@@ -124,21 +137,27 @@ impl Inviter {
 }
 
 pub(crate) async fn live_view_url(seat: &Seat) -> Result<String, Error> {
-    address(seat).await.map(Address::url)
+    address(seat).await.map(|address| address.url())
 }
 
-async fn address(seat: &Seat) -> Result<&Address, Error> {
-    let failed = |error: &dyn fmt::Display| {
-        Error::new(ErrorKind::BrowserUnavailable, format!("The live view cannot be started: {error}."))
-    };
+fn failed(error: &dyn fmt::Display) -> Error {
+    Error::new(ErrorKind::BrowserUnavailable, format!("The live view cannot be started: {error}."))
+}
+
+fn random_token() -> Result<String, Error> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|error| failed(&error))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(random)))
+}
+
+async fn address(seat: &Seat) -> Result<&Arc<Address>, Error> {
     let start = async || {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(|error| failed(&error))?;
         let host = listener.local_addr().map_err(|error| failed(&error))?.to_string();
-        let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|error| failed(&error))?;
         let address = Address {
             host,
-            token: format!("{:032x}", u128::from_le_bytes(random)),
+            token: random_token()?,
+            tickets: Mutex::default(),
             watchers: watch::Sender::new(0),
         };
         seat.handoff.blocklist.add(&address.root());
@@ -146,7 +165,7 @@ async fn address(seat: &Seat) -> Result<&Address, Error> {
         start_serving(listener, Arc::clone(&address), seat.clone());
         Ok(address)
     };
-    seat.handoff.live_view.get_or_try_init(start).await.map(Arc::as_ref)
+    seat.handoff.live_view.get_or_try_init(start).await
 }
 
 /// Not inlined: serving can lead back to `address`, and the compiler cannot prove such a cycle `Send`.

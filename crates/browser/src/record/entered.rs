@@ -94,7 +94,7 @@ impl Entered {
                 values.chunk_by(|a, b| is_short(a) && is_short(b)).map(<[_]>::concat).collect();
             let long = joined.iter().map(String::as_str).filter(|value| !is_short(value));
             let masks = Secrets::clone(secrets).also_masking(MASK, long);
-            (version, Redactor { masks, names: Arc::new(self.names.clone()) })
+            (version, Redactor { masks, names: Arc::new(self.names.clone()), depth: 0 })
         });
         redactor.clone()
     }

@@ -1,39 +1,59 @@
-//! [HAR 1.2](http://www.softwareishard.com/blog/har-12-spec/). The file is whole JSON after each write.
+//! [HAR 1.2](http://www.softwareishard.com/blog/har-12-spec/). The file is whole JSON at every moment.
 
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
 use pagehand_sanitize::Error;
+use pagehand_sanitize::internal::is_token;
 use serde_json::{Value, json};
 
+use super::appended_file::AppendedFile;
+use super::claim::{Occupant, first_free, occupant};
 use super::network::{Body, Exchange, Headers, Response};
 use super::redact::{MASK, Redactor};
 use crate::event::timestamp;
-use crate::files::{cannot_write, create_private_file};
+use crate::files::{behind_links, cannot_write, numbered};
 
+const START: &str = r#"{"log":{"version":"1.2","creator":{"name":"pagehand""#;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// A shorter value of a cookie, such as `en`, would match all over a request.
 const MIN_ECHOED_COOKIE: usize = 12;
 
 pub(super) struct HarFile {
     path: PathBuf,
-    file: File,
-    /// Where the last entry ends.
-    end: u64,
+    file: AppendedFile,
     limit: u64,
     written: u64,
     left_out: u64,
 }
 
 impl HarFile {
+    /// An earlier run's file moves to `NAME-earlier-N.har`. Beside one that is still running, this is `NAME-N.har`.
     pub(super) fn create(path: &Path) -> Result<Self, Error> {
-        let file = create_private_file(path).map_err(|error| cannot_write(path, error))?;
-        let mut har =
-            Self { path: path.to_owned(), file, end: 0, limit: MAX_FILE_BYTES, written: 0, left_out: 0 };
-        let creator = json!({"name": "pagehand", "version": env!("CARGO_PKG_VERSION")});
-        har.write(&format!(r#"{{"log":{{"version":"1.2","creator":{creator},"entries":["#)).map(|()| har)
+        let create = || {
+            let mut path = behind_links(path);
+            match occupant(&path, &[START])? {
+                Occupant::None => {}
+                Occupant::EarlierRecord => std::fs::rename(
+                    &path,
+                    first_free(1, |number| numbered(&path, format_args!("earlier-{number}")))?,
+                )?,
+                Occupant::RunningRecord => path = first_free(2, |number| numbered(&path, number))?,
+            }
+            let head = format!(r#"{START},"version":"{}"}},"entries":["#, env!("CARGO_PKG_VERSION"));
+            let file = AppendedFile::create(&path, &head, &ending(0))?;
+            Ok(Self { path, file, limit: MAX_FILE_BYTES, written: 0, left_out: 0 })
+        };
+        create().map_err(|error| cannot_write(path, error))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Leaves nothing beside the file, in case the process ends before this is dropped.
+    pub(super) fn tidy(&mut self) {
+        self.file.tidy();
     }
 
     pub(super) fn append(
@@ -42,36 +62,37 @@ impl HarFile {
         redactor: &Redactor,
         with_cookies: bool,
     ) -> Result<(), Error> {
-        let mut text = String::new();
+        let (mut text, mut written) = (String::new(), self.written);
         for exchange in exchanges {
             let entry = (self.left_out == 0)
                 .then(|| Entry::new(exchange, redactor, with_cookies).to_json().to_string());
-            match entry.filter(|entry| self.end + (text.len() + entry.len()) as u64 <= self.limit) {
+            match entry.filter(|entry| self.file.len() + (text.len() + entry.len()) as u64 <= self.limit) {
                 Some(entry) => {
-                    text.extend([if self.written == 0 { "\n" } else { ",\n" }, &entry]);
-                    self.written += 1;
+                    text.extend([if written == 0 { "\n" } else { ",\n" }, &entry]);
+                    written += 1;
                 }
                 None => self.left_out += 1,
             }
         }
-        if exchanges.is_empty() { Ok(()) } else { self.write(&text) }
-    }
-
-    /// Writes `text` over the file's ending, and the ending after it.
-    fn write(&mut self, text: &str) -> Result<(), Error> {
-        let comment = match self.left_out {
-            0 => String::new(),
-            count => {
-                format!(r#","comment":"The last {count} requests are left out, past the limit of 256 MiB.""#)
-            }
-        };
-        let whole = format!("{text}\n]{comment}}}}}\n");
-        let written =
-            self.file.seek(SeekFrom::Start(self.end)).and_then(|_| self.file.write_all(whole.as_bytes()));
-        written.map_err(|error| cannot_write(&self.path, error))?;
-        self.end += text.len() as u64;
+        if !exchanges.is_empty() {
+            self.file
+                .append(&text, &ending(self.left_out))
+                .map_err(|error| cannot_write(&self.path, error))?;
+            self.written = written;
+        }
         Ok(())
     }
+}
+
+/// What follows the last entry.
+fn ending(left_out: u64) -> String {
+    let comment = match left_out {
+        0 => String::new(),
+        count => {
+            format!(r#","comment":"The last {count} requests are left out, past the limit of 256 MiB.""#)
+        }
+    };
+    format!("\n]{comment}}}}}\n")
 }
 
 /// One exchange, with what hides its private parts.
@@ -85,11 +106,12 @@ impl<'a> Entry<'a> {
     fn new(exchange: &'a Exchange, redactor: &Redactor, with_cookies: bool) -> Self {
         let mut redactor = redactor.clone();
         if !with_cookies {
-            // A page often copies a cookie into a header or a form.
+            // A page often copies a cookie into a header or a form. One that holds a language or a search is no secret.
             let set = exchange.response.iter().flat_map(|response| set_cookies(&response.headers));
-            let values = sent_cookies(&exchange.request.headers).chain(set).map(|(_, value)| value);
-            redactor.masks =
-                redactor.masks.also_masking(MASK, values.filter(|value| value.len() >= MIN_ECHOED_COOKIE));
+            let cookies = sent_cookies(&exchange.request.headers).chain(set);
+            let tokens = cookies
+                .filter(|(name, value)| value.len() >= MIN_ECHOED_COOKIE && is_token_cookie(name, value));
+            redactor.masks = redactor.masks.also_masking(MASK, tokens.map(|(_, value)| value));
         }
         Self { exchange, redactor, with_cookies }
     }
@@ -211,6 +233,12 @@ fn set_cookies(headers: &Headers) -> impl Iterator<Item = (&str, &str)> {
     values(headers, "set-cookie").filter_map(|line| line.split(';').next()).map(split_cookie)
 }
 
+/// Session ids are often shorter than what an address's token is known by, and hexadecimal.
+fn is_token_cookie(name: &str, value: &str) -> bool {
+    let is_hex = value.bytes().all(|byte| byte.is_ascii_hexdigit()) && value.contains(char::is_alphabetic);
+    is_hex || is_token(name, value)
+}
+
 /// A cookie with no `=` is a value with no name.
 fn split_cookie(text: &str) -> (&str, &str) {
     text.trim().split_once('=').unwrap_or(("", text.trim()))
@@ -261,6 +289,37 @@ mod tests {
         };
         assert_eq!(values(false), json!(["Basic ***", "a=***; sid=***", "***"]));
         assert_eq!(values(true), json!(["Basic ***", "a=1; sid=0123456789abcdef", "0123456789abcdef"]));
+    }
+
+    #[test]
+    fn an_ordinary_value_that_equals_a_cookie_stays() {
+        let mut exchange = exchange(0);
+        exchange.request.url = "http://a.test/?zone=Europe/Berlin&order=A-2024-000123".to_owned();
+        exchange.request.headers.insert("Cookie".into(), "tz=Europe/Berlin; last_order=A-2024-000123".into());
+        let entry = Entry::new(&exchange, &Redactor::default(), false).to_json();
+        assert_eq!(entry["request"]["url"], exchange.request.url);
+        assert_eq!(entry["request"]["cookies"][0]["value"], MASK);
+    }
+
+    #[test]
+    fn a_new_file_replaces_neither_an_earlier_one_nor_a_running_one_nor_a_users() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        let mut first = HarFile::create(&path("a.har")).unwrap();
+        for _ in 0..3 {
+            first.append(&[exchange(0)], &Redactor::default(), false).unwrap();
+        }
+        assert_eq!(HarFile::create(&path("a.har")).unwrap().path(), path("a-2.har"));
+        let written = std::fs::read(path("a.har")).unwrap();
+        drop(first);
+        assert_eq!(HarFile::create(&path("a.har")).unwrap().path(), path("a.har"));
+        assert_eq!(std::fs::read(path("a-earlier-1.har")).unwrap(), written);
+
+        std::fs::write(path("own.har"), "{}").unwrap();
+        assert!(
+            HarFile::create(&path("own.har")).err().unwrap().message().contains("no record of pagehand's")
+        );
+        assert_eq!(std::fs::read(path("own.har")).unwrap(), b"{}");
     }
 
     #[test]

@@ -4,14 +4,27 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use pagehand_sanitize::internal::{
-    clean_address, holds_card_number, is_token, percent_decode, without_credentials,
+    clean_address, holds_card_number, is_token, mask_tokens, percent_decode, without_credentials,
 };
 use pagehand_sanitize::{FieldHints, Secrets, clean_url};
 use serde_json::Value;
 
 pub(super) const MASK: &str = "***";
-/// The arguments that hold what is to be typed. A `text` does so only in the answer to a dialog.
+/// The arguments that hold what is to be typed. A `text` does so in the answer to a dialog, and may be meant to
+/// wherever a step that types has no `value`.
 const TYPED_ARGUMENTS: [&str; 5] = ["value", "params", "key", "option", "options"];
+/// How deep bodies may lie in one another's values. Anything deeper is masked whole.
+const MAX_NESTING: usize = 6;
+
+/// What is left out of a call's arguments, since it may be a password.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hidden {
+    Nothing,
+    /// What was to be typed.
+    Typing,
+    /// Every text, in a call that was not understood.
+    AllText,
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Redactor {
@@ -19,6 +32,8 @@ pub(super) struct Redactor {
     pub(super) masks: Secrets,
     /// The names of the fields that held those.
     pub(super) names: Arc<HashSet<String>>,
+    /// How many bodies lie around the one that is being looked at.
+    pub(super) depth: usize,
 }
 
 impl Redactor {
@@ -35,6 +50,13 @@ impl Redactor {
         clean_url(&url, &self.masks)
     }
 
+    /// The same that also masks `values`.
+    pub(super) fn also_masking(&self, values: &[String]) -> Self {
+        // A shorter one would match all over a reply.
+        let values = values.iter().map(String::as_str).filter(|value| value.chars().count() >= 4);
+        Self { masks: self.masks.clone().also_masking(MASK, values), ..self.clone() }
+    }
+
     /// The value of a parameter, a header or a key of JSON, if it may not stand as it is.
     pub(super) fn named(&self, name: &str, value: &str) -> Option<String> {
         let masked = self.text(value);
@@ -48,7 +70,18 @@ impl Redactor {
         if is_private && !is_placeholder && !value.is_empty() {
             Some(MASK.to_owned())
         } else {
-            (masked != value).then_some(masked)
+            Some(self.nested(value)).filter(|masked| masked != value)
+        }
+    }
+
+    /// A value that may itself be JSON, a form or an address.
+    fn nested(&self, value: &str) -> String {
+        if !value.contains(['{', '[', '=', ':', '.', ' ']) {
+            return self.text(value);
+        }
+        match self.depth < MAX_NESTING {
+            true => Self { depth: self.depth + 1, ..self.clone() }.body("", value),
+            false => MASK.to_owned(),
         }
     }
 
@@ -59,42 +92,61 @@ impl Redactor {
             self.multipart(body, &format!("--{}", boundary.trim_matches([' ', '"'])))
         } else if let Ok(mut json @ (Value::Object(_) | Value::Array(_))) = serde_json::from_str(body) {
             if self.json("", &mut json) { json.to_string() } else { body.to_owned() }
-        } else if content_type.contains("urlencoded") || !body.contains(char::is_whitespace) {
+        } else if content_type.contains("urlencoded") || is_form(body) {
             self.form(body)
         } else {
-            body.to_owned()
+            mask_tokens(body, &self.masks)
         };
         self.text(&structured)
     }
 
-    /// A call's arguments. With `hides_typing`, what was to be typed is left out, since it may be a password.
-    pub(super) fn arguments(&self, arguments: &mut Value, hides_typing: bool) {
+    /// Masks the arguments of the call or the step called `name`, and returns the texts that it has `hidden`.
+    pub(super) fn arguments(&self, name: &str, arguments: &mut Value, hidden: Hidden) -> Vec<String> {
         match arguments {
+            Value::String(text) if hidden == Hidden::AllText => {
+                return vec![std::mem::replace(text, MASK.into())];
+            }
             Value::String(text) if holds_card_number(text) => MASK.clone_into(text),
             Value::String(text) => *text = self.text(&without_credentials(text)),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.arguments(item, hides_typing)),
+            Value::Array(items) => {
+                return items.iter_mut().flat_map(|item| self.arguments("", item, hidden)).collect();
+            }
             Value::Object(fields) => {
-                let answers_dialog = fields.contains_key("accept");
+                let name = fields.get("action").and_then(Value::as_str).unwrap_or(name);
+                let types_text =
+                    name == "dialog" || (matches!(name, "fill" | "write") && !fields.contains_key("value"));
+                let mut texts = Vec::new();
                 for (key, value) in fields {
-                    let is_typed =
-                        TYPED_ARGUMENTS.contains(&key.as_str()) || (key == "text" && answers_dialog);
+                    let is_typed = TYPED_ARGUMENTS.contains(&key.as_str()) || (key == "text" && types_text);
                     match value {
-                        _ if is_typed && hides_typing => *value = MASK.into(),
+                        _ if is_typed && hidden != Hidden::Nothing => {
+                            texts.extend(self.arguments("", value, Hidden::AllText));
+                            *value = MASK.into();
+                        }
                         Value::String(url) if key == "url" => {
                             *url = self.url(&clean_address(url, &self.masks))
                         }
-                        _ => self.arguments(value, hides_typing),
+                        Value::String(_) if key == "action" => {
+                            drop(self.arguments("", value, Hidden::Nothing))
+                        }
+                        _ => texts.extend(self.arguments("", value, hidden)),
                     }
                 }
+                return texts;
             }
             Value::Number(number) => {
-                let masked = self.text(&number.to_string());
-                if masked != number.to_string() {
+                let (digits, masked) = (number.to_string(), self.text(&number.to_string()));
+                // A ref is short, and a code is not.
+                if hidden == Hidden::AllText && digits.len() >= 4 {
+                    *arguments = MASK.into();
+                    return vec![digits];
+                } else if masked != digits {
                     *arguments = masked.into();
                 }
             }
             Value::Null | Value::Bool(_) => {}
         }
+        Vec::new()
     }
 
     fn form(&self, form: &str) -> String {
@@ -144,6 +196,12 @@ impl Redactor {
     }
 }
 
+/// Whether a text begins as a form's encoding does, and not as an address or a sentence.
+fn is_form(text: &str) -> bool {
+    !text.contains(char::is_whitespace)
+        && text.split_once('=').is_some_and(|(name, _)| !name.contains(['/', '?', '<', '"']))
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -156,6 +214,7 @@ mod tests {
         Redactor {
             masks: secrets.also_masking(MASK, ["dear diary"]),
             names: Arc::new(["q7".to_owned()].into()),
+            depth: 0,
         }
     }
 
@@ -178,6 +237,21 @@ mod tests {
             ),
             ("application/json", r#"{ "price": 1.50 }"#, r#"{ "price": 1.50 }"#),
             ("multipart/form-data; boundary=b", &multipart("481516"), &multipart("***")),
+            (
+                "",
+                "variables=%7B%22access_token%22%3A%22abc%22%7D&n=1",
+                "variables=%7B%22access_token%22%3A%22***%22%7D&n=1",
+            ),
+            (
+                "",
+                r#"{"batch":[{"body":"csrf_token=abc&n=1"}]}"#,
+                r#"{"batch":[{"body":"csrf_token=***&n=1"}]}"#,
+            ),
+            (
+                "",
+                r#"{"to":"/in?token=abc","q":"me(t: \"eyJa.eyJb.c\")"}"#,
+                r#"{"to":"/in?token=***","q":"me(t: \"***\")"}"#,
+            ),
             ("text/xml", "<p a=1>tr0ub4dor&amp;3</p>", "<p a=1>$password</p>"),
         ] {
             assert_eq!(redactor().body(kind, body), wanted);
@@ -187,16 +261,25 @@ mod tests {
     #[test]
     fn arguments_lose_passwords_in_addresses_and_after_a_refusal_all_typing() {
         let steps = json!([{"url": "https://ana:plum@a.test/?q=1"}, {"url": "ana:plum@a.test"}, {"text": "Password", "value": "plum"}]);
-        let redacted = |hides_typing| {
+        let redacted = |hidden| {
             let mut steps = steps.clone();
-            redactor().arguments(&mut steps, hides_typing);
+            redactor().arguments("batch", &mut steps, hidden);
             steps
         };
-        assert_eq!(
-            (&redacted(false)[0]["url"], &redacted(false)[2]),
-            (&json!("https://a.test/?q=1"), &steps[2])
-        );
-        assert!(!redacted(true).to_string().contains("plum"), "{}", redacted(true));
-        assert_eq!(redacted(true)[2]["text"], "Password");
+        let (whole, refused) = (redacted(Hidden::Nothing), redacted(Hidden::Typing));
+        assert_eq!((&whole[0]["url"], &whole[2]), (&json!("https://a.test/?q=1"), &steps[2]));
+        assert!(!refused.to_string().contains("plum"), "{refused}");
+        assert_eq!(refused[2]["text"], "Password");
+    }
+
+    #[test]
+    fn a_password_under_the_wrong_key_is_hidden_too() {
+        for (name, mut arguments, hidden) in [
+            ("fill", json!({"ref": 3, "content": "plum"}), Hidden::AllText),
+            ("write", json!({"text": "plum"}), Hidden::Typing),
+        ] {
+            assert_eq!(redactor().arguments(name, &mut arguments, hidden), ["plum"]);
+            assert!(!arguments.to_string().contains("plum"), "{arguments}");
+        }
     }
 }

@@ -12,11 +12,16 @@ use pagehand_sanitize::internal::clip;
 use pagehand_sanitize::{Error, ErrorKind};
 use serde_json::{Value, json};
 
-use super::redact::Redactor;
+use super::claim::{Occupant, create_held, first_free, occupant};
+use super::redact::{Hidden, Redactor};
 use crate::event::{Actor, milliseconds, timestamp};
 use crate::files::{cannot_write, create_private_dir, create_private_file};
 
 const VERSION: u32 = 1;
+const STEPS: &str = "steps.jsonl";
+const VIEWER: &str = "index.html";
+/// What the start of every release's viewer holds.
+const VIEWER_MARKS: [&str; 2] = ["<title>pagehand trace</title>", "Content-Security-Policy"];
 const PICTURES: &str = "pictures";
 /// The limit for all the pictures of a trace, and again for all of its text.
 const MAX_BYTES: usize = 100 << 20;
@@ -91,20 +96,27 @@ impl Acted {
 }
 
 impl TraceFiles {
-    /// Replaces an earlier trace in the folder, and touches nothing else there.
+    /// An earlier run's trace moves to `earlier-N` in the folder. Beside one that is still running, this is `run-N`.
     pub(super) fn create(folder: &Path) -> Result<Self, Error> {
         let create = || {
-            create_private_dir(&folder.join(PICTURES))?;
-            for entry in fs::read_dir(folder.join(PICTURES))?.flatten() {
-                if entry.file_name().to_str().is_some_and(is_picture_name) {
-                    fs::remove_file(entry.path())?;
+            let mut folder = folder.to_owned();
+            match occupant(&folder.join(STEPS), &[r#"{"version":"#, r#""session":"#])? {
+                Occupant::RunningRecord => {
+                    folder = first_free(2, |number| folder.join(format!("run-{number}")))?
+                }
+                steps => {
+                    let viewer = occupant(&folder.join(VIEWER), &VIEWER_MARKS)?;
+                    if [steps, viewer].contains(&Occupant::EarlierRecord) {
+                        move_aside(&folder)?;
+                    }
                 }
             }
-            let mut viewer = create_private_file(&folder.join("index.html"))?;
+            let steps = create_held(&folder.join(STEPS))?;
+            let mut viewer = create_private_file(&folder.join(VIEWER))?;
             viewer.write_all(viewer_head().as_bytes())?;
             Ok(Self {
-                folder: folder.to_owned(),
-                steps: create_private_file(&folder.join("steps.jsonl"))?,
+                folder,
+                steps,
                 viewer,
                 last_picture: None,
                 pictures: 0,
@@ -113,6 +125,10 @@ impl TraceFiles {
             })
         };
         create().map_err(|error| cannot_write(folder, error))
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub(super) fn append(&mut self, session: u64, call: Call, redactor: &Redactor) -> Result<(), Error> {
@@ -128,10 +144,14 @@ impl TraceFiles {
             actions.push(json!({"name": name, "step": step, "element": element, "picture": picture}));
         }
         // A password may have been refused, or would have been if the call had come that far.
-        let is_refused = call.error.is_some_and(|kind| {
-            kind == ErrorKind::SensitiveField || actions.len() != 1 || actions[0]["element"].is_null()
-        });
-        redactor.arguments(&mut call.arguments, is_refused);
+        let hidden = match call.error {
+            Some(ErrorKind::InvalidInput) if actions.is_empty() => Hidden::AllText,
+            Some(ErrorKind::SensitiveField) => Hidden::Typing,
+            Some(_) if actions.len() != 1 || actions[0]["element"].is_null() => Hidden::Typing,
+            Some(_) | None => Hidden::Nothing,
+        };
+        // An error may quote the argument that it refuses.
+        let redactor = &redactor.also_masking(&redactor.arguments(&call.name, &mut call.arguments, hidden));
         let arguments = call.arguments.to_string();
         let arguments =
             if arguments.len() > MAX_CHARS { clip(&arguments, MAX_CHARS).into() } else { call.arguments };
@@ -162,9 +182,15 @@ impl TraceFiles {
                 if self.picture_room == 0 {
                     return Ok(Value::Null);
                 }
-                self.pictures += 1;
                 let kind = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" };
-                let file = format!("{PICTURES}/{:05}.{kind}", self.pictures);
+                // The folder may have pictures of the user's.
+                let file = loop {
+                    self.pictures += 1;
+                    let file = format!("{PICTURES}/{:05}.{kind}", self.pictures);
+                    if fs::symlink_metadata(self.folder.join(&file)).is_err() {
+                        break file;
+                    }
+                };
                 create_private_file(&self.folder.join(&file))?.write_all(&bytes)?;
                 let url = format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(&bytes));
                 *html += &data_block("picture", &json!({"file": file, "url": url}));
@@ -176,6 +202,19 @@ impl TraceFiles {
             .map(|Rect { x, y, width, height }| json!({"x": x, "y": y, "width": width, "height": height}));
         Ok(json!({"file": file, "width": width, "height": height, "element": element}))
     }
+}
+
+/// Moves a trace's own files into a new folder in its folder.
+fn move_aside(folder: &Path) -> io::Result<()> {
+    let aside = first_free(1, |number| folder.join(format!("earlier-{number}")))?;
+    create_private_dir(&aside.join(PICTURES))?;
+    let pictures =
+        fs::read_dir(folder.join(PICTURES)).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let pictures = pictures.filter(|name| name.to_str().is_some_and(is_picture_name));
+    let files = pictures.map(|name| Path::new(PICTURES).join(name)).chain([VIEWER, STEPS].map(PathBuf::from));
+    files
+        .filter(|file| folder.join(file).exists())
+        .try_for_each(|file| fs::rename(folder.join(&file), aside.join(&file)))
 }
 
 fn is_picture_name(name: &str) -> bool {
@@ -223,10 +262,10 @@ mod tests {
     }
 
     #[test]
-    fn a_trace_keeps_a_picture_once_says_where_its_limits_are_and_replaces_only_its_own_files() {
+    fn a_trace_keeps_a_picture_once_says_where_its_limits_are_and_replaces_no_file() {
         let folder = tempfile::tempdir().unwrap();
         create_private_dir(&folder.path().join(PICTURES)).unwrap();
-        for name in ["00009.jpeg", "cat.jpeg"] {
+        for name in ["00001.jpeg", "cat.jpeg"] {
             fs::write(folder.path().join(PICTURES).join(name), "old").unwrap();
         }
         let mut trace = TraceFiles::create(folder.path()).unwrap();
@@ -237,7 +276,7 @@ mod tests {
         let text = fs::read_to_string(folder.path().join("steps.jsonl")).unwrap();
         let steps: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         let files: Vec<_> = steps.iter().map(|step| step["picture"]["file"].as_str()).collect();
-        assert_eq!(files, [Some("pictures/00001.jpeg"), Some("pictures/00001.jpeg"), None, None]);
+        assert_eq!(files, [Some("pictures/00002.jpeg"), Some("pictures/00002.jpeg"), None, None]);
         assert!(
             steps[2]["note"].to_string().contains("no more pictures")
                 && steps[3]["note"].to_string().contains("ends here")
@@ -247,6 +286,23 @@ mod tests {
             .map(|file| file.unwrap().file_name())
             .collect();
         names.sort();
-        assert_eq!(names, ["00001.jpeg", "cat.jpeg"]);
+        assert_eq!(names, ["00001.jpeg", "00002.jpeg", "cat.jpeg"]);
+    }
+
+    #[test]
+    fn an_earlier_trace_moves_aside_and_a_running_one_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        let mut first = TraceFiles::create(folder.path()).unwrap();
+        assert_eq!(TraceFiles::create(folder.path()).unwrap().folder(), path("run-2"));
+        first.append(1, call(b"one"), &Redactor::default()).unwrap();
+        drop(first);
+        assert_eq!(TraceFiles::create(folder.path()).unwrap().folder(), folder.path());
+        assert_eq!(fs::read(path("earlier-1/pictures/00001.jpeg")).unwrap(), b"one");
+        assert_eq!(fs::read_to_string(path("earlier-1/steps.jsonl")).unwrap().lines().count(), 1);
+
+        fs::write(path("index.html"), "<h1>My site</h1>").unwrap();
+        assert!(TraceFiles::create(folder.path()).is_err());
+        assert_eq!(fs::read_to_string(path("index.html")).unwrap(), "<h1>My site</h1>");
     }
 }

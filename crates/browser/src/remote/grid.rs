@@ -25,9 +25,9 @@ pub(super) struct Lease {
 
 /// What we ask for. Our browser's path, and being root, mean something on this machine only.
 pub(super) fn capabilities(config: &Config, is_local: bool) -> Value {
-    let mut flags = common_flags(config);
+    let mut flags: Vec<_> =
+        common_flags(config).iter().map(|flag| flag.to_string_lossy().into_owned()).collect();
     flags.extend((is_local && is_root()).then(|| "--no-sandbox".to_owned()));
-    flags.extend(config.browser.arguments.iter().map(|flag| flag.to_string_lossy().into_owned()));
     // ChromeDriver would otherwise let a page open windows without a click.
     let mut options = json!({"args": flags, "excludeSwitches": ["disable-popup-blocking"]});
     if !config.browser.trusted.authorities.is_empty() {

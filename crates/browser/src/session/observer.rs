@@ -3,14 +3,12 @@
 use std::sync::{Arc, Mutex};
 
 use pagehand_sanitize::clean_url;
-use pagehand_sanitize::internal::{bare_url, host_and_port_of, host_of};
-use serde::Deserialize;
+use pagehand_sanitize::internal::{Consent, Passage, bare_url, host_and_port_of, host_of};
 use serde_json::value::RawValue;
 
 use super::downloads::EndedDownloads;
-use crate::cdp::decode;
 use crate::chromium::Logins;
-use crate::driver::Person;
+use crate::driver::{Clipboard, Person};
 use crate::event::{Actor, Download, Event, EventMeta};
 use crate::output::Notice;
 use crate::page::{Observation, Observer, Prompt, Tab};
@@ -23,6 +21,8 @@ pub(crate) struct SessionObserver {
     pub(crate) downloads: EndedDownloads,
     pub(crate) init_scripts: Mutex<Vec<String>>,
     pub(super) logins: Arc<Logins>,
+    pub(super) consent: Arc<Mutex<Consent>>,
+    pub(super) clipboard: Arc<Clipboard>,
     pub(super) records: Option<Arc<Records>>,
 }
 
@@ -39,6 +39,7 @@ impl Observer for SessionObserver {
                 return handoff.follow_page();
             }
             Observation::StatusChanged => return handoff.follow_page(),
+            Observation::Copied(report) => return self.clipboard.set(&report),
             Observation::Blocked(url) => {
                 self.publish(|meta| Event::Blocked { url: self.for_event(&url), meta });
                 Notice::Blocked(handoff.scrub(&self.blocked_host(&url)))
@@ -80,22 +81,14 @@ impl Observer for SessionObserver {
         self.handoff.is_private()
     }
 
-    fn cdp_event(&self, method: &str, params: &RawValue, is_main_session: bool) {
-        #[derive(Deserialize)]
-        struct Navigated {
-            frame: Frame,
-        }
-        #[derive(Deserialize)]
-        struct Frame {
-            url: String,
-        }
+    fn passage(&self, url: &str, initiators: &[String]) -> Passage {
+        lock(&self.consent).passage(&self.handoff.config.context.policy, url, initiators)
+    }
 
+    fn cdp_event(&self, method: &str, params: &RawValue, is_main_session: bool) {
         // A frame of another site has another process, and storage that is kept apart from that site's own.
-        if method == "Page.frameNavigated"
-            && is_main_session
-            && let Some(Navigated { frame }) = decode(params)
-        {
-            self.logins.visited(&frame.url);
+        if is_main_session {
+            self.logins.cdp_event(method, params);
         }
         if let Some(records) = &self.records {
             records.cdp_event(method, params, self.is_private());
@@ -125,11 +118,9 @@ impl SessionObserver {
 
     /// With the port, where the fence lets the same host through on another.
     fn blocked_host(&self, url: &str) -> String {
-        let host = host_of(url).unwrap_or_default();
-        let fence = self.handoff.config.context.policy.fence().map(ToString::to_string).unwrap_or_default();
-        let mut with_ports = fence.split(", ").filter_map(|pattern| pattern.rsplit_once(':'));
-        let is_port_at_fault = with_ports.any(|(name, _)| host.ends_with(name.trim_start_matches('*')));
-        host_and_port_of(url).filter(|_| is_port_at_fault).unwrap_or(host)
+        let is_port_at_fault =
+            self.handoff.config.context.policy.fence().is_some_and(|fence| fence.has_host_of(url));
+        if is_port_at_fault { host_and_port_of(url) } else { host_of(url) }.unwrap_or_default()
     }
 
     fn declined(&self, prompt: Prompt) -> Notice {

@@ -78,7 +78,48 @@ impl Shape {
     ///
     /// `InvalidInput` if it does not have this shape, or a call has no id or no name. Wrong arguments are
     /// no error here, since it is the model that must hear of them.
+    ///
+    /// Also if the turn has calls and was cut off or refused, since none of them may then run. Only the whole response
+    /// says so, and its content does not.
     pub fn calls(self, said: &Value) -> Result<Vec<ToolCall>, Error> {
+        let calls = self.written_calls(said)?;
+        self.unfinished(said).filter(|_| !calls.is_empty()).map_or(Ok(calls), Err)
+    }
+
+    /// Why no call of a turn may run, if it was cut off or refused. Its last call may be whole JSON all the same.
+    pub(super) fn unfinished(self, said: &Value) -> Option<Error> {
+        let reason = match self {
+            Self::Mcp => None,
+            Self::Anthropic => said["stop_reason"].as_str().filter(|reason| {
+                matches!(*reason, "max_tokens" | "refusal" | "model_context_window_exceeded")
+            }),
+            Self::OpenAi => {
+                let choice = said.pointer("/choices/0").unwrap_or(said);
+                let is_refusal = choice.get("message").unwrap_or(choice)["refusal"]
+                    .as_str()
+                    .is_some_and(|text| !text.is_empty());
+                let cut = choice["finish_reason"]
+                    .as_str()
+                    .filter(|reason| matches!(*reason, "length" | "content_filter"));
+                cut.or(is_refusal.then_some("refusal"))
+            }
+            Self::OpenAiResponses => {
+                let items = || said.get("output").unwrap_or(said).as_array().into_iter().flatten();
+                let mut parts = items().flat_map(|item| item["content"].as_array()).flatten();
+                let own = items().filter(|item| item["type"] == "function_call").chain([said]);
+                let mut statuses = own.filter_map(|part| part["status"].as_str());
+                let cut = statuses.find(|status| matches!(*status, "incomplete" | "failed" | "cancelled"));
+                cut.or(parts.any(|part| part["type"] == "refusal").then_some("refusal"))
+            }
+        };
+        let message = format!("The turn was cut off or refused ({}), so none of its calls was run.", reason?);
+        Some(
+            Error::new(ErrorKind::InvalidInput, message)
+                .then("Call again what still applies, with fewer calls at once."),
+        )
+    }
+
+    pub(super) fn written_calls(self, said: &Value) -> Result<Vec<ToolCall>, Error> {
         let of_type = |items: &[Value], kind: &str, [id, arguments]: [&str; 2]| -> Option<Vec<_>> {
             let calls = items.iter().filter(|item| item["type"] == kind);
             items.iter().all(|item| item["type"].is_string()).then_some(())?;

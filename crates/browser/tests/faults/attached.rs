@@ -28,7 +28,7 @@ async fn only_our_tabs_close_whether_the_browser_is_closed_or_dropped() {
         bench.show(format!("<a href={popup} target=_blank>More</a>")).await;
         assert!(bench.ok("click", json!({"text": "More"})).await.contains("pop-up"));
         if closes {
-            bench.browser.close().await;
+            bench.browser.close().await.unwrap();
         } else {
             drop(bench);
         }
@@ -108,7 +108,7 @@ async fn our_fence_and_our_denials_leave_the_owner_s_tabs_free() {
 
     owner.open(&outside);
     bench.saw(&["prompt,prompt,prompt,prompt,prompt"]).await;
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
     owner.has_tabs(&["about:blank", &outside]).await;
 }
 
@@ -282,7 +282,7 @@ async fn input_that_never_reaches_the_page_is_an_error() {
 async fn a_secret_that_is_not_typed_never_reaches_the_browser() {
     let owner = Owner::start().await;
     let (relay, mut secrets) = (Relay::to(&owner.socket, None), Secrets::none());
-    secrets.insert("password", "tr0ub4dor", ["127.0.0.1"]).unwrap();
+    secrets.insert("account", "tr0ub4dor", ["127.0.0.1"]).unwrap();
     let bench = Bench::with(attach(format!("ws://{}/cdp?{KEY}", relay.address)).secrets(secrets)).await;
     let frame = bench.site.cross_site(&bench.site.page("<p>Advert"));
     bench
@@ -293,7 +293,7 @@ async fn a_secret_that_is_not_typed_never_reaches_the_browser() {
     for tool in ["screenshot", "read", "snapshot"] {
         bench.ok(tool, json!({})).await;
     }
-    bench.refused("select", json!({"text": "Account", "option": "$password"}), ErrorKind::NotFound).await;
+    bench.refused("select", json!({"text": "Account", "option": "$account"}), ErrorKind::NotFound).await;
     let sent = relay.shared.sent.lock().unwrap();
     assert!(sent.contains("captureScreenshot") && !sent.contains("tr0ub4dor"));
 }

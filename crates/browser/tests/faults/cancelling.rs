@@ -75,6 +75,6 @@ async fn opening_cancelled_at_each_await_leaves_the_session_usable_and_no_browse
         }
     }
     still_works(&bench).await;
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
     launches.all_end().await;
 }

@@ -22,7 +22,7 @@ async fn closing_or_dropping_leaves_nothing_over_a_pipe_or_a_port() {
         let profile = launches.profile();
         assert!(profile.exists());
         if closes {
-            bench.browser.close().await;
+            bench.browser.close().await.unwrap();
             bench.refused("open", json!({"url": bench.site.page("")}), ErrorKind::BrowserUnavailable).await;
         } else {
             // Dropping must not block an async thread, so the profile goes a moment later.

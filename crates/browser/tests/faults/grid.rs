@@ -43,7 +43,7 @@ async fn chromedriver_lends_a_browser_and_gets_it_back() {
         bench.saw(&["true"]).await;
         assert_eq!(sessions(), 1);
         if closes {
-            bench.browser.close().await;
+            bench.browser.close().await.unwrap();
         } else {
             drop(bench);
         }
@@ -62,7 +62,7 @@ async fn a_second_host_waits_in_the_queue_until_the_first_has_done() {
     tokio::join!(still_works(&second), async {
         assert!(eventually(|| relay.count(TAKE) == 2).await);
         assert_eq!(relay.count("GET /session/s1/se/cdp"), 1);
-        first.browser.close().await;
+        first.browser.close().await.unwrap();
     });
     drop(second);
     assert!(eventually(|| relay.count(DELETE) == 2).await);
@@ -104,7 +104,7 @@ async fn closing_ends_a_wait_in_the_queue() {
     let (refusal, ()) =
         tokio::join!(bench.refused("open", json!({"url": url}), ErrorKind::BrowserUnavailable), async {
             assert!(eventually(|| relay.count(TAKE) == 1).await);
-            bench.browser.close().await;
+            bench.browser.close().await.unwrap();
         });
     assert!(refusal.contains("closed"), "{refusal}");
 }

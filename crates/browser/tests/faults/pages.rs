@@ -103,7 +103,7 @@ async fn a_frozen_browser_is_replaced() {
     bench.refused("snapshot", json!({}), ErrorKind::Timeout).await;
     still_works(&bench).await;
     assert_eq!(launches.browsers().len(), 2);
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
     launches.all_end().await;
 }
 

@@ -28,7 +28,7 @@ async fn logins_survive_a_restart_and_old_tabs_do_not() {
         bench.ok("open", json!({"url": login})).await;
         bench.ok("open", json!({"url": site.page("<script>hit('loaded')</script>")})).await;
         if closes {
-            bench.browser.close().await;
+            bench.browser.close().await.unwrap();
         }
         drop(bench);
         launches.all_end().await;
@@ -40,7 +40,7 @@ async fn logins_survive_a_restart_and_old_tabs_do_not() {
             "{reply}"
         );
         still_works(&bench).await;
-        bench.browser.close().await;
+        bench.browser.close().await.unwrap();
         assert_eq!(site.take_hits(), ["loaded"]);
     }
 }
@@ -69,14 +69,14 @@ async fn a_launch_waits_for_a_browser_that_is_leaving_the_profile() {
                     tokio::time::sleep(Duration::from_millis(600)).await;
                     launches.signal("", Signal::CONT);
                 };
-                tokio::join!(leaving.browser.close(), wake);
+                tokio::join!(leaving.browser.close(), wake).0.unwrap();
             }
             drop(leaving);
         };
         let ((), reply) = tokio::join!(leave, bench.ok("open", json!({"url": who_am_i(&site)})));
         assert!(reply.contains(&format!("session={name}")) && !reply.contains("throwaway"), "{reply}");
     }
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
     assert_eq!(launches.browsers().len(), 3);
 }
 
@@ -85,12 +85,12 @@ async fn a_browser_that_takes_no_pipe_still_gets_the_saved_profile() {
     let (launches, site) = (Launches::after(NO_PIPE), Site::start());
     let first = Bench::with(launches.builder()).await;
     first.ok("open", json!({"url": log_in(&site, "ana")})).await;
-    first.browser.close().await;
+    first.browser.close().await.unwrap();
 
     let second = Bench::with(launches.builder()).await;
     let reply = second.ok("open", json!({"url": who_am_i(&site)})).await;
     assert!(reply.contains("session=ana"), "{reply}");
-    second.browser.close().await;
+    second.browser.close().await.unwrap();
 }
 
 #[tokio::test]
@@ -111,7 +111,7 @@ async fn a_launch_waits_for_the_browser_of_a_host_that_has_died() {
     let reply = bench.ok("open", json!({"url": who_am_i(&site)})).await;
     assert!(reply.contains("session=ana"), "{reply}");
     assert_eq!(launches.browsers().len(), 2, "a browser was started on a profile in use");
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
 }
 
 #[tokio::test]
@@ -127,7 +127,7 @@ async fn tabs_that_were_open_at_a_kill_are_not_opened_again() {
     still_works(&bench).await;
     bench.ok("wait", json!({"ms": 1000})).await;
     bench.saw(&[]).await;
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
 }
 
 #[tokio::test]
@@ -138,7 +138,7 @@ async fn a_killed_browser_leaves_no_socket_beside_its_saved_profile() {
     launches.signal("", rustix::process::Signal::KILL);
     launches.all_end().await;
     assert!(socket.exists());
-    browser.close().await;
+    browser.close().await.unwrap();
     assert!(!socket.parent().unwrap().exists());
 }
 
@@ -150,14 +150,15 @@ async fn a_profile_in_use_is_left_alone() {
     let who = json!({"url": who_am_i(&first.site)});
     let reply = second.ok("open", who.clone()).await;
     assert!(reply.contains("throwaway") && reply.contains("cookies: None"), "{reply}");
-    second.browser.close().await;
+    second.browser.close().await.unwrap();
     assert!(first.ok("open", who).await.contains("session=ana"));
-    first.browser.close().await;
+    first.browser.close().await.unwrap();
 }
 
 #[tokio::test]
 async fn a_login_outlasts_the_last_tab_and_that_tab_does_not_come_back() {
-    let bench = Bench::new().await;
+    let folder = tempfile::tempdir().unwrap();
+    let bench = Bench::with(pagehand_testing::builder().isolated(false).data_dir(folder.path())).await;
     bench.ok("open", json!({"url": log_in(&bench.site, "ana")})).await;
     bench.show("<script>hit('loaded')</script>").await;
     bench.saw(&["loaded"]).await;
@@ -167,6 +168,7 @@ async fn a_login_outlasts_the_last_tab_and_that_tab_does_not_come_back() {
     assert!(bench.ok("open", json!({"url": who_am_i(&bench.site)})).await.contains("session=ana"));
     bench.ok("wait", json!({"ms": 1000})).await;
     bench.saw(&[]).await;
+    bench.browser.close().await.unwrap();
 }
 
 #[tokio::test]
@@ -175,7 +177,7 @@ async fn a_profile_of_a_later_version_is_refused_and_left_as_it_is() {
     let launch = || pagehand_testing::builder().isolated(false).data_dir(folder.path()).launch();
     let (version, tabs) =
         (folder.path().join("profile/pagehand.version"), folder.path().join("profile/Default/Sessions"));
-    launch().await.unwrap().close().await;
+    launch().await.unwrap().close().await.unwrap();
     assert_eq!(std::fs::read_to_string(&version).unwrap(), "1");
 
     std::fs::write(&version, "2").unwrap();

@@ -19,7 +19,7 @@ async fn a_profile_that_the_browser_cannot_write_is_not_called_busy_and_fails_th
     let bench = Bench::with(launches.builder()).await;
     let reply = still_works(&bench).await;
     assert!(reply.contains("cannot write the saved profile") && !reply.contains("in use"), "{reply}");
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
 
     let launch = launches.builder().diagnose().await.pop().unwrap();
     assert!(launch.health() == Health::Failed && launch.finding().contains("data/profile"), "{launch}");
@@ -42,7 +42,7 @@ async fn a_snap_keeps_its_logins_though_the_data_folder_is_hidden() {
         let bench = Bench::with(builder.clone().isolated(is_isolated)).await;
         let reply = bench.ok("open", json!({"url": url})).await;
         assert!(reply.contains("kept=ana") == is_known && !reply.contains("throwaway"), "{reply}");
-        bench.browser.close().await;
+        bench.browser.close().await.unwrap();
     }
 }
 
@@ -59,17 +59,17 @@ async fn session_cookies_outlast_the_last_tab_and_a_restart_where_the_browser_un
     // Chromium clears the cookies a moment after the tab has gone.
     tokio::time::sleep(std::time::Duration::from_secs(1)).await;
     assert!(bench.ok("open", who.clone()).await.contains("session=ana"));
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
 
     let bench = Bench::with(launches.builder()).await;
     assert!(bench.ok("open", who.clone()).await.contains("session=ana"));
     bench.show("<script>document.cookie = 'session=; max-age=0'</script>").await;
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
 
     let bench = Bench::with(launches.builder()).await;
     let reply = bench.ok("open", who).await;
     assert!(reply.contains("kept=ana") && !reply.contains("session="), "{reply}");
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
 }
 
 #[tokio::test]
@@ -80,7 +80,7 @@ async fn a_browser_gets_what_keeps_it_from_relaunching_and_from_warning_of_leake
     let bench = Bench::with(launches.builder()).await;
     assert!(!still_works(&bench).await.contains("throwaway"));
     let file = launches.profile().join("Default/Preferences");
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
     // The browser has written the file anew, and drops no preference that it was given.
     let preferences: Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
     assert_eq!(preferences["profile"]["password_manager_leak_detection"], false);
@@ -99,7 +99,7 @@ async fn an_everyday_chrome_is_attached_to_without_json_version_and_an_old_one_i
         Box::new(|message| vec![message.replace(r#""product":"Chrome/"#, r#""product":"Chrome/125."#)]);
     let error = builder.launch().await.unwrap_err();
     assert_eq!(error.kind(), ErrorKind::BrowserUnavailable);
-    assert!(error.message().contains("version 125") && error.message().contains("126 or later"), "{error}");
+    assert!(error.message().contains("version 125") && error.message().contains("134 or later"), "{error}");
 }
 
 #[tokio::test]

@@ -114,5 +114,5 @@ fn a_context_and_the_host_handle_have_blocking_forms() {
     let browser = pagehand::blocking::Browser::build(builder()).unwrap();
     let session = browser.context().locale("nb-NO").blocking_session().unwrap();
     assert_eq!(session.host().evaluate::<String>("navigator.language").unwrap(), "nb-NO");
-    browser.close();
+    browser.close().unwrap();
 }

@@ -40,7 +40,7 @@ async fn sixteen_contexts_at_once_share_no_login_approval_secret_or_proxy() {
         let (user, locale) = (format!("user{number:02}"), ["de-DE", "fr-FR", "ja-JP"][number % 3]);
         let (proxy, asked) = (shop_behind_proxy(user.clone()), Arc::<Mutex<Vec<Question>>>::default());
         let mut secrets = Secrets::none();
-        secrets.insert("password", format!("pear-{user}"), ["shop.test"]).unwrap();
+        secrets.insert("password", format!("pear-{user}"), ["http://shop.test"]).unwrap();
         let questions = Arc::clone(&asked);
         let policy = if number.is_multiple_of(2) {
             Policy::standard().only("shop.test".parse().unwrap())
@@ -63,7 +63,7 @@ async fn sixteen_contexts_at_once_share_no_login_approval_secret_or_proxy() {
             .unwrap();
         assert!(signed_in.text().starts_with(&format!("user={user} {locale}")), "{signed_in}");
         let asked: Vec<_> = asked.lock().unwrap().iter().map(|question| json!(question)).collect();
-        assert_eq!(asked, [json!({"kind": "open", "url": url, "session": session.id()})]);
+        assert_eq!(asked, [json!({"kind": "open", "url": url, "by_page": false, "session": session.id()})]);
         (session, proxy, user)
     };
     for (_session, proxy, user) in join_all((0..16).map(visit)).await {
@@ -218,5 +218,5 @@ async fn a_profile_in_use_is_a_typed_notice_or_an_error() {
     );
     let second = Bench::with(saved()).await;
     assert_eq!(second.session.open("data:text/html,a").await.unwrap().notices(), [Notice::ProfileInUse]);
-    first.close().await;
+    first.close().await.unwrap();
 }

@@ -56,7 +56,7 @@ async fn logins_are_saved_when_a_session_is_dropped_and_when_the_browser_closes(
     }
     drop(bob);
     assert!(eventually(|| files[1].exists()).await);
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
     assert_eq!(
         files.map(|file| json_file(&file)["origins"][0]["localStorage"][0]["value"].take()),
         ["ada", "bob", "cy"]

@@ -3,6 +3,7 @@
 mod bridge;
 mod contexts;
 mod handle;
+mod keeping;
 mod logins;
 mod network;
 mod playwright;

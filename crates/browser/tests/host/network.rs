@@ -115,7 +115,7 @@ async fn logins_and_headers_reach_only_their_secrets_hosts_and_a_401_says_how_to
         bench.ok("open", json!({"url": site.respond(Response::redirect(&site.cross_site(&rota)))})).await;
     assert!(away.contains("Staff only") && away.contains("http_auth"), "{away}");
     let back = site.cross_site(&site.respond(Response::redirect(&rota)));
-    assert_eq!(text_at(&bench.session, &back).await, "Rota, for Key $key");
+    assert_eq!(text_at(&bench.session, &back).await, "Rota, for", "another host has started this one");
     for request in site.requests().iter().filter(|request| header(request, "host").starts_with("localhost")) {
         assert_eq!((header(request, "x-key"), header(request, "authorization")), ("", ""), "{request:?}");
     }

@@ -77,7 +77,7 @@ async fn playwrights_logins_load_ours_load_in_it_and_its_tab_is_adopted_with_its
     assert_eq!(json!(session.host().state().await.unwrap())["origins"][0]["localStorage"][0]["value"], "ada");
     session.close().await.unwrap();
     assert_eq!(session.read().await.unwrap().url(), task);
-    attached.close().await;
+    attached.close().await.unwrap();
 
     harness.stdin.take().unwrap().write_all(b"\n").unwrap();
     let last = said();

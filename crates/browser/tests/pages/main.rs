@@ -5,6 +5,7 @@ mod economy;
 mod evaluated;
 mod generated;
 mod grids;
+mod hidden;
 mod interruptions;
 mod listing;
 mod meaning;

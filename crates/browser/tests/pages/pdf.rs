@@ -79,3 +79,17 @@ async fn a_pdf_that_is_not_read_is_still_called_one() {
     let text = bench.read().await;
     assert!(text.starts_with("[unread: PDF http") && text.contains(&file), "{text}");
 }
+
+#[tokio::test]
+async fn a_picture_of_a_pdf_is_blanked_unless_it_is_known_to_hold_no_secret() {
+    let mut secrets = pagehand::Secrets::none();
+    secrets.insert("password", "tr0ub4dor", ["127.0.0.1"]).unwrap();
+    let bench = Bench::with(builder().secrets(secrets)).await;
+    let [plain, telling] = ["Total due", "Yours is tr0ub4dor"]
+        .map(|words| bench.site.respond(Response::of("application/pdf", pdf(words))));
+    let embedded = bench.site.page(format!("<embed src={plain} type=application/pdf>"));
+    for (url, is_blanked) in [(plain, false), (telling, true), (embedded, true)] {
+        bench.session.open(&url).await.unwrap();
+        assert_eq!(bench.ok("screenshot", json!({})).await.contains("blanked whole"), is_blanked, "{url}");
+    }
+}

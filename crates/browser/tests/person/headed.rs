@@ -94,5 +94,5 @@ async fn the_window_comes_to_the_front_and_takes_real_input() {
             .await;
     assert!(reply.text().contains(r#""text":"Signed in""#) && reply.images().len() == 1, "{reply}");
     assert!(room.site.take_hits().is_empty());
-    room.browser.close().await;
+    room.browser.close().await.unwrap();
 }

@@ -73,7 +73,7 @@ async fn the_fence_holds_with_a_persistent_profile_and_in_a_private_session() {
         assert_eq!(outside.connections(), 0, "{:?}", outside.requests());
         bench.session = bench.browser.private_session().await.unwrap();
     }
-    bench.browser.close().await;
+    bench.browser.close().await.unwrap();
 }
 
 #[tokio::test]

@@ -2,6 +2,7 @@
 
 mod approval;
 mod boundary;
+mod consent;
 mod fence;
 mod fields;
 mod screenshots;

@@ -93,3 +93,24 @@ async fn a_model_gets_a_tall_page_in_parts_and_in_the_pixels_that_it_clicks_by()
     assert_eq!(found, [Some((300, 100)), None, Some((300, 3900 - 2 * 1334))]);
     assert_eq!(bench.session.screenshot().full_page(true).await.unwrap().image().height(), 4000);
 }
+
+#[tokio::test]
+async fn blanks_lie_on_their_fields_in_a_wide_right_to_left_page() {
+    let bench = Bench::new().await;
+    for (direction, scrolled, full_page) in
+        [("rtl", 0, false), ("rtl", -300, false), ("rtl", -300, true), ("ltr", 300, true)]
+    {
+        let shot = async |field: &str, value: &str| {
+            let input =
+                format!("<input {field} value={value} style='margin-inline:500px;font:16px monospace'>");
+            bench.show(format!("<html dir={direction}><div style=width:1900px>{input}</div><script>scrollTo({scrolled},0)</script>")).await;
+            bench.session.screenshot().full_page(full_page).await.unwrap().image().clone()
+        };
+        let card = "autocomplete=cc-number";
+        assert!(
+            shot(card, CARDS[0]).await == shot(card, CARDS[1]).await,
+            "{direction} {scrolled} {full_page}"
+        );
+        assert!(shot("", "one").await != shot("", "other").await, "{direction} {scrolled} {full_page}");
+    }
+}

@@ -18,7 +18,7 @@ fn search() {
 
     drop(session);
     assert_eq!(events.filter(|event| matches!(event, Event::Decision { asked: true, .. })).count(), 2);
-    browser.close();
+    browser.close().unwrap();
     assert_eq!(browser.session().unwrap_err().kind(), ErrorKind::BrowserUnavailable);
 }
 

@@ -4,5 +4,6 @@ mod blocking;
 mod bridge;
 mod shapes;
 mod spans;
+mod spawning;
 mod subsets;
 mod typed;

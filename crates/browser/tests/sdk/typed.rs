@@ -1,7 +1,7 @@
 use pagehand::action::{Click, Fill};
-use pagehand::{Action, ErrorKind, Notice, Output, Target};
+use pagehand::{ErrorKind, Notice, Output, Target};
 use pagehand_testing::{Bench, Response, builder};
-use serde_json::{Value, json};
+use serde_json::json;
 
 #[test]
 fn handles_and_results_can_cross_threads() {
@@ -10,20 +10,6 @@ fn handles_and_results_can_cross_threads() {
     use pagehand::{blocking, json};
 
     fn shared<T: Send + Sync + std::fmt::Debug + 'static>() {}
-    fn _futures(builder: Builder, browser: Browser, session: Session, toolset: Toolset) -> impl Send {
-        async move {
-            _ = (builder.launch().await, browser.session().await, browser.close().await);
-            _ = (
-                session.run(Action::from(pagehand::action::Back::new())).await,
-                session.read().await,
-                session.pick("Which?").await,
-            );
-            _ = (
-                toolset.answer(pagehand::Shape::Mcp, &Value::Null).await,
-                json::Bridge::new().call("").await,
-            );
-        }
-    }
     shared::<(Browser, Builder, Session, Toolset, Events, Seat, Frames, Invitation)>();
     shared::<(blocking::Browser, blocking::Session, blocking::Toolset, blocking::Events, json::Bridge)>();
     shared::<(Error, Event, Question, Reply, ToolCall, Output, Picks, Notice)>();

@@ -104,5 +104,6 @@ async fn boxes_do_not_spell_out_a_secret() {
 async fn codes_with_secret() -> Page {
     let mut secrets = Secrets::none();
     secrets.insert("code", CODE, ["127.0.0.1"]).unwrap();
+    secrets.set_fields("code", pagehand::SecretFields::Any).unwrap();
     Page::open_with(builder().secrets(secrets), "codes", "Ready").await
 }

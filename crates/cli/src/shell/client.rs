@@ -14,6 +14,7 @@ use serde_json::json;
 
 use super::call::{arguments_of, flags};
 use super::folder::Folder;
+use super::kept::{self, Start};
 use super::protocol::{self, Greeting, Request, Response, ToolCall};
 use super::server;
 use crate::arguments::Do;
@@ -33,11 +34,13 @@ pub(super) struct Connection {
 
 impl Connection {
     /// `None` if the session has ended before it greeted. It has then been sent nothing.
-    pub(super) fn greet(stream: UnixStream) -> io::Result<Option<Self>> {
+    pub(super) fn greet(stream: UnixStream, patience: Duration) -> io::Result<Option<Self>> {
         // macOS refuses this once the other end has closed, and the read then ends at once.
-        stream.set_read_timeout(Some(PATIENCE)).ok();
+        stream.set_read_timeout(Some(patience)).ok();
         let mut stream = BufReader::new(stream);
-        Ok(receive(&mut stream)?.map(|greeting| Self { stream, greeting }))
+        let greeting = receive(&mut stream)?;
+        stream.get_ref().set_read_timeout(Some(PATIENCE)).ok();
+        Ok(greeting.map(|greeting| Self { stream, greeting }))
     }
 
     pub(super) fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
@@ -56,9 +59,10 @@ fn receive<T: DeserializeOwned>(stream: &mut BufReader<UnixStream>) -> io::Resul
         Ok(_) if line.ends_with('\n') => Ok(Some(serde_json::from_str(&line)?)),
         Ok(_) => Ok(None),
         Err(error) if error.kind() == io::ErrorKind::ConnectionReset => Ok(None),
-        Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-            Err(io::Error::other(format!("it did not answer within {} s", PATIENCE.as_secs())))
-        }
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => Err(io::Error::new(
+            io::ErrorKind::TimedOut,
+            "it does not answer. pagehand sessions close ends it",
+        )),
         Err(error) => Err(error),
     }
 }
@@ -73,6 +77,9 @@ pub(crate) fn call(arguments: &Do, matches: &ArgMatches, options: &Options) -> R
         has_terminal: terminal::is_interactive(),
     };
     let mut session = find_or_start(&folder, &call.flags).map_err(|error| folder.unusable(&error))?;
+    if let Some(failure) = kept::take_failure(&folder) {
+        terminal.warn(&failure);
+    }
     check_version(&session.greeting, &folder.name)?;
     // The session limits each action, and a call may wait minutes for a person.
     session.stream.get_ref().set_read_timeout(None).ok();
@@ -113,7 +120,9 @@ fn check_version(greeting: &Greeting, name: &str) -> Result<(), Error> {
 fn find_or_start(folder: &Folder, flags: &[String]) -> io::Result<Connection> {
     for _ in 0..MAX_ATTEMPTS {
         let stream = folder.connect()?.map_or_else(|| start(folder, flags), |stream| Ok(Some(stream)))?;
-        if let Some(connection) = stream.map(Connection::greet).transpose()?.flatten() {
+        if let Some(connection) =
+            stream.map(|stream| Connection::greet(stream, PATIENCE)).transpose()?.flatten()
+        {
             return Ok(connection);
         }
     }
@@ -129,6 +138,9 @@ fn start(folder: &Folder, flags: &[String]) -> io::Result<Option<UnixStream>> {
     if let Some(stream) = folder.connect()? {
         return Ok(Some(stream));
     }
+    // The session then refuses any flag of this command that is not among those that it kept.
+    let kept = Start::load(folder)?;
+    let flags = kept.as_ref().map_or(flags, |kept| &kept.flags);
     let listener = folder.listen(&lock)?;
     let stream = folder.connect()?;
     // A descriptor that our caller has left open, such as a lock or a pipe, must not live on in the session.
@@ -143,6 +155,16 @@ fn start(folder: &Folder, flags: &[String]) -> io::Result<Option<UnixStream>> {
         .arg(server::TOOL);
     // With our standard output, it would keep whoever reads that waiting.
     command.stdin(OwnedFd::from(listener)).stdout(Stdio::null()).stderr(Stdio::null());
+    if let Some(Start { working_folder, .. }) = &kept {
+        if !working_folder.is_dir() {
+            folder.remove(&lock);
+            let (gone, name) = (working_folder.display(), &folder.name);
+            return Err(io::Error::other(format!(
+                "it was started in {gone}, which is gone. Run: pagehand sessions close {name}"
+            )));
+        }
+        command.current_dir(working_folder);
+    }
     command.spawn().inspect_err(|_| folder.remove(&lock))?;
     Ok(stream)
 }

@@ -1,4 +1,4 @@
-//! Where sessions are found: `sessions/NAME/` in the data folder holds the socket and the pictures of each.
+//! Where sessions are found: `sessions/NAME/` in the data folder holds the socket, pictures and flags of each.
 //!
 //! A folder is made and removed only under a lock on the data folder itself, so commands that race start one
 //! session, and no lock file is left.
@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 
 use pagehand::{Error, ErrorKind};
 
+use super::pictures::is_picture;
+use super::process::PID_FILE;
 use crate::options::Options;
 use crate::setup;
 
@@ -69,17 +71,27 @@ impl Folder {
     /// Makes the folder anew, with a socket in it.
     pub(super) fn listen(&self, lock: &Lock) -> io::Result<UnixListener> {
         self.remove(lock);
-        create_private(&self.path())?;
+        self.create(lock)?;
         self.at_socket(|path| UnixListener::bind(path))
     }
 
-    /// Removes the folder, and `sessions` too if it was the last. A file that is not a session's is left.
-    pub(super) fn remove(&self, _: &Lock) {
+    pub(super) fn create(&self, _: &Lock) -> io::Result<()> {
+        create_private(&self.path())
+    }
+
+    /// Removes the files of the session's process, and the folder if nothing else is in it.
+    pub(super) fn remove(&self, lock: &Lock) {
         for entry in fs::read_dir(self.path()).into_iter().flatten().flatten() {
-            if entry.file_name() == SOCKET || super::pictures::is_picture(&entry.file_name()) {
+            let name = entry.file_name();
+            if name == SOCKET || name == PID_FILE || is_picture(&name) {
                 fs::remove_file(entry.path()).ok();
             }
         }
+        self.remove_if_empty(lock);
+    }
+
+    /// `sessions` goes too, if this was its last folder.
+    pub(super) fn remove_if_empty(&self, _: &Lock) {
         fs::remove_dir(self.path()).and_then(|()| fs::remove_dir(self.parent())).ok();
     }
 

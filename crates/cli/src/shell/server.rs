@@ -16,11 +16,13 @@ use tokio::time::Instant;
 
 use self::connection::Ending;
 use super::folder::Folder;
+use super::kept::{self, Start};
 use super::pictures::Pictures;
-use super::{call, protocol};
+use super::{call, process, protocol};
 use crate::arguments::Do;
 use crate::options::Options;
 use crate::prompts::{Answer, Prompt, Prompter, ask};
+use crate::setup::Asking;
 use crate::signals::interrupted;
 use crate::{live_view, setup};
 
@@ -54,11 +56,16 @@ pub(crate) async fn serve(arguments: Do, matches: &ArgMatches, options: &Options
     rustix::process::setsid().ok();
     let folder = Folder::new(&arguments.session, options)?;
     let socket = folder.socket_id();
+    let _announced = process::announce(&folder);
+    let flags = call::flags(matches)?;
+    let started = start(&arguments, options).await.and_then(|started| {
+        Start::save(&folder, &flags).map(|()| started).map_err(|error| folder.unusable(&error))
+    });
     let shared = Arc::new(Shared {
         folder,
         version: protocol::version(),
-        flags: call::flags(matches)?,
-        started: start(&arguments, options).await,
+        flags,
+        started,
         pictures: Mutex::default(),
         has_succeeded: AtomicBool::new(false),
     });
@@ -72,13 +79,25 @@ pub(crate) async fn serve(arguments: Do, matches: &ArgMatches, options: &Options
         && shared.folder.socket_id() == socket
     {
         shared.folder.remove(&lock);
+        if ending.as_ref().is_some_and(Ending::is_close) {
+            kept::forget_flags(&shared.folder, &lock);
+        }
     }
     connections.shutdown().await;
-    if let Ok((browser, _)) = &shared.started {
-        browser.close().await;
-    }
-    if let Some(ending) = ending {
-        ending.finish().await;
+    let closed = match &shared.started {
+        Ok((browser, _)) => browser.close().await,
+        Err(_) => Ok(()),
+    };
+    match (ending, closed) {
+        (Some(ending), Err(error)) if ending.is_close() => ending.fail(&error).await,
+        (ending, closed) => {
+            if let Err(error) = closed {
+                kept::leave_failure(&shared.folder, error.message()).ok();
+            }
+            if let Some(ending) = ending {
+                ending.finish().await;
+            }
+        }
     }
     Ok(())
 }
@@ -91,7 +110,8 @@ fn inherited_listener() -> std::io::Result<UnixListener> {
 }
 
 async fn start(arguments: &Do, options: &Options) -> Result<(Browser, Session), Error> {
-    let browser = setup::builder(options, true)?.approver(Prompter).try_live_view(invite).build()?;
+    let browser =
+        setup::builder(options, Asking::Possible)?.approver(Prompter).try_live_view(invite).build()?;
     let session = browser.session().await?;
     if arguments.watch && !live_view::open(&session.live_view().await?).await {
         return Err(Error::new(ErrorKind::BrowserUnavailable, "--watch could open no browser. Set BROWSER."));
@@ -142,8 +162,13 @@ async fn accept(
                     last_held = Instant::now();
                 }
                 let is_idle = connections.is_empty() && last_call.max(last_held).elapsed() >= idle;
-                if is_idle || shared.folder.socket_id() != socket {
+                if shared.folder.socket_id() != socket {
                     return None;
+                }
+                match &shared.started {
+                    Ok((_, session)) if is_idle && session.would_lose_work().await => last_held = Instant::now(),
+                    _ if is_idle => return None,
+                    _ => {}
                 }
             }
         }

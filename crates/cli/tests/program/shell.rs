@@ -117,20 +117,35 @@ async fn commands_that_race_start_one_session_and_a_killed_one_is_replaced() {
 }
 
 #[tokio::test]
-async fn an_idle_session_ends_and_so_does_one_with_wrong_flags() {
+async fn an_idle_session_keeps_its_flags_until_it_is_closed_and_wrong_flags_are_not_kept() {
     let (shell, site) = (Shell::new(), Site::start());
     assert!(shell.fails(&["do", "--secrets", "absent", "history"], 2).contains("Cannot read absent"));
     assert!(shell.fails(&["do", "--session", "../up", "history"], 2).contains("letters"));
     assert!(shell.is_clean());
-    shell.ok(&[
-        "do",
-        "--idle=1",
-        "--policy=trusted",
-        "--isolated",
-        "open",
-        &format!("url={}", site.page("<p>Hello")),
-    ]);
+    let page = site.page("<p>Hello");
+    let (near, far) = (format!("url={page}"), format!("url={}", site.cross_site(&page)));
+    shell.ok(&["do", "--idle=1", "--policy=trusted", "--isolated", "--only=127.0.0.1", "open", &near]);
+    assert!(eventually(|| shell.sessions().is_empty()).await);
+    assert!(shell.fails(&["do", "open", &far], 1).starts_with("error[denied]"));
+    assert!(eventually(|| shell.sessions().is_empty()).await);
+    assert!(shell.fails(&["do", "--tabs", "history"], 2).contains("sessions close"));
+    assert_eq!(shell.ok(&["sessions", "close", "default"]), "closed: default\n");
     assert!(eventually(|| shell.is_clean()).await);
+}
+
+#[tokio::test]
+async fn a_session_that_hangs_is_closed_and_a_failure_to_save_is_told() {
+    let (shell, site) = (Shell::new(), Site::start());
+    let url = format!("url={}", site.page("<script>document.cookie='user=ada'</script>"));
+    std::fs::create_dir(shell.path("out")).unwrap();
+    let state = format!("--save-state={}", shell.path("out/state.json").display());
+    shell.ok(&["do", "--policy=trusted", "--isolated", &state, "open", &url]);
+    let pid = shell.sessions()[0]["pid"].to_string();
+    assert!(shell.other("sh").args(["-c", "kill -STOP $0", &pid]).status().unwrap().success());
+    std::fs::remove_dir_all(shell.path("out")).unwrap();
+    std::fs::write(shell.path("out"), "").unwrap();
+    assert!(shell.fails(&["sessions", "close", "default"], 1).contains("state.json"));
+    assert!(eventually(|| !is_running(&pid) && shell.is_clean()).await);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod code;
 mod entries;
+mod hidden;
 mod inline;
 mod pictures;
 
@@ -43,6 +44,7 @@ pub(super) fn render<'a>(root: Node<'a>, options: Options<'a>, secrets: &'a Secr
     if root.is_laid_out() {
         match root.unpainted_ancestor() {
             Some(cause) => renderer.note_unpainted(root, cause),
+            None if renderer.style.hidden && renderer.withhold(root) => {}
             None => renderer.walk(),
         }
     }
@@ -74,6 +76,8 @@ struct Renderer<'a> {
     code: Option<CodeBlock>,
     /// How much had been written after the last notice of faint text.
     last_faint: Option<usize>,
+    /// How many characters of hidden text the block has had since its last text that is seen.
+    hidden_chars: usize,
 }
 
 enum Exit {
@@ -126,6 +130,7 @@ impl<'a> Renderer<'a> {
             cell_icons: Vec::new(),
             code: None,
             last_faint: None,
+            hidden_chars: 0,
         }
     }
 
@@ -150,9 +155,10 @@ impl<'a> Renderer<'a> {
                     self.note_unpainted(node, node);
                     walk.skip_inside();
                 }
-                Step::Enter(node) if node.kind() == Kind::Text => self.text(node),
                 Step::Enter(node) if self.is_self_anchor_mark(node) => walk.skip_inside(),
                 Step::Enter(node) if self.repeats_neighbour(node) => walk.skip_inside(),
+                Step::Enter(node) if hidden::is_concealed(node) && self.withhold(node) => walk.skip_inside(),
+                Step::Enter(node) if node.kind() == Kind::Text => self.text(node),
                 Step::Enter(node) if node.tag() == "math" => {
                     self.formula(node);
                     walk.skip_inside();
@@ -197,6 +203,9 @@ impl<'a> Renderer<'a> {
         if node.kind() == Kind::Document {
             self.documents.push(without_fragment(&node.data().text));
             self.exits.push((node, Exit::Document));
+        }
+        if hidden::is_concealed(node) {
+            self.restyle(node, self.style.as_hidden());
         }
         if self.code.is_some() {
             self.enter_in_code(node);

@@ -10,12 +10,15 @@ const MAX_SPANS: usize = 6;
 pub(super) struct Style {
     /// Code lies inside all spans, since marks within it would read as a part of it.
     pub(super) code: bool,
+    /// Its mark lies outside all spans, and no depth of them leaves it out.
+    pub(super) hidden: bool,
     spans: [Option<Span>; MAX_SPANS],
 }
 
 /// A style that stands between two marks. A script names its element, so that two in a row stay two.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Span {
+    Hidden,
     Struck,
     Bold,
     Italic,
@@ -28,6 +31,10 @@ impl Style {
         Self { code: true, ..self }
     }
 
+    pub(super) fn as_hidden(self) -> Self {
+        Self { hidden: true, ..self }
+    }
+
     pub(super) fn with(mut self, span: Span) -> Self {
         if let Some(place) = self.spans.iter_mut().find(|place| place.is_none_or(|taken| taken == span)) {
             *place = Some(span);
@@ -37,7 +44,7 @@ impl Style {
 
     /// The spans, outermost first.
     pub(super) fn spans(&self) -> impl Iterator<Item = Span> {
-        self.spans.iter().map_while(|&span| span)
+        self.hidden.then_some(Span::Hidden).into_iter().chain(self.spans.iter().map_while(|&span| span))
     }
 }
 
@@ -50,6 +57,7 @@ impl Span {
         is_split: bool,
     ) -> (&'static str, &'static str) {
         let (bare, bracketed) = match self {
+            Self::Hidden => return ("[hidden: ", "]"),
             Self::Struck => return ("~~", "~~"),
             Self::Bold => return ("**", "**"),
             Self::Italic => return ("*", "*"),

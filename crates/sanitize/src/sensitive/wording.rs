@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::languages::Term;
 use super::{Sensitivity, phrases};
-use crate::text::first_chars;
+use crate::text::{first_chars, is_invisible, is_joiner};
+use crate::unicode::without_accents;
 
 const MAX_HINT_CHARS: usize = 200;
 
@@ -13,21 +15,34 @@ const MIN_HASH_DIGITS: usize = 8;
 
 /// What a label or a placeholder asks for, if it is sensitive. Each clause is judged by itself.
 pub(super) fn named_in_prose(text: &str) -> Option<Sensitivity> {
-    let clauses = first_chars(text, MAX_HINT_CHARS).split(['(', ')', '?', '!', ';', ',', '—']);
+    let clauses =
+        first_chars(text, MAX_HINT_CHARS).split(['(', ')', '?', '!', ';', ',', '—', '、', '，', '،']);
+    let clauses: Vec<_> =
+        clauses.flat_map(|clause| clause.split(". ")).map(words).filter(|clause| clause != "^ $").collect();
     let (mut mentioned, mut says_more, mut has_stand_in) = (None, false, false);
-    for clause in clauses.flat_map(|clause| clause.split(". ")).map(words).filter(|clause| clause != "^ $") {
-        let Some((phrase, sensitivity)) = asking_phrase(&clause) else {
+    for clause in clauses.iter().filter(|clause| !is_card_as_example(clause, &clauses, text)) {
+        let Some((phrase, sensitivity)) = asking_phrase(clause) else {
             says_more = true;
-            has_stand_in |= holds(phrases::STAND_INS, &clause);
+            has_stand_in |= holds(phrases::STAND_INS, clause);
             continue;
         };
-        let Some(lead) = text_before_mention(&clause, &phrase) else { return Some(sensitivity) };
+        let Some(lead) = text_before_mention(clause, &phrase) else { return Some(sensitivity) };
         mentioned = Some(sensitivity);
         // "Do not share your password" says nothing else of its field, and "Tell us more but do not…" does.
-        says_more |= lead.split_whitespace().count() > 3 || holds(phrases::CONTACT, &clause);
+        says_more |= lead.split_whitespace().count() > 3 || holds(phrases::CONTACT, clause);
         has_stand_in |= holds(phrases::STAND_INS, lead);
     }
     mentioned.filter(|_| has_stand_in || !says_more)
+}
+
+/// Whether a clause names a card only as a value that the field may be given: after "such as", or in a list.
+fn is_card_as_example(clause: &str, clauses: &[String], text: &str) -> bool {
+    let Some((phrase, Sensitivity::Card)) = sensitive_phrase(clause) else { return false };
+    // "Card number, e.g. 4242" asks for the card all the same.
+    let whole = words(text);
+    let lead = whole.split(clause[phrase.clone()].trim_matches([' ', '^', '$'])).next().unwrap_or_default();
+    let is_card_itself = clause[phrase].ends_with("card $");
+    (is_card_itself && clauses.len() >= 3) || holds(Term::Example.phrases(), lead)
 }
 
 /// What a field's name or ID asks for, if it is sensitive.
@@ -64,13 +79,13 @@ pub(super) fn is_about_something_else(label: &str) -> bool {
     let is_qualified = sensitive_phrase(&words).is_some() && asking_phrase(&words).is_none();
     (asks_for_contact && !holds(phrases::STAND_INS, &words))
         || is_qualified
-        || holds(phrases::BEFORE_ANY, &words)
+        || holds(Term::TopicBefore.phrases(), &words)
         || holds(phrases::PUBLIC_CODES, &words)
         || holds(phrases::CARD_DETAILS, &words)
 }
 
 pub(super) fn mentions_code(text: &str) -> bool {
-    holds(phrases::CODE_WORDS, &words(text))
+    holds(Term::BareCode.phrases(), &words(text))
 }
 
 pub(super) fn names_public_code(text: &str) -> bool {
@@ -95,14 +110,25 @@ pub(super) fn is_postal_pin(own: &[&str], neighbours: &str) -> bool {
 /// Whether the name of a secret says that it is a password, a code or a card's.
 pub(crate) fn names_credential(name: &str) -> bool {
     let words = words(name);
-    holds(phrases::SECRET_NAMES, &words) || sensitive_phrase(&words).is_some()
+    let is_public = holds(phrases::PUBLIC_CODES, &words) || holds(phrases::CARD_DETAILS, &words);
+    let is_named = holds(phrases::SECRET_NAMES, &words)
+        || holds(Term::BareCode.phrases(), &words.replace(" token ", " "));
+    (is_named && !is_public) || sensitive_phrase(&words).is_some()
+}
+
+/// Whether the [`words`] of a parameter's name end in a password, a code or a token, in any language.
+pub(crate) fn end_in_credential(words: &str) -> bool {
+    let text = words.trim_end_matches([' ', '$']);
+    let mut phrases = [Term::Password, Term::OneTimeCode, Term::Token].into_iter().flat_map(Term::phrases);
+    phrases.any(|phrase| text.ends_with(phrase.trim_end_matches([' ', '$'])))
 }
 
 /// The words of a hint in lower case between `^` and `$`, less a closing number: `userPIN2` is `^ user pin $`.
 pub(crate) fn words(hint: &str) -> String {
     let mut words = String::from("^ ");
     let mut last = ' ';
-    let hint = without_generated_ids(first_chars(hint, MAX_HINT_CHARS));
+    let hint = first_chars(hint, MAX_HINT_CHARS).replace(|c| is_invisible(c) || is_joiner(c), "");
+    let hint = without_generated_ids(&without_accents(&hint));
     let mut chars = hint.chars().peekable();
     while let Some(c) = chars.next() {
         let ends_acronym = last.is_uppercase() && chars.peek().is_some_and(|next| next.is_lowercase());
@@ -122,11 +148,11 @@ pub(crate) fn words(hint: &str) -> String {
 
 fn sensitive_phrase(words: &str) -> Option<(Range<usize>, Sensitivity)> {
     let tables = [
-        (phrases::CARD, Sensitivity::Card),
-        (phrases::ONE_TIME_CODE, Sensitivity::OneTimeCode),
-        (phrases::PASSWORD, Sensitivity::Password),
+        (Term::Card, Sensitivity::Card),
+        (Term::OneTimeCode, Sensitivity::OneTimeCode),
+        (Term::Password, Sensitivity::Password),
     ];
-    tables.into_iter().find_map(|(table, kind)| Some((first_of(table, words)?, kind)))
+    tables.into_iter().find_map(|(term, kind)| Some((first_of(term.phrases(), words)?, kind)))
 }
 
 /// The sensitive phrase in `words`, unless the words around it make it name something else.
@@ -134,7 +160,10 @@ fn asking_phrase(words: &str) -> Option<(Range<usize>, Sensitivity)> {
     let (phrase, sensitivity) = sensitive_phrase(words)?;
     let (head, tail) = (&words[..phrase.end], &words[phrase.start..]);
     let is_other_kind = match sensitivity {
-        Sensitivity::Card => holds(phrases::BEFORE_CARD, head),
+        Sensitivity::Card => {
+            // Some languages put the kind of card after its number.
+            holds(Term::OtherCard.phrases(), head) || is_followed_by(Term::OtherCard, words, &phrase)
+        }
         Sensitivity::OneTimeCode => {
             words[phrase.clone()] == *" digit code " && holds(phrases::PUBLIC_CODES, words)
         }
@@ -152,28 +181,34 @@ fn asking_phrase(words: &str) -> Option<(Range<usize>, Sensitivity)> {
     let is_other = is_other_kind
         || serves_contact
         || ends_in_contact
-        || holds(phrases::BEFORE_ANY, head)
-        || phrases::AFTER_ANY.contains(&next_word(words, &phrase));
+        || holds(Term::TopicBefore.phrases(), head)
+        || is_followed_by(Term::TopicAfter, words, &phrase);
     (!is_other).then_some((phrase, sensitivity))
 }
 
 /// If a clause only mentions its sensitive phrase, the words before those that say so.
 fn text_before_mention<'a>(clause: &'a str, phrase: &Range<usize>) -> Option<&'a str> {
-    match first_of(phrases::MENTIONS, &clause[..phrase.end]) {
-        Some(cue) => Some(&clause[..=cue.start]),
-        None => phrases::MENTIONS_AFTER.contains(&next_word(clause, phrase)).then_some(""),
+    match first_of(Term::Mention.phrases(), &clause[..phrase.end]) {
+        Some(cue) => Some(&clause[..cue.start + usize::from(clause[cue.start..].starts_with(' '))]),
+        None => is_followed_by(Term::MentionAfter, clause, phrase).then_some(""),
     }
 }
 
-fn next_word<'a>(words: &'a str, phrase: &Range<usize>) -> &'a str {
-    words[phrase.end..].split_whitespace().next().unwrap_or_default()
+/// Whether the next word after a phrase is one of a term's.
+fn is_followed_by(term: Term, words: &str, phrase: &Range<usize>) -> bool {
+    let rest = words[phrase.end..].trim_start();
+    term.phrases().iter().any(|next| rest.starts_with(next.trim_start()))
 }
 
-fn holds(phrases: &[&str], words: &str) -> bool {
+fn holds(phrases: &[impl AsRef<str>], words: &str) -> bool {
     first_of(phrases, words).is_some()
 }
 
-fn first_of(phrases: &[&str], words: &str) -> Option<Range<usize>> {
-    let found = phrases.iter().filter(|phrase| phrase.len() <= words.len() && words.contains(**phrase));
+fn first_of(phrases: &[impl AsRef<str>], words: &str) -> Option<Range<usize>> {
+    // `contains` is much faster than `find`, and most phrases are absent.
+    let found = phrases
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|phrase| phrase.len() <= words.len() && words.contains(phrase));
     found.filter_map(|phrase| words.find(phrase).map(|at| at..at + phrase.len())).min_by_key(|at| at.start)
 }

@@ -186,14 +186,46 @@ fn a_secret_goes_only_into_the_fields_that_it_is_for() {
         ("free_password", r#", "fields": "any""#),
     ];
     let secrets = Secrets::from_json(format!("{{{}}}", entries.map(entry).join(",")).as_bytes()).unwrap();
-    let taken = |asks_for_secret, is_multiline| {
-        let field = Destination { sensitivity: None, asks_for_secret, is_multiline, origin: HOME };
+    let taken = |asks_for_secret| {
+        let field = Destination { sensitivity: None, asks_for_secret, origin: HOME };
         let is_taken = |name: &&str| field.check_typing(&format!("see ${name}"), &secrets).is_ok();
         secrets.names().filter(is_taken).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(taken(true, false), "user dbPassword backup_code card kept free_password");
-    assert_eq!(taken(false, false), "user dbPassword backup_code card free_password");
-    assert_eq!(taken(false, true), "user free_password");
+    assert_eq!(taken(true), "user dbPassword backup_code card kept free_password");
+    assert_eq!(taken(false), "user free_password");
     let unknown = secrets.clone().set_fields("nobody", pagehand_sanitize::SecretFields::Any);
     assert_eq!(kind(unknown), Some(ErrorKind::InvalidInput));
+}
+
+#[test]
+fn a_secret_goes_only_over_https_or_where_its_host_says_otherwise() {
+    let mut secrets = Secrets::none();
+    secrets.insert("user", "ada-1815", ["example.com", "http://old.example.com", "localhost"]).unwrap();
+    let is_typed = |origin| {
+        Destination { sensitivity: None, asks_for_secret: false, origin }
+            .check_typing("$user", &secrets)
+            .is_ok()
+    };
+    let origins =
+        ["https://example.com", "http://example.com", "http://old.example.com", "http://localhost:8080"];
+    assert_eq!(origins.map(is_typed), [true, false, true, true]);
+}
+
+#[test]
+fn a_secret_that_serves_requests_is_typed_only_if_it_says_where() {
+    let json = r#"{"key": {"value": "k-1815", "hosts": "example.com"}, "both": {"value": "b-1852", "hosts": "example.com", "fields": "any"}}"#;
+    let mut secrets = Secrets::from_json(json.as_bytes()).unwrap();
+    secrets.reserve_for_requests("Bearer $key $both");
+    let field = Destination { sensitivity: None, asks_for_secret: true, origin: HOME };
+    assert_eq!(["$key", "$both"].map(|text| field.check_typing(text, &secrets).is_ok()), [false, true]);
+}
+
+#[test]
+fn a_download_s_name_and_a_logged_address_lose_their_secrets() {
+    use pagehand_sanitize::internal::{download_name, mask_tokens};
+
+    assert!(!download_name("for a_b_c-1815.csv", &secret("a/b:c-1815")).contains("1815"));
+    let logged =
+        mask_tokens("GET https://example.com/a?page=2&access_token=abcdef123456 failed", &Secrets::none());
+    assert!(logged.contains("page=2") && !logged.contains("abcdef"), "{logged}");
 }

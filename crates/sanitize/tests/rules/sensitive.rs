@@ -55,7 +55,7 @@ fn the_error_rates_are_as_stated() {
         rows(include_str!("cases/fields.txt")).partition(|row| row.starts_with('-'));
     let misses = sensitive.iter().filter(|row| judge(row) == "-").count();
     let false_alarms = ordinary.iter().filter(|row| judge(row) != "-").count();
-    assert_eq!([(misses, sensitive.len()), (false_alarms, ordinary.len())], [(6, 80), (4, 60)]);
+    assert_eq!([(misses, sensitive.len()), (false_alarms, ordinary.len())], [(5, 99), (4, 72)]);
 }
 
 #[test]

@@ -7,9 +7,9 @@ use pagehand_snapshot::internal::Signal;
 
 use crate::driver::context::Context;
 use crate::driver::interaction::{Interaction, sent};
-use crate::driver::outcome;
 use crate::driver::policy::Request;
 use crate::driver::rules::tab_stack::TabStack;
+use crate::driver::{detour, outcome};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 use crate::page::Tab;
@@ -28,14 +28,18 @@ pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) 
         cx.inspector.masked_urls.remember(url.as_str(), cx.services.secrets());
     }
     let mut act = Interaction::begin_open(cx, &url, in_new_tab).await?;
-    let navigated = match act.input.navigate(url.as_str()).await {
+    let mut navigated = match act.input.navigate(url.as_str()).await {
         Err(Fault::Dialog) => Default::default(),
         other => other?,
     };
+    while let Some(followed) = detour::follow(&act, act.input.tab()).await? {
+        navigated = followed;
+    }
     let load = act.input.tab().state().read(|state| state.load.clone());
     if let Some(blocked) = load.blocked {
         let host = Untrusted::line(&host_and_port_of(&blocked).unwrap_or_default(), 300, act.secrets());
-        let message = "It leads to a host outside the allowed ones, and was not loaded:";
+        let message =
+            "It leads to a host that is outside the allowed ones, or was refused, and was not loaded:";
         return Err(Error::new(ErrorKind::Denied, message).quoting(host).into());
     }
     if let Some(scheme) = load.external_scheme {

@@ -1,6 +1,6 @@
 //! Clicking, hovering and dragging.
 
-use pagehand_procedures::{Click, Drag, Hover};
+use pagehand_procedures::{Button, Click, Drag, Hover};
 use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::Purpose;
 
@@ -37,8 +37,7 @@ pub(super) async fn click_element(
     let mut act =
         Interaction::begin(cx, Request::new("click", &element).detail(questions::of_click(click))).await?;
     let point = pointer::approach(&mut act, &mut element, HitOptions { offset, ..HitOptions::CLICK }).await?;
-    sent(act.input.click(point, click.button, click.count, &click.modifiers).await)?;
-    act.finish_guarded(&element).await
+    send_click(act, &element, point, click).await
 }
 
 async fn click_at(cx: &mut Context<'_>, point: Point, click: &Click) -> Result<Outcome> {
@@ -61,8 +60,16 @@ async fn click_at(cx: &mut Context<'_>, point: Point, click: &Click) -> Result<O
     }
     act.input.move_mouse(point).await?;
     act.input.watch_input(&realm, Some(element.key())).await?;
+    send_click(act, &element, point, click).await
+}
+
+async fn send_click(act: Interaction<'_>, element: &Element, point: Point, click: &Click) -> Result<Outcome> {
+    // On Linux the middle button pastes what was last selected, in any context or by the person.
+    if click.button == Button::Middle {
+        act.input.own_clipboard(&element.realm, &Default::default()).await?;
+    }
     sent(act.input.click(point, click.button, click.count, &click.modifiers).await)?;
-    act.finish_guarded(&element).await
+    act.finish_guarded(element).await
 }
 
 /// A native list's popup is no part of the page, and would swallow the keys that follow.

@@ -62,6 +62,15 @@ async fn press_once(act: &Interaction<'_>, chord: &Chord, receiver: Option<&Elem
         None => act.input.tab().enter_main_frame().await?,
     };
     act.input.watch_input(&realm, None).await?;
+    if chord.is_paste() {
+        let copy = act.services.clipboard.get();
+        if copy.is_empty() {
+            act.services
+                .notices
+                .remark("The clipboard is empty: a session pastes only what it has copied itself.");
+        }
+        act.input.own_clipboard(&realm, &copy).await?;
+    }
     act.input.press(chord).await?;
     match act.input.release_guard(&realm).await?.delivery {
         // Keys are often pressed in a frame or a native picker, and the reply shows what they did there.
@@ -81,6 +90,12 @@ async fn check_key(cx: &mut Context<'_>, chord: &Chord) -> Result<()> {
         }
         KeyEffect::Copies | KeyEffect::Inserts => {}
     }
+    let pasted = if chord.is_paste() { cx.services.clipboard.get() } else { Default::default() };
+    if pasted.values().any(|text| cx.secrets().mask(text) != *text) {
+        return Err(policy::denied(
+            "What the page has copied holds a secret, and is not pasted. Use its $name.",
+        ));
+    }
     let Some((element, is_opaque)) = typing::focused(cx).await? else { return Ok(()) };
     let refuse = |why: &str| {
         let advice =
@@ -95,7 +110,8 @@ async fn check_key(cx: &mut Context<'_>, chord: &Chord) -> Result<()> {
     }
     let held = element.realm.read_back(&[element.key()], "", true).await?;
     let held = held.and_then(|held| held.content).unwrap_or_default();
-    if holds_card_number(&format!("{held}{}", chord.key().text().unwrap_or_default())) {
+    let added = pasted.get("text/plain").map(String::as_str).or(chord.key().text()).unwrap_or_default();
+    if holds_card_number(&format!("{held}{added}")) {
         return refuse("That would complete a card number in:");
     }
     // A changed secret would no longer be masked, and would show in the next reply.

@@ -88,9 +88,10 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
         );
     }
     if unchecked > 0 {
-        let frames = if unchecked == 1 { "1 frame".to_owned() } else { format!("{unchecked} frames") };
+        let frames =
+            if unchecked == 1 { "1 frame or PDF".to_owned() } else { format!("{unchecked} frames or PDFs") };
         remark += &format!(
-            " [unread: {frames}, which could not be checked for sensitive fields and secrets] Each is blanked whole."
+            " [unread: {frames}, which may show a sensitive field or a secret] Each is blanked whole."
         );
     }
     let count = marks.len();

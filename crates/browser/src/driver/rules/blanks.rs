@@ -1,7 +1,7 @@
 //! Which boxes of a screenshot are blanked, and where a frame's boxes lie in it.
 
 use pagehand_dom_reader::internal::Facts;
-use pagehand_dom_reader::{Node, Rect};
+use pagehand_dom_reader::{Dom, Node, Rect};
 use pagehand_sanitize::Secrets;
 use pagehand_sanitize::internal::{holds_card_number, strip_invisible};
 
@@ -66,6 +66,12 @@ pub(crate) fn may_show(field: Node<'_>) -> bool {
             Some(value) => value.encode_utf16().count() < MAX_VALUE_LENGTH,
             None => !field.is(Facts::FILLED) && !holds_card_number(&field.visible_text(MAX_VALUE_LENGTH)),
         }
+}
+
+/// Whether all of a document was read, and none of it is a secret.
+pub(crate) fn is_free_of_secrets(document: &Dom, secrets: &Secrets) -> bool {
+    let texts: Vec<_> = document.nodes().map(|node| (node.text(), Some(Rect::default()))).collect();
+    document.gaps(secrets).is_empty() && boxes_of_secrets(&texts, secrets).is_empty()
 }
 
 /// The boxes of those `texts` that hold a secret or a part of one, in any spelling that a reading masks.

@@ -235,6 +235,8 @@ pub(crate) struct DrawnContent {
     pub(crate) own_texts: Vec<(String, Rect)>,
     /// Whether there is more text, past the limit.
     pub(crate) is_cut: bool,
+    /// Whether the realm is the viewer of a PDF, in which nothing was looked for.
+    pub(crate) is_pdf: bool,
 }
 
 #[derive(Debug, Deserialize)]

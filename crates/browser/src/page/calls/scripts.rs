@@ -47,6 +47,7 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../../script/drop.js"),
         include_str!("../../../script/early-listeners.js"),
         include_str!("../../../script/passwords.js"),
+        include_str!("../../../script/page-state.js"),
         include_str!("../../../script/pdf.js"),
         include_str!("../../../script/picked.js"),
         include_str!("../../../script/picker.js"),
@@ -74,6 +75,13 @@ pub(in crate::page) fn timers_and_messages() -> String {
 /// Runs in our world of every frame before any script of the page.
 pub(in crate::page) fn external_schemes() -> String {
     invocation(include_str!("../../../script/external-schemes.js"), &format!("{:?}", *PROMPT_CHANNEL))
+}
+
+/// Runs in our world of every frame before any script of the page.
+pub(in crate::page) fn clipboard_and_edits() -> String {
+    let modules =
+        [include_str!("../../../script/clipboard.js"), include_str!("../../../script/unsent-input.js")];
+    modules.map(|module| invocation(module, &format!("{:?}", *PROMPT_CHANNEL))).join(";\n")
 }
 
 /// Runs in the page's own world before any script of the page.

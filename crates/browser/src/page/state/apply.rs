@@ -1,7 +1,7 @@
 //! How each event changes a tab's state.
 
 use pagehand_sanitize::clean_url;
-use pagehand_sanitize::internal::{bare_url, may_load, scrub_line};
+use pagehand_sanitize::internal::{Passage, bare_url, may_load, scrub_line};
 use pagehand_snapshot::internal::Signal;
 
 use super::event::{
@@ -9,8 +9,8 @@ use super::event::{
     RequestEvent, ResponseReceived,
 };
 use super::{
-    Dialog, Effect, Environment, FileChooser, Load, Observation, PageEvent, PausedResponse, Prompt, Reload,
-    State,
+    Detour, Dialog, Effect, Environment, FileChooser, Load, Observation, PageEvent, PausedResponse, Prompt,
+    Reload, State,
 };
 
 const MAX_PRIVATE_REQUESTS: usize = 1000;
@@ -74,7 +74,10 @@ impl Transition<'_> {
             PageEvent::FrameStartedNavigating(navigation) => self.navigation_started(navigation),
             PageEvent::FrameNavigated(navigated) => self.committed(navigated),
             PageEvent::NavigatedWithinDocument(navigation) => self.navigated_within(navigation),
-            PageEvent::FrameAttached { frame_id } => self.new_document(frame_id),
+            PageEvent::FrameAttached { frame_id, parent_frame_id } => {
+                self.state.initiators.frame_attached(&frame_id, &parent_frame_id, self.env.session);
+                self.new_document(frame_id);
+            }
             PageEvent::FrameStoppedLoading { frame_id } => self.stopped_loading(&frame_id),
             PageEvent::FrameDetached(detached) => self.frame_detached(detached),
             PageEvent::FileChooserOpened(chooser) => {
@@ -146,6 +149,9 @@ impl Transition<'_> {
 
     fn navigation_requested(&mut self, Navigation { frame_id, disposition, url, .. }: Navigation) {
         let is_new_tab = matches!(disposition.as_str(), "newTab" | "newWindow");
+        if !is_new_tab {
+            self.state.initiators.navigation_requested(&frame_id, self.env.session);
+        }
         if !may_load(&url) && !["about:", "blob:", "javascript:"].iter().any(|scheme| url.starts_with(scheme))
         {
             let scheme = url.split_inclusive(':').next().unwrap_or_default();
@@ -153,9 +159,10 @@ impl Transition<'_> {
         } else if self.is_main(&frame_id) || is_new_tab {
             self.state.new_tab_requested = is_new_tab.then_some(self.env.now);
             // A tab that a Control-click opens sends its first request before that can be paused. The fence's proxy
-            // stops it, and the tab may have its error page before we hear of it.
-            self.state.blocked_new_tab = (is_new_tab && !(self.env.allows)(&url)).then_some(url);
-            if let Some(url) = self.state.blocked_new_tab.clone() {
+            // stops it, and the tab may have its page before we hear of it. So it is closed as it appears.
+            self.state.is_new_tab_blocked =
+                is_new_tab && self.is_blocked(&url, &self.state.initiators.of_unannounced());
+            if self.state.is_new_tab_blocked {
                 self.observe(Observation::Blocked(url));
             }
             self.signal(Signal::Expected);
@@ -166,21 +173,27 @@ impl Transition<'_> {
         if let Some(scheme) = external_scheme(&url) {
             self.observe(Observation::SchemeNotFollowed(scheme));
         } else if self.is_main(&frame_id) {
-            self.state.resubmission.navigation_started(navigation_type.starts_with("reload"));
+            let is_reload = navigation_type.starts_with("reload");
+            self.state.resubmission.navigation_started(is_reload);
+            self.state
+                .initiators
+                .main_navigation_started(is_reload || navigation_type.starts_with("history"));
         }
     }
 
     fn committed(&mut self, FrameNavigated { r#type: kind, frame }: FrameNavigated) {
-        if !self.is_main(&frame.id) {
+        let (is_main, led_by) = (self.is_main(&frame.id), self.state.initiators.of_unannounced());
+        self.state.initiators.committed(&frame.id, &frame.url, self.env.session, is_main);
+        if !is_main {
             return self.new_document(frame.id);
         }
         let is_error_page = frame.unreachable_url.is_some();
-        // A new tab whose first request the fence's proxy has stopped counts as one that has stayed blank.
-        if self.state.url == "about:blank"
-            && let Some(url) = frame.unreachable_url.clone().filter(|url| !(self.env.allows)(url))
-        {
+        // A new tab whose first request could not be paused, and should not have been made, counts as still blank.
+        let url = frame.unreachable_url.clone().unwrap_or_else(|| frame.url.clone());
+        if self.state.is_popup && self.state.url == "about:blank" && self.is_blocked(&url, &led_by) {
             self.observe(Observation::Blocked(url.clone()));
             (self.state.load.request, self.state.load.blocked) = (None, Some(url));
+            self.effects.push(Effect::CloseTab);
             self.signal(Signal::Committed);
             return self.parsed();
         }
@@ -221,6 +234,7 @@ impl Transition<'_> {
         let is_swapped = reason == "swap";
         if !is_swapped {
             self.state.documents.remove(&frame_id);
+            self.state.initiators.frame_removed(&frame_id);
         }
         if !(is_swapped && self.env.reads_remote_frames) {
             self.signal(Signal::RequestEnded(&frame_id));
@@ -295,6 +309,9 @@ impl Transition<'_> {
 
     fn request_ended(&mut self, LoadingEnded { request_id, error_text, canceled }: LoadingEnded) {
         let has_failed = !error_text.is_empty();
+        if has_failed {
+            self.state.initiators.navigation_failed(&request_id);
+        }
         if has_failed && self.state.load.request.as_ref() == Some(&request_id) {
             self.state.load.failure = Some(error_text.clone());
             // Any other failure commits an error page.
@@ -316,24 +333,45 @@ impl Transition<'_> {
         }
     }
 
-    fn request_paused(
-        &mut self,
-        RequestEvent { r#type: kind, frame_id, request_id, request, .. }: RequestEvent,
-    ) {
-        let is_page = kind == "Document" && self.is_main(&frame_id);
-        if (self.env.allows)(&request.url) {
-            if is_page && self.state.resubmission.must_ask(&request.method) && !self.env.is_private {
-                return self.reload_paused(request_id);
+    fn request_paused(&mut self, paused: RequestEvent) {
+        let (is_document, is_main) = (paused.r#type == "Document", self.is_main(&paused.frame_id));
+        let initiators = self.state.initiators.of(&paused, self.env.session, is_main);
+        let RequestEvent { request_id: id, request, .. } = paused;
+        let is_page = is_document && is_main;
+        match self.passage(&request.url, if is_document { &initiators } else { &[] }) {
+            Passage::Free
+                if is_page && self.state.resubmission.must_ask(&request.method) && !self.env.is_private =>
+            {
+                self.reload_paused(id)
             }
-            return self.effects.push(Effect::ContinueRequest(request_id));
+            Passage::Free => self.effects.push(Effect::SendRequest { id, initiators }),
+            Passage::Private if is_page => {
+                self.state.detour =
+                    Some(Detour { is_post: request.method != "GET", url: request.url.clone() });
+                self.state.load.blocked = Some(request.url);
+                self.effects.push(Effect::AbortRequest(id));
+            }
+            Passage::Private | Passage::Refused => {
+                self.observe(Observation::Blocked(request.url.clone()));
+                if is_page {
+                    self.state.load.blocked = Some(request.url);
+                }
+                self.effects.push(if is_page { Effect::AbortRequest(id) } else { Effect::BlockRequest(id) });
+            }
         }
-        self.observe(Observation::Blocked(request.url.clone()));
-        if is_page {
-            self.state.load.blocked = Some(request.url);
-            self.effects.push(Effect::AbortRequest(request_id));
-        } else {
-            self.effects.push(Effect::BlockRequest(request_id));
+    }
+
+    /// The fence holds for everyone. A person who has the page needs nobody's consent.
+    fn passage(&self, url: &str, initiators: &[String]) -> Passage {
+        match (self.env.allows)(url) {
+            false => Passage::Refused,
+            true if self.env.is_private => Passage::Free,
+            true => (self.env.passage)(url, initiators),
         }
+    }
+
+    fn is_blocked(&self, url: &str, initiators: &[String]) -> bool {
+        self.passage(url, initiators) != Passage::Free
     }
 
     fn reload_paused(&mut self, request: String) {
@@ -380,9 +418,13 @@ impl Transition<'_> {
         self.effects.push(Effect::AnswerChallenge { request: request_id, shows_prompt });
     }
 
-    /// `external-schemes.js` reports a scheme that it has cancelled, or a prompt that waits for an answer.
+    /// `external-schemes.js` reports a scheme that it has cancelled, or a prompt that waits for an answer, and
+    /// `clipboard.js` what the page has copied.
     fn reported(&mut self, payload: String, context: i64) {
         let prompt = match payload.as_str() {
+            // What a person copies stays theirs.
+            copied if copied.starts_with('{') && self.env.is_private => return,
+            copied if copied.starts_with('{') => return self.observe(Observation::Copied(payload)),
             "passkey" => Prompt::Passkey,
             "screen" => Prompt::ScreenCapture,
             _ => return self.observe(Observation::SchemeNotFollowed(payload)),

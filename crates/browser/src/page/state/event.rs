@@ -32,7 +32,11 @@ pub(crate) enum PageEvent {
     #[serde(rename = "Page.navigatedWithinDocument")]
     NavigatedWithinDocument(Navigation),
     #[serde(rename = "Page.frameAttached")]
-    FrameAttached { frame_id: String },
+    FrameAttached {
+        frame_id: String,
+        #[serde(default)]
+        parent_frame_id: String,
+    },
     #[serde(rename = "Page.frameStoppedLoading")]
     FrameStoppedLoading { frame_id: String },
     #[serde(rename = "Page.frameDetached")]
@@ -94,13 +98,14 @@ params! {
     RequestEvent {
         #[serde(alias = "resourceType")]
         r#type: String,
-        frame_id: String, request_id: String, loader_id: String, request: Request,
+        frame_id: String, request_id: String, loader_id: String, network_id: String, request: Request,
         response_status_code: Option<u16>, response_error_reason: Option<String>, response_headers: Vec<Header>
     }
     Header { name: String, value: String }
     AuthRequired { request_id: String, auth_challenge: AuthChallenge }
     AuthChallenge { source: String, origin: String, realm: String }
-    Request { url: String, method: String, post_data: String }
+    Request { url: String, method: String, post_data: String, headers: RequestHeaders }
+    RequestHeaders { #[serde(rename = "Referer")] referer: Option<String> }
     ResponseReceived { r#type: String, frame_id: String, request_id: String, response: Response }
     Response { url: String, status: u16, mime_type: String }
     LoadingEnded { request_id: String, error_text: String, canceled: bool }

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use pagehand_sanitize::internal::scrub_line;
-use pagehand_sanitize::{Secrets, clean_url};
+use pagehand_sanitize::Secrets;
+use pagehand_sanitize::internal::{mask_tokens, scrub_line};
 
 const MAX_LINES: usize = 50;
 const MAX_LINE: usize = 300;
@@ -21,15 +21,10 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    /// Adds a message of the page's as one line, with its secrets and the tokens in its addresses masked.
+    /// Adds a message of the page's as one line, with its secrets and tokens masked.
     pub(super) fn add(&mut self, raw: &str, secrets: &Secrets) {
-        let masked = secrets.mask(&raw[..raw.floor_char_boundary(MAX_MESSAGE)]);
-        let clean = |word: &str| match word.find("http").filter(|_| word.contains("://")) {
-            Some(start) => format!("{}{}", &word[..start], clean_url(&word[start..], secrets)),
-            None => word.to_owned(),
-        };
-        let words: Vec<_> = masked.split_whitespace().take(MAX_LINE).map(clean).collect();
-        let line = scrub_line(&words.join(" "), MAX_LINE, secrets);
+        let masked = mask_tokens(&raw[..raw.floor_char_boundary(MAX_MESSAGE)], secrets);
+        let line = scrub_line(&masked, MAX_LINE, secrets);
         match self.lines.back_mut() {
             Some((last, count)) if *last == line => *count += 1,
             _ => self.lines.push_back((line, 1)),

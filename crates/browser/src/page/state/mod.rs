@@ -6,6 +6,7 @@
 mod apply;
 mod challenge;
 mod event;
+mod initiators;
 mod log;
 mod pdf;
 mod resubmission;
@@ -17,11 +18,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use pagehand_sanitize::Secrets;
+use pagehand_sanitize::internal::Passage;
 use pagehand_snapshot::internal::{Settle, Signal};
 use serde_json::Value;
 
 pub(crate) use self::challenge::Challenge;
 pub(crate) use self::event::PageEvent;
+use self::initiators::Initiators;
 use self::log::Log;
 pub(crate) use self::pdf::PausedResponse;
 use self::resubmission::Resubmission;
@@ -49,6 +52,9 @@ pub(crate) struct State {
     /// Whether the agent holds the mouse button down. A drag that begins at any other time is cancelled.
     pub(crate) is_button_held: bool,
     resubmission: Resubmission,
+    pub(crate) initiators: Initiators,
+    /// The last navigation that was stopped for want of approval, until the driver has taken it.
+    pub(crate) detour: Option<Detour>,
     /// The names of running downloads, by their ids.
     pub(crate) downloads: HashMap<String, String>,
     /// Whether pop-ups wait to be taken from this tab.
@@ -63,8 +69,8 @@ pub(crate) struct State {
     private_requests: VecDeque<String>,
     /// When a click last asked for a new tab.
     new_tab_requested: Option<Instant>,
-    /// The address of that tab, if no request may go there.
-    pub(crate) blocked_new_tab: Option<String>,
+    /// Whether no request may go to the address of that tab.
+    pub(crate) is_new_tab_blocked: bool,
     /// For each frame, a number that changes with its document.
     documents: HashMap<String, u64>,
     last_document: u64,
@@ -93,6 +99,14 @@ pub(crate) struct Dialog {
     pub(crate) is_private: bool,
     /// The reload that waits for the answer, if the dialog is our own and not the page's.
     reload: Option<Reload>,
+}
+
+/// A navigation by which a page on a public host would lead the tab to a private address.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Detour {
+    pub(crate) url: String,
+    /// Whether it sends a form's data, and so cannot be made again by opening its address.
+    pub(crate) is_post: bool,
 }
 
 /// A reload that would post a form again.
@@ -137,7 +151,7 @@ pub(crate) struct Load {
     pub(crate) is_error_page: bool,
     /// Whether a server or a proxy has asked for a password meanwhile.
     was_challenged: bool,
-    /// The address that the fence kept the main frame from.
+    /// The address that the fence, or a refusal, kept the main frame from.
     pub(crate) blocked: Option<String>,
     /// The scheme of another program, with its colon, to which the server redirected.
     pub(crate) external_scheme: Option<String>,
@@ -157,8 +171,10 @@ pub(crate) struct Environment<'a> {
     /// Whether out-of-process frames are read, and so waited for.
     pub(crate) reads_remote_frames: bool,
     pub(crate) secrets: &'a Secrets,
-    /// Whether a request may go to an address.
+    /// Whether the fence lets a request go to an address.
     pub(crate) allows: &'a dyn Fn(&str) -> bool,
+    /// What the person's answers mean for a request to an address, given who has led to it if it loads a document.
+    pub(crate) passage: &'a dyn Fn(&str, &[String]) -> Passage,
 }
 
 /// What has to be done about an event. Commands go to the session that sent it.
@@ -168,6 +184,12 @@ pub(crate) enum Effect {
     HandleDialog {
         accept: bool,
     },
+    /// Lets a request go out, which one of these origins has started. With none, the agent has.
+    SendRequest {
+        id: String,
+        initiators: Vec<String>,
+    },
+    /// Lets a response through.
     ContinueRequest(String),
     /// Fails a request as aborted. A navigation that is aborted leaves the page as it was.
     AbortRequest(String),
@@ -185,6 +207,7 @@ pub(crate) enum Effect {
         is_allowed: bool,
     },
     CancelDrag,
+    CloseTab,
     /// Sets up the new session of an out-of-process frame.
     SetUpFrame(String),
     /// Lets the paused worker of this new session run, and detaches from it.
@@ -219,6 +242,8 @@ pub(crate) enum Observation {
     PromptDeclined(Prompt),
     /// A request to this address was stopped.
     Blocked(String),
+    /// The page has copied this: JSON of a text for each media type.
+    Copied(String),
     /// A download with this safe file name was cancelled.
     DownloadCancelled(String),
     /// A download with this safe file name is being saved.
@@ -247,6 +272,8 @@ impl State {
             drag: None,
             is_button_held: false,
             resubmission: Resubmission::default(),
+            initiators: Initiators::default(),
+            detour: None,
             downloads: HashMap::new(),
             has_popups: false,
             is_popup: false,
@@ -255,7 +282,7 @@ impl State {
             possible_download: None,
             private_requests: VecDeque::new(),
             new_tab_requested: None,
-            blocked_new_tab: None,
+            is_new_tab_blocked: false,
             documents: HashMap::new(),
             last_document: 0,
         }

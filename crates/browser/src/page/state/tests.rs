@@ -1,3 +1,5 @@
+use pagehand_sanitize::Policy;
+use pagehand_sanitize::internal::Consent;
 use pagehand_snapshot::internal::Verdict;
 use serde_json::json;
 use serde_json::value::to_raw_value;
@@ -31,6 +33,7 @@ impl Fixture {
             reads_remote_frames: false,
             secrets: &secrets,
             allows: &|url| !url.contains("evil.test"),
+            passage: &|url, initiators| Consent::default().passage(&Policy::standard(), url, initiators),
         };
         self.state.apply(PageEvent::decode(method, &to_raw_value(&params).unwrap()).expect(method), &env)
     }
@@ -105,7 +108,10 @@ fn the_fence_aborts_a_page_and_blocks_anything_else() {
             json!({"requestId": "1", "frameId": "main", "resourceType": kind, "request": {"url": url}});
         tab.apply("Fetch.requestPaused", params).pop().unwrap()
     };
-    assert_eq!(pause("Document", "https://example.com/"), Effect::ContinueRequest("1".into()));
+    assert_eq!(
+        pause("Document", "https://example.com/"),
+        Effect::SendRequest { id: "1".into(), initiators: Vec::new() }
+    );
     assert_eq!(pause("Image", "https://evil.test/a"), Effect::BlockRequest("1".into()));
     assert_eq!(pause("Document", "https://evil.test/b"), Effect::AbortRequest("1".into()));
     assert_eq!(tab.state.load.blocked.as_deref(), Some("https://evil.test/b"));

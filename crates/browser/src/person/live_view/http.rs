@@ -1,4 +1,4 @@
-//! The view's files and its socket, for whoever has the token.
+//! The view's files and its socket, for whoever has the token or a ticket.
 
 use std::io;
 use std::sync::Arc;
@@ -11,7 +11,9 @@ use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::Address;
+use crate::driver::MAX_PERSON_WAIT;
 use crate::person::Seat;
+use crate::task::lock;
 
 const MAX_HEAD: usize = 32 << 10;
 const MAX_MESSAGE: usize = 1 << 20;
@@ -28,8 +30,15 @@ const FILES: [(&str, &str, &str); 8] = [
 ];
 
 enum Route {
-    File { media_type: &'static str, body: &'static str },
-    Socket { accept: String },
+    File {
+        media_type: &'static str,
+        body: &'static str,
+    },
+    Socket {
+        accept: String,
+    },
+    /// A ticket has been used up, and leads to the view.
+    Ticket,
 }
 
 pub(super) async fn answer(mut stream: TcpStream, address: Arc<Address>, seat: Seat) -> io::Result<()> {
@@ -54,6 +63,7 @@ pub(super) async fn answer(mut stream: TcpStream, address: Arc<Address>, seat: S
             return Ok(());
         }
         Some(Route::File { media_type, body }) => ("200 OK", media_type, body),
+        Some(Route::Ticket) => (&*format!("303 See Other\r\nLocation: {}", address.url()), "text/plain", ""),
         None => ("403 Forbidden", "text/plain", "Forbidden\n"),
     };
     let response = format!(
@@ -95,7 +105,15 @@ fn route(request: &httparse::Request<'_, '_>, address: &Address) -> Option<Route
     // Another name for this address is how a site would make itself our origin.
     let is_for_us = request.method == Some("GET") && header("host") == Some(address.host.as_bytes());
     let is_from_us = header("origin").map(|origin| origin == format!("http://{}", address.host).as_bytes());
-    if !is_for_us || is_from_us == Some(false) || !is_same_secret(token, &address.token) {
+    if !is_for_us || is_from_us == Some(false) {
+        return None;
+    }
+    if token == "ticket" {
+        let (_, issued) =
+            lock(&address.tickets).extract_if(.., |(ticket, _)| is_same_secret(file, ticket)).next()?;
+        return (issued.elapsed() < MAX_PERSON_WAIT).then_some(Route::Ticket);
+    }
+    if !is_same_secret(token, &address.token) {
         return None;
     }
     if file == "socket" {

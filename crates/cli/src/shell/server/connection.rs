@@ -42,6 +42,12 @@ impl Ending {
         self.response.is_none()
     }
 
+    pub(super) async fn fail(mut self, error: &Error) {
+        self.response =
+            Some(Response::Failed { code: error.kind().code().to_owned(), text: error.message().to_owned() });
+        self.finish().await;
+    }
+
     pub(super) async fn finish(mut self) {
         if let Some(response) = &self.response {
             self.peer.send(response).await;

@@ -2,7 +2,7 @@
 
 use pagehand_sanitize::internal::short_url;
 
-use super::{Addresses, Exit, Renderer, pictures};
+use super::{Addresses, Exit, Renderer, hidden, pictures};
 use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Node};
 use crate::gap::Gap;
@@ -11,7 +11,6 @@ use crate::links::bracketable;
 use crate::markdown::blocks::Break;
 use crate::markdown::style::{Span, Style};
 use crate::math::linearize;
-use crate::visible::{Step, Walk};
 
 /// The most nodes in a link that is only a symbol.
 const MAX_ANCHOR_NODES: usize = 8;
@@ -41,12 +40,18 @@ impl<'a> Renderer<'a> {
             return;
         }
         let may_keep = !self.is_one_line() && !self.in_row;
-        let text = node.transformed_text();
+        let mut text = node.transformed_text();
         let indentation = text.chars().take_while(|c| matches!(c, '\u{a0}' | ' ')).count();
         if may_keep && indentation > 1 && text.starts_with('\u{a0}') && !node.is(Facts::KEEPS_SPACES) {
             self.run.indent(indentation);
         }
-        let mut style = self.style;
+        let mut style = if node.is(Facts::CONCEALED) { self.style.as_hidden() } else { self.style };
+        if style.hidden {
+            // A bracket would end the mark early.
+            text = text.replace('[', "(").replace(']', ")").into();
+        } else if !text.trim().is_empty() {
+            self.hidden_chars = 0;
+        }
         if node.appears(Appearance::BOLD) && self.heading.is_none() {
             style = style.with(Span::Bold);
         }
@@ -119,34 +124,6 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// Leaves a notice if `node` holds text, which `cause` makes transparent or of no size.
-    pub(super) fn note_unpainted(&mut self, node: Node<'a>, cause: Node<'a>) {
-        let has_text = Walk::new(node).any(|step| {
-            matches!(step, Step::Enter(inner) if inner.is_painted_text() && !inner.text().trim().is_empty())
-        });
-        if !has_text {
-            if !node.text().is_empty() || node.separates_words() {
-                self.run.space();
-            }
-            return;
-        }
-        let gap = Gap::new(if cause.is(Facts::TRANSPARENT) { "transparent text" } else { "zero-size text" });
-        let repeats = self.last_faint == Some(self.run.written()) && self.gaps.last() == Some(&gap);
-        if repeats && self.code.is_none() && !self.run.awaits_link_content() {
-            return;
-        }
-        let is_block = !matches!(node.display(), Display::Inline | Display::InlineBlock | Display::Contents);
-        let set_apart = |this: &mut Self| {
-            if is_block && this.code.is_none() {
-                this.separate(Default::default());
-            }
-        };
-        set_apart(self);
-        self.notice(gap);
-        set_apart(self);
-        self.last_faint = Some(self.run.written());
-    }
-
     /// Whether `node` is the symbol by which a heading or an example links to itself.
     pub(super) fn is_self_anchor_mark(&self, node: Node<'a>) -> bool {
         let Some(fragment) = self.fragment(node).filter(|_| self.code.is_none()) else { return false };
@@ -209,7 +186,7 @@ impl<'a> Renderer<'a> {
         (document.is_empty() || self.documents.last() == Some(&document)).then_some(fragment)
     }
 
-    fn restyle(&mut self, node: Node<'a>, style: Style) {
+    pub(super) fn restyle(&mut self, node: Node<'a>, style: Style) {
         self.exits.push((node, Exit::Style(std::mem::replace(&mut self.style, style))));
     }
 
@@ -276,7 +253,9 @@ fn styled(node: Node<'_>, outer: Style) -> Style {
 /// The style that a part of a page has from what is around it.
 pub(super) fn inherited_style(root: Node<'_>) -> Style {
     let is_struck = |around| styled(around, Style::default()).spans().any(|span| span == Span::Struck);
-    if root.ancestors().any(is_struck) { Style::default().with(Span::Struck) } else { Style::default() }
+    let style =
+        if root.ancestors().any(is_struck) { Style::default().with(Span::Struck) } else { Style::default() };
+    if root.ancestors().any(hidden::is_concealed) { style.as_hidden() } else { style }
 }
 
 fn check_mark(node: Node<'_>) -> Option<&'static str> {

@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::driver::context::Context;
 use crate::driver::inspector::unless_frame_lost;
-use crate::driver::rules::blanks::{Placement, boxes_of_secrets, may_show};
+use crate::driver::rules::blanks::{Placement, boxes_of_secrets, is_free_of_secrets, may_show};
 use crate::fault::Result;
 use crate::page::calls::{DrawnContent, DrawnFrame};
 use crate::page::{Realm, Tab};
@@ -43,7 +43,7 @@ pub(super) async fn find_with(
 ) -> Result<Blanks> {
     let (mut blanks, mut waiting) = (Blanks::default(), VecDeque::new());
     let (main, top) = (tab.enter_main_frame().await?, Placement::top(area));
-    let found = look(cx, &main, top, secrets).await?;
+    let found = look(cx, Some(tab), &main, top, secrets).await?;
     waiting.extend(blanks.add(found, top).into_iter().map(|frame| (Arc::clone(&main), top, frame)));
 
     let (mut entered, until) = (0, Instant::now() + MAX_FRAMES_TIME);
@@ -58,7 +58,7 @@ pub(super) async fn find_with(
         entered += 1;
         let looking = async {
             let realm = tab.enter_frame(&outer, frame.key).await?;
-            Ok((look(cx, &realm, placement, secrets).await?, realm))
+            Ok((look(cx, None, &realm, placement, secrets).await?, realm))
         };
         let looked = timeout_at(until.min(Instant::now() + MAX_FRAME_TIME), looking).await;
         match looked.map_or(Ok(None), unless_frame_lost)? {
@@ -78,16 +78,25 @@ struct Found {
     frames: Vec<DrawnFrame>,
 }
 
-/// `None` if the realm holds more text than can be checked.
+/// `None` if the realm cannot be checked, or is a PDF that holds a secret: nothing says where its viewer draws that.
+/// `tab` is given with its main frame.
 async fn look(
     cx: &mut Context<'_>,
-    realm: &Realm,
+    tab: Option<&Tab>,
+    realm: &Arc<Realm>,
     placement: Placement,
     secrets: &Secrets,
 ) -> Result<Option<Found>> {
     realm.find_closed_roots().await?;
-    let DrawnContent { fields, mut capture, frames, texts, own_texts, is_cut } =
+    let DrawnContent { fields, mut capture, frames, texts, own_texts, is_cut, is_pdf } =
         realm.drawn_content(placement.shown_part(), !secrets.is_empty()).await?;
+    if is_pdf && !secrets.is_empty() {
+        let Some(tab) = tab else { return Ok(None) };
+        let text = cx.inspector.pdf.text_of(tab, realm).await?;
+        if !matches!(text, Some(Ok(text)) if is_free_of_secrets(&text, secrets)) {
+            return Ok(None);
+        }
+    }
     if is_cut {
         return Ok(None);
     }
