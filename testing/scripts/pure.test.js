@@ -43,15 +43,16 @@ test("a choice is shown only by whole words in a row", () => {
 });
 
 test("a diff gives the new texts, counts the lost ones and knows a new order", () => {
-  for (const [old, now, added, removed, reordered] of [
-    ["abc", "abc", [], 0, false],
-    ["abc", "axc", [1], 1, false],
-    ["aa", "aaa", [2], 0, false],
-    ["abc", "ac", [], 1, false],
-    ["abcd", "acbd", [1, 2], 0, true],
-    ["", "ab", [0, 1], 0, false],
+  for (const [old, now, added, removed, moved] of [
+    ["abc", "abc", [], 0, []],
+    ["abc", "axc", [1], 1, []],
+    ["aa", "aaa", [2], 0, []],
+    ["abc", "ac", [], 1, []],
+    ["abcd", "acbd", [], 0, [1, 2]],
+    ["abcds", "adbce", [4], 1, [1, 2, 3]],
+    ["", "ab", [0, 1], 0, []],
   ])
-    assert.deepEqual(diffTexts([...old], [...now]), { added, removed, reordered }, `${old} to ${now}`);
+    assert.deepEqual(diffTexts([...old], [...now]), { added, removed, moved }, `${old} to ${now}`);
 });
 
 test("a selector's subject is what its last compound must have", () => {

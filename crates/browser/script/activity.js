@@ -5,7 +5,7 @@ import { changes, forget, remember } from "../../dom-reader/collector/changes.js
 import { elementsWithTag, frameDocument } from "../../dom-reader/collector/tree.js";
 import { notePress } from "../../dom-reader/collector/look.js";
 import { activity, clearTouched, watch } from "../../dom-reader/collector/watch.js";
-import { dropEchoes, resumeNotingAppearances, takeAppearances } from "./appearances.js";
+import { dropEchoes, liveMessages, resumeNotingAppearances, takeAppearances } from "./appearances.js";
 import { emptyPart, markedElements, rememberSigns, signOfWork } from "./signs.js";
 
 /** An animation that lasts longer than this is no transition, in milliseconds. */
@@ -215,6 +215,7 @@ calls.activity = async ({ channel, hasJustLoaded }) => {
     sign: signOfWork(pages, animations),
     empty: hasJustLoaded ? emptyPart() : "none",
     messages: pages.flatMap((page) => messagesOf(page, channel)),
+    notes: liveMessages(),
     unchanged: performance.now() - activity.changedAt,
   };
 };

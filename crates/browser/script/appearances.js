@@ -6,7 +6,7 @@ import { forgetLastReply, knownWords } from "../../dom-reader/collector/changes.
 import { hasPaintedText } from "../../dom-reader/collector/controls.js";
 import { UNRENDERED, hasContent } from "../../dom-reader/collector/facts.js";
 import { textBox } from "../../dom-reader/collector/geometry.js";
-import { blockOf, keepLabelled } from "../../dom-reader/collector/passages.js";
+import { Surroundings } from "../../dom-reader/collector/surroundings.js";
 import {
   ELEMENT,
   SKIP,
@@ -17,13 +17,14 @@ import {
   flatParentElement,
   isAttached,
   roleOf,
+  styleOf,
   tagOf,
   textOf,
   typeOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
 import { changeListeners, isTicking } from "../../dom-reader/collector/watch.js";
-import { saysWorking } from "./work-words.js";
+import { saysOnlyWorking } from "./work-words.js";
 
 /**
  * @typedef {object} Appearance
@@ -40,6 +41,7 @@ const MAX_PENDING = 40;
 const MAX_SAMPLED_NODES = 80;
 const MAX_APPEARANCES = 24;
 const MAX_TOLD = 6;
+const MAX_MESSAGE_LENGTH = 2000;
 const LIVE_ROLES = new Set(["alert", "status", "log", "alertdialog"]);
 /** What is in these comes and goes with the agent's own input. */
 const PASSING_ROLES = new Set("listbox menu option tooltip combobox textbox grid slider timer marquee".split(" "));
@@ -133,6 +135,13 @@ function noteTextsIn(root, isNew) {
   return shown.length > 0 || !texts.length;
 }
 
+/** @param {Node} text */
+function blockOf(text) {
+  let block = flatParentElement(text);
+  while (block && /^(inline|contents|table-cell)/.test(styleOf(block).display)) block = flatParentElement(block);
+  return block;
+}
+
 /**
  * Whether a text is drawn for the eye, and not only for a screen reader.
  * @param {Text} text
@@ -152,7 +161,7 @@ function noteBlock(block, texts) {
   const { noted } = appearances;
   const [region, words] = [regionOf(texts[0]), texts.map(dataOf)];
   const isLive = region === "live";
-  if (region === "passing" || saysWorking(words.join(""))) return;
+  if (region === "passing" || saysOnlyWorking(words.join(""))) return;
   if (!isLive && isTicking(flatParentElement(texts[0]) ?? block, performance.now())) return;
   if (noted.get(block)?.words.join() === words.join()) return;
   if (!noted.delete(block) && noted.size >= MAX_APPEARANCES * (isLive ? 2 : 1)) {
@@ -160,7 +169,9 @@ function noteBlock(block, texts) {
     return;
   }
   const capture = new Capture();
-  for (const text of texts) keepLabelled(capture, text);
+  const around = new Surroundings(capture, MAX_SAMPLED_NODES / 2);
+  capture.news = new Set(texts);
+  for (const text of texts) around.keepAround(text);
   noted.set(block, { texts, words, isLive, capture: capture.finish() });
 }
 
@@ -213,6 +224,13 @@ export function takeAppearances(onlyGone) {
     passages: found.slice(0, MAX_TOLD).map(({ capture }) => capture),
     more: !onlyGone && (hasOverflowed || found.length > MAX_TOLD),
   };
+}
+
+/** The words of the statuses and alerts that have appeared. They would be lost with the page, if it were left now. */
+export function liveMessages() {
+  if ([...appearances.pending.keys()].some((node) => regionOf(node) === "live")) sampleAppearances();
+  const live = [...appearances.noted.values()].filter(({ isLive }) => isLive);
+  return live.slice(-MAX_TOLD).map(({ words }) => words.join(" ").slice(0, MAX_MESSAGE_LENGTH));
 }
 
 calls.takeAppearances = () => takeAppearances(false);

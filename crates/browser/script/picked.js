@@ -164,7 +164,12 @@ class PickedCapture extends Capture {
   /** @type {Capture["writeOutOfScopeLabel"]} */
   writeOutOfScopeLabel(label) {
     for (let ancestor = flatParentElement(label); ancestor; ancestor = flatParentElement(ancestor)) {
-      const { isConcealed } = sightInside(ancestor, getComputedStyle(ancestor), May.ANYTHING, PLAIN_SIGHT);
+      const { isConcealed } = sightInside(
+        ancestor,
+        getComputedStyle(ancestor),
+        { may: May.ANYTHING, box: null },
+        PLAIN_SIGHT,
+      );
       if (isConcealed || isPrivate(ancestor)) return undefined;
     }
     return super.writeOutOfScopeLabel(label);

@@ -8,6 +8,7 @@ const WORK_NAME = new RegExp(
   `(?<!(^| )(not|no|lazy|done))(^| )(${SPINNER_WORDS}|${WORK_WORDS})(?! (done|complete))( |$)`,
 );
 const WORK_PHRASE = new RegExp(`(^|[|:·] )(${WORK_WORDS}|please wait)[.!]?$|ing\\b[^.…]*(…|\\.\\.\\.)$`, "i");
+const ONLY_WORK = new RegExp(`(^|[|:·] )(${WORK_WORDS}|please wait)[.!…]*$|^[a-z]+ing(…|\\.\\.\\.)$`, "i");
 const MAX_WORK_PHRASE = 60;
 
 /** @param {string} names Classes and ids, such as `is-loading` and `LoadingSpinner`. */
@@ -35,4 +36,12 @@ export function namesWork(names) {
 export function saysWorking(text) {
   const phrase = text.trim();
   return phrase.length <= MAX_WORK_PHRASE && WORK_PHRASE.test(phrase);
+}
+
+/**
+ * The same, and surely nothing more. "Saving failed…" ends in dots too.
+ * @param {string} text
+ */
+export function saysOnlyWorking(text) {
+  return ONLY_WORK.test(text.trim());
 }

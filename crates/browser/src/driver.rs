@@ -170,9 +170,8 @@ impl Driver {
         }
         services.person.show_action(self.caption(action, target));
 
-        let direct =
-            CallOptions { may_estimate: services.events.is_call_by(Actor::Model), ..CallOptions::DIRECT };
-        let options = step.map_or(direct, CallOptions::of_step);
+        let is_for_model = services.events.is_call_by(Actor::Model);
+        let options = CallOptions { is_for_model, ..step.map_or(CallOptions::DIRECT, CallOptions::of_step) };
         let mut cx = self.context(name, options, services.config.context.timeout + actions::own_wait(action));
         let span = trace::action(action, step);
         let result = match perform_in_time(&mut cx, action, pager).instrument(span.clone()).await {

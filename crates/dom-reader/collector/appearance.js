@@ -17,6 +17,10 @@ export const Appearance = {
   GUTTER: 1 << 9,
   PROXY_INPUT: 1 << 10,
   PDF: 1 << 11,
+  KNOB_AT_START: 1 << 12,
+  KNOB_AT_END: 1 << 13,
+  ODD_ONE: 1 << 14,
+  IN_CLOSED_DRAWER: 1 << 15,
 };
 
 const ICON_FONT = /^[^,]*(\bicon|icons\b|symbols|awesome)/i;

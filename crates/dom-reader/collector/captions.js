@@ -6,6 +6,8 @@ import { isEditingHost, isField } from "./facts.js";
 import { isRootOrBody } from "./geometry.js";
 import { HEADINGS, SECTION_KINDS, firstMatchIn } from "./headings.js";
 import { labelledBy, labelsOf } from "./labels.js";
+import { knobOf } from "./states.js";
+import { headerOfCellAround } from "./table-headers.js";
 import {
   ELEMENT,
   SKIP,
@@ -55,7 +57,7 @@ const captionOfControl = new WeakMap();
 export function captionOf(control) {
   const tag = tagOf(control);
   const isToggle = isCheckable(control, tag) && roleOf(control) !== "switch";
-  if (!isToggle && !takesValue(control, tag)) return null;
+  if (!isToggle && !takesValue(control, tag) && !knobOf(control)) return null;
   if (isLabelled(control)) return null;
   const known = captionOfControl.get(control);
   if (known && isAttached(known)) return known;
@@ -66,7 +68,9 @@ export function captionOf(control) {
 
 /** @param {Element} control */
 function isLabelled(control) {
-  return labelsOf(control).length > 0 || Boolean(attributeOf(control, "aria-label"));
+  const hasWords = (/** @type {Element} */ label) =>
+    /\S/.test(textOf(label)) || matches(label, ":has([alt],[aria-label],slot)");
+  return labelsOf(control).some(hasWords) || Boolean(attributeOf(control, "aria-label"));
 }
 
 /** @param {Element} toggle */
@@ -78,7 +82,8 @@ function captionOfToggle(toggle) {
 /** @param {Element} field */
 function captionOfField(field) {
   const [inherited] = labelsOfReplacedField(field);
-  if (inherited) return inherited;
+  const header = inherited ?? headerOfCellAround(field);
+  if (header) return header;
   if (hasReversedCaptions(field, previousSiblingOf, nextSiblingOf)) {
     // Other words after a field may be a unit, or the "to" of a range.
     const after = runFrom(field, nextSiblingOf)?.[0];
@@ -232,15 +237,24 @@ function captionBefore(field) {
 }
 
 /**
- * The words just after a checkbox or a radio button.
+ * The words just after a checkbox or a radio button, or after the wrappers that hold only it. They may take clicks.
  * @param {Element} toggle
  */
 function captionAfter(toggle) {
-  let sibling = nextSiblingOf(toggle);
-  while (sibling && typeOf(sibling) !== ELEMENT && !dataOf(sibling).trim()) sibling = nextSiblingOf(sibling);
-  if (!sibling) return null;
-  const { words, hasControl } = wordsAndControlsIn(sibling);
-  return words && words.length <= MAX_CAPTION_LENGTH && !hasControl ? sibling : null;
+  /** @type {Element | null} */
+  let outer = toggle;
+  for (let levels = 0; outer && levels < MAX_CAPTION_LEVELS && !matches(outer, "td,th,li,body"); levels++) {
+    for (let sibling = nextSiblingOf(outer); sibling; sibling = nextSiblingOf(sibling)) {
+      const { words, hasControl, hasField } = wordsAndControlsIn(sibling);
+      const isLink =
+        typeOf(sibling) === ELEMENT && matches(/** @type {Element} */ (sibling), "a,button,:has(a,button)");
+      const text = words || (hasControl ? textOf(sibling).trim() : "");
+      if (hasField || isLink || text) return !hasField && !isLink && text.length <= MAX_CAPTION_LENGTH ? sibling : null;
+    }
+    outer = flatParentElement(outer);
+    if (outer && textOf(outer).trim()) break;
+  }
+  return null;
 }
 
 /**

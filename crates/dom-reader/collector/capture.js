@@ -41,6 +41,8 @@ import { KeptNodes, MAX_NAME_NODES, SHAPES } from "./kept-nodes.js";
 import { keyOf, keys } from "./keys.js";
 import { labelledBy, labelsOf } from "./labels.js";
 import { readMarkup } from "./markup.js";
+import { partsOfRow } from "./rows.js";
+import { apparentStateOf } from "./states.js";
 import {
   DOCUMENT,
   ELEMENT,
@@ -92,6 +94,9 @@ const MAX_GENERATED_LENGTH = 500;
 /** A record's kind is an element's display, or one of these. */
 const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
 
+/** Their markup says where they stand, so their boxes are not sent. */
+const TABLE_TAGS = new Set(["thead", "tbody", "tfoot", "tr", "td", "th"]);
+
 /** From this many elements on, reading the style sheets is cheaper than the style look-ups that it avoids. */
 const MANY_NODES = 300;
 /** @type {Parent} */
@@ -117,6 +122,10 @@ export class Capture extends KeptNodes {
     this.prose = new Set();
     /** Whether the text gets what only styles and assistive technology show, beside its words. */
     this.readsMeaning = true;
+    /** Whether its controls will be placed in it, so that it is a view. */
+    this.placesControls = false;
+    /** @type {Set<Node>} The texts that have just appeared, and the elements that are to be told whole. */
+    this.news = new Set();
     this.drawnRows = new DrawnRows();
     /** @type {Map<Node, number>} */
     this.indexes = new Map();
@@ -284,10 +293,10 @@ export class Capture extends KeptNodes {
     if (keepsSpaces && parent.spaces < 0) parent.spaces = spaceFacts(style);
     if (hasLetters && parent.letters < 0) parent.letters = letterFacts(node, element, style, parent.sight);
     const facts = parent.visibility | (keepsSpaces ? parent.spaces : 0) | (hasLetters ? parent.letters : 0);
-    const record = this.push(node, parent, Kind.TEXT, facts, text);
+    const record = this.push(node, parent, Kind.TEXT, facts | (this.news.has(node) ? Fact.NEW : 0), text);
     if (!hasLetters) return;
     if (this.enough < Infinity) this.enough -= text.replace(/\s+/g, " ").length;
-    if (this.subjects.size) this.indexes.set(node, this.records.length - 1);
+    if (this.subjects.size || this.placesControls) this.indexes.set(node, this.records.length - 1);
     if (isLigature(text, style)) addAppearanceTo(record, Appearance.LIGATURE);
     if (keepsSpaces && parent.plainText >= 0) addAppearanceTo(record, emphasisOf(style) & ~parent.plainText);
   }
@@ -314,8 +323,12 @@ export class Capture extends KeptNodes {
     const may = hints ? hints.of(markup) : May.ANYTHING;
     let facts = boxFacts(element, style, display, painted, may) | stateFacts(element, tag, style);
     const hasBox = drawn && display !== Display.CONTENTS && !parent.isFallback;
-    const sight = hasBox ? sightInside(element, style, may, parent.sight) : parent.sight;
+    const isLaidOut = hasBox && display !== Display.INLINE && !this.describes && !TABLE_TAGS.has(tag);
+    const box = isLaidOut ? boxOf(element) : null;
+    const sight = hasBox ? sightInside(element, style, { may, box }, parent.sight) : parent.sight;
     if (sight.isConcealed && !parent.sight.isConcealed) facts |= Fact.CONCEALED;
+    if (this.news.has(element)) facts |= Fact.NEW;
+    if (names.includes("aria-rowindex") && partsOfRow(element).length > 1) facts |= Fact.ROW_PART;
     if (isTicking(element, this.now)) facts |= Fact.TICKING;
     if (element === this.focused) facts |= Fact.FOCUSED;
     if (isClosedHost(element)) facts |= Fact.CLOSED_HOST;
@@ -330,6 +343,8 @@ export class Capture extends KeptNodes {
     const index = this.records.length;
     this.indexes.set(element, index);
     const record = this.push(element, parent, display, facts, tag.toLowerCase());
+    if (box) extrasOf(record).b = [box.x | 0, box.y | 0, Math.round(box.width) | 0, Math.round(box.height) | 0];
+    if (facts & Fact.CONCEALED && sight.isInDrawer) addAppearanceTo(record, Appearance.IN_CLOSED_DRAWER);
     const attributes = attributesOf(element, tag, names);
     const field = isField(element, tag) || (facts & Fact.EDITABLE) !== 0;
     if (field) attributes.push(...fieldContextOf(element, tag));
@@ -410,6 +425,7 @@ export class Capture extends KeptNodes {
     if (control)
       record[2] |= Fact.CONTROL | (control.inert ? Fact.INERT : 0) | (control.tier === Tier.MODAL ? Fact.IN_MODAL : 0);
     if (control && control.tier !== Tier.MODAL ? control.tier > Tier.VIEWPORT : !inView) record[2] |= Fact.OFFSCREEN;
+    if (control) addAppearanceTo(record, apparentStateOf(element));
     Object.assign(extrasOf(record), {
       key: keyOf(element),
       rect: [rect.x, rect.y, rect.width, rect.height],

@@ -1,19 +1,19 @@
 // What differs between two moments. Both sides are surveyed in full, since styles, values and
 // `:hover` change a page without any mutation; only the difference is sent.
 
-import { Capture } from "./capture.js";
-import { Reason, inListOrder } from "./controls.js";
+import { drawingsOf } from "./canvases.js";
+import { Tier, inListOrder } from "./controls.js";
 import { changedControls, hasLiveState, rowsOf, stateOf, suspectControls } from "./control-changes.js";
-import { diffTexts, isFigure } from "./diff.js";
 import { textIn } from "./earlier-text.js";
 import { isKnown, keyOf } from "./keys.js";
 import { changeOfLook, pressed } from "./look.js";
 import { minorChanges } from "./minor-controls.js";
-import { isInLine, keepPassages } from "./passages.js";
+import { captureNews, newsBetween } from "./news.js";
 import { anchorOf } from "./scopes.js";
 import { select } from "./selectors.js";
 import { Gather, survey } from "./survey.js";
 import { allRoots, focusedElement } from "./tree.js";
+import { describeControls } from "./view.js";
 import { activity, beginActing } from "./watch.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -32,11 +32,15 @@ import { activity, beginActing } from "./watch.js";
  * @property {boolean} hasModal
  * @property {number} changes
  * @property {string} scroll
+ * @property {string} address
  */
 
 const MAX_CHANGED_CONTROLS = 300;
 /** How many of the controls that changed between two actions are told. */
 const MAX_LATE_CONTROLS = 5;
+
+/** @type {Map<Element, number>} What the canvases showed before the action. */
+let drawings = new Map();
 
 /** @type {PageState | null} */
 let before = null;
@@ -67,12 +71,12 @@ export function remember({ layout, isWait }) {
   }
   if (!isWait || !beforeLastInput) beforeLastInput = before;
   after = null;
+  drawings = drawingsOf(before.gaps);
   Object.assign(pressed, { control: null, look: null });
   beginActing();
   if (!late || !(late.changed.length || late.gone.length)) return null;
-  const controls = new Capture();
-  for (const { element } of inListOrder(late.changed).slice(0, MAX_LATE_CONTROLS)) controls.describe(element);
-  return { controls: { ...controls.finish(), total: late.changed.length }, gone: late.gone };
+  const controls = describeControls(inListOrder(late.changed).slice(0, MAX_LATE_CONTROLS));
+  return { controls: { ...controls, total: late.changed.length }, gone: late.gone };
 }
 
 /** Drops the state that `remember` stored, and ends the action. */
@@ -124,6 +128,7 @@ function pageStateOf(found) {
     hasModal: found.hasModal,
     changes: activity.changes,
     scroll: `${scrollX} ${scrollY}`,
+    address: location.href,
   };
 }
 
@@ -146,28 +151,27 @@ export function changes({ viewport, layout }) {
   const first = [...changed.filter(({ element }) => isKnown(element)), ...inListOrder(changed)];
   const chosen = new Set([...new Set(first)].slice(0, MAX_CHANGED_CONTROLS));
   const suspects = suspectControls(now.controls, chosen).slice(0, MAX_CHANGED_CONTROLS - chosen.size);
-  const controls = new Capture();
-  for (const { element } of inListOrder([...changed.filter((control) => chosen.has(control)), ...suspects]))
-    controls.describe(element);
-
+  const compared = new Set([...changed.filter((control) => chosen.has(control)), ...suspects]);
   const minor = minorChanges(changed.filter((control) => chosen.has(control) && !old.states.has(control.element)));
   if (focused) minor.delete(focused.element);
 
-  const text = new Capture();
-  const { added, removed, reordered } = changedTexts(old, now);
-  const more = keepPassages(text, added);
-  for (const gap of now.gaps) if (!old.gaps.has(gap)) text.keep(gap);
-  const passages = text.finish();
-  for (const { element } of [...chosen].filter(isToldByEntry)) text.addExtras(element, { key: keyOf(element) });
+  const news = newsBetween(old, now, viewport);
+  const told = [...chosen].map(({ element }) => element).filter((element) => !minor.has(element));
+  const dialog = now.controls.find(({ tier }) => tier === Tier.MODAL)?.dialog ?? null;
+  const { texts, placed, hasMore } = captureNews(news, told, minor, dialog);
+  const isQuiet = !news.texts.length && !news.removed;
   return {
-    controls: { ...controls.finish(), total: changed.length + suspects.length },
+    controls: { ...describeControls(compared), total: changed.length + suspects.length },
     suspects: suspects.map(({ element }) => keyOf(element)),
     minor: [...minor].map(keyOf),
-    text: { ...passages, more },
+    texts,
+    beside: describeControls(placed.filter((control) => !compared.has(control))),
+    hasMore,
+    redrawn: isQuiet && [...drawingsOf(drawings.keys())].some(([canvas, drawing]) => drawing !== drawings.get(canvas)),
     gone,
     goneUnlisted: unlisted,
-    removedTexts: removed,
-    reordered,
+    removedTexts: news.removed,
+    reordered: news.isReordered,
     restyled: now.changes !== old.changes,
     scrolled: now.scroll !== old.scroll,
     focused: focused ? keyOf(focused.element) : null,
@@ -179,45 +183,4 @@ export function changes({ viewport, layout }) {
     complaint: isInvalid ? /** @type {HTMLInputElement} */ (now.focused).validationMessage : "",
     anchored: anchorOf() !== null,
   };
-}
-
-/**
- * Whether a control's words may be left to its entry, as those of a button are. A link stays in its sentence.
- * @param {Control} control
- */
-function isToldByEntry({ element, tag, isLeaf, reason, inner, texts }) {
-  return tag !== "a" && (isLeaf || (reason <= Reason.FOCUS && inner === 0 && texts === 1 && !isInLine(element)));
-}
-
-/**
- * @param {PageState} old
- * @param {PageState} now
- */
-function changedTexts(old, now) {
-  const withoutTicks = (/** @type {PageState} */ { words, parents }) =>
-    activity.ticked.size
-      ? words.map((word, index) => {
-          const parent = parents[index];
-          return parent && activity.ticked.get(parent) ? word.replace(/\d+/g, "0") : word;
-        })
-      : words;
-  const [oldWords, words] = [withoutTicks(old), withoutTicks(now)];
-  /** @type {Map<Text, string> | undefined} */
-  let wordOfNode;
-  const isSameNode = (/** @type {number} */ index) => {
-    wordOfNode ??= new Map(old.texts.map((text, place) => [text, oldWords[place]]));
-    return wordOfNode.get(now.texts[index]) === words[index];
-  };
-  const { added, removed, reordered } = diffTexts(oldWords, words, isSameNode);
-  const indexes = new Set(added);
-  if (added.length || removed) {
-    // A figure that has changed under the same label is new, though another place may have shown it before.
-    const places = new Map(old.parents.flatMap((it, index) => (it && activity.touched.has(it) ? [[it, index]] : [])));
-    now.parents.forEach((parent, index) => {
-      const place = parent && parent !== now.parents[index + 1] ? places.get(parent) : undefined;
-      if (place === undefined || oldWords[place] === words[index] || !isFigure(words[index])) return;
-      if (oldWords[place - 1] === words[index - 1]) indexes.add(index);
-    });
-  }
-  return { added: [...indexes].map((index) => now.texts[index]), removed, reordered };
 }

@@ -14,6 +14,7 @@ import {
   scrolledFromCorner,
   scrollerOfPage,
   textBox,
+  viewportBox,
 } from "./geometry.js";
 import { May } from "./hints.js";
 import { Painters } from "./painters.js";
@@ -28,7 +29,8 @@ import { boxOf, documentOf, flatParentElement, styleOf, withAutoClear } from "./
  * @property {number} opacity
  * @property {import("./colours.js").Colour | null} background Null if it is not known.
  * @property {Element | null} backdrop The nearest element with an opaque background.
- * @property {Box | null} slit A box of a line or two that clips what flows in it.
+ * @property {Box | null} slit A box of a line or two that clips what flows in it, or the window around a fixed panel.
+ * @property {boolean} isInDrawer Whether it is in a fixed panel that lies at least partly outside the window.
  */
 
 const MAX_FAINT_OPACITY = 0.1;
@@ -41,7 +43,14 @@ const MIN_CONCEALING_INDENT = 100;
 const MAX_PSEUDO_LEVELS = 12;
 
 /** @type {Sight} */
-export const PLAIN_SIGHT = { isConcealed: false, opacity: 1, background: null, backdrop: null, slit: null };
+export const PLAIN_SIGHT = {
+  isConcealed: false,
+  opacity: 1,
+  background: null,
+  backdrop: null,
+  slit: null,
+  isInDrawer: false,
+};
 
 /** @type {Map<Node, Box>} By scroller or document: the area that scrolling can bring into view. */
 const extents = new Map();
@@ -68,28 +77,33 @@ export function sightInDocument(page, outer) {
 /**
  * @param {Element} element It has a box.
  * @param {CSSStyleDeclaration} style
- * @param {number} may
+ * @param {{ may: number, box: Box | null }} known Its box, if that has been measured.
  * @param {Sight} outer
  * @returns {Sight}
  */
-export function sightInside(element, style, may, outer) {
+export function sightInside(element, style, { may, box }, outer) {
   if (outer.isConcealed) return outer;
-  let { opacity, background, backdrop, slit } = outer;
+  let { opacity, background, backdrop, slit, isInDrawer } = outer;
+  if (slit || may & May.MOVE) box ??= boxOf(element);
   if (may & May.FADE) opacity *= Number(style.opacity);
   if (slit && isOutOfFlow(style)) slit = null;
   const clips = (may & May.OVERFLOW) !== 0 && /hidden|clip/.test(style.overflowY) && style.display !== "inline";
   const isConcealed =
     opacity <= MAX_FAINT_OPACITY ||
-    (slit !== null && isBeyond(boxOf(element), slit)) ||
+    (slit !== null && box !== null && isBeyond(box, slit)) ||
     (clips && isPinhole(element)) ||
     ((may & May.CLIP) !== 0 && isClippedAway(style)) ||
-    ((may & May.MOVE) !== 0 && isMovedAway(element, style));
+    ((may & May.MOVE) !== 0 && box !== null && isMovedAway(element, box, style));
+  if (may & May.MOVE && box && isDrawer(element, box, style)) [slit, isInDrawer] = [viewportBox(), true];
+  if (slit && may & May.OVERFLOW && /auto|scroll/.test(style.overflowY)) slit = null;
   if (clips && !isRootOrBody(element) && element.clientHeight <= MAX_SLIT_HEIGHT) slit = boxOf(element);
   const own = may & May.PAINT ? parseColour(style.backgroundColor) : null;
   if (own && own[3] === 1) [background, backdrop] = [own, element];
   else if (own && own[3] > 0) background &&= blend(own, background);
   const isSame = opacity === outer.opacity && background === outer.background && backdrop === outer.backdrop;
-  return isSame && !isConcealed && slit === outer.slit ? outer : { isConcealed, opacity, background, backdrop, slit };
+  return isSame && !isConcealed && slit === outer.slit
+    ? outer
+    : { isConcealed, opacity, background, backdrop, slit, isInDrawer };
 }
 
 /**
@@ -157,11 +171,23 @@ function isClippedAway(style) {
 }
 
 /**
+ * A link that skips to the content waits outside the window too, and is no panel.
  * @param {Element} element
+ * @param {Box} box
  * @param {CSSStyleDeclaration} style
  */
-function isMovedAway(element, style) {
-  const box = boxOf(element);
+function isDrawer(element, { x, y, width, height }, style) {
+  const isInside = y >= 0 && y + height <= innerHeight + 1 && x + width > 0 && x < innerWidth;
+  if (isInside || style.position !== "fixed" || documentOf(element) !== document) return false;
+  return /** @type {HTMLElement} */ (element).offsetParent === null && element.childElementCount > 0;
+}
+
+/**
+ * @param {Element} element
+ * @param {Box} box
+ * @param {CSSStyleDeclaration} style
+ */
+function isMovedAway(element, box, style) {
   if (!isOutside(box, scrollAreaOf(documentOf(element))) || !movesItself(style)) return false;
   const { x, y } = box;
   const [width, height] = [Math.max(box.width, element.scrollWidth), Math.max(box.height, element.scrollHeight)];

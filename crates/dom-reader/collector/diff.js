@@ -5,8 +5,8 @@
  * @param {string[]} now
  * @param {(index: number) => boolean} [isSameNode] Whether a text of `now` is known to have been there. Of equal
  * texts, such a one is not taken for the new one.
- * @returns {{ added: number[], removed: number, reordered: boolean }} `added` has the indexes in `now` of the new
- * texts or, where only the order changed, of the stretch that moved. `removed` counts the texts that are gone.
+ * @returns {{ added: number[], removed: number, moved: number[] }} `added` has the indexes in `now` of the new texts,
+ * and `moved` those of the stretch whose order has changed. `removed` counts the texts that are gone.
  */
 export function diffTexts(old, now, isSameNode = () => false) {
   const shorter = Math.min(old.length, now.length);
@@ -25,8 +25,24 @@ export function diffTexts(old, now, isSameNode = () => false) {
   const removed = sum(unmatched);
   const isInPlace = unseen.length > 0 && old.length === now.length && middle.every(keepsPlace);
   const added = isInPlace ? middle.filter((index) => old[index] !== now[index]) : unseen;
-  const reordered = middle.length > 0 && !added.length && !removed;
-  return { added: reordered ? middle : added, removed, reordered };
+  if (isInPlace || !middle.length) return { added, removed, moved: [] };
+  const moved = added.length || removed ? movedAmong(old.slice(start, old.length - end), now, middle) : middle;
+  return { added, removed, moved };
+}
+
+/**
+ * Only texts that stand once on both sides can show that they have moved.
+ * @param {string[]} old
+ * @param {string[]} now
+ * @param {number[]} indexes Those of `now` that are compared.
+ */
+function movedAmong(old, now, indexes) {
+  const [before, after] = [Map.groupBy(old, (text) => text), Map.groupBy(indexes, (index) => now[index])];
+  const isUnique = (/** @type {string} */ text) =>
+    before.get(text)?.length === 1 && after.get(text)?.length === 1 && !isFigure(text);
+  const [order, kept] = [old.filter(isUnique), indexes.filter((index) => isUnique(now[index]))];
+  const displaced = kept.filter((index, place) => now[index] !== order[place]);
+  return displaced.length ? indexes.filter((index) => index >= displaced[0] && index <= (displaced.at(-1) ?? 0)) : [];
 }
 
 /**
@@ -34,7 +50,7 @@ export function diffTexts(old, now, isSameNode = () => false) {
  * @param {string} text
  */
 export function isFigure(text) {
-  return text.length < 200 && text.trim().length <= 30 && /\d/.test(text) && !/\p{L}{4}/u.test(text);
+  return text.length < 200 && text.trim().length <= 30 && /\p{Nd}/u.test(text) && !/\p{L}{4}/u.test(text);
 }
 
 /** @typedef {{ classes: string[], icons: string[] }} Look */

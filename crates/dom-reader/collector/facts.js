@@ -35,6 +35,8 @@ export const Fact = {
   IN_MODAL: 1 << 22,
   TICKING: 1 << 23,
   CONCEALED: 1 << 24,
+  NEW: 1 << 25,
+  ROW_PART: 1 << 26,
 };
 
 /** The computed `display`, as far as reading cares. */

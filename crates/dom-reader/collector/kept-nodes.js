@@ -26,6 +26,8 @@ export class KeptNodes {
     this.keptRows = new Set();
     /** @type {Map<Element, Surroundings>} */
     this.subjects = new Map();
+    /** Whether it describes controls, and holds no text to be read. */
+    this.describes = false;
     /** @type {Map<Element, boolean>} */
     this.paintedCache = new Map();
   }
@@ -101,6 +103,7 @@ export class KeptNodes {
    */
   describe(element, selector) {
     if (this.subjects.has(element)) return;
+    this.describes = true;
     const control = surveyed.controls.get(element);
     const row = rowOf(element, control?.dialog ?? null);
     const heading = control?.heading ?? null;

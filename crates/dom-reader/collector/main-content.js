@@ -5,6 +5,7 @@ import {
   SKIP,
   STOP,
   attributeOf,
+  boxOf,
   dataOf,
   flatContains,
   flatParentElement,
@@ -27,6 +28,10 @@ const MIN_BOILERPLATE_CONTROLS = 4;
 const MIN_BOILERPLATE_LENGTH = 200;
 /** What is named like boilerplate is so only if this share of its text is in controls. */
 const MIN_LINK_DENSITY = 0.6;
+
+/** In pixels. */
+const SIDE_COLUMN = { minHeight: 150, margin: 100 };
+const SYLLABIC_CHARACTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 
 const PHRASE_TAGS = new Set("a span b i em strong u small font mark sub sup code q cite abbr time".split(" "));
 /** Elements whose text is no part of an article's body. */
@@ -120,7 +125,8 @@ export class MainContent {
       BOILERPLATE_KINDS.has(roleOf(element) || tag) ||
       ((tag === "header" || tag === "footer") && !matches(element, ":is(article,main,section,dialog,[role]) *"));
     const names = () => `${attributeOf(element, "class") ?? ""} ${attributeOf(element, "id") ?? ""}`.slice(0, 300);
-    if (!isMarked && !(NAMED_CONTAINERS.has(tag) && BOILERPLATE_NAME.test(names()))) return false;
+    const isSuspect = () => BOILERPLATE_NAME.test(names()) || isSideColumn(element);
+    if (!isMarked && !(NAMED_CONTAINERS.has(tag) && isSuspect())) return false;
     if (flatContains(element, this.landmark)) return false;
     const find = (/** @type {string} */ selector) => [...Element.prototype.querySelectorAll.call(element, selector)];
     if (find("h1").some((heading) => !isSiteName(heading))) return false;
@@ -149,7 +155,7 @@ export class MainContent {
       if (tag && this.isPassedOver(element, tag)) return SKIP;
       if ((tag === "h1" || tag === "h2") && !isSiteName(element)) headings.push(element);
       if (tag) return isApplicationPart(element, tag) ? STOP : NOT_BODY_TAGS.has(tag) ? SKIP : undefined;
-      const length = dataOf(node).trim().length;
+      const length = proseLengthOf(dataOf(node).trim());
       const block = length ? paragraphOf(node) : null;
       if (!block) return undefined;
       const known = blocks.get(block) ?? { length: 0, headings: headings.length };
@@ -201,6 +207,27 @@ function isSiteName(heading) {
 function isApplicationPart(element, tag) {
   if (tag === "table") return element.querySelector(":scope > thead,:scope > * > tr > th") !== null;
   return tag === "textarea" || /grid$/.test(roleOf(element));
+}
+
+/**
+ * Whether an element is a tall, narrow column at an edge of the window, beside a much wider one.
+ * @param {Element} element
+ */
+function isSideColumn(element) {
+  const neighbours = [previousElementOf(element), nextElementOf(element)].flatMap((it) => it ?? []);
+  if (!neighbours.length) return false;
+  const { left, right, top, width, height } = boxOf(element);
+  const isAtEdge = Math.min(left, innerWidth - right) < SIDE_COLUMN.margin;
+  if (!isAtEdge || width > innerWidth / 3 || height < SIDE_COLUMN.minHeight) return false;
+  return neighbours.map(boxOf).some((box) => box.width > 2 * width && Math.abs(box.top - top) < SIDE_COLUMN.margin);
+}
+
+/**
+ * A length in letters of an alphabet. A character that is a syllable or a word says more.
+ * @param {string} text
+ */
+function proseLengthOf(text) {
+  return text.length + 2 * (text.match(SYLLABIC_CHARACTER)?.length ?? 0);
 }
 
 /** @param {Node} text */

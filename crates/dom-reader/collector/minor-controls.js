@@ -65,6 +65,7 @@ export function minorControls(controls) {
   controls.forEach((control, index) => {
     const { element, tag } = control;
     const isIcon = isWordless(control) && control.inner === 0;
+    if (control.dialog !== controls[index - 1]?.dialog) run = [];
     const address = isIcon && tag === "a" ? attributeOf(element, "href") : null;
     const isTwin = (/** @type {Control} */ other) =>
       attributeOf(other.element, "href") === address && !isWordless(other);

@@ -2,15 +2,14 @@
 // then a few controls from around it. `overview.rs` lays that out.
 
 import { Capture } from "./capture.js";
-import { Tier, inListOrder, surveyed } from "./controls.js";
+import { Tier, inListOrder } from "./controls.js";
 import { hasContent, isRendered } from "./facts.js";
 import { sheetsToCopy } from "./foreign-sheets.js";
 import { keyOf } from "./keys.js";
 import { MAX_PREAMBLE_LENGTH, MainContent } from "./main-content.js";
 import { isFormPart, minorControls } from "./minor-controls.js";
-import { isInLine } from "./passages.js";
 import { partsOfRow, rowOf } from "./rows.js";
-import { anchorOf } from "./scopes.js";
+import { anchorOf, keepGaps } from "./scopes.js";
 import { Gather, survey } from "./survey.js";
 import {
   SKIP,
@@ -21,18 +20,18 @@ import {
   flatContains,
   matches,
   renderedParent,
-  roleOf,
   textOf,
   walk,
 } from "./tree.js";
+import { controlShownBy, describeControls, placeControls, textCapture } from "./view.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 
 const MAX_DIALOG_LENGTH = 700;
 /** What an entry's line takes beside its name and its address, in characters. */
 const ENTRY_LENGTH = 16;
-/** How much more than there is room for may be taken to end a table's row. */
-const ROW_OVERRUN = { characters: 300, entries: 5 };
+/** How much of an address counts, in characters. */
+const MAX_ADDRESS_LENGTH = 70;
 const MAX_OVERVIEW_NODES = 20_000;
 /** How many controls of the main content may follow its text, and how many from around it are described. */
 const MAX_FOLLOWING = 10;
@@ -45,23 +44,18 @@ class Overview {
    */
   constructor(controls, entries) {
     this.main = new MainContent();
-    this.entries = entries;
     this.isSmall = controls.length <= entries;
     /** @type {Set<Element>} */
     this.minor = this.isSmall ? new Set() : minorControls(controls);
-    /** @type {Map<Element, Element>} Each control that stands in the text, by the element that shows it. */
-    this.placed = new Map();
-    /** @type {Set<Element>} Controls that the text gives, as entries or as links. */
+    /** @type {Set<Element>} The controls in the text. */
     this.given = new Set();
-    /** @type {Set<string>} */
-    this.links = new Set();
     /** @type {Set<Node>} */
     this.visited = new Set();
     /** @type {Capture[]} */
     this.parts = [];
-    this.isPartial = false;
+    /** @type {number[]} */
+    this.cutParts = [];
     this.skipsSite = false;
-    this.lastAddress = "";
   }
 
   /**
@@ -73,13 +67,11 @@ class Overview {
    * @returns {number} How many characters are left.
    */
   addPart(root, first, characters, last = null) {
-    const capture = new Capture();
+    const capture = textCapture();
     this.parts.push(capture);
     const ancestors = new Set();
     for (let node = renderedParent(first); node; node = renderedParent(node)) ancestors.add(node);
     let [hasStarted, budget] = [false, MAX_OVERVIEW_NODES];
-    /** @type {Element | null} The last table row that was begun. */
-    let row = null;
     walk(root, (node, tag) => {
       hasStarted ||= node === first;
       if (!hasStarted) return ancestors.has(node) ? undefined : SKIP;
@@ -92,23 +84,12 @@ class Overview {
       }
       const control = tag ? controlShownBy(element, tag) : undefined;
       const length = dataOf(node).trim().length;
-      const isFull = characters <= 0 || (control && this.placed.size >= this.entries);
-      // The cells of a row that is cut would look empty.
-      const endsRow = () =>
-        row !== null &&
-        characters > -ROW_OVERRUN.characters &&
-        this.placed.size < this.entries + ROW_OVERRUN.entries &&
-        flatContains(row, node);
-      const isRow = tag === "tr" || (tag !== "" && roleOf(element) === "row");
-      if (((length || control || isRow) && isFull && !endsRow()) || budget-- === 0) {
-        this.isPartial = true;
+      if (((length || control) && characters <= 0) || budget-- === 0) {
+        this.cutParts.push(this.parts.length - 1);
         return STOP;
       }
-      characters -= length + Math.sign(length) + (control ? this.addControl(control, element) : 0);
-      if (isRow) {
-        row = element;
-        characters -= this.addIfSplit(capture, element);
-      }
+      characters -= length + Math.sign(length) + (control ? this.addControl(control) : 0);
+      if (tag) characters -= this.addOtherParts(capture, element);
       capture.keep(node);
       if (tag) capture.prose.add(node);
       else if (length) this.visited.add(node);
@@ -119,47 +100,28 @@ class Overview {
   }
 
   /**
-   * Adds the whole of a row whose grid draws some columns elsewhere. Those would move up if a cell were cut.
+   * Adds the columns of a row that its grid draws elsewhere.
    * @param {Capture} capture
    * @param {Element} row
-   * @returns {number} How many characters those columns have.
+   * @returns {number} How many characters they have.
    */
-  addIfSplit(capture, row) {
+  addOtherParts(capture, row) {
     const others = partsOfRow(row).filter((part) => part !== row);
-    if (others.length) capture.keepSubtree(row);
-    let length = 0;
     for (const part of others) {
       capture.keepSubtree(part);
       this.visited.add(part);
-      walk(part, (node, tag) => {
-        const element = /** @type {Element} */ (node);
-        const control = tag && !this.minor.has(element) ? controlShownBy(element, tag) : undefined;
-        const hasRoom = this.placed.size < this.entries + ROW_OVERRUN.entries;
-        length += dataOf(node).trim().length + (control && hasRoom ? this.addControl(control, element) : 0);
-        return undefined;
-      });
     }
-    return length;
+    return others.reduce((length, part) => length + textOf(part).length, 0);
   }
 
   /**
-   * A link within a sentence or a table stays there, and so do the words of one that is given twice.
    * @param {Control} control
-   * @param {Element} shownBy
    * @returns {number} How many characters it takes beside its words.
    */
-  addControl({ element, tag }, shownBy) {
-    if (this.given.has(element)) return 0;
+  addControl({ element, tag }) {
     this.given.add(element);
-    const address = tag === "a" ? (attributeOf(element, "href") ?? "") : "";
-    const leadsAway = address !== "" && !/^(#$|javascript:)/.test(address);
-    const identity = `${address} ${textOf(element).trim()}`;
-    if (leadsAway && (this.links.has(identity) || address === this.lastAddress)) return 0;
-    this.links.add(identity);
-    this.lastAddress = address;
-    if (leadsAway && isInLine(element)) return Math.min(address.length, 100);
-    this.placed.set(shownBy, element);
-    return Math.min(address.length, 100) + ENTRY_LENGTH;
+    const address = tag === "a" ? attributeOf(element, "href") : null;
+    return address === null ? ENTRY_LENGTH : Math.min(address.length, MAX_ADDRESS_LENGTH) + ENTRY_LENGTH / 2;
   }
 
   /**
@@ -221,37 +183,33 @@ class Overview {
 /** @param {{ characters: number, entries: number, layout: string | null }} input */
 export function overview({ characters, entries, layout }) {
   if (!document.body) return null;
-  const { controls } = survey(Gather.NOTHING, layout);
+  const { controls, gaps, hasModal } = survey(Gather.NOTHING, layout);
   const chosen = new Overview(controls, entries);
   const start = chosen.addText(controls, characters);
   const { following, around } = chosen.otherControls(controls);
-  const shown = new Set([...chosen.placed.values(), ...[...following, ...around].map(({ element }) => element)]);
+  const parts = chosen.parts.map((capture) => capture.finish());
+  const placed = chosen.parts.flatMap((capture) =>
+    placeControls(capture, ({ element }, shownBy) => !chosen.minor.has(element) && capture.isRead(shownBy)),
+  );
+  const shown = new Set([...inListOrder(controls).slice(0, entries), ...placed, ...following, ...around]);
   const described = new Capture();
-  for (const { element } of inListOrder(controls.filter(({ element }) => shown.has(element))))
-    described.describe(element);
-  const parts = chosen.parts.map((capture) => {
-    const part = capture.finish();
-    for (const [shownBy, control] of chosen.placed) capture.addExtras(shownBy, { key: keyOf(control) });
-    return part;
-  });
+  keepGaps(described, gaps);
+  const keysOf = (/** @type {Control[]} */ some) => some.map(({ element }) => keyOf(element));
   return {
     parts,
-    controls: { ...described.finish(), total: controls.length },
-    around: around.map(({ element }) => keyOf(element)),
-    linksInText: chosen.given.size - chosen.placed.size,
+    controls: {
+      ...describeControls(
+        controls.filter((control) => shown.has(control)),
+        described,
+      ),
+      total: controls.length,
+      hasModal,
+    },
+    following: keysOf([...placed.filter((control) => chosen.isSmall || isFormPart(control)), ...following]),
+    around: keysOf(around),
     start,
-    isPartial: chosen.isPartial,
+    cutParts: chosen.cutParts,
     skipsSite: chosen.skipsSite,
     foreignSheets: sheetsToCopy(),
   };
-}
-
-/**
- * The control that an element is, or the hidden one that it is the label of.
- * @param {Element} element
- * @param {string} tag
- */
-function controlShownBy(element, tag) {
-  const input = tag === "label" ? /** @type {HTMLLabelElement} */ (element).control : null;
-  return surveyed.controls.get(input && !isRendered(input, "") ? input : element);
 }

@@ -16,6 +16,8 @@ import {
   textOf,
 } from "./tree.js";
 import { Reason, hasPaintedText, surveyed } from "./controls.js";
+import { partsOfRow } from "./rows.js";
+import { isTableRow } from "./table-headers.js";
 
 /** @typedef {import("./controls.js").Control} Control */
 
@@ -49,6 +51,8 @@ function mayWrapLink(element) {
 
 /** @param {Control} control */
 function isRedundant({ element, reason, inner, owner }) {
+  const [firstPart] = reason <= Reason.FOCUS ? partsOfRow(element) : [element];
+  if (firstPart !== element && surveyed.controls.has(firstPart)) return true;
   if (owner?.isLeaf && owner.inner === 1 && tagOf(element) === "a" && mayWrapLink(owner.element)) {
     // A tab and the link in it are one control, unless the link has somewhere to lead.
     if (textOf(element).trim() === textOf(owner.element).trim()) owner.innerLink = element;
@@ -64,7 +68,8 @@ function isRedundant({ element, reason, inner, owner }) {
     toggle.innerLink ??= element;
     return true;
   }
-  if (inner === 0 || reason > Reason.FOCUS) return false;
+  if (inner === 0 || reason > Reason.FOCUS || (isTableRow(element) && matches(element, "[aria-selected]")))
+    return false;
   if (reason === Reason.FOCUS) {
     if (PANE_KINDS.has(roleOrTagOf(element))) return true;
     const isGroup = GROUP_KINDS.has(roleOrTagOf(element));

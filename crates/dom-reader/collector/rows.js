@@ -8,6 +8,7 @@ import {
   SKIP,
   STOP,
   attributeOf,
+  boxOf,
   dataOf,
   documentOf,
   flatContains,
@@ -85,12 +86,14 @@ export function partsOfRow(row) {
   let numbered = numberedRowsCache.get(grid);
   if (!numbered) {
     const all = [...Element.prototype.querySelectorAll.call(grid, "[aria-rowindex]")];
-    numbered = Map.groupBy(all.filter(hasNumberedCells), (element) => attributeOf(element, "aria-rowindex"));
+    numbered = Map.groupBy(all, (element) => attributeOf(element, "aria-rowindex"));
     withAutoClear(numberedRowsCache).set(grid, numbered);
   }
   const candidates = numbered.get(number) ?? [];
   if (candidates.length < 2 || candidates.length > MAX_ROW_CANDIDATES) return [row];
-  const parts = candidates.filter((part) => gridOfRow(part) === grid && isVisible(part, CHECK_PAINTED));
+  const isPart = (/** @type {Element} */ part) =>
+    hasNumberedCells(row) ? hasNumberedCells(part) : Math.abs(boxOf(part).y - boxOf(row).y) < 2;
+  const parts = candidates.filter((part) => gridOfRow(part) === grid && isVisible(part, CHECK_PAINTED) && isPart(part));
   return parts.length <= MAX_ROW_PARTS && parts.includes(row) ? parts : [row];
 }
 

@@ -29,6 +29,7 @@ import {
   textOf,
   walk,
 } from "./tree.js";
+import { describeControls, placeControls, textCapture } from "./view.js";
 import { normalizeForSearch, wordsOf } from "./words.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -119,9 +120,7 @@ const scopes = {
     for (const { element } of controls.slice(offset, offset + limit)) {
       capture.describe(element, forms ? selectorOf(element, roots, anchored) : undefined);
     }
-    const gaps = found.gaps.filter(inside);
-    for (const gap of gaps.slice(0, MAX_GAPS)) capture.keep(gap);
-    if (gaps.length > MAX_GAPS) capture.limits.push(`${gaps.length - MAX_GAPS} more frames, canvases or closed roots`);
+    keepGaps(capture, found.gaps.filter(inside));
     return { total: controls.length, offset: Math.min(offset, controls.length), hasModal: found.hasModal };
   },
 
@@ -203,16 +202,41 @@ const scopes = {
   },
 };
 
-/** @param {{ kind: string, layout?: string }} scope */
+/** @param {{ kind: string, layout?: string, isView?: boolean }} scope */
 export function captureScope(scope) {
-  const capture = new Capture();
+  if (scope.isView) survey(Gather.NOTHING, scope.layout);
+  const capture = scope.isView ? textCapture() : new Capture();
   const facts = scopes[scope.kind](capture, scope, scope.layout);
-  const answer = { ...capture.finish(), ...facts };
+  const answer = { ...capture.finish(), ...facts, controls: scope.isView ? controlsIn(capture) : undefined };
   if (!hostInfo.informed)
     answer.limits.push(
       "closed shadow roots, click listeners and the values of fields, if any, which a script alone cannot give",
     );
   return answer;
+}
+
+/**
+ * Places and describes the controls of a reading. A link that leads elsewhere has its address, and needs no entry.
+ * @param {Capture} text
+ */
+function controlsIn(text) {
+  let count = 0;
+  const placed = placeControls(text, ({ element, tag }, shownBy) => {
+    const leadsAway = tag === "a" && !/^(#?$|javascript:)/i.test(attributeOf(element, "href")?.trim() ?? "");
+    return !leadsAway && text.isRead(shownBy) && count++ < MAX_FOUND;
+  });
+  if (count > MAX_FOUND)
+    text.limits.push(`the refs of controls past the first ${MAX_FOUND}, which browser_snapshot has`);
+  return describeControls(placed);
+}
+
+/**
+ * @param {Capture} capture
+ * @param {Element[]} gaps
+ */
+export function keepGaps(capture, gaps) {
+  for (const gap of gaps.slice(0, MAX_GAPS)) capture.keep(gap);
+  if (gaps.length > MAX_GAPS) capture.limits.push(`${gaps.length - MAX_GAPS} more frames, canvases or closed roots`);
 }
 
 /** @param {Control} control */

@@ -35,6 +35,14 @@ bitflags! {
         const PROXY_INPUT = 1 << 10;
         /// A document is the browser's viewer for a PDF.
         const PDF = 1 << 11;
+        /// A control looks like a switch whose knob is at its start.
+        const KNOB_AT_START = 1 << 12;
+        /// The same with the knob at its end.
+        const KNOB_AT_END = 1 << 13;
+        /// A control is the one of a row of like ones that is painted otherwise.
+        const ODD_ONE = 1 << 14;
+        /// An element is concealed for lying in a part of a fixed panel that is outside the window.
+        const IN_CLOSED_DRAWER = 1 << 15;
     }
 }
 
@@ -42,6 +50,17 @@ impl Node<'_> {
     /// Whether any of `appearance` holds.
     pub(crate) fn appears(self, appearance: Appearance) -> bool {
         self.data().appearance.intersects(appearance)
+    }
+
+    /// The state that a control shows only by its look, as a guess: `on?`, `off?` or `chosen?`.
+    #[doc(hidden)]
+    pub fn apparent_state(self) -> Option<&'static str> {
+        let looks = [
+            (Appearance::KNOB_AT_END, "on?"),
+            (Appearance::KNOB_AT_START, "off?"),
+            (Appearance::ODD_ONE, "chosen?"),
+        ];
+        looks.into_iter().find(|&(look, _)| self.appears(look)).map(|(_, state)| state)
     }
 
     /// Whether the node is text that an icon font draws as a picture: a ligature, or private-use characters.

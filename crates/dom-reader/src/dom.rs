@@ -33,6 +33,12 @@ pub struct Dom {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct NodeId(pub(crate) u32);
 
+impl NodeId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// The identity of a live node. It is the same in every capture, and never given to another node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Key(pub u64);
@@ -127,7 +133,7 @@ bitflags! {
         const EDITABLE = 1 << 17;
         /// The node has the keyboard focus.
         const FOCUSED = 1 << 18;
-        /// A person can operate it. Known for subjects only.
+        /// A person can operate it. Known for subjects, and in a view.
         const CONTROL = 1 << 19;
         /// The node lies outside the viewport. Known for subjects only.
         const OFFSCREEN = 1 << 20;
@@ -139,6 +145,10 @@ bitflags! {
         const TICKING = 1 << 23;
         /// Text, or all that is in an element, is rendered where or so that nobody sees it.
         const CONCEALED = 1 << 24;
+        /// Text has just appeared, or all that is in an element is to be told as if it had.
+        const NEW = 1 << 25;
+        /// A grid draws the other columns of this row beside it, in other elements.
+        const ROW_PART = 1 << 26;
     }
 }
 
@@ -153,6 +163,25 @@ pub struct Rect {
     pub width: f64,
     /// The box's height.
     pub height: f64,
+}
+
+/// Where a box lies in its own document's viewport, in whole CSS pixels.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(crate) struct Bounds {
+    pub(crate) x: i32,
+    pub(crate) y: i32,
+    pub(crate) width: i32,
+    pub(crate) height: i32,
+}
+
+impl Bounds {
+    pub(crate) fn right(self) -> i32 {
+        self.x.saturating_add(self.width)
+    }
+
+    pub(crate) fn bottom(self) -> i32 {
+        self.y.saturating_add(self.height)
+    }
 }
 
 /// How much of a scroller is shown, in CSS pixels.
@@ -187,6 +216,8 @@ pub(crate) struct NodeData {
     /// The slot that this node is assigned to.
     pub(crate) slot: Option<NodeId>,
     pub(crate) key: Option<Key>,
+    /// The box of an element that is not inline, in a live page's text.
+    pub(crate) bounds: Option<Bounds>,
     /// Allow-listed attributes. `href` and a frame's `src` are absolute. Only buttons, list items,
     /// meters and progress bars have `value`.
     pub(crate) attributes: Vec<(String, String)>,

@@ -47,6 +47,13 @@ impl fmt::Display for Gap {
 }
 
 impl Node<'_> {
+    /// Whether the node is of a kind that has a [gap](Self::gap).
+    pub(crate) fn may_be_gap(self) -> bool {
+        self.rare().is_some_and(|rare| rare.gap.is_some())
+            || self.is(Facts::FOREIGN_FRAME | Facts::CLOSED_HOST)
+            || matches!(self.tag(), "canvas" | "video" | "embed" | "object")
+    }
+
     /// Why the node's content cannot be read: it is a frame of another origin, the host of a closed shadow
     /// root, a canvas, a video, a PDF or other embedded content, or it stands for rows that are not drawn. A closed
     /// host's light children and a canvas's fallback content are still read.

@@ -51,6 +51,7 @@ mod role;
 mod rows;
 mod scope;
 mod split_rows;
+mod structure;
 mod visible;
 mod wire;
 
@@ -70,7 +71,7 @@ pub mod internal {
     pub use crate::icon::{class_name, icon_name, icon_title, words_in};
     pub use crate::links::LinkFilter;
     pub use crate::listeners::clickable;
-    pub use crate::markdown::{OutlineLine, outline};
+    pub use crate::markdown::{Addresses, EntryParts, InlineEntries, InlineEntry};
     pub use crate::redactions::{FieldValue, Redactions};
     pub use crate::scope::{ControlQuery, PAGE_SIZE, Scope, collector_script};
     pub use crate::wire::{

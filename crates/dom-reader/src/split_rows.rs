@@ -1,6 +1,6 @@
 //! Makes whole the rows of a grid that draws its pinned columns apart from the others.
 //!
-//! Such a row is several elements with one `aria-rowindex`, whose cells have `aria-colindex`.
+//! Such a row is several elements with one `aria-rowindex`. Their cells have `aria-colindex`, or else they stand side by side.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -50,7 +50,8 @@ impl Dom {
         let (mut cells, mut taken) = (Vec::new(), HashSet::new());
         for &part in parts {
             let children = || self.node(part).rendered_children();
-            let mut column = children().find_map(|cell| cell.integer("aria-colindex"))?;
+            let by_place = || self.node(part).is(Facts::ROW_PART).then_some(0);
+            let mut column = children().find_map(|cell| cell.integer("aria-colindex")).or_else(by_place)?;
             for cell in children() {
                 if let Some(own) = cell.integer("aria-colindex") {
                     column = taken.insert(own).then_some(own)?;

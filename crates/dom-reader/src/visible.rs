@@ -240,15 +240,22 @@ impl<'a> Walk<'a> {
     pub(crate) fn skip_inside(&mut self) {
         self.entered = None;
     }
+
+    /// Walks `nodes` in the place of the children of the node that was just entered.
+    pub(crate) fn walk_inside(&mut self, nodes: impl DoubleEndedIterator<Item = Node<'a>>) {
+        if let Some(node) = self.entered.take() {
+            self.stack.push(Step::Leave(node));
+            self.stack.extend(nodes.rev().map(Step::Enter));
+        }
+    }
 }
 
 impl<'a> Iterator for Walk<'a> {
     type Item = Step<'a>;
 
     fn next(&mut self) -> Option<Step<'a>> {
-        if let Some(node) = self.entered.take() {
-            self.stack.push(Step::Leave(node));
-            self.stack.extend(node.laid_out_children().rev().map(Step::Enter));
+        if let Some(node) = self.entered {
+            self.walk_inside(node.laid_out_children());
         }
         let step = self.stack.pop()?;
         if let Step::Enter(node) = step {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::appearance::Appearance;
-use crate::dom::{Display, Dom, Facts, Key, Kind, NodeData, NodeId, Rect, Scroll};
+use crate::dom::{Bounds, Display, Dom, Facts, Key, Kind, NodeData, NodeId, Rect, Scroll};
 use crate::rows::{Placement, Undrawn};
 use crate::scope::{ControlQuery, PAGE_SIZE, Scope, expression};
 
@@ -57,6 +57,9 @@ pub struct Capture {
     /// The highest key so far. A control with a higher one appeared later.
     #[doc(hidden)]
     pub last_key: Key,
+    /// The controls in its text, if those were asked for.
+    #[doc(hidden)]
+    pub controls: Option<Box<Capture>>,
 }
 
 /// Where the first text of a page was taken from.
@@ -80,16 +83,16 @@ pub enum Start {
 pub struct OverviewCapture {
     /// The text, in the order in which it is shown. The controls in it have their keys.
     pub parts: Vec<Capture>,
-    /// Those controls, and a few more.
+    /// Those controls, the first of the list and a few more, in the order of the list.
     pub controls: Capture,
+    /// Which of them belong to the main content, and are worth telling of though its text has no room for them.
+    pub following: Vec<Key>,
     /// Which of them lie around the main content, the most useful first.
     pub around: Vec<Key>,
-    /// How many other controls the text gives, as links.
-    pub links_in_text: usize,
     /// Where the text starts.
     pub start: Start,
-    /// Whether the main content has other text.
-    pub is_partial: bool,
+    /// Which of the parts were cut short.
+    pub cut_parts: Vec<usize>,
     /// Whether text around the main content is left out.
     #[serde(default)]
     pub skips_site: bool,
@@ -111,15 +114,23 @@ pub struct Delta {
     /// Those that a reply only counts.
     #[serde(default)]
     pub minor: Vec<Key>,
-    /// The new text.
-    pub text: Capture,
+    /// What is new, with what lies around it. An open dialog's comes first.
+    pub texts: Vec<Capture>,
+    /// The other controls in those.
+    pub beside: Capture,
+    /// Whether more is new than they hold.
+    #[serde(default)]
+    pub has_more: bool,
+    /// Whether a canvas in view shows something else.
+    #[serde(default)]
+    pub redrawn: bool,
     /// Controls that an earlier capture described and that are no longer shown.
     pub gone: Vec<Key>,
     /// How many other controls are no longer shown.
     pub gone_unlisted: usize,
     /// How many runs of text are no longer shown.
     pub removed_texts: usize,
-    /// Whether `text` is the old text in a new order.
+    /// Whether some of the old text is in a new order.
     pub reordered: bool,
     /// Whether the page's markup changed at all.
     pub restyled: bool,
@@ -281,6 +292,7 @@ struct Wire {
     #[serde(default)]
     start: Start,
     share: Option<f64>,
+    controls: Option<Box<Capture>>,
 }
 
 /// A parent's index, a kind, facts, a tag or text, and whatever else there is to say.
@@ -292,6 +304,8 @@ struct NodeRecord(i64, u8, u32, String, #[serde(default)] Option<Box<Extras>>);
 struct Extras {
     #[serde(rename = "a")]
     attributes: Vec<String>,
+    #[serde(rename = "b")]
+    bounds: Option<Bounds>,
     key: Option<Key>,
     slot: Option<u32>,
     labels: Vec<u32>,
@@ -386,6 +400,7 @@ impl TryFrom<Wire> for Capture {
             share: wire.share,
             scroll: wire.scroll,
             last_key: wire.last_key,
+            controls: wire.controls,
         })
     }
 }
@@ -396,14 +411,18 @@ impl Extras {
         node: &mut NodeData,
         id: impl Fn(u32) -> Result<NodeId, &'static str>,
     ) -> Result<(), &'static str> {
-        node.key = self.key;
+        (node.key, node.bounds) = (self.key, self.bounds);
         node.appearance = Appearance::from_bits_truncate(self.appearance);
         if self.drawing.is_some() {
             node.rare_mut().drawing = self.drawing;
         }
         let mut words = self.attributes.into_iter();
         node.attributes = std::iter::from_fn(|| words.next().zip(words.next())).collect();
-        if self.rect.is_some() || !self.labels.is_empty() || !self.labelled_by.is_empty() {
+        if self.rect.is_some()
+            || self.caption.is_some()
+            || !self.labels.is_empty()
+            || !self.labelled_by.is_empty()
+        {
             let rare = node.rare_mut();
             rare.labels = self.labels.into_iter().map(&id).collect::<Result<_, _>>()?;
             rare.labelled_by = self.labelled_by.into_iter().map(&id).collect::<Result<_, _>>()?;

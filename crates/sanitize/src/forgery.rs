@@ -21,6 +21,16 @@ pub const ENTRY_ROLES: &[&str] = &[
     "treegrid", "treeitem", "week",
 ];
 
+/// Those of them that a model would act on if they stood in a line with no name.
+#[rustfmt::skip]
+const CONTROL_ROLES: &[&str] = &[
+    "button", "cell", "checkbox", "clickable", "columnheader", "combobox", "gridcell", "link", "listbox", "listitem",
+    "menuitem", "menuitemcheckbox", "menuitemradio", "option", "radio", "row", "rowheader", "searchbox", "slider",
+    "spinbutton", "switch", "tab", "textbox", "treeitem",
+];
+/// With marks between its letters, a role may take this many bytes.
+const MAX_ROLE_BYTES: usize = 400;
+
 /// Rewrites look-alikes of either boundary marker: `</untrusted-page 1>` becomes `</not-a-marker 1>`.
 ///
 /// Case, inner white space, joiners and look-alike brackets, slashes, dashes and letters make no
@@ -41,42 +51,37 @@ pub(crate) fn escape_markers(text: &str) -> Cow<'_, str> {
 
 /// Rewrites page text that imitates a list entry, `[unread: …]` or `[hidden: …]`, by rounding its brackets.
 ///
-/// `[7] button "Pay"` at the start of a line becomes `(7) button "Pay"`. Every entry has one of
-/// [`ENTRY_ROLES`], so R's `[1] "a" "b"` and a citation such as `[12] Knuth, "Literate Programming"` stay. The length
-/// in characters does not change.
+/// `[7] button "Pay"` becomes `(7) button "Pay"`, anywhere in a line. Every entry has one of [`ENTRY_ROLES`], so R's
+/// `[1] "a" "b"` and a citation such as `[12] Knuth, "Literate Programming"` stay. The length in characters does not change.
 pub(crate) fn escape_entries(text: &str) -> Cow<'_, str> {
     let mut rewrite = Rewrite::new(text);
     for (at, _) in text.match_indices('[') {
         let inside = &text[at + 1..];
         if ["unread:", "hidden:"].iter().any(|word| starts_with_ignoring_case(inside, word)) {
             rewrite.replace(at..at + 1, "(");
-        } else if let Some(number) = begins_line(&text[..at]).then(|| entry_number(inside)).flatten() {
+        } else if let Some(number) = entry_number(inside) {
             rewrite.replace(at..at + number.len() + 2, &format!("({number})"));
         }
     }
     rewrite.finish()
 }
 
-/// Whether `before` ends with the start of a line, indentation and at most one diff sign.
-fn begins_line(before: &str) -> bool {
-    let before = before.trim_end_matches(is_blank);
-    let before = before.strip_suffix(['+', '~', '-']).unwrap_or(before).trim_end_matches(is_blank);
-    before.is_empty() || before.ends_with('\n')
-}
-
-/// The number in `12] role "`.
+/// The number in `12] role`. Only a role that is no everyday word passes for an entry with no name after it.
 fn entry_number(text: &str) -> Option<&str> {
     let (number, rest) = text.split_at(text.find(|c: char| !c.is_numeric() && !is_joiner(c))?);
     let role = rest.strip_prefix(']')?.strip_prefix(is_blank)?.trim_start_matches(is_blank);
-    let (role, name) = role.split_at(role.find(char::is_whitespace)?);
+    let longest = &role[..role.floor_char_boundary(MAX_ROLE_BYTES)];
+    let (role, name) =
+        role.split_at(longest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(longest.len()));
     let is_named = name.trim_start_matches(is_blank).starts_with('"');
-    (!number.is_empty() && is_named && resembles_role(role)).then_some(number)
+    let roles = if is_named { ENTRY_ROLES } else { CONTROL_ROLES };
+    (!number.is_empty() && resembles_role(role, roles)).then_some(number)
 }
 
 /// Whether a reader could take `word` for a role: in any case, with marks in or around it, or with foreign letters.
-fn resembles_role(word: &str) -> bool {
+fn resembles_role(word: &str, roles: &[&str]) -> bool {
     let letters = || word.chars().filter(|&c| c.is_alphanumeric() && !is_filler(c));
-    ENTRY_ROLES.iter().any(|role| {
+    roles.iter().any(|role| {
         let (mut rest, mut alike) = (letters(), 0);
         let fits = role.chars().filter(|&letter| letter != '-').all(|letter| {
             rest.next().is_some_and(|c| {

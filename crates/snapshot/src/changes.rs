@@ -1,18 +1,18 @@
 //! What an action changed, in the list's own syntax.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 
 use pagehand_dom_reader::internal::{Delta, IconChange, Key, LookChange};
 use pagehand_dom_reader::{Capture, Markdown};
-use pagehand_sanitize::internal::{clip, quoted, scrub_line};
+use pagehand_sanitize::internal::{ENTRY_ROLES, clip, quoted, scrub_line};
 use pagehand_sanitize::{Draft, Secrets, Untrusted};
 
 use crate::description::Description;
 use crate::entry::Entry;
-use crate::overview::text_beside;
 use crate::refs::Refs;
 use crate::runs;
+use crate::view::{View, without_blank_lines};
 
 const MAX_ADDED: usize = 60;
 const MAX_REMOVED: usize = 12;
@@ -21,6 +21,9 @@ const MAX_LISTED_AS_REMOVED: usize = 4;
 /// The most entries that are told of as added, and as removed, between two actions.
 const MAX_LATE: usize = 5;
 const MAX_TEXT: usize = 3000;
+/// The most characters of new records with their entries, and the most entries that follow if they have no more room.
+const MAX_VIEW: usize = 3600;
+const MAX_AFTER_CUT: usize = 8;
 /// The most characters of text that came and went, or that came between two calls.
 const MAX_PASSING_TEXT: usize = 400;
 
@@ -35,8 +38,13 @@ pub struct Changes {
     /// Controls that read as they did, but have new refs because their rows changed: the old ref and the new.
     renumbered: Vec<(u32, u32)>,
     text: String,
-    /// `text` without what the entries of `added` say, as a reply shows it. `None` between two calls.
-    brief_text: Option<String>,
+    /// The records and passages that are new or changed, as a reply shows them. `None` between two calls.
+    view: Option<String>,
+    /// The refs that those give, as entries or as links.
+    in_view: HashSet<u32>,
+    /// Whether there was no room for all of them.
+    is_view_cut: bool,
+    redrawn: bool,
     /// The refs of those in `added` that a reply only counts.
     minor: HashSet<u32>,
     more_added: usize,
@@ -59,15 +67,23 @@ pub struct Changes {
 
 impl Changes {
     /// Adds what one document reports, and gives refs to its new controls. `found` describes
-    /// `delta.controls`.
+    /// `delta.controls`. With `is_scroll`, a control that has come into view counts as changed.
     #[doc(hidden)]
-    pub fn absorb(&mut self, delta: &Delta, found: &[Description], refs: &mut Refs, secrets: &Secrets) {
+    pub fn absorb(
+        &mut self,
+        delta: &Delta,
+        found: &[Description],
+        is_scroll: bool,
+        refs: &mut Refs,
+        secrets: &Secrets,
+    ) {
         // A suspect that the model was never shown has nothing to differ from.
         let is_unseen = |key| delta.suspects.contains(&key) && refs.entry_of(key).is_none();
         let compared: Vec<_> = found.iter().filter(|element| !is_unseen(element.key)).cloned().collect();
         let has_any_modal = delta.had_modal || delta.has_modal;
         let unchanged = self.compare(&compared, &delta.gone, refs, |key, old, new| {
-            let has_come_into_view = old.offscreen && !new.offscreen && !delta.suspects.contains(&key);
+            let has_come_into_view =
+                is_scroll && old.offscreen && !new.offscreen && !delta.suspects.contains(&key);
             // That a modal makes the rest inert is said once.
             has_come_into_view
                 || !old.reads_the_same(new)
@@ -83,29 +99,22 @@ impl Changes {
         self.minor.extend(delta.minor.iter().filter_map(|&key| refs.entry_of(key)).map(Entry::reference));
         self.more_added += delta.controls.total.saturating_sub(found.len());
         self.more_removed += delta.gone_unlisted;
+        self.absorb_view(delta, found, refs, secrets);
         self.truncate(MAX_ADDED, MAX_REMOVED);
-
-        let text = format!("{}\n{}", self.text, Markdown::of(delta.text.dom.root(), secrets).as_str());
-        self.text = clip(text.trim(), MAX_TEXT).into_owned();
-        self.more_text |= delta.text.more || self.text != text.trim();
-        let keyed = |entry: &Entry| Some((refs.get(entry.reference)?.0, entry.clone()));
-        let brief =
-            text_beside(delta.text.dom.root(), self.listed_as_added().filter_map(keyed).collect(), secrets);
-        let brief = format!("{}\n{brief}", self.brief_text.as_deref().unwrap_or_default());
-        let brief = self.brief_text.insert(clip(brief.trim(), MAX_TEXT).into_owned());
         if let Some(field) =
             delta.focused.and_then(|key| refs.entry_of(key)).filter(|_| !delta.complaint.is_empty())
         {
             // The browser's words can quote the value.
             let why =
                 if field.is("filled") { String::new() } else { scrub_line(&delta.complaint, 300, secrets) };
-            for text in [&mut self.text, brief] {
+            for text in [&mut self.text, self.view.get_or_insert_default()] {
                 *text = format!("The form rejects {}. {why}\n{text}", field.head()).trim_end().to_owned();
             }
         }
         self.removed_texts += delta.removed_texts;
         self.reordered |= delta.reordered;
         self.restyled |= delta.restyled;
+        self.redrawn |= delta.redrawn;
         self.scrolled |= delta.scrolled;
         self.had_modal |= delta.had_modal;
         self.has_modal |= delta.has_modal;
@@ -113,6 +122,31 @@ impl Changes {
             (self.focused, self.is_focus_on_target) =
                 (Some(focused.reference), delta.focused == delta.pressed);
         }
+    }
+
+    /// Adds the records and passages that hold new text, or an entry of `added`.
+    fn absorb_view(&mut self, delta: &Delta, found: &[Description], refs: &mut Refs, secrets: &Secrets) {
+        let mut beside = Description::all(&delta.beside, secrets);
+        beside.extend(found.iter().filter(|element| refs.entry_of(element.key).is_none()).cloned());
+        refs.issue(&beside, &[]);
+        let keys = found.iter().chain(&beside).map(Description::key).collect::<BTreeSet<_>>();
+        let mut view =
+            View::of_entries(keys.into_iter().filter_map(|key| Some((key, refs.entry_of(key)?.clone()))));
+        for entry in self.listed_as_added() {
+            let look = self.look.as_ref().filter(|(reference, _)| *reference == entry.reference);
+            if let Some((key, _)) = refs.get(entry.reference) {
+                view.mark_new(key, &look.map(|(_, look)| format!(" ({look})")).unwrap_or_default());
+            }
+        }
+        let shown = self.view.get_or_insert_default();
+        for root in delta.texts.iter().map(|text| text.dom.root()) {
+            self.more_text |= append_news(&mut self.text, &Markdown::news(root, None, secrets), MAX_TEXT).1;
+            let (news, is_cut) = append_news(shown, &view.news(root, secrets), MAX_VIEW);
+            self.in_view.extend(news.controls().filter_map(|key| refs.entry_of(key)).map(Entry::reference));
+            self.is_view_cut |= is_cut;
+        }
+        self.is_view_cut |= delta.has_more;
+        self.more_text |= self.is_view_cut;
     }
 
     /// Adds the controls that changed between two actions. `found` describes the first of `total`.
@@ -134,6 +168,14 @@ impl Changes {
     #[doc(hidden)]
     pub fn absorb_passing_text(&mut self, passages: &[Capture], secrets: &Secrets) {
         add_passages(&mut self.passing_text, passages, &self.text, secrets);
+    }
+
+    /// Adds the words of the statuses and alerts that the last page showed as it was left, unless they are `known`.
+    #[doc(hidden)]
+    pub fn absorb_parting_words(&mut self, words: &[String], known: &str, secrets: &Secrets) {
+        let lines = words.iter().map(|words| scrub_line(words, MAX_PASSING_TEXT, secrets));
+        let lines: Vec<_> = lines.filter(|line| !known.contains(line)).collect();
+        self.passing_text = clip(&secrets.mask(&lines.join("\n")), MAX_PASSING_TEXT).into_owned();
     }
 
     /// Gives controls their refs, and notes which are new, changed or gone. Returns the others.
@@ -164,7 +206,12 @@ impl Changes {
     }
 
     fn truncate(&mut self, max_added: usize, max_removed: usize) {
-        self.more_added += self.added.len().saturating_sub(max_added);
+        self.more_added += self
+            .added
+            .iter()
+            .skip(max_added)
+            .filter(|entry| !self.in_view.contains(&entry.reference))
+            .count();
         self.more_removed += self.removed.len().saturating_sub(max_removed);
         self.added.truncate(max_added);
         self.removed.truncate(max_removed);
@@ -196,6 +243,7 @@ impl Changes {
             && self.removed.is_empty()
             && self.text.is_empty()
             && self.passing_text.is_empty()
+            && !self.redrawn
             && self.more_added + self.more_removed + self.removed_texts == 0
     }
 
@@ -219,6 +267,19 @@ impl Changes {
         self.added.iter().filter(move |entry| !is_renumbered(entry) && !self.is_minor(entry))
     }
 
+    /// Those that no record or passage gives. After a cut, fields and the focus are what is most needed.
+    fn listed_apart(&self) -> Vec<Entry> {
+        let apart = self.listed_as_added().filter(|entry| !self.in_view.contains(&entry.reference));
+        let is_needed = |entry: &&Entry| {
+            !self.is_view_cut || entry.takes_value() || self.focused == Some(entry.reference)
+        };
+        apart
+            .filter(is_needed)
+            .take(if self.is_view_cut { MAX_AFTER_CUT } else { usize::MAX })
+            .cloned()
+            .collect()
+    }
+
     /// The removed entries but for those that only have a new ref.
     fn gone(&self) -> impl Iterator<Item = &Entry> {
         self.removed.iter().filter(|entry| self.renumbered.iter().all(|&(old, _)| old != entry.reference))
@@ -234,11 +295,11 @@ impl Changes {
         if listed.len() > MAX_LISTED_AS_REMOVED { Vec::new() } else { listed }
     }
 
-    /// The `-` and `+` lines, then the new text.
+    /// The `-` lines, then what is new or changed.
     #[doc(hidden)]
     pub fn lines(&self) -> Untrusted {
         let removed = self.listed_as_removed().into_iter().map(|entry| format!("- {}", entry.head()));
-        let added: Vec<_> = self.listed_as_added().cloned().collect();
+        let added = self.listed_apart();
         let added = runs::by_line(&added).map(|run| match &self.look {
             Some((reference, look)) if *reference == run[0].reference => {
                 format!("+ {} ({look})", runs::line_of(run))
@@ -246,18 +307,19 @@ impl Changes {
             _ => format!("+ {}", runs::line_of(run)),
         });
         let passing = self.passing_text.lines().map(|line| format!("(shown for a moment) {line}"));
-        // A bullet must not pass for a line that went away.
-        let mut in_code = false;
-        let text = self.brief_text.as_ref().unwrap_or(&self.text).lines().map(|line| {
-            in_code ^= line.trim_start().starts_with("```");
-            line.strip_prefix("- ")
-                .filter(|_| !in_code)
-                .map_or_else(|| line.to_owned(), |item| format!("* {item}"))
+        let text = without_blank_lines(self.view.as_ref().unwrap_or(&self.text)).map(|(line, is_code)| {
+            match line.strip_prefix("- ") {
+                _ if is_code => line.to_owned(),
+                // A bullet must not pass for a line that went away.
+                Some(item) => format!("* {item}"),
+                None if begins_with_ref(line) => format!("+ {line}"),
+                None => line.to_owned(),
+            }
         });
         Untrusted::lines(
             removed
-                .chain(added)
                 .chain([text.collect::<Vec<_>>().join("\n")])
+                .chain(added)
                 .chain(passing)
                 .map(Untrusted::assembled),
         )
@@ -275,6 +337,7 @@ impl Changes {
                 if self.restyled { "No text or control changed." } else { "Nothing changed." }.to_owned(),
             );
         }
+        remarks.extend(self.redrawn.then(|| "A canvas was redrawn: see browser_screenshot.".to_owned()));
         match (self.had_modal, self.has_modal) {
             (_, true) => remarks.push(MODAL_REMARK.to_owned()),
             (true, false) => remarks.push("The modal dialog has closed.".to_owned()),
@@ -283,8 +346,8 @@ impl Changes {
         let focused = self.focused.filter(|_| self.is_empty() || !self.is_focus_on_target);
         remarks.extend(focused.map(|focused| format!("The focus is on ref {focused}.")));
         remarks.extend(self.reordered.then(|| "The text is in a new order.".to_owned()));
-        let renumbered: Vec<_> =
-            self.renumbered.iter().take(MAX_ADDED).map(|(old, new)| format!("{old}→{new}")).collect();
+        let unshown = self.renumbered.iter().filter(|(_, new)| !self.in_view.contains(new));
+        let renumbered: Vec<_> = unshown.take(MAX_ADDED).map(|(old, new)| format!("{old}→{new}")).collect();
         if !renumbered.is_empty() {
             remarks.push(format!(
                 "The text around these changed, so they have new refs: {}.",
@@ -295,7 +358,9 @@ impl Changes {
         let removed = self.more_removed + self.gone().count() - listed;
         let gone = if listed > 0 { entries(removed) } else { entries(removed).replace("more ", "") };
         remarks.extend((removed > 0).then(|| format!("{gone} went away.")));
-        let more_added = self.more_added + self.added.iter().filter(|entry| self.is_minor(entry)).count();
+        let unshown = self.listed_as_added().filter(|entry| !self.in_view.contains(&entry.reference)).count();
+        let minor = self.added.iter().filter(|entry| self.is_minor(entry)).count();
+        let more_added = self.more_added + minor + unshown - self.listed_apart().len();
         remarks.extend(
             (self.removed_texts > 0 && self.text.is_empty()).then(|| "Some text went away.".to_owned()),
         );
@@ -308,11 +373,28 @@ impl Changes {
     }
 }
 
+/// Appends as many whole records of `news` as keep `text` within `max_chars`. Gives those, and says whether there were more.
+fn append_news(text: &mut String, news: &Markdown, max_chars: usize) -> (Markdown, bool) {
+    let room = max_chars.saturating_sub(text.chars().count() + 2);
+    let (head, is_cut) =
+        if room > 0 { news.head(room, false) } else { (Markdown::default(), !news.as_str().is_empty()) };
+    *text = format!("{text}\n{head}").trim_matches('\n').to_owned();
+    (head, is_cut)
+}
+
+/// No page text does: scrubbing rounds the brackets of a number before a role.
+fn begins_with_ref(line: &str) -> bool {
+    let parts = line.strip_prefix('[').and_then(|rest| rest.split_once("] "));
+    parts.is_some_and(|(number, rest)| {
+        number.parse::<u32>().is_ok() && ENTRY_ROLES.iter().any(|role| rest.starts_with(role))
+    })
+}
+
 /// Appends the lines of passages that neither `text` nor `known` holds. Says whether the result had to be cut.
 fn add_passages(text: &mut String, passages: &[Capture], known: &str, secrets: &Secrets) -> bool {
     let mut all = text.clone();
     for passage in passages {
-        let markdown = Markdown::of(passage.dom.root(), secrets);
+        let markdown = Markdown::news(passage.dom.root(), None, secrets);
         let is_text = |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with("[unread:");
         let lines: Vec<_> = markdown.as_str().lines().filter(is_text).collect();
         if !lines.iter().all(|line| known.contains(line) || all.contains(line)) {
@@ -360,11 +442,17 @@ mod tests {
         let mut refs = Refs::new();
         refs.issue(&page(before), &[]);
         let delta = json!({
-            "controls": answer(changed), "text": answer(&[]), "gone": gone, "goneUnlisted": 0, "removedTexts": 0,
+            "controls": answer(changed), "texts": [], "beside": answer(&[]), "gone": gone, "goneUnlisted": 0, "removedTexts": 0,
             "reordered": false, "restyled": false, "scrolled": false, "focused": null, "anchored": false,
         });
         let mut changes = Changes::default();
-        changes.absorb(&serde_json::from_value(delta).unwrap(), &page(changed), &mut refs, &Secrets::none());
+        changes.absorb(
+            &serde_json::from_value(delta).unwrap(),
+            &page(changed),
+            false,
+            &mut refs,
+            &Secrets::none(),
+        );
         changes
     }
 

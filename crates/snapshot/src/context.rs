@@ -204,7 +204,7 @@ pub(crate) fn caption_of(field: Node<'_>, secrets: &Secrets) -> Option<String> {
     field.row().filter(|&row| takes_a_value && !is_dialog(row))?;
     match Context::of(field, secrets).segments.as_slice() {
         // A second text is a hint or a validation message, which may come and go.
-        [caption] | [caption, _] if !caption.live && caption.text.len() <= MAX_CAPTION_CHARS => {
+        [caption] | [caption, _] if !caption.live && caption.text.chars().count() <= MAX_CAPTION_CHARS => {
             Some(caption.text.clone())
         }
         _ => None,

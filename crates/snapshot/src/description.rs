@@ -215,15 +215,25 @@ impl Description {
 
     /// The ways to say where it is, the most telling first. Some may be empty.
     ///
-    /// A row that is too long to give whole does without the words that are `common` to its twins.
+    /// A row that is too long to give whole is given by its key: those of its first items that fit, and that are not
+    /// all of words that are `common` to its twins.
     pub(crate) fn places(&self, common: &HashSet<&str>) -> [String; 3] {
-        let row = self.fingerprint.context.text();
-        let telling: Vec<_> = row.split(' ').filter(|word| !common.contains(word)).collect();
-        let row = if row.chars().count() > MAX_PLACE_CHARS && !telling.is_empty() {
-            telling.join(" ")
-        } else {
-            row
-        };
+        let fits = |text: &str| text.chars().count() <= MAX_PLACE_CHARS;
+        let mut row = self.fingerprint.context.text();
+        let is_telling = |word: &str| !common.contains(word);
+        let mut items = self.fingerprint.context.texts().filter(|item| item.split(' ').any(is_telling));
+        if let Some(first) = items.next().filter(|_| !fits(&row)) {
+            let words: Vec<_> =
+                first.split(' ').skip_while(|word| !fits(first) && !is_telling(word)).collect();
+            row = words.join(" ");
+            for item in items {
+                let longer = format!("{row} · {item}");
+                if !fits(&longer) {
+                    break;
+                }
+                row = longer;
+            }
+        }
         let heading = if self.has_foreign_heading { "" } else { &self.fingerprint.heading };
         [&row, heading, &self.landmark].map(|place| clip(place, MAX_PLACE_CHARS).into_owned())
     }

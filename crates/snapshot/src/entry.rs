@@ -121,6 +121,7 @@ impl Entry {
         if hides_value && (value.is_some() || node.is(Facts::FILLED)) {
             states.push("filled");
         }
+        states.extend(node.apparent_state());
         if source != NameSource::Markup {
             states.push("guessed");
         }
@@ -179,11 +180,20 @@ impl Entry {
 
     /// The start of the element's line: enough to know it by.
     pub(crate) fn head(&self) -> String {
-        format!("[{}] {} {}", self.reference, self.role, quoted(&self.name))
+        format!("{} {}", self.ref_and_role(), quoted(&self.name))
     }
 
     pub(crate) fn written(&self) -> String {
-        let mut line = self.head();
+        self.ref_and_role() + &self.details(true)
+    }
+
+    pub(crate) fn ref_and_role(&self) -> String {
+        format!("[{}] {}", self.reference, self.role)
+    }
+
+    /// All that follows the role.
+    pub(crate) fn details(&self, has_name: bool) -> String {
+        let mut line = if has_name { format!(" {}", quoted(&self.name)) } else { String::new() };
         let mut add = |words: fmt::Arguments<'_>| line.write_fmt(words).expect("a string takes any text");
         if let Some(value) = &self.value
             && !(self.name_is_prompt && *value == self.name)
@@ -201,7 +211,7 @@ impl Entry {
             add(format_args!(" suggests {}", listed.join(", ")));
         }
         if let Some(scroll) = &self.scroll {
-            add(format_args!(" scrollable {scroll}"));
+            add(format_args!(" scrollable{}{scroll}", if scroll.is_empty() { "" } else { " " }));
         }
         if let Some(link) = &self.link
             && link != "#"
@@ -254,6 +264,7 @@ fn role_of(node: Node<'_>) -> &'static str {
         "generic" | "none" | "presentation" | "paragraph" | "strong" | "emphasis" | "code" | ""
     );
     match (is_plain, node.is(Facts::CONTROL)) {
+        (true, true) if matches!(node.apparent_state(), Some("on?" | "off?")) => "switch",
         (false, _) => role,
         (true, _) if node.scroll().is_some() => "region",
         (true, true) => "clickable",
@@ -283,8 +294,13 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, NameSource
     let content_is_data = node.scroll().is_some()
         || node.is_field()
         || matches!(role, "textbox" | "combobox" | "listbox" | "grid" | "tree");
-    if name.is_empty() && !content_is_data {
-        name = clean(node.visible_text(MAX_NAME_CHARS));
+    // The words that a person sees come before a tooltip.
+    let is_tooltip = node.attribute("aria-label").is_none()
+        && node.attribute("title").is_some_and(|title| clean(title.into()) == name);
+    if (name.is_empty() || is_tooltip) && !content_is_data {
+        name = Some(clean(node.visible_text(MAX_NAME_CHARS)))
+            .filter(|words| name.is_empty() || words.contains(char::is_alphabetic))
+            .unwrap_or(name);
     }
     if name.is_empty() && !content_is_data {
         name = clean(
@@ -299,6 +315,7 @@ fn name_of(node: Node<'_>, role: &str, secrets: &Secrets) -> (String, NameSource
     let yields_to_label = role == "combobox"
         && node.caption().is_some_and(|caption| caption.tag() == "label")
         && name == clean(node.visible_text(MAX_NAME_CHARS));
+    let yields_to_label = yields_to_label || (is_tooltip && name_from_caption(node).is_some());
     if !name.is_empty() && !yields_to_label {
         return (name, NameSource::Markup);
     }
@@ -321,7 +338,8 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
         }
         None => return None,
     };
-    (!value.is_empty()).then_some(value)
+    // An empty editor holds a character of no width, so that it can have a caret.
+    value.contains(|c| !matches!(c, '\u{200b}' | '\u{feff}')).then_some(value)
 }
 
 /// The popup that an open combobox holds, whose options are no part of its value. Only the last listbox is the popup,

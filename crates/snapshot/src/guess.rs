@@ -49,7 +49,9 @@ pub(crate) fn name_from_identifiers(control: Node<'_>, secrets: &Secrets) -> Opt
         return None;
     }
     let inside = || control.descendants(|_| true).filter(|node| node.kind() == Kind::Element).take(12);
-    let words_of = |name| control.attribute(name).and_then(words_in);
+    let words_of = |name| {
+        control.attribute(name).filter(|&words| name != "id" || !is_generated(words)).and_then(words_in)
+    };
     if control.is_field() || control.tag() == "input" {
         return words_of("name")
             .or_else(|| words_of("id"))
@@ -63,6 +65,12 @@ pub(crate) fn name_from_identifiers(control: Node<'_>, secrets: &Secrets) -> Opt
         .or_else(|| words_of("id"))
         .or_else(|| words_of("name"))
         .or_else(|| inside().take(if control.scroll().is_some() { 1 } else { 4 }).find_map(class_name))
+}
+
+/// Whether an id has a long serial number in it, or one of React's: `:r1:`, `«r1»` or `_r_1_`.
+fn is_generated(id: &str) -> bool {
+    id.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_digit))
+        || [":r", "«r", "_r_", "_R_"].iter().any(|mark| id.contains(mark))
 }
 
 fn with_direction(icon: String, control: Node<'_>) -> String {

@@ -43,6 +43,7 @@ mod runs;
 mod settle;
 #[cfg(test)]
 mod testing;
+mod view;
 
 pub use changes::Changes;
 pub use control::Holder;
@@ -67,6 +68,7 @@ pub mod internal {
     pub use crate::picture::Picture;
     pub use crate::read_back::is_reformatting;
     pub use crate::settle::{Activity, Busy, Settle, Signal, Verdict};
+    pub use crate::view::View;
 }
 
 #[cfg(doctest)]

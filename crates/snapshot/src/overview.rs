@@ -1,25 +1,25 @@
 //! What a reply shows of a new page: its main content, with the entries of its controls in their places.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
-use pagehand_dom_reader::Node;
-use pagehand_dom_reader::internal::{Key, OutlineLine, OverviewCapture, Start, outline};
+use pagehand_dom_reader::Markdown;
+use pagehand_dom_reader::internal::{Addresses, Key, OverviewCapture, Start};
 use pagehand_sanitize::Secrets;
-use pagehand_sanitize::internal::{clip, host_of, wording};
+use pagehand_sanitize::internal::host_of;
 
-use crate::description::Description;
 use crate::entry::Entry;
 use crate::runs;
+use crate::view::{View, without_blank_lines};
 
 /// How many entries an overview has room for, and about how many characters its main content takes with them.
 pub const OVERVIEW_ENTRIES: usize = 30;
 /// See [`OVERVIEW_ENTRIES`].
 pub const OVERVIEW_CHARACTERS: usize = 1600;
 /// The collector stops only between nodes, so one long text is cut here.
-const MAX_TEXT_CHARS: usize = 2200;
-/// A link that stands in the text does without a longer address, since its ref serves.
-const MAX_LINK_BYTES: usize = 70;
+const MAX_TEXT_CHARS: usize = 2400;
+/// What the main content gets, however long a dialog before it is.
+const MIN_PART_CHARS: usize = 600;
 /// How many entries from around the main content are shown, however many it has itself.
 const MIN_AROUND: usize = 6;
 /// Fewer entries than this are shown again, since saying that they are left out would take as much room.
@@ -32,6 +32,10 @@ const MAX_SEEN: usize = 10_000;
 pub struct Overview {
     /// The lines.
     pub text: String,
+    /// The same part of the page as plain Markdown.
+    pub markdown: String,
+    /// Which part of the page's text that is, unless it is all of it.
+    pub part: Option<&'static str>,
     /// The remark. It is empty where the lines are the whole page.
     pub remark: String,
 }
@@ -62,171 +66,57 @@ impl SeenNavigation {
 }
 
 impl Overview {
-    /// Lays out a capture. `entries` are those of `found`, which describes its controls.
+    /// Lays out a capture, whose controls `view` has.
     pub fn of(
         capture: &OverviewCapture,
-        found: &[Description],
-        entries: Vec<Entry>,
+        mut view: View,
         seen: &mut SeenNavigation,
         secrets: &Secrets,
     ) -> Self {
-        let keys = || found.iter().map(Description::key);
-        let mut waiting: HashMap<Key, Entry> = keys().zip(entries).collect();
-        let mut around: Vec<_> = capture.around.iter().filter_map(|key| waiting.remove(key)).collect();
-        let roots = capture.parts.iter().map(|part| part.dom.root());
-        let mut lines = lines_of(roots, &mut waiting, true, secrets);
-        drop_blank_lines(&mut lines, false);
-        let is_cut = cut_text(&mut lines);
-        lines.extend(keys().filter_map(|key| waiting.remove(&key)).map(Line::entry));
-        let count = |lines: &[Line]| lines.iter().filter(|line| matches!(line, Line::Entry(_))).count();
-        let is_navigation_seen = seen.remove_seen(&mut around, capture.controls.dom.url());
-        around.truncate(OVERVIEW_ENTRIES.saturating_sub(count(&lines)).max(MIN_AROUND));
-        around.sort_by_key(Entry::reference);
-        lines.extend(around.into_iter().map(Line::entry));
-        lines.retain(|line| !matches!(line, Line::Entry(entry) if entry.is_window_part()));
-        drop_needless_contexts(&mut lines);
-
-        let total = capture.controls.total;
-        let others = total.saturating_sub(count(&lines) + capture.links_in_text);
-        let text = match capture.start {
-            Start::Anchor => Some("The text is from the anchor on; browser_read has all."),
-            _ if capture.is_partial || is_cut => Some("The text is only a part; browser_read has all."),
-            _ => capture.skips_site.then_some("The text is the main content."),
+        view.drop_needless_contexts();
+        let (mut lines, mut plain, mut shown) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut room, mut is_cut) = (MAX_TEXT_CHARS, !capture.cut_parts.is_empty());
+        for (index, root) in capture.parts.iter().map(|part| part.dom.root()).enumerate() {
+            let is_unfinished = capture.cut_parts.contains(&index);
+            let (part, has_more) =
+                view.render(root, Addresses::Short, secrets).head(room.max(MIN_PART_CHARS), is_unfinished);
+            (room, is_cut) = (room.saturating_sub(part.as_str().chars().count()), is_cut || has_more);
+            shown.extend(part.controls());
+            lines.extend(without_blank_lines(part.as_str()).map(|(line, _)| line.to_owned()));
+            let (part, has_more) = Markdown::of(root, secrets).head(2 * MAX_TEXT_CHARS, is_unfinished);
+            plain.extend((!part.as_str().is_empty()).then(|| part.to_string()));
+            is_cut |= has_more;
+        }
+        let mut unshown = |keys: &[Key]| -> Vec<Entry> {
+            keys.iter()
+                .filter(|&&key| shown.insert(key))
+                .filter_map(|&key| view.entry(key).cloned())
+                .collect()
         };
+        let (following, mut around) = (unshown(&capture.following), unshown(&capture.around));
+        let given = shown.len() - around.len();
+        let is_navigation_seen = seen.remove_seen(&mut around, capture.controls.dom.url());
+        around.truncate(OVERVIEW_ENTRIES.saturating_sub(given).max(MIN_AROUND));
+        around.sort_by_key(Entry::reference);
+        let total = capture.controls.total;
+        let others = total.saturating_sub(given + around.len());
+        lines.extend(runs::by_line(&[following, around].concat()).map(runs::line_of));
+
+        let part = match capture.start {
+            Start::Anchor => Some("from the anchor on"),
+            _ if is_cut => Some("only a part"),
+            _ => capture.skips_site.then_some("the main content"),
+        };
+        let rest = if is_cut || capture.start == Start::Anchor { "; browser_read has all" } else { "" };
         let navigation = if is_navigation_seen { ", with navigation seen before" } else { "" };
         let remarks = [
-            text.map(str::to_owned),
+            part.map(|part| format!("The text is {part}{rest}.")),
             (others > 0)
                 .then(|| format!("browser_snapshot has {others} more entries{navigation}, total={total}")),
         ];
-        Self { text: written(lines), remark: remarks.into_iter().flatten().collect::<Vec<_>>().join(" ") }
+        let remark = remarks.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        Self { text: lines.join("\n"), markdown: plain.join("\n\n"), part, remark }
     }
-}
-
-#[derive(Debug)]
-enum Line {
-    Text(String),
-    Entry(Box<Entry>),
-}
-
-impl Line {
-    /// Whether a control is in view does not matter to an action, which scrolls to it.
-    fn entry(mut entry: Entry) -> Self {
-        entry.offscreen = false;
-        Self::Entry(Box::new(entry))
-    }
-
-    /// The text around it tells a link from its namesakes, as its address does. A button keeps its context, since it
-    /// may belong to the text before it or to that after it.
-    fn in_place(mut entry: Entry) -> Self {
-        if entry.link.as_ref().is_some_and(|link| link != "#") {
-            entry.context = None;
-        }
-        entry.link.take_if(|link| link.len() > MAX_LINK_BYTES && !entry.name.is_empty());
-        Self::entry(entry)
-    }
-}
-
-/// What some text says beside the entries of its controls, which are shown elsewhere. So are its links' addresses.
-pub(crate) fn text_beside(root: Node<'_>, mut entries: HashMap<Key, Entry>, secrets: &Secrets) -> String {
-    let mut lines = lines_of([root], &mut entries, false, secrets);
-    lines.retain(|line| matches!(line, Line::Text(_)));
-    drop_blank_lines(&mut lines, true);
-    written(lines)
-}
-
-/// Text with entries in their places. Those are taken out of `entries`.
-fn lines_of<'a>(
-    roots: impl IntoIterator<Item = Node<'a>>,
-    entries: &mut HashMap<Key, Entry>,
-    has_addresses: bool,
-    secrets: &Secrets,
-) -> Vec<Line> {
-    let words = |entry: &Entry| format!("{} {}", entry.name, entry.value().unwrap_or_default());
-    let words = entries.iter().map(|(&key, entry)| (key, words(entry))).collect();
-    let lines = roots.into_iter().flat_map(|root| outline(root, &words, has_addresses, secrets));
-    let lines = lines.filter_map(|line| match line {
-        OutlineLine::Text(text) => Some(Line::Text(text)),
-        OutlineLine::Control(key) => entries.remove(&key).map(Line::in_place),
-    });
-    without_labels(lines.collect())
-}
-
-/// Drops each line that only repeats the name of a field beside it, and each picture that the next line names.
-fn without_labels(lines: Vec<Line>) -> Vec<Line> {
-    let is_repeated = |index: usize| {
-        let Line::Text(text) = &lines[index] else { return false };
-        if let Some(words) = text.strip_prefix("![").and_then(|rest| rest.strip_suffix(']')) {
-            return matches!(lines.get(index + 1), Some(Line::Text(next)) if next.contains(words) && next != text);
-        }
-        let is_named_so = |entry: &Entry| entry.takes_value() && wording(&entry.name) == wording(text);
-        let mut neighbours = lines[index.saturating_sub(2)..lines.len().min(index + 3)].iter();
-        !text.starts_with(['#', '|'])
-            && !wording(text).is_empty()
-            && neighbours.any(|line| matches!(line, Line::Entry(entry) if is_named_so(entry)))
-    };
-    let repeated: Vec<_> = (0..lines.len()).map(is_repeated).collect();
-    lines.into_iter().zip(repeated).filter(|(_, is_repeated)| !is_repeated).map(|(line, _)| line).collect()
-}
-
-/// Outside code, drops the blank lines that follow another, or with `keeps_one` false all of them.
-fn drop_blank_lines(lines: &mut Vec<Line>, keeps_one: bool) {
-    let (mut in_code, mut was_blank) = (false, true);
-    lines.retain(|line| {
-        let Line::Text(text) = line else { return true };
-        in_code ^= text.trim_start().starts_with("```");
-        let is_blank = text.trim().is_empty();
-        let follows_blank = std::mem::replace(&mut was_blank, is_blank);
-        in_code || !is_blank || (keeps_one && !follows_blank)
-    });
-}
-
-/// An entry needs no context where no other line has its role and name.
-fn drop_needless_contexts(lines: &mut [Line]) {
-    let mut counts: HashMap<(&str, String), usize> = HashMap::new();
-    for line in &*lines {
-        if let Line::Entry(entry) = line {
-            *counts.entry((entry.role, entry.name.clone())).or_default() += 1;
-        }
-    }
-    for line in lines {
-        if let Line::Entry(entry) = line
-            && !entry.name.is_empty()
-            && counts[&(entry.role, entry.name.clone())] == 1
-        {
-            entry.context = None;
-        }
-    }
-}
-
-/// Cuts the text at [`MAX_TEXT_CHARS`], and says whether there was more.
-fn cut_text(lines: &mut Vec<Line>) -> bool {
-    let (mut room, mut is_cut) = (MAX_TEXT_CHARS, false);
-    lines.retain_mut(|line| {
-        let Line::Text(text) = line else { return true };
-        let (length, has_room) = (text.chars().count(), room > 0);
-        if length > room {
-            *text = clip(text, room.max(1)).into_owned();
-            is_cut = true;
-        }
-        room = room.saturating_sub(length);
-        has_room
-    });
-    is_cut
-}
-
-fn written(lines: Vec<Line>) -> String {
-    let (mut text, mut run) = (Vec::new(), Vec::new());
-    for line in lines {
-        match line {
-            Line::Entry(entry) => run.push(*entry),
-            Line::Text(line) => {
-                text.extend(runs::by_line(&std::mem::take(&mut run)).map(runs::line_of).chain([line]))
-            }
-        }
-    }
-    text.extend(runs::by_line(&run).map(runs::line_of));
-    text.join("\n")
 }
 
 #[cfg(test)]
@@ -252,18 +142,23 @@ mod tests {
             .collect();
         let around: Vec<_> = controls[controls.len() - around..].iter().map(|control| control.0).collect();
         let capture = json!({
-            "parts": [text], "controls": answer(controls), "around": around, "linksInText": 0, "start": "top",
-            "isPartial": false,
+            "parts": [text], "controls": answer(controls), "around": around, "start": "top", "cutParts": [],
+            "following": controls[..controls.len() - around.len()].iter().map(|control| control.0).collect::<Vec<_>>(),
         });
         let found = page(controls);
         let entries = Refs::new().issue(&found, &[]);
-        Overview::of(&serde_json::from_value(capture).unwrap(), &found, entries, seen, &Secrets::none())
+        Overview::of(
+            &serde_json::from_value(capture).unwrap(),
+            View::new(&found, entries),
+            seen,
+            &Secrets::none(),
+        )
     }
 
     #[test]
     fn an_entry_stands_in_the_place_of_its_control_and_its_label() {
         let records = json!([
-            [0, 1, 0, "p"], [1, 16, 0, "Town:"], [1, 0, 0, "input", {"key": 1}],
+            [0, 1, 0, "p"], [1, 16, 0, "Town:"], [1, 0, 0, "input", {"key": 1, "caption": 2}],
             [0, 1, 0, "p"], [4, 16, 0, "See "], [4, 0, 0, "a", {"a": ["href", "https://example.com/care"]}], [6, 16, 0, "this"],
             [4, 16, 0, " and "], [4, 0, 0, "a", {"a": ["href", "https://example.com/care"]}], [9, 16, 0, "that"],
             [0, 1, 0, "button", {"key": 2}], [11, 16, 0, "Send"],
@@ -275,7 +170,7 @@ mod tests {
             (3, "button aria-label=Inbox", "", ""),
             (4, "button", "Later", ""),
         ];
-        let Overview { text, remark } = overview(records, &controls, 0, &mut SeenNavigation::default());
+        let Overview { text, remark, .. } = overview(records, &controls, 0, &mut SeenNavigation::default());
         let expected = "[1] textbox \"Town\"\nSee [/care] this and that\n[2] button \"Send\"\n\
                         [3] button \"Inbox\"\n3 unread\n[4] button \"Later\"";
         assert_eq!((text.as_str(), remark.as_str()), (expected, ""));
@@ -301,9 +196,11 @@ mod tests {
     fn one_long_text_is_cut_and_declared() {
         let records =
             json!([[0, 1, 0, "p"], [1, 16, 0, "word ".repeat(1000)], [0, 1, 0, "p"], [3, 16, 0, "end"]]);
-        let Overview { text, remark } = overview(records, &[], 0, &mut SeenNavigation::default());
+        let Overview { text, remark, .. } = overview(records, &[], 0, &mut SeenNavigation::default());
         assert!(
-            text.ends_with('…') && text.chars().count() <= MAX_TEXT_CHARS && remark.contains("browser_read")
+            text.ends_with('…')
+                && text.chars().count() <= MAX_TEXT_CHARS + 1
+                && remark.contains("browser_read")
         );
     }
 }

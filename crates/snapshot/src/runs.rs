@@ -18,16 +18,18 @@ pub(crate) fn by_line(entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
 
 /// The line of one item of [`by_line`].
 pub(crate) fn line_of(run: &[Entry]) -> String {
-    let [first, others @ ..] = run else { return String::new() };
-    if others.is_empty() {
-        return first.written();
-    }
+    run.first().map(|first| first.written() + &remark_on(run)).unwrap_or_default()
+}
+
+/// What that line says of the entries after its first.
+pub(crate) fn remark_on(run: &[Entry]) -> String {
+    let Some(others) = run.get(1..).filter(|others| !others.is_empty()) else { return String::new() };
     let ranges = others.chunk_by(|a, b| a.reference + 1 == b.reference).map(|range| match range {
         [first, .., last] => format!("{}-{}", first.reference, last.reference),
         _ => range[0].reference.to_string(),
     });
     let refs = ranges.collect::<Vec<_>>().join(", ");
-    format!("{} (and {} more like it: refs {refs})", first.written(), others.len())
+    format!(" (and {} more like it: refs {refs})", others.len())
 }
 
 #[cfg(test)]

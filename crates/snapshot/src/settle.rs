@@ -131,6 +131,8 @@ pub struct Settle {
     was_empty: bool,
     /// Whether the last wait was given up, so that its work is still followed.
     is_overdue: bool,
+    /// The statuses and alerts that the action's page last reported.
+    notes: Vec<String>,
     /// How often each kind of request was made, during this action or outside any.
     rounds: HashMap<u64, u32>,
     polls: HashMap<u64, (u32, Instant)>,
@@ -165,6 +167,7 @@ impl Settle {
             awaited: None,
             was_empty: false,
             is_overdue: false,
+            notes: Vec::new(),
             rounds,
             polls,
             next: None,
@@ -191,6 +194,11 @@ impl Settle {
         let stage = self.stage;
         self.begin(now);
         (self.stage, self.loaded) = (stage, matches!(stage, Stage::Parsing(_)));
+    }
+
+    /// The raw words of the statuses and alerts that the page showed during the action, though it has been left since.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notes)
     }
 
     /// Restarts the time limits, because the same action sends more input.
@@ -262,8 +270,8 @@ impl Settle {
             }
             Signal::NavigationEnded => (self.stage, self.expected_until) = (Stage::Ready, None),
             Signal::Committed => {
-                *self =
-                    Self { stage: Stage::Parsing(now), acting: self.acting, loaded: true, ..Self::new(now) }
+                let (stage, acting, notes) = (Stage::Parsing(now), self.acting, self.take_notes());
+                *self = Self { stage, acting, notes, loaded: true, ..Self::new(now) }
             }
             Signal::Parsed if matches!(self.stage, Stage::Parsing(_)) => {
                 (self.stage, self.since) = (Stage::Ready, now)
@@ -304,6 +312,9 @@ impl Settle {
             self.handle(Signal::DownloadExpected, now);
         }
         self.messages.add(&activity.messages, now);
+        if !activity.notes.is_empty() {
+            self.notes.clone_from(&activity.notes);
+        }
         if self.loaded
             && !self.was_empty
             && (activity.empty != EmptyPart::None || activity.sign == WorkSign::Shown)

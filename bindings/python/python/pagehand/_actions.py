@@ -29,6 +29,7 @@ def read(
     limit: int | None = None,
     links: bool | None = None,
     main: bool | None = None,
+    controls: bool | None = None,
     **target: Unpack[Target],
 ) -> Request[Reading]:
     """Reads the page or a target as Markdown, in chunks of `limit` characters.
@@ -36,7 +37,7 @@ def read(
     `find` gives only the passages that hold a text. `main` leaves out the site around the content, and `links=False`
     the addresses.
     """
-    return _action("read", find=find, offset=offset, limit=limit, links=links, main=main, **target)
+    return _action("read", find=find, offset=offset, limit=limit, links=links, main=main, controls=controls, **target)
 
 
 def snapshot(*, find: str | None = None, offset: int | None = None, **target: Unpack[Target]) -> Request[Snapshot]:

@@ -21,6 +21,8 @@ pub(super) struct Baseline {
     pub(super) is_remembered: bool,
     /// Whether controls that come into the viewport count as changes.
     pub(super) includes_viewport: bool,
+    /// Whether an address has turned out to be a download, which leaves the page as it was.
+    pub(super) is_download: bool,
 }
 
 impl Baseline {
@@ -91,6 +93,7 @@ fn start(
         url: tab.url(),
         is_remembered,
         includes_viewport: false,
+        is_download: false,
     });
 }
 

@@ -84,8 +84,8 @@ pub(super) struct CallOptions {
     pub(super) returns_whole: bool,
     /// Whether `resume` waits for the person to hand the page back.
     pub(super) waits_for_hand_back: bool,
-    /// Whether the result is only shown to a model, so that the first chunk of a long page may estimate its total.
-    pub(super) may_estimate: bool,
+    /// Whether the result is only shown to a model. A reading then has refs, and may estimate its total.
+    pub(super) is_for_model: bool,
 }
 
 impl CallOptions {
@@ -94,7 +94,7 @@ impl CallOptions {
         takes_first_equal_link: false,
         returns_whole: false,
         waits_for_hand_back: false,
-        may_estimate: false,
+        is_for_model: false,
     };
 
     pub(super) fn of_step(step: &Order) -> Self {
@@ -103,7 +103,7 @@ impl CallOptions {
             takes_first_equal_link: true,
             returns_whole: true,
             waits_for_hand_back: true,
-            may_estimate: false,
+            is_for_model: false,
         }
     }
 }

@@ -1,15 +1,19 @@
 //! Looks at a page: takes captures across the frames that the host's reach allows, and gives out refs.
 
-use std::sync::{Arc, Weak};
+mod text;
+
+use std::sync::Arc;
 
 use futures_util::future::try_join;
-use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope, Start};
-use pagehand_dom_reader::{Capture, Dom, Gap, Markdown, Node, Rect};
+use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope};
+use pagehand_dom_reader::{Capture, Dom, Gap, Rect};
 use pagehand_sanitize::internal::MaskedUrls;
 use pagehand_sanitize::{ErrorKind, Secrets};
 use pagehand_snapshot::internal::{Description, SeenNavigation};
 use pagehand_snapshot::{Changes, Entry, Listing, Refs};
 
+pub(super) use self::text::Form;
+use self::text::Text;
 use super::pdf::PdfCache;
 use super::recorder::RefLocators;
 use crate::config::{Config, Reach};
@@ -20,8 +24,6 @@ use crate::page::{LayoutRevision, Realm, Tab};
 
 /// The most cross-origin frames that one call enters.
 const MAX_FRAMES: usize = 32;
-/// How far past a first chunk the page is read, so that the chunk ends as it would in the whole text.
-const HEAD_MARGIN: usize = 1500;
 pub(super) const STILL_LOADING: &str = "the rest of the page, which is still loading";
 
 pub(super) struct Inspector {
@@ -72,19 +74,6 @@ pub(super) struct ListQuery<'a> {
     pub(super) forms: bool,
     pub(super) offset: usize,
     pub(super) limit: usize,
-}
-
-/// The whole text of a page, or of an element.
-pub(super) struct Text {
-    pub(super) markdown: Markdown,
-    pub(super) is_shown: bool,
-    pub(super) page: PageInfo,
-    realm: Weak<Realm>,
-    scope: Scope,
-    has_links: bool,
-    /// The text revision for which it holds, if one can vouch for it.
-    revision: Option<u64>,
-    secrets_version: usize,
 }
 
 /// A cross-origin frame may go, or fail, at any time. It then stays declared as unread.
@@ -279,114 +268,6 @@ impl Inspector {
         let shown: Vec<_> = found.into_iter().skip(offset - skipped).take(limit).collect();
         let entries = self.issue_refs(tab, &shown).await?;
         Ok(Snapshot { page, has_modal, listing: Listing::new(entries, gaps, offset, total, LIST_BUDGET) })
-    }
-
-    /// The text of a scope, with that of the cross-origin frames in it where the host's reach allows it.
-    pub(super) async fn capture_text(
-        &mut self,
-        tab: &Tab,
-        realm: &Arc<Realm>,
-        scope: &Scope,
-    ) -> Result<Capture> {
-        realm.find_closed_roots().await?;
-        let mut capture = self.capture(realm, scope).await?;
-        if capture.dom.is_pdf_viewer() && !matches!(scope, Scope::Subtree { .. }) {
-            match self.pdf.text_of(tab, realm).await? {
-                Some(Ok(text)) => (capture.dom, capture.start, capture.more) = (text, Start::Top, false),
-                // The action that led here has worked, and only a read of the PDF fails.
-                Some(Err(error)) if matches!(scope, Scope::Lead { .. }) => {
-                    capture.dom.declare(error.message())
-                }
-                Some(Err(error)) => return Err(error.into()),
-                None => {}
-            }
-            return Ok(capture);
-        }
-        let mut waiting = Vec::new();
-        if self.config.context.reach == Reach::All {
-            waiting.extend(foreign_frames(&capture.dom).map(|(key, _)| (Arc::clone(realm), key)));
-        }
-        let scope = if matches!(scope, Scope::Lead { .. }) { scope } else { &Scope::Page };
-        for next in 0..MAX_FRAMES {
-            let Some((outer, key)) = waiting.get(next).cloned() else { break };
-            let entered = async {
-                let inner = tab.enter_frame(&outer, key).await?;
-                inner.find_closed_roots().await?;
-                Ok((self.capture(&inner, scope).await?, inner))
-            };
-            if let Some((inside, inner)) = unless_frame_lost(entered.await)? {
-                waiting.extend(foreign_frames(&inside.dom).map(|(key, _)| (Arc::clone(&inner), key)));
-                capture.more |= inside.more;
-                capture.dom.graft(key, inside.dom);
-            }
-        }
-        if tab.is_loading() {
-            capture.dom.declare(STILL_LOADING);
-        }
-        Ok(capture)
-    }
-
-    /// A scope as Markdown. The last one is used again if the page can prove that it has not changed.
-    pub(super) async fn read_text(
-        &mut self,
-        tab: &Tab,
-        realm: Arc<Realm>,
-        scope: Scope,
-        has_links: bool,
-    ) -> Result<&Text> {
-        let revision = realm.text_revision().await?;
-        if let Some(last) = self.last_text.take()
-            && last.realm.as_ptr() == Arc::as_ptr(&realm)
-            && (&last.scope, last.has_links) == (&scope, has_links)
-            && last.secrets_version == self.config.context.secrets.version()
-            && revision.is_some_and(|revision| last.revision == Some(revision))
-        {
-            return Ok(self.last_text.insert(last));
-        }
-        let was_loading = tab.is_loading();
-        let dom = self.capture_text(tab, &realm, &scope).await?.dom;
-        let root = if matches!(scope, Scope::Subtree { .. }) {
-            dom.subjects().next().ok_or(Fault::Gone)?
-        } else {
-            dom.root()
-        };
-        // A realm's revision says nothing of the documents of other realms.
-        let has_other_realms =
-            self.config.context.reach == Reach::All && dom.nodes().any(|node| node.is(Facts::FOREIGN_FRAME));
-        Ok(self.last_text.insert(Text {
-            markdown: self.markdown(root, has_links),
-            is_shown: root.is_shown(),
-            page: self.page_info(tab, &dom),
-            realm: Arc::downgrade(&realm),
-            scope,
-            has_links,
-            revision: revision.filter(|_| !was_loading && !has_other_realms),
-            secrets_version: self.config.context.secrets.version(),
-        }))
-    }
-
-    /// The start of a page as Markdown, and about what share of the page that is. It holds more than `characters`,
-    /// and reads as the whole does. `None` if it does not.
-    pub(super) async fn read_head(
-        &mut self,
-        tab: &Tab,
-        characters: usize,
-        has_links: bool,
-    ) -> Result<Option<(Markdown, Option<f64>, PageInfo)>> {
-        let scope = Scope::Head { characters: characters + HEAD_MARGIN };
-        let Capture { dom, share, .. } =
-            self.capture_text(tab, &tab.enter_main_frame().await?, &scope).await?;
-        let markdown = self.markdown(dom.root(), has_links);
-        let is_enough = share.is_none() || markdown.as_str().chars().count() >= characters + HEAD_MARGIN / 2;
-        Ok(is_enough.then(|| (markdown, share, self.page_info(tab, &dom))))
-    }
-
-    fn markdown(&self, root: Node<'_>, has_links: bool) -> Markdown {
-        if has_links {
-            Markdown::of(root, self.secrets())
-        } else {
-            Markdown::without_links(root, self.secrets())
-        }
     }
 
     /// Gives elements their refs. A re-rendered one gets the ref that it had.

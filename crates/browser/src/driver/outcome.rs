@@ -1,12 +1,15 @@
 //! Reports what an action did: the new page after a navigation, and otherwise what changed since the baseline.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use pagehand_dom_reader::Markdown;
-use pagehand_dom_reader::internal::{Scope, Start};
+use pagehand_dom_reader::internal::{Facts, Scope, Start};
 use pagehand_sanitize::{Error, ErrorKind, Untrusted, clean_url};
-use pagehand_snapshot::Changes;
-use pagehand_snapshot::internal::{Busy, Description, MODAL_REMARK, Overview};
+use pagehand_snapshot::internal::{
+    Busy, Description, MODAL_REMARK, OVERVIEW_CHARACTERS, OVERVIEW_ENTRIES, Overview, View,
+};
+use pagehand_snapshot::{Changes, Listing};
 
 use super::baseline::{self, Baseline};
 use super::context::Context;
@@ -14,7 +17,7 @@ use super::inspector::{ListQuery, STILL_LOADING, unless_lost};
 use super::settle;
 use crate::config::Reach;
 use crate::fault::{Fault, Result};
-use crate::output::budget::{FIRST_CHARACTERS, FIRST_ENTRIES, MAX_CHANGES_BESIDE_JUMP};
+use crate::output::budget::{LIST_BUDGET, MAX_CHANGES_BESIDE_JUMP};
 use crate::output::{Effects, NewPage, Notice, Outcome, PageInfo};
 use crate::page::calls::Report;
 use crate::page::{Realm, Tab};
@@ -62,7 +65,13 @@ async fn report(cx: &mut Context<'_>, busy: Option<Busy>, must_be_quiet: bool) -
             None if baseline.is_same_document(&tab) && baseline.is_remembered => {
                 add_changes(cx, &tab, &baseline, must_be_quiet, &mut effects).await?;
             }
-            None => add_new_page(cx, &tab, &mut effects).await?,
+            None if baseline.is_same_document(&tab) && baseline.is_download => {}
+            None => {
+                let parting_words = baseline.tab.state().update_quietly(|state| state.settle.take_notes());
+                add_new_page(cx, &tab, &mut effects).await?;
+                let known = effects.new_page.as_ref().map_or("", |page| &page.text);
+                effects.changes.absorb_parting_words(&parting_words, known, cx.secrets());
+            }
         }
         tab.state().update_quietly(|state| {
             effects.notices.extend(state.file_chooser.take().map(|_| Notice::FileChooser));
@@ -103,12 +112,20 @@ async fn add_changes(
             }
         };
         cx.inspector.add_values(&frame.realm, &mut delta.controls).await?;
-        cx.inspector.add_values(&frame.realm, &mut delta.text).await?;
+        for capture in delta.texts.iter_mut().chain([&mut delta.beside]) {
+            cx.inspector.add_values_and_addresses(&frame.realm, &mut capture.dom).await?;
+        }
         let described = Description::all(&delta.controls, secrets);
-        effects.changes.absorb(&delta, &described, &mut cx.inspector.refs, secrets);
+        effects.changes.absorb(
+            &delta,
+            &described,
+            baseline.includes_viewport,
+            &mut cx.inspector.refs,
+            secrets,
+        );
         effects.changes.absorb_passing_text(&gone.passages, secrets);
         if index == 0 {
-            effects.page = cx.inspector.page_info(tab, &delta.text.dom);
+            effects.page = cx.inspector.page_info(tab, &delta.controls.dom);
             has_jumped = delta.anchored && fragment(&tab.url()) != fragment(&baseline.url);
         }
     }
@@ -143,46 +160,66 @@ async fn add_new_page(cx: &mut Context<'_>, tab: &Tab, effects: &mut Effects) ->
     tab.check_readable()?;
     let main = tab.enter_main_frame().await?;
     drop(main.restart_appearances());
-    let lead = cx.inspector.capture_text(tab, &main, &Scope::Lead { characters: FIRST_CHARACTERS }).await?;
-    let chunk = Markdown::of(lead.dom.root(), cx.secrets()).chunk(0, FIRST_CHARACTERS * 4 / 3)?;
+    let new_page = match overview(cx, tab, &main, effects).await? {
+        Some(new_page) => new_page,
+        None => lead_and_list(cx, tab, &main, effects).await?,
+    };
+    effects.new_page = Some(NewPage { status: load.status, ..new_page });
+    Ok(())
+}
+
+/// `None` where the page's own document does not hold what it shows: a PDF, or frames of other realms.
+async fn overview(
+    cx: &mut Context<'_>,
+    tab: &Tab,
+    main: &Realm,
+    effects: &mut Effects,
+) -> Result<Option<NewPage>> {
+    let (layout, ()) = tokio::try_join!(main.layout_revision(), main.refresh_cdp_facts())?;
+    let Some(mut capture) = main.overview(&layout).await? else { return Ok(None) };
+    let has_other_realms = cx.config().reach == Reach::All
+        && capture.controls.dom.nodes().any(|node| node.is(Facts::FOREIGN_FRAME));
+    if has_other_realms || capture.controls.dom.is_pdf_viewer() {
+        return Ok(None);
+    }
+    cx.inspector.add_values(main, &mut capture.controls).await?;
+    for part in &mut capture.parts {
+        cx.inspector.add_values_and_addresses(main, &mut part.dom).await?;
+    }
+    if tab.is_loading() {
+        capture.controls.dom.declare(STILL_LOADING);
+    }
+    main.copy_foreign_sheets(&capture.foreign_sheets).await;
+    let (secrets, controls) = (cx.secrets(), &capture.controls);
+    let found = Description::all(controls, secrets);
+    let entries = cx.inspector.issue_refs(tab, &found).await?;
+    let first = entries.iter().take(OVERVIEW_ENTRIES).cloned().collect();
+    let listing = Listing::new(first, controls.dom.gaps(secrets), 0, controls.total, LIST_BUDGET);
+    let overview =
+        Overview::of(&capture, View::new(&found, entries), &mut cx.inspector.seen_navigation, secrets);
+    effects.page = cx.inspector.page_info(tab, &controls.dom);
+    effects.remarks.say(if controls.has_modal { MODAL_REMARK } else { "" });
+    Ok(Some(NewPage::new(overview.markdown.clone(), overview.part, listing, Some(overview))))
+}
+
+async fn lead_and_list(
+    cx: &mut Context<'_>,
+    tab: &Tab,
+    main: &Arc<Realm>,
+    effects: &mut Effects,
+) -> Result<NewPage> {
+    let lead = cx.inspector.capture_text(tab, main, &Scope::Lead { characters: OVERVIEW_CHARACTERS }).await?;
+    let chunk = Markdown::of(lead.dom.root(), cx.secrets()).chunk(0, OVERVIEW_CHARACTERS * 4 / 3)?;
     let part = match lead.start {
         Start::Anchor => Some("from the anchor on"),
         Start::Main => Some("from the main content on"),
         _ => (lead.more || chunk.next_offset().is_some()).then_some("only the first part"),
     };
-    let snapshot = cx.inspector.list(tab, ListQuery { limit: FIRST_ENTRIES, ..ListQuery::default() }).await?;
-    let (listing, text) = (snapshot.listing, chunk.text().trim_end().to_owned());
-    let gaps = listing.clone().without_gaps_in(&text).gaps().to_vec();
-    let overview = overview(cx, tab, &main).await?;
+    let snapshot =
+        cx.inspector.list(tab, ListQuery { limit: OVERVIEW_ENTRIES, ..ListQuery::default() }).await?;
     effects.page = snapshot.page;
-    if snapshot.has_modal {
-        effects.remarks.say(MODAL_REMARK);
-    }
-    effects.new_page = Some(NewPage { status: load.status, text, part, listing, gaps, overview });
-    Ok(())
-}
-
-/// `None` where the page's own document does not hold what it shows: a PDF, or frames of other realms.
-async fn overview(cx: &mut Context<'_>, tab: &Tab, main: &Realm) -> Result<Option<Overview>> {
-    if cx.config().reach == Reach::All && tab.live_realms().len() > 1 {
-        return Ok(None);
-    }
-    let capture = main.overview(&main.layout_revision().await?).await?;
-    let Some(mut capture) = capture.filter(|capture| !capture.controls.dom.is_pdf_viewer()) else {
-        return Ok(None);
-    };
-    // The list declares the limits that were reached.
-    for part in capture.parts.iter_mut().chain([&mut capture.controls]) {
-        cx.inspector.add_values_and_addresses(main, &mut part.dom).await?;
-    }
-    if let Some(last) = capture.parts.last_mut().filter(|_| tab.is_loading()) {
-        last.dom.declare(STILL_LOADING);
-    }
-    main.copy_foreign_sheets(&capture.foreign_sheets).await;
-    let secrets = cx.secrets();
-    let found = Description::all(&capture.controls, secrets);
-    let entries = cx.inspector.issue_refs(tab, &found).await?;
-    Ok(Some(Overview::of(&capture, &found, entries, &mut cx.inspector.seen_navigation, secrets)))
+    effects.remarks.say(if snapshot.has_modal { MODAL_REMARK } else { "" });
+    Ok(NewPage::new(chunk.text().trim_end().to_owned(), part, snapshot.listing, None))
 }
 
 /// `reason` is Chromium's, such as `net::ERR_NAME_NOT_RESOLVED`.

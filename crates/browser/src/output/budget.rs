@@ -8,9 +8,6 @@ pub(crate) const PAGED_BUDGET: usize = REPLY_LIMIT - 4000;
 pub(crate) const LIST_BUDGET: usize = PAGED_BUDGET + 2500;
 /// The default length of a chunk.
 pub(crate) const DEFAULT_CHUNK: usize = 12_000;
-/// How much of a new page's text, and how many of its entries, an action's reply shows.
-pub(crate) const FIRST_CHARACTERS: usize = 1500;
-pub(crate) const FIRST_ENTRIES: usize = 30;
 /// Beside a jump to an anchor, changes are shown only up to this length.
 pub(crate) const MAX_CHANGES_BESIDE_JUMP: usize = 600;
 /// What a run's transcript gets, however long the rest of the reply is.

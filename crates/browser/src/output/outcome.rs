@@ -54,6 +54,18 @@ pub(crate) struct NewPage {
     pub(crate) overview: Option<Overview>,
 }
 
+impl NewPage {
+    pub(crate) fn new(
+        text: String,
+        part: Option<&'static str>,
+        listing: Listing,
+        overview: Option<Overview>,
+    ) -> Self {
+        let gaps = listing.clone().without_gaps_in(&text).gaps().to_vec();
+        Self { status: None, text, part, listing, gaps, overview }
+    }
+}
+
 impl Outcome {
     /// The page's address, without credentials or tokens.
     pub fn url(&self) -> &str {
@@ -155,7 +167,7 @@ impl Outcome {
         }
         draft.quote(changes.lines());
         match new_page {
-            Some(NewPage { overview: Some(Overview { text, remark }), listing, .. }) => {
+            Some(NewPage { overview: Some(Overview { text, remark, .. }), listing, .. }) => {
                 let gaps = listing.clone().without_gaps_in(text).gap_lines();
                 draft.quote(Untrusted::assembled(text.clone())).quote(gaps).say(remark);
             }

@@ -69,6 +69,8 @@ struct CaptureRequest<'a> {
     #[serde(flatten)]
     scope: &'a Scope,
     layout: &'a LayoutRevision,
+    #[serde(rename = "isView")]
+    is_view: bool,
 }
 
 calls! {
@@ -83,7 +85,10 @@ calls! {
             = "overview", json!({"characters": OVERVIEW_CHARACTERS, "entries": OVERVIEW_ENTRIES, "layout": layout});
         /// A capture without the values of fields. The last survey is reused if `layout` shows that it holds.
         fn capture(scope: &Scope, layout: &LayoutRevision) -> Capture
-            = "capture", CaptureRequest { scope, layout };
+            = "capture", CaptureRequest { scope, layout, is_view: false };
+        /// The same for some text, with the controls in it.
+        fn capture_view(scope: &Scope, layout: &LayoutRevision) -> Capture
+            = "capture", CaptureRequest { scope, layout, is_view: true };
         /// What these fields hold.
         fn field_values(keys: &[Key]) -> Vec<FieldValue> = "fieldValues", keys;
         /// Those of these elements that have left the page.

@@ -99,6 +99,8 @@ impl<S> Request<'_, Read, S> {
         ///
         /// Default: false.
         main(main: bool);
+        /// Whether the text is the view that a model gets, in which fields and buttons have their refs.
+        controls(controls: bool);
     }
 }
 

@@ -29,6 +29,9 @@ pub(super) struct Blocks {
     /// The number of the item that is being written, and of the one that the last passage is in.
     group: usize,
     last_group: usize,
+    /// How many records have begun, and whether the last is open.
+    records: usize,
+    is_in_record: bool,
 }
 
 enum Container {
@@ -41,6 +44,15 @@ impl Blocks {
     /// Asks for at least this much between the last block and the next.
     pub(super) fn separate(&mut self, gap: Break) {
         self.blank_line |= gap == Break::Paragraph && self.items == 0;
+    }
+
+    /// The passages from here on are told together.
+    pub(super) fn open_record(&mut self) {
+        (self.records, self.is_in_record) = (self.records + 1, true);
+    }
+
+    pub(super) fn close_record(&mut self) {
+        self.is_in_record = false;
     }
 
     pub(super) fn open_quote(&mut self) {
@@ -89,20 +101,32 @@ impl Blocks {
             self.markdown.text.push_str(part);
             done += part.len();
         }
-        self.record(Passage { bytes: start..self.markdown.text.len(), kind });
+        self.add_passage(Passage {
+            bytes: start..self.markdown.text.len(),
+            kind,
+            record: self.is_in_record.then_some(self.records),
+            controls: line.controls.clone(),
+            is_new: line.is_new,
+        });
     }
 
     pub(super) fn finish(self) -> Markdown {
         self.markdown
     }
 
-    fn record(&mut self, passage: Passage) {
+    fn add_passage(&mut self, passage: Passage) {
         let group = if self.items > 0 { self.group } else { 0 };
         let joins = group != 0 && group == self.last_group && passage.kind == PassageKind::Prose;
         self.last_group = group;
         match self.markdown.passages.last_mut() {
-            Some(last) if joins && last.kind == passage.kind && last.bytes.len() < MAX_JOINED_BYTES => {
+            Some(last)
+                if joins
+                    && (last.kind, last.record) == (passage.kind, passage.record)
+                    && last.bytes.len() < MAX_JOINED_BYTES =>
+            {
                 last.bytes.end = passage.bytes.end;
+                last.controls.extend(passage.controls);
+                last.is_new |= passage.is_new;
             }
             _ => self.markdown.passages.push(passage),
         }

@@ -71,7 +71,9 @@ impl Markdown {
         let block_end = || {
             let mut pairs = begun.windows(2).rev().take_while(|pair| pair[1].bytes.start > half);
             let leads = |kind| matches!(kind, PassageKind::Heading(_) | PassageKind::HeaderRow);
-            pairs.find(|pair| !leads(pair[0].kind)).map(|pair| pair[1].bytes.start)
+            pairs
+                .find(|pair| !leads(pair[0].kind) && !pair[0].shares_record(&pair[1]))
+                .map(|pair| pair[1].bytes.start)
         };
         let line_end =
             || window.rfind('\n').filter(|&at| !window[..at].trim().is_empty()).map(|at| start + at + 1);

@@ -22,7 +22,7 @@ impl Markdown {
     /// Case, white space and the style of quotation marks do not matter, and links and other markup
     /// do not interrupt a match. URLs and markup are searched only if the text has no match.
     ///
-    /// A passage is a paragraph, a list item, a table row with its header row, or a code block; a
+    /// A passage is a paragraph, a record, a table row with its header row, or a code block; a
     /// huge one is cut to the parts around its hits. A matching heading brings its section, up to
     /// about 3,000 characters. The gaps come last, because what was not read was not searched.
     /// [`Markdown::hits`] is 0 if nothing matched, as it is for a blank needle.
@@ -36,6 +36,7 @@ impl Markdown {
             hits = search.hits();
         }
         let mut excerpt = Excerpt::new(&search, &hits);
+        self.extend_to_records(&mut excerpt.is_chosen);
         let mut index = 0;
         while index < self.passages.len() {
             index = excerpt.consider(index);
@@ -126,6 +127,8 @@ fn fold(text: &str, mut counts: impl FnMut(usize) -> bool, mut emit: impl FnMut(
 struct Excerpt<'a> {
     search: &'a Search<'a>,
     hits: &'a [bool],
+    /// The passages that match, with the others of their records.
+    is_chosen: Vec<bool>,
     out: Markdown,
     /// The headings above the passage that is being considered, with their levels.
     path: Vec<(usize, u8)>,
@@ -139,16 +142,25 @@ struct Excerpt<'a> {
 impl<'a> Excerpt<'a> {
     fn new(search: &'a Search<'a>, hits: &'a [bool]) -> Self {
         let out = Markdown { hits: hits.iter().filter(|&&hit| hit).count(), ..Markdown::default() };
-        Self { search, hits, out, path: Vec::new(), header_row: None, copied: None, counted: (0, 0) }
+        Self {
+            search,
+            hits,
+            is_chosen: hits.to_vec(),
+            out,
+            path: Vec::new(),
+            header_row: None,
+            copied: None,
+            counted: (0, 0),
+        }
     }
 
     /// Copies a passage if it matches, and says which to consider next.
     fn consider(&mut self, index: usize) -> usize {
         self.pass(index);
-        if !self.hits[index] {
+        if !self.is_chosen[index] {
             return index + 1;
         }
-        let kind = self.search.source.passages[index].kind;
+        let Passage { kind, record, .. } = self.search.source.passages[index];
         let header_row = self.header_row.filter(|_| kind == PassageKind::Row);
         let leads: Vec<_> = self.path.iter().map(|&(heading, _)| heading).chain(header_row).collect();
         for next in leads.into_iter().chain([index]) {
@@ -157,21 +169,20 @@ impl<'a> Excerpt<'a> {
             }
         }
         match kind {
-            PassageKind::Heading(level) => self.section(index + 1, level),
-            PassageKind::Prose | PassageKind::Code | PassageKind::HeaderRow | PassageKind::Row => index + 1,
+            PassageKind::Heading(level) if record.is_none() => self.section(index + 1, level),
+            _ => index + 1,
         }
     }
 
     /// Keeps track of the heading path and the header row.
     fn pass(&mut self, index: usize) {
-        match self.search.source.passages[index].kind {
-            PassageKind::Heading(level) => {
-                self.path.retain(|&(_, above)| above < level);
-                self.path.push((index, level));
-            }
-            PassageKind::HeaderRow => self.header_row = Some(index),
-            PassageKind::Prose | PassageKind::Code | PassageKind::Row => {}
+        let source = self.search.source;
+        if let Passage { kind: PassageKind::Heading(level), record, .. } = source.passages[index] {
+            self.path.retain(|&(_, above)| above < level);
+            // A record's heading is over nothing else.
+            self.path.extend(record.is_none().then_some((index, level)));
         }
+        self.header_row = source.header_after(index, self.header_row);
     }
 
     /// Copies the passages from `first` to the next heading of `level`, as far as there is room.
@@ -254,7 +265,7 @@ impl<'a> Excerpt<'a> {
         }
         let start = self.out.text.len();
         write(self);
-        self.out.passages.push(Passage { bytes: start..self.out.text.len(), kind: passage.kind });
+        self.out.passages.push(Passage { bytes: start..self.out.text.len(), ..passage.clone() });
         self.copied = Some(index);
     }
 

@@ -2,10 +2,16 @@
 
 use std::ops::Range;
 
+use crate::dom::Key;
+
 #[derive(Default)]
 pub(super) struct Line {
     pub(super) text: String,
     pub(super) markup: Vec<Range<usize>>,
+    /// The controls that it gives, as entries or as links.
+    pub(super) controls: Vec<Key>,
+    /// Whether any of it has just come or changed.
+    pub(super) is_new: bool,
 }
 
 impl Line {
@@ -20,6 +26,8 @@ impl Line {
         let base = self.text.len();
         self.markup.extend(other.markup.iter().map(|mark| base + mark.start..base + mark.end));
         self.text.push_str(&other.text);
+        self.controls.extend(&other.controls);
+        self.is_new |= other.is_new;
     }
 
     /// Adds page text, escaping what would begin a block at the start of a line.

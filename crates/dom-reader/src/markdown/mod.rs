@@ -1,4 +1,4 @@
-//! A page as Markdown.
+//! A page as Markdown: plain, or as the view, in which each control has its entry and each record one line.
 //!
 //! `render` walks the tree and says what each node is. `run` gathers one block's inline text and
 //! scrubs it, `table` gathers rows, and `blocks` lays the finished lines out. Searching and chunking
@@ -6,11 +6,12 @@
 
 mod blocks;
 mod chunk;
+mod entries;
 mod find;
 mod line;
-mod outline;
 mod render;
 mod run;
+mod selection;
 mod style;
 pub(crate) mod table;
 
@@ -20,9 +21,10 @@ use std::ops::Range;
 use pagehand_sanitize::Secrets;
 
 pub use self::chunk::Chunk;
-pub use self::outline::{OutlineLine, outline};
-use self::render::{Addresses, Options};
-use crate::dom::Node;
+pub use self::entries::{EntryParts, InlineEntries, InlineEntry};
+pub use self::render::Addresses;
+use self::render::Options;
+use crate::dom::{Key, Node};
 use crate::gap::Gap;
 
 /// What a person sees of a page, as Markdown with secrets masked and imitations of our markers
@@ -32,7 +34,7 @@ use crate::gap::Gap;
 /// |---|---|
 /// | Headings, lists, quotes, rules | `## Fees`, `- one`, `3. three`, `> said`, `---` |
 /// | Terms and definitions | The term, then `: definition` |
-/// | Tables of data | Pipe tables. Tables that only lay a page out are plain blocks. |
+/// | Tables of data, and boxes that line up under a header | Pipe tables. Tables that only lay a page out are plain blocks. |
 /// | Code | Fenced and exact, or between backticks |
 /// | Links | `[https://example.com/terms] the terms`, or `[#fees] Fees` within the page |
 /// | Images, the marks of a chart, icons | `![A red kite]`, `![Bolt: 5591]`, `[icon: check?]` |
@@ -65,6 +67,10 @@ pub struct Markdown {
 struct Passage {
     bytes: Range<usize>,
     kind: PassageKind,
+    /// The number of the record that it is a part of.
+    record: Option<usize>,
+    controls: Vec<Key>,
+    is_new: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,10 +96,38 @@ impl Markdown {
         Self::with(node, Addresses::None, secrets)
     }
 
+    /// The view of `node`, with these entries in the places of their controls.
+    #[doc(hidden)]
+    pub fn view(
+        node: Node<'_>,
+        entries: &InlineEntries<'_>,
+        addresses: Addresses,
+        secrets: &Secrets,
+    ) -> Self {
+        Self::rendered(node, Options { addresses, entries: Some(entries), is_for_news: false }, secrets)
+    }
+
+    /// Each record or passage of `node` in which something is new, whole. With `entries` it is a part of the view.
+    #[doc(hidden)]
+    pub fn news(node: Node<'_>, entries: Option<&InlineEntries<'_>>, secrets: &Secrets) -> Self {
+        let addresses = if entries.is_some() { Addresses::Relative } else { Addresses::Whole };
+        Self::rendered(node, Options { addresses, entries, is_for_news: true }, secrets).new_passages()
+    }
+
     fn with(node: Node<'_>, addresses: Addresses, secrets: &Secrets) -> Self {
-        let mut markdown = render::render(node, Options { addresses, entries: None }, secrets);
+        Self::rendered(node, Options { addresses, entries: None, is_for_news: false }, secrets)
+    }
+
+    fn rendered<'a>(node: Node<'a>, options: Options<'a>, secrets: &'a Secrets) -> Self {
+        let mut markdown = render::render(node, options, secrets);
         secrets.blank_across_lines(&mut markdown.text);
         markdown
+    }
+
+    /// The controls that the text gives, as entries or as links.
+    #[doc(hidden)]
+    pub fn controls(&self) -> impl Iterator<Item = Key> {
+        self.passages.iter().flat_map(|passage| passage.controls.iter().copied())
     }
 
     /// The text, with no line break at its end.

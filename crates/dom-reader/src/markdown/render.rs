@@ -4,39 +4,52 @@ mod code;
 mod entries;
 mod hidden;
 mod inline;
+mod lists;
 mod pictures;
+mod records;
+mod tables;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use pagehand_sanitize::Secrets;
 
 use self::code::CodeBlock;
+use self::lists::List;
+use self::records::OpenRecord;
 use super::blocks::{Blocks, Break};
+use super::entries::{InlineEntries, Plan};
 use super::line::Line;
 use super::run::{Place, Run};
 use super::style::Style;
 use super::table::{Part, Table};
 use super::{Markdown, PassageKind};
 use crate::appearance::Appearance;
-use crate::dom::{Display, Facts, Key, Kind, Node};
+use crate::dom::{Display, Facts, Kind, Node};
 use crate::gap::Gap;
 use crate::links::CleanUrls;
+use crate::structure::Structure;
 use crate::visible::{Step, Walk};
 
 /// How the address of a link is written.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Addresses {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Addresses {
+    /// In full.
     Whole,
-    /// Without the page's own origin, and only the first time.
+    /// Without the page's own origin.
+    Relative,
+    /// The same, and only the first time.
     Short,
+    /// Not at all.
     None,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Options<'a> {
     pub(super) addresses: Addresses,
-    /// The controls that get lines of their own, with the words that those show.
-    pub(super) entries: Option<&'a HashMap<Key, String>>,
+    /// With entries, even none, the text is the view. Without, it is plain Markdown.
+    pub(super) entries: Option<&'a InlineEntries<'a>>,
+    /// Whether code has only its lines that are new.
+    pub(super) is_for_news: bool,
 }
 
 pub(super) fn render<'a>(root: Node<'a>, options: Options<'a>, secrets: &'a Secrets) -> Markdown {
@@ -55,6 +68,8 @@ struct Renderer<'a> {
     root: Node<'a>,
     secrets: &'a Secrets,
     options: Options<'a>,
+    structure: Structure,
+    plan: Plan<'a>,
     urls: CleanUrls<'a>,
     /// The addresses that have been given in short.
     given_addresses: HashSet<&'a str>,
@@ -69,6 +84,13 @@ struct Renderer<'a> {
     lists: Vec<List>,
     heading: Option<(Node<'a>, u8)>,
     table: Option<Table>,
+    /// The last table that only its layout makes one. In its rows it changes places with `table`.
+    drawn_table: Option<Table>,
+    in_drawn_row: bool,
+    /// A record, and perhaps a pair in it.
+    records: Vec<OpenRecord>,
+    /// The outermost open node that is new.
+    new_part: Option<Node<'a>>,
     in_row: bool,
     in_cell: bool,
     /// The icons of the open cell that are written only if it has nothing else.
@@ -83,6 +105,10 @@ struct Renderer<'a> {
 enum Exit {
     Space,
     Break(Break),
+    /// The same, even in a record.
+    LineBreak(Break),
+    /// A control whose entry waits for its first content.
+    Led,
     Container,
     List,
     Item,
@@ -101,16 +127,32 @@ enum Exit {
     ChartMark(usize),
 }
 
-struct List {
-    /// The next item's number and the step from it, if the list is ordered.
-    counter: Option<(i64, i64)>,
-    /// How many of its items are open.
-    open_items: usize,
+impl Exit {
+    /// Whether it may add to the line that its node ends in.
+    fn is_inline(&self) -> bool {
+        matches!(self, Self::Led | Self::Link | Self::Style(_) | Self::Picture(_) | Self::ChartMark(_))
+    }
+}
+
+/// How much of a node has been written.
+enum Visit {
+    Done,
+    /// All but its end.
+    Opened,
+    /// Its start.
+    Entered,
 }
 
 impl<'a> Renderer<'a> {
     fn new(root: Node<'a>, options: Options<'a>, secrets: &'a Secrets) -> Self {
+        let structure = Structure::of(root);
         Self {
+            plan: options.entries.map(|entries| Plan::new(root, entries, &structure)).unwrap_or_default(),
+            structure,
+            drawn_table: None,
+            in_drawn_row: false,
+            records: Vec::new(),
+            new_part: None,
             root,
             secrets,
             options,
@@ -137,49 +179,83 @@ impl<'a> Renderer<'a> {
     fn walk(&mut self) {
         let mut walk = Walk::new(self.root);
         while let Some(step) = walk.next() {
-            if let Step::Enter(node) = step
-                && self.place_entry(node)
-            {
-                walk.skip_inside();
-                continue;
-            }
             match step {
-                // A chart often draws its points transparent, and labels them all the same.
-                Step::Enter(node) if node.is_shape() => {
-                    if pictures::is_chart_mark(node) && self.code.is_none() {
-                        self.chart_mark(node);
-                    }
-                    walk.skip_inside();
-                }
-                Step::Enter(node) if node.is_unpainted() => {
-                    self.note_unpainted(node, node);
-                    walk.skip_inside();
-                }
-                Step::Enter(node) if self.is_self_anchor_mark(node) => walk.skip_inside(),
-                Step::Enter(node) if self.repeats_neighbour(node) => walk.skip_inside(),
-                Step::Enter(node) if hidden::is_concealed(node) && self.withhold(node) => walk.skip_inside(),
-                Step::Enter(node) if node.kind() == Kind::Text => self.text(node),
-                Step::Enter(node) if node.tag() == "math" => {
-                    self.formula(node);
-                    walk.skip_inside();
-                }
-                Step::Enter(node) if node.appears(Appearance::BLANK_LINE) && self.code.is_some() => {
-                    self.blank_line();
-                    walk.skip_inside();
-                }
-                Step::Enter(node) if pictures::is_mute_icon(node) => {
-                    self.run.separate_words();
-                    self.icon(node);
-                    walk.skip_inside();
-                }
-                Step::Enter(node) => self.enter(node),
-                Step::Leave(node) => {
-                    while let Some((_, exit)) = self.exits.pop_if(|(open, _)| *open == node) {
-                        self.leave(node, exit);
+                Step::Enter(node) => {
+                    self.begin(node);
+                    match self.visit(node) {
+                        Visit::Done => {
+                            walk.skip_inside();
+                            self.end(node);
+                        }
+                        Visit::Opened => walk.walk_inside(std::iter::empty()),
+                        Visit::Entered => {
+                            if let Some(cells) = self.structure.reading_order(node) {
+                                walk.walk_inside(cells.iter().map(|&cell| node.dom().node(cell)));
+                            }
+                        }
                     }
                 }
+                Step::Leave(node) => self.end(node),
             }
         }
+    }
+
+    fn begin(&mut self, node: Node<'a>) {
+        if node.is(Facts::NEW) && self.new_part.is_none() {
+            (self.new_part, self.run.is_writing_news) = (Some(node), true);
+        }
+        if node.kind() == Kind::Element {
+            self.open_group(node);
+        }
+    }
+
+    fn end(&mut self, node: Node<'a>) {
+        if node.kind() != Kind::Text {
+            // What ends in a cell belongs to it, while a record ends inside its own item of a list.
+            let is_cell = self.structure.cell(node).is_some();
+            while let Some((_, exit)) =
+                self.exits.pop_if(|(open, exit)| *open == node && (is_cell || exit.is_inline()))
+            {
+                self.leave(node, exit);
+            }
+            self.close_group(node);
+            while let Some((_, exit)) = self.exits.pop_if(|(open, _)| *open == node) {
+                self.leave(node, exit);
+            }
+        }
+        if self.new_part.take_if(|part| *part == node).is_some() {
+            self.run.is_writing_news = false;
+        }
+    }
+
+    fn visit(&mut self, node: Node<'a>) -> Visit {
+        let placement = self.plan.placement(node);
+        match node {
+            _ if self.code.is_none() && self.plan.is_said(node) => self.run.separate_words(),
+            // A chart often draws its points transparent, and labels them all the same.
+            _ if node.is_shape() && placement.is_none() => {
+                if pictures::is_chart_mark(node) && self.code.is_none() {
+                    self.chart_mark(node);
+                }
+            }
+            _ if node.is_unpainted() => {
+                if self.options.entries.is_none() || !self.unpainted_controls(node) {
+                    self.note_unpainted(node, node);
+                }
+            }
+            _ if self.is_self_anchor_mark(node) || self.repeats_neighbour(node) => {}
+            _ if hidden::is_concealed(node) && self.withhold(node) => {}
+            _ if node.kind() == Kind::Text => self.text(node),
+            _ if placement.is_some() => return self.enter(node),
+            _ if node.tag() == "math" => self.formula(node),
+            _ if node.appears(Appearance::BLANK_LINE) && self.code.is_some() => self.blank_line(),
+            _ if pictures::is_mute_icon(node) => {
+                self.run.separate_words();
+                self.icon(node);
+            }
+            _ => return self.enter(node),
+        }
+        Visit::Done
     }
 
     /// Whether an element only numbers or draws what is read from another.
@@ -199,7 +275,7 @@ impl<'a> Renderer<'a> {
         Markdown { gaps: self.gaps, ..self.blocks.finish() }
     }
 
-    fn enter(&mut self, node: Node<'a>) {
+    fn enter(&mut self, node: Node<'a>) -> Visit {
         if node.kind() == Kind::Document {
             self.documents.push(without_fragment(&node.data().text));
             self.exits.push((node, Exit::Document));
@@ -207,19 +283,38 @@ impl<'a> Renderer<'a> {
         if hidden::is_concealed(node) {
             self.restyle(node, self.style.as_hidden());
         }
+        let placement = self.plan.placement(node);
+        // An editor's entry comes before its code.
+        let precedes = placement.filter(|_| self.code.is_none() && code::is_code_block(node, false));
+        if let Some(placement) = precedes {
+            self.separate(Break::Line);
+            self.enter_control(node, placement);
+        }
         if self.code.is_some() {
             self.enter_in_code(node);
         } else if self.is_one_line() || !self.enter_structure(node) {
             self.enter_box(node);
         }
-        if !node.is(Facts::INVISIBLE) {
-            self.enter_inline(node);
+        match placement {
+            Some(_) if precedes.is_some() => {}
+            Some(placement) if !self.enter_control(node, placement) => return Visit::Opened,
+            None if !node.is(Facts::INVISIBLE) => self.enter_inline(node),
+            _ => {}
         }
+        Visit::Entered
     }
 
     /// Opens the Markdown block that `node` is, if it is one.
     fn enter_structure(&mut self, node: Node<'a>) -> bool {
-        if let Some(part) = Part::of(node) {
+        // A grid's scroller that is read on its own holds rows, and is no part of the grid.
+        let holds_rows = || {
+            node.ancestors()
+                .find_map(Part::of)
+                .is_some_and(|part| matches!(part, Part::Table | Part::RowGroup))
+        };
+        if let Some(part) =
+            Part::of(node).or_else(|| (node == self.root && holds_rows()).then_some(Part::Table))
+        {
             return self.enter_table_part(node, part);
         }
         if self.in_row {
@@ -234,6 +329,9 @@ impl<'a> Renderer<'a> {
             self.block(node, Break::Paragraph, Exit::Code);
             self.code = Some(CodeBlock::new(node));
             return true;
+        }
+        if self.is_in_record() && self.records[0].first != node.id {
+            return false;
         }
         let is_inline = matches!(node.display(), Display::Inline | Display::InlineBlock);
         match (node.explicit_role(), node.tag()) {
@@ -253,7 +351,7 @@ impl<'a> Renderer<'a> {
             }
             (_, "hr") if !node.is(Facts::INVISIBLE) => {
                 self.separate(Break::Paragraph);
-                self.blocks.write(PassageKind::Prose, &Line { text: "---".into(), markup: Vec::new() });
+                self.blocks.write(PassageKind::Prose, &Line { text: "---".into(), ..Line::default() });
                 self.separate(Break::Paragraph);
             }
             _ => return false,
@@ -265,6 +363,7 @@ impl<'a> Renderer<'a> {
     fn enter_box(&mut self, node: Node<'a>) {
         let gap = match (node.display(), node.tag()) {
             (_, "br") if self.is_one_line() || self.in_row => return self.run.space(),
+            (_, "br") if self.is_in_record() => return self.separate_items(),
             (_, "br") => return self.run.line_break(),
             (Display::Block, "dl" | "fieldset" | "figure" | "p") | (Display::Table, _) => Break::Paragraph,
             (Display::Block | Display::ListItem | Display::TableRow | Display::TableRowGroup, _) => {
@@ -282,75 +381,12 @@ impl<'a> Renderer<'a> {
         self.exits.push((node, Exit::Break(gap)));
     }
 
-    fn enter_list(&mut self, node: Node<'a>) {
-        // Editors nest a list directly in another, where a browser indents it all the same.
-        let is_loose = self.lists.last().is_some_and(|list| list.open_items == 0);
-        if is_loose {
-            self.block(node, Break::Line, Exit::Container);
-            self.blocks.open_item("  ".into());
-        }
-        self.block(node, Break::Paragraph, Exit::List);
-        let counter = (node.tag() == "ol").then(|| {
-            let start = node.integer("start").map(i64::from);
-            match node.attribute("reversed") {
-                None => (start.unwrap_or(1), 1),
-                Some(_) => {
-                    let count =
-                        || node.laid_out_children().filter(|child| child.tag() == "li").count() as i64;
-                    (start.unwrap_or_else(count), -1)
-                }
-            }
-        });
-        self.lists.push(List { counter, open_items: 0 });
-    }
-
-    fn enter_item(&mut self, node: Node<'a>) {
-        self.block(node, Break::Line, Exit::Container);
-        let mut marker = String::from("- ");
-        if let Some(list) = self.lists.last_mut() {
-            list.open_items += 1;
-            if let Some((next, step)) = &mut list.counter {
-                let number = node.integer("value").map_or(*next, i64::from);
-                *next = number + *step;
-                marker = format!("{number}. ");
-            }
-        }
-        self.exits.push((node, Exit::Item));
-        self.blocks.open_item(marker);
-    }
-
-    fn enter_table_part(&mut self, node: Node<'a>, part: Part) -> bool {
-        // Rows that are read on their own make a table too.
-        let starts_table = part == Part::Table || (node == self.root && part != Part::Cell);
-        if starts_table
-            && self.table.is_none()
-            && let Some(table) = Table::survey(node)
-        {
-            self.block(node, Break::Paragraph, Exit::Table);
-            self.table = Some(table);
-        }
-        match part {
-            _ if self.table.is_none() => return false,
-            Part::Table => {}
-            Part::RowGroup => self.exits.push((node, Exit::RowGroup)),
-            Part::Row if !self.in_row => {
-                self.block(node, Break::Line, Exit::Row);
-                self.in_row = true;
-            }
-            Part::Cell if self.in_row => {
-                self.end_cell(None);
-                self.exits.push((node, Exit::Cell));
-                self.in_cell = true;
-            }
-            Part::Row | Part::Cell => return false,
-        }
-        true
-    }
-
     fn leave(&mut self, node: Node<'a>, exit: Exit) {
         match exit {
             Exit::Space => self.run.separate_words(),
             Exit::Break(gap) => self.separate(gap),
+            Exit::LineBreak(gap) => self.break_line(gap),
+            Exit::Led => self.run.end_lead(),
             Exit::Container => {
                 self.separate(Break::Line);
                 self.blocks.close();
@@ -370,10 +406,7 @@ impl<'a> Renderer<'a> {
             }
             Exit::Row => {
                 self.end_cell(None);
-                self.in_row = false;
-                if let Some((kind, row)) = self.table.as_mut().and_then(Table::end_row) {
-                    self.blocks.write(kind, &row);
-                }
+                self.end_row();
             }
             Exit::Cell => self.end_cell(Some(node)),
             Exit::Code => self.end_code(),
@@ -396,23 +429,17 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// Ends a cell, or else makes one of whatever lay between two cells.
-    fn end_cell(&mut self, cell: Option<Node<'a>>) {
-        self.end_cell_icons();
-        self.in_cell = false;
-        let content = self.run.finish(Place::Cell, self.secrets);
-        if let Some(table) = self.table.as_mut().filter(|_| cell.is_some() || !content.text.is_empty()) {
-            table.cell(content, cell);
-        }
-    }
-
     /// Puts `gap` on both sides of `node`, and `exit` before the second.
     fn block(&mut self, node: Node<'a>, gap: Break, exit: Exit) {
-        self.separate(gap);
-        self.exits.extend([(node, Exit::Break(gap)), (node, exit)]);
+        self.break_line(gap);
+        self.exits.extend([(node, Exit::LineBreak(gap)), (node, exit)]);
     }
 
     fn separate(&mut self, gap: Break) {
+        if self.is_in_record() && !self.is_one_line() { self.separate_items() } else { self.break_line(gap) }
+    }
+
+    fn break_line(&mut self, gap: Break) {
         if let Some(code) = &mut self.code {
             code.end_line();
         } else if self.is_one_line() || self.in_row {

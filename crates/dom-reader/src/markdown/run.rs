@@ -7,6 +7,10 @@ use pagehand_sanitize::{Secrets, scrub};
 
 use super::line::{Line, fence};
 use super::style::{Span, Style};
+use crate::dom::Key;
+
+/// Keeps page text from passing for a state of the entry before it.
+const AFTER_ENTRY: &str = " ·";
 
 /// Where a run is going.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +39,24 @@ pub(super) struct Run {
     link: Option<String>,
     /// How many pieces of content were ever added.
     written: usize,
+    /// What parts the next text from the content so far, which ends an item of a record or is an entry.
+    separator: &'static str,
+    /// The entries of controls whose content has yet to begin.
+    leads: Vec<EntryText>,
+    controls: Vec<Key>,
+    has_page_text: bool,
+    /// Whether what is added now is new, and whether any of the content is.
+    pub(super) is_writing_news: bool,
+    is_new: bool,
+}
+
+/// A control's entry, ready to be written.
+pub(super) struct EntryText {
+    pub(super) key: Key,
+    /// Its ref and role, which a search passes over.
+    pub(super) head: String,
+    pub(super) rest: String,
+    pub(super) is_new: bool,
 }
 
 struct Mark {
@@ -47,6 +69,7 @@ struct Mark {
 #[derive(Clone, Copy, PartialEq)]
 enum MarkKind {
     Style,
+    /// An address, a ref or a separator.
     Link,
     /// It stands for something on the page, as a checkbox or a notice does.
     Token,
@@ -64,8 +87,16 @@ impl Run {
                 {
                     self.spaces.clear();
                 }
+                let parts_items = |c: char| "·•|/›»".contains(c);
+                if (self.separator == AFTER_ENTRY && word.chars().all(|c| ",.;:!?)".contains(c)))
+                    || word.chars().all(parts_items)
+                    || (self.ends_in_text() && self.text.ends_with(parts_items))
+                {
+                    self.separator = "";
+                }
                 self.begin(style);
                 self.text.push_str(word);
+                self.has_page_text = true;
             }
             match piece[word.len()..].chars().next() {
                 Some('\n') if keeps('\n') => self.line_break(),
@@ -89,6 +120,53 @@ impl Run {
         self.begin(Style::default());
         self.mark(token, MarkKind::Token);
         self.space();
+    }
+
+    /// Adds a control's entry.
+    pub(super) fn entry(&mut self, EntryText { key, head, rest, is_new }: EntryText) {
+        // An entry shows where it begins.
+        (self.separator, self.link) = ("", None);
+        self.space();
+        self.begin(Style::default());
+        self.mark(head, MarkKind::Link);
+        self.mark(rest, MarkKind::Token);
+        self.note_control(key, is_new);
+        self.separate_items(AFTER_ENTRY);
+    }
+
+    /// Puts an entry before the next content, even if that is in a later block.
+    pub(super) fn lead_with(&mut self, entry: EntryText) {
+        self.leads.push(entry);
+    }
+
+    /// Writes the entries that no content has followed.
+    pub(super) fn end_lead(&mut self) {
+        for entry in std::mem::take(&mut self.leads) {
+            self.entry(entry);
+        }
+    }
+
+    /// Notes that the content gives a control.
+    pub(super) fn note_control(&mut self, key: Key, is_new: bool) {
+        self.controls.push(key);
+        self.is_new |= is_new;
+    }
+
+    /// Puts `separator` before the next text, if there is any.
+    pub(super) fn separate_items(&mut self, separator: &'static str) {
+        if !self.is_empty() && self.separator.is_empty() {
+            self.separator = separator;
+        }
+        self.space();
+    }
+
+    /// Takes back the separator that the last item left.
+    pub(super) fn drop_separator(&mut self) {
+        self.separator = "";
+    }
+
+    pub(super) fn has_page_text(&self) -> bool {
+        self.has_page_text
     }
 
     /// Keeps the words on either side of a box's edge apart.
@@ -139,6 +217,8 @@ impl Run {
         self.write_span_marks();
         let mut line = Line::default();
         if !self.is_empty() {
+            (line.controls, line.is_new) =
+                (std::mem::take(&mut self.controls), std::mem::take(&mut self.is_new));
             let push = |line: &mut Line, text: &str| match place {
                 Place::Prose => line.push_prose(text),
                 Place::Heading => line.text.push_str(text),
@@ -159,7 +239,7 @@ impl Run {
         self.text.clear();
         self.marks.clear();
         self.spaces.clear();
-        self.newlines = 0;
+        (self.newlines, self.separator, self.has_page_text) = (0, "", false);
         line
     }
 
@@ -206,10 +286,26 @@ impl Run {
         self.text.is_empty() && self.marks.is_empty()
     }
 
+    /// Whether the page's text comes last, and no mark.
+    fn ends_in_text(&self) -> bool {
+        !self.text.is_empty() && self.marks.last().is_none_or(|mark| mark.at < self.text.len())
+    }
+
     /// Writes what must come between the content so far and more content in `style`.
     fn begin(&mut self, style: Style) {
+        if !self.leads.is_empty() {
+            let link = self.link.take();
+            self.end_lead();
+            (self.separator, self.link) = (":", link);
+        }
         self.written += 1;
-        self.close(if self.newlines > 0 { Style::default() } else { style });
+        self.is_new |= self.is_writing_news;
+        let separator = std::mem::take(&mut self.separator);
+        self.close(if self.newlines > 0 || !separator.is_empty() { Style::default() } else { style });
+        let ends_in_colon = self.text.ends_with([':', '：']) && self.ends_in_text();
+        if !separator.is_empty() && self.newlines == 0 && !ends_in_colon {
+            self.mark(separator.to_owned(), MarkKind::Link);
+        }
         self.text.extend(std::iter::repeat_n('\n', std::mem::take(&mut self.newlines)));
         self.text.push_str(&self.spaces);
         self.spaces.clear();

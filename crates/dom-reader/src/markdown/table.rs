@@ -53,13 +53,19 @@ impl Pane<'_> {
 /// A table of data that is being written.
 pub(super) struct Table {
     columns: usize,
-    has_header: bool,
+    /// Whether its first row names its columns, and whether that row has been written.
+    is_titled: bool,
+    has_begun: bool,
     cells: Vec<Line>,
     /// For each column, how many rows from this one on a cell covers.
     covered: Vec<usize>,
 }
 
 impl Table {
+    pub(super) fn with_header(columns: usize) -> Self {
+        Self { columns, is_titled: true, has_begun: false, cells: Vec::new(), covered: Vec::new() }
+    }
+
     /// Starts a table, unless `root` only lays a page out.
     ///
     /// The survey ends at a table inside, unless that is a [`Pane`]. So no node is surveyed more than twice.
@@ -69,7 +75,7 @@ impl Table {
         }
         let (mut columns, mut in_row, mut has_header_cell) = (0, 0, false);
         let (mut cells, mut bytes, mut blocks) = (0, 0, 0);
-        let mut cell = None;
+        let (mut cell, mut has_head) = (None, false);
         let (mut panes, mut open_pane) = (Vec::new(), None::<Pane<'_>>);
         for step in Walk::new(root) {
             let node = match step {
@@ -98,6 +104,7 @@ impl Table {
                     }
                 }
                 Some(Part::Row) => in_row = 0,
+                Some(Part::RowGroup) => has_head |= node.tag() == "thead",
                 Some(Part::Cell) => {
                     (cell, bytes, blocks) = (Some(node), 0, 0);
                     cells += 1;
@@ -115,7 +122,7 @@ impl Table {
             }
         }
         let is_data = Pane::are_stacked(&panes, columns) && cells > 1 && (columns > 1 || has_header_cell);
-        is_data.then_some(Self { columns, has_header: false, cells: Vec::new(), covered: Vec::new() })
+        is_data.then_some(Self { is_titled: has_header_cell || has_head, ..Self::with_header(columns) })
     }
 
     /// Adds the next cell of the row. Content that is in no cell has no `node`.
@@ -140,7 +147,7 @@ impl Table {
         let mut cells = std::mem::take(&mut self.cells);
         let last = cells.iter().rposition(|cell| !cell.text.is_empty())?;
         cells.truncate(self.columns.max(last + 1));
-        let is_header = !std::mem::replace(&mut self.has_header, true);
+        let is_header = !std::mem::replace(&mut self.has_begun, true);
         if is_header && cells.len() < self.columns {
             cells.resize_with(self.columns, Line::default);
         }
@@ -157,7 +164,7 @@ impl Table {
             row.text.push('\n');
             row.push_markup(&format!("{}|", "|---".repeat(cells.len())));
         }
-        Some((if is_header { PassageKind::HeaderRow } else { PassageKind::Row }, row))
+        Some((if is_header && self.is_titled { PassageKind::HeaderRow } else { PassageKind::Row }, row))
     }
 
     pub(super) fn end_row_group(&mut self) {

@@ -6,6 +6,7 @@ mod nodes;
 mod pages;
 mod pdf;
 mod properties;
+mod recorded;
 mod search;
 
 use pagehand_dom_reader::{Dom, Markdown, Node};

@@ -33,6 +33,9 @@ pub struct Read {
     /// Leave out the site around the main content. A target overrules it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub main: bool,
+    /// Whether fields and buttons have their refs. Default: true for a model.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub controls: Option<bool>,
 }
 
 impl Read {
@@ -48,6 +51,7 @@ impl Read {
         limit: usize => Some(limit),
         links: bool => Some(links),
         main: bool,
+        controls: bool => Some(controls),
     }
 }
 

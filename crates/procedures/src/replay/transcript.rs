@@ -17,6 +17,16 @@ pub struct Transcript {
     total: usize,
     steps_run: usize,
     failure: Option<Error>,
+    quiet: Option<QuietSteps>,
+}
+
+/// The steps in the last piece, if they only did as they were told.
+#[derive(Clone)]
+struct QuietSteps {
+    first: String,
+    /// Each action's name, with how often it came in a row.
+    actions: Vec<(&'static str, usize)>,
+    has_changed: bool,
 }
 
 #[derive(Clone)]
@@ -44,8 +54,8 @@ impl Transcript {
         self.steps_run
     }
 
-    /// The output from `offset` on: a line for each step, with what it read and its notes. After a repeat's first
-    /// round, a step that only did as it was told has no line.
+    /// The output from `offset` on: a line for each step, with what it read and its notes. Steps that only did as they
+    /// were told share a line, and after a repeat's first round have none.
     ///
     /// Sealed, it has `room` characters at most, and ends with `total=N next_offset=M` when more
     /// remains. Text is cut at a line end where there is one. Every page makes progress, so it passes a
@@ -107,7 +117,7 @@ impl Transcript {
     }
 
     pub(super) fn new() -> Self {
-        Self { pieces: Vec::new(), total: 0, steps_run: 0, failure: None }
+        Self { pieces: Vec::new(), total: 0, steps_run: 0, failure: None, quiet: None }
     }
 
     /// Records a success, and says whether all of its output could be kept.
@@ -121,8 +131,11 @@ impl Transcript {
         };
         // Where `next` changed nothing, the line on the repeat's end says so.
         let is_plain = outcome.is_empty() || order.position.is_next;
-        if !(is_plain && result.notes.is_empty() && order.is_repetition()) {
-            self.add_line(order, outcome);
+        let is_quiet = result.output.is_none() && result.notes.is_empty() && !order.position.is_next;
+        match is_plain && result.notes.is_empty() && order.is_repetition() {
+            true => {}
+            false if is_quiet => self.add_quiet_step(order, outcome),
+            false => self.add_line(order, outcome),
         }
         let mut text = result.output.unwrap_or_default();
         let kept = first_chars(&text, limits::OUTPUT_CHARS.saturating_sub(self.total)).len();
@@ -131,6 +144,27 @@ impl Transcript {
         self.add(text.chars().count(), Content::Text(text));
         self.add_whole(result.notes);
         is_whole && self.total <= limits::OUTPUT_CHARS
+    }
+
+    /// Steps with one `outcome` share a line. The caller has their arguments, so it gives only their actions.
+    fn add_quiet_step(&mut self, order: &Order, outcome: &str) {
+        let (name, has_changed) = (order.action().name(), outcome.is_empty());
+        let Some(mut quiet) = self.quiet.take().filter(|quiet| quiet.has_changed == has_changed) else {
+            self.add_line(order, outcome);
+            self.quiet = Some(QuietSteps { first: order.label(), actions: vec![(name, 1)], has_changed });
+            return;
+        };
+        match quiet.actions.last_mut() {
+            Some((last, count)) if *last == name => *count += 1,
+            _ => quiet.actions.push((name, 1)),
+        }
+        let counted = |&(name, count): &(&str, usize)| {
+            if count > 1 { format!("{name} ×{count}") } else { name.to_owned() }
+        };
+        let actions: Vec<_> = quiet.actions.iter().map(counted).collect();
+        self.total -= self.pieces.pop().map_or(0, |piece| piece.chars);
+        self.say(format!("{} to {}: {}{outcome}", quiet.first, order.label(), actions.join(", ")));
+        self.quiet = Some(quiet);
     }
 
     pub(super) fn add_failure(&mut self, order: &Order, error: Error) {
@@ -164,6 +198,7 @@ impl Transcript {
 
     fn add(&mut self, chars: usize, content: Content) {
         if chars > 0 {
+            self.quiet = None;
             self.total += chars;
             self.pieces.push(Piece { content, chars });
         }

@@ -25,6 +25,9 @@ pub struct Activity {
     pub(super) sign: WorkSign,
     #[serde(default)]
     pub(super) empty: EmptyPart,
+    /// The words of the statuses and alerts that have appeared. They are raw.
+    #[serde(default)]
+    pub(super) notes: Vec<String>,
 }
 
 /// A sign of work that the page has shown since the action began.

@@ -49,7 +49,10 @@ pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) 
             .into());
     }
     match (navigated.error_text.as_deref(), load.status) {
-        (Some(_), _) if navigated.is_download => act.input.tab().state().signal(Signal::DownloadExpected),
+        (Some(_), _) if navigated.is_download => {
+            act.input.tab().state().signal(Signal::DownloadExpected);
+            act.baseline.iter_mut().for_each(|baseline| baseline.is_download = true);
+        }
         (Some("net::ERR_ABORTED"), Some(status)) => {
             let message =
                 format!("The server sent no page (status {status}), so the tab shows what it did before.");

@@ -7,7 +7,7 @@ use pagehand_procedures as action;
 use pagehand_procedures::internal::limits::READ_CHARS;
 
 use crate::driver::context::Context;
-use crate::driver::inspector::{ListQuery, Text};
+use crate::driver::inspector::{Form, ListQuery};
 use crate::driver::resolve;
 use crate::fault::Result;
 use crate::output::budget::{DEFAULT_CHUNK, Paging};
@@ -48,14 +48,18 @@ pub(super) async fn wait_for_document(cx: &mut Context<'_>) -> Result<()> {
 pub(super) async fn read(cx: &mut Context<'_>, read: &action::Read) -> Result<Reading> {
     let element = resolve::for_reading(cx, read.target.as_ref()).await?;
     let tab = cx.tab()?;
-    let has_links = read.links.unwrap_or(true);
+    let form = Form {
+        has_links: read.links.unwrap_or(true),
+        has_controls: read.controls.unwrap_or(cx.options.is_for_model),
+    };
     let is_first_chunk = element.is_none() && !read.main && read.find.is_none() && read.offset == 0;
     if is_first_chunk
-        && cx.options.may_estimate
+        && cx.options.is_for_model
+        && !cx.options.returns_whole
         && read.limit.is_none_or(|limit| limit <= DEFAULT_CHUNK)
-        && let Some((head, share, page)) = cx.inspector.read_head(&tab, DEFAULT_CHUNK, has_links).await?
+        && let Some(head) = cx.inspector.read_head(&tab, DEFAULT_CHUNK, form).await?
     {
-        return Ok(Reading::cut(&head, true, page, read)?.of_share(share));
+        return Ok(Reading::cut(&head.markdown, true, head.page, read)?.of_share(head.share));
     }
     let (realm, scope) = match element {
         Some(element) => (element.realm, Scope::Subtree { key: element.description.key() }),
@@ -64,8 +68,8 @@ pub(super) async fn read(cx: &mut Context<'_>, read: &action::Read) -> Result<Re
     let mut read = read.clone();
     read.main = scope == Scope::Main;
     read.limit = read.limit.or(cx.options.returns_whole.then_some(READ_CHARS));
-    let Text { markdown, is_shown, page, .. } = cx.inspector.read_text(&tab, realm, scope, has_links).await?;
-    Ok(Reading::cut(markdown, *is_shown, page.clone(), &read)?)
+    let whole = cx.inspector.read_text(&tab, realm, scope, form).await?;
+    Ok(Reading::cut(&whole.markdown, whole.is_shown, whole.page.clone(), &read)?)
 }
 
 pub(super) async fn snapshot(cx: &mut Context<'_>, snapshot: &action::Snapshot) -> Result<Snapshot> {

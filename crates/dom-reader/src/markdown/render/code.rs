@@ -1,5 +1,7 @@
 //! Code blocks.
 
+use std::ops::Range;
+
 use pagehand_sanitize::scrub;
 
 use super::{Exit, Renderer};
@@ -9,6 +11,7 @@ use crate::gap::Gap;
 use crate::markdown::PassageKind;
 use crate::markdown::blocks::Break;
 use crate::markdown::line::{Line, fence};
+use crate::markdown::run::EntryText;
 
 const MAX_LANGUAGE_BYTES: usize = 20;
 
@@ -38,6 +41,7 @@ const BARE_LANGUAGES: &[&str] = &[
 ];
 
 /// A code block that is being gathered.
+#[derive(Default)]
 pub(super) struct CodeBlock {
     language: String,
     text: String,
@@ -45,6 +49,11 @@ pub(super) struct CodeBlock {
     is_editor: bool,
     /// Notices wait for its end, so that the code stays exact.
     pub(super) gaps: Vec<Gap>,
+    /// So do the entries of the controls in it.
+    pub(super) entries: Vec<EntryText>,
+    pub(super) is_writing_news: bool,
+    /// The bytes of `text` that are new.
+    news: Vec<Range<usize>>,
 }
 
 impl CodeBlock {
@@ -58,7 +67,7 @@ impl CodeBlock {
         let language = classes.find_map(|(class, is_own)| language(class, is_own)).unwrap_or_default();
         let is_editor =
             std::iter::once(node).chain(node.ancestors().take(8)).any(|it| it.appears(Appearance::CODE));
-        Self { language: language.into(), text: String::new(), is_editor, gaps: Vec::new() }
+        Self { language: language.into(), is_editor, ..Self::default() }
     }
 
     pub(super) fn is_editor(&self) -> bool {
@@ -66,6 +75,25 @@ impl CodeBlock {
     }
 
     pub(super) fn push_text(&mut self, node: Node<'_>) {
+        let start = self.text.len();
+        self.push_characters(node);
+        if self.is_writing_news {
+            self.news.push(start..self.text.len());
+        }
+    }
+
+    /// The lines of the scrubbed `code` that hold something new.
+    fn new_lines(&self, code: &str) -> String {
+        let (mut news, mut start) = (self.news.iter().peekable(), 0);
+        let is_new = self.text.split_inclusive('\n').map(|line| {
+            while news.next_if(|new| new.end <= start).is_some() {}
+            start += line.len();
+            news.peek().is_some_and(|new| new.start < start)
+        });
+        code.split_inclusive('\n').zip(is_new).filter(|(_, is_new)| *is_new).map(|(line, _)| line).collect()
+    }
+
+    fn push_characters(&mut self, node: Node<'_>) {
         let text = node.transformed_text();
         if !self.is_editor {
             return self.push(&text);
@@ -140,12 +168,7 @@ impl<'a> Renderer<'a> {
     /// Ends the fence before lines that are not drawn, so that their notice stands in their place.
     pub(super) fn interrupt_code(&mut self, gap: Gap) {
         let Some(CodeBlock { language, is_editor, .. }) = &self.code else { return };
-        let rest = CodeBlock {
-            language: language.clone(),
-            text: String::new(),
-            is_editor: *is_editor,
-            gaps: Vec::new(),
-        };
+        let rest = CodeBlock { language: language.clone(), is_editor: *is_editor, ..CodeBlock::default() };
         self.end_code();
         self.notice(gap);
         self.separate(Break::Line);
@@ -157,6 +180,7 @@ impl<'a> Renderer<'a> {
         // A terminal fills its screen with empty lines.
         let text = if block.is_editor { block.text.trim_end() } else { &block.text };
         let code = scrub(text, self.secrets);
+        let code = if self.options.is_for_news { block.new_lines(&code).into() } else { code };
         if !code.trim().is_empty() {
             if let Some(url) = self.run.close_link() {
                 self.run.token(format!("[{url}]"));
@@ -164,7 +188,7 @@ impl<'a> Renderer<'a> {
             }
             let fence = fence(&code, 3);
             let language = Some(block.language).filter(|language| self.secrets.mask(language) == *language);
-            let mut line = Line::default();
+            let mut line = Line { is_new: !block.news.is_empty(), ..Line::default() };
             line.push_markup(&format!("{fence}{}", language.unwrap_or_default()));
             line.text.extend(["\n", code.strip_suffix('\n').unwrap_or(&code), "\n"]);
             line.push_markup(&fence);
@@ -173,6 +197,9 @@ impl<'a> Renderer<'a> {
         }
         for gap in block.gaps {
             self.notice(gap);
+        }
+        for entry in block.entries {
+            self.run.entry(entry);
         }
     }
 }

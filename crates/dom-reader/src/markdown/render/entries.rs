@@ -1,34 +1,94 @@
-//! The places of controls in an [`outline`](crate::markdown::outline).
+//! Writes each control's entry where the control stands.
 
-use pagehand_sanitize::internal::wording;
-
-use super::Renderer;
-use crate::dom::Node;
-use crate::markdown::PassageKind;
+use super::{Exit, Renderer};
+use crate::dom::{Facts, Node};
 use crate::markdown::blocks::Break;
-use crate::markdown::line::Line;
-use crate::markdown::outline::{CONTROL_MARK, key_in_letters};
+use crate::markdown::entries::{EntryParts, Placement};
+use crate::markdown::run::EntryText;
 
-/// No entry shows more of a control's text than this.
-const MAX_ENTRY_CHARS: usize = 400;
+/// The entry of a control that holds more text than this has a line of its own.
+const MAX_LED_CHARS: usize = 500;
+/// How far up the block that a link's line belongs to is looked for.
+const MAX_LEVELS: usize = 8;
 
 impl<'a> Renderer<'a> {
-    /// Gives a control its line, if it has an entry. Says whether that entry leaves nothing in it to be read.
-    pub(super) fn place_entry(&mut self, node: Node<'a>) -> bool {
-        let Some((key, shown)) = node.key().and_then(|key| Some((key, self.options.entries?.get(&key)?)))
-        else {
-            return false;
-        };
-        if self.table.is_some() || self.code.is_some() {
-            return false;
+    /// Writes the entry of a control whose box has been opened. Says whether what is in it is still to be read.
+    pub(super) fn enter_control(&mut self, node: Node<'a>, placement: Placement<'a>) -> bool {
+        if placement.entry.is_plain_link() && self.is_in_running_text(node) {
+            self.run.note_control(placement.key, placement.entry.is_new());
+            self.enter_inline(node);
+            return true;
         }
-        self.separate(Break::Line);
-        let text = format!("{CONTROL_MARK}{}", key_in_letters(key));
-        self.blocks.write(PassageKind::Prose, &Line { text, markup: Vec::new() });
+        let content = self.structure.content(node);
+        let leads = !placement.is_whole && !placement.has_name && content.chars <= MAX_LED_CHARS;
+        let Some(entry) = self.begin_entry(placement) else { return false };
+        if self.code.is_none() && (leads || (self.in_row && !self.in_cell)) {
+            self.run.lead_with(entry);
+            self.exits.push((node, Exit::Led));
+        } else {
+            self.add_entry(entry);
+            if !placement.is_whole && !self.is_part_of_line() {
+                self.separate(Break::Line);
+            }
+        }
         self.given_addresses.extend(node.destination());
-        let is_said = || wording(shown).contains(&wording(&node.visible_text(MAX_ENTRY_CHARS)));
-        let holds_more = node.descendants(|_| true).skip(1).any(|inner| inner.key().is_some())
-            || node.descendants(|_| true).any(|inner| inner.gap(self.secrets).is_some());
-        node.is_field() || (!holds_more && is_said())
+        if let Some(gap) = node.gap(self.secrets) {
+            self.notice(gap);
+        } else if node.is_field() && !placement.has_value {
+            self.control(node);
+        }
+        !placement.is_whole || self.code.is_some()
+    }
+
+    /// Starts a line for an entry that has no words beside it, and gives its text.
+    fn begin_entry(
+        &mut self,
+        Placement { key, entry, has_name, has_value, is_whole }: Placement<'a>,
+    ) -> Option<EntryText> {
+        let is_alone = !self.is_part_of_line() && !self.run.has_page_text();
+        let Some((head, rest)) =
+            entry.write(EntryParts { name: has_name, value: has_value, context: is_whole && is_alone })
+        else {
+            self.run.note_control(key, false);
+            return None;
+        };
+        if is_alone {
+            self.separate(Break::Line);
+        }
+        Some(EntryText { key, head, rest, is_new: entry.is_new() })
+    }
+
+    fn add_entry(&mut self, entry: EntryText) {
+        match &mut self.code {
+            Some(code) => code.entries.push(entry),
+            None => self.run.entry(entry),
+        }
+    }
+
+    fn is_part_of_line(&self) -> bool {
+        self.is_one_line() || self.in_row || self.code.is_some() || self.is_in_record()
+    }
+
+    /// Writes the entries in something that paints nothing until it is pointed at. Says whether they say all its text.
+    pub(super) fn unpainted_controls(&mut self, outer: Node<'a>) -> bool {
+        let is_silent = |node: Node<'a>| node.text().trim().is_empty() || node.is(Facts::INVISIBLE);
+        let plan = &self.plan;
+        let inside: Vec<_> = outer.descendants(|node| plan.placement(node).is_none()).collect();
+        let has_no_other_text = inside.iter().all(|&node| is_silent(node) || self.plan.is_said(node));
+        let placements: Vec<_> = inside.into_iter().filter_map(|node| self.plan.placement(node)).collect();
+        for &placement in placements.iter().filter(|placement| placement.is_whole) {
+            if let Some(entry) = self.begin_entry(placement) {
+                self.add_entry(entry);
+            }
+        }
+        has_no_other_text && !placements.is_empty()
+    }
+
+    fn is_in_running_text(&self, link: Node<'a>) -> bool {
+        let has_words_beside = || {
+            let block = link.ancestors().take(MAX_LEVELS).find(|around| around.is_block());
+            !link.is_block() && block.is_some_and(|block| self.structure.content(block).has_running_text)
+        };
+        self.is_part_of_line() || has_words_beside()
     }
 }

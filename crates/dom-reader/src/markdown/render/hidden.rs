@@ -1,7 +1,8 @@
 //! Text that is rendered, but that nobody sees.
 
 use super::Renderer;
-use crate::dom::{Display, Facts, Node};
+use crate::appearance::Appearance;
+use crate::dom::{Facts, Node};
 use crate::gap::Gap;
 use crate::visible::{Step, Walk};
 
@@ -9,11 +10,21 @@ use crate::visible::{Step, Walk};
 const MAX_LABEL_CHARS: usize = 60;
 /// How deep a formula lies in the box that hides it from the eye.
 const MAX_FORMULA_NODES: usize = 4;
+/// How far up a live region is looked for.
+const MAX_LIVE_LEVELS: usize = 4;
 
 /// Whether a node hides its text. A formula that is hidden behind its own drawing is what the eye sees.
 pub(super) fn is_concealed(node: Node<'_>) -> bool {
     node.is(Facts::CONCEALED)
         && !node.descendants(|_| true).take(MAX_FORMULA_NODES).any(|inner| inner.tag() == "math")
+}
+
+/// Whether a node is in a live region.
+pub(super) fn is_announced(node: Node<'_>) -> bool {
+    node.ancestors().take(MAX_LIVE_LEVELS).any(|around| {
+        around.attribute("aria-live").is_some()
+            || matches!(around.explicit_role(), Some("alert" | "log" | "status"))
+    })
 }
 
 impl<'a> Renderer<'a> {
@@ -22,16 +33,25 @@ impl<'a> Renderer<'a> {
     /// Labels that follow each other in a block count as one, so that splitting a text does not get it read.
     pub(super) fn withhold(&mut self, node: Node<'a>) -> bool {
         let chars = node.text_inside(MAX_LABEL_CHARS).chars().count();
-        if chars == 0 {
+        let plan = &self.plan;
+        let is_in_drawer = node.appears(Appearance::IN_CLOSED_DRAWER);
+        let is_said = |inner: Node<'a>| inner.text().trim().is_empty() || plan.is_said(inner);
+        if chars == 0
+            || (!is_in_drawer && chars <= MAX_LABEL_CHARS && node.descendants(|_| true).all(is_said))
+        {
             return false;
         }
-        self.hidden_chars = chars + if self.run.is_empty() || is_block(node) { 0 } else { self.hidden_chars };
+        self.hidden_chars =
+            chars + if self.run.is_empty() || node.is_block() { 0 } else { self.hidden_chars };
         let controls =
             node.descendants(|_| true).filter(|inner| inner.href().is_some() || inner.tag() == "button");
-        let is_label = self.hidden_chars <= MAX_LABEL_CHARS && controls.take(2).count() < 2;
+        let is_label = !is_in_drawer && self.hidden_chars <= MAX_LABEL_CHARS && controls.take(2).count() < 2;
         // Code has no place for a mark.
         let withholds = !is_label || self.code.is_some();
         if withholds {
+            for placement in node.descendants(|_| true).filter_map(|inner| self.plan.placement(inner)) {
+                self.run.note_control(placement.key, false);
+            }
             self.note_unseen(node, Gap::new("hidden text"));
         }
         withholds
@@ -57,17 +77,15 @@ impl<'a> Renderer<'a> {
             return;
         }
         let set_apart = |this: &mut Self| {
-            if is_block(node) && this.code.is_none() {
+            if node.is_block() && this.code.is_none() {
                 this.separate(Default::default());
             }
         };
         set_apart(self);
+        let is_new = std::mem::take(&mut self.run.is_writing_news);
         self.notice(gap);
+        self.run.is_writing_news = is_new;
         set_apart(self);
         self.last_faint = Some(self.run.written());
     }
-}
-
-fn is_block(node: Node<'_>) -> bool {
-    !matches!(node.display(), Display::Inline | Display::InlineBlock | Display::Contents)
 }

@@ -23,6 +23,7 @@ impl<'a> Renderer<'a> {
             return self.run.space();
         }
         if let Some(code) = &mut self.code {
+            code.is_writing_news = self.run.is_writing_news;
             // What a style sheet adds to code is a prompt or a line's number, and no part of it.
             if !node.is(Facts::GENERATED) {
                 code.push_text(node);
@@ -39,7 +40,7 @@ impl<'a> Renderer<'a> {
             }
             return;
         }
-        let may_keep = !self.is_one_line() && !self.in_row;
+        let may_keep = !self.is_one_line() && !self.in_row && !self.is_in_record();
         let mut text = node.transformed_text();
         let indentation = text.chars().take_while(|c| matches!(c, '\u{a0}' | ' ')).count();
         if may_keep && indentation > 1 && text.starts_with('\u{a0}') && !node.is(Facts::KEEPS_SPACES) {
@@ -58,9 +59,14 @@ impl<'a> Renderer<'a> {
         if node.appears(Appearance::ITALIC) {
             style = style.with(Span::Italic);
         }
+        // What only a screen reader is told is news where it is announced.
+        let is_silent = style.hidden && !hidden::is_announced(node);
+        let is_new = self.run.is_writing_news;
+        self.run.is_writing_news &= !is_silent;
         self.run.text(&text, style, |c| {
             may_keep && node.is(if c == '\n' { Facts::KEEPS_BREAKS } else { Facts::KEEPS_SPACES })
         });
+        self.run.is_writing_news = is_new;
     }
 
     pub(super) fn formula(&mut self, node: Node<'a>) {
@@ -166,13 +172,14 @@ impl<'a> Renderer<'a> {
                 let url = self.urls.get(href);
                 url.find('#').map_or(url, |start| &url[start..]).to_owned()
             }
-            None if self.options.addresses == Addresses::Short => {
+            None if matches!(self.options.addresses, Addresses::Relative | Addresses::Short) => {
                 bracketable(&short_url(href, node.dom().url(), self.secrets), self.secrets)
             }
             None => self.urls.get(href).to_owned(),
         };
         let is_given = match self.options.addresses {
             Addresses::Whole => true,
+            Addresses::Relative => url.len() <= MAX_SHORT_ADDRESS_BYTES,
             Addresses::Short => url.len() <= MAX_SHORT_ADDRESS_BYTES && self.given_addresses.insert(href),
             Addresses::None => false,
         };
@@ -191,7 +198,7 @@ impl<'a> Renderer<'a> {
     }
 
     /// Writes what a control shows of its state.
-    fn control(&mut self, node: Node<'a>) {
+    pub(super) fn control(&mut self, node: Node<'a>) {
         if let Some(text) = node.button_text() {
             return self.words(text);
         }

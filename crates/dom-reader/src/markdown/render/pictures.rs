@@ -49,12 +49,12 @@ impl<'a> Renderer<'a> {
         self.separate(Break::Line);
     }
 
-    /// Writes a guess at an icon that gives a verdict. In a cell, any other waits to see whether it is all there is.
+    /// Writes an icon that has a tooltip or gives a verdict. In a cell, any other waits to see whether it is alone.
     pub(super) fn icon(&mut self, icon: Node<'a>) {
         if self.code.is_some() || is_in_control(icon) {
             return;
         }
-        if gives_verdict(icon) {
+        if gives_verdict(icon) || element_of(icon).non_blank("title").is_some() {
             self.words(&guess(icon));
         } else if self.in_cell && self.cell_icons.len() < MAX_ICONS_IN_CELL {
             self.cell_icons.push(icon);
