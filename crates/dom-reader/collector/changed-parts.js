@@ -3,6 +3,7 @@
 
 import { HEADINGS } from "./headings.js";
 import {
+  ELEMENT,
   attributeOf,
   flatContains,
   flatParentElement,
@@ -12,6 +13,7 @@ import {
   nextElementOf,
   tagOf,
   textOf,
+  typeOf,
 } from "./tree.js";
 import { isRootOrBody } from "./geometry.js";
 import { formerParents } from "./watch.js";
@@ -81,7 +83,8 @@ function isShown(element) {
 
 /** @param {Element} element */
 function formerParentOf(element) {
-  return flatParentElement(element) ?? formerParents.get(element) ?? null;
+  const parent = flatParentElement(element) ?? formerParents.get(element);
+  return parent && typeOf(parent) === ELEMENT ? parent : null;
 }
 
 /** @param {Element} element */

@@ -90,6 +90,17 @@ function oddChildOf(group) {
   // A logo stands out among links with words, and is not chosen.
   if (new Set(items.map((item) => textOf(item).trim() === "")).size > 1) return null;
   const chains = items.map(chainOf);
+  if (
+    new Set(
+      chains.map((chain) =>
+        chain
+          .slice(0, MAX_WRAPPERS + 1)
+          .map(tagOf)
+          .join(),
+      ),
+    ).size > 1
+  )
+    return null;
   if (chains.some((chain) => chain.some((part) => matches(part, DECLARES_STATE)))) return null;
   const markups = chains.map((chain) =>
     chain.map((part) => `${attributeOf(part, "class")}${attributeOf(part, "style")}`).join(),

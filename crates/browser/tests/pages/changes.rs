@@ -174,8 +174,8 @@ async fn a_link_stays_in_its_sentence_however_long_the_block() {
          <p>It is <span tabindex=0>not</span> free.</div>"
     );
     let reply = click_on(&bench, &html).await;
-    assert!(reply.contains("See the terms and the prices first."), "{reply}");
-    assert!(reply.contains("It is not free."), "{reply}");
+    assert!(reply.contains("See [/a] the terms and [/b] the prices first."), "{reply}");
+    assert!(reply.contains("It is [4] clickable \"not\" · free."), "{reply}");
 }
 
 /// A script that calls `change` each time that the test calls the returned function, and then hits `changed`.
@@ -240,7 +240,7 @@ async fn a_figure_that_ticks_or_changed_late_is_still_told_when_an_action_change
         .await;
     bench.saw(&["ticking"]).await;
     let leap = bench.session.click(Target::text("Leap")).await.unwrap();
-    assert!(leap.text().parse::<u32>().is_ok_and(|figure| figure > 5000), "{leap}");
+    assert!(leap.text().lines().any(|line| line.parse::<u32>().is_ok_and(|figure| figure > 5000)), "{leap}");
 }
 
 #[tokio::test]

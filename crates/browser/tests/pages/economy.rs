@@ -38,10 +38,10 @@ async fn a_reply_begins_with_the_main_content_and_tells_of_navigation_once() {
 }
 
 #[tokio::test]
-async fn the_accessors_give_the_first_text_and_entries_whatever_the_reply_shows() {
+async fn the_accessors_give_the_main_text_and_the_first_entries() {
     let bench = Bench::new().await;
     let outcome = bench.session.open(bench.site.page(article("Kettle"))).await.unwrap();
-    assert!(outcome.text().starts_with(&format!("- [{}/aisle/0] Aisle 0", bench.site.origin())));
+    assert!(outcome.text().starts_with("# Kettle\n"), "{}", outcome.text());
     assert_eq!((outcome.entries().len(), outcome.entries()[0].name()), (30, "Aisle 0"));
 }
 
@@ -252,7 +252,7 @@ async fn a_first_chunk_is_the_start_of_the_whole_text() {
     for (page, is_estimated) in pages {
         bench.session.open(&page).await.unwrap();
         let reply = bench.ok("read", json!({})).await;
-        let exact = bench.session.read().await.unwrap();
+        let exact = bench.session.read().controls(true).await.unwrap();
         assert!(reply.contains(exact.markdown()), "{page}");
         assert!(reply.ends_with(&format!("next_offset={}", exact.next_offset().unwrap())), "{page}");
         assert_eq!(reply.contains("estimate"), is_estimated, "{page}");

@@ -41,7 +41,8 @@ async fn a_row_is_read_whole_and_under_its_header() {
     let opened = bench.ok("open", json!({"url": bench.site.page(orders())})).await;
     let main = bench.ok("read", json!({"main": true})).await;
     for reply in [&opened, &main] {
-        assert!(reply.contains(table), "{reply}");
+        let rows = "\"Action\" |\n|---|---|---|---|\n| SO-1 | Due | 10 | [6] button \"Pay\" |\n| SO-2 | Due | 20 | [";
+        assert!(reply.contains(rows) && reply.contains("[5] region"), "{reply}");
     }
     assert_eq!(bench.read().await, format!("{table}[unread: about 47 rows, not drawn until scrolled to]"));
     let data = bench.session.host().table("[role=grid]").await.unwrap();
@@ -61,7 +62,7 @@ async fn a_control_belongs_to_the_record_in_the_other_panes() {
     assert_eq!(found.matches("\"Pay\"").count(), 1, "{found}");
 
     let paid = bench.ok("click", pay_in("SO-2 Due 20")).await;
-    assert!(paid.contains("| SO-2 | Paid | 20 | Pay |"), "{paid}");
+    assert!(paid.contains("| SO-2 | Paid | 20 | [8] button \"Pay\" |"), "{paid}");
     bench.session.host().evaluate::<String>("first.textContent = 'SO-9'").await.unwrap();
     bench.refused("click", pay_in("SO-1 Due 10"), ErrorKind::StaleRef).await;
     bench.saw(&["b"]).await;
@@ -76,9 +77,10 @@ async fn a_reply_that_has_no_room_for_all_rows_cuts_none() {
     let url = bench.site.page(format!("<div role=grid style=display:flex>{panes}</div>"));
     let reply = bench.ok("open", json!({"url": url})).await;
     assert!(reply.contains("button \"sum\""), "{reply}");
-    let rows: Vec<_> = reply.lines().filter(|line| line.starts_with("| [")).collect();
+    let rows: Vec<_> = reply.lines().filter(|line| line.starts_with("| ")).collect();
     assert!(
-        (1..9).contains(&rows.len()) && rows.iter().all(|row| row.ends_with("| name | sum |")),
+        (1..9).contains(&rows.len())
+            && rows.iter().all(|row| row.contains("| name | [") && row.ends_with("\"sum\" |")),
         "{reply}"
     );
 }
@@ -90,7 +92,11 @@ async fn a_cell_and_the_words_that_listen_in_it_are_one_entry_and_stay_in_their_
     let table = format!("<table id=t hidden><tr><th>Item<th>Sum<tr>{}{}</table>", cell("Tea"), cell("12"));
     bench.show(format!("<button onclick=t.hidden=false>Go</button>{table}")).await;
     let outcome = bench.session.click(pagehand::Target::text("Go")).await.unwrap();
-    assert!(outcome.entries().len() == 2 && outcome.to_string().contains("| Tea | 12 |"), "{outcome}");
+    assert!(
+        outcome.entries().len() == 2
+            && outcome.to_string().contains("| [2] cell \"Tea\" | [3] cell \"12\" |"),
+        "{outcome}"
+    );
     bench.ok("click", json!({"ref": outcome.entries()[1].reference()})).await;
     bench.saw(&["12"]).await;
 }

@@ -146,7 +146,7 @@ async fn the_next_chunk_shows_what_changed_with_no_mutation() {
          <iframe id=f src=/frame></iframe>",
     )
     .await;
-    let rest = async || page.bench.ok("read", json!({"offset": 5})).await;
+    let rest = async || page.bench.ok("read", json!({"offset": 5, "controls": false})).await;
     for (script, news) in [
         ("document.styleSheets[0].deleteRule(0)", "Ruled"),
         ("b.value = 'typed'", "typed"),

@@ -19,7 +19,7 @@ use self::records::OpenRecord;
 use super::blocks::{Blocks, Break};
 use super::entries::{InlineEntries, Plan};
 use super::line::Line;
-use super::run::{Place, Run};
+use super::run::{EntryText, Place, Run};
 use super::style::Style;
 use super::table::{Part, Table};
 use super::{Markdown, PassageKind};
@@ -84,6 +84,8 @@ struct Renderer<'a> {
     lists: Vec<List>,
     heading: Option<(Node<'a>, u8)>,
     table: Option<Table>,
+    /// The entries of the open table's own parts, such as its scroller, which would break it.
+    after_table: Vec<EntryText>,
     /// The last table that only its layout makes one. In its rows it changes places with `table`.
     drawn_table: Option<Table>,
     in_drawn_row: bool,
@@ -149,6 +151,7 @@ impl<'a> Renderer<'a> {
         Self {
             plan: options.entries.map(|entries| Plan::new(root, entries, &structure)).unwrap_or_default(),
             structure,
+            after_table: Vec::new(),
             drawn_table: None,
             in_drawn_row: false,
             records: Vec::new(),
@@ -398,7 +401,7 @@ impl<'a> Renderer<'a> {
                 }
             }
             Exit::Heading => self.end_heading(),
-            Exit::Table => self.table = None,
+            Exit::Table => self.end_table(),
             Exit::RowGroup => {
                 if let Some(table) = &mut self.table {
                     table.end_row_group();

@@ -152,8 +152,10 @@ impl Transition<'_> {
         if !is_new_tab {
             self.state.initiators.navigation_requested(&frame_id, self.env.session);
         }
-        if !may_load(&url) && !["about:", "blob:", "javascript:"].iter().any(|scheme| url.starts_with(scheme))
-        {
+        // `window.open()` asks for no address at all.
+        let is_own =
+            url.is_empty() || ["about:", "blob:", "javascript:"].iter().any(|own| url.starts_with(own));
+        if !is_own && !may_load(&url) {
             let scheme = url.split_inclusive(':').next().unwrap_or_default();
             self.observe(Observation::SchemeNotFollowed(scheme.to_owned()));
         } else if self.is_main(&frame_id) || is_new_tab {

@@ -5,6 +5,7 @@ use crate::dom::{Facts, Node};
 use crate::markdown::blocks::Break;
 use crate::markdown::entries::{EntryParts, Placement};
 use crate::markdown::run::EntryText;
+use crate::markdown::table::Part;
 
 /// The entry of a control that holds more text than this has a line of its own.
 const MAX_LED_CHARS: usize = 500;
@@ -22,7 +23,9 @@ impl<'a> Renderer<'a> {
         let content = self.structure.content(node);
         let leads = !placement.is_whole && !placement.has_name && content.chars <= MAX_LED_CHARS;
         let Some(entry) = self.begin_entry(placement) else { return false };
-        if self.code.is_none() && (leads || (self.in_row && !self.in_cell)) {
+        if self.table.is_some() && !self.in_row && !placement.is_whole && Part::of(node) != Some(Part::Row) {
+            self.after_table.push(entry);
+        } else if self.code.is_none() && (leads || (self.in_row && !self.in_cell)) {
             self.run.lead_with(entry);
             self.exits.push((node, Exit::Led));
         } else {

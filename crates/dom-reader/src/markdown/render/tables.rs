@@ -35,6 +35,14 @@ impl<'a> Renderer<'a> {
         true
     }
 
+    pub(super) fn end_table(&mut self) {
+        self.table = None;
+        for entry in std::mem::take(&mut self.after_table) {
+            self.break_line(Break::Line);
+            self.run.entry(entry);
+        }
+    }
+
     /// Ends a cell, or else makes one of whatever lay between two cells.
     pub(super) fn end_cell(&mut self, cell: Option<Node<'a>>) {
         self.end_cell_icons();
