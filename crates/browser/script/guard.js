@@ -4,8 +4,20 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { boundsOf, toViewport } from "../../dom-reader/collector/geometry.js";
 import { elementOf } from "../../dom-reader/collector/keys.js";
-import { knownRow, textOfRow } from "../../dom-reader/collector/rows.js";
-import { documentOf, flatContains, focusedElement, isAttached, matches } from "../../dom-reader/collector/tree.js";
+import { knownRow, partsOfRow } from "../../dom-reader/collector/rows.js";
+import {
+  STOP,
+  dataOf,
+  documentOf,
+  flatContains,
+  flatParentElement,
+  focusedElement,
+  isAttached,
+  matches,
+  roleOf,
+  walk,
+} from "../../dom-reader/collector/tree.js";
+import { isTicking } from "../../dom-reader/collector/watch.js";
 import { editContextOf } from "../../dom-reader/collector/editors.js";
 import { hasNativePicker } from "./popups.js";
 import { elementAt, eventRoots, hitQuality, lastHitTest } from "./hit-test.js";
@@ -24,6 +36,7 @@ export const KEY_EVENTS = ["keydown", "keypress", "keyup"];
 const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transform)/;
 /** A guard that is never released removes its listeners after this long without input, in milliseconds. */
 const MAX_GUARD_MS = 3000;
+const MAX_GUARDED_LENGTH = 1000;
 
 /**
  * `swallowed`: the page's own listener took the input before the guard could look. `unobservable`: it went where no
@@ -109,6 +122,24 @@ function isInTransition(element) {
 }
 
 /**
+ * The start of a row's text, without the numbers that tick.
+ * @param {Element} row
+ */
+function lastingTextOf(row) {
+  const now = performance.now();
+  let text = "";
+  for (const part of partsOfRow(row)) {
+    walk(part, (node, tag) => {
+      const parent = tag ? null : flatParentElement(node);
+      const ticks = parent && (isTicking(parent, now) || roleOf(parent) === "timer");
+      text += dataOf(node).replace(ticks ? /\p{Nd}+/gu : /\d+(:\d\d)+/g, "");
+      return text.length > MAX_GUARDED_LENGTH ? STOP : undefined;
+    });
+  }
+  return text;
+}
+
+/**
  * Guards a click, if the element has held still since its hit point was found.
  * @param {{ key: number, area: import("./hit-test.js").Area | null, exact: boolean }} input
  */
@@ -119,10 +150,7 @@ calls.guardPointer = ({ key, area, exact }) => {
     area &&
     Math.hypot(now.x + now.width / 2 - area.x - area.width / 2, now.y + now.height / 2 - area.y - area.height / 2);
   if (area && ((drift ?? 0) > 1.5 || isInTransition(element))) return false;
-  const rowText = () =>
-    textOfRow(knownRow(element) ?? element)
-      .slice(0, 1000)
-      .replace(/\d+/g, "");
+  const rowText = () => lastingTextOf(knownRow(element) ?? element);
   const textBefore = rowText();
   // A field's own decoration may take the click for it.
   const hitTarget = lastHitTest.decoration ?? element;

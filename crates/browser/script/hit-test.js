@@ -80,6 +80,7 @@ export function elementAt(page, { x, y }) {
 export function hitQuality(element, hit) {
   const control = surveyed.controls.get(element);
   const goal = hit && [element, ...labelsOf(element)].find((candidate) => flatContains(candidate, hit));
+  if (hit && !goal && isCopyOf(hit, element)) return 1;
   if (!hit || !goal) {
     // Plain text that lets the pointer through is clicked by way of what holds it.
     const isPassive = !control && getComputedStyle(element).pointerEvents === "none";
@@ -409,4 +410,17 @@ calls.scrollIntoView = async (key) => {
  */
 export function eventRoots(element) {
   return [/** @type {Window} */ (documentOf(element).defaultView), rootOf(element)];
+}
+
+/**
+ * Whether `hit` is in a copy of an element that is drawn exactly over it for the eye alone, as in a table's pinned column.
+ * @param {Element} hit
+ * @param {Element} element
+ */
+function isCopyOf(hit, element) {
+  const copy = tagOf(hit) === "form" ? null : hit.closest(`[aria-hidden=true] ${CSS.escape(tagOf(element))}`);
+  if (!copy || matches(element, "[aria-hidden=true] *")) return false;
+  const [one, other] = [boxOf(copy), boxOf(element)];
+  const sides = /** @type {const} */ (["left", "top", "right", "bottom"]);
+  return sides.every((side) => Math.abs(one[side] - other[side]) <= 2) && copy.isEqualNode(element);
 }

@@ -20,6 +20,7 @@ mod hosting;
 mod inspector;
 mod interaction;
 mod meanwhile;
+mod narrow;
 mod outcome;
 mod pdf;
 mod pointer;

@@ -19,6 +19,7 @@ pub(crate) fn action(action: &Action, order: Option<&Order>) -> Span {
         By::Ref(_) => "ref",
         By::Selector(_) => "selector",
         By::Text(_) => "text",
+        By::Cell => "cell",
         _ => "locator",
     });
     tracing::info_span!(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::options::Options;
 use crate::terminal::Terminal;
 
-const TARGET: [&str; 4] = ["ref", "selector", "text", "role"];
+const TARGET: [&str; 7] = ["ref", "selector", "text", "role", "in", "column", "nth"];
 
 /// The tools are listed from their definitions, so the guide cannot fall behind them.
 pub(crate) fn print(options: &Options) -> Result<(), Error> {

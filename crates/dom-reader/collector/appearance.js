@@ -21,6 +21,7 @@ export const Appearance = {
   KNOB_AT_END: 1 << 13,
   ODD_ONE: 1 << 14,
   IN_CLOSED_DRAWER: 1 << 15,
+  RELATIVE_TIME: 1 << 16,
 };
 
 const ICON_FONT = /^[^,]*(\bicon|icons\b|symbols|awesome)/i;

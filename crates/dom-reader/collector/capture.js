@@ -41,7 +41,8 @@ import { KeptNodes, MAX_NAME_NODES, SHAPES } from "./kept-nodes.js";
 import { keyOf, keys } from "./keys.js";
 import { labelledBy, labelsOf } from "./labels.js";
 import { readMarkup } from "./markup.js";
-import { partsOfRow } from "./rows.js";
+import { digestOfRow, partsOfRow } from "./rows.js";
+import { isRelativeTime } from "./times.js";
 import { apparentStateOf } from "./states.js";
 import {
   DOCUMENT,
@@ -146,6 +147,8 @@ export class Capture extends KeptNodes {
     this.end = null;
     this.now = performance.now();
     this.focused = focusedElement();
+    /** Rust knows English times by itself. */
+    this.language = document.documentElement?.lang?.replace(/^en\b.*/i, "") ?? "";
   }
 
   /** Serializes the kept nodes. `Wire` in Rust reads the result. */
@@ -298,6 +301,8 @@ export class Capture extends KeptNodes {
     if (this.enough < Infinity) this.enough -= text.replace(/\s+/g, " ").length;
     if (this.subjects.size || this.placesControls) this.indexes.set(node, this.records.length - 1);
     if (isLigature(text, style)) addAppearanceTo(record, Appearance.LIGATURE);
+    if (this.language && this.subjects.size && isRelativeTime(text, this.language))
+      addAppearanceTo(record, Appearance.RELATIVE_TIME);
     if (keepsSpaces && parent.plainText >= 0) addAppearanceTo(record, emphasisOf(style) & ~parent.plainText);
   }
 
@@ -431,6 +436,7 @@ export class Capture extends KeptNodes {
       rect: [rect.x, rect.y, rect.width, rect.height],
       selector,
       row: row ? this.indexes.get(row) : undefined,
+      rowDigest: digestOfRow(row ?? element),
       heading: heading ? this.indexes.get(heading) : undefined,
       headingIsForeign: heading && !isUnderHeading(heading, element) ? true : undefined,
       caption: caption ? this.indexes.get(caption) : undefined,

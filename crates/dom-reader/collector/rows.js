@@ -33,6 +33,8 @@ const MAX_CARD_NODES = 300;
 const MAX_ROW_PARTS = 8;
 /** Past this many rows with one number in a grid, the numbers say nothing. */
 const MAX_ROW_CANDIDATES = 50;
+const MAX_DIGESTED_LENGTH = 4000;
+const FNV_PRIME = 0x01000193;
 const GRID_KINDS = new Set(["grid", "treegrid", "table"]);
 const TABLE_ROW_KINDS = new Set(["tr", "row"]);
 const ROW_KINDS = new Set(["tr", "li", "row", "listitem", "treeitem"]);
@@ -55,6 +57,8 @@ const siblingCache = new Map();
 const ancestorCache = new Map();
 /** @type {Map<Element, Map<string | null, Element[]>>} The rows of each grid, by their number. */
 const numberedRowsCache = new Map();
+/** @type {Map<Element, number | undefined>} */
+const digestCache = new Map();
 
 /** @param {Element} control */
 export function knownRow(control) {
@@ -102,6 +106,21 @@ export function textOfRow(row) {
   return partsOfRow(row).map(textOf).join(" ");
 }
 
+/**
+ * A hash of all the text in a table's row or a list's item. What the pointer only shows or hides does not change it.
+ * @param {Element} row
+ */
+export function digestOfRow(row) {
+  if (!digestCache.has(row)) {
+    const text = ROW_KINDS.has(roleOrTagOf(row)) ? textOfRow(row) : "";
+    let hash = 0;
+    const isHashed = text.length > 0 && text.length <= MAX_DIGESTED_LENGTH;
+    if (isHashed) for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), FNV_PRIME);
+    withAutoClear(digestCache).set(row, isHashed ? hash >>> 0 : undefined);
+  }
+  return digestCache.get(row);
+}
+
 /** @param {Element} row */
 function hasNumberedCells(row) {
   return matches(row, ":has(> [aria-colindex])");
@@ -124,6 +143,8 @@ function gridOfRow(row) {
 
 /** @param {Element} control */
 function findRow(control) {
+  // A table's header is no record.
+  if (roleOf(control) === "columnheader" || matches(control, "thead th")) return null;
   let card = null;
   let ancestor = flatParentElement(control);
   for (let level = 0; ancestor && level < MAX_ROW_LEVELS; level++, ancestor = flatParentElement(ancestor)) {
@@ -160,7 +181,7 @@ function looksLikeCard(element, kind) {
 }
 
 /** @param {Element} element */
-function isSmall(element) {
+export function isSmall(element) {
   let budget = MAX_CARD_NODES;
   return !walk(element, () => (budget-- === 0 ? STOP : undefined));
 }
@@ -209,7 +230,9 @@ function siblingInfoOf(sibling) {
 
 /** @param {Element} element */
 function signatureOf(element) {
-  const text = textOf(element).trim().slice(0, 100);
+  const shown = textOf(element).trim().slice(0, 100);
+  // Cells that show figures are twins, whatever those are.
+  const text = /^[^\p{L}]*\p{N}[^\p{L}]*$/u.test(shown) && !matches(element, "a,button") ? "0" : shown;
   const type = attributeOf(element, "type") ?? "";
   // A label beside a field tells it from its neighbours. One that holds it may be the whole of a record.
   const beside = labelsOf(element)[0];

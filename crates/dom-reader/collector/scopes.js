@@ -186,6 +186,15 @@ const scopes = {
     const elements = new Set(controls.map((control) => control.element));
     for (const [passage, owner] of passages)
       elements.add(owner?.isLeaf ? owner.element : (controlOfLabel(passage) ?? passage));
+    // What is read from a canvas's fallback cannot be pointed at, but no other element may pass for it.
+    for (const canvas of elements.size ? found.gaps.filter((gap) => tagOf(gap) === "canvas") : []) {
+      const isLeafWithText = (/** @type {Element} */ inner) =>
+        !inner.childElementCount && normalizeForSearch(textOf(inner)) === normalizeForSearch(text);
+      for (const inner of [...canvas.querySelectorAll("*")].filter(isLeafWithText)) {
+        capture.keepSubtree(canvas);
+        elements.add(inner);
+      }
+    }
     // A field with no label goes by the caption beside it.
     for (const passage of passages.size <= 20 ? passages.keys() : []) {
       const parent = flatParentElement(passage);

@@ -26,7 +26,7 @@ const MAX_PASSAGES = 2000;
 /**
  * All the words that an element's name can be made of.
  * @param {Element} element
- * @param {boolean} thorough Whether to look at generated text too, which is slow.
+ * @param {boolean} thorough Whether to look at generated text and every control's identifiers too, which is slow.
  */
 export function searchTextOf(element, thorough) {
   let words = "";
@@ -34,7 +34,7 @@ export function searchTextOf(element, thorough) {
   // Only a link or a button with words in it is sure not to be named by its caption or its identifiers.
   const isNamedByContent = matches(element, "a,button:not([role])");
   const caption = isNamedByContent ? null : captionOf(element);
-  const wantsHints = () => !isNamedByContent || !/[\p{L}\p{N}]/u.test(words);
+  const wantsHints = () => thorough || !isNamedByContent || !/[\p{L}\p{N}]/u.test(words);
   for (const part of [element, ...labelsOf(element), ...labelledBy(element), ...(caption ? [caption] : [])]) {
     let visited = 0;
     walk(part, (node, tag) => {

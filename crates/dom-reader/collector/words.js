@@ -3,12 +3,31 @@
 /** A word, a sign, or one character of a script that has no spaces. */
 const CHOICE_WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+|[^\s\p{Cf}]/gu;
 
+/** @type {Record<string, string>} */
+const READ_ALIKE = { "‘": "'", "’": "'", "‚": "'", ʼ: "'", "“": '"', "”": '"', "„": '"', ς: "σ", ı: "i", ß: "ss" };
+
 /**
- * Text in the form in which it is compared: lower case, with no spaces or invisible marks.
+ * Text in the form in which it is compared. It makes no difference that `fold_for_reader` in Rust does not make.
  * @param {string} text
  */
 export function normalizeForSearch(text) {
-  return text.replace(/[\s\p{Cf}]+/gu, "").toLowerCase();
+  if (!/[^\s -~]/.test(text)) return text.replace(/\s+/g, "").toLowerCase();
+  const bare = text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\s\p{Cf}\p{Mn}]+/gu, "");
+  return bare.replace(/[‘’‚ʼ“”„ςıß]|(?![0-9])\p{Nd}/gu, (sign) => READ_ALIKE[sign] ?? digitValueOf(sign));
+}
+
+/**
+ * Unicode encodes each script's digits in a row, from zero. Some rows of ten follow one another directly.
+ * @param {string} digit
+ */
+function digitValueOf(digit) {
+  const code = digit.codePointAt(0) ?? 0;
+  let place = 0;
+  while (/\p{Nd}/u.test(String.fromCodePoint(code - place - 1))) place++;
+  return String(place % 10);
 }
 
 /**
@@ -26,7 +45,7 @@ export function wordsOf(text) {
  * @param {string} text
  */
 export function containsWords(texts, text) {
-  const words = texts.flatMap((text) => text.toLowerCase().match(CHOICE_WORD) ?? []);
+  const words = texts.flatMap((text) => text.match(CHOICE_WORD) ?? []).map(normalizeForSearch);
   const goal = normalizeForSearch(text);
   return words.some((_, start) => {
     let run = "";

@@ -10,7 +10,7 @@ const MAX_APOLOGY_BYTES: usize = 160;
 bitflags! {
     /// How one node is drawn. `collector/appearance.js` has the same numbers.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Appearance: u16 {
+    pub(crate) struct Appearance: u32 {
         /// An element draws a line through its text.
         const STRUCK = 1;
         /// An element raises its text.
@@ -43,6 +43,8 @@ bitflags! {
         const ODD_ONE = 1 << 14;
         /// An element is concealed for lying in a part of a fixed panel that is outside the window.
         const IN_CLOSED_DRAWER = 1 << 15;
+        /// Text says how long ago or how soon, in the page's language, and nothing else.
+        const RELATIVE_TIME = 1 << 16;
     }
 }
 
@@ -50,6 +52,18 @@ impl Node<'_> {
     /// Whether any of `appearance` holds.
     pub(crate) fn appears(self, appearance: Appearance) -> bool {
         self.data().appearance.intersects(appearance)
+    }
+
+    /// Whether a text is a time such as "vor 5 Minuten". English ones are not marked.
+    #[doc(hidden)]
+    pub fn is_relative_time(self) -> bool {
+        self.appears(Appearance::RELATIVE_TIME)
+    }
+
+    /// A hash of all the text in a described element's row, shown or not, if that is a table's row or a list's item.
+    #[doc(hidden)]
+    pub fn row_digest(self) -> Option<u32> {
+        self.rare()?.row_digest
     }
 
     /// The state that a control shows only by its look, as a guess: `on?`, `off?` or `chosen?`.

@@ -238,6 +238,7 @@ pub(crate) struct RareData {
     /// Whether that heading is a neighbouring section's.
     pub(crate) heading_is_foreign: bool,
     pub(crate) caption: Option<NodeId>,
+    pub(crate) row_digest: Option<u32>,
     /// A hash of an icon's markup.
     pub(crate) drawing: Option<String>,
     /// What the node stands for, if we put it in the place of something that was not read.

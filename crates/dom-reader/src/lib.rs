@@ -74,6 +74,7 @@ pub mod internal {
     pub use crate::markdown::{Addresses, EntryParts, InlineEntries, InlineEntry};
     pub use crate::redactions::{FieldValue, Redactions};
     pub use crate::scope::{ControlQuery, PAGE_SIZE, Scope, collector_script};
+    pub use crate::structure::is_figure;
     pub use crate::wire::{
         Delta, IconChange, LookChange, OverviewCapture, Start, open_envelope, repair_surrogates,
     };

@@ -13,6 +13,7 @@ const MODULES: &[&str] = &[
     include_str!("../collector/diff.js"),
     include_str!("../collector/roles.js"),
     include_str!("../collector/words.js"),
+    include_str!("../collector/times.js"),
     include_str!("../collector/bands.js"),
     include_str!("../collector/internals.js"),
     include_str!("../collector/tree.js"),

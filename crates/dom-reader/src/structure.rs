@@ -9,8 +9,9 @@ mod rows;
 
 use std::collections::HashMap;
 
+pub(crate) use self::content::Content;
 use self::content::Contents;
-pub(crate) use self::content::{Content, is_figure};
+pub use self::content::is_figure;
 use crate::dom::{Node, NodeId};
 
 /// The structure of the part of a page that is being read.

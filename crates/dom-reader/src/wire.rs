@@ -322,7 +322,8 @@ struct Extras {
     after: Option<String>,
     /// Generated text that an icon font draws as a picture.
     ligature: Option<String>,
-    appearance: u16,
+    appearance: u32,
+    row_digest: Option<u32>,
     drawing: Option<String>,
     rank: Option<u32>,
     undrawn: Option<Undrawn>,
@@ -413,6 +414,9 @@ impl Extras {
     ) -> Result<(), &'static str> {
         (node.key, node.bounds) = (self.key, self.bounds);
         node.appearance = Appearance::from_bits_truncate(self.appearance);
+        if self.row_digest.is_some() {
+            node.rare_mut().row_digest = self.row_digest;
+        }
         if self.drawing.is_some() {
             node.rare_mut().drawing = self.drawing;
         }

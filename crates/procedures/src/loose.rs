@@ -174,16 +174,16 @@ fn conform_list(name: &str, value: Value, schema: &Value, strings: Strings) -> R
 }
 
 fn integer(name: &str, value: &Value, schema: &Value) -> Result<Value, Error> {
-    let (least, most) = (schema["minimum"].as_u64().unwrap_or(0), schema["maximum"].as_u64());
+    let (least, most) = (schema["minimum"].as_i64().unwrap_or(i32::MIN.into()), schema["maximum"].as_i64());
     let bracketed = value.as_str().and_then(|text| text.trim().strip_prefix('[')?.strip_suffix(']'));
     let number = match bracketed {
         Some(inner) if name == "ref" => inner.trim().parse().ok(),
         _ => number(value),
     };
-    let exact = |float: f64| (float.fract() == 0.0 && (0.0..9e15).contains(&float)).then_some(float as u64);
+    let exact = |float: f64| (float.fract() == 0.0 && float.abs() < 9e15).then_some(float as i64);
     number
-        .and_then(|number| number.as_u64().or_else(|| exact(number.as_f64()?)))
-        .filter(|whole| (least..=most.unwrap_or(u64::MAX)).contains(whole))
+        .and_then(|number| number.as_i64().or_else(|| exact(number.as_f64()?)))
+        .filter(|whole| (least..=most.unwrap_or(i64::MAX)).contains(whole))
         .map(Value::from)
         .ok_or_else(|| match most {
             Some(most) if most < u32::MAX.into() => {

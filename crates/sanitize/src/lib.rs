@@ -76,7 +76,7 @@ pub mod internal {
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible, wording};
     pub use crate::token::{is_token, mask_tokens};
     pub use crate::typing::Destination;
-    pub use crate::unicode::{digit_value, without_accents};
+    pub use crate::unicode::{as_read, digit_value, fold_for_reader, is_unspaced, without_accents};
     pub use crate::url::{
         bare_url, clean_address, host_and_port_of, host_of, short_url, without_credentials,
     };

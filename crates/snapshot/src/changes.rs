@@ -77,6 +77,11 @@ impl Changes {
         refs: &mut Refs,
         secrets: &Secrets,
     ) {
+        for root in delta.texts.iter().map(|text| text.dom.root()) {
+            let (news, is_cut) = append_news(&mut self.text, &Markdown::news(root, None, secrets), MAX_TEXT);
+            refs.note_told(news.as_str());
+            self.more_text |= is_cut;
+        }
         // A suspect that the model was never shown has nothing to differ from.
         let is_unseen = |key| delta.suspects.contains(&key) && refs.entry_of(key).is_none();
         let compared: Vec<_> = found.iter().filter(|element| !is_unseen(element.key)).cloned().collect();
@@ -140,7 +145,6 @@ impl Changes {
         }
         let shown = self.view.get_or_insert_default();
         for root in delta.texts.iter().map(|text| text.dom.root()) {
-            self.more_text |= append_news(&mut self.text, &Markdown::news(root, None, secrets), MAX_TEXT).1;
             let (news, is_cut) = append_news(shown, &view.news(root, secrets), MAX_VIEW);
             self.in_view.extend(news.controls().filter_map(|key| refs.entry_of(key)).map(Entry::reference));
             self.is_view_cut |= is_cut;
@@ -187,7 +191,7 @@ impl Changes {
         differs: impl Fn(Key, &Entry, &Entry) -> bool,
     ) -> Vec<Entry> {
         let keys = gone.iter().copied().chain(found.iter().map(Description::key));
-        let before: Vec<Entry> = keys.filter_map(|key| refs.entry_of(key).cloned()).collect();
+        let before: Vec<Entry> = keys.filter_map(|key| refs.standing_entry_of(key).cloned()).collect();
         let old_refs: Vec<_> =
             found.iter().map(|element| refs.entry_of(element.key).map(Entry::reference)).collect();
         let entries = refs.issue(found, gone);

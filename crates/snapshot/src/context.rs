@@ -1,8 +1,9 @@
 //! The text around a control, and the rule for when it still means the same.
 //!
-//! A clock or a counter may tick, and a remark may come or go. Any other replacement, such as
-//! another id, name or amount, makes it another record.
+//! A time may pass, a live figure after the first item may tick, and a remark may come or go. Any other replacement, such
+//! as another id, name or amount, makes it another record, unless [`Refs`](crate::Refs) knows its cause.
 
+use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
 use pagehand_dom_reader::internal::Facts;
@@ -10,6 +11,8 @@ use pagehand_dom_reader::{Kind, Node};
 use pagehand_sanitize::Secrets;
 use pagehand_sanitize::internal::scrub_line;
 use regex::{Captures, Regex};
+
+use crate::words::is_bare_number;
 
 const MAX_SEGMENTS: usize = 24;
 /// A dialog is known by its title and its question, since the rest of it is often a whole form.
@@ -29,6 +32,8 @@ struct Segment {
     text: String,
     /// Whether it was seen to change by itself, or is marked up as a timer or a count.
     live: bool,
+    /// Whether it is a timer's, or says only how long ago.
+    is_time: bool,
 }
 
 impl Context {
@@ -70,19 +75,19 @@ impl Context {
                         Some("button" | "status" | "alert" | "tooltip" | "listbox" | "menu")
                     )
         };
-        let mut runs: Vec<(Node<'_>, String)> = Vec::new();
+        let mut runs: Vec<(Node<'_>, String, bool)> = Vec::new();
         let mut adjacent = false;
         for node in row.descendants(tells_the_record) {
             let is_text = node.kind() == Kind::Text && !node.is(Facts::GENERATED) && !node.is_glyph();
             match (node.ancestors().next(), runs.last_mut()) {
-                (Some(parent), Some((last, text))) if is_text && adjacent && *last == parent => {
+                (Some(parent), Some((last, text, _))) if is_text && adjacent && *last == parent => {
                     text.push_str(node.text())
                 }
                 (Some(parent), _) if is_text && !node.text().trim().is_empty() && node.is_shown() => {
                     if runs.len() == most {
                         break;
                     }
-                    runs.push((parent, node.text().to_owned()));
+                    runs.push((parent, node.text().to_owned(), node.is_relative_time()));
                     adjacent = true;
                 }
                 _ => adjacent = false,
@@ -90,26 +95,27 @@ impl Context {
         }
         // A secret that markup has split in two is whole again only in the joined text.
         if !secrets.is_empty() {
-            let joined: String = runs.iter().map(|(_, text)| text.as_str()).collect();
-            let apart: String = runs.iter().map(|(_, text)| secrets.mask(text)).collect();
+            let joined: String = runs.iter().map(|(_, text, _)| text.as_str()).collect();
+            let apart: String = runs.iter().map(|(_, text, _)| secrets.mask(text)).collect();
             if secrets.mask(&joined) != apart {
                 return Self::from_texts([(scrub_line(&joined, MAX_SEGMENT_CHARS, secrets), false)]);
             }
         }
-        Self::from_texts(
-            runs.into_iter()
-                .map(|(parent, text)| (scrub_line(&text, MAX_SEGMENT_CHARS, secrets), is_live(parent))),
-        )
+        Self::from_segments(runs.into_iter().map(|(parent, text, is_time)| Segment {
+            text: scrub_line(&text, MAX_SEGMENT_CHARS, secrets),
+            live: is_live(parent),
+            is_time: is_time || parent.role() == "timer",
+        }))
     }
 
     pub(crate) fn from_texts(texts: impl IntoIterator<Item = (String, bool)>) -> Self {
-        let segments = texts
-            .into_iter()
-            .filter(|(text, _)| text.chars().any(|c| c.is_alphanumeric() || "$€£¥#".contains(c)));
-        Self {
-            segments: segments.map(|(text, live)| Segment { text, live }).collect(),
-            shapes: OnceLock::new(),
-        }
+        Self::from_segments(texts.into_iter().map(|(text, live)| Segment { text, live, is_time: false }))
+    }
+
+    fn from_segments(segments: impl Iterator<Item = Segment>) -> Self {
+        let says =
+            |segment: &Segment| segment.text.chars().any(|c| c.is_alphanumeric() || "$€£¥#".contains(c));
+        Self { segments: segments.filter(says).collect(), shapes: OnceLock::new() }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -150,14 +156,46 @@ impl Context {
         // Where all the text ticks, the numbers are all that tells one record from the next.
         let anchored = shorter.iter().any(|shape| shape.strict.chars().any(char::is_alphanumeric));
         let same = |a: &Shape, b: &Shape| a.fits(b) && (anchored || a.live || b.live);
+        if !self.has_key_of(now, 1) {
+            return false;
+        }
         // Among bare numbers, as in a week of a calendar, one more number is no remark.
-        let is_bare = |shape: &Shape| !shape.live && shape.strict.chars().all(|c| c.is_ascii_digit());
+        let is_bare = |shape: &Shape| !shape.live && is_bare_number(&shape.strict);
         if shorter.len() != longer.len() && longer.iter().all(is_bare) {
             return false;
         }
         let mut rest = longer.iter();
         shorter.first().zip(longer.first()).is_some_and(|(a, b)| same(a, b))
             && shorter.iter().all(|a| rest.any(|b| same(a, b)))
+    }
+
+    /// How many of its first items tell the record from those of its `twins`. A number may be only its position, so the
+    /// key goes on to the first words that do, if there are any.
+    pub(crate) fn key_length(&self, twins: &HashMap<&str, usize>) -> Option<usize> {
+        let is_own = |segment: &Segment| twins.get(segment.text.as_str()) == Some(&1) && !segment.is_time;
+        let is_worded = |segment: &Segment| !segment.live && segment.text.contains(char::is_alphabetic);
+        let worded = self.segments.iter().position(|segment| is_own(segment) && is_worded(segment));
+        Some(worded.or_else(|| self.segments.iter().position(is_own))? + 1)
+    }
+
+    /// Whether `now` begins with the same `length` items, apart from the times in them.
+    pub(crate) fn has_key_of(&self, now: &Self, length: usize) -> bool {
+        let (old, new) = (self.shapes(), now.shapes());
+        old.iter()
+            .take(length)
+            .map(|shape| &shape.strict)
+            .eq(new.iter().take(length).map(|shape| &shape.strict))
+    }
+
+    /// Whether `now` has every item of this one's key, in order.
+    pub(crate) fn keeps_key_in(&self, now: &Self, length: usize) -> bool {
+        let mut rest = now.shapes().iter();
+        self.shapes().iter().take(length).all(|old| rest.any(|new| old.strict == new.strict))
+    }
+
+    /// The items of `now` that this does not have.
+    pub(crate) fn new_in<'a>(&self, now: &'a Self) -> impl Iterator<Item = &'a str> {
+        now.texts().filter(|text| self.texts().all(|old| old != *text))
     }
 
     /// An index key that any two contexts of one record share, and most others do not.
@@ -169,9 +207,14 @@ impl Context {
         self.shapes.get_or_init(|| if self.is_empty() { Vec::new() } else { self.find_shapes() })
     }
 
-    /// Numbers are judged by the words beside them, which may be in the next segment.
+    /// A time's number and its unit may be in two segments.
     fn find_shapes(&self) -> Vec<Shape> {
-        let joined = self.segments.iter().map(|segment| segment.text.as_str()).collect::<Vec<_>>().join("\n");
+        let joined = self
+            .segments
+            .iter()
+            .map(|it| if it.is_time { "·" } else { &it.text })
+            .collect::<Vec<_>>()
+            .join("\n");
         let strict = TICKS.replace_all(&joined, blank);
         let loose = without_numbers(&strict);
         let forms = self.segments.iter().zip(strict.split('\n').zip(loose.split('\n')));
@@ -186,15 +229,21 @@ impl Context {
     }
 }
 
-/// Whether a control's name is the same but for a countdown or a count, as in "Resend in 28 s".
-pub(crate) fn same_name(old: &str, new: &str) -> bool {
-    let context = |name: &str| Context::from_texts([(name.to_owned(), false)]);
-    let has_digit = |name: &str| name.contains(|c: char| c.is_ascii_digit());
-    old == new
-        || (has_digit(old)
-            && has_digit(new)
-            && !CLOCK.is_match(old)
-            && context(old).still_holds(&context(new)))
+/// Whether a control's name is the same. Only one that ticks may change its numbers, as "Resend in 28 s" does.
+pub(crate) fn same_name(old: &str, new: &str, ticks: bool) -> bool {
+    old == new || (ticks && without_numbers(old) == without_numbers(new))
+}
+
+/// Whether an element is a timer or was seen to tick, or holds one that is.
+pub(crate) fn ticks(element: Node<'_>) -> bool {
+    let is_timer = |node: Node<'_>| node.attribute("role").is_some() && node.role() == "timer";
+    element.descendants(|_| true).take(MAX_SEGMENTS).any(|node| node.is(Facts::TICKING) || is_timer(node))
+}
+
+/// A heading without a number in brackets at its end, which counts what is under it.
+pub(crate) fn without_count(heading: &str) -> &str {
+    let count = heading.strip_suffix([')', '）']).and_then(|rest| rest.rsplit_once(['(', '（']));
+    count.filter(|(_, count)| is_bare_number(count)).map_or(heading, |(words, _)| words.trim_end())
 }
 
 /// The words beside a field that label it to the eye, though no markup says so.
@@ -217,18 +266,15 @@ pub(crate) fn is_dialog(node: Node<'_>) -> bool {
 
 fn is_live(element: Node<'_>) -> bool {
     let named_so = |attribute| element.attribute(attribute).is_some_and(|words| LIVE_CLASS.is_match(words));
-    element.is(Facts::TICKING)
-        || element.attribute("role") == Some("timer")
-        || named_so("class")
-        || named_so("id")
+    element.is(Facts::TICKING) || element.role() == "timer" || named_so("class") || named_so("id")
 }
 
 /// A segment without what may tick.
 #[derive(Clone, Debug)]
 struct Shape {
-    /// Without what the words themselves mark as a time or a count.
+    /// Without what the words themselves mark as a time.
     strict: String,
-    /// Without any number that is not marked as an id or an amount.
+    /// Without any number.
     loose: String,
     clocks: Vec<Clock>,
     live: bool,
@@ -262,13 +308,8 @@ impl Clock {
     }
 }
 
-/// Blanks each number that is not marked as an id or an amount.
 fn without_numbers(text: &str) -> String {
-    let blanked = NUMBERS.replace_all(text, |found: &Captures<'_>| match found.name("kept") {
-        Some(kept) => kept.as_str().to_owned(),
-        None => blank(found),
-    });
-    blanked.into_owned()
+    NUMBER.replace_all(text, "·").into_owned()
 }
 
 /// Keeps the borders of the segments that a match spans.
@@ -285,21 +326,14 @@ static CLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(CLOCK_PATTERN));
 static LIVE_CLASS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i-u)(^|[-_ ])(count|counter|countdown|timer|clock|ticker|elapsed)($|[-_ ])")
 });
+/// A clock, and a time in English. The collector marks those in other languages.
 static TICKS: LazyLock<Regex> = LazyLock::new(|| {
     let span = r"(?:[0-9]+|an?) ?\n?(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)";
-    let counted = "(?:view|viewer|like|comment|repl(?:y|ie)|vote|upvote|follower|star|share|click|tick|download|visitor|visit|watcher)s?";
-    let number = r"[0-9][0-9,.]*[km]?";
     pattern(&format!(
-        r"(?i-u){CLOCK_PATTERN}|\b(?:just now|(?:{span} ?)+\s(?:ago|left|remaining|elapsed)|in\s{span}|[0-9]+\s?(?:s|secs?|seconds?)|{number}\s(?:{counted}|online|unread|watching)|(?:{counted}|count|counter|online|unread):?\s{number})\b"
+        r"(?i){CLOCK_PATTERN}|\b(?:just now|(?:{span} ?)+\s(?:ago|left|remaining|elapsed)|in\s{span}|[0-9]+\s?(?:s|secs?|seconds?))\b"
     ))
 });
-static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
-    let id_word = "id|no|nr|number|order|invoice|ticket|item|row|case|user|room|account|record|job|task|total|amount|price|usd|eur|gbp";
-    let number = "[0-9][0-9,.]*";
-    pattern(&format!(
-        r"(?<kept>(?:[$€£¥₹#]\s?|(?i-u:\b(?:{id_word})[.:]?\s|[a-z]-?)){number}|{number}\s?(?:[$€£¥₹]|USD|EUR|GBP|kr)|[0-9][0-9,]*\.[0-9]{{2}}(?-u:\b))|{number}"
-    ))
-});
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d[\d,.]*"));
 
 #[cfg(test)]
 mod tests {
@@ -321,8 +355,7 @@ mod tests {
             ("Ana|59 seconds ago", "Ana|1 minute ago"),
             ("Ana|just now", "Ana|2 min ago"),
             ("Build 7, running for 8s", "Build 7, running for 31s"),
-            ("Post|1 like", "Post|2 likes"),
-            ("Post|12|views", "Post|1,300|views"),
+            ("Post|~12|views", "Post|~1,300|views"),
             ("Ana|~17", "Ana|~940"),
             ("Upload|~4%", "Upload|~80%"),
             ("~04:59", "~03:10"),
@@ -342,10 +375,10 @@ mod tests {
             ("INV-204|Acme", "INV-205|Acme"),
             ("17|Pending", "18|Pending"),
             ("Acme|120", "Acme|450"),
-            ("Acme|~$5", "Acme|~$6"),
-            ("Acme|~120.00", "Acme|~450.00"),
+            ("Post|1 like", "Post|2 likes"),
+            ("~500円", "~900円"),
+            ("2 Säcke", "20 Säcke"),
             ("~Order 17|Pending", "~Order 18|Pending"),
-            ("Order|~17", "Order|~18"),
             ("Dentist|09:00", "Dentist|09:30"),
             ("09:00", "09:01"),
             ("Massage 30 min", "Massage 60 min"),
@@ -359,11 +392,14 @@ mod tests {
     }
 
     #[test]
-    fn a_name_may_count_down_but_not_change_its_number() {
-        assert!(same_name("Resend in 28s", "Resend in 9s"));
-        assert!(!same_name("Order 3", "Order 14"));
-        assert!(!same_name("Book 09:00", "Book 09:02"));
-        assert!(!same_name("30 seconds", "60 seconds"));
+    fn only_a_name_that_ticks_may_change_its_number() {
+        assert!(same_name("Resend in 28s", "Resend in 9s", true));
+        assert!(!same_name("Resend in 28s", "Resend now", true));
+        assert!(!same_name("Sell 100 shares", "Sell 900 shares", false));
+        assert_eq!(
+            ["Cart (2)", "Order 17", "Ana (away)"].map(without_count),
+            ["Cart", "Order 17", "Ana (away)"]
+        );
     }
 
     proptest! {
@@ -381,7 +417,7 @@ mod tests {
             let names = (names.0.clone(), if same_name { names.0 } else { names.1 });
             let mark = if live { "~" } else { "" };
             let record = |name: &str, id, cents: u32, tick: u32| row(&format!(
-                "{mark}INV-{id}|{name}|{mark}${}.{:02}|12:{:02}:{:02}|{tick} views", cents / 100, cents % 100, tick / 60, tick % 60
+                "{mark}INV-{id}|{name}|${}.{:02}|12:{:02}:{:02}|~{tick} views", cents / 100, cents % 100, tick / 60, tick % 60
             ));
             let (old, new) = (record(&names.0, ids.0, cents.0, ticks.0), record(&names.1, ids.1, cents.1, ticks.1));
             prop_assert_eq!(old.still_holds(&new), names.0 == names.1 && ids.0 == ids.1 && cents.0 == cents.1);

@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use pagehand_dom_reader::internal::{Facts, Key};
-use pagehand_dom_reader::{Capture, Node};
-use pagehand_sanitize::internal::{clip, scrub_line, wording};
+use pagehand_dom_reader::internal::{Facts, Key, is_figure};
+use pagehand_dom_reader::{Capture, Kind, Node};
+use pagehand_sanitize::internal::{as_read, clip, scrub_line, wording};
 use pagehand_sanitize::{Secrets, Sensitivity};
 
 use crate::context::is_dialog;
 use crate::entry::Entry;
 use crate::fingerprint::Fingerprint;
 use crate::guess::{name_from_caption, name_from_identifiers};
+use crate::words::{Mention, mention};
 
 const MAX_PLACE_CHARS: usize = 50;
 const MAX_RECORD_CHARS: usize = 200;
@@ -54,6 +55,8 @@ pub struct Description {
     /// The other described elements that hold this one.
     pub(crate) inside: Vec<Key>,
     pub(crate) in_dialog_row: bool,
+    /// Where it stands in its row, as in `2 of 5`, if it is a cell that shows only a figure.
+    pub(crate) cell: Option<String>,
     pub(crate) is_control: bool,
     pub(crate) is_shown: bool,
     pub(crate) in_modal: bool,
@@ -105,6 +108,7 @@ impl Description {
             path: path_of(node),
             inside: node.ancestors().filter(|around| around.rect().is_some()).filter_map(Node::key).collect(),
             in_dialog_row: node.row().is_some_and(is_dialog),
+            cell: place_of_figure(node, &entry),
             is_control: node.is(Facts::CONTROL),
             is_shown: node.is(Facts::CONTROL) || node.is_shown(),
             in_modal: node.is(Facts::IN_MODAL),
@@ -194,8 +198,30 @@ impl Description {
             link.as_deref().unwrap_or(""),
         ];
         let (aliases, row) = (self.aliases.join(" "), self.fingerprint.context.text());
-        let all = format!("{} {aliases} {row}", candidates.join(" ")).to_lowercase();
-        words.to_lowercase().split_whitespace().all(|word| all.contains(word))
+        let all = as_read(&format!("{} {aliases} {row}", candidates.join(" ")));
+        words.split_whitespace().all(|word| all.contains(&as_read(word)))
+    }
+
+    /// How the record that the element is in has some words.
+    pub fn mention_in_record(&self, words: &str) -> Option<Mention> {
+        mention(&self.fingerprint.context.texts().collect::<Vec<_>>(), words)
+    }
+
+    /// How the element's own text has some words.
+    pub fn mention_in_text(&self, words: &str) -> Option<Mention> {
+        mention(&[&self.text], words)
+    }
+
+    /// Whether another element of the same capture holds this one.
+    pub fn lies_in(&self, other: &Self) -> bool {
+        self.inside.contains(&other.key)
+    }
+
+    /// Whether nothing but its place tells another element from this one.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        (self.entry.role, &self.entry.name, &self.entry.link)
+            == (other.entry.role, &other.entry.name, &other.entry.link)
+            && self.fingerprint.context.texts().eq(other.fingerprint.context.texts())
     }
 
     /// Moves the element's box, for an element in a frame that was captured by itself.
@@ -237,6 +263,18 @@ impl Description {
         let heading = if self.has_foreign_heading { "" } else { &self.fingerprint.heading };
         [&row, heading, &self.landmark].map(|place| clip(place, MAX_PLACE_CHARS).into_owned())
     }
+}
+
+/// A row's first cell may be its number, and a link's or a button's figure says what it does.
+fn place_of_figure(node: Node<'_>, entry: &Entry) -> Option<String> {
+    let shows_value = matches!(entry.role, "cell" | "clickable" | "gridcell") && is_figure(&entry.name);
+    let row = node.row().filter(|&row| shows_value && !is_dialog(row))?;
+    let cells: Vec<_> = row.rendered_children().filter(|child| child.kind() == Kind::Element).collect();
+    let index =
+        cells.iter().position(|&cell| cell == node || node.ancestors().any(|around| around == cell))?;
+    let follows_words =
+        cells[..index].iter().any(|cell| cell.visible_text(MAX_PLACE_CHARS).contains(char::is_alphabetic));
+    follows_words.then(|| format!("{} of {}", index + 1, cells.len()))
 }
 
 fn landmark_of(node: Node<'_>, secrets: &Secrets) -> String {

@@ -4,7 +4,7 @@ use pagehand_dom_reader::Node;
 use pagehand_dom_reader::internal::Key;
 use pagehand_sanitize::Secrets;
 
-use crate::context::{Context, same_name};
+use crate::context::{Context, same_name, ticks, without_count};
 use crate::entry::Entry;
 
 /// A control's role, name and link target, and the record around it.
@@ -14,6 +14,14 @@ pub(crate) struct Fingerprint {
     pub(crate) name: String,
     /// Whether the name is only what the control shows for now.
     name_is_prompt: bool,
+    name_ticks: bool,
+    /// Whether its name is its `title`, which a script takes away while it shows a tooltip of its own.
+    is_named_by_tooltip: bool,
+    /// Whether the page gives it no name, and has no words on it.
+    is_nameless: bool,
+    /// Whether it only leads or sorts, and so means the same on every route.
+    is_navigation: bool,
+    row_digest: Option<u32>,
     /// As the browser has it, since cleaning would make two tokens look alike.
     link: Option<String>,
     /// Whether the link stays within the page, whose address a script may change.
@@ -43,13 +51,23 @@ impl Fingerprint {
         });
         let acts_on_it = context.is_empty() && is_in_section && matches!(entry.role, "button" | "clickable");
         Self {
-            // A plain number in a heading is more often a count than an id.
             subject: Context::from_texts(
-                heading.clone().filter(|_| acts_on_it).map(|heading| (heading, true)),
+                heading
+                    .as_deref()
+                    .filter(|_| acts_on_it)
+                    .map(|heading| (without_count(heading).to_owned(), false)),
             ),
             role: entry.role,
             name: entry.name.clone(),
             name_is_prompt: entry.name_is_prompt,
+            is_named_by_tooltip: node.attribute("title").is_some_and(|title| title.trim() == entry.name),
+            is_nameless: (entry.is("guessed") || entry.name.is_empty())
+                && node.name().is_empty()
+                && node.visible_text(1).is_empty(),
+            name_ticks: entry.name.contains(char::is_numeric) && ticks(node),
+            is_navigation: context.is_empty()
+                && (matches!(entry.role, "columnheader" | "tab") || is_in_navigation(node)),
+            row_digest: node.row_digest(),
             link: link.map(str::to_owned),
             link_is_local: link.is_some_and(|link| {
                 link.contains('#') && without_fragment(link) == without_fragment(address)
@@ -64,11 +82,31 @@ impl Fingerprint {
 
     /// Whether the same element, found to be `now`, still means what it did.
     pub(crate) fn still_holds(&self, now: &Self) -> bool {
-        self.role == now.role
-            && (self.name_is_prompt || now.name_is_prompt || same_name(&self.name, &now.name))
-            && self.leads_where(now)
+        // A row is named by what it shows.
+        let is_same_row = self.context.is_empty() && self.role == now.role && self.has_same_row_text(now);
+        (self.is_same_control(now) || (is_same_row && self.role == "row"))
             && self.context.still_holds(&now.context)
             && (!now.context.is_empty() || self.subject.still_holds(&now.subject))
+    }
+
+    /// Whether it has kept its own words, whatever has become of its record.
+    pub(crate) fn is_same_control(&self, now: &Self) -> bool {
+        let ticks = self.name_ticks || now.name_ticks;
+        // What is entered into a field of chips comes between it and the words that it was named by.
+        let has_lost_caption = now.name.is_empty() && now.context.texts().next() == Some(&self.name);
+        let has_lost_tooltip = self.is_named_by_tooltip && now.is_nameless;
+        self.role == now.role
+            && (has_lost_tooltip
+                || has_lost_caption
+                || self.name_is_prompt
+                || now.name_is_prompt
+                || same_name(&self.name, &now.name, ticks))
+            && self.leads_where(now)
+    }
+
+    /// Whether its row has the same text, and only shows other parts of it, as one under the pointer does.
+    pub(crate) fn has_same_row_text(&self, now: &Self) -> bool {
+        self.row_digest.is_some() && self.row_digest == now.row_digest
     }
 
     /// Whether it is the same field, in a row where only other fields have changed.
@@ -80,11 +118,12 @@ impl Fingerprint {
 
     /// Whether another element may be this one drawn again. That asks more than `still_holds`.
     pub(crate) fn is_rerendered_as(&self, other: &Self) -> bool {
+        let is_in_same_place = self.address == other.address
+            && (!self.context.is_empty() || without_count(&self.heading) == without_count(&other.heading));
         self.document == other.document
             && self.name == other.name
-            && self.address == other.address
+            && (is_in_same_place || (self.is_navigation && other.is_navigation))
             && self.context.is_empty() == other.context.is_empty()
-            && (!self.context.is_empty() || same_name(&self.heading, &other.heading))
             && self.still_holds(other)
     }
 
@@ -99,6 +138,11 @@ impl Fingerprint {
         self.link == other.link
             || (self.link_is_local && other.link_is_local && fragment(self) == fragment(other))
     }
+}
+
+fn is_in_navigation(node: Node<'_>) -> bool {
+    node.ancestors().any(|around| around.tag() == "nav" || around.attribute("role") == Some("navigation"))
+        && node.ancestors().all(|around| around.tag() != "main")
 }
 
 fn without_fragment(url: &str) -> &str {

@@ -44,6 +44,7 @@ mod settle;
 #[cfg(test)]
 mod testing;
 mod view;
+mod words;
 
 pub use changes::Changes;
 pub use control::Holder;
@@ -63,12 +64,15 @@ pub mod internal {
     pub use crate::description::Description;
     pub use crate::entry::describe_scroll;
     pub use crate::locator::{Located, Parameters};
-    pub use crate::matching::{Purpose, best_matches, best_option, is_called, shows_whole_words};
+    pub use crate::matching::{
+        Purpose, best_matches, best_mentioning, best_option, is_called, shows_whole_words,
+    };
     pub use crate::overview::{OVERVIEW_CHARACTERS, OVERVIEW_ENTRIES, Overview, SeenNavigation};
     pub use crate::picture::Picture;
     pub use crate::read_back::is_reformatting;
     pub use crate::settle::{Activity, Busy, Settle, Signal, Verdict};
     pub use crate::view::View;
+    pub use crate::words::Mention;
 }
 
 #[cfg(doctest)]

@@ -3,13 +3,14 @@
 mod parameters;
 mod twins;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use pagehand_sanitize::Secrets;
 use serde::{Deserialize, Serialize};
 
 pub use self::parameters::Parameters;
 use crate::description::Description;
+use crate::words::{Mention, words};
 
 /// What an element meant when it was recorded, from the most durable fact to the least.
 ///
@@ -60,15 +61,25 @@ pub enum Located<'a> {
     Missing(Vec<&'a Description>),
 }
 
-/// Words that make a control another one when they appear in its name or leave it.
-const CONSEQUENTIAL_WORDS: &str = "delete remove erase destroy wipe discard clear reset cancel all not no dont don undo pay buy purchase order send publish \
-     unsubscribe disable deactivate reject decline deny revoke close out logout";
+/// The attribute that says where a cell stands in its row. Such a cell is found whatever it holds.
+const CELL: &str = ":cell";
 const MAX_CANDIDATES: usize = 5;
 
 impl Locator {
     /// The context is recorded only where the name does not say which record is meant, so that a
     /// name can be made a parameter.
     pub(crate) fn of(element: &Description, shares_name: bool) -> Self {
+        let key = element.fingerprint.context.texts().find(|item| item.contains(char::is_alphabetic));
+        if let Some((cell, key)) = element.cell.clone().zip(key) {
+            let (role, attributes) = (element.entry.role.to_owned(), [(CELL.to_owned(), cell)].into());
+            return Self {
+                role,
+                context: key.to_owned(),
+                attributes,
+                path: element.path.clone(),
+                ..Self::default()
+            };
+        }
         let row = element.fingerprint.context.stable_text();
         let acts_on_its_row = family(element.entry.role) != "field"
             && !element.attributes.contains_key("href")
@@ -156,7 +167,11 @@ impl Locator {
                     .count();
             let spelling =
                 strsim::jaro_winkler(&element.entry.name.to_lowercase(), &self.name.to_lowercase());
-            shared as f64 + spelling + f64::from(u8::from(family(element.entry.role) == family(&self.role)))
+            let identifiers =
+                ["data-testid", "href", "id", "name"].iter().filter(|name| self.shares(name, element));
+            (shared + identifiers.count()) as f64
+                + spelling
+                + f64::from(u8::from(family(element.entry.role) == family(&self.role)))
         };
         let mut ranked: Vec<_> = controls.iter().map(|element| (likeness(element), element)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -169,8 +184,19 @@ impl Locator {
     }
 
     fn is_namesake(&self, element: &Description) -> bool {
-        element.entry.name.to_lowercase() == self.name.to_lowercase()
-            && (self.role.is_empty() || element.entry.role == self.role)
+        let has_name = match self.attributes.get(CELL) {
+            Some(cell) => element.cell.as_ref() == Some(cell) && self.names_row_of(element),
+            None => element.entry.name.to_lowercase() == self.name.to_lowercase(),
+        };
+        has_name && (self.role.is_empty() || element.entry.role == self.role)
+    }
+
+    /// "Food" is not the row of "Food and drink". Parameters have been checked.
+    fn names_row_of(&self, element: &Description) -> bool {
+        let row = &element.fingerprint.context;
+        !self.parameters.context.is_empty()
+            || element.mention_in_record(&self.context) == Some(Mention::Items)
+            || row.stable_text() == self.context
     }
 
     /// Keeps those of several namesakes that the less durable facts agree with.
@@ -210,24 +236,26 @@ impl Locator {
         if kind == family(element.entry.role) && element.aliases.iter().any(|alias| words(alias) == old) {
             return !old.is_empty();
         }
-        // The address of another record goes with another number in the name.
-        let is_grave =
-            |word: &String| is_consequential(word) || (has_digit(word) && !self.is_known_by_address());
-        if kind != family(element.entry.role) || old.symmetric_difference(&new).any(is_grave) {
+        if kind != family(element.entry.role) || self.attributes.contains_key(CELL) {
             return false;
         }
-        if self.parameters.name || self.is_known_by_address() {
+        // The address of another record goes with another number in the name.
+        let differs = |word: &String| !(self.is_known_by_address() && has_digit(word));
+        let says_the_same = !old.symmetric_difference(&new).any(differs);
+        // A link that a parameter gives the address of leads there, whatever it says.
+        if self.parameters.name
+            || (self.is_known_by_address() && (says_the_same || self.shares("href", element)))
+        {
             return true;
         }
-        let same_label = [&self.name, &self.label]
-            .iter()
-            .any(|text| !text.is_empty() && words(text) == words(&element.label));
-        (!old.is_empty() && old == new)
-            || (same_label && !element.label.is_empty())
-            || self.shares("data-testid", element)
-            || self.shares("href", element)
-            // Radio buttons, and often checkboxes and buttons, share one `name`.
-            || (matches!(kind, "field") && self.shares("name", element))
+        let has_same_label = !element.label.is_empty()
+            && [&self.name, &self.label].iter().any(|text| words(text) == words(&element.label));
+        let has_same_id = ["data-testid", "href"].iter().any(|name| self.shares(name, element));
+        // Nothing is pressed that now says something else. A field only takes the value that it is given.
+        let is_same_field = kind == "field"
+            && !old.symmetric_difference(&new).any(|word| has_digit(word))
+            && (has_same_id || self.shares("name", element));
+        (says_the_same && (!old.is_empty() || has_same_id)) || has_same_label || is_same_field
     }
 
     fn shares(&self, attribute: &str, element: &Description) -> bool {
@@ -239,12 +267,8 @@ fn is_operable(element: &Description) -> bool {
     element.is_shown && !element.entry.is("inert")
 }
 
-fn is_consequential(word: &str) -> bool {
-    CONSEQUENTIAL_WORDS.split_whitespace().any(|grave| grave == word)
-}
-
 fn has_digit(word: &str) -> bool {
-    word.contains(|c: char| c.is_ascii_digit())
+    word.contains(char::is_numeric)
 }
 
 /// The texts of the row, which says which record the element is. Only a control with no row goes by its heading
@@ -265,13 +289,6 @@ fn family(role: &str) -> &str {
         "checkbox" | "switch" => "checkbox",
         other => other,
     }
-}
-
-fn words(text: &str) -> BTreeSet<String> {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
 }
 
 #[cfg(test)]

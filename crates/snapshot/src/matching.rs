@@ -1,8 +1,9 @@
 //! Which element, or which option, a piece of text means.
 
-use pagehand_sanitize::internal::{fold, strip_invisible};
+use pagehand_sanitize::internal::{as_read, fold, strip_invisible};
 
 use crate::description::Description;
+use crate::words::{Mention, splits_number};
 
 /// The roles that take a value which is not plain text.
 #[rustfmt::skip]
@@ -46,6 +47,8 @@ impl Purpose {
 enum Fit {
     Exact,
     AnyCase,
+    /// The same to a reader, who passes over accents and the like.
+    Folded,
     WholeWords,
     Part,
 }
@@ -94,7 +97,7 @@ pub fn best_matches<'a>(
                 (
                     named.is_none(),
                     useless,
-                    fit > Fit::AnyCase,
+                    fit > Fit::Folded,
                     !element.is_control,
                     element.entry.is("inert"),
                     fit,
@@ -123,10 +126,20 @@ pub fn best_matches<'a>(
         .collect()
 }
 
+/// Those of `found` that have some words best, by `mention`.
+pub fn best_mentioning<'a>(
+    found: impl IntoIterator<Item = &'a Description>,
+    mention: impl Fn(&Description) -> Option<Mention>,
+) -> Vec<&'a Description> {
+    let ranked: Vec<_> = found.into_iter().filter_map(|element| Some((mention(element)?, element))).collect();
+    let best = ranked.iter().map(|&(rank, _)| rank).min();
+    ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, element)| element).collect()
+}
+
 /// Whether `text` is all of an element's name, label, placeholder or text, in any case.
 pub fn is_called(element: &Description, text: &str) -> bool {
     let text = fold(&strip_invisible(text));
-    names_of(element).any(|name| fit(name, &text).is_some_and(|fit| fit <= Fit::AnyCase))
+    names_of(element).any(|name| fit(name, &text).is_some_and(|fit| fit <= Fit::Folded))
 }
 
 /// Whether one of those has `text` as whole words. Scripts that put no spaces between words always do.
@@ -164,6 +177,7 @@ pub fn best_option(options: &[(&str, &str)], wanted: &str) -> Vec<usize> {
         Some(Fit::Exact) => Some(0),
         _ if *value == wanted => Some(1),
         Some(Fit::AnyCase) => Some(2),
+        Some(Fit::Folded) => Some(3),
         _ => None,
     };
     let best = options.iter().filter_map(rank).min();
@@ -179,20 +193,24 @@ fn fit(text: &str, wanted: &str) -> Option<Fit> {
     if text == wanted {
         return Some(Fit::Exact);
     }
-    let (text, wanted) = (text.to_lowercase(), wanted.to_lowercase());
     // A label's colon and asterisk are no part of what it says.
-    if text.trim_end_matches([':', '*', ' ']) == wanted.trim_end_matches([':', '*', ' ']) && !text.is_empty()
-    {
-        return Some(Fit::AnyCase);
+    let says = |text: &str, wanted: &str| {
+        let marks = [':', '*', ' '];
+        !text.is_empty() && text.trim_end_matches(marks) == wanted.trim_end_matches(marks)
+    };
+    let (read, wanted_read) = (as_read(text), as_read(wanted));
+    if says(&read, &wanted_read) {
+        return Some(if says(&text.to_lowercase(), &wanted.to_lowercase()) {
+            Fit::AnyCase
+        } else {
+            Fit::Folded
+        });
     }
+    let (text, wanted) = (read, wanted_read);
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let fits = text.match_indices(&wanted).filter_map(|(at, found)| {
         let (before, after) = (&text[..at], &text[at + found.len()..]);
-        let digit = |c: char| c.is_ascii_digit();
-        // "Order 70" is no part of "Order 700".
-        if (before.ends_with(digit) && wanted.starts_with(digit))
-            || (after.starts_with(digit) && wanted.ends_with(digit))
-        {
+        if splits_number(&text, at) || splits_number(&text, at + found.len()) {
             return None;
         }
         Some(if before.ends_with(in_word) || after.starts_with(in_word) {

@@ -1,19 +1,26 @@
 //! The numbers that a model acts on.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use pagehand_dom_reader::Capture;
 use pagehand_dom_reader::internal::Key;
+use pagehand_sanitize::internal::fold;
 use pagehand_sanitize::{REPLY_LIMIT, Secrets};
 
 use crate::description::Description;
 use crate::entry::Entry;
+use crate::fingerprint::Fingerprint;
 use crate::listing::Listing;
 use crate::locator::Locator;
 use crate::name_index::NameIndex;
+use crate::words::is_bare_number;
 
 /// Past this many, the oldest refs go stale.
 const MAX_REFS: usize = 50_000;
+/// How many replies' new text is remembered.
+const MAX_TOLD: usize = 4;
+/// The most digits in the number of a line, which an editor draws beside what is typed.
+const MAX_LINE_NUMBER_DIGITS: usize = 3;
 
 /// The refs of one session. A ref stays with its element while that means the same, passes to the
 /// element's one identical re-rendering, and is never given to anything else.
@@ -23,6 +30,8 @@ pub struct Refs {
     records: BTreeMap<u32, Record>,
     /// An element has one ref for each meaning that it has had, the latest last.
     by_key: HashMap<Key, Vec<u32>>,
+    /// The new text of the last replies.
+    told: VecDeque<String>,
 }
 
 #[derive(Debug)]
@@ -33,6 +42,12 @@ struct Record {
     shares_name: bool,
     /// Whether another element could not be told from it at all.
     has_double: bool,
+    /// How many items of its record tell that from the records of its namesakes, if it was seen among them.
+    key_length: Option<usize>,
+    /// What was last typed into a field of its record.
+    typed: Option<String>,
+    /// Whether its element was last seen to go. If it comes back, as a menu does, it has its ref and is news.
+    is_away: bool,
 }
 
 impl Refs {
@@ -65,11 +80,16 @@ impl Refs {
     #[doc(hidden)]
     pub fn issue(&mut self, found: &[Description], gone: &[Key]) -> Vec<Entry> {
         self.pass_on(found, gone);
+        for reference in gone.iter().filter_map(|key| self.by_key.get(key)).flatten() {
+            self.records.entry(*reference).and_modify(|record| record.is_away = true);
+        }
         let index = NameIndex::among(found);
         let mut places: HashMap<Key, [String; 3]> = HashMap::new();
         index.groups().for_each(|group| places.extend(distinguishing_places(group)));
+        let key_lengths: HashMap<_, _> = index.groups().flat_map(key_lengths).collect();
         let entries = found.iter().map(|element| {
             let record = self.record_for(element);
+            record.key_length = record.key_length.max(key_lengths.get(&element.key).copied());
             record.shares_name |= index.named(&element.entry.name).len() > 1;
             record.has_double |= index.candidates_for(element).iter().take(200).any(|other| {
                 other.key != element.key && element.fingerprint.is_rerendered_as(&other.fingerprint)
@@ -120,16 +140,57 @@ impl Refs {
         Some(self.get(*self.by_key.get(&key)?.last()?)?.1)
     }
 
+    /// The same, unless the element has gone since.
+    pub(crate) fn standing_entry_of(&self, key: Key) -> Option<&Entry> {
+        let record = self.records.get(self.by_key.get(&key)?.last()?)?;
+        (!record.is_away).then_some(&record.shown.entry)
+    }
+
     /// Whether a ref's own element, found to be `now`, still means what the model was shown.
     #[doc(hidden)]
     pub fn still_holds(&self, reference: u32, now: &Description) -> bool {
         let holds = |record: &Record| {
-            let old = &record.shown.fingerprint;
-            record.shown.key == now.key
-                && (old.still_holds(&now.fingerprint)
-                    || (!record.shares_name && old.holds_apart_from_fields(&now.fingerprint)))
+            let (old, new) = (&record.shown.fingerprint, &now.fingerprint);
+            let has_key = old.context.keeps_key_in(&new.context, record.key_length.unwrap_or(0));
+            (old.still_holds(new) && (has_key || old.context.new_in(&new.context).next().is_none()))
+                || (!record.shares_name && old.holds_apart_from_fields(new))
+                || ((has_key || old.has_same_row_text(new))
+                    && old.is_same_control(new)
+                    && self.knows_cause(record, new))
         };
-        self.records.get(&reference).is_some_and(holds)
+        self.records.get(&reference).is_some_and(|record| record.shown.key == now.key && holds(record))
+    }
+
+    /// Whether what has changed in a record is our own pointer's or typing's doing, or was shown in a reply.
+    fn knows_cause(&self, record: &Record, now: &Fingerprint) -> bool {
+        let old = &record.shown.fingerprint;
+        let explains = |is_cause: &dyn Fn(&str) -> bool| old.context.new_in(&now.context).all(is_cause);
+        let is_line_number = |item: &str| item.len() <= MAX_LINE_NUMBER_DIGITS && is_bare_number(item);
+        let echoes = |typed: &String| {
+            explains(&|item| typed.contains(item.trim_end_matches('…')) || is_line_number(item))
+        };
+        let was_told = || explains(&|item| self.told.iter().any(|text| text.contains(item)));
+        !old.context.is_empty()
+            && old.context.has_key_of(&now.context, 1)
+            && (old.has_same_row_text(now)
+                || record.typed.as_ref().is_some_and(echoes)
+                || (record.key_length.is_some() && was_told()))
+    }
+
+    /// Notes what is about to be typed into a field, since its record may show that too.
+    #[doc(hidden)]
+    pub fn note_typing(&mut self, field: &Description, text: &str) {
+        let row = &field.fingerprint.context;
+        let is_beside = |record: &&mut Record| record.shown.fingerprint.context.texts().eq(row.texts());
+        for record in self.records.values_mut().filter(|_| !row.is_empty()).filter(is_beside) {
+            record.typed = Some(fold(text));
+        }
+    }
+
+    /// Notes the new text that a reply shows.
+    pub(crate) fn note_told(&mut self, text: &str) {
+        self.told.push_front(text.to_owned());
+        self.told.truncate(MAX_TOLD);
     }
 
     /// Passes the ref of an element that is gone to its re-rendering, if exactly one of `found` is that.
@@ -193,12 +254,15 @@ impl Refs {
             shown: Description { text: String::new(), ..element.clone() },
             shares_name: false,
             has_double: false,
+            key_length: None,
+            typed: None,
+            is_away: false,
         });
         if record.shown.fingerprint.context.is_empty() {
             record.shown.fingerprint.context = element.fingerprint.context.clone();
         }
         record.shown.entry = Entry { reference, ..element.entry.clone() };
-        record.shown.last_key = element.last_key;
+        (record.shown.last_key, record.is_away) = (element.last_key, false);
         record
     }
 
@@ -228,6 +292,19 @@ impl Record {
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
+}
+
+/// How many items make the key of each of some namesakes' records.
+fn key_lengths(group: &[&Description]) -> Vec<(Key, usize)> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    let items = group.iter().flat_map(|element| element.fingerprint.context.texts().collect::<HashSet<_>>());
+    for item in items.filter(|_| group.len() > 1) {
+        *counts.entry(item).or_default() += 1;
+    }
+    group
+        .iter()
+        .filter_map(|element| Some((element.key, element.fingerprint.context.key_length(&counts)?)))
+        .collect()
 }
 
 /// The ways to say where each of some namesakes is, starting with the way that tells most of them apart.

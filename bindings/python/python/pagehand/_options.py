@@ -10,14 +10,23 @@ Step: TypeAlias = Mapping[str, Any]
 """An `action` with its arguments, such as `{"action": "click", "text": "OK"}`."""
 
 
-class Target(TypedDict, total=False):
-    """An element: exactly one of `ref`, `selector`, `text` and `locator`, with `role` to narrow it."""
+# `in` is a keyword, so no class can declare it.
+_InRecord = TypedDict("_InRecord", {"in": str}, total=False)
+
+
+class Target(_InRecord, total=False):
+    """An element: exactly one of `ref`, `selector`, `text` and `locator`, or a cell by `in` and `column`.
+
+    `role`, `in`, `column` and `nth` narrow it. As a keyword argument, `in` is written `**{"in": "Insulin"}`.
+    """
 
     ref: int
     selector: str
     text: str
     locator: Mapping[str, Any]
     role: str
+    column: str
+    nth: int
 
 
 class ToolOptions(TypedDict, total=False):

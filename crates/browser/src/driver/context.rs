@@ -6,6 +6,7 @@ use std::time::Duration;
 use pagehand_procedures::{Order, Store};
 use pagehand_sanitize::internal::{Consent, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind, Secrets};
+use pagehand_snapshot::internal::Description;
 
 use super::baseline::Baseline;
 use super::clipboard::Clipboard;
@@ -80,6 +81,8 @@ pub(super) struct CallOptions {
     pub(super) target_wait: Duration,
     /// Whether the first of several links to one address is taken, such as the pagers above and below a list.
     pub(super) takes_first_equal_link: bool,
+    /// The same for two controls that only their places tell apart.
+    pub(super) takes_first_twin: bool,
     /// Whether text and links are returned whole, since the caller pages through them itself.
     pub(super) returns_whole: bool,
     /// Whether `resume` waits for the person to hand the page back.
@@ -92,15 +95,23 @@ impl CallOptions {
     pub(super) const DIRECT: Self = Self {
         target_wait: Duration::ZERO,
         takes_first_equal_link: false,
+        takes_first_twin: false,
         returns_whole: false,
         waits_for_hand_back: false,
         is_for_model: false,
     };
 
+    /// Whether several matches count as one.
+    pub(super) fn takes_first_of(&self, matches: &[&Description]) -> bool {
+        (self.takes_first_equal_link && matches.iter().all(|other| other.leads_where(matches[0])))
+            || (self.takes_first_twin && matches!(matches, [one, other] if one.is_twin_of(other)))
+    }
+
     pub(super) fn of_step(step: &Order) -> Self {
         Self {
             target_wait: step.patience(),
             takes_first_equal_link: true,
+            takes_first_twin: false,
             returns_whole: true,
             waits_for_hand_back: true,
             is_for_model: false,

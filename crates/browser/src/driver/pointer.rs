@@ -50,7 +50,7 @@ pub(super) async fn approach(
         let (key, is_exact) = (element.key(), options.offset.is_some() || options.for_typing);
         let guarded = act.input.guard_pointer(&element.realm, key, area, is_exact);
         // Scrolling and hovering can both recycle a row, so this comes last.
-        resolve::verify(act, element).await?;
+        resolve::verify_or_ask_again(act, element).await?;
         let is_still = match guarded.await {
             Err(Fault::Gone) => false,
             other => other?,
@@ -77,7 +77,7 @@ pub(super) async fn hit_point(
         let test = act.input.hit_point(&element.realm, element.key(), element.words.as_deref(), options);
         let mut test = match test.await {
             Err(Fault::Gone) if attempts <= MAX_RERENDERS => {
-                resolve::verify(act, element).await?;
+                resolve::verify_or_ask_again(act, element).await?;
                 continue;
             }
             other => other?,

@@ -50,6 +50,10 @@ pub(super) fn check_browser_is_offered(cx: &Context<'_>) -> Result<()> {
     if let Decision::Deny(error) = cx.config().policy.read() { Err(error.into()) } else { Ok(()) }
 }
 
+pub(super) fn needs_no_approval(cx: &Context<'_>) -> bool {
+    matches!(cx.config().policy.act(), Decision::Allow)
+}
+
 /// It needs no page, so a browser is started only for an address that is allowed.
 pub(super) async fn approve_open(cx: &Context<'_>, url: &Url) -> Result<Permit> {
     approve_address(cx, url, cx.config().policy.open(url), false).await

@@ -12,7 +12,7 @@ use pagehand_snapshot::{Entry, Locator};
 
 use super::context::Context;
 use super::inspector::{Frame, QueryResult};
-use super::{policy, recorder};
+use super::{narrow, policy, recorder};
 use crate::fault::{Fault, Result};
 use crate::output::Notice;
 use crate::page::calls::Obstacle;
@@ -39,6 +39,8 @@ pub(super) struct Element {
     pub(super) words: Option<String>,
     /// Whether a search found it while it was hidden, when it had no name that could be verified.
     pub(super) was_found_hidden: bool,
+    /// The target that is asked again if the page moves before the input.
+    question: Option<(Target, Purpose)>,
 }
 
 impl Element {
@@ -76,6 +78,11 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
     if let By::Ref(reference) = target.by() {
         // Hovering may bring a control back, and it is verified again before it is clicked.
         let element = look_up(cx, *reference, purpose == Purpose::Click).await?;
+        let tab = cx.tab()?;
+        if narrow::by_place(cx, &tab, target, vec![element.description.clone()]).await?.is_empty() {
+            let message = "This is not in that record or column, so nothing was done:";
+            return Err(element.error(ErrorKind::NotFound, message).into());
+        }
         cx.inspector.ref_locators.check_later(&element);
         return Ok(element);
     }
@@ -85,14 +92,18 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
         let (tab, looked) = (cx.tab()?, Instant::now());
         let is_last = looked >= until;
         let found = if let By::Locator(locator) = target.by() {
-            by_locator(cx, &tab, locator, is_last || started.elapsed() >= HEALING_DELAY).await
+            by_locator(cx, &tab, target, locator, is_last || started.elapsed() >= HEALING_DELAY).await
         } else {
             by_query(cx, &tab, target, purpose).await
         };
         match found {
             Ok(Some(element)) if is_last || element.description.is_shown() => {
                 let words = if let By::Text(text) = target.by() { Some(text.clone()) } else { None };
-                return Ok(Element { words, was_found_hidden: !element.description.is_shown(), ..element });
+                // A person's approval is for the element that they were shown.
+                let may_ask_again = words.is_some() && policy::needs_no_approval(cx);
+                let question = may_ask_again.then(|| (target.clone(), purpose));
+                let was_found_hidden = !element.description.is_shown();
+                return Ok(Element { words, was_found_hidden, question, ..element });
             }
             Ok(None) if is_last => return Err(not_found(cx, &tab, target).await),
             Ok(_) => {}
@@ -129,8 +140,27 @@ pub(super) async fn pause_after_look(cx: &mut Context<'_>, looked: Instant, unti
 /// Checks that an element still means what the model was shown, and follows it if it has been re-rendered.
 pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
     let now = by_ref(cx, element.reference).await?;
-    *element = Element { words: element.words.take(), ..now };
+    *element = Element { words: element.words.take(), question: element.question.take(), ..now };
     Ok(())
+}
+
+/// The same before a click. A text that now finds another element of the same name is taken to mean that one.
+pub(super) async fn verify_or_ask_again(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
+    match (verify(cx, element).await, element.question.take()) {
+        (Err(Fault::Error(error)), Some((wanted, purpose))) if error.kind() == ErrorKind::StaleRef => {
+            let now = Box::pin(target(cx, &wanted, purpose)).await?;
+            if (now.entry.role(), now.entry.name()) != (element.entry.role(), element.entry.name()) {
+                let message = "The page changed before the input, so nothing was done. The text now finds:";
+                return Err(now.error(ErrorKind::NotFound, message).into());
+            }
+            *element = now;
+            Ok(())
+        }
+        (verdict, question) => {
+            element.question = question;
+            verdict
+        }
+    }
 }
 
 /// Looks at an element again after our own input, or at its successor if that had it re-rendered.
@@ -205,7 +235,15 @@ async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> R
             }
         }
     };
-    Ok(Element { realm, reference, description, entry: shown, words: None, was_found_hidden: false })
+    Ok(Element {
+        realm,
+        reference,
+        description,
+        entry: shown,
+        words: None,
+        was_found_hidden: false,
+        question: None,
+    })
 }
 
 /// An element that a script has pointed out.
@@ -226,6 +264,7 @@ pub(super) async fn with_ref(cx: &mut Context<'_>, tab: &Tab, description: &Desc
         entry,
         words: None,
         was_found_hidden: false,
+        question: None,
     })
 }
 
@@ -250,13 +289,17 @@ async fn by_query(
     target: &Target,
     purpose: Purpose,
 ) -> Result<Option<Element>> {
-    let QueryResult { found, total, is_cut, .. } = search(cx, tab, target.by()).await?;
     let text = if let By::Text(text) = target.by() { Some(text.as_str()) } else { None };
+    let (found, is_partial, is_cut) = candidates(cx, tab, target).await?;
     let mut best = best_matches(&found, text, target.wanted_role(), purpose);
     // A value that is only part of a word, as "ui" is of "Build", names nothing.
     let value = text.filter(|_| target.has_parameter());
     best.retain(|found| value.is_none_or(|value| shows_whole_words(found, value)));
-    if cx.options.takes_first_equal_link && best.iter().all(|other| other.leads_where(best[0])) {
+    // Where not all were looked at, none is known to be the nth.
+    if !is_partial {
+        best = narrow::by_position(target, best);
+    }
+    if cx.options.takes_first_of(&best) {
         best.truncate(1);
     }
     match best.as_slice() {
@@ -264,16 +307,40 @@ async fn by_query(
         // Of a selector's very many matches only the first were looked at, so one that has the role need not be alone.
         [one] if !is_cut => with_ref(cx, tab, one).await.map(Some),
         several => {
-            let more = if total > found.len() { " or more" } else { "" };
+            let more = if is_partial { " or more" } else { "" };
             let message = format!("{}{more} elements match {}.", several.len(), quote_target(cx, target));
             Err(ambiguous(cx, tab, &message, several).await)
         }
     }
 }
 
+/// What a text, a selector or a cell may mean; whether there is more; and whether that may be as good a match.
+async fn candidates(
+    cx: &mut Context<'_>,
+    tab: &Tab,
+    target: &Target,
+) -> Result<(Vec<Description>, bool, bool)> {
+    if *target.by() == By::Cell {
+        return Ok((narrow::cells(cx, tab, target).await?, false, false));
+    }
+    let QueryResult { mut found, mut total, is_cut, .. } = search(cx, tab, target.by()).await?;
+    if let (By::Text(text), Some(record)) =
+        (target.by(), target.wanted_record().filter(|_| total > found.len()))
+    {
+        let mut query = ControlQuery::new(0, MAX_SEARCHED);
+        query.find = Some(format!("{text} {}", record.replace(['·', '…'], " ")));
+        let frames = cx.inspector.frames(tab).await?;
+        QueryResult { found, total, .. } =
+            cx.inspector.query(tab, &frames, |_| Scope::Controls(query.clone())).await?;
+    }
+    let is_partial = total > found.len();
+    Ok((narrow::by_place(cx, tab, target, found).await?, is_partial, is_cut))
+}
+
 async fn by_locator(
     cx: &mut Context<'_>,
     tab: &Tab,
+    target: &Target,
     locator: &Locator,
     may_heal: bool,
 ) -> Result<Option<Element>> {
@@ -284,16 +351,20 @@ async fn by_locator(
             let mut more = cx.inspector.query(tab, &frames, |_| scope.clone()).await?.found;
             let known: HashSet<_> = found.iter().map(Description::key).collect();
             more.retain(|candidate| may_be_located(locator, candidate) && !known.contains(&candidate.key()));
-            found.append(&mut more);
+            found.append(&mut narrow::by_place(cx, tab, target, more).await?);
         }
     }
     match locator.locate(&found) {
         Located::Found(one) => with_ref(cx, tab, one).await.map(Some),
+        Located::Ambiguous(several) if target.wanted_position().is_some() => {
+            match narrow::by_position(target, several).first() {
+                Some(one) => with_ref(cx, tab, one).await.map(Some),
+                None => Ok(None),
+            }
+        }
         Located::Ambiguous(several)
-            if cx.options.takes_first_equal_link
-                && several
-                    .iter()
-                    .all(|other| other.leads_where(several[0]) && other.entry().name() == locator.name) =>
+            if cx.options.takes_first_of(&several)
+                && several.iter().all(|it| it.entry().name() == locator.name) =>
         {
             with_ref(cx, tab, several[0]).await.map(Some)
         }
@@ -328,7 +399,7 @@ async fn ambiguous(cx: &mut Context<'_>, tab: &Tab, message: &str, several: &[&D
     match cx.inspector.issue_refs(tab, &listed).await {
         Ok(entries) => Error::new(ErrorKind::Ambiguous, message)
             .quoting(lines(&entries))
-            .then("Choose one by its ref.")
+            .then("Choose one by its ref, or add in with the words of its record.")
             .into(),
         Err(fault) => fault,
     }
@@ -367,12 +438,23 @@ async fn with_nearest(cx: &mut Context<'_>, tab: &Tab, error: Error, like: &Loca
 
 /// The caller's own words for a target.
 fn quote_target(cx: &Context<'_>, target: &Target) -> String {
-    let role = target.wanted_role().map(|role| format!(" with role {}", cx.quote(role))).unwrap_or_default();
-    match target.by() {
-        By::Selector(selector) => format!("selector {}{role}", cx.quote(selector)),
-        By::Text(text) => format!("text {}{role}", cx.quote(text)),
-        _ => "the target".to_owned(),
-    }
+    let own = match target.by() {
+        By::Selector(selector) => format!("selector {}", cx.quote(selector)),
+        By::Text(text) => format!("text {}", cx.quote(text)),
+        By::Cell => "a cell".to_owned(),
+        _ => return "the target".to_owned(),
+    };
+    let narrowing = [
+        ("with role", target.wanted_role()),
+        ("in", target.wanted_record()),
+        ("under", target.wanted_column()),
+    ];
+    let words = narrowing.into_iter().filter_map(|(key, words)| Some(format!(" {key} {}", cx.quote(words?))));
+    [own]
+        .into_iter()
+        .chain(words)
+        .chain(target.wanted_position().map(|nth| format!(" as number {nth}")))
+        .collect()
 }
 
 pub(super) fn lines(entries: &[Entry]) -> Untrusted {

@@ -103,6 +103,13 @@ calls! {
         fn capture_matches(selector: &str, attributes: &[String], limit: usize) -> CapturedMatches
             = "captureMatches", json!({"selector": selector, "attributes": attributes, "limit": limit});
 
+        /// Those of `keys` that lie in the smallest record or section around one of the elements `words`.
+        fn keys_within(keys: &[Key], words: &[Key]) -> Vec<Key> = "keysWithin", json!({"keys": keys, "words": words});
+        /// Those of `keys` that lie under one of these headers.
+        fn keys_under(keys: &[Key], headers: &[Key]) -> Vec<Key> = "keysUnder", json!({"keys": keys, "words": headers});
+        /// The cells in the rows of `keys`, under these headers.
+        fn cells_at(keys: &[Key], headers: &[Key]) -> Vec<Key> = "cellsAt", json!({"keys": keys, "words": headers});
+
         // What only CDP can see.
 
         /// Tells the collector which nodes have these backend ids.

@@ -6,6 +6,7 @@ mod evaluated;
 mod generated;
 mod grids;
 mod hidden;
+mod identity;
 mod interruptions;
 mod listing;
 mod meaning;

@@ -91,6 +91,7 @@ impl<'a> Plan<'a> {
             for label in labels {
                 placement.has_name &= !plan.is_named_beside(control, label, entry, entries);
             }
+            placement.has_name &= !selects_its_record(control, entry, structure);
             plan.placements.insert(control.id, placement);
         }
         plan
@@ -131,14 +132,18 @@ impl<'a> Plan<'a> {
             Part::of(control) == Some(Part::Row) || items > if is_editor { 1 } else { MAX_ITEMS_IN_NAME };
         let has_all = name.contains(&words)
             || wording(&format!("{} {}", entry.name(), entry.value().unwrap_or_default())).contains(&words);
-        if has_all && !inside.holds_more && !is_record {
+        let has_own_name =
+            ["aria-label", "aria-labelledby"].iter().any(|name| control.non_blank(name).is_some());
+        let is_named_by_content = !name.is_empty()
+            && ((entry.name().ends_with('…') && !has_own_name)
+                || wording(&control.text_inside(MAX_ENTRY_BYTES / 4)).contains(&name));
+        let repeats_entries = inside.holds_entry && is_named_by_content && name != words;
+        if has_all && !inside.holds_more && !is_record && !repeats_entries {
             if !entry.is_plain_link() {
                 self.said.extend(inside.texts);
             }
             return Placement { is_whole: !inside.holds_entry, ..placement };
         }
-        let is_named_by_content =
-            !name.is_empty() && wording(&control.text_inside(MAX_ENTRY_BYTES / 4)).contains(&name);
         Placement {
             has_name: is_editor || !is_named_by_content,
             has_value: !is_editor,
@@ -174,9 +179,10 @@ impl<'a> Plan<'a> {
             return label.tag() == "label"
                 && control.ancestors().take(MAX_LEVELS).any(|around| around == label);
         }
-        if around(label, |node| node.heading_level().is_some()).is_none() {
-            self.said.extend(inside.texts);
+        if around(label, |node| node.heading_level().is_some()).is_some() {
+            return control.caption() == Some(label);
         }
+        self.said.extend(inside.texts);
         false
     }
 }
@@ -210,6 +216,28 @@ impl Inside {
         }
         inside
     }
+}
+
+/// Whether a checkbox is named after words that stand beside it, as `Select "Login fails"` is.
+fn selects_its_record(control: Node<'_>, entry: &dyn InlineEntry, structure: &Structure) -> bool {
+    if control.input_type() != "checkbox" || control.non_blank("aria-label").is_none() {
+        return false;
+    }
+    let is_record =
+        |around: &Node<'_>| Part::of(*around) == Some(Part::Row) || structure.record_at(*around).is_some();
+    let name = wording(entry.name());
+    let is_in_name = |text: Node<'_>| {
+        let words = wording(text.text());
+        text.is_painted_text()
+            && 3 * words.len() >= name.len()
+            && name.contains(&words)
+            && control.labels().next().is_none()
+    };
+    control
+        .ancestors()
+        .take(MAX_LEVELS)
+        .find(is_record)
+        .is_some_and(|record| record.descendants(|_| true).any(is_in_name))
 }
 
 fn labels_of(control: Node<'_>) -> Vec<Node<'_>> {

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use pagehand_sanitize::internal::{as_read, fold_for_reader};
+
 use super::{Markdown, Passage, PassageKind};
 use crate::gap::Gap;
 
@@ -19,7 +21,7 @@ const MARGIN: usize = 200;
 impl Markdown {
     /// Only the passages that hold `needle`, each under its heading path.
     ///
-    /// Case, white space and the style of quotation marks do not matter, and links and other markup
+    /// Case, accents, white space and the style of quotation marks do not matter, and links and other markup
     /// do not interrupt a match. URLs and markup are searched only if the text has no match.
     ///
     /// A passage is a paragraph, a record, a table row with its header row, or a code block; a
@@ -27,9 +29,7 @@ impl Markdown {
     /// about 3,000 characters. The gaps come last, because what was not read was not searched.
     /// [`Markdown::hits`] is 0 if nothing matched, as it is for a blank needle.
     pub fn find(&self, needle: &str) -> Markdown {
-        let mut search = Search { source: self, needle: String::new(), skips_markup: true };
-        fold(needle, |_| true, |c, _| search.needle.push(c));
-        search.needle.truncate(search.needle.trim_end().len());
+        let mut search = Search { source: self, needle: as_read(needle), skips_markup: true };
         let mut hits = search.hits();
         if !hits.contains(&true) {
             search.skips_markup = false;
@@ -96,30 +96,14 @@ impl Search<'_> {
     fn fold(&self, passage: &Passage, mut emit: impl FnMut(char, usize)) {
         let base = passage.bytes.start;
         let mut markup = if self.skips_markup { self.source.markup_in(&passage.bytes) } else { &[] };
-        let counts = |at: usize| {
+        let counts = |&(at, _): &(usize, char)| {
             while markup.first().is_some_and(|mark| mark.end <= base + at) {
                 markup = &markup[1..];
             }
             markup.first().is_none_or(|mark| base + at < mark.start)
         };
-        fold(&self.source.text[passage.bytes.clone()], counts, |c, at| emit(c, base + at));
-    }
-}
-
-fn fold(text: &str, mut counts: impl FnMut(usize) -> bool, mut emit: impl FnMut(char, usize)) {
-    let mut after_space = true;
-    for (at, c) in text.char_indices().filter(|&(at, _)| counts(at)) {
-        match c {
-            _ if c.is_whitespace() && after_space => {}
-            _ if c.is_whitespace() => emit(' ', at),
-            _ if c.is_ascii() => emit(c.to_ascii_lowercase(), at),
-            '‘' | '’' => emit('\'', at),
-            '“' | '”' => emit('"', at),
-            'ς' => emit('σ', at),
-            'ß' | 'ẞ' => "ss".chars().for_each(|c| emit(c, at)),
-            _ => c.to_lowercase().for_each(|c| emit(c, at)),
-        }
-        after_space = c.is_whitespace();
+        let chars = self.source.text[passage.bytes.clone()].char_indices().filter(counts);
+        fold_for_reader(chars, |c, at| emit(c, base + at));
     }
 }
 

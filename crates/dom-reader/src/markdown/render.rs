@@ -369,7 +369,9 @@ impl<'a> Renderer<'a> {
             (_, "br") if self.is_in_record() => return self.separate_items(),
             (_, "br") => return self.run.line_break(),
             (Display::Block, "dl" | "fieldset" | "figure" | "p") | (Display::Table, _) => Break::Paragraph,
-            (Display::Block | Display::ListItem | Display::TableRow | Display::TableRowGroup, _) => {
+            (Display::Block | Display::ListItem | Display::TableRow | Display::TableRowGroup, _)
+                if !self.structure.is_in_sentence(node) =>
+            {
                 Break::Line
             }
             _ => {

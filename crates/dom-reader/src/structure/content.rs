@@ -112,7 +112,7 @@ fn is_complex(element: Node<'_>) -> bool {
 }
 
 /// Whether a text is a number with at most a short unit, and so means nothing without its label.
-pub(crate) fn is_figure(text: &str) -> bool {
+pub fn is_figure(text: &str) -> bool {
     text.chars().nth(MAX_FIGURE_CHARS).is_none()
         && text.contains(char::is_numeric)
         && text.split(|c: char| !c.is_alphabetic()).all(|word| word.chars().count() < MIN_WORD_LETTERS)

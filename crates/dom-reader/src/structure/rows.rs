@@ -9,6 +9,8 @@ use crate::visible::{Step, Walk};
 const MIN_COLUMNS: usize = 3;
 const MAX_CELL_CHARS: usize = 150;
 const MAX_CELL_ITEMS: usize = 3;
+/// The height of a line of text, in pixels.
+const MAX_LINE_HEIGHT: i32 = 36;
 /// How far edges may differ and still line up, in pixels.
 const SLACK: i32 = 4;
 /// A box with nothing in it that is narrower than this is a gap, and no cell.
@@ -53,6 +55,15 @@ impl Structure {
     /// Whether the boxes in an element make one line.
     pub(super) fn is_line(&self, element: Node<'_>) -> bool {
         self.boxes_in(element).is_some_and(|boxes| boxes.len() > 1 && are_side_by_side(&boxes))
+    }
+
+    /// Whether a box stands on one line with its parent's own words, as a flex container lays out a sentence.
+    pub(crate) fn is_in_sentence(&self, element: Node<'_>) -> bool {
+        let parent = element.rendered_parent().filter(|&parent| self.content(parent).has_running_text);
+        let boxes = element.data().bounds.zip(parent.and_then(|parent| parent.data().bounds));
+        boxes.is_some_and(|(own, outer)| {
+            own.width < outer.width && own.height <= MAX_LINE_HEIGHT && outer.height < own.height * 3 / 2
+        })
     }
 
     /// Says whether `element` is a row, or a grid of them.

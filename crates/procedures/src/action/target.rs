@@ -14,8 +14,8 @@ use crate::recording::mask;
 
 /// The element that an action works on.
 ///
-/// In JSON it is one of `ref`, `selector`, `text` and `locator`, with `role` to narrow it, written
-/// among the action's other arguments.
+/// In JSON it is one of `ref`, `selector`, `text` and `locator`, with `role`, `in`, `column` and `nth` to
+/// narrow it, written among the action's other arguments. `in` with `column` and nothing else is a cell.
 ///
 /// ```
 /// use pagehand_procedures::Target;
@@ -29,6 +29,9 @@ use crate::recording::mask;
 pub struct Target {
     by: By,
     role: Option<String>,
+    within: Option<String>,
+    column: Option<String>,
+    nth: Option<i32>,
     /// Whether a run's parameter stands in its text.
     pub(crate) has_parameter: bool,
 }
@@ -45,27 +48,57 @@ pub enum By {
     Text(String),
     /// What the element meant when it was recorded.
     Locator(Box<Locator>),
+    /// The cell at which the target's record and column meet.
+    Cell,
 }
 
 impl Target {
+    fn new(by: By) -> Self {
+        Self { by, role: None, within: None, column: None, nth: None, has_parameter: false }
+    }
+
     /// The element with this number in the list. A ref lasts for one session, and cannot be stored.
     pub fn by_ref(number: u32) -> Self {
-        Self { by: By::Ref(number), role: None, has_parameter: false }
+        Self::new(By::Ref(number))
     }
 
     /// The element that a CSS selector matches, in any open shadow root or readable frame.
     pub fn selector(selector: impl Into<String>) -> Self {
-        Self { by: By::Selector(selector.into()), role: None, has_parameter: false }
+        Self::new(By::Selector(selector.into()))
     }
 
     /// The element with this visible text, name or label.
     pub fn text(text: impl Into<String>) -> Self {
-        Self { by: By::Text(text.into()), role: None, has_parameter: false }
+        Self::new(By::Text(text.into()))
     }
 
     /// The element that a recorded locator describes.
     pub fn locator(locator: Locator) -> Self {
-        Self { by: By::Locator(Box::new(locator)), role: None, has_parameter: false }
+        Self::new(By::Locator(Box::new(locator)))
+    }
+
+    /// The cell in the record that has the words `record`, under the header `column`.
+    pub fn cell(record: impl Into<String>, column: impl Into<String>) -> Self {
+        Self::new(By::Cell).within(record).column(column)
+    }
+
+    /// Accepts only elements in the smallest record, dialog or section that has this run of whole words. A bare number
+    /// must be a whole item of it. In JSON this is `in`.
+    #[must_use]
+    pub fn within(self, words: impl Into<String>) -> Self {
+        Self { within: Some(words.into()), ..self }
+    }
+
+    /// Accepts only elements under the header that has these words.
+    #[must_use]
+    pub fn column(self, header: impl Into<String>) -> Self {
+        Self { column: Some(header.into()), ..self }
+    }
+
+    /// Takes one of several matches: 1 is the first in the page, and -1 the last.
+    #[must_use]
+    pub fn nth(self, position: i32) -> Self {
+        Self { nth: Some(position), ..self }
     }
 
     /// Accepts only elements with this role.
@@ -85,6 +118,27 @@ impl Target {
         self.role.as_deref()
     }
 
+    /// The words that the element's record must have.
+    pub fn wanted_record(&self) -> Option<&str> {
+        self.within.as_deref()
+    }
+
+    /// The header that the element must be under.
+    pub fn wanted_column(&self) -> Option<&str> {
+        self.column.as_deref()
+    }
+
+    /// Which of several matches is meant.
+    pub fn wanted_position(&self) -> Option<i32> {
+        self.nth
+    }
+
+    /// The words that narrow it, each with its key.
+    fn narrowing_words(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let all = [("role", &self.role), ("in", &self.within), ("column", &self.column)];
+        all.into_iter().filter_map(|(key, words)| Some((key, words.as_deref()?)))
+    }
+
     /// Whether a run's parameter stands in its text, which then matches no part of a word.
     ///
     /// No part of the public API.
@@ -100,21 +154,22 @@ impl Target {
     /// Replaces each secret by its placeholder.
     pub(crate) fn mask(&mut self, secrets: &Secrets) {
         match &mut self.by {
-            By::Ref(_) => {}
+            By::Ref(_) | By::Cell => {}
             By::Selector(text) | By::Text(text) => mask(text, secrets),
             By::Locator(locator) => **locator = locator.for_history(secrets),
         }
-        if let Some(role) = &mut self.role {
-            mask(role, secrets);
+        for words in [&mut self.role, &mut self.within, &mut self.column].into_iter().flatten() {
+            mask(words, secrets);
         }
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        if let Some(role) = &self.role {
-            check::required_text("role", role)?;
+        self.narrowing_words().try_for_each(|(key, words)| check::required_text(key, words))?;
+        if self.nth == Some(0) {
+            return Err(invalid("nth counts from 1, or from -1 for the last."));
         }
         match self.by() {
-            By::Ref(_) => Ok(()),
+            By::Ref(_) | By::Cell => Ok(()),
             By::Selector(selector) => check::required_text("selector", selector),
             By::Text(text) => check::required_text("text", text),
             By::Locator(locator) if **locator == Locator::default() => Err(invalid("locator is empty.")),
@@ -147,11 +202,12 @@ impl fmt::Display for Target {
             By::Selector(selector) => write!(f, "selector {}", excerpt(selector))?,
             By::Text(text) => write!(f, "text {}", excerpt(text))?,
             By::Locator(locator) => describe(locator, f)?,
+            By::Cell => f.write_str("the cell")?,
         }
-        if let Some(role) = &self.role {
-            write!(f, " with role {}", excerpt(role))?;
+        for (key, words) in self.narrowing_words() {
+            write!(f, " {}{key} {}", if key == "role" { "with " } else { "" }, excerpt(words))?;
         }
-        Ok(())
+        self.nth.map_or(Ok(()), |nth| write!(f, " nth {nth}"))
     }
 }
 
@@ -191,20 +247,34 @@ struct Fields {
     /// Accept only elements with this role.
     #[serde(skip_serializing_if = "Option::is_none")]
     role: Option<String>,
+    /// Accept only elements in the smallest record, dialog or section that has these words.
+    #[serde(rename = "in", skip_serializing_if = "Option::is_none")]
+    within: Option<String>,
+    /// Accept only elements under this header. With `in` and nothing else, the target is that cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<String>,
+    /// Which of several matches, from 1. The last is -1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nth: Option<i32>,
 }
 
 /// Reads a flattened target that may be left out. Serde's own `Option` would hide a wrong one.
 pub(crate) fn optional<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
-    let Fields { number, selector, text, locator, role } = Fields::deserialize(deserializer)?;
+    let Fields { number, selector, text, locator, role, within, column, nth } =
+        Fields::deserialize(deserializer)?;
     let locator = locator.map(|locator| By::Locator(Box::new(locator)));
     let mut ways =
         [number.map(By::Ref), selector.map(By::Selector), text.map(By::Text), locator].into_iter().flatten();
-    match (ways.next(), ways.next()) {
-        (Some(by), None) => Ok(Some(Target { by, role, has_parameter: false })),
+    let cell = (within.is_some() && column.is_some()).then_some(By::Cell);
+    match (ways.next().or(cell), ways.next()) {
+        (Some(by), None) => Ok(Some(Target { role, within, column, nth, ..Target::new(by) })),
         (Some(_), Some(_)) => Err(D::Error::custom("A target is only one of ref, selector and text")),
         (None, _) if role.is_some() => {
             Err(D::Error::custom("role only narrows a target: add text or selector"))
         }
+        (None, _) if within.is_some() || column.is_some() || nth.is_some() => Err(D::Error::custom(
+            "in, column and nth only narrow a target: add text or selector, or give both in and column for a cell",
+        )),
         (None, _) => Ok(None),
     }
 }
@@ -218,8 +288,10 @@ impl<'de> Deserialize<'de> for Target {
 
 impl Serialize for Target {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = Fields { role: self.role.clone(), ..Fields::default() };
-        match self.by.clone() {
+        let Self { by, role, within, column, nth, .. } = self.clone();
+        let mut fields = Fields { role, within, column, nth, ..Fields::default() };
+        match by {
+            By::Cell => {}
             By::Ref(number) => fields.number = Some(number),
             By::Selector(selector) => fields.selector = Some(selector),
             By::Text(text) => fields.text = Some(text),

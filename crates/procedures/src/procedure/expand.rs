@@ -76,7 +76,7 @@ fn mark_target(target: &mut Target, template: &Value, bindings: &Bindings<'_>) {
 }
 
 fn names_element(key: &str) -> bool {
-    matches!(key, "selector" | "text" | "role" | "locator")
+    matches!(key, "selector" | "text" | "role" | "locator" | "in" | "column")
 }
 
 fn expand(key: &str, value: &mut Value, in_target: bool, bindings: &mut Bindings<'_>) -> Result<(), Error> {

@@ -4,10 +4,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use pagehand_sanitize::internal::{fold, percent_decode};
+use pagehand_sanitize::internal::{as_read, fold, percent_decode};
 
 use super::{Locator, has_digit, surroundings, words};
 use crate::description::Description;
+use crate::words::{is_bare_number, splits_number};
 
 /// What a redesign adds to a name without changing it.
 const DECORATION: &[char] = &[' ', ':', '*', '›', '»', '‹', '«', '→', '←', '…', '✓', '✔'];
@@ -15,6 +16,8 @@ const DECORATION: &[char] = &[' ', ':', '*', '›', '»', '‹', '«', '→', '�
 const SEPARATORS: &[char] = &['(', ')', '[', ']', '|', '·', '•', ':', '—', '–', '"', '“', '”'];
 /// With fewer rows, different names may as well be different verbs.
 const MIN_NAMED_ROWS: usize = 3;
+/// How many of a row's first items a locator records.
+const KEY_ITEMS: usize = 2;
 
 /// Which parts of a [`Locator`] hold a parameter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -123,12 +126,15 @@ fn is_same_name(wanted: &str, found: &str) -> bool {
 /// An item ends with its text, at a separator, or at the word that `context` has there. An id, which is one word with
 /// a digit, ends at any space.
 fn stands_alone(value: &str, context: &str, texts: &[&str]) -> bool {
-    let (value, context) = (fold(value).to_lowercase(), fold(context).to_lowercase());
+    let (value, context) = (as_read(value), as_read(context));
     let (lead, trail) = context.split_once(&value).unwrap_or_default();
     let (word_before, word_after) = (lead.split_whitespace().next_back(), trail.split_whitespace().next());
     let is_id = has_digit(&value) && !value.contains(' ');
+    // A bare number may be any row's quantity, so it counts only where a key can stand, or among its recorded words.
+    let is_bare = is_bare_number(&value) && word_before.is_none() && word_after.is_none();
+    let texts = &texts[..if is_bare { texts.len().min(KEY_ITEMS) } else { texts.len() }];
     // A value may run over several texts, as a first and a last name do in cells of their own.
-    let lines = texts.join("\n").to_lowercase();
+    let lines = texts.iter().map(|text| as_read(text)).collect::<Vec<_>>().join("\n");
     let is_item = |(at, _): (usize, &str)| {
         let (before, after) = (&lines[..at], &lines[at + value.len()..]);
         let starts = before.is_empty()
@@ -144,7 +150,7 @@ fn stands_alone(value: &str, context: &str, texts: &[&str]) -> bool {
             || (is_id
                 && after.trim_start_matches([',', '.', '?']).chars().next().is_none_or(char::is_whitespace))
             || word_after.is_some_and(|word| after.trim_start().starts_with(word));
-        starts && ends
+        starts && ends && !splits_number(&lines, at) && !splits_number(&lines, at + value.len())
     };
     value.is_empty() || lines.replace('\n', " ").match_indices(&value).any(is_item)
 }

@@ -48,6 +48,7 @@ pub(super) async fn fill(cx: &mut Context<'_>, fill: &Fill) -> Result<Outcome> {
     }
     let phrase = if fill.submit { "fill and submit" } else { "fill" };
     let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(&fill.value)).await?;
+    act.inspector.refs.note_typing(&element.description, &fill.value);
     let mut checked = match field.kind {
         FieldKind::Select => {
             super::select::select_native(&mut act, &mut element, &field, std::slice::from_ref(&fill.value))

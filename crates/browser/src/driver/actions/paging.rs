@@ -31,6 +31,7 @@ pub(in crate::driver) async fn turn_page(
     pager: &mut Pager,
 ) -> Result<Outcome> {
     let target = click.target.as_ref().ok_or(Fault::Gone)?;
+    cx.options.takes_first_twin = true;
     let next = resolve::target(cx, target, Purpose::Click).await?;
     if let By::Text(text) = target.by() {
         let is_exact = is_called(&next.description, text);

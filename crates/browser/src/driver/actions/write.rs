@@ -39,6 +39,7 @@ pub(super) async fn write(cx: &mut Context<'_>, write: &Write) -> Result<Outcome
     let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(written).detail(detail)).await?;
 
     resolve::verify(&mut act, &mut element).await?;
+    act.inspector.refs.note_typing(&element.description, written);
     let part = Some(&target).filter(|_| field.is_part);
     let had_caret = element.realm.holds_caret(part.unwrap_or(&element).key()).await?;
     if write.target.is_some() {

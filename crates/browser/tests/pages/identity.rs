@@ -1,0 +1,113 @@
+//! A target finds what it meant or nothing, in any language.
+
+use pagehand::{ErrorKind, Target};
+use pagehand_testing::Bench;
+use serde_json::json;
+
+fn card(drug: &str, button: &str) -> String {
+    format!("<div><div>Refill request</div><div>{drug}</div><div>{button}</div></div>")
+}
+
+#[tokio::test]
+async fn a_target_is_narrowed_to_its_own_record_and_never_to_a_neighbour() {
+    let bench = Bench::new().await;
+    let approve = |drug: &str| card(drug, &format!("<button onclick=\"hit('{drug}')\">Approve</button>"));
+    bench
+        .show([approve("Aspirin 75mg"), card("Codeine", "Approved"), approve("Aspirin 300mg")].concat())
+        .await;
+    let within = |words| json!({"text": "Approve", "role": "button", "in": words});
+    bench.refused("click", within("Aspirin"), ErrorKind::Ambiguous).await;
+    bench.refused("click", within("Aspirin 30"), ErrorKind::NotFound).await;
+    bench.refused("click", within("Codeine"), ErrorKind::NotFound).await;
+    bench.refused("click", json!({"text": "Approve", "nth": 3}), ErrorKind::NotFound).await;
+    bench.ok("click", within("aspirin 75mg")).await;
+    bench.session.click(Target::text("Approve").nth(-1)).await.unwrap();
+    bench.saw(&["Aspirin 75mg", "Aspirin 300mg"]).await;
+
+    bench.show([card("Codeine", "Sent"), approve("Insulin")].concat()).await;
+    bench.refused("click", within("Codeine"), ErrorKind::NotFound).await;
+    bench.ok("click", within("Insulin")).await;
+    let history = bench.ok("history", json!({"last": 1})).await;
+    assert!(history.contains(r#""in":"Insulin""#), "{history}");
+}
+
+#[tokio::test]
+async fn a_section_is_named_by_its_heading_or_its_legend() {
+    let bench = Bench::new().await;
+    let town = |id| format!("<label>Town <input onchange=hit('{id}')></label>");
+    let (billing, shipping, home) = (town("billing"), town("shipping"), town("home"));
+    bench
+        .show(format!(
+            "<h2>Billing</h2>{billing}<h2>Shipping</h2>{shipping}<h2>Other</h2><fieldset><legend>Home</legend>{home}</fieldset>"
+        ))
+        .await;
+    for words in ["Shipping", "Home", "Billing"] {
+        bench.ok("fill", json!({"text": "Town", "in": words, "value": "Leeds", "submit": true})).await;
+    }
+    bench.saw(&["shipping", "home", "billing"]).await;
+}
+
+#[tokio::test]
+async fn a_cell_is_found_by_its_row_and_column_in_either_direction() {
+    for (root, [item, may, june, food, rent]) in [
+        ("lang=de", ["Posten", "Mai", "Juni", "Essen", "Miete"]),
+        ("lang=ja", ["項目", "五月", "六月", "食費", "家賃"]),
+        ("lang=ar dir=rtl", ["البند", "مايو", "يونيو", "طعام", "إيجار"]),
+    ] {
+        let bench = Bench::new().await;
+        let row = |name, id| {
+            let cell = |month| format!("<td><input size=4 oninput=hit('{id}{month}')>");
+            format!("<tr><td>{name}{}{}", cell(5), cell(6))
+        };
+        let header = format!("<tr><th>{item}<th>{may}<th>{june}");
+        bench.show(format!("<html {root}><table>{header}{}{}</table>", row(food, "f"), row(rent, "r"))).await;
+        bench.session.fill(Target::cell(rent, june), "9").await.unwrap();
+        let field = Target::selector("input").within(food).column(may);
+        bench.session.fill(field, "9").await.unwrap();
+        bench.saw(&["r6", "f5"]).await;
+    }
+}
+
+#[tokio::test]
+async fn a_ref_outlives_a_time_and_no_other_number_in_any_language() {
+    for (language, time, amount) in
+        [("de", "vor # Minuten", "# Säcke"), ("ja", "#分前", "#袋"), ("ar", "قبل # دقائق", "# أكياس")]
+    {
+        for (text, holds) in [(time, true), (amount, false)] {
+            let bench = Bench::new().await;
+            let (old, new) = (text.replace('#', "5"), text.replace('#', "6"));
+            bench
+                .show(format!(
+                    "<html lang={language}><table><tr><td>Ana<td id=c>{old}<td><button>OK</button></table>"
+                ))
+                .await;
+            bench.session.host().evaluate::<String>(format!("c.textContent = '{new}'")).await.unwrap();
+            let refusal = bench.session.click(1).await.err().map(|error| error.kind());
+            assert_eq!(refusal, (!holds).then_some(ErrorKind::StaleRef), "{new}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_row_that_shows_other_words_under_the_pointer_keeps_its_refs() {
+    let bench = Bench::new().await;
+    let row =
+        |n| format!("<tr><td>Ana<td><i>May {n}</i><b>{n} kB</b><td><button onclick=hit({n})>Open</button>");
+    let style = "<style>b, tr:hover i { display: none } tr:hover b { display: inline }</style>";
+    bench.show(format!("{style}<table>{}{}</table>", row(1), row(2))).await;
+    bench.ok("click", json!({"ref": 2})).await;
+    bench.saw(&["2"]).await;
+}
+
+#[tokio::test]
+async fn a_menu_that_comes_back_is_told_again() {
+    let bench = Bench::new().await;
+    let toggle = "m.isConnected ? m.remove() : document.body.append(m)";
+    let menu =
+        "<script>const m = Object.assign(document.createElement('button'), {textContent: 'Rename'})</script>";
+    bench.show(format!("<button onclick='{toggle}'>File</button>{menu}")).await;
+    for sign in ["+", "-", "+"] {
+        let reply = bench.ok("click", json!({"text": "File"})).await;
+        assert!(reply.contains(&format!("{sign} [2] button \"Rename\"")), "{reply}");
+    }
+}
