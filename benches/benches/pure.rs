@@ -87,7 +87,7 @@ fn diff(bench: &mut Bench<'_>) {
     let (rows, none) = (bench.rows, Secrets::none());
     let page: Capture = serde_json::from_value(capture(rows, 1)).unwrap();
     let delta = json!({
-        "controls": capture(rows + rows / 10, rows + 2), "text": capture(rows / 10, 1),
+        "controls": capture(rows + rows / 10, rows + 2), "texts": [capture(rows / 10, 1)], "beside": capture(0, 1),
         "gone": (1..=rows).collect::<Vec<_>>(), "goneUnlisted": 0, "removedTexts": 0,
         "reordered": false, "restyled": true, "scrolled": false, "focused": null, "anchored": false,
     });
@@ -100,7 +100,7 @@ fn diff(bench: &mut Bench<'_>) {
     };
     let absorb = |refs: &mut Refs| {
         let mut changes = Changes::default();
-        changes.absorb(&delta, &after, refs, &none);
+        changes.absorb(&delta, &after, false, refs, &none);
         changes
     };
     // Each old row keeps its ref, so the first news is the first new row.

@@ -343,7 +343,7 @@ mod tests {
     }
 
     #[test]
-    fn one_clear_match_heals() {
+    fn one_clear_match_heals_unless_it_is_pressed_and_says_something_else() {
         assert_eq!(
             replay(&[(1, "button", "Next", "")], &[(4, "a href=https://example.com/2", "Next ›", "")]),
             "healed 4"
@@ -358,9 +358,9 @@ mod tests {
         assert_eq!(
             replay(
                 &[(1, "button data-testid=go", "Find", "")],
-                &[(4, "button data-testid=go", "Search", "")]
+                &[(4, "button data-testid=go", "Find all", "")]
             ),
-            "healed 4"
+            "missing"
         );
     }
 

@@ -334,10 +334,39 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::locator::Located;
     use crate::testing::{page, seeded};
 
     fn lines(entries: &[Entry]) -> Vec<String> {
         entries.iter().map(Entry::written).collect()
+    }
+
+    #[test]
+    fn a_change_after_the_key_is_excused_only_by_its_cause() {
+        let stop = |key, row| (key, "button", "Stop", row);
+        let mut refs = Refs::new();
+        refs.issue(&page(&[stop(1, "Job|sorting|12ms"), stop(2, "Job|fetching|12ms")]), &[]);
+        let holds = |refs: &Refs, row| refs.still_holds(1, &page(&[stop(1, row)])[0]);
+        assert!(!holds(&refs, "Job|sorting|47ms"));
+        refs.note_told("Job · mailing · 47ms");
+        assert!(holds(&refs, "Job|sorting|47ms") && !holds(&refs, "Job|mailing|47ms"));
+
+        assert!(!holds(&refs, "Job|sorting|by town"));
+        refs.note_typing(&page(&[(3, "input", "", "Job|fetching|12ms")])[0], "sum by town");
+        assert!(!holds(&refs, "Job|sorting|by town"));
+        refs.note_typing(&page(&[(3, "input", "", "Job|sorting|12ms")])[0], "sum by town");
+        assert!(holds(&refs, "Job|sorting|by town") && !holds(&refs, "Job|by town|12ms"));
+    }
+
+    #[test]
+    fn a_recorded_cell_is_found_whatever_it_holds() {
+        let cell = |key, figure, row| (key, "div", figure, row);
+        let mut refs = Refs::new();
+        refs.issue(&page(&[cell(1, "40.00", "Ana"), cell(2, "25.00", "Ana Maria")]), &[]);
+        let later = page(&[cell(3, "40.00", "Ana Maria"), cell(4, "55.00", "Ana")]);
+        let locator = refs.locator(1).unwrap();
+        assert!(matches!(locator.locate(&later), Located::Found(found) if found.key == later[1].key));
+        assert!(matches!(locator.locate(&later[..1]), Located::Missing(_)));
     }
 
     #[test]

@@ -12,7 +12,8 @@ pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
-/// One control: its key, its tag with `name=value` attributes, its text, and the text of its row.
+/// One control: its key, its tag with `name=value` attributes, its text, and the text of its row, with `|`
+/// between items.
 pub(crate) type Control<'a> = (u64, &'a str, &'a str, &'a str);
 
 /// What the collector answers for a page of these controls.
@@ -28,13 +29,12 @@ pub(crate) fn answer(controls: &[Control<'_>]) -> Value {
         let more =
             json!({"key": key, "a": attributes, "rect": rect, "row": (!row_text.is_empty()).then_some(row)});
         let facts = if tag == Some("p") { 0 } else { Facts::CONTROL.bits() };
-        nodes.extend([
-            json!([0, 5, 0, "li"]),
-            json!([row, 16, 0, row_text]),
-            json!([row, 2, facts, tag, more]),
-        ]);
-        nodes.push(json!([row + 2, 16, 0, text]));
-        subjects.push(row + 2);
+        nodes.push(json!([0, 5, 0, "li"]));
+        for item in row_text.split('|') {
+            nodes.extend([json!([row, 0, 0, "span"]), json!([nodes.len(), 16, 0, item])]);
+        }
+        subjects.push(nodes.len());
+        nodes.extend([json!([row, 2, facts, tag, more]), json!([nodes.len(), 16, 0, text])]);
     }
     let last_key = controls.iter().map(|control| control.0).max().unwrap_or(0);
     json!({"title": "", "nodes": nodes, "subjects": subjects, "limits": [], "lastKey": last_key})

@@ -14,6 +14,7 @@ use crate::page::{Navigated, State, Tab};
 
 /// Follows pop-ups as they open and close. Returns what the page is still doing, if the wait was given up.
 pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
+    let mut opener = cx.baseline.as_ref().map(|baseline| Arc::clone(&baseline.tab));
     loop {
         cx.tabs.sync();
         let Ok(tab) = cx.tabs.current() else { return Ok(None) };
@@ -26,6 +27,14 @@ pub(super) async fn wait(cx: &mut Context<'_>) -> Result<Option<Busy>> {
             Ok(_) if tab.state().read(|state| state.has_popups) => {}
             Ok(_) if is_empty_popup(cx, &tab) => cx.close_current_tab(),
             Ok(busy) => {
+                // A script often opens a blank window, and gives it an address once it has one.
+                let is_blank_popup =
+                    |opener: &mut Arc<Tab>| !Arc::ptr_eq(opener, &tab) && tab.url() == "about:blank";
+                if let Some(opener) = opener.take_if(is_blank_popup) {
+                    wait_for_tab(cx, &opener).await.ok();
+                    tab.state().update_quietly(|state| state.settle.probe_again());
+                    continue;
+                }
                 tab.state().update_quietly(|state| state.settle.set_overdue(busy.is_some()));
                 return Ok(busy);
             }

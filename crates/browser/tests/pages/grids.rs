@@ -62,7 +62,7 @@ async fn a_control_belongs_to_the_record_in_the_other_panes() {
     assert_eq!(found.matches("\"Pay\"").count(), 1, "{found}");
 
     let paid = bench.ok("click", pay_in("SO-2 Due 20")).await;
-    assert!(paid.contains("| SO-2 | Paid | 20 | [8] button \"Pay\" |"), "{paid}");
+    assert!(paid.contains("| SO-2 | Paid | 20 | [7] button \"Pay\" |"), "{paid}");
     bench.session.host().evaluate::<String>("first.textContent = 'SO-9'").await.unwrap();
     bench.refused("click", pay_in("SO-1 Due 10"), ErrorKind::StaleRef).await;
     bench.saw(&["b"]).await;

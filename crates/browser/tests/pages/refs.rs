@@ -95,12 +95,12 @@ async fn an_insertion_a_tick_or_a_re_rendering_is_none() {
             list("<li ROW>WHO BUTTON"),
             "l.insertAdjacentHTML('afterbegin','<li>Cy <button onclick=hit(9)>Delete</button>')",
         ),
-        (format!("<div data-n=0><h2 id=x>Score 7</h2>{BUTTON}</div>"), "x.textContent='Score 8'"),
+        (format!("<div data-n=0><h2 id=x>Cart (7)</h2>{BUTTON}</div>"), "x.textContent='Cart (8)'"),
         (list("<li ROW>WHO BUTTON"), "l.append(l.firstChild)"),
         (list("<li ROW>WHO BUTTON"), "l.lastChild.remove()"),
         (list("<li ROW>WHO BUTTON"), "l.innerHTML=l.lastChild.outerHTML+l.firstChild.outerHTML"),
         (list("<li ROW>WHO <i>12:00:01</i> BUTTON"), "document.querySelector('i').textContent='12:00:07'"),
-        (list("<li ROW>WHO <i>3</i> likes BUTTON"), "document.querySelector('i').textContent=4"),
+        (list("<li ROW>WHO <i class=count>3</i> likes BUTTON"), "document.querySelector('i').textContent=4"),
         (
             list("<li ROW>WHO <i>0</i> BUTTON")
                 + "<script>setInterval(()=>document.querySelector('i').textContent++,400)</script>",
@@ -139,6 +139,6 @@ async fn no_ref_crosses_a_navigation() {
 async fn a_button_that_changes_under_the_pointer_is_not_clicked() {
     let bench = Bench::new().await;
     bench.show("<button onmouseenter=\"textContent='Erase'\" onclick=hit(1)>Save</button>").await;
-    bench.refused("click", json!({"text": "Save"}), ErrorKind::StaleRef).await;
+    bench.refused("click", json!({"text": "Save"}), ErrorKind::NotFound).await;
     bench.saw(&[]).await;
 }

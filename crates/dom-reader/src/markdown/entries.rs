@@ -14,6 +14,8 @@ use crate::visible::{Step, Walk};
 const MAX_ENTRY_BYTES: usize = 1_000;
 /// A control with more items is a record, which reads better as text than as a name.
 const MAX_ITEMS_IN_NAME: usize = 2;
+/// Shorter words of a record may be in a checkbox's name by chance.
+const MIN_REPEATED_BYTES: usize = 10;
 /// How far up the cell, the row or the heading around a label is looked for.
 const MAX_LEVELS: usize = 8;
 
@@ -229,7 +231,7 @@ fn selects_its_record(control: Node<'_>, entry: &dyn InlineEntry, structure: &St
     let is_in_name = |text: Node<'_>| {
         let words = wording(text.text());
         text.is_painted_text()
-            && 3 * words.len() >= name.len()
+            && words.len() >= MIN_REPEATED_BYTES
             && name.contains(&words)
             && control.labels().next().is_none()
     };

@@ -72,7 +72,7 @@ impl Structure {
             && items <= MAX_LONE_ITEMS
             && !has_heading
             && self.like_children(element).len() < 3;
-        let is_card = (is_repeated || is_item) && (is_item || !self.is_list_of_one_line_each(&parts));
+        let is_card = is_item || (is_repeated && !self.is_list_of_one_line_each(&parts));
         // A record's line must not begin in the middle of a word.
         let is_record = !is_list
             && element.separates_words()

@@ -9,20 +9,20 @@ use crate::{secrets, shown};
 /// What an action did to `page`. Apart from `report`, the collector has nothing to say.
 fn changes(page: &str, report: Value) -> Changes {
     let mut delta = json!({
-        "controls": answer(""), "text": answer(""), "gone": [], "goneUnlisted": 0, "removedTexts": 0,
+        "controls": answer(""), "texts": [], "beside": answer(""), "gone": [], "goneUnlisted": 0, "removedTexts": 0,
         "reordered": false, "restyled": false, "scrolled": false, "focused": null, "anchored": false,
     });
     delta.as_object_mut().unwrap().extend(report.as_object().unwrap().clone());
     let delta: Delta = serde_json::from_value(delta).unwrap();
     let (mut refs, mut changes) = (Refs::new(), Changes::default());
     refs.issue(&described(page), &[]);
-    changes.absorb(&delta, &Description::all(&delta.controls, &secrets()), &mut refs, &secrets());
+    changes.absorb(&delta, &Description::all(&delta.controls, &secrets()), false, &mut refs, &secrets());
     changes
 }
 
 #[test]
 fn a_bullet_does_not_pass_for_an_entry_that_went_away() {
-    let report = json!({"gone": [1], "goneUnlisted": 1, "text": answer("ul\n  li | \"Saved\"")});
+    let report = json!({"gone": [1], "goneUnlisted": 1, "texts": [answer("ul\n  li | NEW | \"Saved\"")]});
     let changes = changes("button* | \"Save\"", report);
     assert_eq!((changes.added().len(), changes.removed().len(), changes.text()), (0, 1, "- Saved"));
     assert_eq!(shown(changes.lines()), "- [1] button \"Save\"\n* Saved");

@@ -180,7 +180,7 @@ impl<'a> Renderer<'a> {
         // A terminal fills its screen with empty lines.
         let text = if block.is_editor { block.text.trim_end() } else { &block.text };
         let code = scrub(text, self.secrets);
-        let code = if self.options.is_for_news { block.new_lines(&code).into() } else { code };
+        let code = if self.options.is_for_news { block.new_lines(&code) } else { code };
         if !code.trim().is_empty() {
             if let Some(url) = self.run.close_link() {
                 self.run.token(format!("[{url}]"));
