@@ -174,7 +174,8 @@ fn each_api_gets_its_own_shape() {
     let fill = Tool::all().into_iter().find(|tool| tool.name() == "browser_fill").unwrap();
     let (name, description, text) = (fill.name(), fill.description(), json!({"type": "string"}));
     let properties = json!({
-        "ref": {"type": "integer"}, "selector": text, "text": text, "role": text, "value": text, "submit": {"type": "boolean"},
+        "ref": {"type": "integer"}, "selector": text, "text": text, "role": text, "in": text, "column": text,
+        "nth": {"type": "integer"}, "value": text, "submit": {"type": "boolean"},
     });
     let schema = json!({"type": "object", "properties": properties, "required": ["value"]});
     let hints = json!({"readOnlyHint": false, "destructiveHint": true});
