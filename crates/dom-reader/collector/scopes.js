@@ -11,7 +11,7 @@ import { MainContent, mainLandmark } from "./main-content.js";
 import { partsOfRow, rowOf } from "./rows.js";
 import { passagesWith, searchTextOf } from "./search.js";
 import { select, selectorOf } from "./selectors.js";
-import { Gather, survey } from "./survey.js";
+import { Gather, survey, surveyUpTo } from "./survey.js";
 import {
   SKIP,
   STOP,
@@ -213,10 +213,12 @@ const scopes = {
 
 /** @param {{ kind: string, layout?: string, isView?: boolean }} scope */
 export function captureScope(scope) {
-  if (scope.isView) survey(Gather.NOTHING, scope.layout);
+  if (scope.isView && scope.kind !== "head") survey(Gather.NOTHING, scope.layout);
   const capture = scope.isView ? textCapture() : new Capture();
   const facts = scopes[scope.kind](capture, scope, scope.layout);
-  const answer = { ...capture.finish(), ...facts, controls: scope.isView ? controlsIn(capture) : undefined };
+  const text = capture.finish();
+  if (scope.isView && scope.kind === "head") surveyUpTo(capture.end, scope.layout);
+  const answer = { ...text, ...facts, controls: scope.isView ? controlsIn(capture) : undefined };
   if (!hostInfo.informed)
     answer.limits.push(
       "closed shadow roots, click listeners and the values of fields, if any, which a script alone cannot give",

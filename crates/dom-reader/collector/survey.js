@@ -43,6 +43,7 @@ import {
   assignedTo,
   attributeOf,
   boxOf,
+  elementsWithRole,
   flatParentElement,
   frameDocument,
   isClosedHost,
@@ -81,6 +82,22 @@ export function survey(gather, layout = null) {
   found.run();
   surveyed.last = found;
   return found;
+}
+
+/**
+ * The same for a reading that ends before `end`. What lies past that is left out, unless it may be a modal dialog.
+ * @param {Element | null} end
+ * @param {string | null} [layout]
+ */
+export function surveyUpTo(end, layout = null) {
+  const mayHaveModal = () =>
+    [
+      document.querySelector("dialog[open]"),
+      ...["dialog", "alertdialog"].flatMap((role) => elementsWithRole(document, role)),
+    ].some((dialog) => dialog?.checkVisibility());
+  if (!end || surveyed.last?.isStillValid(layout) || mayHaveModal()) return void survey(Gather.NOTHING, layout);
+  Object.assign(surveyed, { controls: new Map(), last: null });
+  new Survey(Gather.NOTHING, layout).run(end);
 }
 
 export class Survey {
@@ -130,7 +147,8 @@ export class Survey {
     if (scroller) this.offsets.push([scroller, scroller.scrollLeft, scroller.scrollTop]);
   }
 
-  run() {
+  /** @param {Element} [end] The element before which it stops. */
+  run(end) {
     const { stack, contexts } = this;
     this.enterRoot(
       document,
@@ -150,6 +168,7 @@ export class Survey {
     for (let child = stack.pop(); child; child = stack.pop()) {
       const context = /** @type {Context} */ (contexts.pop());
       if ("element" in child) {
+        if (child.element === end) break;
         this.visit(child, context);
         continue;
       }
