@@ -338,8 +338,8 @@ fn value_of(node: Node<'_>, role: &str) -> Option<String> {
         }
         None => return None,
     };
-    // An empty editor holds a character of no width, so that it can have a caret.
-    value.contains(|c| !matches!(c, '\u{200b}' | '\u{feff}')).then_some(value)
+    // An empty editor holds a character of no width, and a list's empty option a no-break space.
+    value.contains(|c| !matches!(c, '\u{a0}' | '\u{200b}' | '\u{feff}')).then_some(value)
 }
 
 /// The popup that an open combobox holds, whose options are no part of its value. Only the last listbox is the popup,

@@ -20,6 +20,9 @@ use crate::task::{lock, unblock};
 
 /// How often the cookies are looked at, since no event tells of a change in them.
 pub(super) const SAVE_INTERVAL: Duration = Duration::from_millis(500);
+/// A tab that is silent for this long is replaced, once. Another client of an attached browser sets up each new tab too,
+/// and may do so while ours navigates.
+const FIRST_READ_LIMIT: Duration = Duration::from_secs(5);
 
 /// What is known of one set of logins. It outlives the contexts that hold them in turn.
 pub(crate) struct Logins {
@@ -190,9 +193,16 @@ impl BrowserContext {
     async fn read_local_storage(&self) -> Result<Vec<String>> {
         let (origins, mut skipped) = (lock(&self.logins.visits).origins(), Vec::new());
         if !origins.is_empty() {
-            let tab = self.open_storage_tab().await?;
+            let mut tab = self.open_storage_tab().await?;
             for origin in origins {
-                match in_time(tab.exchange(&origin, &[])).await? {
+                let items = match tokio::time::timeout(FIRST_READ_LIMIT, tab.exchange(&origin, &[])).await {
+                    Ok(items) => items?,
+                    Err(_) => {
+                        tab = self.open_storage_tab().await?;
+                        in_time(tab.exchange(&origin, &[])).await?
+                    }
+                };
+                match items {
                     Some(items) => lock(&self.logins.visits).set_storage(&origin, &items),
                     None => skipped.push(format!("the local storage of {origin}, which could not be read")),
                 }
