@@ -87,7 +87,8 @@ def test_a_context_has_its_own_settings_and_logins(browser, site, tmp_path):
 
 
 def test_the_hosts_handle(session, site):
-    host, url = session.host, site.page("<table><tr><th>Fruit<tr><td><a href=/p id=p>Plum</a></table><input id=code>")
+    field = "<input id=code autocomplete=one-time-code>"
+    host, url = session.host, site.page("<table><tr><th>Fruit<tr><td><a href=/p id=p>Plum</a></table>" + field)
     host.add_init_script("window.early = 1")
     host.add_secret("code", "48151623", ["127.0.0.1"])
     session.open(url)
