@@ -83,8 +83,9 @@ impl Fingerprint {
     /// Whether the same element, found to be `now`, still means what it did.
     pub(crate) fn still_holds(&self, now: &Self) -> bool {
         // A row is named by what it shows.
-        let is_same_row = self.context.is_empty() && self.role == now.role && self.has_same_row_text(now);
-        (self.is_same_control(now) || (is_same_row && self.role == "row"))
+        let is_same_row =
+            (self.role, now.role) == ("row", "row") && self.context.is_empty() && self.has_same_row_text(now);
+        (self.is_same_control(now) || is_same_row)
             && self.context.still_holds(&now.context)
             && (!now.context.is_empty() || self.subject.still_holds(&now.subject))
     }

@@ -125,7 +125,7 @@ impl Inspector {
         scope: &Scope,
         layout: &LayoutRevision,
     ) -> Result<Capture> {
-        let mut capture = realm.capture(scope, layout).await?;
+        let mut capture = realm.capture(scope, layout, false).await?;
         self.add_values(realm, &mut capture).await?;
         Ok(capture)
     }
@@ -310,7 +310,7 @@ pub(super) async fn frames_in(
         let mut query = ControlQuery::new(0, 0);
         query.within = within.filter(|_| next == 0);
         next += 1;
-        let capture = outer.realm.capture(&Scope::Controls(query), &outer.layout).await;
+        let capture = outer.realm.capture(&Scope::Controls(query), &outer.layout, false).await;
         let Some(capture) = unless_frame_lost(capture)? else { continue };
         let inner: Vec<_> =
             foreign_frames(&capture.dom).take(MAX_FRAMES.saturating_sub(frames.len())).collect();

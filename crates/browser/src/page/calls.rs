@@ -84,11 +84,10 @@ calls! {
         fn overview(layout: &LayoutRevision) -> Option<OverviewCapture>
             = "overview", json!({"characters": OVERVIEW_CHARACTERS, "entries": OVERVIEW_ENTRIES, "layout": layout});
         /// A capture without the values of fields. The last survey is reused if `layout` shows that it holds.
-        fn capture(scope: &Scope, layout: &LayoutRevision) -> Capture
-            = "capture", CaptureRequest { scope, layout, is_view: false };
-        /// The same for some text, with the controls in it.
-        fn capture_view(scope: &Scope, layout: &LayoutRevision) -> Capture
-            = "capture", CaptureRequest { scope, layout, is_view: true };
+        ///
+        /// With `is_view`, a text has its controls in it.
+        fn capture(scope: &Scope, layout: &LayoutRevision, is_view: bool) -> Capture
+            = "capture", CaptureRequest { scope, layout, is_view };
         /// What these fields hold.
         fn field_values(keys: &[Key]) -> Vec<FieldValue> = "fieldValues", keys;
         /// Those of these elements that have left the page.

@@ -36,7 +36,8 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
     };
     let tab = cx.tab()?;
     let nothing = Scope::Elements { keys: Vec::new(), fresh: false };
-    let scroll = tab.enter_main_frame().await?.capture(&nothing, &LayoutRevision::default()).await?.scroll;
+    let scroll =
+        tab.enter_main_frame().await?.capture(&nothing, &LayoutRevision::default(), false).await?.scroll;
     let scroll = scroll.unwrap_or_default();
     // Every area here is measured from the corner of the viewport.
     let asked = of_target.unwrap_or(if wanted.full_page {

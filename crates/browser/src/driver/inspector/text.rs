@@ -173,7 +173,7 @@ impl Inspector {
             return self.capture(realm, scope).await;
         };
         let (layout, ()) = tokio::try_join!(realm.layout_revision(), realm.refresh_cdp_facts())?;
-        let mut capture = realm.capture_view(scope, &layout).await?;
+        let mut capture = realm.capture(scope, &layout, true).await?;
         self.add_values(realm, &mut capture).await?;
         if let Some(mut described) = capture.controls.take() {
             self.add_values_and_addresses(realm, &mut described.dom).await?;

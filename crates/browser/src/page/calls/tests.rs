@@ -20,7 +20,7 @@ fn leading_word(text: &str) -> &str {
 }
 
 #[test]
-fn each_call_has_a_method_and_each_method_a_call() {
+fn each_call_has_one_method_and_each_method_a_call() {
     let script = scripts::REALM.as_str();
     let defined: BTreeSet<_> = script
         .lines()
@@ -30,6 +30,7 @@ fn each_call_has_a_method_and_each_method_a_call() {
         .collect();
     let called = [NAMES, fields::NAMES].concat();
     assert_eq!(defined, called.iter().copied().collect());
+    assert_eq!(defined.len(), called.len(), "two methods make the same call");
 }
 
 fn assert_same_words<T: DeserializeOwned + std::fmt::Debug>() {

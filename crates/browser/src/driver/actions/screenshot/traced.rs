@@ -53,7 +53,8 @@ async fn in_time(cx: &mut Context<'_>, records: &Records, element: Option<&Eleme
 async fn take(cx: &mut Context<'_>, records: &Records, element: Option<&Element>) -> Result<Shot> {
     let tab = cx.tab()?;
     let nothing = Scope::Elements { keys: Vec::new(), fresh: false };
-    let scroll = tab.enter_main_frame().await?.capture(&nothing, &LayoutRevision::default()).await?.scroll;
+    let scroll =
+        tab.enter_main_frame().await?.capture(&nothing, &LayoutRevision::default(), false).await?.scroll;
     let Rect { x, y, width, height } = scroll.ok_or(Fault::Gone)?.shown;
     let (area, masks) = (Rect { x: 0.0, y: 0.0, width, height }, records.masks());
     let mut marked = None;
