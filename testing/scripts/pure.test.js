@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { IDENTITY, hasArea, intersection, intersects, transformBox } from "../../crates/dom-reader/collector/boxes.js";
 import { diffTexts } from "../../crates/dom-reader/collector/diff.js";
 import { subjectsOf } from "../../crates/dom-reader/collector/subjects.js";
-import { containsWords, normalizeForSearch, wordsOf } from "../../crates/dom-reader/collector/words.js";
+import { normalizeForSearch, wordsOf } from "../../crates/dom-reader/collector/words.js";
 
 const box = (x, y, width, height) => ({ x, y, width, height });
 
@@ -27,19 +27,6 @@ test("a search ignores case, white space and invisible marks", () => {
 
 test("a word with a placeholder does not narrow a search", () => {
   assert.deepEqual(wordsOf("Hello $user Again"), ["hello", "again"]);
-});
-
-test("a choice is shown only by whole words in a row", () => {
-  for (const [texts, choice, expected] of [
-    [["Grapefruit"], "Grape", false],
-    [["Fruit: grape, lime"], "Grape", true],
-    [["New", " York"], "new york", true],
-    [["New big York"], "New York", false],
-    [["東京都"], "東京", true],
-    [["C++"], "C#", false],
-    [["anything"], "", false],
-  ])
-    assert.equal(containsWords(texts, choice), expected, `${texts} / ${choice}`);
 });
 
 test("a diff gives the new texts, counts the lost ones and knows a new order", () => {

@@ -79,6 +79,8 @@ impl Bench {
 
     /// The ref of the first entry with this name.
     pub async fn ref_of(&self, name: &str) -> u32 {
+        // A model may use only the refs that a reply has shown it.
+        self.ok("snapshot", json!({})).await;
         let snapshot = self.session.snapshot().await.unwrap_or_else(|error| panic!("{error}"));
         let entry = snapshot.entries().iter().find(|entry| entry.name() == name);
         entry.unwrap_or_else(|| panic!("no entry is called {name:?}:\n{snapshot}")).reference()

@@ -77,7 +77,7 @@ function animationsIn(pages) {
  * Sends a message to `timers.js` and `messages.js` in the page's world, and returns the rows of numbers that they report.
  * @param {Document} page
  * @param {string} channel
- * @param {"acting" | "idle" | "timers" | "messages"} message
+ * @param {"acting" | "idle" | "timers" | "pending" | "messages"} message
  * @param {number} [columns]
  */
 function sendToPageWorld(page, channel, message, columns) {
@@ -218,6 +218,16 @@ calls.activity = async ({ channel, hasJustLoaded }) => {
     notes: liveMessages(),
     unchanged: performance.now() - activity.changedAt,
   };
+};
+
+/** @param {{ channel: string }} input */
+calls.isAtRest = async ({ channel }) => {
+  const pages = documents();
+  const hasNoTimer = (/** @type {Document} */ page) => sendToPageWorld(page, channel, "pending", 1)[0]?.[0] === 0;
+  const isStill = () =>
+    pages.every(hasNoTimer) && animationsIn(pages).every(({ playState }) => playState !== "running");
+  // A timer that has just come due is no longer counted, and may set the next.
+  return isStill() && (await nextFrame()) && (await tasksDone()) && isStill();
 };
 
 /**

@@ -1,80 +1,50 @@
-// Tells which options an ARIA list shows as chosen.
+// What a list that a page draws itself displays of its choices. `rules/choices.rs` judges what that means.
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { labelsOf } from "../../dom-reader/collector/labels.js";
-import { elementOf, findElement } from "../../dom-reader/collector/keys.js";
+import { findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import {
   SKIP,
+  STOP,
   attributeOf,
   boxOf,
   closestWithRole,
   dataOf,
   elementsWithRole,
+  flatContains,
   flatParentElement,
   isVisible,
   matches,
   roleOf,
   tagOf,
+  textOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
-import { containsWords, normalizeForSearch } from "../../dom-reader/collector/words.js";
 import { wrappersOf } from "./fields.js";
 
+/** @typedef {"ticked" | "selected" | "denied" | "none"} Mark */
+
 export const OPTION_ROLES = /^(option|treeitem|menuitem)/;
-/** @type {Set<string>} The labels of the options that a list has shown since it was last seen closed. */
-export const offeredLabels = new Set();
+const REMOVERS = "button,a,[class*=remove i],[class*=close i],[class*=delete i]";
+const MAX_PIECES = 500;
+/** @type {WeakSet<Element>} The options that lists have offered. Their words display no choice. */
+export const optionsOffered = new WeakSet();
 
 /**
- * The pieces of text that an element shows, without those of the lists in it.
+ * Visits the texts and the inputs that an element shows, without those of the lists in it.
  * @param {Element} element
- * @param {boolean} withValues Whether what its inputs hold counts.
+ * @param {(text: string, holder: Element) => boolean | void} visit It ends the walk by returning true.
  * @param {(inner: Element) => boolean} [isLeftOut]
  */
-export function textsIn(element, withValues, isLeftOut) {
-  /** @type {string[]} */
-  const texts = [];
+export function visitTexts(element, visit, isLeftOut) {
   walk(element, (node, tag) => {
     const child = /** @type {HTMLInputElement} */ (node);
-    if (!tag) return void texts.push(dataOf(node));
+    if (!tag) return visit(dataOf(node), flatParentElement(node) ?? element) ? STOP : undefined;
     if (tag === "select" || (!isVisible(child) && getComputedStyle(child).display !== "contents")) return SKIP;
     if (node !== element && isLeftOut?.(child)) return SKIP;
-    if (tag === "input" && withValues && child.type !== "checkbox" && child.type !== "radio") texts.push(child.value);
+    if (tag === "input" && child.type !== "checkbox" && child.type !== "radio") visit(child.value, child);
     return node !== element && /^(listbox|option|status|log)$/.test(roleOf(child)) ? SKIP : undefined;
   });
-  return texts;
-}
-
-/**
- * The pieces of text that show a list's choice. An input's is drawn beside it, and not in a popup above or below it.
- * @param {Element} list
- * @param {boolean} withValues
- * @param {(inner: Element) => boolean} [isLeftOut]
- */
-function displayedTexts(list, withValues, isLeftOut) {
-  const display = (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
-  const { top, bottom } = boxOf(list);
-  const isPopup = (/** @type {Element} */ inner) => {
-    if (bottom - top <= 1 || !/absolute|fixed/.test(getComputedStyle(inner).position)) return false;
-    const box = boxOf(inner);
-    const middle = box.top + box.height / 2;
-    return middle < top - box.height / 4 || middle > bottom + box.height / 4;
-  };
-  const texts = textsIn(display, withValues, (inner) => isPopup(inner) || Boolean(isLeftOut?.(inner)));
-  return [...texts, ...choicesIn(list).flatMap((choice) => textsIn(choice, false))];
-}
-
-/**
- * Whether a combobox shows an option that it still offers as one of its choices too. Those stand before its input.
- * @param {Element} option
- * @param {Element} list
- */
-function isDisplayed(option, list) {
-  if (roleOf(list) === "listbox") return false;
-  const [label, { bottom }] = [normalizeForSearch(firstLineOf(option)), boxOf(list)];
-  const texts = displayedTexts(list, false, (inner) => inner === option || boxOf(inner).top >= bottom);
-  // Choices may be joined by commas.
-  const choices = texts.flatMap((text) => [text, ...text.split(", ")]);
-  return label !== "" && choices.some((choice) => normalizeForSearch(choice) === label);
 }
 
 /**
@@ -87,113 +57,99 @@ export function choicesIn(list) {
   const isOutermost = (/** @type {Element} */ listbox) => !closestWithRole(flatParentElement(listbox), "listbox");
   const displays = combobox ? elementsWithRole(combobox, "listbox").filter(isOutermost).slice(0, -1) : [];
   const options = displays.flatMap((display) => elementsWithRole(display, "option"));
-  return options.every(isChosen) ? options.filter((option) => isVisible(option)) : [];
+  const areMarked = options.every((option) => /ticked|selected/.test(markOf(option)));
+  return areMarked ? options.filter((option) => isVisible(option)) : [];
 }
 
 /**
- * Whether an option shows a tick: in a checkbox, or else by its class where it has no role to go by.
+ * How an option is marked. A tick is a choice for sure, and `aria-selected` may be only a highlight.
  * @param {Element} option
+ * @returns {Mark}
  */
-function isTicked(option) {
-  if (matches(option, ":has(input:checked)")) return true;
-  return !OPTION_ROLES.test(roleOf(option)) && matches(option, ".checked,.is-checked");
-}
-
-/** @param {Element} option */
-export function isChosen(option) {
-  return matches(option, "[aria-selected=true],[aria-checked=true]") || isTicked(option);
+export function markOf(option) {
+  const byClass = !OPTION_ROLES.test(roleOf(option)) && matches(option, ".checked,.is-checked");
+  if (byClass || matches(option, "[aria-checked=true],:has(input:checked)")) return "ticked";
+  if (matches(option, "[aria-checked=false]")) return "denied";
+  if (matches(option, "[aria-selected=true]")) return "selected";
+  return matches(option, "[aria-selected=false]") ? "denied" : "none";
 }
 
 /**
- * The list around an option, if it says that it takes several.
+ * Whether an option's list says that it takes several.
  * @param {Element} option
  */
-function multiselectAround(option) {
+export function isOneOfSeveral(option) {
   let ancestor = flatParentElement(option);
   while (ancestor && attributeOf(ancestor, "aria-multiselectable") !== "true") ancestor = flatParentElement(ancestor);
-  return ancestor;
+  return (
+    ancestor !== null ||
+    roleOf(option) === "menuitemcheckbox" ||
+    matches(option, ".checked,.is-checked,:has([type=checkbox])")
+  );
 }
 
 /**
- * Whether an option's `aria-selected` may mean only that the arrow keys are on it, as it does in many comboboxes that
- * take several options. It is then the one option with that mark, and the list does not display its words.
- * @param {Element} option
+ * The button that takes a token out of a field: it stands in an element that has no words but the token's.
+ * @param {Element} holder
  * @param {Element} list
  */
-function mayBeHighlight(option, list) {
-  const popup = multiselectAround(option);
-  if (!popup || roleOf(list) === "listbox" || isTicked(option) || matches(option, "[aria-checked=true]")) return false;
-  const marked = popup.querySelectorAll("[aria-selected=true]");
-  return marked.length === 1 && marked[0] === option && !displaysWords(list, firstLineOf(option));
+function removerOf(holder, list) {
+  const letters = (/** @type {Element} */ element) => textOf(element).replace(/[^\p{L}\p{N}]/gu, "");
+  let token = holder;
+  for (
+    let around = flatParentElement(token);
+    around && !flatContains(around, list);
+    around = flatParentElement(token)
+  ) {
+    if (letters(around) !== letters(holder)) break;
+    token = around;
+  }
+  if (flatContains(token, list)) return null;
+  const parts = [...token.querySelectorAll("*")].filter((part) => isVisible(part) && !flatContains(part, holder));
+  const isButton = (/** @type {Element} */ part) => roleOf(part) === "button" || matches(part, REMOVERS);
+  return parts.find(isButton) ?? parts.find((part) => part === token.lastElementChild && tagOf(part) === "svg") ?? null;
 }
 
 /**
- * Whether these words are among those that show an ARIA list's choices.
- * @param {Element} list
- * @param {string} words
+ * The words in which a list displays its choices, and how some of its options are marked now. An input's choices are
+ * drawn beside it, and not in a popup above or below it.
+ * @param {{ key: number, options: number[] }} input
  */
-function displaysWords(list, words) {
-  return containsWords(displayedTexts(list, false), words);
-}
-
-/** @param {Element} option */
-export function firstLineOf(option) {
-  const text = /** @type {HTMLElement} */ (option).innerText;
-  return typeof text === "string" ? text.trim().split("\n")[0].slice(0, 500) : "";
-}
-
-/**
- * Whether an ARIA list now shows an option as its choice. Null if it shows neither that nor anything against it.
- * @param {{ key: number, option: number, label: string, firstLine: string }} input
- */
-calls.showsChoice = ({ key, option, label, firstLine }) => {
-  const chosen = findElement(option);
-  if (chosen && isChosen(chosen)) return true;
+calls.displayOf = ({ key, options }) => {
   const list = findElement(key);
-  if (!list) return null;
-  const shown = displayedTexts(list, true);
-  // A choice may be shown without the details that its option has.
-  const listText = normalizeForSearch(textsIn(list, true).join(""));
-  const isShortened =
-    listText.length > 1 && normalizeForSearch(label).startsWith(listText) && containsWords([label], listText);
-  const isShown =
-    containsWords(shown, label) ||
-    isShortened ||
-    shown.some((text) => firstLine !== "" && normalizeForSearch(text) === normalizeForSearch(firstLine));
-  if (isShown) return true;
-  const showsAnother = [listText, ...shown.map(normalizeForSearch)].some((text) => text && offeredLabels.has(text));
-  const denies = chosen && isVisible(chosen) && matches(chosen, "[aria-selected=false],[aria-checked=false]");
-  return showsAnother || denies ? false : null;
-};
-
-/**
- * Whether an ARIA list shows exactly this as one of its choices, apart from what is typed in it.
- * @param {{ key: number, label: string }} input
- */
-calls.showsToken = ({ key, label }) => {
-  const list = findElement(key);
-  const isSame = (/** @type {string} */ text) =>
-    normalizeForSearch(text) !== "" && normalizeForSearch(text) === normalizeForSearch(label);
-  if (!list || labelsOf(list).some((labelElement) => textsIn(labelElement, false).some(isSame))) return false;
-  return displayedTexts(list, false).some(isSame);
-};
-
-/** @param {{ key: number, words: string }} input */
-calls.displaysWords = ({ key, words }) => {
-  const list = findElement(key);
-  return list !== null && displaysWords(list, words);
-};
-
-/**
- * What has to be known of an option before it is clicked.
- * @param {{ key: number, option: number }} input
- */
-calls.optionDetails = ({ key, option }) => {
-  const element = elementOf(option);
-  return {
-    multiple: multiselectAround(element) !== null || isTicked(element),
-    isDisplayed: isDisplayed(element, elementOf(key)),
-    mayBeHighlight: mayBeHighlight(element, elementOf(key)),
-    firstLine: firstLineOf(element),
+  const marks = options.map((key) => {
+    const option = findElement(key);
+    const mark = option ? markOf(option) : "none";
+    // A list that is closed need not keep its options up to date.
+    return option && mark === "denied" && !isVisible(option) ? "none" : mark;
+  });
+  if (!list || roleOf(list) === "listbox") return { pieces: [], marks };
+  const [{ top, bottom }, labels] = [boxOf(list), labelsOf(list).filter((label) => !flatContains(label, list))];
+  const isPopup = (/** @type {Element} */ inner) => {
+    if (bottom - top <= 1 || !/absolute|fixed/.test(getComputedStyle(inner).position)) return false;
+    const box = boxOf(inner);
+    const middle = box.top + box.height / 2;
+    return middle < top - box.height / 4 || middle > bottom + box.height / 4;
   };
+  /** @type {Map<Element, string>} */
+  const texts = new Map();
+  const add = (/** @type {string} */ text, /** @type {Element} */ holder) =>
+    texts.set(holder, (texts.get(holder) ?? "") + text).size >= MAX_PIECES;
+  const display = (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
+  visitTexts(display, add, (inner) => optionsOffered.has(inner) || labels.includes(inner) || isPopup(inner));
+  for (const choice of choicesIn(list)) visitTexts(choice, add);
+  const outline = (/** @type {Element | null} */ it) => it && `${tagOf(it)}.${attributeOf(it, "class")?.split(" ")[0]}`;
+  const pieces = [...texts].flatMap(([holder, text]) => {
+    if (!text.trim()) return [];
+    const remover = removerOf(holder, list);
+    return {
+      key: keyOf(holder),
+      text: text.slice(0, 2000),
+      shape: `${outline(flatParentElement(holder))} ${outline(holder)}`,
+      isTyped: tagOf(holder) === "input" && matches(holder, ":read-write"),
+      isInside: flatContains(list, holder),
+      remover: remover && keyOf(remover),
+    };
+  });
+  return { pieces, marks };
 };

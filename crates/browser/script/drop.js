@@ -1,4 +1,4 @@
-// Watches files being dragged onto an element, to learn whether the page takes them.
+// Watches a drag, to learn whether the page accepts the drop.
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { elementOf } from "../../dom-reader/collector/keys.js";
@@ -22,9 +22,16 @@ calls.watchDrop = (key) => {
     signal,
   });
   // The browser opens a file whose drop nobody has cancelled.
-  view.addEventListener("drop", (event) => event.preventDefault(), { signal });
+  view.addEventListener("drop", (event) => event.dataTransfer?.files.length && event.preventDefault(), { signal });
   setTimeout(() => done.abort(), MAX_DROP_WATCH_MS);
 };
 
-/** A page accepts a drop by cancelling `dragover`. */
-calls.acceptsDrop = () => Boolean(dropWatch.dragOver?.defaultPrevented) && !dropWatch.refusesEffect;
+/** A page accepts a drop by cancelling `dragover`, and a field accepts text by itself. */
+calls.acceptsDrop = () => {
+  const { dragOver, refusesEffect } = dropWatch;
+  const isField = /** @type {Element | undefined} */ (dragOver?.target)?.matches?.(":read-write") === true;
+  return (
+    (dragOver?.defaultPrevented || (isField && !dragOver?.dataTransfer?.types.includes("Files"))) === true &&
+    !refusesEffect
+  );
+};

@@ -35,6 +35,8 @@ import {
 import { noteLayersBeside } from "./popups.js";
 import { KEY_EVENTS, suppressEvents } from "./guard.js";
 import { obstacleOf } from "./hit-test.js";
+import { isInCommand } from "./signs.js";
+import { newFields, noteEarlierFields } from "./successors.js";
 
 /** @typedef {"input" | "textarea" | "editor" | "codeEditor" | "terminal" | "section" | "stepped" | "slider" | "color" | "toggle" | "select" | "file" | "other"} FieldKind */
 
@@ -50,8 +52,8 @@ const MAX_BOX_WIDTH = 90;
 /** An editor with this much empty room in it, in pixels, has left lines undrawn. */
 const MIN_SPACER_HEIGHT = 200;
 
-/** The field that `focus` last focused, and the layers that lay beside it before. */
-export const lastFocused = { field: /** @type {Element | null} */ (null), layers: new WeakSet() };
+/** The field that `focus` last focused, with what it held and the layers that lay beside it before. */
+export const lastFocused = { field: /** @type {Element | null} */ (null), content: "", layers: new WeakSet() };
 
 const isMac = () => navigator.platform.startsWith("Mac");
 calls.isMac = isMac;
@@ -174,6 +176,38 @@ function isPartOf(element, editor) {
   return kindOf(editor) !== "terminal" && (holdsOthers || size(textOf(element)) < size(contentOf(editor)));
 }
 
+/**
+ * Whether an element is in a cell, and has no button or link that a click on it might work.
+ * @param {Element} element
+ */
+function isPlainCell(element) {
+  const cell =
+    Element.prototype.closest.call(element, "td") ??
+    closestWithRole(element, "gridcell") ??
+    closestWithRole(element, "cell");
+  const hasCommand = walk(element, (node, tag) =>
+    tag && isInCommand(/** @type {Element} */ (node)) ? STOP : undefined,
+  );
+  return cell !== null && !hasCommand;
+}
+
+/**
+ * The decimal mark of the language in which an element is, if the page names one.
+ * @param {Element} element
+ */
+export function decimalMarkAt(element) {
+  let marked = /** @type {Element | null} */ (element);
+  while (marked && !attributeOf(marked, "lang")) marked = flatParentElement(marked);
+  try {
+    const locales = Intl.NumberFormat.supportedLocalesOf(
+      (marked && attributeOf(marked, "lang")?.replace("_", "-")) ?? [],
+    );
+    return locales.length ? new Intl.NumberFormat(locales).format(0.5).charAt(1) : null;
+  } catch {
+    return null;
+  }
+}
+
 /** @param {number} key */
 calls.field = (key) => {
   const target = elementOf(key);
@@ -191,6 +225,13 @@ calls.field = (key) => {
     origin: documentOf(element).defaultView?.origin ?? "null",
     isPart: isPartOf(target, element),
     isProxy: isProxyInput(element),
+    mayBeTerminal: kindOf(element) === "codeEditor" && matches(element, "textarea:not([aria-multiline])"),
+    isCell: kindOf(element) === "other" && isPlainCell(target),
+    isNumeric:
+      matches(element, "[type=number],[type=range],[inputmode=decimal],[inputmode=numeric]") ||
+      roleOf(element) === (tagOf(element) === "input" ? "spinbutton" : "slider"),
+    decimalMark: decimalMarkAt(element),
+    takesFolder: attributeOf(element, "webkitdirectory") !== null,
     isInForm: formOf(element) !== null,
     isBlank: /^\n?$/.test(contentOf(element).replace(/[\u200b\ufeff]/g, "")) && !matches(element, `:has(${EMBEDDED})`),
     group: group
@@ -210,7 +251,10 @@ calls.visiblePart = (key) => {
     return width >= 2 && height >= 2 && right + (documentOf(candidate).defaultView?.scrollX ?? 0) > 0;
   };
   if (obstacleOf(element, true)) return null;
-  const surface = isProxyInput(element) && surfaceOf(element);
+  // A list's search field may lie in its popup, which is clipped away while it is closed.
+  const isClipped = (/** @type {Element} */ it) => getComputedStyle(it).clip !== "auto" && boxOf(it).width > 2;
+  const popup = wrappersOf(element).find(isClipped);
+  const surface = (isProxyInput(element) && surfaceOf(element)) || (popup && flatParentElement(popup));
   const isDrawnApart = roleOf(element) === "combobox" || isRange(element);
   const proxy = surface || (isDrawnApart && !canBeHit(element) && wrappersOf(element).find(canBeHit));
   return proxy ? keyOf(proxy) : null;
@@ -249,11 +293,13 @@ calls.focus = ({ key, select }) => {
   const element = elementOf(key);
   const obstacle = obstacleOf(element, true);
   if (obstacle) return obstacle;
+  noteEarlierFields(element);
   if (!flatContains(element, focusedElement())) {
     noteLayersBeside(element);
     (tagOf(element) === "form" ? HTMLElement.prototype : element).focus.call(element);
   }
   lastFocused.field = element;
+  lastFocused.content = isField(element, tagOf(element)) ? contentOf(element) : "";
   if (!flatContains(element, focusedElement())) return "unfocusable";
   if (select && tagOf(element) !== "select" && kindOf(element) !== "terminal")
     /** @type {HTMLInputElement} */ (element).select?.();
@@ -294,8 +340,10 @@ function isVirtualized(editor) {
  */
 calls.readBack = ({ keys: fieldKeys, expected, mayShow }) => {
   const originals = fieldKeys.flatMap((key) => findElement(key) ?? []);
-  const successor = focusedElement();
-  const fields = originals.length || !successor ? originals : [successor];
+  const holdsIt = (/** @type {Element} */ field) => expected !== "" && contentOf(field) === expected;
+  const handedTo = !originals.some(holdsIt) && originals.length <= 1 && expected !== "" && newFields().find(holdsIt);
+  const successor = handedTo || (originals.length ? null : focusedElement());
+  const fields = successor ? [successor] : originals;
   if (!fields.length || kindOf(fields[0]) === "other") return null;
   const [first] = fields;
   const content = fields.map(contentOf).join(kindOf(first) === "section" ? " " : "");
@@ -315,7 +363,8 @@ calls.readBack = ({ keys: fieldKeys, expected, mayShow }) => {
     (isProxyInput(first) || isVirtualized(first));
   const regrouped = ungrouped(content) === ungrouped(expected);
   if (!originals.length && !same) return null;
-  return { same, partly, regrouped, content: mayShow ? content.slice(0, 2000) : null };
+  const unchanged = !isEditor && first === lastFocused.field && content === lastFocused.content;
+  return { same, partly, regrouped, unchanged, content: mayShow ? content.slice(0, 2000) : null };
 };
 
 /**

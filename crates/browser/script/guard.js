@@ -18,7 +18,7 @@ import {
   walk,
 } from "../../dom-reader/collector/tree.js";
 import { isTicking } from "../../dom-reader/collector/watch.js";
-import { editContextOf } from "../../dom-reader/collector/editors.js";
+import { editContextOf, takesKeys } from "../../dom-reader/collector/editors.js";
 import { hasNativePicker } from "./popups.js";
 import { elementAt, eventRoots, hitQuality, lastHitTest } from "./hit-test.js";
 
@@ -187,8 +187,13 @@ calls.guardKeys = (key) => {
   // A native picker would get the keys. It closes when its field loses the focus.
   if (hasNativePicker(element)) for (const method of /** @type {const} */ (["blur", "focus"])) element[method]();
   let isKeyDown = false;
+  /** @type {KeyboardEvent | null} */
+  let lastKey = null;
   const allows = (/** @type {Event} */ event) => {
+    if (event.type === "keydown") lastKey = /** @type {KeyboardEvent} */ (event);
     if (event.type === "keyup") {
+      if (lastKey?.defaultPrevented && /^.$/u.test(lastKey.key) && !lastKey.ctrlKey && !lastKey.metaKey && isKeyDown)
+        takesKeys.add(element);
       isKeyDown = false;
       return guard.verdict !== "stopped";
     }

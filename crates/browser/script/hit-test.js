@@ -25,8 +25,10 @@ import {
   rootOf,
   shadowOf,
   tagOf,
+  textOf,
 } from "../../dom-reader/collector/tree.js";
 import { nextFrame } from "./activity.js";
+import { isCopyOf, isDecoration, isOwnLayer } from "./layers.js";
 import { rangeOfWords, scrollToRange } from "./text-range.js";
 
 /** @typedef {"disabled" | "readonly" | "inert" | "hidden" | "noPointerEvents" | "unfocusable" | "unreachable"} Obstacle */
@@ -40,6 +42,7 @@ import { rangeOfWords, scrollToRange } from "./text-range.js";
  * @property {Point | null} offset From the element's corner, where the caller has chosen the point.
  * @property {boolean} mustBeEnabled Whether a disabled element is to be refused.
  * @property {boolean} forTyping Whether the field's own decoration may lie over it.
+ * @property {boolean} [forDrop] Whether a drop zone may lie over it.
  * @property {string | null} [words] The text by which the element was found, to be hit where it shows.
  */
 
@@ -80,7 +83,7 @@ export function elementAt(page, { x, y }) {
 export function hitQuality(element, hit) {
   const control = surveyed.controls.get(element);
   const goal = hit && [element, ...labelsOf(element)].find((candidate) => flatContains(candidate, hit));
-  if (hit && !goal && isCopyOf(hit, element)) return 1;
+  if (hit && !goal && (isCopyOf(hit, element) || (tagOf(element) === "canvas" && isOwnLayer(hit, element)))) return 1;
   if (!hit || !goal) {
     // Plain text that lets the pointer through is clicked by way of what holds it.
     const isPassive = !control && getComputedStyle(element).pointerEvents === "none";
@@ -97,21 +100,14 @@ export function hitQuality(element, hit) {
 }
 
 /**
- * Whether what lies over a field is a part of the same widget, such as its placeholder.
- * @param {Element} field
- * @param {Element} cover
+ * The part of an open menu's or tree's item that has its own words. The rest holds its children, and does not listen.
+ * @param {Element} item
  */
-function isDecoration(field, cover) {
-  let wrapper = flatParentElement(field);
-  for (
-    let levels = 0;
-    wrapper && levels < 3 && !isRootOrBody(wrapper);
-    levels++, wrapper = flatParentElement(wrapper)
-  ) {
-    if (flatContains(wrapper, cover))
-      return Math.max(boxOf(wrapper).height, boxOf(cover).height) <= Math.max(64, 2 * boxOf(field).height);
-  }
-  return false;
+function titleOf(item) {
+  const group =
+    surveyed.controls.get(item)?.inner && /^(menuitem|treeitem)$/.test(roleOf(item)) && item.lastElementChild;
+  if (!group || !(matches(group, "ul,ol,:has(li)") || /^(menu|group)$/.test(roleOf(group)))) return null;
+  return [...item.children].find((child) => child !== group && textOf(child).trim()) ?? null;
 }
 
 /**
@@ -161,12 +157,13 @@ function throughFrames(element, inner) {
  * @param {HitRequest} aim
  * @returns {HitResult}
  */
-function findHitPoint(element, { offset, forTyping }) {
+function findHitPoint(element, { offset, forTyping, forDrop }) {
   lastHitTest.decoration = null;
   const page = documentOf(element);
   const corner = boundsOf(element);
   const innerLink = surveyed.controls.get(element)?.innerLink;
-  const areas = offset ? [] : [...(innerLink ? [innerLink] : []), element, ...labelsOf(element)].flatMap(hitBoxesOf);
+  const parts = offset ? [] : [innerLink ?? titleOf(element) ?? [], element, labelsOf(element)].flat();
+  const areas = parts.flatMap(hitBoxesOf);
   const points = areas.flatMap((area) =>
     SAMPLE_POINTS.map(({ x, y }) => ({ x: area.x + area.width * x, y: area.y + area.height * y })),
   );
@@ -177,6 +174,7 @@ function findHitPoint(element, { offset, forTyping }) {
   for (const point of offset ? [{ x: corner.x + offset.x, y: corner.y + offset.y }] : points) {
     const hit = elementAt(page, point);
     let quality = offset && hit && flatContains(element, hit) ? 2 : hitQuality(element, hit);
+    if (!quality && forDrop && hit && isOwnLayer(hit, element)) quality = 1;
     if (!quality && forTyping && hit && isDecoration(element, hit)) {
       quality = 1;
       lastHitTest.decoration ??= hit;
@@ -350,17 +348,30 @@ calls.pointFromFrame = ({ key, point }) => {
 };
 
 /**
- * The middle of what shows of an element, whatever lies over it.
- * @param {number} key
+ * A point of an element, or the middle of what shows of it, whatever lies over it.
+ * @param {{ key: number, offset: Point | null }} input
  */
-calls.visibleCenter = async (key) => {
+calls.visiblePoint = async ({ key, offset }) => {
   const element = elementOf(key);
   if (!hitBoxesOf(element).length) {
     scrollTargetOf(element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     await nextFrame();
   }
-  const { x, y, width, height } = toViewport(hitBoxesOf(element)[0] ?? boundsOf(element), element);
-  return { x: x + width / 2, y: y + height / 2 };
+  const { x, y, width, height } = toViewport((!offset && hitBoxesOf(element)[0]) || boundsOf(element), element);
+  return { x: x + (offset?.x ?? width / 2), y: y + (offset?.y ?? height / 2) };
+};
+
+/**
+ * The key that works a control which is there for screen readers alone, and has no room for a pointer.
+ * @param {number} key
+ */
+calls.screenReaderKey = (key) => {
+  const control = /** @type {HTMLElement} */ (elementOf(key));
+  const { width, height } = boxOf(control);
+  const isUnseen = Math.max(width, height) <= 1 && control.tabIndex >= 0 && !obstacleOf(control, true);
+  if (!isUnseen || surveyed.controls.get(control)?.inert !== false) return null;
+  if (/^(checkbox|switch|radio)$/.test(roleOf(control))) return "Space";
+  return matches(control, "button,a[href]") || /^(button|link)$/.test(roleOf(control)) ? "Enter" : null;
 };
 
 /**
@@ -410,17 +421,4 @@ calls.scrollIntoView = async (key) => {
  */
 export function eventRoots(element) {
   return [/** @type {Window} */ (documentOf(element).defaultView), rootOf(element)];
-}
-
-/**
- * Whether `hit` is in a copy of an element that is drawn exactly over it for the eye alone, as in a table's pinned column.
- * @param {Element} hit
- * @param {Element} element
- */
-function isCopyOf(hit, element) {
-  const copy = tagOf(hit) === "form" ? null : hit.closest(`[aria-hidden=true] ${CSS.escape(tagOf(element))}`);
-  if (!copy || matches(element, "[aria-hidden=true] *")) return false;
-  const [one, other] = [boxOf(copy), boxOf(element)];
-  const sides = /** @type {const} */ (["left", "top", "right", "bottom"]);
-  return sides.every((side) => Math.abs(one[side] - other[side]) <= 2) && copy.isEqualNode(element);
 }

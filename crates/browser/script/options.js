@@ -2,7 +2,7 @@
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { suggestionsOf } from "../../dom-reader/collector/capture.js";
-import { CHECK_PAINTED, CHECK_VISIBLE, Reason, surveyed } from "../../dom-reader/collector/controls.js";
+import { CHECK_PAINTED, CHECK_VISIBLE, surveyed } from "../../dom-reader/collector/controls.js";
 import { isCollapsed } from "../../dom-reader/collector/geometry.js";
 import { elementOf, findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { Gather, survey } from "../../dom-reader/collector/survey.js";
@@ -20,9 +20,10 @@ import {
   tagOf,
   textOf,
 } from "../../dom-reader/collector/tree.js";
-import { normalizeForSearch } from "../../dom-reader/collector/words.js";
-import { MAX_POPUP_GAP } from "./popups.js";
-import { OPTION_ROLES, choicesIn, firstLineOf, isChosen, offeredLabels, textsIn } from "./choices.js";
+import { isInCommand } from "./signs.js";
+import { wrappersOf } from "./fields.js";
+import { MAX_POPUP_GAP, popupOf } from "./popups.js";
+import { OPTION_ROLES, choicesIn, isOneOfSeveral, markOf, optionsOffered, visitTexts } from "./choices.js";
 
 /** @typedef {"closed" | "opened" | "foundOpen"} ListStage */
 
@@ -36,6 +37,8 @@ const MAX_LISTBOXES = 20;
 let unrelatedOptions = new WeakSet();
 /** @type {WeakSet<Element> | null} The controls that showed before a list was opened, unless it was found open. */
 let earlierControls = null;
+/** @type {Element | null} The layer that lay beside it then. */
+let earlierPopup = null;
 
 /**
  * The rows of a list that has no markup for them: its `li` elements, or else the children at the first level that
@@ -102,26 +105,56 @@ function visibleOptions(list) {
   const owned = shown.filter((option) => [list, ...popups].some((holder) => flatContains(holder, option)));
   // A list that names no popup has the options that its opening showed.
   const opened = owned.length ? owned : shown.filter((option) => !unrelatedOptions.has(option));
-  const plain = () =>
-    controls.filter((control) => earlierControls?.has(control) === false && isPlainItem(control, list));
+  const plain = () => {
+    const items = controls.filter((control) => earlierControls?.has(control) === false && isPlainItem(control, list));
+    const popup = !items.length && earlierControls && popupOf(list);
+    // Rows that take their pointer from the widget around them are no controls of their own.
+    const rows = popup && popup !== earlierPopup ? plainRowsOf(popup) : [];
+    return [...items, ...rows.filter((row) => getComputedStyle(row).cursor === "pointer")];
+  };
   return { all, owned, opened: opened.length || isClosed ? opened : plain(), popups, controls };
 }
 
 /**
- * Whether a control with no role is an item of a popup: it has words, and floats beside `list`.
+ * Whether a control that came with a list's opening is an item of its popup: it has words, and stands beside `list`.
  * @param {Element} element
  * @param {Element} list
  */
 function isPlainItem(element, list) {
   const control = surveyed.controls.get(element);
-  if (!control || control.reason > Reason.CURSOR || control.inner > 0 || !textOf(element).trim()) return false;
+  const isItem = control?.inner === 0 && !matches(element, "input,select,textarea") && textOf(element).trim() !== "";
+  if (!isItem || flatContains(element, list) || flatContains(list, element)) return false;
+  // A popup that is clipped is closed, and may hold the list's search field.
+  if (wrappersOf(list).some((wrapper) => getComputedStyle(wrapper).clip !== "auto")) return false;
+  const [popup, parent] = [floatingAround(element, list), flatParentElement(element)];
+  if (popup) return getComputedStyle(popup).clip === "auto" && isNear(popup, list);
+  return (
+    parent !== null && !flatContains(parent, list) && isNear(parent, list) && boxOf(parent).top >= boxOf(list).bottom
+  );
+}
+
+/**
+ * The nearest layer that holds an element and not `list`.
+ * @param {Element} element
+ * @param {Element} list
+ */
+function floatingAround(element, list) {
   let around = flatParentElement(element);
   for (; around && !flatContains(around, list); around = flatParentElement(around)) {
-    const { position, clip } = getComputedStyle(around);
-    // A popup that is clipped is closed.
-    if (/absolute|fixed/.test(position)) return clip === "auto" && isNear(around, list);
+    if (/absolute|fixed/.test(getComputedStyle(around).position)) return around;
   }
-  return false;
+  return null;
+}
+
+/** @param {Element} option */
+function wordsOfOption(option) {
+  let label = "";
+  visitTexts(option, (text, holder) => void (label += tagOf(holder) === "input" ? "" : text));
+  const { innerText } = /** @type {HTMLElement} */ (option);
+  return {
+    label: (attributeOf(option, "aria-label") ?? label).slice(0, 500),
+    firstLine: typeof innerText === "string" ? innerText.trim().split("\n")[0].slice(0, 500) : "",
+  };
 }
 
 /**
@@ -129,6 +162,7 @@ function isPlainItem(element, list) {
  * @param {Element} list
  */
 function isNear(popup, list) {
+  if (wrappersOf(list).includes(flatParentElement(popup) ?? popup)) return true;
   const [a, b] = [boxOf(popup), boxOf(list)];
   return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) <= MAX_POPUP_GAP;
 }
@@ -147,26 +181,42 @@ calls.options = ({ key, stage }) => {
         label: option.label.slice(0, 500),
         value: option.value.slice(0, 500),
         disabled,
-        selected: option.selected,
+        mark: option.selected ? "ticked" : "denied",
       };
     });
   }
-  if (stage === "foundOpen") [unrelatedOptions, earlierControls] = [new WeakSet(), null];
   const { all, owned, opened, controls } = visibleOptions(element);
-  if (stage === "closed") {
-    [unrelatedOptions, earlierControls] = [new WeakSet(all), new WeakSet(controls)];
-    offeredLabels.clear();
+  if (stage === "closed")
+    [unrelatedOptions, earlierControls, earlierPopup] = [new WeakSet(all), new WeakSet(controls), popupOf(element)];
+  // A list with no markup that has the focus, and a popup beside it, has been left open.
+  const leftOpen =
+    stage === "closed" &&
+    !all.some((option) => earlierPopup?.contains(option)) &&
+    focusedElement() === element &&
+    earlierPopup;
+  if (leftOpen) {
+    [earlierControls, earlierPopup] = [new WeakSet(controls.filter((control) => !leftOpen.contains(control))), null];
+    owned.push(...visibleOptions(element).opened);
   }
-  const options = (stage === "closed" ? owned : opened).slice(0, MAX_OPTIONS).map((option) => ({
-    key: keyOf(option),
-    label: (attributeOf(option, "aria-label") ?? textsIn(option, false).join("")).slice(0, 500),
-    firstLine: firstLineOf(option),
-    value: attributeOf(option, "value") ?? attributeOf(option, "data-value") ?? "",
-    disabled: attributeOf(option, "aria-disabled") === "true",
-    selected: isChosen(option),
-  }));
-  for (const { label } of options) if (offeredLabels.size < MAX_OPTIONS) offeredLabels.add(normalizeForSearch(label));
-  return options;
+  // Of what showed before, only options and what floats beside the list can be its own. A toolbar's items cannot.
+  const mayBeOwn = (/** @type {Element} */ option) => {
+    const popup = floatingAround(option, element);
+    return roleOf(option) === "option" || (popup !== null && isNear(popup, element));
+  };
+  const found = { closed: owned, opened, foundOpen: owned.length ? owned : all.filter(mayBeOwn) }[stage];
+  return found.slice(0, MAX_OPTIONS).map((option) => {
+    optionsOffered.add(option);
+    unrelatedOptions.delete(option);
+    return {
+      key: keyOf(option),
+      ...wordsOfOption(option),
+      value: attributeOf(option, "value") ?? attributeOf(option, "data-value") ?? "",
+      disabled: attributeOf(option, "aria-disabled") === "true",
+      mark: markOf(option),
+      isOneOfSeveral: isOneOfSeveral(option),
+      isCommand: roleOf(option) === "menuitem",
+    };
+  });
 };
 
 /**
@@ -180,7 +230,6 @@ calls.suggestions = (key) =>
     firstLine: label.slice(0, 500),
     value: value.slice(0, 2000),
     disabled: false,
-    selected: false,
   })) ?? null;
 
 /**
@@ -206,4 +255,27 @@ calls.escapeClosesListOnly = (key) => {
   const { popups } = visibleOptions(list);
   const dialog = surveyed.controls.get(list)?.dialog;
   return !dialog || popups.some((popup) => flatContains(popup, focusedElement()) && !flatContains(dialog, popup));
+};
+
+/**
+ * The one control that stands after some plain words, in the nearest element that has any.
+ * @param {number} key
+ */
+calls.controlAfter = (key) => {
+  const words = elementOf(key);
+  const { controls } = survey(Gather.NOTHING);
+  for (
+    let around = flatParentElement(words), levels = 0;
+    around && levels < 2;
+    around = flatParentElement(around), levels++
+  ) {
+    const inside = controls.filter(
+      ({ element, owner }) => flatContains(around, element) && !flatContains(around, owner?.element ?? null),
+    );
+    if (!inside.length) continue;
+    const follows = words.compareDocumentPosition(inside[0].element) & Node.DOCUMENT_POSITION_FOLLOWING;
+    const isOne = inside.every(({ element }) => flatContains(flatParentElement(inside[0].element) ?? around, element));
+    return follows && isOne && !isInCommand(inside[0].element) ? keyOf(inside[0].element) : null;
+  }
+  return null;
 };

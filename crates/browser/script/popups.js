@@ -47,7 +47,7 @@ function layerOf(element, field) {
  * The layer that hangs from a field, just below or above it, unless that is a modal dialog.
  * @param {Element} field
  */
-function popupOf(field) {
+export function popupOf(field) {
   const { x, y, width, height } = boxOf(field);
   const near = { x, y: y - MAX_POPUP_GAP, width, height: height + 2 * MAX_POPUP_GAP };
   const points = [y + height + MAX_POPUP_GAP, y - MAX_POPUP_GAP].map((top) => ({

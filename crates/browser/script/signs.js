@@ -22,7 +22,7 @@ import {
   walk,
 } from "../../dom-reader/collector/tree.js";
 import { activity, isTicking } from "../../dom-reader/collector/watch.js";
-import { namesSpinner, namesWork, saysWorking } from "./work-words.js";
+import { namesSpinner, namesWork, saysWorking, trailsOff } from "./work-words.js";
 
 /** @typedef {"none" | "hinted" | "shown"} WorkSign */
 /** @typedef {"none" | "main" | "page"} EmptyPart */
@@ -81,7 +81,18 @@ function progressOf(bar) {
 /** @param {Element} element */
 function declaresWork(element) {
   if (attributeOf(element, "aria-busy") === "true") return isVisible(element, CHECK_VISIBLE);
-  return progressOf(element) === null && isInView(element);
+  return progressOf(element) === null && isInView(element) && !isCountdown(element);
+}
+
+/**
+ * Whether a bar runs once through a time that was fixed in advance, as a toast's does. It waits for no work.
+ * @param {Element} bar
+ */
+function isCountdown(bar) {
+  const timings = bar.getAnimations({ subtree: true }).map(({ effect }) => effect?.getComputedTiming());
+  const isTimed = (/** @type {ComputedEffectTiming | undefined} */ timing) =>
+    timing?.iterations === 1 && Number(timing.duration) > MAX_PROGRESS_PAUSE_MS;
+  return timings.some(isTimed) && timings.every((timing) => timing?.iterations !== Infinity);
 }
 
 /**
@@ -92,7 +103,7 @@ function isAdvancing(bar) {
   const [value, now, last] = [progressOf(bar), performance.now(), markedSigns.progress.get(bar)];
   if (value === null || value >= 1 || !isInView(bar)) return false;
   const hasStarted = value === 0 && activity.acting && !markedSigns.old.has(bar);
-  const movedAt = last ? (last.value === value ? last.movedAt : now) : hasStarted ? now : -Infinity;
+  const movedAt = last ? (last.value >= value ? last.movedAt : now) : hasStarted ? now : -Infinity;
   markedSigns.progress.set(bar, { value, movedAt });
   // A bar that was on its way before the action ticks.
   return now - movedAt < MAX_PROGRESS_PAUSE_MS && !isTicking(bar, now);
@@ -143,6 +154,17 @@ function isStillIcon(element) {
   return drawing.querySelector("animate,animateTransform") === null;
 }
 
+/**
+ * Whether an element is, or lies in, something that a click would work.
+ * @param {Element | null} element
+ */
+export function isInCommand(element) {
+  for (let at = element; at; at = flatParentElement(at)) {
+    if (matches(at, "a[href],button:enabled") || /^(button|link|option|menuitem.*)$/.test(roleOf(at))) return true;
+  }
+  return false;
+}
+
 /** Whether something that the action added or changed speaks of work, by its words or its class. */
 function hintsAtWork() {
   let budget = MAX_NODES_SEARCHED_FOR_HINTS;
@@ -154,7 +176,9 @@ function hintsAtWork() {
     const names = isShape ? "" : namesOf(element);
     // On an item with words of its own, a class such as `running` is that record's status.
     const isIndicator = () => namesSpinner(names) || tagOf(element) === "button" || !textOf(element).trim();
-    const isNamed = (namesWork(names) && isIndicator() && !isStillIcon(element)) || words.some(saysWorking);
+    // On a command, dots say that it will ask for more.
+    const isSaid = words.some(saysWorking) || (words.some(trailsOff) && !isInCommand(element));
+    const isNamed = (namesWork(names) && isIndicator() && !isStillIcon(element)) || isSaid;
     return isNamed && isInView(element) && !(/** @type {HTMLElement} */ (element).isContentEditable);
   };
   for (const element of activity.touched) {
@@ -197,7 +221,7 @@ function isBlank(root) {
     if (UNRENDERED.has(tag)) return SKIP;
     const isContent = tag
       ? CONTENT_TAGS.has(tag) || isClosedHost(element) || (matches(element, "img,svg") && boxOf(element).width > 200)
-      : /\S/.test(dataOf(node)) && !saysWorking(dataOf(node));
+      : /\S/.test(dataOf(node)) && !saysWorking(dataOf(node)) && !trailsOff(dataOf(node));
     return isContent && element && (!tag || isVisible(element)) && hasPaintedText(element) ? STOP : undefined;
   });
 }

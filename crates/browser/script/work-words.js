@@ -45,3 +45,11 @@ export function saysWorking(text) {
 export function saysOnlyWorking(text) {
   return ONLY_WORK.test(text.trim());
 }
+
+/**
+ * Whether a text is a few words and then dots, which is how most languages say that work is under way.
+ * @param {string} text
+ */
+export function trailsOff(text) {
+  return text.length <= MAX_WORK_PHRASE * 4 && /^\p{L}[^.…]{1,29}(…+|\.\.\.|。。。)$/u.test(text.trim());
+}

@@ -142,6 +142,11 @@ impl Toolset {
         Self(self.0.browse(browse))
     }
 
+    /// See [`pagehand::Toolset::forget`](crate::Toolset::forget).
+    pub fn forget(&self) {
+        self.0.forget();
+    }
+
     /// See [`pagehand::Toolset::tools`](crate::Toolset::tools).
     pub fn tools(&self) -> Vec<Tool> {
         self.0.tools()

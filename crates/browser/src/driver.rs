@@ -11,6 +11,7 @@ mod actions;
 mod baseline;
 mod clipboard;
 mod context;
+mod conversation;
 pub(crate) mod data;
 mod deadline;
 mod detour;
@@ -49,6 +50,7 @@ use self::baseline::Baseline;
 pub(crate) use self::clipboard::Clipboard;
 use self::context::{CallOptions, Context};
 pub(crate) use self::context::{MAX_PERSON_WAIT, Person, Services};
+pub(crate) use self::conversation::Conversation;
 use self::deadline::Deadline;
 pub(crate) use self::filter::ActionFilter;
 use self::inspector::Inspector;
@@ -57,6 +59,7 @@ use self::tabs::Tabs;
 use crate::event::{Actor, Event};
 use crate::fault::{Fault, Result};
 use crate::output::{Output, Report};
+use crate::task::lock;
 use crate::trace;
 
 /// How long a page may take to prove that it still answers, after a timeout.
@@ -89,8 +92,15 @@ impl Driver {
         }
     }
 
-    pub(crate) async fn run(&mut self, action: Action, filter: &ActionFilter) -> Result<Output, Error> {
+    /// `conversation` is that of the model or the host whose call it is.
+    pub(crate) async fn run(
+        &mut self,
+        action: Action,
+        filter: &ActionFilter,
+        conversation: &Conversation,
+    ) -> Result<Output, Error> {
         action.validate()?;
+        self.inspector.seen_navigation = Arc::clone(&conversation.navigation);
         match action {
             Action::Batch(batch) => runs::batch(self, batch, filter).await,
             Action::RunProcedure(run) => runs::run_procedure(self, run, filter).await,
@@ -172,7 +182,8 @@ impl Driver {
         services.person.show_action(self.caption(action, target));
 
         let is_for_model = services.events.is_call_by(Actor::Model);
-        let options = CallOptions { is_for_model, ..step.map_or(CallOptions::DIRECT, CallOptions::of_step) };
+        let direct = if is_for_model { CallOptions::DIRECT } else { CallOptions::TYPED };
+        let options = CallOptions { is_for_model, ..step.map_or(direct, CallOptions::of_step) };
         let mut cx = self.context(name, options, services.config.context.timeout + actions::own_wait(action));
         let span = trace::action(action, step);
         let result = match perform_in_time(&mut cx, action, pager).instrument(span.clone()).await {
@@ -185,7 +196,7 @@ impl Driver {
 
         if result.is_ok() && matches!(action, Action::Close(_)) {
             (self.history, self.transcript) = Default::default();
-            (self.inspector.masked_urls, self.inspector.seen_navigation) = Default::default();
+            (self.inspector.masked_urls, *lock(&self.inspector.seen_navigation)) = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
         services.person.show_result(error);

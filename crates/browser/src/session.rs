@@ -26,7 +26,7 @@ use crate::action::Runnable;
 use crate::approval::Approver;
 use crate::chromium::{Logins, Supervisor};
 use crate::config::{Config, ContextConfig};
-use crate::driver::{ActionFilter, Driver, Person, Services};
+use crate::driver::{ActionFilter, Conversation, Driver, Person, Services};
 use crate::event::{Actor, Events};
 use crate::output::{Notice, Output, Typed};
 use crate::person::{Handoff, Inviter};
@@ -71,6 +71,9 @@ struct Shared {
     driver: Mutex<Driver>,
     handoff: Arc<Handoff>,
     observer: Arc<SessionObserver>,
+    host_conversation: Conversation,
+    /// Those of the toolsets that exist, or else of the last.
+    conversations: std::sync::Mutex<Vec<Arc<Conversation>>>,
     calls: AtomicU64,
     last_used: std::sync::Mutex<Instant>,
     idle_task: OnceLock<AbortHandle>,
@@ -167,6 +170,8 @@ impl Session {
             driver: Mutex::new(Driver::new(services, is_private)),
             handoff,
             observer,
+            host_conversation: Conversation::default(),
+            conversations: Default::default(),
             calls: AtomicU64::new(0),
             last_used: Instant::now().into(),
             idle_task: OnceLock::new(),
@@ -199,8 +204,9 @@ impl Session {
         &self,
         action: Action,
         filter: &ActionFilter,
-        by: Actor,
+        model: Option<&Conversation>,
     ) -> Result<Output, Error> {
+        let by = if model.is_some() { Actor::Model } else { Actor::Host };
         let (span, call) = (trace::call(self.id(), &action), self.0.next_call());
         let performing = async {
             // Declared first, so that a cancelled call is recorded before the next gets its turn.
@@ -218,7 +224,16 @@ impl Session {
                     recording.has_driver = true;
                 }
                 let _guards = (self.in_use(), self.0.handoff.events.during_call(call, by));
-                Box::pin(driver.run(action, filter)).await
+                let notices = &self.0.handoff.notices;
+                if let Some(conversation) = model {
+                    conversation.check_refs(&action)?;
+                    conversation.missed.take().into_iter().for_each(|notice| notices.push(notice));
+                    return Box::pin(driver.run(action, filter, conversation)).await;
+                }
+                let waiting = notices.peek();
+                let result = Box::pin(driver.run(action, filter, &self.0.host_conversation)).await;
+                self.keep_for_models(waiting, &result);
+                result
             }
             .await;
             if let Some(recording) = recording {
@@ -232,6 +247,29 @@ impl Session {
         let result = boxed(performing.instrument(span.clone())).await;
         trace::finish(&span, &result);
         result
+    }
+
+    /// The conversation for a new toolset. If no other toolset exists, it goes on with that of the last.
+    pub(crate) fn conversation(&self) -> Arc<Conversation> {
+        let mut all = lock(&self.0.conversations);
+        let ended = all.extract_if(.., |conversation| Arc::strong_count(conversation) == 1).last();
+        let conversation = ended.filter(|_| all.is_empty()).unwrap_or_default();
+        all.push(Arc::clone(&conversation));
+        conversation
+    }
+
+    /// Keeps for each model the news that a call of the host's has taken. `news` was waiting before that call.
+    fn keep_for_models(&self, mut news: Vec<Notice>, result: &Result<Output, Error>) {
+        let still_waiting = self.0.handoff.notices.peek();
+        news.retain(|notice| !still_waiting.contains(notice));
+        if let Ok(Output::Outcome(outcome)) = result
+            && !outcome.earlier_changes().text().is_empty()
+        {
+            news.push(Notice::Appeared(outcome.earlier_changes().text().to_owned()));
+        }
+        for conversation in lock(&self.0.conversations).iter() {
+            news.iter().for_each(|notice| conversation.missed.push(notice.clone()));
+        }
     }
 
     /// Writes what is left of the trace and the HAR, and fails if any of them could not be written.
@@ -258,7 +296,7 @@ impl Session {
                 "The action gave another kind of output. Run it as an Action.",
             )
         };
-        T::of(self.perform(action, &ActionFilter::default(), Actor::Host).await?).ok_or_else(other)
+        T::of(self.perform(action, &ActionFilter::default(), None).await?).ok_or_else(other)
     }
 }
 

@@ -3,6 +3,8 @@
 mod reply;
 mod shape;
 
+use std::sync::Arc;
+
 use pagehand_procedures::{Action, Tool};
 use pagehand_sanitize::{Error, ErrorKind};
 use serde_json::Value;
@@ -10,13 +12,13 @@ use serde_json::Value;
 pub use self::reply::Reply;
 pub(crate) use self::reply::base64;
 pub use self::shape::{Shape, ToolCall};
-use crate::driver::ActionFilter;
-use crate::event::Actor;
+use crate::driver::{ActionFilter, Conversation};
 use crate::session::Session;
 
 /// The tools of one [`Session`]. A failed call is a [`Reply`] too, since the model is to read it.
 ///
-/// Clones share the session, but each has its own choice of tools.
+/// A toolset remembers what its model has been shown, and refuses a ref that none of its replies has had. Clones share
+/// that memory and the session, but each has its own choice of tools.
 ///
 /// ```
 /// use pagehand::serde_json::json;
@@ -42,12 +44,21 @@ pub struct Toolset {
     session: Session,
     filter: ActionFilter,
     is_folded: bool,
+    conversation: Arc<Conversation>,
 }
 
 impl Session {
     /// The same session as JSON tools for a model.
+    ///
+    /// While another toolset of the session exists, the new one is another model's, which has been shown nothing.
+    /// Otherwise it goes on where the last one stopped.
     pub fn toolset(&self) -> Toolset {
-        Toolset { session: self.clone(), filter: ActionFilter::default(), is_folded: false }
+        Toolset {
+            session: self.clone(),
+            filter: ActionFilter::default(),
+            is_folded: false,
+            conversation: self.conversation(),
+        }
     }
 }
 
@@ -80,6 +91,12 @@ impl Toolset {
     #[must_use]
     pub fn browse(self, browse: bool) -> Self {
         Self { is_folded: browse, ..self }
+    }
+
+    /// Forgets what the model has been shown, for a host that has trimmed or restarted the conversation. Its refs are
+    /// refused until a reply shows them again, and a site's navigation is told in full again.
+    pub fn forget(&self) {
+        self.conversation.forget();
     }
 
     /// The tools that the host has enabled, and has not left out.
@@ -155,7 +172,7 @@ impl Toolset {
         };
         let is_offered = self.session.config().policy.offers_browser();
         let result = match action.and_then(|action| if is_offered { Ok(action) } else { Err(unattended()) }) {
-            Ok(action) => self.session.perform(action, &self.filter, Actor::Model).await,
+            Ok(action) => self.session.perform(action, &self.filter, Some(&self.conversation)).await,
             Err(error) => {
                 self.session.record_refusal(tool, arguments, &error).await;
                 Err(error)
@@ -163,7 +180,9 @@ impl Toolset {
         };
         // What the person picks while they have the page waits for a reply that the model can act on.
         let is_paused = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Paused);
-        Reply::of(result, &if is_paused { Vec::new() } else { self.session.take_notices() })
+        let reply = Reply::of(result, &if is_paused { Vec::new() } else { self.session.take_notices() });
+        self.conversation.note_reply(reply.text());
+        reply
     }
 }
 

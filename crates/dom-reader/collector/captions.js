@@ -70,7 +70,14 @@ export function captionOf(control) {
 function isLabelled(control) {
   const hasWords = (/** @type {Element} */ label) =>
     /\S/.test(textOf(label)) || matches(label, ":has([alt],[aria-label],slot)");
-  return labelsOf(control).some(hasWords) || Boolean(attributeOf(control, "aria-label"));
+  // A wrapper that repeats the role of the field in it has that field's label.
+  const inner = roleOf(control) === "combobox" ? Element.prototype.querySelector.call(control, "input") : null;
+  const isNamed = (/** @type {Element} */ field) =>
+    labelsOf(field).some(hasWords) || Boolean(attributeOf(field, "aria-label"));
+  return (
+    isNamed(control) ||
+    (inner !== null && roleOf(inner) === "combobox" && (isNamed(inner) || labelledBy(inner).length > 0))
+  );
 }
 
 /** @param {Element} toggle */

@@ -72,14 +72,16 @@ export function surfaceOf(input) {
   return null;
 }
 
+/** @type {WeakSet<Element>} The proxy inputs that have been seen to take a letter's key for themselves, and leave no text. */
+export const takesKeys = new WeakSet();
+
 /**
  * Whether a proxy input is a terminal's, which acts on each key at once and has no content to replace.
  * @param {Element} input
  */
 export function isTerminalInput(input) {
-  const label = attributeOf(input, "aria-label") ?? "";
   const multiline = attributeOf(input, "aria-multiline");
-  return multiline === null ? /\bterminal\b/i.test(label) : multiline === "false";
+  return multiline === null ? takesKeys.has(input) : multiline === "false";
 }
 
 /**

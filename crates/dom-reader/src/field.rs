@@ -43,8 +43,10 @@ impl Node<'_> {
         } else {
             "text"
         };
+        // Pages put `new-password` on any plain field, since it alone keeps the browser's suggestions away.
+        let autocomplete = Some(hint("autocomplete")).filter(|&tokens| tokens != "new-password" || !self.is_plainly_no_password(kind));
         let hints = FieldHints::new(kind)
-            .autocomplete(hint("autocomplete"))
+            .autocomplete(autocomplete.unwrap_or_default())
             .name(hint("name"))
             .id(hint("id"))
             .neighbours(hint(":neighbours"))
@@ -57,5 +59,10 @@ impl Node<'_> {
             None => hints.sensitivity(),
         };
         judged.or(was_password.then_some(Sensitivity::Password))
+    }
+
+    /// Whether a field searches a list, and so takes no password.
+    fn is_plainly_no_password(self, kind: &str) -> bool {
+        kind != "password" && (self.explicit_role() == Some("combobox") || self.attribute("aria-autocomplete").is_some())
     }
 }

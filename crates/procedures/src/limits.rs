@@ -14,6 +14,8 @@ pub const LIST_ITEMS: usize = 100;
 pub const PARAMS: usize = 32;
 /// Clicks in a row.
 pub const CLICKS: u8 = 3;
+/// Milliseconds for which a click holds the button down.
+pub const HOLD_MS: u64 = 30_000;
 /// Presses of one key in a row.
 pub const PRESSES: u32 = 100;
 /// Milliseconds of one wait.

@@ -68,7 +68,7 @@ impl Recording {
         };
         let own = targets.into_iter().filter_map(|target| match target.by() {
             By::Ref(reference) => Some(*reference),
-            By::Selector(_) | By::Text(_) | By::Locator(_) | By::Cell => None,
+            By::Selector(_) | By::Text(_) | By::Locator(_) | By::Cell | By::Viewport => None,
         });
         own.chain(inner.iter().flat_map(Self::references)).collect()
     }

@@ -9,6 +9,7 @@ use crate::{Error, ErrorKind, Secrets};
 const NAME_BYTES: usize = 200;
 const EXTENSION_BYTES: usize = 16;
 const MAX_SUGGESTED_CHARS: usize = 300;
+const MAX_FOLDER_ENTRIES: usize = 10_000;
 
 /// Turns the name that a page suggests for a download into one plain, visible file name, valid on any OS.
 ///
@@ -47,6 +48,45 @@ pub fn download_name(suggested: &str, secrets: &Secrets) -> String {
 /// A path outside is denied whether or not it exists. One inside is not found if it is missing, and
 /// invalid input if it is no regular file.
 pub fn inside_root(root: &Path, path: &Path) -> Result<PathBuf, Error> {
+    let (resolved, shown) = (resolve_inside(root, path)?, excerpt(&path.to_string_lossy()));
+    if resolved.is_file() {
+        return Ok(resolved);
+    }
+    Err(Error::invalid(format!("{shown} is not a regular file. Give the path of a file.")))
+}
+
+/// The same for a folder, in which there must be nothing but files and folders. A link could lead out of the root.
+pub fn folder_inside_root(root: &Path, path: &Path) -> Result<PathBuf, Error> {
+    let (folder, shown) = (resolve_inside(root, path)?, excerpt(&path.to_string_lossy()));
+    let unreadable = |error| {
+        Error::invalid(format!("This field takes one folder, and {shown} cannot be read as one: {error}."))
+    };
+    let (mut waiting, mut count) = (vec![folder.clone()], 0);
+    while let Some(inner) = waiting.pop() {
+        for entry in inner.read_dir().map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            count += 1;
+            match entry.file_type().map_err(unreadable)? {
+                _ if count > MAX_FOLDER_ENTRIES => {
+                    return Err(Error::invalid(format!(
+                        "{shown} holds more than {MAX_FOLDER_ENTRIES} files and folders."
+                    )));
+                }
+                kind if kind.is_dir() => waiting.push(entry.path()),
+                kind if kind.is_file() => {}
+                _ => {
+                    let name = excerpt(&entry.file_name().to_string_lossy());
+                    return Err(Error::denied(format!(
+                        "{shown} holds {name}, which is a link or a special file."
+                    )));
+                }
+            }
+        }
+    }
+    Ok(folder)
+}
+
+fn resolve_inside(root: &Path, path: &Path) -> Result<PathBuf, Error> {
     let unusable =
         |error| Error::invalid(format!("The upload root {} cannot be used: {error}.", root.display()));
     let real_root = root.canonicalize().map_err(unusable)?;
@@ -74,11 +114,7 @@ pub fn inside_root(root: &Path, path: &Path) -> Result<PathBuf, Error> {
             }
         }
     }
-    match exists {
-        false => Err(missing()),
-        true if resolved.is_file() => Ok(resolved),
-        true => Err(Error::invalid(format!("{shown} is not a regular file. Give the path of a file."))),
-    }
+    if exists { Ok(resolved) } else { Err(missing()) }
 }
 
 /// Windows takes these names for devices, whatever follows the first dot.

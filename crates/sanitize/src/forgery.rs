@@ -66,6 +66,15 @@ pub(crate) fn escape_entries(text: &str) -> Cow<'_, str> {
     rewrite.finish()
 }
 
+/// The refs of the entries in a reply. Page text cannot pass for one, since [`escape_entries`] has been over it.
+pub fn refs_in(reply: &str) -> impl Iterator<Item = u32> {
+    reply.split('[').skip(1).filter_map(|inside| {
+        let (number, rest) = inside.split_once("] ")?;
+        let role = rest.split(|c: char| !c.is_ascii_lowercase() && c != '-').next()?;
+        number.parse().ok().filter(|_| ENTRY_ROLES.contains(&role))
+    })
+}
+
 /// The number in `12] role`. Only a role that is no everyday word passes for an entry with no name after it.
 fn entry_number(text: &str) -> Option<&str> {
     let (number, rest) = text.split_at(text.find(|c: char| !c.is_numeric() && !is_joiner(c))?);

@@ -67,8 +67,8 @@ pub mod internal {
     pub use crate::card::holds_card_number;
     pub use crate::consent::{Consent, Passage};
     pub use crate::decode::decode_text;
-    pub use crate::files::download_name;
-    pub use crate::forgery::ENTRY_ROLES;
+    pub use crate::files::{download_name, folder_inside_root};
+    pub use crate::forgery::{ENTRY_ROLES, refs_in};
     pub use crate::hosts::is_loopback;
     pub use crate::masked_urls::{MaskedUrls, is_masked_url};
     pub use crate::percent::{percent_decode, percent_encode};
@@ -76,7 +76,9 @@ pub mod internal {
     pub use crate::text::{clip, excerpt, first_chars, fold, quoted, scrub_line, strip_invisible, wording};
     pub use crate::token::{is_token, mask_tokens};
     pub use crate::typing::Destination;
-    pub use crate::unicode::{as_read, digit_value, fold_for_reader, is_unspaced, without_accents};
+    pub use crate::unicode::{
+        as_read, digit_value, fold_for_reader, is_unspaced, needs_input_method, without_accents,
+    };
     pub use crate::url::{
         bare_url, clean_address, host_and_port_of, host_of, short_url, without_credentials,
     };

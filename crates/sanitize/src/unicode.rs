@@ -75,6 +75,12 @@ pub fn is_unspaced(c: char) -> bool {
     !c.is_ascii() && (c == 'ー' || scripts.contains(&CodePointMapData::<Script>::new().get(c)))
 }
 
+/// Whether a character is one that people enter through an input method.
+pub fn needs_input_method(c: char) -> bool {
+    let scripts = [Script::Han, Script::Hiragana, Script::Katakana, Script::Hangul, Script::Bopomofo];
+    !c.is_ascii() && (c == 'ー' || scripts.contains(&CodePointMapData::<Script>::new().get(c)))
+}
+
 /// The marks that writers often leave out: the diacritics of European scripts, and Hebrew and Arabic vowel points. Those
 /// of Indic scripts and of kana are part of the spelling.
 fn is_accent(c: char) -> bool {

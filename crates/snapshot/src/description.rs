@@ -60,6 +60,7 @@ pub struct Description {
     pub(crate) is_control: bool,
     pub(crate) is_shown: bool,
     pub(crate) in_modal: bool,
+    pub(crate) in_popup: bool,
     pub(crate) tag: String,
     pub(crate) sensitivity: Option<Sensitivity>,
 }
@@ -68,6 +69,11 @@ impl Description {
     /// Describes the subjects of a capture, in its order.
     pub fn all(capture: &Capture, secrets: &Secrets) -> Vec<Self> {
         capture.dom.subjects().filter_map(|node| Self::of(node, capture.last_key, secrets)).collect()
+    }
+
+    /// Whether it lies in a dialog or a menu.
+    pub fn is_in_popup(&self) -> bool {
+        self.in_popup
     }
 
     fn of(node: Node<'_>, last_key: Key, secrets: &Secrets) -> Option<Self> {
@@ -107,6 +113,9 @@ impl Description {
             attributes: attributes.chain(href).collect(),
             path: path_of(node),
             inside: node.ancestors().filter(|around| around.rect().is_some()).filter_map(Node::key).collect(),
+            in_popup: node
+                .ancestors()
+                .any(|around| is_dialog(around) || around.attribute("role") == Some("menu")),
             in_dialog_row: node.row().is_some_and(is_dialog),
             cell: place_of_figure(node, &entry),
             is_control: node.is(Facts::CONTROL),

@@ -34,6 +34,7 @@ mod listing;
 mod locator;
 mod matching;
 mod name_index;
+mod number;
 mod overview;
 mod picture;
 mod read_back;
@@ -67,12 +68,13 @@ pub mod internal {
     pub use crate::matching::{
         Purpose, best_matches, best_mentioning, best_option, is_called, shows_whole_words,
     };
+    pub use crate::number::{Amount, Decimal};
     pub use crate::overview::{OVERVIEW_CHARACTERS, OVERVIEW_ENTRIES, Overview, SeenNavigation};
     pub use crate::picture::Picture;
     pub use crate::read_back::is_reformatting;
     pub use crate::settle::{Activity, Busy, Settle, Signal, Verdict};
     pub use crate::view::View;
-    pub use crate::words::Mention;
+    pub use crate::words::{Mention, find_words};
 }
 
 #[cfg(doctest)]

@@ -1,10 +1,18 @@
 //! Whether a field took a value, when it holds something else than it was given.
 
+use crate::number::Amount;
+
 /// Whether `held` is `typed` in another format: other case, spacing, punctuation or padding, or with
-/// a unit or a dialling code added. A value that was cut, clamped or put back is not.
-pub fn is_reformatting(typed: &str, held: &str) -> bool {
-    if let (Some(typed), Some(held)) = (number(typed), number(held)) {
-        return typed == held;
+/// a unit or a dialling code added. A value that was cut, clamped or put back is not, and nor is another number.
+///
+/// `decimal_mark` is that of the page's language, if it names one.
+pub fn is_reformatting(typed: &str, held: &str, decimal_mark: Option<char>) -> bool {
+    if let (Some(typed), Some(held)) = (Amount::parse(typed), Amount::parse(held)) {
+        let meant = typed.on_page(decimal_mark);
+        let is_same =
+            if decimal_mark.is_some() { held.on_page(decimal_mark) == meant } else { held.may_be(meant) };
+        // A field for money may leave out a sign such as 円. A letter that it has dropped is lost.
+        return is_same && (!typed.unit.chars().any(char::is_lowercase) || typed.unit == held.unit);
     }
     // A code may be cut into other groups, but prose keeps its words.
     if typed.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic)).count() > 1 {
@@ -42,20 +50,6 @@ fn unpadded(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// An amount as a field may show it, such as `$1,200.50` or `12 kg`.
-fn number(text: &str) -> Option<f64> {
-    let text = text.trim().trim_start_matches(['$', '€', '£', '¥', ' ']);
-    let digits = match text.rsplit_once(' ') {
-        Some((digits, unit)) if unit.chars().count() <= 3 && !unit.contains(|c: char| c.is_ascii_digit()) => {
-            digits
-        }
-        _ => text.trim_end_matches('%'),
-    };
-    let groups_of_three = digits.split('.').next()?.split(',').skip(1).all(|group| group.len() == 3);
-    let is_plain = digits.len() <= 15 && digits.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c));
-    (groups_of_three && is_plain).then(|| digits.replace(',', "").parse().ok()).flatten()
-}
-
 #[cfg(test)]
 mod tests {
     use super::is_reformatting;
@@ -73,8 +67,16 @@ mod tests {
             ("", "+1 (___) ___-____"),
             ("New York", "new-york"),
         ] {
-            assert!(is_reformatting(typed, held), "{typed} -> {held}");
+            assert!(is_reformatting(typed, held, None), "{typed} -> {held}");
         }
+    }
+
+    #[test]
+    fn the_page_s_language_says_which_number_it_shows() {
+        assert!(is_reformatting("1200", "1.200", Some(',')));
+        assert!(!is_reformatting("1200", "1.200", Some('.')));
+        assert!(!is_reformatting("1.2", "1.200", Some(',')));
+        assert!(is_reformatting("12000", "١٢٬٠٠٠", Some('٫')));
     }
 
     #[test]
@@ -85,13 +87,16 @@ mod tests {
             ("150", "100"),
             ("1.5", "15"),
             ("-5", "5"),
+            ("0,75", "75"),
+            ("-80,25", "80,25"),
+            ("12b", "12"),
             ("hi 👋", "hi"),
             ("", "old"),
             ("", "+1 555 123 4567"),
             ("x", ""),
             ("line two (", "line tw(o"),
         ] {
-            assert!(!is_reformatting(typed, held), "{typed} -> {held}");
+            assert!(!is_reformatting(typed, held, None), "{typed} -> {held}");
         }
     }
 }

@@ -4,15 +4,16 @@
 //! action is under way. Nothing here sleeps or reads a clock.
 
 mod activity;
+mod background;
 mod busy;
 mod messages;
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 pub use self::activity::Activity;
 use self::activity::{EmptyPart, Timer, WorkSign};
+use self::background::{Background, MAX_TRACKED, signature};
 pub use self::busy::Busy;
 use self::messages::{Exchange, Messages};
 
@@ -42,15 +43,12 @@ const PARSING: Duration = Duration::from_secs(10);
 const STREAM_SILENCE: Duration = Duration::from_secs(1);
 /// How long an expected navigation, pop-up or download may take to begin.
 const MAX_EXPECTATION: Duration = Duration::from_secs(2);
-/// How long a request made with no action behind it is remembered.
-const POLL_MEMORY: Duration = Duration::from_secs(15);
 /// How long an empty page gets to fill itself, when nothing that it waits for can be seen.
 const EMPTY_PAGE: Duration = Duration::from_millis(700);
 /// The longest timer that is waited for while the page is empty or speaks of work, in milliseconds.
 const MAX_HINTED_TIMER_MS: f64 = 4000.0;
 /// How often a page is looked at while it waits for something that sends no signal.
 const PROBE_INTERVAL: Duration = Duration::from_millis(50);
-const MAX_TRACKED: usize = 2000;
 
 /// Something that happened in the page.
 #[derive(Clone, Debug)]
@@ -83,6 +81,8 @@ pub enum Signal<'a> {
     RequestProgressed(&'a str),
     /// A response proved to be an event stream.
     StreamOpened(&'a str),
+    /// A request proved to be one that the page does not wait for, such as a beacon, whose answer it cannot read.
+    Unawaited(&'a str),
     /// A request finished or failed.
     RequestEnded(&'a str),
 }
@@ -133,9 +133,9 @@ pub struct Settle {
     is_overdue: bool,
     /// The statuses and alerts that the action's page last reported.
     notes: Vec<String>,
-    /// How often each kind of request was made, during this action or outside any.
+    /// How often each kind of request was made during this action.
     rounds: HashMap<u64, u32>,
-    polls: HashMap<u64, (u32, Instant)>,
+    background: Background,
     /// The verdict on the last [`Activity`], unless a signal has come since it was asked for.
     next: Option<Verdict>,
     disturbed: bool,
@@ -151,7 +151,7 @@ struct Request {
 impl Settle {
     /// A tab in which nothing is happening.
     pub fn new(now: Instant) -> Self {
-        let (requests, rounds, polls) = Default::default();
+        let (requests, rounds, background) = Default::default();
         let stage = Stage::Ready;
         Self {
             stage,
@@ -169,7 +169,7 @@ impl Settle {
             is_overdue: false,
             notes: Vec::new(),
             rounds,
-            polls,
+            background,
             next: None,
             disturbed: false,
         }
@@ -177,8 +177,10 @@ impl Settle {
 
     /// An action is about to send input. What was already running will not hold it.
     pub fn begin(&mut self, now: Instant) {
-        let (polls, messages) = (std::mem::take(&mut self.polls), std::mem::take(&mut self.messages));
-        *self = Self { acting: true, polls, messages, ..Self::new(now) };
+        let (background, messages) =
+            (std::mem::take(&mut self.background), std::mem::take(&mut self.messages));
+        *self = Self { acting: true, background, messages, ..Self::new(now) };
+        self.background.begin_action(now);
         self.messages.begin_action(now);
     }
 
@@ -257,6 +259,21 @@ impl Settle {
         resumes
     }
 
+    /// Whether a request is one that the action's input has sent, and that holds the reply.
+    pub fn is_own_request(&self, id: &str) -> bool {
+        self.acting && !self.loaded && self.requests.contains_key(id)
+    }
+
+    /// Whether a navigation has been asked for, and has yet to begin.
+    pub fn expects_navigation(&self) -> bool {
+        self.expected_until.is_some()
+    }
+
+    /// Whether any request is open, whoever started it.
+    pub fn has_open_requests(&self) -> bool {
+        self.background.has_open_requests()
+    }
+
     /// Whether the page has just loaded, so that an [`Activity`] must say what is empty.
     pub fn has_just_loaded(&self) -> bool {
         self.loaded
@@ -282,7 +299,8 @@ impl Settle {
             Signal::ExpectationMet => self.expected_until = None,
             Signal::DownloadBegan => (self.expected_until, self.saw_download) = (None, true),
             Signal::RequestStarted { id, what } => {
-                if !self.is_work(signature(what), now) || self.requests.len() >= MAX_TRACKED {
+                self.background.opened(id, what, self.acting && !self.loaded, now);
+                if !self.is_work(what, now) || self.requests.len() >= MAX_TRACKED {
                     return;
                 }
                 self.requests
@@ -297,11 +315,15 @@ impl Settle {
             // A stream that answers a POST is a reply in parts. Any other is a subscription.
             Signal::StreamOpened(id) => {
                 let is_reply = self.requests.get(id).is_some_and(|request| request.is_post);
-                let signal = if is_reply { Signal::RequestProgressed(id) } else { Signal::RequestEnded(id) };
+                let signal = if is_reply { Signal::RequestProgressed(id) } else { Signal::Unawaited(id) };
                 return self.handle(signal, now);
             }
-            Signal::RequestEnded(id) if self.requests.remove(id).is_some() => {}
-            Signal::RequestEnded(_) => return,
+            Signal::RequestEnded(id) => {
+                self.background.closed(id);
+                return self.handle(Signal::Unawaited(id), now);
+            }
+            Signal::Unawaited(id) if self.requests.remove(id).is_some() => {}
+            Signal::Unawaited(_) => return,
         }
         (self.next, self.disturbed, self.last_work) = (None, true, now);
     }
@@ -345,9 +367,9 @@ impl Settle {
                 Some(Verdict::Wait(now + PROBE_INTERVAL))
             }
             None if is_blank => Some(Verdict::Busy(Busy::Empty)),
-            None if !activity.moved => {
-                Some(owed_answer(&exchanges, now).map_or(Verdict::Quiet, Verdict::Busy))
-            }
+            None if !activity.moved => Some(
+                owed_answer(&exchanges, now).or(self.polling(activity)).map_or(Verdict::Quiet, Verdict::Busy),
+            ),
             None if keeps_moving && now >= self.last_work + limits.motion => Some(self.verdict_on_motion()),
             until => until.map(Verdict::Wait),
         };
@@ -431,22 +453,23 @@ impl Settle {
         if self.loaded { Verdict::Quiet } else { Verdict::Busy(Busy::Changing) }
     }
 
+    /// Polling that the input has started may end with a result, or never. It is not waited for, and is told.
+    fn polling(&self, activity: &Activity) -> Option<Busy> {
+        let rounds = self.rounds.values().copied().max().unwrap_or(0);
+        let goes_on = rounds > ACTION.rounds
+            || (rounds > 1 && activity.timers.iter().any(|timer| !timer.habitual && timer.rounds > 0));
+        (goes_on && !self.loaded).then_some(Busy::Polling)
+    }
+
     /// Whether a request is the action's own, and not one more round of polling.
-    fn is_work(&mut self, signature: u64, now: Instant) -> bool {
-        if self.polls.len() >= MAX_TRACKED || self.rounds.len() >= MAX_TRACKED {
-            self.polls.clear();
-            self.rounds.clear();
-        }
-        let seen = self
-            .polls
-            .get(&signature)
-            .filter(|(_, last)| now < *last + POLL_MEMORY)
-            .map_or(0, |(count, _)| *count);
-        if !self.acting || seen >= 2 {
-            self.polls.insert(signature, (seen.saturating_add(1), now));
+    fn is_work(&mut self, what: &str, now: Instant) -> bool {
+        if self.background.is_poll(what, self.acting, now) {
             return false;
         }
-        let rounds = self.rounds.entry(signature).or_default();
+        if self.rounds.len() >= MAX_TRACKED {
+            self.rounds.clear();
+        }
+        let rounds = self.rounds.entry(signature(what)).or_default();
         *rounds += 1;
         *rounds <= ACTION.rounds
     }
@@ -460,17 +483,6 @@ fn owed_answer(exchanges: &[Exchange], now: Instant) -> Option<Busy> {
 /// A span of time that a page has reported, and that may be any number.
 fn milliseconds(span: f64) -> Duration {
     Duration::try_from_secs_f64(span.clamp(0.0, 1e9) / 1000.0).unwrap_or_default()
-}
-
-/// Two rounds of polling differ only in a timestamp or another long number.
-fn signature(request: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    for run in request.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run.len() < 10 || !run[0].is_ascii_digit() {
-            run.hash(&mut hasher);
-        }
-    }
-    hasher.finish()
 }
 
 #[cfg(test)]

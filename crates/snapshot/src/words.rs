@@ -40,6 +40,16 @@ pub(crate) fn words(text: &str) -> BTreeSet<String> {
     text.char_indices().map(parts).collect::<String>().split_whitespace().map(str::to_owned).collect()
 }
 
+/// Where `text` first has `words` as a run of whole words. Both have been folded.
+pub fn find_words(text: &str, words: &str) -> Option<usize> {
+    let is_edge = |at: usize| {
+        let in_word = |c: char| c.is_alphanumeric() && !is_unspaced(c);
+        !(splits_number(text, at) || (text[..at].ends_with(in_word) && text[at..].starts_with(in_word)))
+    };
+    let mut places = text.match_indices(words).map(|(at, _)| at);
+    places.find(|&at| !words.is_empty() && is_edge(at) && is_edge(at + words.len()))
+}
+
 /// How `items` have `wanted`, if they do. A bare number is only ever a whole item. Parts of `wanted` with ` · ` between
 /// them, as the list writes a context, need not follow each other.
 pub(crate) fn mention(items: &[&str], wanted: &str) -> Option<Mention> {
@@ -48,18 +58,13 @@ pub(crate) fn mention(items: &[&str], wanted: &str) -> Option<Mention> {
         wanted.strip_suffix('…').map_or(wanted, |cut| cut.rsplit_once(' ').map_or(cut, |(whole, _)| whole));
     let items: Vec<_> = items.iter().map(|item| as_read(item)).collect();
     let text = as_read(&items.join(" "));
-    let is_edge = |at: usize| {
-        let in_word = |c: char| c.is_alphanumeric() && !is_unspaced(c);
-        !(splits_number(&text, at) || (text[..at].ends_with(in_word) && text[at..].starts_with(in_word)))
-    };
     let of_part = |part: &str| {
         let part = as_read(part);
         let bare = |text: &str| text.trim_matches(['#', '.', ':', '(', ')']).to_owned();
         if text == part || items.iter().any(|item| bare(item) == bare(&part)) {
             return Some(Mention::Items);
         }
-        let is_run = text.match_indices(&part).any(|(at, _)| is_edge(at) && is_edge(at + part.len()));
-        (is_run && !part.is_empty() && !is_bare_number(&part)).then_some(Mention::Words)
+        (find_words(&text, &part).is_some() && !is_bare_number(&part)).then_some(Mention::Words)
     };
     wanted.split(" · ").map(of_part).collect::<Option<Vec<_>>>()?.into_iter().max()
 }

@@ -74,10 +74,11 @@ def click(
     modifiers: Sequence[Literal["Alt", "Control", "Meta", "Shift"]] | None = None,
     x: float | None = None,
     y: float | None = None,
+    hold_ms: int | None = None,
     **target: Unpack[Target],
 ) -> Request[Outcome]:
     """Clicks a target. `x` and `y` are CSS pixels within it, or within the viewport without one."""
-    return _action("click", button=button, count=count, modifiers=modifiers, x=x, y=y, **target)
+    return _action("click", button=button, count=count, modifiers=modifiers, x=x, y=y, hold_ms=hold_ms, **target)
 
 
 def fill(value: str, *, submit: bool | None = None, **target: Unpack[Target]) -> Request[Outcome]:
@@ -95,7 +96,7 @@ def write(
 def select(
     option: str | None = None, *, options: Sequence[str] | None = None, **target: Unpack[Target]
 ) -> Request[Outcome]:
-    """Chooses one option, or several, by label or value."""
+    """Chooses by label or value. In a list of several, `option` adds one, and `options` leaves exactly those chosen."""
     return _action("select", option=option, options=options, **target)
 
 
@@ -104,14 +105,21 @@ def press(key: str, *, times: int | None = None, **target: Unpack[Target]) -> Re
     return _action("press", key=key, times=times, **target)
 
 
-def hover(**target: Unpack[Target]) -> Request[Outcome]:
-    """Moves the pointer onto a target."""
-    return _action("hover", **target)
+def hover(*, x: float | None = None, y: float | None = None, **target: Unpack[Target]) -> Request[Outcome]:
+    """Moves the pointer onto a target, or to `x` and `y` as for a click."""
+    return _action("hover", x=x, y=y, **target)
 
 
-def drag(*, to: Target | None = None, by: Sequence[float] | None = None, **target: Unpack[Target]) -> Request[Outcome]:
-    """Drags a target `to` another, or `by` CSS pixels right and down."""
-    return _action("drag", to=to, by=by, **target)
+def drag(
+    *,
+    to: Target | Mapping[str, Any] | None = None,
+    by: Sequence[float] | None = None,
+    x: float | None = None,
+    y: float | None = None,
+    **target: Unpack[Target],
+) -> Request[Outcome]:
+    """Drags a target `to` another, or `by` CSS pixels right and down. Both take `x` and `y`, as for a click."""
+    return _action("drag", to=to, by=by, x=x, y=y, **target)
 
 
 def scroll(

@@ -15,6 +15,7 @@ mod upload;
 mod wait;
 mod write;
 
+use std::pin::Pin;
 use std::time::Duration;
 
 use pagehand_procedures::Action;
@@ -48,21 +49,21 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
             read::wait_for_document(cx).await?;
             read::logs(cx)?
         }
-        ActionRef::Open(open) => navigate::open(cx, &open.url, false).await?.into(),
-        ActionRef::Back(_) => navigate::traverse(cx, Traversal::Back).await?.into(),
-        ActionRef::Forward(_) => navigate::traverse(cx, Traversal::Forward).await?.into(),
-        ActionRef::Reload(_) => navigate::reload(cx).await?.into(),
-        ActionRef::Dialog(dialog) => navigate::answer_dialog(cx, dialog).await?.into(),
-        ActionRef::Click(click) => pointer::click(cx, click).await?.into(),
-        ActionRef::Hover(hover) => pointer::hover(cx, hover).await?.into(),
-        ActionRef::Drag(drag) => pointer::drag(cx, drag).await?.into(),
-        ActionRef::Fill(fill) => fill::fill(cx, fill).await?.into(),
-        ActionRef::Write(write) => write::write(cx, write).await?.into(),
-        ActionRef::Select(select) => select::select(cx, select).await?.into(),
-        ActionRef::Press(press) => press::press(cx, press).await?.into(),
-        ActionRef::Scroll(scroll) => scroll::scroll(cx, scroll).await?.into(),
-        ActionRef::Wait(wait) => wait::wait(cx, wait).await?.into(),
-        ActionRef::Upload(upload) => upload::upload(cx, upload).await?.into(),
+        ActionRef::Open(open) => boxed(|| navigate::open(cx, &open.url, false)).await?.into(),
+        ActionRef::Back(_) => boxed(|| navigate::traverse(cx, Traversal::Back)).await?.into(),
+        ActionRef::Forward(_) => boxed(|| navigate::traverse(cx, Traversal::Forward)).await?.into(),
+        ActionRef::Reload(_) => boxed(|| navigate::reload(cx)).await?.into(),
+        ActionRef::Dialog(dialog) => boxed(|| navigate::answer_dialog(cx, dialog)).await?.into(),
+        ActionRef::Click(click) => boxed(|| pointer::click(cx, click)).await?.into(),
+        ActionRef::Hover(hover) => boxed(|| pointer::hover(cx, hover)).await?.into(),
+        ActionRef::Drag(drag) => boxed(|| pointer::drag(cx, drag)).await?.into(),
+        ActionRef::Fill(fill) => boxed(|| fill::fill(cx, fill)).await?.into(),
+        ActionRef::Write(write) => boxed(|| write::write(cx, write)).await?.into(),
+        ActionRef::Select(select) => boxed(|| select::select(cx, select)).await?.into(),
+        ActionRef::Press(press) => boxed(|| press::press(cx, press)).await?.into(),
+        ActionRef::Scroll(scroll) => boxed(|| scroll::scroll(cx, scroll)).await?.into(),
+        ActionRef::Wait(wait) => boxed(|| wait::wait(cx, wait)).await?.into(),
+        ActionRef::Upload(upload) => boxed(|| upload::upload(cx, upload)).await?.into(),
         ActionRef::Tabs(tabs) => tabs::tabs(cx, tabs).await?,
         ActionRef::Handoff(handoff) => person::handoff(cx, handoff).await?,
         ActionRef::Resume(_) => person::resume(cx).await?.into(),
@@ -91,8 +92,16 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
     })
 }
 
+/// Makes a future on the heap. Without optimisation, each that a function awaits would take room on its stack.
+pub(super) fn boxed<F: Future>(make: impl FnOnce() -> F) -> Pin<Box<F>> {
+    Box::pin(make())
+}
+
 /// The time for which an action has been asked to wait, on top of its timeout.
 pub(super) fn own_wait(action: &Action) -> Duration {
-    let Action::Wait(wait) = action else { return Duration::ZERO };
-    Duration::from_millis(wait.ms.or(wait.timeout_ms).unwrap_or(0))
+    Duration::from_millis(match action {
+        Action::Wait(wait) => wait.ms.or(wait.timeout_ms).unwrap_or(0),
+        Action::Click(click) => click.hold_ms * u64::from(click.count),
+        _ => 0,
+    })
 }

@@ -101,6 +101,9 @@ impl CallOptions {
         is_for_model: false,
     };
 
+    /// A program, like a step, has not looked at the page before it names a target.
+    pub(super) const TYPED: Self = Self { target_wait: Duration::from_secs(5), ..Self::DIRECT };
+
     /// Whether several matches count as one.
     pub(super) fn takes_first_of(&self, matches: &[&Description]) -> bool {
         (self.takes_first_equal_link && matches.iter().all(|other| other.leads_where(matches[0])))

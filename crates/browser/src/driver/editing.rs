@@ -23,10 +23,18 @@ const MAX_MOVES: usize = 60;
 const KEYS_AT_ONCE: usize = 4;
 
 /// Brings a field into view, refuses it if it is covered, and focuses it. With `select`, its value is selected.
+///
+/// A field that gives way to its editor as it is focused becomes that editor.
 pub(super) async fn reach(act: &mut Interaction<'_>, field: &mut Element, select: bool) -> Result<()> {
     let mut visible = typing::visible_part(act, field).await?;
     pointer::hit_point(act, &mut visible, HitOptions::TYPE).await?;
-    typing::focus(act, field, select).await
+    match typing::focus(act, field, select).await {
+        Err(fault) if fault.is(ErrorKind::NotOperable) => {
+            *field = typing::successor_of(act, field).await?.ok_or(fault)?;
+            typing::focus(act, field, select).await
+        }
+        focused => focused,
+    }
 }
 
 /// Replaces all that the focused editor holds.

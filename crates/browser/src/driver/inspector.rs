@@ -2,7 +2,8 @@
 
 mod text;
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 use futures_util::future::try_join;
 use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope};
@@ -38,8 +39,10 @@ pub(super) struct Inspector {
     pub(super) ref_locators: RefLocators,
     /// The whole address of the last `open`, if that was given a path.
     pub(super) opened_path: Option<String>,
-    /// The navigation that replies have told of.
-    pub(super) seen_navigation: SeenNavigation,
+    /// The navigation that the caller has been told of.
+    pub(super) seen_navigation: Arc<Mutex<SeenNavigation>>,
+    /// The controls of the menu or the dialog that the last action opened.
+    pub(super) just_opened: HashSet<Key>,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
     pub(super) pdf: PdfCache,
@@ -96,7 +99,8 @@ impl Inspector {
             redactions: Redactions::default(),
             masked_urls: MaskedUrls::default(),
             ref_locators: RefLocators::default(),
-            seen_navigation: SeenNavigation::default(),
+            seen_navigation: Arc::default(),
+            just_opened: HashSet::new(),
             opened_path: None,
             last_text: None,
             pdf: PdfCache::default(),

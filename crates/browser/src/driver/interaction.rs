@@ -24,6 +24,8 @@ use crate::page::{Input, Tab};
 pub(super) struct Interaction<'a> {
     cx: Context<'a>,
     pub(super) input: Input,
+    /// What the action fails with if the page turns out not to have changed, where reading back could not tell.
+    pub(super) failure_if_unchanged: Option<Error>,
 }
 
 /// What reading back found after the input: remarks for the reply, or why the action has failed. Such a
@@ -84,7 +86,7 @@ impl<'a> Interaction<'a> {
     }
 
     fn new(cx: &'a mut Context<'_>, tab: Arc<Tab>, permit: &Permit) -> Self {
-        Self { cx: cx.reborrow(), input: Input::new(tab, permit) }
+        Self { cx: cx.reborrow(), input: Input::new(tab, permit), failure_if_unchanged: None }
     }
 
     /// Waits until the work that the input so far has started is over.
@@ -148,7 +150,11 @@ impl<'a> Interaction<'a> {
 
     /// Settles, and says what the action did.
     pub(super) async fn finish(mut self) -> Result<Outcome> {
-        outcome::when_settled(&mut self).await
+        let outcome = outcome::when_settled(&mut self).await?;
+        match self.failure_if_unchanged {
+            Some(error) if !outcome.changed_anything() => Err(error.with(outcome.side_notes()).into()),
+            _ => Ok(outcome),
+        }
     }
 
     /// The same for an action whose last input was guarded. It fails unless that has reached `element`.

@@ -1,5 +1,6 @@
 //! Reports what an action did: the new page after a navigation, and otherwise what changed since the baseline.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,6 +22,7 @@ use crate::output::budget::{LIST_BUDGET, MAX_CHANGES_BESIDE_JUMP};
 use crate::output::{Effects, NewPage, Notice, Outcome, PageInfo};
 use crate::page::calls::Report;
 use crate::page::{Realm, Tab};
+use crate::task::lock;
 
 const MAX_RUNNING_DOWNLOADS: usize = 4;
 
@@ -98,7 +100,7 @@ async fn add_changes(
     must_be_quiet: bool,
     effects: &mut Effects,
 ) -> Result<()> {
-    let (secrets, mut has_jumped) = (cx.secrets(), false);
+    let (secrets, mut has_jumped, mut opened) = (cx.secrets(), false, HashSet::new());
     for (index, frame) in cx.inspector.frames(tab).await?.iter().enumerate() {
         let report =
             frame.realm.report(baseline.includes_viewport, &frame.layout, must_be_quiet && index == 0);
@@ -123,12 +125,15 @@ async fn add_changes(
             &mut cx.inspector.refs,
             secrets,
         );
+        let popups = described.iter().filter(|control| control.is_in_popup());
+        opened.extend(popups.map(Description::key));
         effects.changes.absorb_passing_text(&gone.passages, secrets);
         if index == 0 {
             effects.page = cx.inspector.page_info(tab, &delta.controls.dom);
             has_jumped = delta.anchored && fragment(&tab.url()) != fragment(&baseline.url);
         }
     }
+    cx.inspector.just_opened = opened;
     if has_jumped {
         if effects.changes.lines().char_count() > MAX_CHANGES_BESIDE_JUMP {
             effects.changes = Changes::default();
@@ -196,7 +201,7 @@ async fn overview(
     let first = entries.iter().take(OVERVIEW_ENTRIES).cloned().collect();
     let listing = Listing::new(first, controls.dom.gaps(secrets), 0, controls.total, LIST_BUDGET);
     let overview =
-        Overview::of(&capture, View::new(&found, entries), &mut cx.inspector.seen_navigation, secrets);
+        Overview::of(&capture, View::new(&found, entries), &mut lock(&cx.inspector.seen_navigation), secrets);
     effects.page = cx.inspector.page_info(tab, &controls.dom);
     effects.remarks.say(if controls.has_modal { MODAL_REMARK } else { "" });
     Ok(Some(NewPage::new(overview.markdown.clone(), overview.part, listing, Some(overview))))

@@ -32,7 +32,7 @@ pub(super) async fn click(
     options: HitOptions,
 ) -> Result<()> {
     let point = approach(act, element, options).await?;
-    sent(act.input.click(point, Button::Left, 1, &[]).await)?;
+    sent(act.input.click(point, (Button::Left, 1, Duration::ZERO), &[]).await)?;
     sent(act.check_delivery(element).await)
 }
 
@@ -143,10 +143,7 @@ async fn covered(cx: &mut Context<'_>, element: &Element, realm: &Realm, cover: 
     let cover = resolve::by_key(cx, realm, cover).await?.entry;
     let error = element.error(ErrorKind::Covered, "Nothing was done to:");
     let error = match cover.name() {
-        "" => error.then(format!(
-            "It lies under a layer with no text, such as a backdrop (ref {}).",
-            cover.reference()
-        )),
+        "" => error.then("It lies under a layer with no text, such as a backdrop:").quoting(cover.line()),
         _ => error.then("It lies under:").quoting(cover.line()),
     };
     Ok(match cx.inspector.issue_refs(&tab, &ways_out).await?.as_slice() {

@@ -12,7 +12,7 @@ use pagehand_snapshot::{Entry, Locator};
 
 use super::context::Context;
 use super::inspector::{Frame, QueryResult};
-use super::{narrow, policy, recorder};
+use super::{narrow, policy, recorder, settle};
 use crate::fault::{Fault, Result};
 use crate::output::Notice;
 use crate::page::calls::Obstacle;
@@ -39,6 +39,8 @@ pub(super) struct Element {
     pub(super) words: Option<String>,
     /// Whether a search found it while it was hidden, when it had no name that could be verified.
     pub(super) was_found_hidden: bool,
+    /// Whether this action has verified it and then sent it input, so that its changes are our own doing.
+    pub(super) is_being_changed: bool,
     /// The target that is asked again if the page moves before the input.
     question: Option<(Target, Purpose)>,
 }
@@ -73,7 +75,7 @@ impl Element {
     }
 }
 
-/// Waits for the target to appear, for as long as the call's options say.
+/// Waits for the target to appear, for as long as the call's options say and the page may yet change.
 pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpose) -> Result<Element> {
     if let By::Ref(reference) = target.by() {
         // Hovering may bring a control back, and it is verified again before it is clicked.
@@ -86,8 +88,14 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
         cx.inspector.ref_locators.check_later(&element);
         return Ok(element);
     }
+    if *target.by() == By::Viewport {
+        return Err(Fault::new(
+            ErrorKind::InvalidInput,
+            "Only a hover or a drag takes the viewport as its target.",
+        ));
+    }
     let started = Instant::now();
-    let until = (started + cx.options.target_wait).min(cx.deadline.wait_until());
+    let mut until = (started + cx.options.target_wait).min(cx.deadline.wait_until());
     loop {
         let (tab, looked) = (cx.tab()?, Instant::now());
         let is_last = looked >= until;
@@ -109,6 +117,10 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
             Ok(_) => {}
             Err(Fault::Navigated | Fault::Gone) if !is_last => {}
             Err(fault) => return Err(fault),
+        }
+        // One more look follows, for what the page did as it came to rest.
+        if settle::is_at_rest(&tab).await {
+            until = Instant::now();
         }
         pause_after_look(cx, looked, until).await;
     }
@@ -139,8 +151,15 @@ pub(super) async fn pause_after_look(cx: &mut Context<'_>, looked: Instant, unti
 
 /// Checks that an element still means what the model was shown, and follows it if it has been re-rendered.
 pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
-    let now = by_ref(cx, element.reference).await?;
-    *element = Element { words: element.words.take(), question: element.question.take(), ..now };
+    if element.is_being_changed
+        && let Some(now) = cx.inspector.describe_one(&element.realm, element.key(), false).await?
+    {
+        element.description = now;
+        return Ok(());
+    }
+    let (now, is_being_changed) = (by_ref(cx, element.reference).await?, element.is_being_changed);
+    *element =
+        Element { words: element.words.take(), question: element.question.take(), is_being_changed, ..now };
     Ok(())
 }
 
@@ -230,7 +249,7 @@ async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> R
                 Some(successor) => successor.clone(),
                 None => {
                     let like = cx.inspector.refs.locator(reference).unwrap_or_default();
-                    return Err(with_nearest(cx, &tab, stale("is gone from the page"), &like).await);
+                    return Err(with_nearest(cx, &tab, stale("is gone from the page"), &like, false).await);
                 }
             }
         }
@@ -242,6 +261,7 @@ async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> R
         entry: shown,
         words: None,
         was_found_hidden: false,
+        is_being_changed: false,
         question: None,
     })
 }
@@ -264,6 +284,7 @@ pub(super) async fn with_ref(cx: &mut Context<'_>, tab: &Tab, description: &Desc
         entry,
         words: None,
         was_found_hidden: false,
+        is_being_changed: false,
         question: None,
     })
 }
@@ -298,6 +319,10 @@ async fn by_query(
     // Where not all were looked at, none is known to be the nth.
     if !is_partial {
         best = narrow::by_position(target, best);
+    }
+    let is_just_opened = |found: &&Description| cx.inspector.just_opened.contains(&found.key());
+    if best.iter().filter(|found| is_just_opened(found)).count() == 1 {
+        best.retain(is_just_opened);
     }
     if cx.options.takes_first_of(&best) {
         best.truncate(1);
@@ -412,11 +437,18 @@ async fn not_found(cx: &mut Context<'_>, tab: &Tab, target: &Target) -> Fault {
         _ => Locator::default(),
     };
     let error = Error::new(ErrorKind::NotFound, format!("Nothing matches {}.", quote_target(cx, target)));
-    with_nearest(cx, tab, error, &like).await
+    with_nearest(cx, tab, error, &like, matches!(target.by(), By::Locator(_))).await
 }
 
-/// Adds to an error the controls that are most like the one that is missing, and what could not be looked into.
-async fn with_nearest(cx: &mut Context<'_>, tab: &Tab, error: Error, like: &Locator) -> Fault {
+/// Adds to an error the controls that are most like the one that is missing, and what could not be looked into. If the
+/// missing one `is_recorded`, it adds the edit that would accept the nearest.
+async fn with_nearest(
+    cx: &mut Context<'_>,
+    tab: &Tab,
+    error: Error,
+    like: &Locator,
+    is_recorded: bool,
+) -> Fault {
     let nearest = async {
         let frames = cx.inspector.frames(tab).await?;
         let scope = |_| Scope::Controls(ControlQuery::new(0, MAX_SEARCHED / 3));
@@ -427,6 +459,16 @@ async fn with_nearest(cx: &mut Context<'_>, tab: &Tab, error: Error, like: &Loca
             draft
                 .say("The nearest controls now:")
                 .quote(lines(&cx.inspector.issue_refs(tab, &nearest).await?));
+        }
+        if let Some(control) = nearest.first().filter(|control| control.entry().role() == like.role)
+            && is_recorded
+        {
+            let reference = cx.inspector.refs.entry_of(control.key()).map(Entry::reference);
+            let locator = reference.and_then(|reference| cx.inspector.refs.locator(reference));
+            let edit = serde_json::json!({"locator": locator}).to_string();
+            draft
+                .say("If the first is meant, give the step this target:")
+                .quote(Untrusted::text(&edit, cx.secrets()));
         }
         for gap in gaps.iter().take(3) {
             draft.quote(Untrusted::assembled(gap.to_string()));

@@ -2,6 +2,7 @@
 
 pub(super) mod blanks;
 pub(super) mod caret;
+pub(super) mod choices;
 pub(super) mod formats;
 pub(super) mod keys;
 pub(super) mod options;

@@ -68,6 +68,20 @@ pub(super) async fn leftover(tab: &Tab) -> Result<Option<Busy>> {
     Ok(tab.state().update_quietly(|state| state.settle.leftover(&activity, Instant::now())))
 }
 
+/// Whether the page has no work, timer or connection by which it could change of itself.
+pub(super) async fn is_at_rest(tab: &Tab) -> bool {
+    let is_at_rest = async {
+        tab.enter_main_frame().await?;
+        for realm in tab.live_realms() {
+            if !realm.is_at_rest().await? {
+                return Ok(false);
+            }
+        }
+        Ok::<_, Fault>(!tab.is_loading() && !tab.state().read(State::awaits_network))
+    };
+    !tab.state().read(State::awaits_network) && is_at_rest.await.unwrap_or(false)
+}
+
 /// A pop-up that was blocked, or only began a download, has nothing to show.
 fn is_empty_popup(cx: &Context<'_>, tab: &Arc<Tab>) -> bool {
     cx.baseline.as_ref().is_some_and(|baseline| !Arc::ptr_eq(&baseline.tab, tab))

@@ -7,6 +7,7 @@ use pagehand_sanitize::{Error, ErrorKind};
 
 use super::context::Context;
 use super::interaction::Interaction;
+use super::policy::{self, Request};
 use super::resolve::{self, Element};
 use super::rules::typing::{self, Stroke};
 use crate::config::Reach;
@@ -48,6 +49,14 @@ pub(super) async fn focus(act: &mut Interaction<'_>, element: &mut Element, sele
     match act.input.focus(&element.realm, element.key(), select).await? {
         Some(obstacle) => Err(element.obstructed(obstacle)),
         None => Ok(()),
+    }
+}
+
+/// The field that `element` has shown in answer to the focus or a click, and has handed the focus to.
+pub(super) async fn successor_of(cx: &mut Context<'_>, element: &Element) -> Result<Option<Element>> {
+    match element.realm.focused_successor().await? {
+        Some(key) => resolve::by_key(cx, &element.realm, key).await.map(Some),
+        None => Ok(None),
     }
 }
 
@@ -169,7 +178,7 @@ impl<'a> Typist<'a> {
     /// Inserts text at once, with no key events.
     pub(super) async fn insert(&self, act: &Interaction<'_>, text: &str) -> Result<()> {
         guard_keys(act, self.current()).await?;
-        act.input.insert_text(text).await?;
+        insert_text(act, self.current(), text).await?;
         act.check_delivery(self.current()).await
     }
 
@@ -206,15 +215,19 @@ impl<'a> Typist<'a> {
         while let Some(stroke) = strokes.get(done) {
             let field = self.current().clone();
             if !act.input.guard_keys(&field.realm, field.key()).await.or_else(not_if_gone)? {
-                let is_after_enter = done > 0 && strokes[done - 1] == Stroke::Key('\n');
+                let was_sent_on = done > 0 && strokes[done - 1].may_move_focus();
                 let was_replaced =
                     follows_successor && !field.realm.detached(&[field.key()]).await?.is_empty();
                 let next_in_group = self.field.group.get(1).map(|member| member.key);
-                let may_leave = is_after_enter || was_replaced || next_in_group.is_some();
+                let may_leave = was_sent_on || was_replaced || next_in_group.is_some();
                 if !(may_leave && self.follow_focus(act).await?) || self.current().key() == field.key() {
                     return Ok(Err(Interrupted { arrived }));
                 }
-                if !is_after_enter && !was_replaced {
+                if strokes[..done].last() == Some(&Stroke::Key('\t')) {
+                    policy::approve_act(act, Request::new("write in", self.current()).with(self.written))
+                        .await?;
+                }
+                if !was_sent_on && !was_replaced {
                     if next_in_group != Some(self.current().key()) {
                         self.fields.pop();
                         return Ok(Err(Interrupted { arrived }));
@@ -229,7 +242,7 @@ impl<'a> Typist<'a> {
             let keys = typing::leading_keys(&strokes[done..], if is_careful { 1 } else { usize::MAX });
             *unsent = strokes.len() - done - keys.len().max(1);
             match stroke {
-                Stroke::Insert(text) => act.input.insert_text(text).await?,
+                Stroke::Insert(text) => insert_text(act, &field, text).await?,
                 Stroke::Key(_) => act.input.type_chars(&keys).await?,
             }
             let report = act.input.release_guard(&field.realm).await?;
@@ -247,7 +260,8 @@ impl<'a> Typist<'a> {
             done += count;
             *unsent = strokes.len() - done;
             // A widget passes the focus on, or turns "- " into a list, when it next renders.
-            if is_paced || (self.field.kind == FieldKind::Editor && stroke.may_restructure()) {
+            let is_tab = strokes[..done].last() == Some(&Stroke::Key('\t'));
+            if is_paced || is_tab || (self.field.kind == FieldKind::Editor && stroke.may_restructure()) {
                 field.realm.next_frame().await?;
             }
         }
@@ -266,8 +280,13 @@ impl<'a> Typist<'a> {
         if self.fields.len() > 1 {
             return Err(self.interruption(arrived, text).into());
         }
-        // The field was re-rendered, or lost the focus, between two keys. Replacing it all again does no harm.
+        // The field was re-rendered or replaced, or lost the focus, between two keys. Replacing it all again does no harm.
         let field = &mut self.fields[0];
+        if let Some(successor) = successor_of(act, field).await? {
+            let kind = successor.realm.field(successor.key()).await?;
+            destination(act, &successor, &kind).check_typing(self.written, act.secrets())?;
+            *field = successor;
+        }
         resolve::refresh(act, field).await?;
         focus(act, field, true).await?;
         if self.has_secret {
@@ -287,6 +306,15 @@ impl<'a> Typist<'a> {
             self.current().error(ErrorKind::NotOperable, format!("The focus moved away, so {how_much}, in:"));
         error.then("Call browser_snapshot before you type again.")
     }
+}
+
+async fn insert_text(act: &Interaction<'_>, field: &Element, text: &str) -> Result<()> {
+    if !typing::is_composed(text) {
+        return act.input.insert_text(text).await;
+    }
+    act.input.compose(text).await?;
+    // An editor takes in a composition only a moment after its end.
+    field.realm.next_paint().await.map(drop)
 }
 
 fn not_if_gone(fault: Fault) -> Result<bool> {

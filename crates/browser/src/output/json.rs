@@ -58,6 +58,9 @@ impl Notice {
             Self::DownloadRunning(name) => json!({"kind": "download_running", "name": name}),
             Self::DownloadSaved(path) => json!({"kind": "download_saved", "path": path.to_string_lossy()}),
             Self::Blocked(host) => json!({"kind": "blocked", "host": host}),
+            Self::RequestFailed { reason, url } => {
+                json!({"kind": "request_failed", "reason": reason, "url": url})
+            }
             Self::NotFollowed(scheme) => json!({"kind": "not_followed", "scheme": scheme}),
             Self::FileChooser => json!({"kind": "file_chooser"}),
             Self::Healed(entry) => json!({"kind": "healed", "entry": entry}),

@@ -41,6 +41,14 @@ pub enum Notice {
     /// A navigation or a request to this host was stopped: by the fence, or since the person has not approved it. It
     /// has its port if the fence allows another.
     Blocked(String),
+    /// A request that the action sent was refused by its server, or did not reach it.
+    #[non_exhaustive]
+    RequestFailed {
+        /// Such as `HTTP 500` or `net::ERR_CONNECTION_REFUSED`.
+        reason: String,
+        /// Its address, without the query.
+        url: String,
+    },
     /// The page led to this scheme, such as `mailto:`, which is not the web's.
     NotFollowed(String),
     /// The page asked for a file, and was given none.
@@ -82,6 +90,7 @@ impl Notice {
             Self::DownloadCancelled(name) => ("A download was cancelled:".to_owned(), quoted(name)),
             Self::DownloadRunning(name) => ("A download is still running:".to_owned(), quoted(name)),
             Self::DownloadSaved(path) => ("A download was saved as:".to_owned(), path.display().to_string()),
+            Self::RequestFailed { reason, url } => ("A request that this sent has failed:".to_owned(), format!("{reason} {url}")),
             Self::NotFollowed(scheme) => ("Not followed, since only web addresses are:".to_owned(), scheme.clone()),
             Self::Blocked(host) => ("Blocked, since this host is outside the allowed ones:".to_owned(), host.clone()),
             Self::FileChooser => ("The page asked for a file and got none. Files are given by browser_upload, where the host allows it.".to_owned(), String::new()),
@@ -135,7 +144,7 @@ impl NoticeQueue {
         let limit = if matches!(notice, Notice::Remark(_)) { MAX_REMARKS } else { MAX_OF_A_KIND };
         if alike >= limit && !waiting.contains(&notice) {
             notice = Notice::Remark(
-                "There were more alerts, downloads or blocked hosts than are mentioned here.".to_owned(),
+                "There were more alerts, downloads, failed requests or blocked hosts than are mentioned here.".to_owned(),
             );
         }
         if !waiting.contains(&notice) {

@@ -132,6 +132,8 @@ calls! {
         /// Lets the page draw a frame and run its tasks, and says what it is still doing.
         fn activity(has_just_loaded: bool) -> Activity
             = "activity", json!({"channel": *TIMER_CHANNEL, "hasJustLoaded": has_just_loaded});
+        /// Whether the page has no timer, animation, worker or work of the browser's under way.
+        fn is_at_rest() -> bool = "isAtRest", json!({"channel": *TIMER_CHANNEL});
         /// What has changed since [`begin_action`](Self::begin_action). With `must_be_quiet`, the page must not have
         /// changed since the last [`activity`](Self::activity).
         fn report(includes_viewport: bool, layout: &LayoutRevision, must_be_quiet: bool) -> Report
@@ -156,6 +158,8 @@ calls! {
 
         /// The control, or else the element, at a point of the viewport.
         fn element_at(point: Point) -> Option<Key> = "elementAt", point;
+        /// The key that works a control which is there for screen readers alone, and has no room for a pointer.
+        fn screen_reader_key(key: Key) -> Option<String> = "screenReaderKey", key;
         /// Carries a point from a cross-origin frame's viewport into this one, whatever lies over the frame.
         fn point_from_frame(frame: Key, point: Point) -> Point = "pointFromFrame", json!({"key": frame, "point": point});
         /// Where an element's middle would be if nothing were scrolled.
@@ -177,7 +181,7 @@ calls! {
             = "wheelEffect", json!({"key": panel, "horizontal": horizontal});
         /// Whether an element lies in the part of a panel that shows.
         fn shows_in_panel(panel: Key, key: Key) -> bool = "showsInPanel", json!({"panel": panel, "key": key});
-        /// Whether the page has accepted the files that were dragged over it since [`Input::watch_drop`].
+        /// Whether the page has accepted what was dragged over it since [`Input::watch_drop`].
         fn accepts_drop() -> bool = "acceptsDrop", ();
 
         /// How many of the screen's pixels one CSS pixel takes.
@@ -189,21 +193,16 @@ calls! {
         // Lists of options.
 
         fn options(list: Key, stage: ListStage) -> Vec<ListOption> = "options", json!({"key": list, "stage": stage});
+        /// The one control that plain words stand before, as its caption, unless that is a button or a link.
+        fn control_after(words: Key) -> Option<Key> = "controlAfter", words;
         /// The suggestions of an input's `datalist`, or `None` if it has none.
         fn suggestions(field: Key) -> Option<Vec<ListOption>> = "suggestions", field;
-        /// Whether `words` are among those that show an ARIA list's choices.
-        fn displays_words(list: Key, words: &str) -> bool = "displaysWords", json!({"key": list, "words": words});
-        /// What has to be known of an option before it is clicked.
-        fn option_details(list: Key, option: Key) -> OptionDetails = "optionDetails", json!({"key": list, "option": option});
+        /// What an ARIA list displays of its choices, and how these options are marked now.
+        fn display_of(list: Key, options: &[Key]) -> Display = "displayOf", json!({"key": list, "options": options});
         /// Whether an ARIA list's popup is open.
         fn is_list_open(list: Key) -> bool = "isListOpen", list;
         /// Whether Escape would close a list's popup and no dialog around it.
         fn escape_closes_list_only(list: Key) -> bool = "escapeClosesListOnly", list;
-        /// Whether an ARIA list shows an option as chosen, or `None` if it shows neither that nor another.
-        fn shows_choice(list: Key, option: Key, label: &str, first_line: &str) -> Option<bool>
-            = "showsChoice", json!({"key": list, "option": option, "label": label, "firstLine": first_line});
-        /// Whether an ARIA list shows exactly `label` as one of its choices, apart from what is typed in it.
-        fn shows_token(list: Key, label: &str) -> bool = "showsToken", json!({"key": list, "label": label});
 
         // Picking, and typing by hand.
 
@@ -243,18 +242,18 @@ calls! {
         /// shows them.
         fn hit_point(key: Key, words: Option<&str>, options: HitOptions) -> HitTest = "hitPoint", json!({
             "key": key, "offset": options.offset, "mustBeEnabled": options.must_be_enabled,
-            "forTyping": options.for_typing, "words": words,
+            "forTyping": options.for_typing, "forDrop": options.for_drop, "words": words,
         });
         /// Carries a point from a cross-origin frame's viewport into this one, unless something covers it.
         fn hit_point_from_frame(frame: Key, point: Point) -> HitTest = "hitPointFromFrame", json!({"key": frame, "point": point});
-        /// Scrolls an element into view, and gives the middle of what shows of it, whatever lies over it.
-        fn visible_center(key: Key) -> Point = "visibleCenter", key;
+        /// Scrolls an element into view, and gives that point of it, or the middle of what shows, whatever lies over it.
+        fn visible_point(key: Key, offset: Option<Point>) -> Point = "visiblePoint", json!({"key": key, "offset": offset});
         /// Scrolls to the nearest thing around an element that the pointer can reach, and gives a point on it.
         fn hover_point_around(key: Key) -> Option<Point> = "hoverPointAround", key;
         /// Notes what a panel shows, and keeps the wheel from scrolling what is around it.
         fn watch_wheel(panel: Key, horizontal: bool) -> WheelPanel
             = "watchWheel", json!({"key": panel, "horizontal": horizontal});
-        /// Starts to watch a drag of files in an element's frame, and keeps the browser from opening them.
+        /// Starts to watch a drag in an element's frame, and keeps the browser from opening what is dropped.
         fn watch_drop(key: Key) -> IgnoredAny = "watchDrop", key;
         /// Says whether the scroller moved.
         fn scroll(scroller: Key, to: Direction) -> bool = "scroll", json!({"key": scroller, "to": to});

@@ -8,7 +8,7 @@ mod editing_keys;
 mod keyboard;
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use chromiumoxide_cdp::cdp::browser_protocol::dom::{BackendNodeId, SetFileInputFilesParams};
 use chromiumoxide_cdp::cdp::browser_protocol::input::{
@@ -17,7 +17,8 @@ use chromiumoxide_cdp::cdp::browser_protocol::input::{
 use chromiumoxide_cdp::cdp::browser_protocol::page::{
     HandleJavaScriptDialogParams, NavigateParams, NavigateToHistoryEntryParams, ReloadParams,
 };
-use futures_util::future::try_join_all;
+use chromiumoxide_types::Command;
+use futures_util::future::{OptionFuture, try_join};
 use pagehand_dom_reader::internal::Key;
 use pagehand_procedures::{Button, Modifier};
 use pagehand_snapshot::internal::Signal;
@@ -27,6 +28,8 @@ pub(super) use self::drag::DragEvent;
 pub(crate) use self::editing_keys::editing_command;
 use super::{FileChooser, Observation, Point, Realm, State, Tab};
 use crate::fault::Result;
+
+const BETWEEN_CLICKS: Duration = Duration::from_millis(25);
 
 /// Proof that the policy has allowed an action. Only the policy's own permit implements it.
 pub(crate) trait InputPermit {}
@@ -70,11 +73,11 @@ impl Input {
         self.tab.call(mouse(DispatchMouseEventType::MouseMoved, to)).await.map(drop)
     }
 
+    /// `hold` is how long each press lasts.
     pub(crate) async fn click(
         &self,
         at: Point,
-        button: Button,
-        count: u8,
+        (button, count, hold): (Button, u8, Duration),
         modifiers: &[Modifier],
     ) -> Result<()> {
         let (button, mask) = match button {
@@ -83,24 +86,35 @@ impl Input {
             _ => (MouseButton::Left, 1),
         };
         let at = self.on_screen(at).await?;
-        self.restart_settling();
-        let bits = self.press_modifiers(modifiers);
-        let mut events = Vec::new();
         for number in 1..=count {
-            for (kind, buttons) in
-                [(DispatchMouseEventType::MousePressed, mask), (DispatchMouseEventType::MouseReleased, 0)]
-            {
-                events.push(self.tab.cdp().call(DispatchMouseEventParams {
-                    button: Some(button.clone()),
-                    buttons: Some(buttons),
-                    click_count: Some(number.into()),
-                    modifiers: Some(bits),
-                    ..mouse(kind, at)
-                }));
+            if number > 1 {
+                // What the first click selects is often selected only as of the page's next frame.
+                self.tab.enter_main_frame().await?.next_paint().await?;
+                tokio::time::sleep(BETWEEN_CLICKS).await;
             }
+            self.restart_settling();
+            let bits = self.press_modifiers(modifiers);
+            let event = |kind, buttons| DispatchMouseEventParams {
+                button: Some(button.clone()),
+                buttons: Some(buttons),
+                click_count: Some(number.into()),
+                modifiers: Some(bits),
+                ..mouse(kind, at)
+            };
+            let press = self.tab.cdp().call(event(DispatchMouseEventType::MousePressed, mask));
+            let release = Release::new(self, event(DispatchMouseEventType::MouseReleased, 0), modifiers);
+            let click = async {
+                if hold.is_zero() {
+                    return try_join(press, release.send()).await.map(drop);
+                }
+                press.await?;
+                tokio::time::sleep(hold).await;
+                self.restart_settling();
+                release.send().await
+            };
+            self.tab.state().unless_interrupted(click).await?;
         }
-        self.release_modifiers(modifiers);
-        self.tab.state().unless_interrupted(try_join_all(events)).await.map(drop)
+        Ok(())
     }
 
     pub(crate) async fn wheel(&self, at: Point, dx: f64, dy: f64) -> Result<()> {
@@ -166,6 +180,33 @@ impl Input {
         let params = SetFileInputFilesParams { backend_node_id, ..SetFileInputFilesParams::new(files) };
         let set = self.tab.cdp().sibling(&chooser.session).call(params);
         self.tab.state().unless_interrupted(set).await.map(drop)
+    }
+}
+
+/// The release of a key or a button that is down, and of its modifiers. It is sent at the latest when it is dropped.
+struct Release<'a, C: Command> {
+    input: &'a Input,
+    event: Option<C>,
+    modifiers: &'a [Modifier],
+}
+
+impl<'a, C: Command> Release<'a, C> {
+    fn new(input: &'a Input, event: C, modifiers: &'a [Modifier]) -> Self {
+        Self { input, event: Some(event), modifiers }
+    }
+
+    fn send(mut self) -> impl Future<Output = Result<()>> + use<'a, C> {
+        let sent = self.event.take().map(|event| self.input.tab.cdp().call(event));
+        async { OptionFuture::from(sent).await.transpose().map(drop) }
+    }
+}
+
+impl<C: Command> Drop for Release<'_, C> {
+    fn drop(&mut self) {
+        if let Some(event) = self.event.take() {
+            self.input.tab.cdp().send(event);
+        }
+        self.input.release_modifiers(self.modifiers);
     }
 }
 

@@ -64,13 +64,13 @@ impl Session {
         self.run(action::Write::new(value)).await
     }
 
-    /// Chooses an option by its label, or else by its value.
+    /// Chooses an option by its label, or else by its value. A list of several keeps its other choices.
     pub async fn select(
         &self,
         target: impl Into<Target>,
         option: impl Into<String>,
     ) -> Result<Outcome, Error> {
-        self.run(action::Select::new(target, [option])).await
+        self.run(action::Select::add(target, option)).await
     }
 
     /// Presses a key or a chord, such as `Enter` or `Control+a`.

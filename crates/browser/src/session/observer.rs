@@ -44,6 +44,10 @@ impl Observer for SessionObserver {
                 self.publish(|meta| Event::Blocked { url: self.for_event(&url), meta });
                 Notice::Blocked(handoff.scrub(&self.blocked_host(&url)))
             }
+            Observation::RequestFailed { reason, url } => Notice::RequestFailed {
+                reason: handoff.scrub(&reason),
+                url: handoff.scrub(&bare_url(&self.for_event(&url))),
+            },
             Observation::AlertDismissed(message) => Notice::Alert(handoff.scrub(&message)),
             Observation::DialogDeclined => Notice::Remark("A dialog in another tab was declined.".to_owned()),
             Observation::DialogAnsweredByOwner { message, accepted } => {

@@ -24,7 +24,13 @@ fn build() -> io::Result<PathBuf> {
         .collect::<io::Result<Vec<_>>>()?;
     pages.sort();
     let mut esbuild = Command::new(work.join("node_modules/.bin/esbuild"));
-    esbuild.args(&pages).args(["--bundle", "--minify", "--outdir=dist", "--log-level=error"]);
+    esbuild.args(&pages).args([
+        "--bundle",
+        "--minify",
+        "--outdir=dist",
+        "--external:*.png",
+        "--log-level=error",
+    ]);
     project.run_if_changed("bundle", &mut esbuild, &pages)?;
     Ok(work.join("dist"))
 }

@@ -18,7 +18,9 @@ async fn searchable_selects_hold_the_choice() {
     // What is chosen is no longer offered.
     page.select("Basket", &["Apple", "Cherry"]).await;
     page.select("Basket", &["Apple", "Banana"]).await;
-    page.holds("Basket", ["apple", "cherry", "banana"]).await;
+    page.holds("Basket", ["apple", "banana"]).await;
+    page.ok("select", json!({"text": "Basket", "option": "Cherry"})).await;
+    page.holds("Basket", ["apple", "banana", "cherry"]).await;
     page.click("Remove Cherry").await;
     page.holds("Basket", ["apple", "banana"]).await;
 
@@ -38,6 +40,44 @@ async fn searchable_selects_hold_the_choice() {
     assert!(page.fill("Fruit", "Apr").await.contains(r#"option "Apricot""#));
     page.ok("click", json!({"text": "Apricot", "role": "option"})).await;
     page.holds("Fruit", ["apricot"]).await;
+}
+
+/// The library's list of one and its list of several end up holding just what was asked for.
+async fn holds_what_was_asked(page: &str, library: &str) {
+    let page = Page::open(page, &format!("{library} many")).await;
+    let (one, many) = (format!("{library} one"), format!("{library} many"));
+    for state in ["West Virginia", "Virginia", "Virginia"] {
+        page.select(&one, &[state]).await;
+        page.holds(&one, [state]).await;
+    }
+    page.refused("select", json!({"text": one, "option": "Texas"}), NotFound).await;
+    page.select(&many, &["Arkansas", "Kansas"]).await;
+    page.holds(&many, ["Arkansas", "Kansas"]).await;
+    for _ in 0..2 {
+        page.ok("select", json!({"text": many, "option": "Ohio"})).await;
+        page.holds(&many, ["Arkansas", "Kansas", "Ohio"]).await;
+    }
+    page.select(&many, &["Kansas", "Virginia"]).await;
+    page.holds(&many, ["Kansas", "Virginia"]).await;
+}
+
+macro_rules! libraries {
+    ($($test:ident: $page:literal, $library:literal;)*) => {$(
+        #[tokio::test]
+        async fn $test() {
+            holds_what_was_asked($page, $library).await;
+        }
+    )*};
+}
+
+libraries! {
+    library_chosen: "plugins", "Chosen";
+    library_selectize: "plugins", "Selectize";
+    library_fomantic: "plugins", "Fomantic";
+    library_slim_select: "plugins", "Slim";
+    library_naive_ui: "kits", "Naive";
+    library_vuetify: "kits", "Vuetify";
+    library_headless_ui: "kits", "Headless";
 }
 
 #[tokio::test]

@@ -4,12 +4,12 @@ mod connection;
 
 use std::os::fd::AsFd;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use clap::ArgMatches;
 use pagehand::person::{Holder, Invitation};
-use pagehand::{Browser, Error, ErrorKind, Session};
+use pagehand::{Browser, Error, ErrorKind, Session, Toolset};
 use tokio::net::UnixListener;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
@@ -40,6 +40,8 @@ struct Shared {
     flags: Vec<String>,
     /// If the flags were wrong, the error that each call gets.
     started: Result<(Browser, Session), Error>,
+    /// All commands are of one conversation.
+    toolset: OnceLock<Toolset>,
     pictures: Mutex<Pictures>,
     has_succeeded: AtomicBool,
 }
@@ -66,6 +68,7 @@ pub(crate) async fn serve(arguments: Do, matches: &ArgMatches, options: &Options
         version: protocol::version(),
         flags,
         started,
+        toolset: OnceLock::new(),
         pictures: Mutex::default(),
         has_succeeded: AtomicBool::new(false),
     });

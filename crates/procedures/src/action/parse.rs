@@ -77,23 +77,17 @@ pub(crate) fn conform_arguments(
     schema: &Value,
     strings: Strings,
 ) -> Result<Map<String, Value>, Error> {
-    if schema["properties"].get("option").is_some() {
-        fold_option(&mut arguments)?;
+    // A list that is given as `option` is meant as `options`.
+    if schema["properties"].get("option").is_some() && arguments.get("option").is_some_and(Value::is_array) {
+        let list = arguments.shift_remove("option").unwrap_or_default();
+        let is_blank = |given: &Value| given.is_null() || given == "" || *given == Value::Array(Vec::new());
+        match arguments.get("options") {
+            Some(given) if !is_blank(given) && !is_blank(&list) => {
+                return Err(invalid("Give option or options, not both."));
+            }
+            Some(given) if !is_blank(given) => {}
+            _ => _ = arguments.insert("options".into(), list),
+        }
     }
     loose::conform_object(arguments, schema, strings)
-}
-
-/// Turns `option` into `options`. An empty `option` is a value to choose, unless `options` has some.
-fn fold_option(arguments: &mut Map<String, Value>) -> Result<(), Error> {
-    let Some(option) = arguments.shift_remove("option").filter(|option| !option.is_null()) else {
-        return Ok(());
-    };
-    let is_blank =
-        |value: &Value| value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
-    if arguments.get("options").is_none_or(is_blank) {
-        arguments.insert("options".into(), if option.is_array() { option } else { vec![option].into() });
-    } else if !is_blank(&option) {
-        return Err(invalid("Give option or options, not both."));
-    }
-    Ok(())
 }

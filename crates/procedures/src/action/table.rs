@@ -59,12 +59,13 @@ actions! {
 
     /// Types at the caret, or over given words, and keeps the rest.
     Write(Write) = "write", Destructive, Acting,
-    "Type value at the caret, keeping the rest. A line break is Enter. A target without the focus is added to \
+    "Type value at the caret, keeping the rest. A line break is Enter, and a tab is Tab. A target without the focus is added to \
      at its end. over first selects those words in it; with no value it only selects.";
 
     /// Chooses options in a list.
     Select(Select) = "select", Destructive, Acting,
-    "Choose an option, or several options, by label or value in the target list or combobox.";
+    "Choose by label or value in the target list or combobox. In a list of several, option adds one, and options \
+     leaves exactly those chosen.";
 
     /// Presses a key.
     Press(Press) = "press", Destructive, Acting,
@@ -73,11 +74,11 @@ actions! {
 
     /// Moves the pointer onto an element.
     Hover(Hover) = "hover", NonDestructive, Acting,
-    "Move the pointer onto a target, to show its menu or tooltip.";
+    "Move the pointer onto a target, or to x and y as for a click, to show its menu or tooltip.";
 
     /// Drags an element.
     Drag(Drag) = "drag", Destructive, Acting,
-    "Drag a target onto another (to), or by [dx, dy] pixels.";
+    "Drag a target onto another (to), or by [dx, dy] pixels. Both take x and y, as for a click.";
 
     /// Scrolls the page or a part of it.
     Scroll(Scroll) = "scroll", NonDestructive, Acting,
@@ -107,7 +108,7 @@ actions! {
 
     /// Gives files to a file input.
     Upload(Upload) = "upload", Destructive, Acting,
-    "Give files to the target file input, or to a button that opens a file chooser. paths start in the \
+    "Give files, or a folder, to the target file input, or to a button that opens a file chooser. paths start in the \
      upload folder.";
 
     /// Lists, opens, switches or closes tabs.

@@ -50,6 +50,8 @@ pub enum By {
     Locator(Box<Locator>),
     /// The cell at which the target's record and column meet.
     Cell,
+    /// No element, but the viewport, of which a hover or a drag names a point.
+    Viewport,
 }
 
 impl Target {
@@ -80,6 +82,15 @@ impl Target {
     /// The cell in the record that has the words `record`, under the header `column`.
     pub fn cell(record: impl Into<String>, column: impl Into<String>) -> Self {
         Self::new(By::Cell).within(record).column(column)
+    }
+
+    /// The viewport, for a hover or a drag that is given a position in it.
+    pub fn viewport() -> Self {
+        Self::new(By::Viewport)
+    }
+
+    pub(crate) fn is_element(&self) -> bool {
+        self.by != By::Viewport
     }
 
     /// Accepts only elements in the smallest record, dialog or section that has this run of whole words. A bare number
@@ -154,7 +165,7 @@ impl Target {
     /// Replaces each secret by its placeholder.
     pub(crate) fn mask(&mut self, secrets: &Secrets) {
         match &mut self.by {
-            By::Ref(_) | By::Cell => {}
+            By::Ref(_) | By::Cell | By::Viewport => {}
             By::Selector(text) | By::Text(text) => mask(text, secrets),
             By::Locator(locator) => **locator = locator.for_history(secrets),
         }
@@ -169,7 +180,7 @@ impl Target {
             return Err(invalid("nth counts from 1, or from -1 for the last."));
         }
         match self.by() {
-            By::Ref(_) | By::Cell => Ok(()),
+            By::Ref(_) | By::Cell | By::Viewport => Ok(()),
             By::Selector(selector) => check::required_text("selector", selector),
             By::Text(text) => check::required_text("text", text),
             By::Locator(locator) if **locator == Locator::default() => Err(invalid("locator is empty.")),
@@ -203,6 +214,7 @@ impl fmt::Display for Target {
             By::Text(text) => write!(f, "text {}", excerpt(text))?,
             By::Locator(locator) => describe(locator, f)?,
             By::Cell => f.write_str("the cell")?,
+            By::Viewport => f.write_str("a point")?,
         }
         for (key, words) in self.narrowing_words() {
             write!(f, " {}{key} {}", if key == "role" { "with " } else { "" }, excerpt(words))?;
@@ -279,6 +291,11 @@ pub(crate) fn optional<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Opt
     }
 }
 
+/// Reads a flattened target that is the viewport if it is left out.
+pub(crate) fn or_viewport<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Target, D::Error> {
+    Ok(optional(deserializer)?.unwrap_or_else(Target::viewport))
+}
+
 impl<'de> Deserialize<'de> for Target {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         optional(deserializer)?
@@ -291,7 +308,7 @@ impl Serialize for Target {
         let Self { by, role, within, column, nth, .. } = self.clone();
         let mut fields = Fields { role, within, column, nth, ..Fields::default() };
         match by {
-            By::Cell => {}
+            By::Cell | By::Viewport => {}
             By::Ref(number) => fields.number = Some(number),
             By::Selector(selector) => fields.selector = Some(selector),
             By::Text(text) => fields.text = Some(text),

@@ -139,22 +139,67 @@ impl Arguments for Write {
 
 /// Chooses options in a list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "WrittenSelect"))]
+#[serde(try_from = "WrittenSelect", into = "WrittenSelect")]
 #[non_exhaustive]
-#[cfg_attr(test, schemars(transform = crate::schema::derive::offer_one_option))]
 pub struct Select {
     /// The list, or its label.
-    #[serde(flatten)]
     pub target: Target,
     /// The labels or values to choose.
-    #[serde(default)]
     pub options: Vec<String>,
+    /// Whether a list of several keeps its other choices. In JSON, that is `option` in place of `options`.
+    pub keeps_others: bool,
+}
+
+/// Chooses options in a list.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct WrittenSelect {
+    /// The list, or its label.
+    #[serde(flatten)]
+    target: Target,
+    /// The labels or values that are to be chosen, and no others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    options: Vec<String>,
+    /// The one label or value to choose. A list of several keeps its other choices.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(test, schemars(length(min = 0)))]
+    option: Option<String>,
+}
+
+impl TryFrom<WrittenSelect> for Select {
+    type Error = &'static str;
+
+    /// An empty `option` is a value to choose, unless `options` has some.
+    fn try_from(WrittenSelect { target, options, option }: WrittenSelect) -> Result<Self, Self::Error> {
+        match option {
+            Some(option) if options.is_empty() => Ok(Self::add(target, option)),
+            Some(option) if !option.is_empty() => Err("Give option or options, not both"),
+            _ => Ok(Self::new(target, options)),
+        }
+    }
+}
+
+impl From<Select> for WrittenSelect {
+    fn from(Select { target, mut options, keeps_others }: Select) -> Self {
+        let option = options.pop_if(|_| keeps_others);
+        Self { target, options, option }
+    }
 }
 
 impl Select {
-    /// Chooses `options` in `target`.
+    /// Leaves exactly `options` chosen in `target`.
     pub fn new(target: impl Into<Target>, options: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { target: target.into(), options: options.into_iter().map(Into::into).collect() }
+        Self {
+            target: target.into(),
+            options: options.into_iter().map(Into::into).collect(),
+            keeps_others: false,
+        }
+    }
+
+    /// Chooses `option` in `target`. A list of several keeps its other choices.
+    pub fn add(target: impl Into<Target>, option: impl Into<String>) -> Self {
+        Self { keeps_others: true, ..Self::new(target, [option]) }
     }
 }
 

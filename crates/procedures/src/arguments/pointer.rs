@@ -34,6 +34,10 @@ pub struct Click {
     /// CSS pixels from the top of the target, or of the viewport without one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub y: Option<f64>,
+    /// How long the button is held down, in milliseconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(test, schemars(range(max = crate::limits::HOLD_MS)))]
+    pub hold_ms: u64,
 }
 
 impl Click {
@@ -44,7 +48,15 @@ impl Click {
 
     /// One left click on a point of the viewport, in CSS pixels.
     pub fn at(x: f64, y: f64) -> Self {
-        Self { target: None, button: Button::Left, count: 1, modifiers: Vec::new(), x: Some(x), y: Some(y) }
+        Self {
+            target: None,
+            button: Button::Left,
+            count: 1,
+            modifiers: Vec::new(),
+            x: Some(x),
+            y: Some(y),
+            hold_ms: 0,
+        }
     }
 
     /// Clicks this far from the top left corner of the target, in CSS pixels.
@@ -56,6 +68,7 @@ impl Click {
     setters! {
         button: Button,
         count: u8,
+        hold_ms: u64,
         modifiers: impl IntoIterator<Item = Modifier> => modifiers.into_iter().collect(),
     }
 }
@@ -65,12 +78,10 @@ impl Arguments for Click {
 
     fn validate(&self) -> Result<(), Error> {
         check::count("count", self.count.into(), limits::CLICKS.into())?;
-        match (self.x, self.y) {
-            (Some(x), Some(y)) => check::pixels("x and y", [x, y]),
-            (None, None) if self.target.is_some() => Ok(()),
-            (None, None) => Err(invalid("Say what to click: give ref, selector or text, or both x and y.")),
-            (Some(_), None) | (None, Some(_)) => Err(invalid("x and y go together: give both or neither.")),
+        if self.hold_ms > limits::HOLD_MS {
+            return Err(invalid(format!("hold_ms must be at most {}.", limits::HOLD_MS)));
         }
+        check_point("what to click", self.target.is_some(), self.x, self.y)
     }
 
     fn address(&self) -> Option<&str> {
@@ -79,6 +90,15 @@ impl Arguments for Click {
 
     fn mask_for_history(&mut self, _: &Secrets) -> InHistory {
         InHistory::Kept
+    }
+}
+
+fn check_point(what: &str, has_target: bool, x: Option<f64>, y: Option<f64>) -> Result<(), Error> {
+    match (x, y) {
+        (Some(x), Some(y)) => check::pixels("x and y", [x, y]),
+        (None, None) if has_target => Ok(()),
+        (None, None) => Err(invalid(format!("Say {what}: give ref, selector or text, or both x and y."))),
+        (Some(_), None) | (None, Some(_)) => Err(invalid("x and y go together: give both or neither.")),
     }
 }
 
@@ -103,14 +123,31 @@ pub enum Button {
 #[non_exhaustive]
 pub struct Hover {
     /// Where to move it.
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "target::or_viewport")]
     pub target: Target,
+    /// CSS pixels from the left of the target, or of the viewport without one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub x: Option<f64>,
+    /// CSS pixels from the top of the target, or of the viewport without one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub y: Option<f64>,
 }
 
 impl Hover {
     /// Moves the pointer onto `target`.
     pub fn new(target: impl Into<Target>) -> Self {
-        Self { target: target.into() }
+        Self { target: target.into(), x: None, y: None }
+    }
+
+    /// Moves the pointer to a point of the viewport, in CSS pixels.
+    pub fn at(x: f64, y: f64) -> Self {
+        Self::new(Target::viewport()).position(x, y)
+    }
+
+    /// Moves it this far from the top left corner of the target, in CSS pixels.
+    #[must_use]
+    pub fn position(self, x: f64, y: f64) -> Self {
+        Self { x: Some(x), y: Some(y), ..self }
     }
 }
 
@@ -118,7 +155,7 @@ impl Arguments for Hover {
     targets!(target);
 
     fn validate(&self) -> Result<(), Error> {
-        Ok(())
+        check_point("where to hover", self.target.is_element(), self.x, self.y)
     }
 
     fn address(&self) -> Option<&str> {
@@ -132,29 +169,77 @@ impl Arguments for Hover {
 
 /// Drags an element, either onto another or by a distance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "WrittenDrag"))]
+#[serde(from = "WrittenDrag", into = "WrittenDrag")]
 #[non_exhaustive]
 pub struct Drag {
     /// What to drag.
-    #[serde(flatten)]
     pub target: Target,
     /// Where to drop it.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub to: Option<Target>,
     /// How far to move it: right and down, in CSS pixels.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub by: Option<[f64; 2]>,
+    /// The `x` and `y` at which the target is taken hold of.
+    pub position: [Option<f64>; 2],
+    /// The `x` and `y` of `to` at which it is let go.
+    pub to_position: [Option<f64>; 2],
+}
+
+/// Drags an element, either onto another or by a distance.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct WrittenDrag {
+    #[serde(flatten)]
+    from: Hover,
+    /// Where to drop it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    to: Option<Hover>,
+    /// How far to move it: right and down, in CSS pixels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    by: Option<[f64; 2]>,
+}
+
+impl From<WrittenDrag> for Drag {
+    fn from(WrittenDrag { from, to, by }: WrittenDrag) -> Self {
+        let (to, to_position) = to.map(|to| (to.target, [to.x, to.y])).unzip();
+        Self {
+            target: from.target,
+            to,
+            by,
+            position: [from.x, from.y],
+            to_position: to_position.unwrap_or_default(),
+        }
+    }
+}
+
+impl From<Drag> for WrittenDrag {
+    fn from(Drag { target, to, by, position, to_position }: Drag) -> Self {
+        let point = |target, [x, y]: [Option<f64>; 2]| Hover { target, x, y };
+        Self { from: point(target, position), to: to.map(|to| point(to, to_position)), by }
+    }
 }
 
 impl Drag {
     /// Drops `target` on `destination`.
     pub fn to(target: impl Into<Target>, destination: impl Into<Target>) -> Self {
-        Self { target: target.into(), to: Some(destination.into()), by: None }
+        WrittenDrag { from: Hover::new(target), to: Some(Hover::new(destination)), by: None }.into()
     }
 
     /// Moves `target` right by `dx` and down by `dy` CSS pixels.
     pub fn by(target: impl Into<Target>, dx: f64, dy: f64) -> Self {
-        Self { target: target.into(), to: None, by: Some([dx, dy]) }
+        WrittenDrag { from: Hover::new(target), to: None, by: Some([dx, dy]) }.into()
+    }
+
+    /// Takes hold of the target this far from its top left corner, in CSS pixels.
+    #[must_use]
+    pub fn position(self, x: f64, y: f64) -> Self {
+        Self { position: [Some(x), Some(y)], ..self }
+    }
+
+    /// Lets go this far from the top left corner of the destination, in CSS pixels.
+    #[must_use]
+    pub fn to_position(self, x: f64, y: f64) -> Self {
+        Self { to_position: [Some(x), Some(y)], ..self }
     }
 }
 
@@ -162,8 +247,10 @@ impl Arguments for Drag {
     targets!(target, to);
 
     fn validate(&self) -> Result<(), Error> {
+        let ([x, y], [to_x, to_y]) = (self.position, self.to_position);
+        check_point("what to drag", self.target.is_element(), x, y)?;
         match (&self.to, self.by) {
-            (Some(_), None) => Ok(()),
+            (Some(to), None) => check_point("where to drop it", to.is_element(), to_x, to_y),
             (None, Some(by)) => check::pixels("by", by),
             (Some(_), Some(_)) | (None, None) => {
                 Err(invalid(r#"Give exactly one of to, such as {"ref": 12}, and by, such as [40, 0]."#))

@@ -77,12 +77,6 @@ impl JsonSchema for Step {
     }
 }
 
-pub(crate) fn offer_one_option(schema: &mut Schema) {
-    if let Some(properties) = schema.get_mut("properties") {
-        properties["option"] = json!({"type": "string", "description": "The one label or value to choose."});
-    }
-}
-
 /// The schema of `T` with nothing to look up: no `$ref`, no `null` and plain `enum` lists.
 fn derive<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft2020_12().with(|settings| {

@@ -8,6 +8,8 @@ pub enum Busy {
     Loading,
     /// This many of its requests are unanswered.
     Requests(usize),
+    /// It sends the same request again and again, since the input.
+    Polling,
     /// It keeps changing.
     Changing,
     /// A message that it sent over a WebSocket is unanswered.
@@ -30,6 +32,7 @@ impl std::fmt::Display for Busy {
             Self::Loading => f.write_str("it is still loading"),
             Self::Requests(1) => f.write_str("1 request is still running"),
             Self::Requests(count) => write!(f, "{count} requests are still running"),
+            Self::Polling => f.write_str("it keeps asking the server the same, as if for a result"),
             Self::Changing => f.write_str("it is still changing"),
             Self::SocketAnswer => f.write_str("a message that it sent over a WebSocket has no answer yet"),
             Self::WorkerAnswer => f.write_str("a message that it sent to a worker has no answer yet"),

@@ -1,33 +1,35 @@
 //! Replacing what a field holds, and checking that it did.
 
+mod activate;
 mod slider;
 mod submit;
 
 use pagehand_procedures::Fill;
 use pagehand_sanitize::internal::{holds_card_number, quoted, scrub_line};
 use pagehand_sanitize::{Draft, ErrorKind, Untrusted};
-use pagehand_snapshot::internal::Purpose;
+use pagehand_snapshot::internal::{Amount, Purpose};
 
 use crate::driver::context::Context;
 use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::Request;
 use crate::driver::resolve::{self, Element};
 use crate::driver::rules::formats::{self, Misfit};
-use crate::driver::rules::read_back::{self, Verdict};
+use crate::driver::rules::read_back::{self, Remedies, Remedy, Verdict};
 use crate::driver::rules::typing::{Stroke, strokes_of_text};
 use crate::driver::typing::{Interrupted, Typist};
 use crate::driver::{editing, pointer, typing};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
-use crate::page::calls::{FieldKind, HitOptions, Obstacle};
+use crate::page::calls::{Field, FieldKind, HitOptions, Obstacle};
 
 pub(super) async fn fill(cx: &mut Context<'_>, fill: &Fill) -> Result<Outcome> {
     let target = resolve::target(cx, &fill.target, Purpose::Fill).await?;
-    let (mut element, field) = typing::field_in(cx, target.clone()).await?;
+    let (mut element, mut field) = typing::field_in(cx, target.clone()).await?;
     let takes_no_text =
         |advice| element.error(ErrorKind::NotOperable, "This takes no text:").then(advice).into();
     match field.kind {
         FieldKind::File => return Err(takes_no_text("Use browser_upload.")),
+        FieldKind::Other if field.is_cell => {}
         FieldKind::Other => {
             return Err(takes_no_text(
                 "Fill a textbox, or use browser_click, browser_select or browser_press.",
@@ -37,26 +39,39 @@ pub(super) async fn fill(cx: &mut Context<'_>, fill: &Fill) -> Result<Outcome> {
         _ if field.is_part => {
             let error = target
                 .error(ErrorKind::NotOperable, "This is only a part of an editor, so nothing was done:");
-            let advice = format!(
-                "To replace some words, call browser_write with ref {0} and over. To replace the whole document, fill ref {0}.",
-                element.reference
-            );
-            return Err(error.then(advice).into());
+            let advice =
+                "To replace some words, call browser_write with over. To replace the whole document, fill:";
+            return Err(error.then(advice).quoting(element.entry.line()).into());
         }
         FieldKind::Select => {}
         _ => _ = typing::destination(cx, &element, &field).check_typing(&fill.value, cx.secrets())?,
     }
+    let mut value = value_for(&element, &field, &fill.value)?;
     let phrase = if fill.submit { "fill and submit" } else { "fill" };
     let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(&fill.value)).await?;
     act.inspector.refs.note_typing(&element.description, &fill.value);
+    if field.kind == FieldKind::Other {
+        match activate::open_editor(&mut act, &mut element).await {
+            Err(Fault::Error(error)) => return act.finish_checked(Err(error)).await,
+            Err(fault) if fault.is_page_moving_on() => {
+                let error = element.error(
+                    ErrorKind::NotOperable,
+                    "The page moved on, and nothing was typed, after a click on:",
+                );
+                return act.finish_checked(Err(error)).await;
+            }
+            opened => opened?,
+        }
+        field = element.realm.field(element.key()).await?;
+        value = value_for(&element, &field, &fill.value)?;
+    }
     let mut checked = match field.kind {
         FieldKind::Select => {
-            super::select::select_native(&mut act, &mut element, &field, std::slice::from_ref(&fill.value))
-                .await?
+            super::select::select_native(&mut act, &mut element, &field, &[value], false).await?
         }
-        FieldKind::Toggle => toggle(&mut act, &mut element, &fill.value).await?,
-        FieldKind::Slider => slider::slide_to(&mut act, &mut element, &fill.value).await?,
-        _ => replace(&mut act, &mut element, &fill.value).await?,
+        FieldKind::Toggle => toggle(&mut act, &mut element, &value).await?,
+        FieldKind::Slider => slider::slide_to(&mut act, &mut element, &value).await?,
+        _ => replace(&mut act, &mut element, &value).await?,
     };
     if fill.submit
         && act.is_same_page()
@@ -73,13 +88,31 @@ pub(super) async fn fill(cx: &mut Context<'_>, fill: &Fill) -> Result<Outcome> {
     act.finish_checked(checked).await
 }
 
+/// A number as a field for numbers takes it. Any other value stays as it is.
+fn value_for(element: &Element, field: &Field, value: &str) -> Result<String> {
+    let Some(amount) = Amount::parse(value).filter(|amount| field.is_numeric && !amount.has_unit()) else {
+        return Ok(value.to_owned());
+    };
+    let number = amount.as_given(field.decimal_mark).map_err(|[one, other]| {
+        let (one, other) = (one.as_str(), other.as_str());
+        let message = format!("In this page's language that may be {one} or {other}, so this is untouched:");
+        element
+            .error(ErrorKind::InvalidInput, message)
+            .then("Write it with no groups, and not with three decimals.")
+    })?;
+    // The browser's own fields take only a decimal point. Leading zeros may be a code's.
+    let is_strict =
+        field.kind == FieldKind::Slider || matches!(&*element.description.input_type(), "number" | "range");
+    Ok(if is_strict && value.trim().parse::<f64>().is_err() { number.as_str() } else { value }.to_owned())
+}
+
 /// Leaves `element` as the field in which the typing ended.
 async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) -> Result<Checked> {
     editing::reach(act, element, true).await?;
     let (mut typist, mut expected) = Typist::begin(act, element.clone(), value).await?;
-    let kind = typist.field.kind;
+    let (mut typed, mut remedies) = (expected.clone(), Remedies::default());
     let verdict = loop {
-        match send_value(act, &mut typist, &mut expected).await {
+        match send_value(act, &mut typist, &mut typed).await {
             Err(Fault::Error(error)) if error.kind() == ErrorKind::NotOperable => return Ok(Err(error)),
             entered => sent(entered)?,
         }
@@ -92,16 +125,26 @@ async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) 
             resolve::refresh(act, field).await.ok();
         }
         *element = typist.current().clone();
-        let verdict = match check(act, &typist, kind, &expected).await {
+        let is_plain = matches!(typist.field.kind, FieldKind::Input | FieldKind::Textarea);
+        if !is_plain {
+            expected.clone_from(&typed);
+        }
+        let verdict = match check(act, &typist, &expected).await {
             Err(fault) if fault.is_page_moving_on() => Verdict::FieldGone,
             verdict => verdict?,
         };
-        // A mask that puts its caret right only after a moment scrambles keys that come faster than a person's.
-        let may_retype = kind == FieldKind::Input && typist.fields.len() == 1 && !typist.is_slow;
-        if !(may_retype && verdict.is_scrambled(&expected)) {
-            break verdict;
+        let remedy = remedies.next(&verdict, &expected, typist.field.decimal_mark);
+        element.is_being_changed = true;
+        match remedy.filter(|_| is_plain && typist.fields.len() == 1) {
+            Some(Remedy::Click) if !typist.has_secret => {
+                if activate::click(act, element, 1).await? {
+                    (typist, _) = Typist::begin(act, element.clone(), value).await?;
+                }
+            }
+            Some(Remedy::Notation(other)) => typed = other,
+            Some(Remedy::SlowKeys) => (typist.is_slow, typed) = (true, expected.clone()),
+            Some(Remedy::Click) | None => break verdict,
         }
-        typist.is_slow = true;
         typing::focus(act, element, true).await?;
     };
     if verdict == Verdict::Kept {
@@ -112,7 +155,14 @@ async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) 
 
 /// Sends the input. It changes `value` into what the field should hold then.
 async fn send_value(act: &mut Interaction<'_>, typist: &mut Typist<'_>, value: &mut String) -> Result<()> {
-    let strokes = match typist.field.kind {
+    let mut strokes = strokes_of_text(value);
+    // A terminal takes the first key for itself. In an editor that key is replaced with all the rest.
+    if typist.field.may_be_terminal && matches!(strokes.first(), Some(Stroke::Key(' '..))) {
+        _ = typist.type_strokes(act, &strokes[..1], false).await?;
+        typist.field = typist.current().realm.field(typist.current().key()).await?;
+        strokes.remove(0);
+    }
+    match typist.field.kind {
         FieldKind::Stepped | FieldKind::Color => {
             *value = value_to_set(typist.current(), value.trim()).await?;
             return typing::set_value(act, typist.current(), Some(value), &[]).await;
@@ -120,9 +170,9 @@ async fn send_value(act: &mut Interaction<'_>, typist: &mut Typist<'_>, value: &
         FieldKind::Editor | FieldKind::CodeEditor => return editing::replace_all(act, typist, value).await,
         FieldKind::Input => return typist.type_over_selection(act, &formats::single_line(value)).await,
         FieldKind::Section => return fill_sections(act, typist, value).await,
-        FieldKind::Terminal => strokes_of_text(value),
+        FieldKind::Terminal => {}
         _ => return typist.type_over_selection(act, value).await,
-    };
+    }
     let typed = typist.type_strokes(act, &strokes, false).await?;
     typed.map_err(|Interrupted { arrived }| typist.interruption(arrived, value).into())
 }
@@ -154,13 +204,8 @@ async fn fill_sections(act: &mut Interaction<'_>, typist: &mut Typist<'_>, value
     Ok(())
 }
 
-async fn check(
-    act: &Interaction<'_>,
-    typist: &Typist<'_>,
-    kind: FieldKind,
-    expected: &str,
-) -> Result<Verdict> {
-    let (realm, may_show) = (&typist.current().realm, typist.may_show(act));
+async fn check(act: &Interaction<'_>, typist: &Typist<'_>, expected: &str) -> Result<Verdict> {
+    let (realm, may_show, kind) = (&typist.current().realm, typist.may_show(act), typist.field.kind);
     if kind == FieldKind::Terminal {
         return Ok(Verdict::Unreadable);
     }
@@ -177,7 +222,8 @@ async fn check(
         });
     }
     let keys: Vec<_> = typist.fields.iter().map(Element::key).collect();
-    Ok(read_back::judge(expected, realm.read_back(&keys, expected, may_show).await?, typist.field.is_proxy))
+    let held = realm.read_back(&keys, expected, may_show).await?;
+    Ok(read_back::judge(expected, held, typist.field.is_proxy, typist.field.decimal_mark))
 }
 
 async fn value_to_set(element: &Element, value: &str) -> Result<String> {
@@ -231,6 +277,9 @@ fn report(cx: &Context<'_>, element: &Element, verdict: Verdict) -> Checked {
             let mut remarks = remark("The field reformatted the value. It holds:");
             remarks.quote(show(&content));
             Ok(remarks)
+        }
+        Verdict::Unchanged => {
+            Err(failure.then("It holds what it did before, and may limit the length or the format."))
         }
         Verdict::Lost(None) => Err(failure.then("It holds something else than was typed.")),
         Verdict::Lost(Some(content)) => {

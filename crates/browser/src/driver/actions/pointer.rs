@@ -1,16 +1,21 @@
 //! Clicking, hovering and dragging.
 
-use pagehand_procedures::{Button, Click, Drag, Hover};
+mod aim;
+
+use std::time::Duration;
+
+use pagehand_procedures::{Button, Click, Drag, Hover, Target};
 use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::Purpose;
 
+use self::aim::Aim;
 use crate::driver::context::Context;
 use crate::driver::interaction::{Interaction, remark, sent};
 use crate::driver::policy::Request;
-use crate::driver::resolve::{self, Element};
+use crate::driver::resolve::Element;
 use crate::driver::rules::{options, questions};
-use crate::driver::{baseline, pointer};
-use crate::fault::{Fault, Result};
+use crate::driver::typing;
+use crate::fault::Result;
 use crate::output::Outcome;
 use crate::page::Point;
 use crate::page::calls::{HitOptions, ListStage};
@@ -21,55 +26,37 @@ const DRAG_STEPS: u32 = 10;
 const DRAG_THRESHOLD: f64 = 8.0;
 
 pub(super) async fn click(cx: &mut Context<'_>, click: &Click) -> Result<Outcome> {
-    let offset = click.x.zip(click.y).map(|(x, y)| Point { x, y });
-    let Some(target) = &click.target else { return click_at(cx, offset.unwrap_or_default(), click).await };
-    let element = resolve::target(cx, target, Purpose::Click).await?;
-    click_element(cx, element, click).await
+    let target = click.target.clone().unwrap_or_else(Target::viewport);
+    let aim = Aim::of(cx, &target, [click.x, click.y], Purpose::Click).await?;
+    click_aim(cx, aim, click).await
 }
 
-pub(super) async fn click_element(
-    cx: &mut Context<'_>,
-    mut element: Element,
-    click: &Click,
-) -> Result<Outcome> {
-    let offset = click.x.zip(click.y).map(|(x, y)| Point { x, y });
-    refuse_native_list(cx, &element).await?;
+pub(super) async fn click_element(cx: &mut Context<'_>, element: Element, click: &Click) -> Result<Outcome> {
+    click_aim(cx, Aim { element, offset: None, is_in_viewport: false }, click).await
+}
+
+async fn click_aim(cx: &mut Context<'_>, mut aim: Aim, click: &Click) -> Result<Outcome> {
+    refuse_native_list(cx, &aim.element).await?;
     let mut act =
-        Interaction::begin(cx, Request::new("click", &element).detail(questions::of_click(click))).await?;
-    let point = pointer::approach(&mut act, &mut element, HitOptions { offset, ..HitOptions::CLICK }).await?;
-    send_click(act, &element, point, click).await
-}
-
-async fn click_at(cx: &mut Context<'_>, point: Point, click: &Click) -> Result<Outcome> {
-    // Taking the baseline surveys the page, which tells what control lies at the point.
-    let realm = baseline::take(cx).await?.enter_main_frame().await?;
-    let outside = || {
-        Fault::new(
-            ErrorKind::InvalidInput,
-            "That point is outside the viewport. Scroll first, or give a target.",
-        )
+        aim.begin(cx, Request::new("click", &aim.element).detail(questions::of_click(click))).await?;
+    let is_plain = aim.offset.is_none() && (click.button, click.count) == (Button::Left, 1);
+    let point = match aim.approach(&mut act).await {
+        Err(fault) if is_plain && (fault.is(ErrorKind::NotOperable) || fault.is(ErrorKind::Covered)) => {
+            let element = &mut aim.element;
+            let Some(key) = element.realm.screen_reader_key(element.key()).await? else { return Err(fault) };
+            typing::focus(&mut act, element, false).await?;
+            sent(typing::press_in(&act, element, &key).await)?;
+            return act.finish().await;
+        }
+        point => point?,
     };
-    let key = realm.element_at(point).await?.ok_or_else(outside)?;
-    let mut element = resolve::by_key(cx, &realm, key).await?;
-    refuse_native_list(cx, &element).await?;
-    let request = Request::new("click", &element).detail(questions::of_click(click));
-    let mut act = Interaction::begin_keeping_baseline(cx, request).await?;
-    resolve::verify(&mut act, &mut element).await?;
-    if realm.element_at(point).await? != Some(element.key()) {
-        return Err(Fault::Gone);
-    }
-    act.input.move_mouse(point).await?;
-    act.input.watch_input(&realm, Some(element.key())).await?;
-    send_click(act, &element, point, click).await
-}
-
-async fn send_click(act: Interaction<'_>, element: &Element, point: Point, click: &Click) -> Result<Outcome> {
     // On Linux the middle button pastes what was last selected, in any context or by the person.
     if click.button == Button::Middle {
-        act.input.own_clipboard(&element.realm, &Default::default()).await?;
+        act.input.own_clipboard(&aim.element.realm, &Default::default()).await?;
     }
-    sent(act.input.click(point, click.button, click.count, &click.modifiers).await)?;
-    act.finish_guarded(element).await
+    let presses = (click.button, click.count, Duration::from_millis(click.hold_ms));
+    sent(act.input.click(point, presses, &click.modifiers).await)?;
+    act.finish_guarded(&aim.element).await
 }
 
 /// A native list's popup is no part of the page, and would swallow the keys that follow.
@@ -84,26 +71,38 @@ async fn refuse_native_list(cx: &Context<'_>, element: &Element) -> Result<()> {
 }
 
 pub(super) async fn hover(cx: &mut Context<'_>, hover: &Hover) -> Result<Outcome> {
-    let mut element = resolve::target(cx, &hover.target, Purpose::Click).await?;
-    let mut act = Interaction::begin(cx, Request::new("hover over", &element)).await?;
-    let (point, _) = pointer::hit_point(&mut act, &mut element, HitOptions::default()).await?;
+    let mut aim = Aim::of(cx, &hover.target, [hover.x, hover.y], Purpose::Click).await?;
+    let mut act = aim.begin(cx, Request::new("hover over", &aim.element)).await?;
+    let point = aim.hit_point(&mut act, HitOptions::default()).await?;
     sent(act.input.move_mouse(point).await)?;
     act.finish().await
 }
 
 pub(super) async fn drag(cx: &mut Context<'_>, drag: &Drag) -> Result<Outcome> {
-    let mut source = resolve::target(cx, &drag.target, Purpose::Any).await?;
-    let mut destination = resolve::optional(cx, drag.to.as_ref()).await?;
-    let onto = destination.as_ref().map(|element| &element.entry);
-    let request = Request::new("drag", &source).with(onto.map_or("", |entry| entry.name()));
-    let mut act = Interaction::begin(cx, request.detail(questions::of_drag(onto, drag.by))).await?;
+    let mut from = Aim::of(cx, &drag.target, drag.position, Purpose::Any).await?;
+    let mut destination = match &drag.to {
+        Some(to) => Some(Aim::of(cx, to, drag.to_position, Purpose::Any).await?),
+        None => None,
+    };
+    let onto = destination.as_ref().map(|aim| &aim.element.entry);
+    let request = Request::new("drag", &from.element).with(onto.map_or("", |entry| entry.name()));
+    let mut act = from.begin(cx, request.detail(questions::of_drag(onto, drag.by))).await?;
     if let Some(destination) = &mut destination {
-        pointer::hit_point(&mut act, destination, HitOptions::default()).await?;
+        destination.hit_point(&mut act, HitOptions { for_drop: true, ..HitOptions::default() }).await?;
     }
-    let start = pointer::approach(&mut act, &mut source, HitOptions::CLICK).await?;
+    let (start, source) = (from.approach(&mut act).await?, from.element);
     let before = source.realm.document_position(source.key()).await?;
     let by = drag.by.unwrap_or([0.0, DRAG_THRESHOLD]);
-    sent(drag_from(&mut act, &source, start, destination.as_ref(), by).await)?;
+    let is_taken = match drag_from(&mut act, &source, start, destination.as_ref(), by).await {
+        Err(fault) if fault.is_page_moving_on() => None,
+        is_taken => is_taken?,
+    };
+    // A list may have sorted itself on the way, with no need of a drop.
+    act.failure_if_unchanged = (is_taken == Some(false)).then(|| {
+        let error =
+            source.error(ErrorKind::NotOperable, "The page takes no drop there, so this is where it was:");
+        error.then("Drop it somewhere else.")
+    });
     let outcome = act.finish().await?;
     // Moving an element changes no text and no entry, so the reply would claim that nothing happened.
     if !outcome.navigated()
@@ -111,6 +110,7 @@ pub(super) async fn drag(cx: &mut Context<'_>, drag: &Drag) -> Result<Outcome> {
         && let Ok(after) = source.realm.document_position(source.key()).await
     {
         let words = match ((after.x - before.x).round() as i64, (after.y - before.y).round() as i64) {
+            (0, 0) if is_taken == Some(true) => "The page took the drop.".to_owned(),
             (0, 0) => "The dragged element is where it was.".to_owned(),
             (dx, dy) => format!("The dragged element moved by [{dx}, {dy}] px."),
         };
@@ -120,13 +120,15 @@ pub(super) async fn drag(cx: &mut Context<'_>, drag: &Drag) -> Result<Outcome> {
 }
 
 /// Drags onto `destination`. With none it drags by `[dx, dy]`, which otherwise only says how the drag sets off.
+///
+/// Says whether the page accepted the drop, if it is one that a page has to accept.
 async fn drag_from(
     act: &mut Interaction<'_>,
     source: &Element,
     start: Point,
-    destination: Option<&Element>,
+    destination: Option<&Aim>,
     [dx, dy]: [f64; 2],
-) -> Result<()> {
+) -> Result<Option<bool>> {
     let between = |from: Point, to: Point, share: f64| Point {
         x: from.x + (to.x - from.x) * share,
         y: from.y + (to.y - from.y) * share,
@@ -139,12 +141,14 @@ async fn drag_from(
         from = between(start, end, (DRAG_THRESHOLD / dx.hypot(dy)).min(0.5));
         button.move_to(from).await?;
     }
-    let mut overshoot = 0.0;
+    let (mut overshoot, receiver) = (0.0, destination.map_or(source, |aim| &aim.element));
+    act.input.watch_drop(&receiver.realm, receiver.key()).await?;
     if let Some(destination) = destination {
-        let center = act.input.visible_center(&destination.realm, destination.key()).await?;
-        end = pointer::to_top_page(&destination.realm, center).await?;
+        end = destination.visible_point(act).await?;
         // A sortable list makes room once the pointer has passed the middle of an item.
-        overshoot = 2.0 / (end.x - start.x).hypot(end.y - start.y).max(2.0);
+        if destination.offset.is_none() {
+            overshoot = 2.0 / (end.x - start.x).hypot(end.y - start.y).max(2.0);
+        }
     }
     for step in 1..=DRAG_STEPS {
         button.move_to(between(from, end, f64::from(step) / f64::from(DRAG_STEPS))).await?;
@@ -152,5 +156,11 @@ async fn drag_from(
     }
     button.move_to(between(start, end, 1.0 + overshoot)).await?;
     act.settle().await?;
-    button.release().await
+    let mut is_taken = None;
+    if button.is_drag_and_drop() {
+        // An element that the drag has only just entered has had no `dragover` yet.
+        button.move_to(between(start, end, 1.0 + overshoot)).await?;
+        is_taken = Some(receiver.realm.accepts_drop().await?);
+    }
+    button.release().await.map(|()| is_taken)
 }

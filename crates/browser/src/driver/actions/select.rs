@@ -2,6 +2,7 @@
 
 mod aria;
 mod datalist;
+mod popup;
 mod search;
 
 use pagehand_procedures::Select;
@@ -16,12 +17,18 @@ use crate::driver::rules::options;
 use crate::driver::{pointer, typing};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
-use crate::page::calls::{Field, FieldKind, HitOptions, ListOption, ListStage};
+use crate::page::calls::{Field, FieldKind, HitOptions, ListOption, ListStage, Mark};
 
 const UNCHECKED: &str = "The choice was sent, and could not be checked, since the list does not show it. Do not send it again unless the page shows that it is missing.";
 
 pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outcome> {
-    let outer = resolve::target(cx, &select.target, Purpose::Select).await?;
+    let mut outer = resolve::target(cx, &select.target, Purpose::Select).await?;
+    // A list with no markup has no name, and is known by the words before it.
+    if !outer.description.is_control()
+        && let Some(key) = outer.realm.control_after(outer.key()).await?
+    {
+        outer = resolve::by_key(cx, &outer.realm, key).await?;
+    }
     let (inner, field) = typing::field_in(cx, outer.clone()).await?;
     let is_list = |element: &Element| matches!(element.entry.role(), "combobox" | "listbox");
     let mut list = if is_list(&outer) && !is_list(&inner) { outer } else { inner.clone() };
@@ -36,7 +43,7 @@ pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outc
     let mut act =
         Interaction::begin(cx, Request::new("choose in", &list).with(&select.options.join(", "))).await?;
     let checked = if field.kind == FieldKind::Select {
-        select_native(&mut act, &mut list, &field, &select.options).await?
+        select_native(&mut act, &mut list, &field, &select.options, select.keeps_others).await?
     } else if field.kind == FieldKind::Input
         && !field.readonly
         && inner.realm.suggestions(inner.key()).await?.is_some()
@@ -44,7 +51,7 @@ pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outc
         datalist::select(&mut act, inner, destination, &select.options).await?
     } else {
         let search = Some(inner).filter(|_| field.kind == FieldKind::Input && !field.readonly);
-        aria::select(&mut act, list, search, destination, &select.options).await?
+        aria::select(&mut act, list, search, destination, select).await?
     };
     act.finish_checked(checked).await
 }
@@ -54,6 +61,7 @@ pub(super) async fn select_native(
     list: &mut Element,
     field: &Field,
     wanted: &[String],
+    keeps_others: bool,
 ) -> Result<Checked> {
     if wanted.len() != 1 && !field.multiple {
         return Err(list.error(ErrorKind::InvalidInput, "This takes exactly one option:").into());
@@ -61,13 +69,17 @@ pub(super) async fn select_native(
     pointer::hit_point(act, list, HitOptions::TYPE).await?;
     typing::focus(act, list, false).await?;
     let (secrets, before) = (act.secrets(), list.realm.options(list.key(), ListStage::Closed).await?);
-    let mut chosen = Vec::new();
+    let is_chosen = |option: &ListOption| option.mark == Mark::Ticked;
+    let mut chosen: Vec<_> = (0..before.len())
+        .filter(|&index| keeps_others && field.multiple && is_chosen(&before[index]))
+        .collect();
     for wanted in wanted {
         let label = typing::destination(act, list, field).expand(wanted, secrets)?;
-        let found = options::find(&before, label.expose(), wanted, secrets)?;
+        let label = options::completed(&before, label.expose()).unwrap_or(label.expose());
+        let found = options::find(&before, label, wanted, secrets)?;
         chosen.push(found.ok_or_else(|| options::not_found(&before, wanted, secrets))?);
     }
-    if before.iter().enumerate().all(|(index, option)| option.selected == chosen.contains(&index)) {
+    if before.iter().enumerate().all(|(index, option)| is_chosen(option) == chosen.contains(&index)) {
         return Ok(Ok(remark("That was already chosen.")));
     }
     sent(typing::set_value(act, list, None, &chosen).await)?;
@@ -79,13 +91,20 @@ pub(super) async fn select_native(
     let is_kept = |now: &[ListOption]| {
         let expected = before.iter().enumerate().filter(|(index, _)| chosen.contains(index));
         now.iter()
-            .filter(|option| option.selected)
+            .filter(|option| is_chosen(option))
             .map(|option| &option.label)
             .eq(expected.map(|(_, option)| &option.label))
     };
+    // It may have drawn the list anew. One that has no successor is reported below.
+    resolve::refresh(act, list).await.ok();
+    let failure = list.error(ErrorKind::NotOperable, "The page did not keep the choice in:");
     Ok(match list.realm.options(list.key(), ListStage::Closed).await {
         Ok(now) if is_kept(&now) => Ok(Draft::new()),
-        Ok(_) => Err(list.error(ErrorKind::NotOperable, "The page did not keep the choice in:")),
+        Ok(now) if now.first().is_some_and(|first| is_chosen(first) && options::is_prompt(first)) => {
+            act.failure_if_unchanged = Some(failure);
+            Ok(remark("The list went back to its first option after the choice, as a menu of actions does."))
+        }
+        Ok(_) => Err(failure),
         Err(Fault::Gone) => Ok(remark(UNCHECKED)),
         Err(fault) => sent(Err(fault)).map(|()| Ok(Draft::new()))?,
     })

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pagehand_procedures::Upload;
+use pagehand_sanitize::internal::folder_inside_root;
 use pagehand_sanitize::{ErrorKind, inside_root};
 use pagehand_snapshot::internal::Purpose;
 
@@ -23,11 +24,10 @@ const MAX_CHOOSER_WAIT: Duration = Duration::from_millis(500);
 
 pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outcome> {
     let no_root = || policy::denied("The host has set no upload root, so no file can be uploaded.");
-    let files =
-        files_inside(cx.config().upload_root.clone().ok_or_else(no_root)?, upload.paths.clone()).await?;
-    let count = files.len();
+    let (root, count) = (cx.config().upload_root.clone().ok_or_else(no_root)?, upload.paths.len());
     let target = resolve::target(cx, &upload.target, Purpose::Any).await?;
     let (input, field) = typing::field_in(cx, target.clone()).await?;
+    let files = files_inside(root, upload.paths.clone(), field.takes_folder).await?;
     let mut element = if field.kind == FieldKind::File { input } else { target };
     let mut act =
         Interaction::begin(cx, Request::new("upload to", &element).with(&upload.paths.join(", "))).await?;
@@ -38,7 +38,7 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
                 return Err(element.obstructed(obstacle));
             }
         }
-        check_count(&element, count, field.multiple)?;
+        check_count(&element, count, field.multiple && !field.takes_folder)?;
         sent(act.input.set_input_files(&element.realm, element.key(), files).await)?;
     } else {
         let chooser = match open_chooser(&mut act, &mut element).await? {
@@ -51,7 +51,9 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
         check_count(&element, count, chooser.multiple)?;
         sent(act.input.answer_file_chooser(&chooser, files).await)?;
     }
-    let words = if count == 1 {
+    let words = if field.takes_folder {
+        "The page has the folder.".to_owned()
+    } else if count == 1 {
         "The page has the file.".to_owned()
     } else {
         format!("The page has the {count} files.")
@@ -59,11 +61,12 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
     act.finish_checked(Ok(remark(words))).await
 }
 
-/// The absolute paths of files, each of which has to lie inside `root`.
-async fn files_inside(root: PathBuf, paths: Vec<String>) -> Result<Vec<String>> {
+/// The absolute paths of files or of folders, each of which has to lie inside `root`.
+async fn files_inside(root: PathBuf, paths: Vec<String>, are_folders: bool) -> Result<Vec<String>> {
     let not_text = |_| Fault::new(ErrorKind::InvalidInput, "A file's path is not valid Unicode. Rename it.");
     let absolute = move |path: String| {
-        inside_root(&root, Path::new(&path))?.into_os_string().into_string().map_err(not_text)
+        let resolve = if are_folders { folder_inside_root } else { inside_root };
+        resolve(&root, Path::new(&path))?.into_os_string().into_string().map_err(not_text)
     };
     unblock(move || paths.into_iter().map(absolute).collect()).await
 }

@@ -143,7 +143,7 @@ async fn type_and_check(
     }
     // A plain field shows what it holds. After Enter it may rightly be as it was, as a chat's is.
     let is_plain = matches!(kind, FieldKind::Input | FieldKind::Textarea) && typist.fields.len() == 1;
-    if let Some(now) = now.as_ref().filter(|_| is_plain && !text.contains('\n'))
+    if let Some(now) = now.as_ref().filter(|_| is_plain && !text.contains(['\n', '\t']))
         && !caret::took(&before, text, now)
     {
         let error = field.error(

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use pagehand_sanitize::internal::{quoted, scrub_line};
+use pagehand_sanitize::internal::{as_read, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind, Secrets, Untrusted};
-use pagehand_snapshot::internal::best_option;
+use pagehand_snapshot::internal::{best_option, find_words};
 
 use crate::page::calls::ListOption;
 
@@ -25,6 +25,16 @@ fn matches(options: &[ListOption], wanted: &str) -> Vec<usize> {
     }
     let first_lines: Vec<_> = options.iter().map(|option| (option.first_line.as_str(), "")).collect();
     best_option(&first_lines, wanted)
+}
+
+/// The label of the one option that begins with `wanted` as whole words, if just one does and none is called so.
+pub(crate) fn completed<'a>(options: &'a [ListOption], wanted: &str) -> Option<&'a str> {
+    let words = as_read(wanted);
+    let mut labels = options
+        .iter()
+        .map(|option| option.label.as_str())
+        .filter(|label| find_words(&as_read(label), &words) == Some(0));
+    labels.next().filter(|first| labels.all(|other| other == *first) && !has_match(options, wanted))
 }
 
 /// The index of the one enabled option that `wanted` means, or `None` if it means no option.
@@ -57,6 +67,12 @@ pub(crate) fn find(
                 .then("Choose by value, or click one."))
         }
     }
+}
+
+/// Whether the first option of a list only asks for a choice, as `Add a filter…` does.
+pub(crate) fn is_prompt(first: &ListOption) -> bool {
+    let label = first.label.trim();
+    first.disabled || matches!(first.value.as_str(), "" | "-1") || label.ends_with(['…', '.', ':', '-', '—'])
 }
 
 /// Of a long list it shows first the options that look like the wanted one.
@@ -117,6 +133,14 @@ mod tests {
         assert_eq!(found(&[option("Peru", "pe"), option("Peru", "pe")], "Peru"), Ok(Some(0)));
         assert_eq!(found(&[option("Ann", "1"), option("Ann", "2")], "Ann"), Err(ErrorKind::Ambiguous));
         assert_eq!(found(&[option("Ann", ""), option("Ann", "")], "Ann"), Err(ErrorKind::Ambiguous));
+    }
+
+    #[test]
+    fn whole_words_that_begin_just_one_option_are_enough() {
+        let options =
+            ["Oslo (OSL)", "New York", "New Delhi", "東京都", "京都府"].map(|label| option(label, ""));
+        let meant = ["oslo", "Osl", "New", "York", "京都"].map(|wanted| completed(&options, wanted));
+        assert_eq!(meant, [Some("Oslo (OSL)"), None, None, None, Some("京都府")]);
     }
 
     #[test]

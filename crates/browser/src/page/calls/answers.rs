@@ -32,10 +32,13 @@ pub(crate) struct HitOptions {
     pub(crate) must_be_enabled: bool,
     /// Whether the field's own decoration, such as its placeholder, may lie over the point.
     pub(crate) for_typing: bool,
+    /// Whether a drop zone may lie over the point.
+    pub(crate) for_drop: bool,
 }
 
 impl HitOptions {
-    pub(crate) const CLICK: Self = Self { offset: None, must_be_enabled: true, for_typing: false };
+    pub(crate) const CLICK: Self =
+        Self { offset: None, must_be_enabled: true, for_typing: false, for_drop: false };
     pub(crate) const TYPE: Self = Self { for_typing: true, ..Self::CLICK };
 }
 
@@ -102,20 +105,51 @@ pub(crate) struct ListOption {
     pub(crate) first_line: String,
     pub(crate) value: String,
     pub(crate) disabled: bool,
-    pub(crate) selected: bool,
+    #[serde(default)]
+    pub(crate) mark: Mark,
+    /// Whether its list says that it takes several.
+    #[serde(default)]
+    pub(crate) is_one_of_several: bool,
+    /// Whether it is a menu's item, which does something each time.
+    #[serde(default)]
+    pub(crate) is_command: bool,
 }
 
-#[derive(Debug, Deserialize)]
+/// What an option's own markup says of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct OptionDetails {
-    /// Whether its list takes several options.
-    pub(crate) multiple: bool,
-    /// Whether the list shows it among its choices.
-    pub(crate) is_displayed: bool,
-    /// Whether its `aria-selected` may mean only that the arrow keys are on it.
-    pub(crate) may_be_highlight: bool,
-    /// Its first line, which is often all that is shown of a choice.
-    pub(crate) first_line: String,
+pub(crate) enum Mark {
+    /// It is chosen.
+    Ticked,
+    /// It is chosen, or the arrow keys are on it.
+    Selected,
+    Denied,
+    #[default]
+    None,
+}
+
+/// What a list displays of its choices. Its words are not masked.
+#[derive(Default, Deserialize)]
+pub(crate) struct Display {
+    pub(crate) pieces: Vec<Piece>,
+    /// Those of the options that were asked about.
+    pub(crate) marks: Vec<Mark>,
+}
+
+/// The words that one element of a [`Display`] has of its own.
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Piece {
+    pub(crate) key: Key,
+    pub(crate) text: String,
+    /// Its tag and class, with its parent's. The tokens of one list are alike in that.
+    pub(crate) shape: String,
+    /// Whether it is the value of a field that can be typed in, and so may be a search.
+    pub(crate) is_typed: bool,
+    /// Whether it is in the list's own element, and not only beside it.
+    pub(crate) is_inside: bool,
+    /// The button that takes it out, if it is a token that has one.
+    pub(crate) remover: Option<Key>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -20,6 +20,10 @@ calls! {
         /// What is drawn for a field whose own box cannot be hit.
         fn visible_part(field: Key) -> Option<Key> = "visiblePart", field;
         fn focused_element() -> Option<Focused> = "focusedElement", ();
+        /// Notes the fields that show, before an element is clicked. [`Input::focus`] does that too.
+        fn note_earlier_fields(key: Key) -> IgnoredAny = "noteEarlierFields", key;
+        /// The focused field, if it has come to show since then.
+        fn focused_successor() -> Option<Key> = "focusedSuccessor", ();
         /// Compares the joined content of fields with `expected`. The content itself comes back only if it `may_show`.
         fn read_back(fields: &[Key], expected: &str, may_show: bool) -> Option<ReadBack>
             = "readBack", json!({"keys": fields, "expected": expected, "mayShow": may_show});
@@ -122,6 +126,15 @@ pub(crate) struct Field {
     pub(crate) is_proxy: bool,
     /// Whether it holds nothing, not even white space or a picture.
     pub(crate) is_blank: bool,
+    /// Whether it is a proxy input that does not say whether it is an editor's or a terminal's.
+    pub(crate) may_be_terminal: bool,
+    /// Whether what was asked about is in a cell, and has no button or link that a click might work.
+    pub(crate) is_cell: bool,
+    /// Whether it says that it takes a number.
+    pub(crate) is_numeric: bool,
+    /// That of its language, if the page names one.
+    pub(crate) decimal_mark: Option<char>,
+    pub(crate) takes_folder: bool,
     pub(crate) is_in_form: bool,
     /// If it is a section of a date or a box of a code: itself and those after it.
     pub(crate) group: Vec<GroupMember>,
@@ -196,6 +209,8 @@ pub(crate) struct ReadBack {
     pub(crate) partly: bool,
     /// Whether it is the same but for spaces and dashes.
     pub(crate) regrouped: bool,
+    /// Whether it holds what it did when it was focused.
+    pub(crate) unchanged: bool,
     pub(crate) content: Option<String>,
 }
 

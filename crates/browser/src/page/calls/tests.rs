@@ -53,6 +53,7 @@ fn each_enum_has_the_words_of_its_typedef() {
     assert_same_words::<Delivery>();
     assert_same_words::<FieldKind>();
     assert_same_words::<ListStage>();
+    assert_same_words::<Mark>();
     assert_same_words::<OpenPopup>();
     assert_same_words::<PdfVerdict>();
     assert_same_words::<Direction>();

@@ -77,6 +77,11 @@ impl HeldButton {
         }
     }
 
+    /// Whether the page has made it an HTML5 drag, whose drop it has to accept.
+    pub(crate) fn is_drag_and_drop(&self) -> bool {
+        self.data.is_some()
+    }
+
     pub(crate) async fn release(mut self) -> Result<()> {
         self.input.restart_settling();
         self.enter_if_intercepted().await?;

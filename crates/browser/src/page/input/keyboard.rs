@@ -1,18 +1,39 @@
 //! Key presses and inserted text.
 
+use std::time::Duration;
+
 use chromiumoxide_cdp::cdp::browser_protocol::input::{
-    DispatchKeyEventParams, DispatchKeyEventType, InsertTextParams,
+    DispatchKeyEventParams, DispatchKeyEventReturns, DispatchKeyEventType, ImeSetCompositionParams,
+    InsertTextParams,
 };
-use futures_util::future::try_join_all;
+use futures_util::future::{try_join, try_join_all};
 use pagehand_procedures::Modifier;
 use pagehand_procedures::internal::{Chord, KeyStroke};
 
-use super::{Input, editing_command};
+use super::{Input, Release, editing_command};
 use crate::fault::Result;
+use crate::page::State;
+
+/// How long Enter stays down for the navigation that it has asked for to begin.
+const MAX_ENTER_HOLD: Duration = Duration::from_millis(150);
 
 impl Input {
     pub(crate) async fn press(&self, chord: &Chord) -> Result<()> {
-        self.press_key(chord.modifiers(), chord.key()).await
+        if chord.key().key() != "Enter" {
+            return self.press_key(chord.modifiers(), chord.key()).await;
+        }
+        // A person's Enter is still down when its form is sent. A page may take the release for one more edit, and then
+        // ask whether to leave.
+        let (down, release) = self.hold_key(chord.modifiers(), chord.key());
+        let state = self.tab.state();
+        let press = async {
+            down.await?;
+            if state.read(|state| state.settle.expects_navigation()) {
+                tokio::time::timeout(MAX_ENTER_HOLD, state.until(State::is_navigating)).await.ok();
+            }
+            release.send().await
+        };
+        state.unless_interrupted(press).await
     }
 
     /// Presses the key of each character in turn, without waiting for the page in between.
@@ -26,28 +47,44 @@ impl Input {
         try_join_all((0..times).map(|_| self.press_key(chord.modifiers(), chord.key()))).await.map(drop)
     }
 
-    /// Inserts text at once, as an input method does. No key event comes with it.
+    /// Inserts text at once. No key event comes with it.
     pub(crate) async fn insert_text(&self, text: &str) -> Result<()> {
         self.tab.call(InsertTextParams::new(text)).await.map(drop)
     }
 
+    /// Composes text and commits it, as an input method does.
+    pub(crate) async fn compose(&self, text: &str) -> Result<()> {
+        self.restart_settling();
+        let end = text.encode_utf16().count() as i64;
+        self.tab.cdp().send(ime_key(DispatchKeyEventType::RawKeyDown));
+        self.tab.cdp().send(ImeSetCompositionParams::new(text, end, end));
+        self.tab.cdp().send(InsertTextParams::new(text));
+        self.tab.call(ime_key(DispatchKeyEventType::KeyUp)).await.map(drop)
+    }
+
     /// Presses the `Process` key, by which an input method tells widgets that listen for keys that it has typed.
     pub(crate) async fn press_ime_key(&self) -> Result<()> {
-        let process = |kind| DispatchKeyEventParams {
-            key: Some("Process".to_owned()),
-            windows_virtual_key_code: Some(229),
-            ..DispatchKeyEventParams::new(kind)
-        };
-        self.tab.cdp().send(process(DispatchKeyEventType::RawKeyDown));
-        self.tab.call(process(DispatchKeyEventType::KeyUp)).await.map(drop)
+        self.tab.cdp().send(ime_key(DispatchKeyEventType::RawKeyDown));
+        self.tab.call(ime_key(DispatchKeyEventType::KeyUp)).await.map(drop)
     }
 
     /// The events are sent at once, so that they keep their order.
-    fn press_key(
-        &self,
-        modifiers: &[Modifier],
+    fn press_key<'a>(
+        &'a self,
+        modifiers: &'a [Modifier],
         stroke: &KeyStroke,
-    ) -> impl Future<Output = Result<()>> + use<'_> {
+    ) -> impl Future<Output = Result<()>> + use<'a> {
+        let (down, release) = self.hold_key(modifiers, stroke);
+        let up = release.send();
+        self.tab.state().unless_interrupted(async { try_join(down, up).await.map(drop) })
+    }
+
+    fn hold_key<'a>(
+        &'a self,
+        modifiers: &'a [Modifier],
+        stroke: &KeyStroke,
+    ) -> (impl Future<Output = Result<DispatchKeyEventReturns>> + use<'a>, Release<'a, DispatchKeyEventParams>)
+    {
         self.restart_settling();
         let shift = if stroke.needs_shift() { Modifier::Shift.bit() } else { 0 };
         let bits = self.press_modifiers(modifiers) | shift;
@@ -61,9 +98,7 @@ impl Input {
                 .map(|command| vec![command]),
             ..key(kind, stroke, bits)
         });
-        let up = self.tab.cdp().call(key(DispatchKeyEventType::KeyUp, stroke, bits));
-        self.release_modifiers(modifiers);
-        self.tab.state().unless_interrupted(async { try_join_all([down, up]).await.map(drop) })
+        (down, Release::new(self, key(DispatchKeyEventType::KeyUp, stroke, bits), modifiers))
     }
 
     /// Returns the mask of the modifiers that are then held.
@@ -81,6 +116,14 @@ impl Input {
             let still_held = modifiers[..index].iter().fold(0, |bits, modifier| bits | modifier.bit());
             self.tab.cdp().send(key(DispatchKeyEventType::KeyUp, &modifier.stroke(), still_held));
         }
+    }
+}
+
+fn ime_key(kind: DispatchKeyEventType) -> DispatchKeyEventParams {
+    DispatchKeyEventParams {
+        key: Some("Process".to_owned()),
+        windows_virtual_key_code: Some(229),
+        ..DispatchKeyEventParams::new(kind)
     }
 }
 

@@ -90,6 +90,11 @@ impl Transition<'_> {
             PageEvent::DragIntercepted { data } if self.state.is_button_held => self.state.drag = Some(data),
             PageEvent::DragIntercepted { .. } => self.effects.push(Effect::CancelDrag),
             PageEvent::RequestWillBeSent(request) => self.request_started(request),
+            PageEvent::RequestHeadersSent { request_id, headers } if headers.is_beacon() => {
+                self.signal(Signal::Unawaited(&request_id));
+                self.state.last_beacon = request_id;
+            }
+            PageEvent::RequestHeadersSent { .. } => {}
             PageEvent::ResponseReceived(response) => self.responded(response),
             PageEvent::DataReceived { request_id } => self.signal(Signal::RequestProgressed(&request_id)),
             PageEvent::LoadingEnded(ended) => self.request_ended(ended),
@@ -204,6 +209,7 @@ impl Transition<'_> {
         self.state.challenges.clear();
         self.state.dialog.take_if(|dialog| dialog.reload.is_some());
         self.state.documents.clear();
+        self.state.has_socket = false;
         self.new_document(frame.id);
         let load = &mut self.state.load;
         (load.request, load.is_parsing, load.is_error_page) = (None, true, is_error_page);
@@ -258,6 +264,7 @@ impl Transition<'_> {
             }
             // A frame's request may end in another process, so the frame itself is what we wait for.
             "Document" if is_read => self.signal(Signal::RequestStarted { id: &frame_id, what: &frame_id }),
+            _ if request_id == self.state.last_beacon => {}
             // A worker's script has no loader, and its request may end in the worker's session.
             "XHR" | "Fetch" | "Script" | "Stylesheet" if is_read && !loader_id.is_empty() => {
                 let what = if self.env.is_private {
@@ -280,6 +287,7 @@ impl Transition<'_> {
 
     /// A socket is a request until its handshake is over, since the page can send nothing before that.
     fn socket_created(&mut self, id: &str, url: String) {
+        self.state.has_socket = true;
         // `Fetch` cannot pause a WebSocket. The fence's proxy stops it, and this only reports it.
         if !(self.env.allows)(&url) {
             self.observe(Observation::Blocked(url));
@@ -293,7 +301,12 @@ impl Transition<'_> {
         ResponseReceived { r#type: kind, frame_id, request_id, response }: ResponseReceived,
     ) {
         if response.status >= 400 && !self.state.private_requests.contains(&request_id) {
-            self.log_failure(&format!("HTTP {}", response.status), &response.url);
+            let is_data = matches!(kind.as_str(), "XHR" | "Fetch");
+            self.failed(
+                Some(&request_id).filter(|_| is_data),
+                &format!("HTTP {}", response.status),
+                &response.url,
+            );
         }
         let is_main = self.is_main(&frame_id);
         // When a frame's HTML is aborted, that is more often because the frame has been removed.
@@ -325,14 +338,15 @@ impl Transition<'_> {
         if self.state.possible_download.take_if(|id| *id == request_id).is_some() && error_text == ABORTED {
             self.signal(Signal::DownloadExpected);
         }
-        self.signal(Signal::RequestEnded(&request_id));
         self.state.private_requests.retain(|id| *id != request_id);
         if let Some(url) = self.state.log.request_ended(&request_id)
             && has_failed
             && !canceled
         {
-            self.log_failure(&error_text, &url);
+            // A request that the fence stopped has its own notice.
+            self.failed(Some(&request_id).filter(|_| !error_text.contains("BLOCKED")), &error_text, &url);
         }
+        self.signal(Signal::RequestEnded(&request_id));
     }
 
     fn request_paused(&mut self, paused: RequestEvent) {
@@ -444,9 +458,13 @@ impl Transition<'_> {
         may_show
     }
 
-    fn log_failure(&mut self, reason: &str, url: &str) {
+    /// Logs a failure, and tells of it if the action sent `request`.
+    fn failed(&mut self, request: Option<&String>, reason: &str, url: &str) {
         if !url.ends_with("/favicon.ico") {
             self.log(&format!("{reason} {}", clean_url(url, self.env.secrets)));
+        }
+        if request.is_some_and(|id| self.state.settle.is_own_request(id)) && !self.env.is_private {
+            self.observe(Observation::RequestFailed { reason: reason.to_owned(), url: url.to_owned() });
         }
     }
 

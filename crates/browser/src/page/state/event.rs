@@ -47,6 +47,8 @@ pub(crate) enum PageEvent {
     DragIntercepted { data: Value },
     #[serde(rename = "Network.requestWillBeSent")]
     RequestWillBeSent(RequestEvent),
+    #[serde(rename = "Network.requestWillBeSentExtraInfo")]
+    RequestHeadersSent { request_id: String, headers: RequestHeaders },
     #[serde(rename = "Network.responseReceived")]
     ResponseReceived(ResponseReceived),
     #[serde(rename = "Network.dataReceived")]
@@ -105,13 +107,25 @@ params! {
     AuthRequired { request_id: String, auth_challenge: AuthChallenge }
     AuthChallenge { source: String, origin: String, realm: String }
     Request { url: String, method: String, post_data: String, headers: RequestHeaders }
-    RequestHeaders { #[serde(rename = "Referer")] referer: Option<String> }
+    RequestHeaders {
+        #[serde(rename = "Referer")] referer: Option<String>,
+        #[serde(alias = "Sec-Fetch-Mode", alias = "sec-fetch-mode")] mode: String,
+        #[serde(alias = "Sec-Fetch-Dest", alias = "sec-fetch-dest")] destination: String,
+        #[serde(alias = "Sec-Fetch-Site", alias = "sec-fetch-site")] site: String
+    }
     ResponseReceived { r#type: String, frame_id: String, request_id: String, response: Response }
     Response { url: String, status: u16, mime_type: String }
     LoadingEnded { request_id: String, error_text: String, canceled: bool }
     ConsoleApiCalled { r#type: String, args: Vec<RemoteObject> }
     ExceptionDetails { text: String, exception: RemoteObject }
     RemoteObject { value: Value, description: Option<String> }
+}
+
+impl RequestHeaders {
+    /// Whether a script sent the request to another origin in such a way that it cannot read the answer.
+    pub(super) fn is_beacon(&self) -> bool {
+        self.mode == "no-cors" && self.destination == "empty" && self.site != "same-origin"
+    }
 }
 
 impl RemoteObject {

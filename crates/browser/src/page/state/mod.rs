@@ -63,6 +63,10 @@ pub(crate) struct State {
     /// The CDP session of each out-of-process frame, by the frame's id.
     pub(crate) remote_frames: HashMap<String, String>,
     main_frame: String,
+    /// Whether the document has opened a WebSocket.
+    has_socket: bool,
+    /// The last request whose answer the page cannot read. Its headers may be told before the request itself.
+    last_beacon: String,
     /// The last document request, which turns out to be a download if it is aborted.
     possible_download: Option<String>,
     /// Running requests that began while the page was private. They may end after that.
@@ -242,6 +246,11 @@ pub(crate) enum Observation {
     PromptDeclined(Prompt),
     /// A request to this address was stopped.
     Blocked(String),
+    /// A request that the action sent has failed, with a status or with Chromium's name for the cause.
+    RequestFailed {
+        reason: String,
+        url: String,
+    },
     /// The page has copied this: JSON of a text for each media type.
     Copied(String),
     /// A download with this safe file name was cancelled.
@@ -279,6 +288,8 @@ impl State {
             is_popup: false,
             remote_frames: HashMap::new(),
             main_frame: main_frame.to_owned(),
+            has_socket: false,
+            last_beacon: String::new(),
             possible_download: None,
             private_requests: VecDeque::new(),
             new_tab_requested: None,
@@ -296,6 +307,14 @@ impl State {
     /// Whether the main frame waits for another document. Calls into the page are held back until it has come.
     pub(crate) fn is_navigating(&self) -> bool {
         self.load.request.is_some()
+    }
+
+    /// Whether a server may yet send the page something, or a frame of another process may act on it.
+    pub(crate) fn awaits_network(&self) -> bool {
+        self.is_navigating()
+            || self.has_socket
+            || self.settle.has_open_requests()
+            || !self.remote_frames.is_empty()
     }
 
     pub(crate) fn has_frame(&self, frame: &str) -> bool {

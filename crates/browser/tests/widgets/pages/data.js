@@ -1,4 +1,5 @@
 export const FRUITS = ["Apple", "Apricot", "Banana", "Cherry", "Grape", "Grapefruit", "Mango"];
+export const STATES = ["Arkansas", "Kansas", "Ohio", "Virginia", "West Virginia"];
 
 /** @param {string} text */
 export function asPhone(text) {

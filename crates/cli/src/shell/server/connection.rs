@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 
 use pagehand::internal::Turn;
 use pagehand::person::{Invitation, ask_in_live_view};
-use pagehand::{Error, ErrorKind, Question, Reply, Session};
+use pagehand::{Error, ErrorKind, Question, Reply, Session, Toolset};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -88,7 +88,9 @@ pub(super) async fn serve(stream: UnixStream, shared: Arc<Shared>) -> Served {
         Ok(None) | Err(_) => return Served::Nothing,
     };
     let reply = match (&shared.started, check_flags(&call.flags, &shared.flags, &shared.folder.name)) {
-        (Ok((_, session)), Ok(())) => run(&mut peer, session, call).await,
+        (Ok((_, session)), Ok(())) => {
+            run(&mut peer, session, shared.toolset.get_or_init(|| session.toolset()).clone(), call).await
+        }
         (Err(error), _) => Some(error.clone().into()),
         (_, Err(error)) => Some(error.into()),
     };
@@ -105,8 +107,8 @@ pub(super) async fn serve(stream: UnixStream, shared: Arc<Shared>) -> Served {
 }
 
 /// `None` if the command has ended, which cancels its call.
-async fn run(peer: &mut Peer, session: &Session, call: ToolCall) -> Option<Reply> {
-    let (toolset, ToolCall { tool, arguments, has_terminal, .. }) = (session.toolset(), call);
+async fn run(peer: &mut Peer, session: &Session, toolset: Toolset, call: ToolCall) -> Option<Reply> {
+    let ToolCall { tool, arguments, has_terminal, .. } = call;
     let mut call = Call::start(async move { toolset.call(&tool, arguments.into()).await });
     loop {
         let Asked { prompt, mut answer } = match peer.attending(call.advance()).await? {

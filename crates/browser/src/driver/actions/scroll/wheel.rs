@@ -44,7 +44,8 @@ impl<'a> Panel<'a> {
             Some(known) => known,
             None => {
                 let point =
-                    to_top_page(self.realm, act.input.visible_center(self.realm, self.key).await?).await?;
+                    to_top_page(self.realm, act.input.visible_point(self.realm, self.key, None).await?)
+                        .await?;
                 act.input.move_mouse(point).await?;
                 let panel = act.input.watch_wheel(self.realm, self.key, is_horizontal(to)).await?;
                 (point, Pace::new(panel.extent, panel.delta))

@@ -1,21 +1,20 @@
-//! Choosing in a list that a page draws itself: open it, find the option, click it, and tidy up.
+//! Choosing in a list that a page draws itself: add what is missing, take out what is not wanted, and check what it shows.
 
-use std::time::Instant;
-
-use pagehand_dom_reader::internal::Key;
-use pagehand_procedures::Direction;
+use pagehand_procedures::Select;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::internal::Destination;
-use pagehand_sanitize::{Draft, Error, ErrorKind};
+use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
 
-use super::UNCHECKED;
 use super::search::Search;
+use super::{UNCHECKED, popup};
+use crate::driver::actions::boxed;
 use crate::driver::interaction::{Checked, Interaction, sent};
+use crate::driver::pointer;
 use crate::driver::resolve::{self, Element};
+use crate::driver::rules::choices::{Holds, Shown};
 use crate::driver::rules::options;
-use crate::driver::{pointer, typing};
-use crate::fault::{Fault, Result};
-use crate::page::calls::{HitOptions, ListOption, ListStage, OptionDetails};
+use crate::fault::Result;
+use crate::page::calls::{HitOptions, ListOption, ListStage, Mark, Piece};
 
 /// A list, and what has been done to it so far.
 struct Widget<'a> {
@@ -25,49 +24,38 @@ struct Widget<'a> {
     destination: Destination<'a>,
     /// Whether we have opened it.
     opened: bool,
-    /// Whether it says that it takes several options.
-    multiple: bool,
-    clicked: Vec<Clicked>,
+    /// The options that it has offered, the likeliest first.
+    offered: Vec<ListOption>,
+    /// The wanted options, each with what the list displayed before it was clicked, if it had to be.
+    wanted: Vec<(ListOption, Option<Vec<Piece>>)>,
     remarks: Draft,
 }
 
-struct Clicked {
-    key: Key,
-    label: String,
-    first_line: String,
-}
+/// A failure that is reported with all that did change.
+type Step = Result<Result<(), Error>>;
 
 pub(super) async fn select(
     act: &mut Interaction<'_>,
     mut list: Element,
     search: Option<Element>,
     destination: Destination<'_>,
-    wanted: &[String],
+    select: &Select,
 ) -> Result<Checked> {
     resolve::verify(act, &mut list).await?;
-    let mut widget = Widget {
-        list,
-        search,
-        destination,
-        opened: false,
-        multiple: false,
-        clicked: Vec::new(),
-        remarks: Draft::new(),
-    };
-    let mut checked = Ok(());
-    for wanted in wanted {
-        if checked.is_ok() && act.is_same_page() {
-            checked = choose(act, &mut widget, wanted).await?;
-        }
+    let (offered, wanted, remarks) = Default::default();
+    let mut widget = Widget { list, search, destination, opened: false, offered, wanted, remarks };
+    let mut checked = widget.choose_all(act, &select.options).await?;
+    if checked.is_ok() && act.is_same_page() && !select.keeps_others {
+        checked = boxed(|| widget.remove_others(act)).await?;
     }
     if checked.is_ok() && act.is_same_page() {
-        checked = check_choices(&mut widget).await?;
+        checked = widget.check().await?;
     }
     // An open list would cover what is to be operated next. Of namesakes, one is still to be clicked.
     if widget.opened && !is_ambiguous(&checked) && act.is_same_page() {
-        sent(close(act, &widget.list).await)?;
+        sent(popup::close(act, &widget.list).await)?;
     }
-    if widget.multiple {
+    if select.keeps_others && widget.wanted.iter().any(|(option, _)| option.is_one_of_several) {
         widget.remarks.say("This list takes several options, and keeps those that were chosen before.");
     }
     Ok(checked.map(|()| widget.remarks))
@@ -77,203 +65,222 @@ fn is_ambiguous<T>(result: &Result<T, Error>) -> bool {
     result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Ambiguous)
 }
 
-async fn choose(
-    act: &mut Interaction<'_>,
-    widget: &mut Widget<'_>,
-    written: &str,
-) -> Result<Result<(), Error>> {
-    let secrets = act.secrets();
-    let wanted = widget.destination.expand(written, secrets)?;
-    let mut seen = open(act, widget).await?;
-    let search = match &widget.search {
-        Some(field) if !options::has_match(&seen, wanted.expose()) => {
-            Some(Search::prepare(act, field, widget.destination.check_typing(written, secrets)?).await?)
-        }
-        Some(_) | None => None,
-    };
-    let clicked = find_and_click(act, widget, search.as_ref(), [written, wanted.expose()], &mut seen).await;
-    if !act.is_same_page() {
-        return clicked.map(|_| Ok(()));
+impl Widget<'_> {
+    async fn open(&mut self, act: &mut Interaction<'_>) -> Result<Vec<ListOption>> {
+        let shown = boxed(|| popup::open(act, &mut self.list, &mut self.opened)).await?;
+        self.note_offered(&shown);
+        Ok(shown)
     }
-    // The page is asked about a secret only if it has been typed there.
-    let may_ask = !wanted.has_secret() || search.is_some();
-    let is_token = may_ask && clicked.is_ok() && shows_token(&widget.list, wanted.expose()).await?;
-    // Unless it now stands for the choice, or for namesakes to choose among, the text of the search is taken back.
-    if let (Some(field), Some(search)) = (&mut widget.search, &search) {
-        match &clicked {
-            Ok(Ok(true)) if !is_token || !search.stands(field).await? => search.keep(act, field).await?,
-            Ok(option) if is_ambiguous(option) && !search.has_secret() => {}
-            Ok(_) => search.take_back(act, field).await?,
-            Err(_) => _ = search.take_back(act, field).await,
-        }
-    }
-    Ok(match clicked? {
-        Ok(true) => Ok(()),
-        // Many lists stop offering what has been chosen.
-        Ok(false) if is_token => {
-            widget.remarks.say(format!("{} was already chosen.", act.quote(written)));
-            Ok(())
-        }
-        Ok(false) => Err(options::not_found(&seen, written, secrets)),
-        Err(error) => Err(error),
-    })
-}
 
-/// Says whether there was such an option. `seen` starts as the options that show, and gains all that come.
-async fn find_and_click(
-    act: &mut Interaction<'_>,
-    widget: &mut Widget<'_>,
-    search: Option<&Search>,
-    [written, wanted]: [&str; 2],
-    seen: &mut Vec<ListOption>,
-) -> Result<Result<bool, Error>> {
-    let mut shown = seen.clone();
-    if let (Some(field), Some(search)) = (&mut widget.search, search) {
-        search.begin(act, field).await?;
-        shown = options_of(&widget.list, ListStage::Opened).await?;
-        seen.splice(0..0, shown.clone());
+    fn note_offered(&mut self, shown: &[ListOption]) {
+        let labels: std::collections::HashSet<_> = shown.iter().map(|option| &option.label).collect();
+        self.offered.retain(|known| !labels.contains(&known.label));
+        self.offered.splice(0..0, shown.iter().cloned());
     }
-    shown = scroll_to_option(act, &widget.list, shown, wanted, seen).await?;
-    let option = options::find(&shown, wanted, written, act.secrets());
-    if let Ok(Some(index)) = option {
-        click_option(act, widget, &shown[index]).await?;
-    }
-    Ok(option.map(|index| index.is_some()))
-}
 
-/// Returns the options that show, after a click on the list if none did.
-async fn open(act: &mut Interaction<'_>, widget: &mut Widget<'_>) -> Result<Vec<ListOption>> {
-    let list = &mut widget.list;
-    resolve::refresh(act, list).await?;
-    let mut shown =
-        options_of(list, if widget.opened { ListStage::Opened } else { ListStage::Closed }).await?;
-    if shown.is_empty() && list.description.entry().is("expanded") {
-        shown = options_of(list, ListStage::FoundOpen).await?;
+    async fn pieces(&self) -> Result<Vec<Piece>> {
+        Ok(self.list.realm.display_of(self.list.key(), &[]).await?.pieces)
     }
-    if shown.is_empty() {
-        let mut visible = typing::visible_part(act, list).await?;
-        pointer::click(act, &mut visible, HitOptions::TYPE).await?;
-        act.settle().await?;
-        widget.opened = true;
-        resolve::refresh(act, list).await?;
-        shown = options_of(list, ListStage::Opened).await?;
-    }
-    Ok(shown)
-}
 
-async fn close(act: &mut Interaction<'_>, list: &Element) -> Result<()> {
-    if !list.realm.is_list_open(list.key()).await? {
-        return Ok(());
+    fn holds(&self, pieces: &[Piece], option: &ListOption) -> Holds {
+        Shown { pieces, offered: &self.offered }.holds(option, self.list.entry.role() == "listbox")
     }
-    if list.realm.escape_closes_list_only(list.key()).await? {
-        act.input.press(&Chord::parse("Escape")?).await?;
-    } else {
-        // Escape might close the dialog too, and lose all that has been entered in it.
-        act.input.blur(&list.realm).await?;
-    }
-    act.settle().await?;
-    if !act.is_same_page() || !list.realm.is_list_open(list.key()).await? {
-        return Ok(());
-    }
-    let mut visible = typing::visible_part(act, list).await?;
-    match pointer::click(act, &mut visible, HitOptions::TYPE).await {
-        // The choice stands, and the reply shows that the list is open.
-        Err(fault) if fault.is(ErrorKind::Covered) || fault.is(ErrorKind::NotOperable) => Ok(()),
-        other => other,
-    }
-}
 
-async fn click_option(act: &mut Interaction<'_>, widget: &mut Widget<'_>, option: &ListOption) -> Result<()> {
-    let mut key = option.key.ok_or(Fault::Gone)?;
-    let list = &widget.list;
-    let OptionDetails { multiple, is_displayed, may_be_highlight, first_line } =
-        list.realm.option_details(list.key(), key).await?;
-    widget.multiple |= multiple;
-    // In a list of several choices, another click would take the choice back. Not all such lists say what they are.
-    let is_marked = option.selected && !may_be_highlight;
-    if (multiple && (is_marked || is_displayed)) || (is_marked && is_displayed) {
-        return Ok(());
-    }
-    click(act, list, option).await?;
-    if may_be_highlight && act.is_same_page() && !list.realm.displays_words(list.key(), &first_line).await? {
-        // A highlight would have stayed. If the mark is gone, it was a choice, which the click took back.
-        let shown = open(act, widget).await?;
-        let Some(again) = shown.iter().find(|now| now.label == option.label && !now.selected) else {
-            widget.remarks.say(UNCHECKED);
-            return Ok(());
-        };
-        click(act, &widget.list, again).await?;
-        key = again.key.unwrap_or(key);
-    }
-    widget.clicked.push(Clicked { key, label: option.label.clone(), first_line });
-    Ok(())
-}
-
-async fn click(act: &mut Interaction<'_>, list: &Element, option: &ListOption) -> Result<()> {
-    let key = option.key.ok_or(Fault::Gone)?;
-    let mut element = resolve::by_key(act, &list.realm, key).await?;
-    if let Err(fault) = pointer::click(act, &mut element, HitOptions::CLICK).await {
-        // Under the pointer a style sheet may add a hint to the option's name, such as "Press to select".
-        let is_same = |now: &ListOption| now.key == option.key && now.label == option.label;
-        if !fault.is(ErrorKind::StaleRef) || !options_of(list, ListStage::Opened).await?.iter().any(is_same) {
-            return Err(fault);
-        }
-        let mut element = resolve::by_key(act, &list.realm, key).await?;
-        pointer::click(act, &mut element, HitOptions::CLICK).await?;
-    }
-    act.settle().await
-}
-
-/// A long list may draw only the options in view. Returns those that show at last, and adds the others to `seen`.
-async fn scroll_to_option(
-    act: &mut Interaction<'_>,
-    list: &Element,
-    mut shown: Vec<ListOption>,
-    wanted: &str,
-    seen: &mut Vec<ListOption>,
-) -> Result<Vec<ListOption>> {
-    let first = shown.first().and_then(|option| option.key);
-    if first.is_none() || options::has_match(&shown, wanted) {
-        return Ok(shown);
-    }
-    let scroller = list.realm.find_scroller(first, false).await?;
-    let mut to = Direction::Top;
-    while !scroller.is_page
-        && !options::has_match(&shown, wanted)
-        && Instant::now() < act.deadline.wait_until()
-    {
-        if !pointer::scroll_once(act, &list.realm, scroller.key, to).await? && to == Direction::Down {
-            break;
-        }
-        to = Direction::Down;
-        shown = options_of(list, ListStage::Opened).await?;
-        seen.extend(shown.iter().take(options::MAX_LISTED).cloned());
-    }
-    Ok(shown)
-}
-
-/// Checks that the list shows every option that was clicked as chosen.
-async fn check_choices(widget: &mut Widget<'_>) -> Result<Result<(), Error>> {
-    let list = &widget.list;
-    for (index, Clicked { key, label, first_line }) in widget.clicked.iter().rev().enumerate() {
-        let message = match list.realm.shows_choice(list.key(), *key, label, first_line).await? {
-            Some(true) => continue,
-            Some(false) if index == 0 => "The option was clicked, but this does not show it as chosen:",
-            Some(false) => "This does not show all of the options as chosen. It may take only one:",
-            None => {
-                widget.remarks.say(UNCHECKED);
+    async fn choose_all(&mut self, act: &mut Interaction<'_>, all: &[String]) -> Step {
+        for written in all {
+            if let Err(error) = boxed(|| self.choose(act, written)).await? {
+                return Ok(Err(error));
+            }
+            if !act.is_same_page() {
                 break;
             }
-        };
-        return Ok(Err(list.error(ErrorKind::NotOperable, message)));
+        }
+        Ok(Ok(()))
     }
-    Ok(Ok(()))
-}
 
-async fn options_of(list: &Element, stage: ListStage) -> Result<Vec<ListOption>> {
-    list.realm.options(list.key(), stage).await
-}
+    async fn choose(&mut self, act: &mut Interaction<'_>, written: &str) -> Step {
+        let secrets = act.secrets();
+        let wanted = self.destination.expand(written, secrets)?;
+        let mut shown = self.open(act).await?;
+        // Many lists stop offering what has been chosen.
+        let token = ListOption {
+            label: wanted.expose().to_owned(),
+            is_one_of_several: true,
+            ..ListOption::default()
+        };
+        if !options::has_match(&shown, wanted.expose())
+            && self.holds(&self.pieces().await?, &token) == Holds::Yes
+        {
+            self.remarks.say(format!("{} was already chosen.", act.quote(written)));
+            self.wanted.push((ListOption { is_one_of_several: false, ..token }, None));
+            return Ok(Ok(()));
+        }
+        let mut search = None;
+        // Where the search field takes no text of the model's, the option is looked for among those that show.
+        let may_search = shown.is_empty() || self.destination.check_typing(written, secrets).is_ok();
+        if let Some(field) = self.search.as_mut().filter(|_| may_search && !options::has_match(&shown, wanted.expose())) {
+            field.is_being_changed = self.opened;
+            let typed = self.destination.check_typing(written, secrets)?;
+            search.insert(Search::prepare(act, field, typed).await?).begin(act, field).await?;
+            shown = popup::options_of(&self.list, ListStage::Opened).await?;
+            self.note_offered(&shown);
+        }
+        let clicked = self.find_and_click(act, shown, [written, wanted.expose()]).await;
+        if !act.is_same_page() {
+            return clicked.map(|_| Ok(()));
+        }
+        let is_token =
+            search.is_some() && clicked.is_ok() && self.holds(&self.pieces().await?, &token) == Holds::Yes;
+        // Unless it now stands for the choice, or for namesakes to choose among, the text of the search is taken back.
+        if let (Some(field), Some(search)) = (&mut self.search, &search) {
+            match &clicked {
+                Ok(Ok(())) if !is_token || !search.stands(field).await? => search.keep(act, field).await?,
+                Ok(option) if is_ambiguous(option) && !search.has_secret() => {}
+                Ok(_) => search.take_back(act, field).await?,
+                Err(_) => _ = search.take_back(act, field).await,
+            }
+        }
+        clicked
+    }
 
-async fn shows_token(list: &Element, label: &str) -> Result<bool> {
-    list.realm.shows_token(list.key(), label).await
+    async fn find_and_click(
+        &mut self,
+        act: &mut Interaction<'_>,
+        shown: Vec<ListOption>,
+        [written, wanted]: [&str; 2],
+    ) -> Step {
+        let mut shown = popup::scroll_to_option(act, &self.list, shown, wanted, &mut self.offered).await?;
+        let whole_label = options::completed(&self.offered, wanted).map(str::to_owned);
+        if let Some(label) = &whole_label {
+            shown = popup::scroll_to_option(act, &self.list, shown, label, &mut self.offered).await?;
+        }
+        Ok(match options::find(&shown, whole_label.as_deref().unwrap_or(wanted), written, act.secrets()) {
+            Ok(Some(index)) => Ok(boxed(|| self.click_unless_held(act, shown.swap_remove(index))).await?),
+            Ok(None) => Err(options::not_found(&self.offered, written, act.secrets())),
+            Err(error) => Err(error),
+        })
+    }
+
+    /// In a list of several, another click would take the choice back. Not all such lists say what they are.
+    async fn click_unless_held(&mut self, act: &mut Interaction<'_>, mut option: ListOption) -> Result<()> {
+        let before = self.pieces().await?;
+        let held = self.holds(&before, &option);
+        if held == Holds::Yes {
+            self.wanted.push((option, None));
+            return Ok(());
+        }
+        popup::click(act, &self.list, &option).await?;
+        if held == Holds::MarkOnly
+            && act.is_same_page()
+            && self.holds(&self.pieces().await?, &option) != Holds::Yes
+        {
+            // A highlight would have stayed. If the mark is gone, it was a choice, which the click took back.
+            let shown = self.open(act).await?;
+            let Some(again) =
+                shown.into_iter().find(|now| now.label == option.label && now.mark != Mark::Selected)
+            else {
+                self.remarks.say(UNCHECKED);
+                self.wanted.push((option, None));
+                return Ok(());
+            };
+            popup::click(act, &self.list, &again).await?;
+            option = again;
+        }
+        self.wanted.push((option, Some(before)));
+        Ok(())
+    }
+
+    /// Takes out each choice that is not wanted: by its token's button, by its option, or by its token and a key.
+    async fn remove_others(&mut self, act: &mut Interaction<'_>) -> Step {
+        let mut tried = Vec::new();
+        while act.is_same_page() {
+            let (pieces, wanted): (_, Vec<_>) =
+                (self.pieces().await?, self.wanted.iter().map(|(option, _)| option.clone()).collect());
+            let (shown, wanted) =
+                (Shown { pieces: &pieces, offered: &self.offered }, wanted.iter().collect::<Vec<_>>());
+            let token = shown.other_token(&wanted).cloned();
+            let token = token.as_ref();
+            let displayed =
+                shown.other_choices(&wanted).find(|other| self.holds(&pieces, other) == Holds::Yes).cloned();
+            let takes_several = wanted.iter().any(|option| option.is_one_of_several);
+            // A list of one that displays another option has not taken the choice, as the check will say.
+            let displays_wanted = wanted.iter().any(|option| !shown.spelling(option).is_empty());
+            let mut option = None;
+            if token.is_none_or(|token| token.remover.is_none())
+                && (takes_several || (displays_wanted && displayed.is_some()))
+            {
+                let mut shown = self.open(act).await?;
+                if let Some(displayed) = &displayed {
+                    shown =
+                        popup::scroll_to_option(act, &self.list, shown, &displayed.label, &mut self.offered)
+                            .await?;
+                }
+                let is_other = |option: &ListOption| {
+                    wanted
+                        .iter()
+                        .all(|wanted| !options::has_match(std::slice::from_ref(option), &wanted.label))
+                };
+                option = shown
+                    .into_iter()
+                    .find(|option| is_other(option) && self.holds(&pieces, option) == Holds::Yes);
+            }
+            let Some(words) = option.as_ref().map(|option| &option.label).or(token.map(|token| &token.text))
+            else {
+                break;
+            };
+            if tried.contains(words) {
+                let error = self.list.error(
+                    ErrorKind::NotOperable,
+                    "The options were chosen, but another could not be taken out of:",
+                );
+                return Ok(Err(error.then("It is:").quoting(Untrusted::line(words, 100, act.secrets()))));
+            }
+            tried.push(words.clone());
+            match (&option, token) {
+                (Some(option), _) => popup::click(act, &self.list, option).await?,
+                (None, Some(token)) => self.remove_token(act, token).await?,
+                (None, None) => {}
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    async fn remove_token(&mut self, act: &mut Interaction<'_>, token: &Piece) -> Result<()> {
+        let mut part = resolve::by_key(act, &self.list.realm, token.remover.unwrap_or(token.key)).await?;
+        pointer::click(act, &mut part, HitOptions::CLICK).await?;
+        // The click may have opened the list.
+        self.opened = true;
+        act.settle().await?;
+        if token.remover.is_none()
+            && act.is_same_page()
+            && self.list.realm.detached(&[token.key]).await?.is_empty()
+        {
+            act.input.press(&Chord::parse("Delete")?).await?;
+            act.settle().await?;
+        }
+        Ok(())
+    }
+
+    /// Checks that the list shows each option that was clicked as chosen.
+    async fn check(&mut self) -> Step {
+        let clicked =
+            self.wanted.iter().rev().filter_map(|(option, before)| Some((option, before.as_ref()?)));
+        for (index, (option, before)) in clicked.enumerate() {
+            let display = self.list.realm.display_of(self.list.key(), option.key.as_slice()).await?;
+            let mark = display.marks.first().copied().unwrap_or_default();
+            let message = match (Shown { pieces: &display.pieces, offered: &self.offered })
+                .took(option, mark, before)
+            {
+                Holds::Yes => continue,
+                Holds::No if index == 0 => "The option was clicked, but this does not show it as chosen:",
+                Holds::No => "This does not show all of the options as chosen. It may take only one:",
+                Holds::MarkOnly | Holds::Unknown => {
+                    self.remarks.say(UNCHECKED);
+                    break;
+                }
+            };
+            return Ok(Err(self.list.error(ErrorKind::NotOperable, message)));
+        }
+        Ok(Ok(()))
+    }
 }

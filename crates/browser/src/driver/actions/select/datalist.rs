@@ -37,8 +37,13 @@ pub(super) async fn select(
         offered.splice(0..0, suggestions_of(&input).await?);
     }
     let miss = || options::not_found(&offered, wanted, secrets).then("browser_fill enters any other text.");
-    let value = match options::find(&offered, typed.expose(), wanted, secrets)
-        .and_then(|found| found.ok_or_else(miss))
+    let value = match options::find(
+        &offered,
+        options::completed(&offered, typed.expose()).unwrap_or(typed.expose()),
+        wanted,
+        secrets,
+    )
+    .and_then(|found| found.ok_or_else(miss))
     {
         Ok(index) => &offered[index].value,
         Err(error) => {

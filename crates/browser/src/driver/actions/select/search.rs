@@ -69,6 +69,7 @@ pub(super) async fn replace_text(act: &mut Interaction<'_>, field: &mut Element,
     let is_lifted = redactions.is_redacted(field.key()) && !redactions.asks_for_secret(field.key());
     resolve::refresh(act, field).await?;
     typing::focus(act, field, true).await?;
+    field.is_being_changed = true;
     if is_lifted {
         field.description.forget_sensitivity();
     }

@@ -1,0 +1,47 @@
+//! What one model has been shown, and what it has yet to be told.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+
+use pagehand_procedures::internal::Recording;
+use pagehand_procedures::{Action, Step};
+use pagehand_sanitize::internal::refs_in;
+use pagehand_sanitize::{Error, ErrorKind};
+use pagehand_snapshot::internal::SeenNavigation;
+
+use crate::output::NoticeQueue;
+use crate::task::lock;
+
+/// It belongs to a toolset and its clones.
+#[derive(Debug, Default)]
+pub(crate) struct Conversation {
+    refs: Mutex<HashSet<u32>>,
+    pub(super) navigation: Arc<Mutex<SeenNavigation>>,
+    /// What happened between two of the model's calls, and went to a call of the host's.
+    pub(crate) missed: NoticeQueue,
+}
+
+impl Conversation {
+    pub(crate) fn note_reply(&self, text: &str) {
+        lock(&self.refs).extend(refs_in(text));
+    }
+
+    /// A number that no reply has shown is a guess, or is from another session, where it meant another element.
+    pub(crate) fn check_refs(&self, action: &Action) -> Result<(), Error> {
+        let named: Vec<_> = match action {
+            Action::Batch(batch) => batch.steps.iter().flat_map(Recording::references).collect(),
+            action => Recording::references(&Step::from(action.clone())),
+        };
+        let shown = lock(&self.refs);
+        let Some(unknown) = named.iter().find(|reference| !shown.contains(reference)) else { return Ok(()) };
+        let message = format!(
+            "No reply has shown ref {unknown}, so nothing was done. Call browser_snapshot for the refs."
+        );
+        Err(Error::new(ErrorKind::NotFound, message))
+    }
+
+    pub(crate) fn forget(&self) {
+        lock(&self.refs).clear();
+        *lock(&self.navigation) = SeenNavigation::default();
+    }
+}
