@@ -477,3 +477,5 @@ calls.dispatchChange = (key) => {
 };
 
 calls.blur = () => /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+
+calls.decimalMark = () => decimalMarkAt(document.documentElement) ?? null;

@@ -2,9 +2,9 @@
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { Capture } from "../../dom-reader/collector/capture.js";
-import { keyOf } from "../../dom-reader/collector/keys.js";
+import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
 import { select } from "../../dom-reader/collector/selectors.js";
-import { allRoots, attributeOf } from "../../dom-reader/collector/tree.js";
+import { allRoots, attributeOf, flatParentElement } from "../../dom-reader/collector/tree.js";
 
 /**
  * A capture with the whole of each match, and each match's key and attributes. Past `limit`, only their number.
@@ -20,4 +20,10 @@ calls.captureMatches = ({ selector, attributes, limit }) => {
   }
   const matches = found.map((element) => [keyOf(element), attributes.map((name) => attributeOf(element, name))]);
   return { matches, total: all.length, capture: capture.finish() };
+};
+
+/** @param {number} key */
+calls.parentOf = (key) => {
+  const parent = flatParentElement(elementOf(key));
+  return parent && keyOf(parent);
 };

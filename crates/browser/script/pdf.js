@@ -1,8 +1,15 @@
-// Fetches the file that the browser's PDF viewer shows, which no script can read out of the viewer itself.
+// Gets the file that the browser's viewer for PDF or XML shows.
 
 import { calls } from "../../dom-reader/collector/calls.js";
 
 /** @typedef {"file" | "tooLarge" | "unavailable"} PdfVerdict */
+
+/** The document as XML, unless it is a PDF. Where the browser draws a tree, it keeps the source in a hidden element. */
+calls.xmlSource = () => {
+  if (document.contentType === "application/pdf") return null;
+  const nodes = (document.getElementById("webkit-xml-viewer-source-xml") ?? document).childNodes;
+  return [...nodes].map((node) => new XMLSerializer().serializeToString(node)).join("\n");
+};
 
 /**
  * Asks for the document's own address again, from the browser's cache if that has it.

@@ -22,6 +22,7 @@ import {
   isFrameTag,
   tagOf,
 } from "../../dom-reader/collector/tree.js";
+import { nextFrame } from "./activity.js";
 
 /** The fraction of the view that one step scrolls. */
 const STEP = 0.85;
@@ -101,6 +102,21 @@ calls.scroll = ({ key, to }) => {
   const [left, top] = goals[to];
   element.scrollTo({ left, top, behavior: "instant" });
   return element.scrollLeft !== x || element.scrollTop !== y;
+};
+
+/**
+ * Scrolls down by this many views, and says whether that moved anything once the page has drawn it.
+ * @param {{ key: number, views: number }} input
+ */
+calls.scrollByViews = async ({ key, views }) => {
+  const element = scrollableOf(elementOf(key));
+  const before = element.scrollTop;
+  const top = before + Math.min(element.clientHeight, innerHeight) * views;
+  element.scrollTo({ left: element.scrollLeft, top, behavior: "instant" });
+  const hasMoved = element.scrollTop !== before;
+  await nextFrame();
+  await nextFrame();
+  return hasMoved;
 };
 
 /** @param {number} key */

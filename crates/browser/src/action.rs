@@ -13,8 +13,8 @@
 
 pub use pagehand_procedures::{
     Back, Batch, Button, Click, Close, Dialog, Direction, Drag, EditProcedure, Fill, Forms, Forward, Handoff,
-    History, Hover, Links, Logs, Modifier, Open, Pick, Press, Read, Reload, Resume, RunProcedure, Screenshot,
-    Scroll, Select, Snapshot, TabOp, Tabs, Upload, Wait, Write,
+    History, Hover, Links, Logs, Modifier, Open, Pick, Press, Read, Reload, Responses, Resume, Rows,
+    RunProcedure, Screenshot, Scroll, Select, Snapshot, TabOp, Tabs, Upload, Wait, Write,
 };
 
 use crate::output::Typed;
@@ -49,9 +49,10 @@ runnable! {
     output::Reading: Read;
     output::Snapshot: Snapshot, Forms;
     output::Links: Links;
+    output::Rows: Rows;
     output::Screenshot: Screenshot;
     output::Run: Batch, RunProcedure;
     output::Picks: Pick;
-    output::Report: Logs, Close, History, Handoff, Procedure, EditProcedure;
+    output::Report: Logs, Responses, Close, History, Handoff, Procedure, EditProcedure;
     output::Output: Action, Tabs;
 }

@@ -161,6 +161,14 @@ impl Builder {
         self
     }
 
+    /// Keeps the data that pages fetch, and offers `browser_responses`. It may hold more than a page shows.
+    ///
+    /// Default: off.
+    pub fn responses(mut self, responses: bool) -> Self {
+        self.config.context.responses = responses;
+        self
+    }
+
     /// Offers `browser_upload`, for the files inside this folder.
     ///
     /// Default: no uploads.

@@ -69,6 +69,7 @@ impl ContextBuilder {
         ordinary_fields(selector: impl Into<String>);
         reach(reach: Reach);
         tabs(tabs: bool);
+        responses(responses: bool);
         upload_root(path: impl Into<PathBuf>);
         download_dir(path: impl Into<PathBuf>);
         timeout(limit: Duration);

@@ -39,7 +39,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pagehand_procedures::internal::{ActionRef, Recording};
-use pagehand_procedures::{Action, By, Order, Step, Target, Transcript};
+use pagehand_procedures::{Action, By, Condition, Order, Step, Target, Transcript};
 use pagehand_sanitize::internal::{clean_address, clip, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::{BrowserElementReference, Entry};
@@ -101,7 +101,8 @@ impl Driver {
     ) -> Result<Output, Error> {
         action.validate()?;
         self.inspector.seen_navigation = Arc::clone(&conversation.navigation);
-        match action {
+        self.inspector.has_acted = false;
+        let result = match action {
             Action::Batch(batch) => runs::batch(self, batch, filter).await,
             Action::RunProcedure(run) => runs::run_procedure(self, run, filter).await,
             Action::StoreProcedure(procedure) => stored::store_procedure(&self.services, procedure).await,
@@ -118,24 +119,32 @@ impl Driver {
                 let step = if accepts && self.is_leaving_guarded() { step.optional() } else { step };
                 self.inspector.ref_locators =
                     RefLocators::of(std::slice::from_ref(&step), &self.inspector.refs);
-                self.perform(&action, None, None).await.inspect(|_| self.record(step))
+                self.perform(&action, None, None).await.inspect(|_| self.record(step, &[]))
             }
-        }
+        };
+        result.map_err(|error| error.after_input(self.inspector.has_acted))
     }
 
     /// Finds a picked element again.
     pub(crate) async fn relocate(&mut self, reference: &BrowserElementReference) -> Result<Entry, Error> {
         let (services, limit) = (Arc::clone(&self.services), self.services.config.context.timeout);
         let mut cx = self.context("relocate", CallOptions::DIRECT, limit);
-        let deadline = cx.deadline.clone();
-        let found = tokio::select! {
-            biased;
-            paused = services.person.takes_page() => Err(paused.into()),
-            found = actions::relocate(&mut cx, reference) => found,
-            () = deadline.passed() => Err(Fault::new(ErrorKind::Timeout, "The page did not answer in time.")),
-        };
+        let found = in_time(&services, cx.deadline.clone(), actions::relocate(&mut cx, reference)).await;
         match found {
             Ok(entry) => Ok(entry),
+            Err(fault) => Err(recover(&mut cx, fault).await),
+        }
+    }
+
+    /// Whether the condition of a step holds.
+    async fn test(&mut self, order: &Order, condition: &Condition) -> Result<bool, Error> {
+        let (services, limit) = (Arc::clone(&self.services), self.services.config.context.timeout);
+        let mut cx = self.context("if", CallOptions::of_step(order), limit);
+        let holds =
+            in_time(&services, cx.deadline.clone(), Box::pin(actions::test_condition(&mut cx, condition)))
+                .await;
+        match holds {
+            Ok(holds) => Ok(holds),
             Err(fault) => Err(recover(&mut cx, fault).await),
         }
     }
@@ -195,7 +204,8 @@ impl Driver {
         services.person.follow_page();
 
         if result.is_ok() && matches!(action, Action::Close(_)) {
-            (self.history, self.transcript) = Default::default();
+            (self.history, self.transcript, self.inspector.last_rows) = Default::default();
+            lock(&services.downloads).clear();
             (self.inspector.masked_urls, *lock(&self.inspector.seen_navigation)) = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
@@ -205,13 +215,18 @@ impl Driver {
     }
 
     /// Adds a step that has succeeded to the history.
-    fn record(&mut self, mut step: Step) {
+    fn record(&mut self, mut step: Step, variables: &[String]) {
         // On another day, another site may be open.
         if let Some(url) = self.inspector.opened_path.take() {
             Recording::set_address(&mut step, url);
         }
         let locators = &self.inspector.ref_locators;
-        self.history.record(step, |reference| locators.get(reference), self.services.secrets());
+        self.history.record_in_run(
+            step,
+            variables,
+            |reference| locators.get(reference),
+            self.services.secrets(),
+        );
     }
 
     /// Whether the page is asking whether it may be left.
@@ -249,6 +264,20 @@ impl Driver {
             subject = Some(format!("{} {}", entry.role(), quoted(entry.name())));
         }
         format!("{} {}", action.name(), clip(&subject.unwrap_or_default(), MAX_SUBJECT)).trim_end().to_owned()
+    }
+}
+
+/// Awaits a look at the page, unless its time is up or a person takes the page.
+async fn in_time<T>(
+    services: &Services,
+    deadline: Deadline,
+    look: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    tokio::select! {
+        biased;
+        paused = services.person.takes_page() => Err(paused.into()),
+        found = look => found,
+        () = deadline.passed() => Err(Fault::new(ErrorKind::Timeout, "The page did not answer in time.")),
     }
 }
 

@@ -1,6 +1,5 @@
 //! What the program that embeds the browser may do in a session, and a model may not.
 
-mod cells;
 mod data;
 
 use std::fmt;
@@ -13,9 +12,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use self::data::{Match, Table};
+pub use self::data::Match;
 use crate::driver::data::{self as found, Found};
 use crate::fault::{Fault, Result};
+pub use crate::output::Table;
 use crate::page::Tab;
 use crate::session::Session;
 use crate::storage_state::StorageState;

@@ -33,6 +33,7 @@
 //!
 //! - `ok`.
 //! - `error`, with a [`code`](crate::ErrorKind::code) and a `message`. A failed run has `readings` too.
+//!   Where they apply it has the page's HTTP `status`, and `input_sent`.
 //! - `question`, with an `id`, a `message` for a person, and the fields of the [`Question`]. The
 //!   request waits, for ten minutes at most, until a `decide` names that id. So approval needs no callback and
 //!   no second thread. Meanwhile the session's other actions are `paused`.
@@ -400,6 +401,12 @@ fn failure(error: Error) -> Value {
     let mut failure = json!({"code": error.kind().code(), "message": error.to_string()});
     if !error.readings().is_empty() {
         failure["readings"] = error.readings().into();
+    }
+    if let Some(status) = error.status() {
+        failure["status"] = status.into();
+    }
+    if error.was_input_sent() {
+        failure["input_sent"] = true.into();
     }
     json!({"error": failure})
 }

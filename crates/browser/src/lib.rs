@@ -84,7 +84,7 @@ mod trace;
 pub use pagehand_dom_reader as dom_reader;
 pub use pagehand_dom_reader::{Gap, Link, Rect};
 pub use pagehand_procedures as procedures;
-pub use pagehand_procedures::{Action, Procedure, Step, Target, Tool};
+pub use pagehand_procedures::{Action, Condition, Procedure, Step, StepReport, StepStatus, Target, Tool};
 pub use pagehand_sanitize as sanitize;
 pub use pagehand_sanitize::{Error, ErrorKind, Hosts, Policy, SecretFields, Secrets};
 pub use pagehand_snapshot as snapshot;
@@ -101,7 +101,7 @@ pub use self::context::ContextBuilder;
 pub use self::event::{Actor, Download, Event, EventMeta, Events};
 pub use self::launch::{default_data_dir, find_browser};
 pub use self::output::{
-    Links, Notice, Outcome, Output, Reading, Report, Run, Screenshot, Snapshot, TabInfo, Tabs,
+    Links, Notice, Outcome, Output, Reading, Report, Rows, Run, Screenshot, Snapshot, TabInfo, Tabs,
 };
 #[cfg(feature = "html")]
 pub use self::saved::read_html;

@@ -2,10 +2,12 @@
 //! accessors give page text without one.
 
 pub(crate) mod budget;
+mod cells;
 pub(crate) mod json;
 mod notice;
 mod outcome;
 mod picks;
+mod table;
 mod tabs;
 mod values;
 
@@ -22,6 +24,7 @@ pub(crate) use self::notice::{NoticeQueue, draft_of};
 pub use self::outcome::Outcome;
 pub(crate) use self::outcome::{Effects, NewPage};
 pub use self::picks::{Ending, Picks};
+pub use self::table::{Rows, Table};
 pub use self::tabs::{TabInfo, Tabs};
 pub use self::values::{Links, Reading, Report, Run, Screenshot, Snapshot};
 
@@ -47,6 +50,8 @@ pub enum Output {
     Tabs(Tabs),
     /// Lines of text, from the other actions, such as `logs` and `history`.
     Report(Report),
+    /// A table or a list of cards, from `rows`.
+    Rows(Rows),
 }
 
 /// Which page a value is about.
@@ -104,6 +109,10 @@ impl Output {
                 let targets = value.links.chunk_by(|a, b| a.url() == b.url()).map(Links::line_of_twins);
                 (value.with_gaps(targets), value.paging.footer(value.links.is_empty()))
             }
+            Self::Rows(value) => (
+                value.text.clone(),
+                format!("{} {}", value.remark, value.paging.footer(false)).trim().to_owned(),
+            ),
             Self::Screenshot(value) => (value.marks.text(), value.remark.clone()),
             Self::Tabs(value) => (value.text(), String::new()),
             Self::Report(value) => (value.lines.join("\n"), value.remark.clone()),
@@ -133,7 +142,7 @@ impl Output {
             | Self::Links(Links { page, .. }) => {
                 draft.quote(page.line());
             }
-            Self::Screenshot(_) | Self::Tabs(_) | Self::Report(_) => {}
+            Self::Rows(_) | Self::Screenshot(_) | Self::Tabs(_) | Self::Report(_) => {}
         }
         // Only a read's `limit` can ask for more than the cap.
         let asked = if matches!(self, Self::Reading(_)) {
@@ -189,4 +198,4 @@ impl Typed for Output {
     }
 }
 
-outputs!(Outcome, Reading, Snapshot, Links, Screenshot, Run, Picks, Tabs, Report);
+outputs!(Outcome, Reading, Snapshot, Links, Screenshot, Run, Picks, Tabs, Report, Rows);

@@ -15,6 +15,7 @@ mod listener;
 mod owner;
 mod pdf;
 mod realm;
+mod responses;
 mod revision;
 mod screencast;
 mod scripting;

@@ -113,6 +113,17 @@ impl Archive {
     }
 }
 
+/// A body as a HAR would hold it.
+pub(crate) fn masked_body(
+    records: Option<&Records>,
+    secrets: &Secrets,
+    media_type: &str,
+    body: &str,
+) -> String {
+    let plain = || Redactor { masks: secrets.clone(), ..Redactor::default() };
+    records.map_or_else(plain, Records::redactor).body(media_type, body)
+}
+
 impl Records {
     pub(crate) fn has_trace(&self) -> bool {
         self.config.context.trace.is_some()

@@ -145,6 +145,7 @@ impl Session {
         let observer = Arc::new(SessionObserver {
             handoff: Arc::clone(&handoff),
             downloads: Default::default(),
+            saved: Arc::default(),
             init_scripts: Default::default(),
             logins: Arc::clone(&logins),
             consent: Arc::default(),
@@ -164,6 +165,7 @@ impl Session {
             consent: Arc::clone(&observer.consent),
             clipboard: Arc::clone(&observer.clipboard),
             records,
+            downloads: Arc::clone(&observer.saved),
         };
         Self(Arc::new(Shared {
             id,

@@ -105,6 +105,7 @@ impl Toolset {
         let is_enabled = |tool: &Tool| match tool.name() {
             "browser_upload" => config.upload_root.is_some(),
             "browser_tabs" => config.tabs,
+            "browser_responses" => config.responses,
             _ => true,
         };
         let mut tools = Tool::subset(|tool| {

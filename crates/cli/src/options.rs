@@ -69,6 +69,9 @@ pub(crate) struct Options {
     /// Let pop-ups be tabs of their own
     #[arg(long, global = true, help_heading = AGENT)]
     pub(crate) tabs: bool,
+    /// Let the agent read the data that pages fetch
+    #[arg(long, global = true, help_heading = AGENT)]
+    pub(crate) responses: bool,
     /// Allow uploads of the files inside this folder
     #[arg(long, global = true, help_heading = AGENT, value_name = "DIR")]
     pub(crate) upload_root: Option<PathBuf>,

@@ -38,6 +38,7 @@ pub(crate) fn builder(options: &Options, asking: Asking) -> Result<Builder, Erro
             ReachArg::All => Reach::All,
         })
         .tabs(options.tabs)
+        .responses(options.responses)
         .timeout(options.timeout)
         .idle(options.idle);
     builder = options.sensitive_fields.iter().fold(builder, Builder::sensitive_fields);

@@ -16,7 +16,7 @@ export const Appearance = {
   BLANK_LINE: 1 << 8,
   GUTTER: 1 << 9,
   PROXY_INPUT: 1 << 10,
-  PDF: 1 << 11,
+  FILE: 1 << 11,
   KNOB_AT_START: 1 << 12,
   KNOB_AT_END: 1 << 13,
   ODD_ONE: 1 << 14,

@@ -271,7 +271,7 @@ export class Capture extends KeptNodes {
         /** @type {Document} */ (root).URL.slice(0, 8192),
         { key: keyOf(root) },
       ]);
-    if (/** @type {Document} */ (root).contentType === "application/pdf") this.addAppearance(root, Appearance.PDF);
+    if (showsFile(/** @type {Document} */ (root))) this.addAppearance(root, Appearance.FILE);
     const isLarge = this.subtrees.has(document) || this.kept.size >= MANY_NODES;
     const hints = type === DOCUMENT ? hintsFor(/** @type {Document} */ (root), isLarge) : null;
     const sight = type === DOCUMENT ? sightInDocument(/** @type {Document} */ (root), parent.sight) : parent.sight;
@@ -515,4 +515,14 @@ export function suggestionsOf(element, max) {
     if (!option.disabled && option.value && offered.push(option) === max) break;
   }
   return offered;
+}
+
+/**
+ * Whether a document is a PDF, or XML that is no web page.
+ * @param {Document} root
+ */
+function showsFile(root) {
+  const type = root.contentType ?? "";
+  if (!/^(text|application)\/([\w.-]+\+)?xml$/.test(type)) return type === "application/pdf";
+  return !(root.documentElement instanceof HTMLElement) || Boolean(root.getElementById("webkit-xml-viewer-source-xml"));
 }

@@ -33,8 +33,8 @@ bitflags! {
         const GUTTER = 1 << 9;
         /// A field takes the input for such lines, which show its value.
         const PROXY_INPUT = 1 << 10;
-        /// A document is the browser's viewer for a PDF.
-        const PDF = 1 << 11;
+        /// A document is the browser's view of a PDF or of an XML file.
+        const FILE = 1 << 11;
         /// A control looks like a switch whose knob is at its start.
         const KNOB_AT_START = 1 << 12;
         /// The same with the knob at its end.

@@ -14,6 +14,7 @@ const MAX_COLUMNS: usize = 1000;
 /// The most that a table may hold once its spans are filled in. A cell counts 32 bytes more than its text.
 const MAX_BYTES: usize = 128 << 20;
 const CELL_BYTES: usize = 32;
+pub(crate) const PROMISED_ROWS: &str = "more rows, which the table does not draw now";
 
 /// A table with its spans filled in, so that every row has a cell for every column.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,8 @@ pub struct Grid {
     pub rows: Vec<Vec<String>>,
     /// The rows of `<tfoot>`.
     pub footer: Vec<Vec<String>>,
+    /// For each row of the body, the address of its first link, or nothing.
+    pub links: Vec<String>,
 }
 
 /// A row as it was authored.
@@ -60,6 +63,12 @@ pub fn raw_links(node: Node<'_>) -> Vec<String> {
     all.filter(|url| seen.insert(*url)).map(str::to_owned).collect()
 }
 
+/// The address of the first link in these elements that leads to a page, or nothing.
+pub(crate) fn first_link(nodes: &[Node<'_>]) -> String {
+    let all = nodes.iter().flat_map(|&node| std::iter::once(node).chain(node.shown_descendants()));
+    all.filter_map(Node::destination).find(|url| url.starts_with("http")).unwrap_or_default().to_owned()
+}
+
 /// The outermost tables that an element is or shows.
 pub fn tables_in(node: Node<'_>) -> Vec<Node<'_>> {
     let is_table = |node| Part::of(node) == Some(Part::Table);
@@ -74,7 +83,7 @@ pub fn gaps_of(table: Node<'_>) -> Vec<Gap> {
     let promised = table.integer("aria-rowcount").and_then(|count| usize::try_from(count).ok());
     let missing = promised.unwrap_or(0).saturating_sub(authored_rows(table).len());
     if missing > 0 && !gaps.iter().any(Gap::is_undrawn) {
-        gaps.push(Gap::new(format!("{missing} more rows, which the table does not draw now")));
+        gaps.push(Gap::new(format!("{missing} {PROMISED_ROWS}")));
     }
     gaps
 }
@@ -110,8 +119,14 @@ impl Grid {
         let mut grid = Self { headers: column_names(&filled[..header_rows], width), ..Self::default() };
         for (row, cells) in rows.iter().zip(&filled).skip(header_rows) {
             let repeats_header = row.is_all_headers() && filled[..header_rows].contains(cells);
-            if !repeats_header {
-                if row.is_in("tfoot") { &mut grid.footer } else { &mut grid.rows }.push(cells.clone());
+            if repeats_header {
+                continue;
+            }
+            if row.is_in("tfoot") {
+                grid.footer.push(cells.clone());
+            } else {
+                grid.rows.push(cells.clone());
+                grid.links.push(first_link(&row.cells));
             }
         }
         Ok(grid)
@@ -216,7 +231,7 @@ fn place<'a>(rows: &[Row<'a>]) -> Result<Vec<Slots<'a>>, Error> {
 }
 
 /// The headers above each column, joined by ` / `. A column with none has its number, and a repeat ` (2)`.
-fn column_names(header_rows: &[Vec<String>], width: usize) -> Vec<String> {
+pub(crate) fn column_names(header_rows: &[Vec<String>], width: usize) -> Vec<String> {
     let mut taken = HashSet::new();
     let name = |column: usize| {
         let mut parts: Vec<_> =
@@ -248,7 +263,7 @@ mod tests {
     }
 
     fn lines(html: &str) -> Vec<String> {
-        let Grid { headers, rows, footer } = grid(html).unwrap();
+        let Grid { headers, rows, footer, .. } = grid(html).unwrap();
         let footer = footer.iter().map(|row| format!("footer {}", row.join("|")));
         [headers].iter().chain(&rows).map(|row| row.join("|")).chain(footer).collect()
     }

@@ -286,10 +286,10 @@ impl Dom {
         &self.limits
     }
 
-    /// Whether the page is the browser's viewer for a PDF, and so holds none of the PDF's text.
+    /// Whether the page is the browser's view of a PDF or an XML file, and so lacks the file's text.
     #[doc(hidden)]
-    pub fn is_pdf_viewer(&self) -> bool {
-        self.root().appears(Appearance::PDF)
+    pub fn is_file_viewer(&self) -> bool {
+        self.root().appears(Appearance::FILE)
     }
 
     /// Every node, rendered or not.

@@ -44,7 +44,8 @@ impl Node<'_> {
             "text"
         };
         // Pages put `new-password` on any plain field, since it alone keeps the browser's suggestions away.
-        let autocomplete = Some(hint("autocomplete")).filter(|&tokens| tokens != "new-password" || !self.is_plainly_no_password(kind));
+        let autocomplete = Some(hint("autocomplete"))
+            .filter(|&tokens| tokens != "new-password" || !self.is_plainly_no_password(kind));
         let hints = FieldHints::new(kind)
             .autocomplete(autocomplete.unwrap_or_default())
             .name(hint("name"))
@@ -63,6 +64,7 @@ impl Node<'_> {
 
     /// Whether a field searches a list, and so takes no password.
     fn is_plainly_no_password(self, kind: &str) -> bool {
-        kind != "password" && (self.explicit_role() == Some("combobox") || self.attribute("aria-autocomplete").is_some())
+        kind != "password"
+            && (self.explicit_role() == Some("combobox") || self.attribute("aria-autocomplete").is_some())
     }
 }

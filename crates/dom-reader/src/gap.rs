@@ -65,8 +65,8 @@ impl Node<'_> {
             return None;
         }
         Some(Gap::new(match self.tag() {
-            _ if self.appears(Appearance::PDF) && self == self.dom.root() => "PDF",
-            _ if self.appears(Appearance::PDF) => {
+            _ if self.appears(Appearance::FILE) && self == self.dom.root() => "PDF",
+            _ if self.appears(Appearance::FILE) => {
                 return Some(gap_at("PDF", Some(self.document_url()), secrets));
             }
             _ if self.is(Facts::FOREIGN_FRAME) => {

@@ -29,6 +29,7 @@
 //! ```
 
 mod appearance;
+mod collection;
 mod data;
 mod dom;
 mod edit;
@@ -52,6 +53,7 @@ mod rows;
 mod scope;
 mod split_rows;
 mod structure;
+mod text_file;
 mod visible;
 mod wire;
 
@@ -65,6 +67,7 @@ pub use wire::{Capture, CollectorError};
 /// may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::collection::{Collection, Overlap, Record};
     pub use crate::data::{Grid, datum, gaps_of, raw_links, tables_in};
     pub use crate::dom::{Facts, Key, Scroll};
     pub use crate::gap::MAX_PDF_BYTES;

@@ -12,6 +12,7 @@ use std::collections::HashMap;
 pub(crate) use self::content::Content;
 use self::content::Contents;
 pub use self::content::is_figure;
+pub(crate) use self::records::is_list;
 use crate::dom::{Node, NodeId};
 
 /// The structure of the part of a page that is being read.

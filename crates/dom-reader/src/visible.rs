@@ -183,7 +183,7 @@ impl<'a> Node<'a> {
     /// Which children the browser lays out, sensitive or not.
     pub(crate) fn css_layout(self) -> Layout<'a> {
         let is_replaced =
-            self.appears(Appearance::PDF) || (self.is_replaced() && !self.has_fallback_content());
+            self.appears(Appearance::FILE) || (self.is_replaced() && !self.has_fallback_content());
         if self.is(Facts::SKIPS_CONTENT) || is_replaced {
             Layout::Only(None)
         } else if self.tag() == "details" && self.attribute("open").is_none() {

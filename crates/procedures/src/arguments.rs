@@ -2,6 +2,7 @@
 
 mod bare;
 pub(crate) mod check;
+mod data;
 mod fields;
 mod managing;
 mod navigation;
@@ -13,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub use self::bare::*;
+pub use self::data::*;
 pub use self::fields::*;
 pub use self::managing::*;
 pub use self::navigation::*;

@@ -51,8 +51,10 @@ mod schema;
 mod setters;
 mod step;
 mod store;
+mod table;
 mod template;
 mod tools;
+mod variables;
 
 pub use pagehand_sanitize as sanitize;
 pub use pagehand_sanitize::{Error, ErrorKind};
@@ -61,8 +63,8 @@ pub use pagehand_snapshot::Locator;
 pub use self::action::{Action, By, Target};
 pub use self::arguments::*;
 pub use self::procedure::{Param, Procedure, ProcedureBuilder};
-pub use self::replay::{Order, Replay, StepResult, Transcript};
-pub use self::step::Step;
+pub use self::replay::{Order, Replay, StepReport, StepResult, StepStatus, Transcript};
+pub use self::step::{Condition, Step};
 #[cfg(feature = "sqlite")]
 pub use self::store::SqliteStore;
 pub use self::store::{MemoryStore, Store, Stored};
@@ -77,6 +79,7 @@ pub mod internal {
     pub use crate::procedure::{check_storable, mask_json};
     pub use crate::recording::Recording;
     pub use crate::replay::PageTurn;
+    pub use crate::table::{LINK_COLUMN, column_named, filter_rows};
 
     /// The limits on arguments, steps and runs.
     pub mod limits {

@@ -22,9 +22,9 @@ pub const PRESSES: u32 = 100;
 pub const WAIT_MS: u64 = 300_000;
 /// Steps written in one batch or procedure, those inside repeats included.
 pub const STEPS: usize = 200;
-/// Repeats inside one another.
+/// Loops inside one another.
 pub const NESTING: usize = 3;
-/// Rounds of one repeat.
+/// Rounds of one repeat, and pages of one table.
 pub const ROUNDS: u32 = 100;
 /// Actions in one run, if every repeat went through all of its rounds.
 pub const ACTIONS_PER_RUN: usize = 2_000;

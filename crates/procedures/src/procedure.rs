@@ -82,7 +82,8 @@ impl ProcedureBuilder {
 
     /// Adds a step whose strings are literal.
     pub fn step(self, step: impl Into<Step>) -> Self {
-        self.template(step.into().to_template())
+        let variables = names_given_in(&self.0.steps);
+        self.template(step.into().to_template(&variables))
     }
 
     /// Adds a step as JSON, whose strings may hold placeholders.
@@ -159,7 +160,7 @@ impl Procedure {
             return Err(unknown("parameter", stranger, names()));
         }
         let values = self.params().iter().map(|param| Ok((param.name.as_str(), param.value(&given)?)));
-        let mut bindings = Bindings::new(values.collect::<Result<_, Error>>()?);
+        let mut bindings = Bindings::new(values.collect::<Result<_, Error>>()?, names_given_in(self.steps()));
         let mut steps = self.0.steps.clone();
         expand_steps(&mut steps, &mut bindings, &StepPath::default())?;
         let mut steps = step::parse_list(steps)?;
@@ -189,6 +190,13 @@ impl Procedure {
         check_length("description", &definition.description, limits::DESCRIPTION_CHARS)?;
         check_params(&definition.params)?;
         definition.steps = step::shape_list(definition.steps, Strings::Templates)?;
+        let variables = names_given_in(&definition.steps);
+        if let Some(param) = definition.params.iter().find(|param| variables.contains(&param.name)) {
+            return Err(invalid(format!(
+                "{} is both a parameter and a name that as gives.",
+                excerpt(&param.name)
+            )));
+        }
         let procedure = Self(definition);
         expand_steps(&mut procedure.0.steps.clone(), &mut procedure.bindings("1"), &StepPath::default())?;
         let samples = step::shape_list(procedure.0.steps.clone(), Strings::Samples)?;
@@ -198,7 +206,10 @@ impl Procedure {
 
     /// Gives every parameter the same value.
     fn bindings<'a>(&'a self, value: &'a str) -> Bindings<'a> {
-        Bindings::new(self.params().iter().map(|param| (param.name.as_str(), value)).collect())
+        Bindings::new(
+            self.params().iter().map(|param| (param.name.as_str(), value)).collect(),
+            names_given_in(self.steps()),
+        )
     }
 }
 
@@ -208,7 +219,7 @@ impl<'de> Deserialize<'de> for Procedure {
     }
 }
 
-fn check_name(what: &str, name: &str, marks: &str) -> Result<(), Error> {
+pub(crate) fn check_name(what: &str, name: &str, marks: &str) -> Result<(), Error> {
     let is_allowed = |character: char| character.is_alphanumeric() || marks.contains(character);
     if name.trim() == name
         && (1..=limits::NAME_CHARS).contains(&name.chars().count())
@@ -218,6 +229,15 @@ fn check_name(what: &str, name: &str, marks: &str) -> Result<(), Error> {
     }
     let (name, most) = (excerpt(name), limits::NAME_CHARS);
     Err(invalid(format!("{what} cannot be {name}. Use 1 to {most} letters, digits and underscores.")))
+}
+
+/// The `as` of these steps, and of those inside them.
+fn names_given_in(steps: &[Value]) -> Vec<String> {
+    let of_step = |step: &Value| {
+        let inner = step["steps"].as_array().map(|steps| names_given_in(steps)).unwrap_or_default();
+        step["as"].as_str().map(str::to_owned).into_iter().chain(inner)
+    };
+    steps.iter().flat_map(of_step).collect()
 }
 
 fn first_url(steps: &[Value]) -> Option<&str> {

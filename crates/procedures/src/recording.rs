@@ -6,8 +6,8 @@ use pagehand_sanitize::internal::is_relative_address;
 use pagehand_sanitize::{Secrets, clean_url, parse_address};
 use pagehand_snapshot::Locator;
 
-use crate::arguments::InHistory;
-use crate::step::Body;
+use crate::arguments::{Arguments, InHistory};
+use crate::step::{Body, Source};
 use crate::{Action, By, Step, Target};
 
 const MAX_STEPS: usize = 1000;
@@ -26,12 +26,23 @@ impl Recording {
     /// that `locator_of` gives for its refs, and placeholders for secrets. A repeat stays one step.
     ///
     /// Nothing is added if the history omits such an action, or a ref is unknown.
-    pub fn record(&mut self, mut step: Step, locator_of: impl Fn(u32) -> Option<Locator>, secrets: &Secrets) {
+    pub fn record(&mut self, step: Step, locator_of: impl Fn(u32) -> Option<Locator>, secrets: &Secrets) {
+        self.record_in_run(step, &[], locator_of, secrets);
+    }
+
+    /// The same for a step of a run whose steps give the names `variables`.
+    pub fn record_in_run(
+        &mut self,
+        mut step: Step,
+        variables: &[String],
+        locator_of: impl Fn(u32) -> Option<Locator>,
+        secrets: &Secrets,
+    ) {
         if make_durable(&mut step, &locator_of, secrets) != Some(InHistory::Kept) {
             return;
         }
         let name = step.action().map_or("repeat", |action| action.name());
-        let line = step.to_history_json();
+        let line = step.to_template(variables).to_string();
         let fits = line.chars().count() <= MAX_STEP_CHARS;
         self.lines.push_back(if fits {
             line
@@ -62,14 +73,15 @@ impl Recording {
 
     /// The refs that a step names, those inside a repeat too.
     pub fn references(step: &Step) -> Vec<u32> {
-        let (targets, inner) = match &step.body {
-            Body::Act(action) => (action.arguments().targets(), &[][..]),
-            Body::Repeat { steps, next, .. } => (next.iter().collect(), steps.as_slice()),
-        };
-        let own = targets.into_iter().filter_map(|target| match target.by() {
-            By::Ref(reference) => Some(*reference),
-            By::Selector(_) | By::Text(_) | By::Locator(_) | By::Cell | By::Viewport => None,
-        });
+        let (action, inner) = (step.own_action(), step.inner());
+        let targets = action.iter().flat_map(|action| action.arguments().targets());
+        let own =
+            targets.chain(step.condition.iter().map(|condition| &condition.target)).filter_map(|target| {
+                match target.by() {
+                    By::Ref(reference) => Some(*reference),
+                    By::Selector(_) | By::Text(_) | By::Locator(_) | By::Cell | By::Viewport => None,
+                }
+            });
         own.chain(inner.iter().flat_map(Self::references)).collect()
     }
 }
@@ -80,15 +92,24 @@ fn make_durable(
     locator_of: &dyn Fn(u32) -> Option<Locator>,
     secrets: &Secrets,
 ) -> Option<InHistory> {
-    let (in_history, targets) = match &mut step.body {
+    if let Body::Repeat { steps, .. } | Body::Each { steps, .. } = &mut step.body {
+        for inner in steps {
+            _ = make_durable(inner, locator_of, secrets)?;
+        }
+    }
+    let (in_history, mut targets) = match &mut step.body {
         Body::Act(action) => (action.arguments_mut().mask_for_history(secrets), action.targets_mut()),
-        Body::Repeat { steps, next, .. } => {
-            for inner in steps {
-                _ = make_durable(inner, locator_of, secrets)?;
-            }
-            (InHistory::Kept, next.iter_mut().collect())
+        Body::Repeat { next, .. } => (InHistory::Kept, next.iter_mut().collect()),
+        Body::Each { source: Source::Rows(rows), .. } => {
+            _ = rows.mask_for_history(secrets);
+            (InHistory::Kept, rows.targets_mut())
+        }
+        Body::Each { source: Source::Values(values), .. } => {
+            values.iter_mut().for_each(|value| mask(value, secrets));
+            (InHistory::Kept, Vec::new())
         }
     };
+    targets.extend(step.condition.as_mut().map(|condition| &mut condition.target));
     for target in targets {
         if let By::Ref(reference) = target.by() {
             *target = Target::locator(locator_of(*reference)?);

@@ -1,18 +1,23 @@
 //! Running steps, as a state machine that a driver feeds with results.
 
+mod frame;
 mod order;
+mod report;
 mod transcript;
 
 use std::time::Duration;
 
 use pagehand_sanitize::{Error, ErrorKind, Secrets};
 
+use self::frame::{Frame, Rounds};
 use self::order::Position;
 pub use self::order::{Order, PageTurn, StepResult};
+pub use self::report::{StepReport, StepStatus};
 pub use self::transcript::Transcript;
 use crate::mistake::invalid;
-use crate::step::{self, Body, StepPath};
-use crate::{Action, Click, Step, Target, limits};
+use crate::step::{self, Body, Source, StepPath};
+use crate::variables::{Bound, Expanded, Variables};
+use crate::{Action, Click, Condition, Snapshot, Step, limits};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const OPTIONAL_PATIENCE: Duration = Duration::from_secs(2);
@@ -41,22 +46,13 @@ const NEXT_PATIENCE: Duration = Duration::from_secs(1);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Replay {
-    /// The list of steps itself, then each repeat under way. Empty once the run has ended.
+    /// The list of steps itself, then each loop under way. Empty once the run has ended.
     stack: Vec<Frame>,
+    /// What is to be done next.
+    order: Option<Order>,
+    variables: Variables,
     transcript: Transcript,
     secrets: Secrets,
-}
-
-#[derive(Clone, Debug)]
-struct Frame {
-    place: StepPath,
-    steps: Vec<Step>,
-    /// The step to run. Just past the last, it stands for the click on `next`.
-    index: usize,
-    round: u32,
-    times: u32,
-    next: Option<Target>,
-    optional: bool,
 }
 
 impl Replay {
@@ -69,26 +65,24 @@ impl Replay {
     pub fn new(steps: impl IntoIterator<Item = impl Into<Step>>) -> Result<Self, Error> {
         let steps: Vec<Step> = steps.into_iter().map(Into::into).collect();
         step::validate_list(&steps)?;
-        let whole = Frame {
-            place: StepPath::default(),
-            steps,
-            index: 0,
-            round: 1,
-            times: 1,
-            next: None,
-            optional: false,
-        };
-        let mut replay = Self { stack: vec![whole], transcript: Transcript::new(), secrets: Secrets::none() };
+        let variables = Variables::new(Step::names_in(&steps));
+        let stack =
+            vec![Frame::new(StepPath::default(), steps, Rounds::Repeat { times: 1, next: None }, false)];
+        let mut replay =
+            Self { stack, order: None, variables, transcript: Transcript::new(), secrets: Secrets::none() };
         replay.advance();
         Ok(replay)
     }
 
-    /// Masks these secrets where the transcript names a step's target.
+    /// Masks these secrets where the transcript names a step's target, and keeps page text from naming them.
     ///
     /// No part of the public API.
     #[doc(hidden)]
     #[must_use]
-    pub fn masking(self, secrets: Secrets) -> Self {
+    pub fn masking(mut self, secrets: Secrets) -> Self {
+        if let Some(order) = &mut self.order {
+            order.secrets = secrets.clone();
+        }
         Self { secrets, ..self }
     }
 
@@ -117,7 +111,7 @@ impl Replay {
         for frame in self.stack.iter().rev() {
             match frame.steps.get(frame.index + 1) {
                 Some(following) => return is_dialog(following),
-                None if frame.round < frame.times && frame.steps.first().is_some_and(is_dialog) => {
+                None if frame.has_rounds_left() && frame.steps.first().is_some_and(is_dialog) => {
                     return true;
                 }
                 None => {}
@@ -128,36 +122,14 @@ impl Replay {
 
     /// The next action to run, or `None` when the run has ended. It stays the same until it is reported.
     pub fn order(&self) -> Option<Order> {
-        let frame = self.stack.last()?;
-        let rounds = self.stack[1..].iter().map(|frame| frame.round).collect();
-        let Some(step) = frame.steps.get(frame.index) else {
-            let position = Position { place: frame.place.clone(), rounds, is_next: true };
-            return Some(Order {
-                action: Click::new(frame.next.clone()?).into(),
-                patience: NEXT_PATIENCE,
-                position,
-                secrets: self.secrets.clone(),
-            });
-        };
-        let mut action = step.action()?.clone();
-        if let (Action::Wait(wait), true) = (&mut action, step.optional)
-            && wait.ms.is_none()
-        {
-            wait.timeout_ms.get_or_insert(OPTIONAL_PATIENCE.as_secs() * 1000);
-        }
-        let patience = if step.optional { OPTIONAL_PATIENCE } else { PATIENCE };
-        Some(Order {
-            action,
-            patience,
-            position: Position { place: frame.place.child(frame.index), rounds, is_next: false },
-            secrets: self.secrets.clone(),
-        })
+        self.order.clone()
     }
 
     /// Takes the result of the current order. After the run has ended, it does nothing.
     pub fn report(&mut self, result: Result<StepResult, Error>) {
-        let Some(order) = self.order() else { return };
+        let Some(order) = self.order.take() else { return };
         match result {
+            Ok(result) if order.condition.is_some() => self.decide(&order, result.changed),
             Ok(result) => self.succeed(&order, result),
             Err(error) => self.recover(&order, error),
         }
@@ -166,44 +138,75 @@ impl Replay {
 
     /// Ends the run. One that still had steps to go counts as failed, with `Timeout`.
     pub fn finish(mut self) -> Transcript {
-        if let Some(order) = self.order() {
+        if let Some(order) = self.order.take() {
             self.fail(&order, Error::new(ErrorKind::Timeout, "The run was stopped before this step."));
         }
         self.transcript
     }
 
-    fn succeed(&mut self, order: &Order, result: StepResult) {
+    fn decide(&mut self, order: &Order, holds: bool) {
+        let Some(frame) = self.stack.last_mut() else { return };
+        if holds {
+            frame.has_met_condition = true;
+        } else {
+            frame.next_step();
+            self.transcript.add_skip(order, "skipped, since that does not hold");
+        }
+    }
+
+    fn succeed(&mut self, order: &Order, mut result: StepResult) {
+        let Some(frame) = self.stack.last_mut() else { return };
+        let step = frame.steps.get(frame.index);
+        match (step, &result.output) {
+            (Some(Step { body: Body::Each { .. }, .. }), _) => {
+                let (headers, rows) = result.rows.take().unwrap_or_default();
+                self.transcript.add_rows(order, &rows, result.notes);
+                let bound = |cells| Bound::Row { headers: headers.clone(), cells };
+                return self.enter_each(order, rows.into_iter().map(bound).collect());
+            }
+            (Some(Step { name: Some(name), .. }), Some(text)) => {
+                self.variables.set(name, Some(Bound::Read(text.trim().to_owned())));
+            }
+            _ => {}
+        }
         let is_stuck = order.position.is_next && !result.changed;
         if !self.transcript.add_result(order, result) {
             let limit = limits::OUTPUT_CHARS;
             let error = invalid(format!("The output has passed {limit} characters, and is cut there."));
             self.fail(order, error.then("Read less in each step, with a selector or find."));
         } else if is_stuck {
-            self.end_repeat("next led to no new page");
-        } else if let Some(frame) = self.stack.last_mut() {
-            if order.position.is_next { frame.start_round() } else { frame.index += 1 }
+            self.end_loop("next led to no new page");
+        } else if order.position.is_next {
+            frame.start_round(&mut self.variables);
+        } else {
+            frame.next_step();
         }
     }
 
     fn recover(&mut self, order: &Order, error: Error) {
-        let absence = match error.kind() {
-            ErrorKind::NotFound => "not found",
-            ErrorKind::NotOperable => "not operable",
-            ErrorKind::Timeout if matches!(order.action, Action::Wait(_)) => "timed out",
+        let absence = match (error.kind(), error.status()) {
+            (ErrorKind::NotFound, _) if order.condition.is_some() => {
+                return self.decide(order, order.condition.as_ref().is_some_and(|condition| condition.gone));
+            }
+            _ if order.condition.is_some() => return self.fail(order, error),
+            (_, Some(status)) if !order.position.is_next => format!("status {status}"),
+            (ErrorKind::NotFound, _) => "not found".to_owned(),
+            (ErrorKind::NotOperable, _) => "not operable".to_owned(),
+            (ErrorKind::Timeout, _) if matches!(order.action, Action::Wait(_)) => "timed out".to_owned(),
             _ => return self.fail(order, error),
         };
         if order.position.is_next {
-            return self.end_repeat(&format!("next was {absence}"));
+            return self.end_loop(&format!("next was {absence}"));
         }
-        let optional_repeat = self.stack.iter().rposition(|frame| frame.optional);
+        let optional_loop = self.stack.iter().rposition(|frame| frame.optional);
         let Some(frame) = self.stack.last_mut() else { return };
         if frame.steps[frame.index].optional {
-            frame.index += 1;
-            self.transcript.add_line(order, &format!(": skipped, {absence}"));
-        } else if let Some(depth) = optional_repeat {
-            self.transcript.add_line(order, &format!(": {absence}"));
+            frame.next_step();
+            self.transcript.add_skip(order, &format!("skipped, {absence}"));
+        } else if let Some(depth) = optional_loop {
+            self.transcript.add_skip(order, &absence);
             self.stack.truncate(depth + 1);
-            self.end_repeat("it is optional, and the rest of it was skipped");
+            self.end_loop("it is optional, and the rest of it was skipped");
         } else {
             self.fail(order, error);
         }
@@ -214,28 +217,125 @@ impl Replay {
         self.transcript.add_failure(order, error);
     }
 
-    /// Enters and leaves repeats until an action is due, or the run has ended.
+    /// Enters and leaves loops until an order is due, or the run has ended.
     fn advance(&mut self) {
-        while let Some(frame) = self.stack.last_mut() {
-            match frame.steps.get(frame.index) {
-                Some(Step { body: Body::Act(_), .. }) => return,
-                Some(&Step { body: Body::Repeat { times, ref steps, ref next }, optional }) => {
-                    let (place, steps, next) = (frame.place.child(frame.index), steps.clone(), next.clone());
-                    self.stack.push(Frame { place, steps, index: 0, round: 1, times, next, optional });
+        while let Some(frame) = self.stack.last_mut().filter(|_| self.order.is_none()) {
+            let Some(step) = frame.steps.get(frame.index).cloned() else {
+                match &frame.rounds {
+                    Rounds::Repeat { next: Some(next), .. } if frame.has_rounds_left() => {
+                        let click = Click::new(next.clone()).into();
+                        self.issue(click, NEXT_PATIENCE, None);
+                    }
+                    _ if frame.has_rounds_left() => frame.start_round(&mut self.variables),
+                    Rounds::Repeat { next: Some(_), .. } => {
+                        self.end_loop("times was reached, and there may be more")
+                    }
+                    Rounds::Repeat { next: None, .. } => self.end_loop("times was reached"),
+                    Rounds::Each { .. } => self.end_loop("there were no more"),
                 }
-                None if frame.round < frame.times && frame.next.is_some() => return,
-                None if frame.round < frame.times => frame.start_round(),
-                None if frame.next.is_some() => self.end_repeat("times was reached, and there may be more"),
-                None => self.end_repeat("times was reached"),
+                continue;
+            };
+            let patience = if step.optional { OPTIONAL_PATIENCE } else { PATIENCE };
+            match (step.condition.filter(|_| !frame.has_met_condition), step.body) {
+                (Some(condition), _) => {
+                    self.issue(
+                        Snapshot::new().target(condition.target.clone()).into(),
+                        Duration::ZERO,
+                        Some(condition),
+                    );
+                }
+                (None, Body::Act(mut action)) => {
+                    match &mut action {
+                        Action::Wait(wait) if step.optional && wait.ms.is_none() => {
+                            wait.timeout_ms.get_or_insert(OPTIONAL_PATIENCE.as_secs() * 1000);
+                        }
+                        // A value is its words, with no addresses.
+                        Action::Read(read) if step.name.is_some() => _ = read.links.get_or_insert(false),
+                        _ => {}
+                    }
+                    self.issue(action, patience, None);
+                }
+                (None, Body::Each { source: Source::Rows(rows), .. }) => {
+                    self.issue((*rows).into(), patience, None)
+                }
+                (None, Body::Each { source: Source::Values(values), .. }) => {
+                    let order = self.order_for(Snapshot::new().into(), patience, None);
+                    self.enter_each(&order, values.into_iter().map(Bound::Given).collect());
+                }
+                (None, Body::Repeat { times, steps, next }) => {
+                    let place = frame.place.child(frame.index);
+                    self.stack.push(Frame::new(place, steps, Rounds::Repeat { times, next }, step.optional));
+                }
             }
         }
     }
 
-    fn end_repeat(&mut self, reason: &str) {
+    /// An order at the current place, with its placeholders as they were written.
+    fn order_for(&self, action: Action, patience: Duration, condition: Option<Condition>) -> Order {
+        let rounds = self.stack.iter().skip(1).map(|frame| frame.round).collect();
+        let step = self.stack.last().and_then(|frame| frame.steps.get(frame.index));
+        let place = self
+            .stack
+            .last()
+            .map(|frame| if step.is_some() { frame.place.child(frame.index) } else { frame.place.clone() });
+        let position = Position { place: place.unwrap_or_default(), rounds, is_next: step.is_none() };
+        let is_for_each = condition.is_none() && matches!(step, Some(Step { body: Body::Each { .. }, .. }));
+        Order {
+            action,
+            patience,
+            position,
+            condition,
+            is_for_each,
+            has_page_text: false,
+            secrets: self.secrets.clone(),
+        }
+    }
+
+    /// Makes an action the next order, with the values of its placeholders put in.
+    fn issue(&mut self, action: Action, patience: Duration, condition: Option<Condition>) {
+        let mut order = self.order_for(action, patience, condition);
+        if self.transcript.steps_run() >= limits::ACTIONS_PER_RUN {
+            return self.fail(&order, too_many_actions());
+        }
+        match self.variables.expand(&order.action, &self.secrets) {
+            Ok(Expanded { action, has_page_text }) => {
+                if let (Some(condition), Some(target)) = (&mut order.condition, action.target()) {
+                    condition.target = target.clone();
+                }
+                self.order = Some(Order { action, has_page_text, ..order });
+            }
+            Err(error) => self.recover(&order, error),
+        }
+    }
+
+    fn enter_each(&mut self, order: &Order, values: Vec<Bound>) {
+        let Some(frame) = self.stack.last_mut() else { return };
+        let (step, place) = (frame.steps[frame.index].clone(), frame.place.child(frame.index));
+        if values.is_empty() {
+            return frame.next_step();
+        }
+        // A loop that would be cut short does not begin.
+        if self.transcript.steps_run() + values.len() * step.inner().len() > limits::ACTIONS_PER_RUN {
+            return self.fail(order, too_many_actions());
+        }
+        let rounds = Rounds::Each { name: step.name.clone().unwrap_or_default(), values };
+        let frame = Frame::new(place, step.inner().to_vec(), rounds, step.optional);
+        frame.bind(&mut self.variables);
+        self.stack.push(frame);
+    }
+
+    fn end_loop(&mut self, reason: &str) {
         if let (Some(ended), Some(outer)) = (self.stack.pop(), self.stack.last_mut()) {
-            outer.index += 1;
+            outer.next_step();
+            let kind = match &ended.rounds {
+                Rounds::Repeat { .. } => "repeat",
+                Rounds::Each { name, .. } => {
+                    self.variables.set(name, None);
+                    "each"
+                }
+            };
             self.transcript.say(format!(
-                "{}: repeat ended at round {}: {reason}",
+                "{}: {kind} ended at round {}: {reason}",
                 ended.place.label(),
                 ended.round
             ));
@@ -243,9 +343,9 @@ impl Replay {
     }
 }
 
-impl Frame {
-    fn start_round(&mut self) {
-        self.round += 1;
-        self.index = 0;
-    }
+fn too_many_actions() -> Error {
+    invalid(format!(
+        "The run would pass its limit of {} actions. Go through fewer rows.",
+        limits::ACTIONS_PER_RUN
+    ))
 }

@@ -26,6 +26,14 @@ pub(crate) fn of_repeat() -> &'static Value {
     &DERIVED["repeat"]
 }
 
+pub(crate) fn of_each() -> &'static Value {
+    &DERIVED["each"]
+}
+
+pub(crate) fn of_condition() -> &'static Value {
+    &DERIVED["condition"]
+}
+
 /// A procedure in a file, with its record of runs.
 pub(crate) fn of_entry() -> &'static Value {
     &DERIVED["entry"]

@@ -1,20 +1,25 @@
 //! The steps of a batch or a procedure.
 
+mod condition;
 mod parse;
+mod validate;
 
-use pagehand_sanitize::internal::is_relative_address;
-use pagehand_sanitize::{Error, parse_address};
+use pagehand_sanitize::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
+pub use self::condition::Condition;
 #[cfg(test)]
-pub(crate) use self::parse::Repeat;
+pub(crate) use self::parse::{Each, Repeat};
 pub(crate) use self::parse::{parse_list, schemas, shape_list};
-use crate::action::{Usage, is_default, usage_of};
+pub(crate) use self::validate::{check_count, validate_list};
+use self::validate::{check_is_step, too_many_steps};
+use crate::action::is_default;
 use crate::mistake::invalid;
-use crate::{Action, Target, limits, template};
+use crate::{Action, Click, Rows, Target, limits, template};
 
-/// An action or a repeat, either of which may be optional. Its strings are literal.
+/// An action or a loop, either of which may be optional or have a condition. Its strings are literal, but for the
+/// placeholders of the [names](Self::named) that steps of the same run give.
 ///
 /// ```
 /// use pagehand_procedures::{Batch, Click, Read, Step, Target};
@@ -29,6 +34,8 @@ use crate::{Action, Target, limits, template};
 pub struct Step {
     pub(crate) body: Body,
     pub(crate) optional: bool,
+    pub(crate) condition: Option<Condition>,
+    pub(crate) name: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,8 +47,21 @@ pub(crate) enum Body {
         #[serde(skip_serializing_if = "Option::is_none")]
         next: Option<Target>,
     },
+    Each {
+        #[serde(flatten)]
+        source: Source,
+        steps: Vec<Step>,
+    },
     #[serde(untagged)]
     Act(Action),
+}
+
+/// What an `each` goes through.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Source {
+    Values(Vec<String>),
+    Rows(Box<Rows>),
 }
 
 impl Step {
@@ -53,22 +73,105 @@ impl Step {
         next: Option<Target>,
     ) -> Self {
         let steps = steps.into_iter().map(Into::into).collect();
-        Self { body: Body::Repeat { times, steps, next }, optional: false }
+        Self::of(Body::Repeat { times, steps, next })
     }
 
-    /// Lets the run go on if this step's target is missing or cannot be operated, or its wait times out.
+    /// Runs `steps` for each of `values`, for which `<<name>>` stands in them.
+    pub fn each_value(
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = impl Into<String>>,
+        steps: impl IntoIterator<Item = impl Into<Step>>,
+    ) -> Self {
+        let source = Source::Values(values.into_iter().map(Into::into).collect());
+        Self::of(Body::Each { source, steps: steps.into_iter().map(Into::into).collect() }).named(name)
+    }
+
+    /// Runs `steps` for each of `rows`, which are read before the first round. In the steps, `<<name.Header>>` stands for
+    /// the row's cell under that header.
+    pub fn each_row(
+        name: impl Into<String>,
+        rows: Rows,
+        steps: impl IntoIterator<Item = impl Into<Step>>,
+    ) -> Self {
+        let source = Source::Rows(Box::new(rows));
+        Self::of(Body::Each { source, steps: steps.into_iter().map(Into::into).collect() }).named(name)
+    }
+
+    fn of(body: Body) -> Self {
+        Self { body, optional: false, condition: None, name: None }
+    }
+
+    /// Skips the step unless `condition` holds. In JSON this is `if`.
+    #[must_use]
+    pub fn only_if(self, condition: impl Into<Condition>) -> Self {
+        Self { condition: Some(condition.into()), ..self }
+    }
+
+    /// Lets `<<name>>` in later steps stand for the text that this step, a read, gives. In JSON this is `as`.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Lets the run go on if this step's target is missing or cannot be operated, its wait times out, or
+    /// its page comes with a status of 400 or more.
     #[must_use]
     pub fn optional(mut self) -> Self {
         self.optional = true;
         self
     }
 
-    /// The step's action, unless it is a repeat.
+    /// The step's action, unless it is a loop.
     pub fn action(&self) -> Option<&Action> {
         match &self.body {
             Body::Act(action) => Some(action),
-            Body::Repeat { .. } => None,
+            Body::Repeat { .. } | Body::Each { .. } => None,
         }
+    }
+
+    /// The steps of a loop.
+    pub(crate) fn inner(&self) -> &[Step] {
+        match &self.body {
+            Body::Act(_) => &[],
+            Body::Repeat { steps, .. } | Body::Each { steps, .. } => steps,
+        }
+    }
+
+    /// What the step itself does: its action, a repeat's click on `next`, or the reading of an each's rows.
+    pub(crate) fn own_action(&self) -> Option<Action> {
+        match &self.body {
+            Body::Act(action) => Some(action.clone()),
+            Body::Repeat { next, .. } => next.clone().map(|next| Click::new(next).into()),
+            Body::Each { source: Source::Rows(rows), .. } => Some((**rows).clone().into()),
+            Body::Each { source: Source::Values(_), .. } => None,
+        }
+    }
+
+    /// The names that these steps, and those inside them, give to values.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn names_in(steps: &[Step]) -> Vec<String> {
+        steps
+            .iter()
+            .flat_map(|step| step.name.clone().into_iter().chain(Self::names_in(step.inner())))
+            .collect()
+    }
+
+    /// Every action that a run of these steps could come to, with the label of its step.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn actions_in(steps: &[Step]) -> Vec<(String, Action)> {
+        fn gather(steps: &[Step], parent: &StepPath, found: &mut Vec<(String, Action)>) {
+            for (index, step) in steps.iter().enumerate() {
+                found.extend(step.own_action().map(|action| (parent.child(index).label(), action)));
+                gather(step.inner(), &parent.child(index), found);
+            }
+        }
+        let mut found = Vec::new();
+        gather(steps, &StepPath::default(), &mut found);
+        found
     }
 
     /// One line of JSON that is ready for `store_procedure`: `<<` and `{{` in its strings are escaped.
@@ -76,19 +179,23 @@ impl Step {
     /// No part of the public API.
     #[doc(hidden)]
     pub fn to_history_json(&self) -> String {
-        self.to_template().to_string()
+        self.to_template(&[]).to_string()
     }
 
-    pub(crate) fn to_template(&self) -> Value {
+    /// `variables` are the names that other steps give.
+    pub(crate) fn to_template(&self, variables: &[String]) -> Value {
         let mut step = serde_json::to_value(self).unwrap_or_default();
-        template::escape_strings(&mut step);
+        template::escape_strings(
+            &mut step,
+            &[variables, &Self::names_in(std::slice::from_ref(self))].concat(),
+        );
         step
     }
 }
 
 impl<A: Into<Action>> From<A> for Step {
     fn from(action: A) -> Self {
-        Self { body: Body::Act(action.into()), optional: false }
+        Self::of(Body::Act(action.into()))
     }
 }
 
@@ -98,10 +205,15 @@ impl Serialize for Step {
         struct Written<'a> {
             #[serde(flatten)]
             body: &'a Body,
+            #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
+            name: &'a Option<String>,
+            #[serde(rename = "if", skip_serializing_if = "Option::is_none")]
+            condition: &'a Option<Condition>,
             #[serde(skip_serializing_if = "is_default")]
             optional: bool,
         }
-        Written { body: &self.body, optional: self.optional }.serialize(serializer)
+        Written { body: &self.body, name: &self.name, condition: &self.condition, optional: self.optional }
+            .serialize(serializer)
     }
 }
 
@@ -141,74 +253,4 @@ impl StepPath {
         };
         Err(self.locate_error(invalid(mistake)))
     }
-}
-
-/// Refuses a list that is too long, before any copy of it is made.
-pub(crate) fn check_count(steps: usize) -> Result<(), Error> {
-    if steps > limits::STEPS { Err(invalid(too_many_steps())) } else { Ok(()) }
-}
-
-fn too_many_steps() -> String {
-    format!("There are more than {} steps. Split them up.", limits::STEPS)
-}
-
-/// Checks every step, every address that a step opens, and the limits on the whole.
-pub(crate) fn validate_list(steps: &[Step]) -> Result<(), Error> {
-    let actions = count_actions(steps, &StepPath::default(), &mut 0)?;
-    if actions > limits::ACTIONS_PER_RUN {
-        let limit = limits::ACTIONS_PER_RUN;
-        return Err(invalid(format!(
-            "These steps could run {actions} actions, and the limit is {limit}. Lower times."
-        )));
-    }
-    Ok(())
-}
-
-/// Validates `steps`, and gives the most actions that they could run.
-fn count_actions(steps: &[Step], parent: &StepPath, written: &mut usize) -> Result<usize, Error> {
-    parent.check_list(steps.len())?;
-    *written += steps.len();
-    if *written > limits::STEPS {
-        return Err(invalid(too_many_steps()));
-    }
-    let mut actions = 0;
-    for (index, step) in steps.iter().enumerate() {
-        let place = parent.child(index);
-        validate_body(&step.body).map_err(|error| place.locate_error(error))?;
-        actions += match &step.body {
-            Body::Act(_) => 1,
-            Body::Repeat { times, steps, next } => {
-                let rounds = *times as usize;
-                rounds * count_actions(steps, &place, written)? + if next.is_some() { rounds - 1 } else { 0 }
-            }
-        };
-    }
-    Ok(actions)
-}
-
-fn validate_body(body: &Body) -> Result<(), Error> {
-    match body {
-        Body::Act(action) => {
-            check_is_step(action.name())?;
-            action.validate()?;
-            if let Some(address) =
-                action.arguments().address().filter(|address| !is_relative_address(address))
-            {
-                parse_address(address)?;
-            }
-            Ok(())
-        }
-        Body::Repeat { times: 1..=limits::ROUNDS, next: Some(next), .. } => next.validate(),
-        Body::Repeat { times: 1..=limits::ROUNDS, next: None, .. } => Ok(()),
-        Body::Repeat { .. } => {
-            Err(invalid(format!("times must be a whole number from 1 to {}.", limits::ROUNDS)))
-        }
-    }
-}
-
-fn check_is_step(name: &str) -> Result<(), Error> {
-    if usage_of(name) == Some(Usage::Standalone) {
-        return Err(invalid(format!("{name} cannot be a step. Call it by itself.")));
-    }
-    Ok(())
 }

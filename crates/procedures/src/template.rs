@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::limits;
 use crate::mistake::{excerpt, invalid, unknown};
+use crate::variables::mentions;
 
 /// The language of the string that a value lands in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +18,31 @@ pub(crate) enum Syntax {
     Plain,
     Css,
     Regex,
+}
+
+impl Syntax {
+    /// That of the argument with this name.
+    pub(crate) fn of(key: &str) -> Self {
+        match key {
+            "selector" => Self::Css,
+            "regex" => Self::Regex,
+            _ => Self::Plain,
+        }
+    }
+
+    /// Appends `value` so that it matches only itself.
+    pub(crate) fn push(self, text: &mut String, value: &str) {
+        match self {
+            Self::Plain => text.push_str(value),
+            Self::Css => push_css(text, value),
+            Self::Regex => text.push_str(&regex::escape(value)),
+        }
+    }
+}
+
+/// Whether the argument with this name is a part of a target.
+pub(crate) fn names_element(key: &str) -> bool {
+    matches!(key, "selector" | "text" | "role" | "locator" | "in" | "column")
 }
 
 #[derive(Debug, PartialEq)]
@@ -28,12 +54,14 @@ enum Piece<'a> {
 /// The values of parameters, and how much they may still expand to.
 pub(crate) struct Bindings<'a> {
     values: Vec<(&'a str, &'a str)>,
+    /// The names that get their values during the run. Their placeholders are left as they are.
+    variables: Vec<String>,
     room: usize,
 }
 
 impl<'a> Bindings<'a> {
-    pub(crate) fn new(values: Vec<(&'a str, &'a str)>) -> Self {
-        Self { values, room: limits::EXPANSION_CHARS }
+    pub(crate) fn new(values: Vec<(&'a str, &'a str)>, variables: Vec<String>) -> Self {
+        Self { values, variables, room: limits::EXPANSION_CHARS }
     }
 
     /// Puts the values in, in one pass, so that none is read as a template.
@@ -43,22 +71,31 @@ impl<'a> Bindings<'a> {
     pub(crate) fn expand(&mut self, template: &str, syntax: Syntax) -> Result<String, Error> {
         let pieces = parse(template)?;
         let syntax = if pieces.len() == 1 { Syntax::Plain } else { syntax };
-        let mut text = String::new();
+        let (mut text, mut kept) = (String::new(), 0);
         for piece in pieces {
             match piece {
                 Piece::Text(literal) => text.push_str(literal),
+                Piece::Placeholder { name, url } if self.is_variable(name) => {
+                    text.extend(["<<", name, if url { "|url>>" } else { ">>" }]);
+                    kept += 1;
+                }
                 Piece::Placeholder { name, url } => {
                     let value = self.take(name)?;
                     let value = if url { &percent_encode(value, is_reserved) } else { value };
-                    match syntax {
-                        Syntax::Plain => text.push_str(value),
-                        Syntax::Css => push_css(&mut text, value),
-                        Syntax::Regex => text.push_str(&regex::escape(value)),
-                    }
+                    syntax.push(&mut text, value);
                 }
             }
         }
+        if mentions(&text, &self.variables).len() != kept {
+            return Err(invalid(
+                "A value spells the placeholder of a name that as gives. Choose another name.",
+            ));
+        }
         Ok(text)
+    }
+
+    fn is_variable(&self, path: &str) -> bool {
+        self.variables.iter().any(|name| path.split('.').next() == Some(name))
     }
 
     /// The values that stand in a template that has been expanded.
@@ -94,12 +131,21 @@ pub(crate) fn literal(template: &str) -> Option<String> {
     parse(template).ok()?.into_iter().map(text).collect()
 }
 
-/// Makes every string in `value` a template that says just that string.
-pub(crate) fn escape_strings(value: &mut Value) {
+/// Makes every string in `value` a template that says just that string, but for the placeholders of `variables`.
+pub(crate) fn escape_strings(value: &mut Value, variables: &[String]) {
+    let escape = |text: &str| text.replace("<<", "<<<<").replace("{{", "{{{{");
     match value {
-        Value::String(text) => *text = text.replace("<<", "<<<<").replace("{{", "{{{{"),
-        Value::Array(items) => items.iter_mut().for_each(escape_strings),
-        Value::Object(fields) => fields.values_mut().for_each(escape_strings),
+        Value::String(text) => {
+            let (mut template, mut end) = (String::new(), 0);
+            for mention in mentions(text, variables) {
+                template
+                    .extend([escape(&text[end..mention.bytes.start]).as_str(), &text[mention.bytes.clone()]]);
+                end = mention.bytes.end;
+            }
+            *text = template + &escape(&text[end..]);
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| escape_strings(item, variables)),
+        Value::Object(fields) => fields.values_mut().for_each(|inner| escape_strings(inner, variables)),
         _ => {}
     }
 }
@@ -142,7 +188,7 @@ fn placeholder(inside: &str) -> Result<Piece<'_>, Error> {
 }
 
 /// Whether `c` is not among the unreserved characters of RFC 3986.
-fn is_reserved(c: char) -> bool {
+pub(crate) fn is_reserved(c: char) -> bool {
     !c.is_ascii_alphanumeric() && !"-._~".contains(c)
 }
 

@@ -143,6 +143,19 @@ impl Draft {
         front
     }
 
+    /// The same with our own words inside the boundary too.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn all_quoted(self) -> Self {
+        let mut quoted = Self::new();
+        for Part::Own(text) | Part::Quote(Untrusted(text)) in self.parts {
+            quoted.quote(Untrusted(text));
+        }
+        quoted
+    }
+
     /// Whether it holds page text.
     ///
     /// No part of the public API.

@@ -27,6 +27,8 @@ struct Inner {
     details: Draft,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
     readings: Vec<String>,
+    status: Option<u16>,
+    was_input_sent: bool,
 }
 
 impl Error {
@@ -38,6 +40,8 @@ impl Error {
             details: Draft::new(),
             source: None,
             readings: Vec::new(),
+            status: None,
+            was_input_sent: false,
         }))
     }
 
@@ -109,6 +113,53 @@ impl Error {
     /// no boundary. Any other error has none.
     pub fn readings(&self) -> &[String] {
         &self.0.readings
+    }
+
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_status(mut self, status: u16) -> Self {
+        self.0.status = Some(status);
+        self
+    }
+
+    /// The HTTP status of the page, if the error is that its server answered with one of 400 or more.
+    pub fn status(&self) -> Option<u16> {
+        self.0.status
+    }
+
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn after_input(mut self, was_input_sent: bool) -> Self {
+        self.0.was_input_sent = was_input_sent;
+        self
+    }
+
+    /// Whether the call may have clicked, typed, or answered a dialog before it failed. If not, nothing is done twice
+    /// by trying again. Opening an address is no input.
+    pub fn was_input_sent(&self) -> bool {
+        self.0.was_input_sent
+    }
+
+    /// All that follows the message.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn details(&self) -> Draft {
+        self.0.details.clone()
+    }
+
+    /// The same with all its words inside the boundary, under a new `message`, since they may repeat a page's.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn quoted_under(mut self, message: impl Into<String>) -> Self {
+        let mut words = Draft::new();
+        words.say(std::mem::replace(&mut self.0.message, message.into())).append(self.details());
+        self.0.details = words.all_quoted();
+        self
     }
 
     /// What went wrong, for a program to act on.

@@ -68,11 +68,18 @@ pub(crate) fn escape_entries(text: &str) -> Cow<'_, str> {
 
 /// The refs of the entries in a reply. Page text cannot pass for one, since [`escape_entries`] has been over it.
 pub fn refs_in(reply: &str) -> impl Iterator<Item = u32> {
-    reply.split('[').skip(1).filter_map(|inside| {
+    const MAX_FOLDED: usize = 100_000;
+    let lists = reply.split(" more like it: refs ").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    let folded = lists.flat_map(|list| list.split(", ")).filter_map(|range| {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        Some(first.parse().ok()?..=last.parse().ok()?)
+    });
+    let written = reply.split('[').skip(1).filter_map(|inside| {
         let (number, rest) = inside.split_once("] ")?;
         let role = rest.split(|c: char| !c.is_ascii_lowercase() && c != '-').next()?;
         number.parse().ok().filter(|_| ENTRY_ROLES.contains(&role))
-    })
+    });
+    written.chain(folded.flatten().take(MAX_FOLDED))
 }
 
 /// The number in `12] role`. Only a role that is no everyday word passes for an entry with no name after it.

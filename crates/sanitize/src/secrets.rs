@@ -347,6 +347,14 @@ impl Secrets {
         self.placeholders(typed).next().is_some()
     }
 
+    /// The placeholders of known secrets in `typed`, in order.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn named_in<'a>(&'a self, typed: &'a str) -> impl Iterator<Item = &'a str> {
+        self.placeholders(typed).map(|(bytes, _)| &typed[bytes])
+    }
+
     pub(crate) fn is_only_placeholders(&self, text: &str) -> bool {
         !text.is_empty() && self.placeholders(text).map(|(range, _)| range.len()).sum::<usize>() == text.len()
     }

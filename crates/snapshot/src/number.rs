@@ -76,6 +76,11 @@ impl Amount {
         !self.unit.is_empty()
     }
 
+    /// Whether it has the same letters beside it as another.
+    pub fn has_unit_of(&self, other: &Self) -> bool {
+        self.unit == other.unit
+    }
+
     pub(crate) fn may_be(&self, number: &Decimal) -> bool {
         [&self.with_point, &self.with_comma].into_iter().flatten().any(|reading| reading == number)
     }

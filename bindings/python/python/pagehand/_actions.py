@@ -5,7 +5,7 @@ from typing import Any, Literal, Unpack
 
 from ._calls import Request
 from ._options import FilePath, Step, Target
-from ._results import Links, Outcome, Picks, Reading, Report, Result, Run, Screenshot, Snapshot, Tabs, result
+from ._results import Links, Outcome, Picks, Reading, Report, Rows, Result, Run, Screenshot, Snapshot, Tabs, result
 
 
 def run(step: Step) -> Request[Result]:
@@ -30,14 +30,15 @@ def read(
     links: bool | None = None,
     main: bool | None = None,
     controls: bool | None = None,
+    file: str | None = None,
     **target: Unpack[Target],
 ) -> Request[Reading]:
     """Reads the page or a target as Markdown, in chunks of `limit` characters.
 
     `find` gives only the passages that hold a text. `main` leaves out the site around the content, and `links=False`
-    the addresses.
+    the addresses. `file` reads a download of the session.
     """
-    return _action("read", find=find, offset=offset, limit=limit, links=links, main=main, controls=controls, **target)
+    return _action("read", find=find, offset=offset, limit=limit, links=links, main=main, controls=controls, file=file, **target)
 
 
 def snapshot(*, find: str | None = None, offset: int | None = None, **target: Unpack[Target]) -> Request[Snapshot]:
@@ -48,6 +49,29 @@ def snapshot(*, find: str | None = None, offset: int | None = None, **target: Un
 def links(*, filter: str | None = None, regex: str | None = None, offset: int | None = None) -> Request[Links]:
     """Lists links. `filter`, a substring, and `regex` match the address or the text."""
     return _action("links", filter=filter, regex=regex, offset=offset)
+
+
+def rows(
+    *,
+    columns: list[str] | None = None,
+    where: dict[str, str] | None = None,
+    all: bool | None = None,
+    next: Target | None = None,
+    **target: Unpack[Target],
+) -> Request[Rows]:
+    """Reads the main table or list of cards, or a target's.
+
+    `where` maps a header to its words, or to a comparison such as `">30"`. `all` scrolls through a virtual list, and
+    `next` is a target that pages on.
+    """
+    return _action("rows", columns=columns, where=where, all=all, next=next, **target)
+
+
+def responses(
+    *, find: str | None = None, id: int | None = None, path: str | None = None, offset: int | None = None
+) -> Request[Report]:
+    """Lists, searches or reads the data that the page has fetched. It needs the option `responses`."""
+    return _action("responses", find=find, id=id, path=path, offset=offset)
 
 
 def forms(*, offset: int | None = None) -> Request[Snapshot]:

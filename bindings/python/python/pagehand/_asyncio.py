@@ -47,6 +47,8 @@ class AsyncSession(Caller):
     read = awaitable(_actions.read)
     snapshot = awaitable(_actions.snapshot)
     links = awaitable(_actions.links)
+    rows = awaitable(_actions.rows)
+    responses = awaitable(_actions.responses)
     forms = awaitable(_actions.forms)
     screenshot = awaitable(_actions.screenshot)
     logs = awaitable(_actions.logs)

@@ -44,6 +44,8 @@ class Session(Caller):
     read = blocking(_actions.read)
     snapshot = blocking(_actions.snapshot)
     links = blocking(_actions.links)
+    rows = blocking(_actions.rows)
+    responses = blocking(_actions.responses)
     forms = blocking(_actions.forms)
     screenshot = blocking(_actions.screenshot)
     logs = blocking(_actions.logs)

@@ -136,7 +136,9 @@ def _decode(text: str | None) -> Message:
 
 def _unwrap(response: Message) -> Any:
     if failure := response.get("error"):
-        raise Error(failure["code"], failure["message"], failure.get("readings", ()))
+        raised = Error(failure["code"], failure["message"], failure.get("readings", ()))
+        raised.status, raised.input_sent = failure.get("status"), failure.get("input_sent", False)
+        raise raised
     return response["ok"]
 
 

@@ -12,6 +12,12 @@ class Error(Exception):
     readings: list[str]
     """What the steps of a failed batch or procedure had read."""
 
+    status: int | None = None
+    """The page's HTTP status, if a step failed since that was 400 or more."""
+
+    input_sent: bool = False
+    """Whether the call may have clicked or typed before it failed. If not, nothing is done twice by trying again."""
+
     def __init__(self, code: str, message: str, readings: Sequence[str] = ()) -> None:
         super().__init__(code, message)
         self.code = code

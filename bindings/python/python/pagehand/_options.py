@@ -46,6 +46,7 @@ class _Settings(TypedDict, total=False):
     ordinary_fields: Sequence[str]
     reach: Literal["page", "all"]
     tabs: bool
+    responses: bool
     upload_root: FilePath
     download_dir: FilePath
     timeout: float

@@ -98,6 +98,8 @@ class Notice(Record):
     path: Path | None
     host: str | None
     scheme: str | None
+    reason: str | None
+    url: str | None
     entry: Entry | None
     picks: Picked | None
     text: str | None
@@ -191,11 +193,40 @@ class Screenshot(Result):
     remark: str
 
 
+class RowSet(Record):
+    """A table or a list of cards, with each row by its headers. `unread` says why rows may be missing."""
+
+    kind: str
+    url: str
+    title: str
+    headers: list[str]
+    rows: list[dict[str, str]]
+    footer: list[dict[str, str]]
+    unread: list[str]
+    total: int
+    next_offset: int | None
+    remark: str
+
+
+class Rows(Result, RowSet):
+    """What `rows` gives."""
+
+
+class StepReport(Record):
+    """A step in one round of a run. `status` is `done`, `unchanged`, `skipped` or `failed`."""
+
+    label: str
+    action: str
+    status: str
+
+
 class Run(Result):
     """A batch or a procedure that ran to its end."""
 
     readings: list[str]
     transcript: str
+    steps: list[StepReport]
+    tables: list[RowSet]
 
 
 class Picks(Result, Picked):
@@ -301,7 +332,7 @@ class Logins(Record):
 
 
 _KINDS: dict[str, type[Result]] = {
-    kind.__name__.lower(): kind for kind in (Outcome, Reading, Snapshot, Links, Screenshot, Run, Picks, Tabs, Report)
+    kind.__name__.lower(): kind for kind in (Outcome, Reading, Snapshot, Links, Rows, Screenshot, Run, Picks, Tabs, Report)
 }
 
 

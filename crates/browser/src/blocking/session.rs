@@ -56,6 +56,7 @@ impl Session {
         read -> Read;
         snapshot -> Snapshot;
         links -> Links;
+        rows -> Rows;
         forms -> Forms;
         screenshot -> Screenshot;
         history -> History;

@@ -1,5 +1,7 @@
 //! One free function for each action. Those that send input begin an [`Interaction`](super::interaction::Interaction).
 
+mod condition;
+pub(super) mod files;
 mod fill;
 mod navigate;
 mod paging;
@@ -7,6 +9,8 @@ mod person;
 mod pointer;
 mod press;
 mod read;
+mod responses;
+mod rows;
 mod screenshot;
 mod scroll;
 mod select;
@@ -18,10 +22,12 @@ mod write;
 use std::pin::Pin;
 use std::time::Duration;
 
-use pagehand_procedures::Action;
 use pagehand_procedures::internal::ActionRef;
+use pagehand_procedures::internal::limits::WAIT_MS;
+use pagehand_procedures::{Action, Read};
 use pagehand_sanitize::ErrorKind;
 
+pub(super) use self::condition::test_condition;
 use self::navigate::Traversal;
 pub(super) use self::paging::{Pager, turn_page};
 pub(super) use self::person::relocate;
@@ -40,6 +46,11 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
         }};
     }
     Ok(match action.view() {
+        ActionRef::Read(read @ Read { file: Some(name), .. }) => {
+            boxed(|| files::read(cx, name, read)).await?.into()
+        }
+        ActionRef::Rows(rows) => boxed(|| rows::rows(cx, rows)).await?,
+        ActionRef::Responses(wanted) => boxed(|| responses::responses(cx, wanted)).await?,
         ActionRef::Read(read) => look!(read::read(cx, read)),
         ActionRef::Snapshot(snapshot) => look!(read::snapshot(cx, snapshot)),
         ActionRef::Forms(forms) => look!(read::forms(cx, forms)),
@@ -102,6 +113,7 @@ pub(super) fn own_wait(action: &Action) -> Duration {
     Duration::from_millis(match action {
         Action::Wait(wait) => wait.ms.or(wait.timeout_ms).unwrap_or(0),
         Action::Click(click) => click.hold_ms * u64::from(click.count),
+        Action::Rows(rows) if rows.all || rows.next.is_some() => WAIT_MS,
         _ => 0,
     })
 }

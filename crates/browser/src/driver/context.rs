@@ -1,5 +1,6 @@
 //! What an action has to work with.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -40,6 +41,8 @@ pub(crate) struct Services {
     pub(crate) consent: Arc<Mutex<Consent>>,
     pub(crate) clipboard: Arc<Clipboard>,
     pub(crate) records: Option<Arc<Records>>,
+    /// The files that the session has saved.
+    pub(crate) downloads: Arc<Mutex<Vec<PathBuf>>>,
 }
 
 /// The person who may watch a session or take it over, as far as the driver knows of them.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pagehand_procedures::{Action, Replay, Step, StepResult, TabOp, Tool};
+use pagehand_procedures::{Action, Replay, Step, TabOp, Tool};
 use pagehand_sanitize::internal::{clip, quoted};
 use pagehand_sanitize::{Error, ErrorKind};
 
@@ -28,8 +28,12 @@ impl ActionFilter {
     }
 
     pub(crate) fn check(&self, action: &Action) -> Result<(), Error> {
-        let opens = matches!(action, Action::Tabs(tabs) if tabs.op == TabOp::Open);
-        match std::iter::once(action.name()).chain(opens.then_some("open")).find(|name| !self.has(name)) {
+        let implied = match action {
+            Action::Tabs(tabs) if tabs.op == TabOp::Open => Some("open"),
+            Action::Rows(rows) if rows.next.is_some() => Some("click"),
+            _ => None,
+        };
+        match std::iter::once(action.name()).chain(implied).find(|name| !self.has(name)) {
             Some(name) => Err(Error::new(
                 ErrorKind::Denied,
                 format!("The host does not offer {name}. Go on with the tools that you were given."),
@@ -40,18 +44,12 @@ impl ActionFilter {
 
     /// Starts a run, unless it could come to an action that is left out.
     pub(crate) fn replay(&self, steps: Vec<Step>) -> Result<Replay, Error> {
-        let replay = Replay::new(steps)?;
-        if self.left_out.is_empty() {
-            return Ok(replay);
+        let replay = Replay::new(steps.clone())?;
+        for (label, action) in Step::actions_in(&steps) {
+            self.check(&action)
+                .map_err(|error| error.context(format!("{label}: ")).then("No step was run."))?;
         }
-        // A run in which everything succeeds comes to every action that a real one can.
-        let mut trial = replay.clone();
-        while let Some(order) = trial.order() {
-            let blame = |error: Error| error.context(format!("{}: ", order.label())).then("No step was run.");
-            self.check(order.action()).map_err(blame)?;
-            trial.report(Ok(StepResult::done()));
-        }
-        trial.finish().failure().cloned().map_or(Ok(replay), Err)
+        Ok(replay)
     }
 
     fn leaving_out(&self, actions: &BTreeSet<String>) -> Self {

@@ -20,7 +20,7 @@ use super::recorder::RefLocators;
 use crate::config::{Config, Reach};
 use crate::fault::{Fault, Result};
 use crate::output::budget::LIST_BUDGET;
-use crate::output::{PageInfo, Snapshot};
+use crate::output::{PageInfo, Rows, Snapshot};
 use crate::page::{LayoutRevision, Realm, Tab};
 
 /// The most cross-origin frames that one call enters.
@@ -46,6 +46,10 @@ pub(super) struct Inspector {
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
     pub(super) pdf: PdfCache,
+    /// The last rows that a model asked for, kept for the next of their pages.
+    pub(super) last_rows: Option<(pagehand_procedures::Rows, Rows)>,
+    /// Whether the call under way has come as far as sending input.
+    pub(super) has_acted: bool,
     config: Arc<Config>,
 }
 
@@ -104,6 +108,8 @@ impl Inspector {
             opened_path: None,
             last_text: None,
             pdf: PdfCache::default(),
+            last_rows: None,
+            has_acted: false,
             untold: Changes::default(),
             config,
         }

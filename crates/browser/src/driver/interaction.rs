@@ -44,6 +44,7 @@ impl<'a> Interaction<'a> {
         // The page answers this while the baseline is taken.
         let popup = target.map(|target| (target, target.realm.open_popup(target.key())));
         let tab = baseline::take(cx).await?;
+        cx.inspector.has_acted = true;
         let mut act = Self::new(cx, tab, &permit);
         if let Some((target, popup)) = popup {
             act.close_popup(target, popup.await).await?;
@@ -68,6 +69,7 @@ impl<'a> Interaction<'a> {
     ) -> Result<Self> {
         let permit = policy::approve_act(cx, request).await?;
         let tab = cx.tabs.current()?;
+        cx.inspector.has_acted = true;
         if cx.baseline.is_none() {
             baseline::take_for_new_page(cx, &tab);
         }

@@ -85,6 +85,13 @@ async fn report(cx: &mut Context<'_>, busy: Option<Busy>, must_be_quiet: bool) -
     }
     effects.earlier = std::mem::take(&mut cx.inspector.untold);
     effects.notices.splice(0..0, cx.services.notices.take());
+    let mut saved = effects
+        .notices
+        .iter()
+        .filter_map(|notice| if let Notice::DownloadSaved(path) = notice { Some(path) } else { None });
+    if let (Some(path), None, true) = (saved.next(), saved.next(), cx.options.is_for_model) {
+        effects.remarks.append(super::actions::files::start_of(cx, path).await);
+    }
     Ok(Outcome(Box::new(effects)))
 }
 
@@ -184,7 +191,7 @@ async fn overview(
     let Some(mut capture) = main.overview(&layout).await? else { return Ok(None) };
     let has_other_realms = cx.config().reach == Reach::All
         && capture.controls.dom.nodes().any(|node| node.is(Facts::FOREIGN_FRAME));
-    if has_other_realms || capture.controls.dom.is_pdf_viewer() {
+    if has_other_realms || capture.controls.dom.is_file_viewer() {
         return Ok(None);
     }
     cx.inspector.add_values(main, &mut capture.controls).await?;

@@ -68,7 +68,7 @@ fn refusal(reason: &str) -> Error {
 }
 
 /// Readers look for the header in the first 1,024 bytes.
-fn is_pdf(bytes: &[u8]) -> bool {
+pub(super) fn is_pdf(bytes: &[u8]) -> bool {
     bytes.windows(5).take(1024).any(|window| window == b"%PDF-")
 }
 
@@ -84,7 +84,7 @@ fn file_name(url: &str, secrets: &Secrets) -> String {
 
 /// Parses on a thread of its own, which neither a call nor the end of the runtime waits for beyond the limit.
 #[cfg(feature = "pdf")]
-async fn parse(bytes: Arc<Vec<u8>>, url: String) -> Option<Result<Dom, Error>> {
+pub(super) async fn parse(bytes: Arc<Vec<u8>>, url: String) -> Option<Result<Dom, Error>> {
     const MAX_PARSING_TIME: std::time::Duration = std::time::Duration::from_secs(15);
 
     let (sender, parsed) = tokio::sync::oneshot::channel();
@@ -96,7 +96,7 @@ async fn parse(bytes: Arc<Vec<u8>>, url: String) -> Option<Result<Dom, Error>> {
 }
 
 #[cfg(not(feature = "pdf"))]
-async fn parse(_: Arc<Vec<u8>>, _: String) -> Option<Result<Dom, Error>> {
+pub(super) async fn parse(_: Arc<Vec<u8>>, _: String) -> Option<Result<Dom, Error>> {
     None
 }
 

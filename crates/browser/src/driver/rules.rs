@@ -4,6 +4,7 @@ pub(super) mod blanks;
 pub(super) mod caret;
 pub(super) mod choices;
 pub(super) mod formats;
+pub(super) mod json_lines;
 pub(super) mod keys;
 pub(super) mod options;
 pub(super) mod paging;

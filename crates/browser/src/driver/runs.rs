@@ -61,6 +61,10 @@ struct Progress {
 
 impl Progress {
     async fn perform(&mut self, driver: &mut Driver, order: &Order) -> Result<StepResult, Error> {
+        if let Some(condition) = order.condition() {
+            let holds = driver.test(order, condition).await?;
+            return Ok(if holds { StepResult::done() } else { StepResult::unchanged() });
+        }
         let mut pager = order.page_turn().and_then(|turn| {
             self.pagers.truncate(turn.depth + usize::from(!turn.is_first));
             self.pagers.resize_with(turn.depth + 1, Pager::default);
@@ -73,6 +77,8 @@ impl Progress {
             Output::Outcome(outcome) => {
                 let notes = outcome.side_notes();
                 run.notices.extend_from_slice(outcome.notices());
+                // Nobody looks on, and the later steps would work on the error page.
+                let outcome = if outcome.navigated() { outcome.error_for_status()? } else { outcome };
                 if outcome.changed_anything() && is_progress {
                     self.last_change = Some((order.label(), outcome));
                     StepResult::done().noting(notes)
@@ -81,7 +87,21 @@ impl Progress {
                     StepResult::unchanged().noting(notes)
                 }
             }
+            Output::Rows(rows) if order.is_for_each() => {
+                let (mut notes, (headers, cells)) = (Draft::new(), rows.with_links());
+                let gaps: Vec<_> = rows.gaps().iter().map(ToString::to_string).collect();
+                notes.say(rows.remark.clone()).quote(Untrusted::line(
+                    &gaps.join(" "),
+                    500,
+                    driver.services.secrets(),
+                ));
+                run.tables.push(rows);
+                StepResult::rows(headers, cells).noting(notes)
+            }
             reading => {
+                if let Output::Rows(rows) = &reading {
+                    run.tables.push(rows.clone());
+                }
                 let ((text, footer), notices) = (reading.parts(), driver.services.notices.take());
                 let mut notes = draft_of(&notices);
                 notes.say(footer);
@@ -101,16 +121,19 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
     let mut replay = replay.masking(driver.services.secrets().clone());
     let mut progress = Progress { run: Run::new(Draft::new()), last_change: None, pagers: Vec::new() };
     driver.inspector.ref_locators = RefLocators::of(steps, &driver.inspector.refs);
+    let variables = Step::names_in(steps);
     while let Some((order, index)) = replay.order().zip(replay.outermost_index()) {
         let result = progress.perform(driver, &order).await;
-        let was_performed = result.is_ok();
+        let was_performed = result.is_ok() && order.condition().is_none();
         let is_held_up = was_performed && driver.is_leaving_guarded() && !replay.expects_dialog();
         replay.report(if is_held_up { Err(held_by_guard()) } else { result });
         let has_ended_well = replay.outermost_index() != Some(index) && !replay.has_failed();
         let step = &steps[index];
-        let has_succeeded = if step.action().is_some() { was_performed } else { has_ended_well };
+        // A step that its condition has skipped may run on another day.
+        let is_plain = step.action().is_some() && order.condition().is_none();
+        let has_succeeded = if is_plain { was_performed } else { has_ended_well };
         if has_succeeded {
-            driver.record(step.clone());
+            driver.record(step.clone(), &variables);
         }
     }
     let Progress { mut run, last_change, .. } = progress;
@@ -120,6 +143,7 @@ async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &st
         let steps = transcript.page(0, budget::transcript_beside_failure(failure.draft().char_count()))?;
         return Err(failure.with(steps).in_one_boundary().with_readings(run.readings));
     }
+    run.steps = transcript.steps().to_vec();
     run.whole = transcript.page(0, usize::MAX / 2)?;
     let state = match last_change {
         Some((label, outcome)) => last_state(&label, &outcome, &run.whole),

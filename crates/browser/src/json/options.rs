@@ -42,6 +42,7 @@ pub(super) fn for_context(mut builder: Builder, mut options: Fields) -> Result<B
     builder = selectors("ordinary_fields")?.fold(builder, Builder::ordinary_fields);
     builder = set(builder, reach(&mut options)?, Builder::reach);
     builder = set(builder, options.take("tabs")?, Builder::tabs);
+    builder = set(builder, options.take("responses")?, Builder::responses);
     builder = set(builder, options.take::<String>("upload_root")?, Builder::upload_root);
     builder = set(builder, options.take::<String>("download_dir")?, Builder::download_dir);
     builder = set(builder, seconds(&mut options, "timeout")?, Builder::timeout);

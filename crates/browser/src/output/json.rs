@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Notice;
 use super::{Ending, Picks};
-use super::{Outcome, Output, TabInfo};
+use super::{Outcome, Output, Rows, TabInfo};
 
 impl Output {
     /// The same as data, for scripts: an object with a `kind`, such as `outcome`. Later releases may add keys.
@@ -37,7 +37,9 @@ impl Output {
             Self::Run(value) => json!({
                 "kind": "run", "readings": value.readings(), "notices": each(value.notices(), Notice::to_json),
                 "images": each(value.images(), image), "transcript": value.whole(),
+                "steps": value.steps(), "tables": each(value.tables(), rows),
             }),
+            Self::Rows(value) => rows(value),
             Self::Picks(value) => picks(value),
             Self::Tabs(value) => json!({"kind": "tabs", "tabs": each(value.tabs(), tab)}),
             Self::Report(value) => json!({
@@ -89,6 +91,15 @@ fn outcome(value: &Outcome) -> Value {
         "settled": value.is_settled(), "busy": value.0.busy, "notices": each(value.notices(), Notice::to_json),
         "remark": value.remark(), "passing_text": value.changes().passing_text(),
         "earlier": {"text": earlier.text(), "added": earlier.added(), "removed": earlier.removed()},
+    })
+}
+
+fn rows(value: &Rows) -> Value {
+    let by_header = |row: &Vec<String>| value.headers().iter().cloned().zip(row.iter().cloned()).collect();
+    json!({
+        "kind": "rows", "url": value.url(), "title": value.title(), "headers": value.headers(), "rows": each(value.rows(), by_header),
+        "footer": each(value.footer(), by_header), "unread": reasons(value.gaps()), "total": value.total(),
+        "next_offset": value.next_offset(), "remark": value.remark,
     })
 }
 

@@ -96,7 +96,7 @@ impl Outcome {
         let Some(status @ 400..) = self.status() else { return Ok(self) };
         let error =
             Error::new(ErrorKind::NavigationFailed, format!("The server answered with status {status}."));
-        Err(error.quoting(Untrusted::assembled(self.text().to_owned())))
+        Err(error.with_status(status).quoting(Untrusted::assembled(self.text().to_owned())))
     }
 
     /// The first part of the new page as Markdown, or else the text that appeared.

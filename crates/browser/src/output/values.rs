@@ -1,13 +1,13 @@
 //! What the actions that only look return.
 
 use pagehand_dom_reader::{Gap, Link, Markdown};
-use pagehand_procedures::Read;
+use pagehand_procedures::{Read, StepReport};
 use pagehand_sanitize::{Draft, Error};
 use pagehand_snapshot::{Entry, Image, Listing};
 
 use super::Notice;
 use super::budget::{DEFAULT_CHUNK, PAGED_BUDGET, Paging};
-use super::{Output, PageInfo};
+use super::{Output, PageInfo, Rows};
 
 /// A chunk of a page as Markdown.
 ///
@@ -77,6 +77,8 @@ pub struct Run {
     pub(crate) readings: Vec<String>,
     pub(crate) images: Vec<Image>,
     pub(crate) notices: Vec<Notice>,
+    pub(crate) steps: Vec<StepReport>,
+    pub(crate) tables: Vec<Rows>,
 }
 
 /// Lines, such as those of the log or the history.
@@ -234,8 +236,19 @@ impl Run {
         &self.notices
     }
 
+    /// What became of each step, in each round.
+    pub fn steps(&self) -> &[StepReport] {
+        &self.steps
+    }
+
+    /// What each `rows` step gave, and the rows that each `each` went through, in order.
+    pub fn tables(&self) -> &[Rows] {
+        &self.tables
+    }
+
     pub(crate) fn new(draft: Draft) -> Self {
-        Self { whole: draft.clone(), draft, readings: Vec::new(), images: Vec::new(), notices: Vec::new() }
+        let (readings, images, notices, steps, tables) = Default::default();
+        Self { whole: draft.clone(), draft, readings, images, notices, steps, tables }
     }
 }
 
@@ -283,4 +296,4 @@ macro_rules! pages {
     )*};
 }
 
-pages!(Reading, Snapshot, Links);
+pages!(Reading, Snapshot, Links, Rows);

@@ -97,6 +97,11 @@ calls! {
         fn text_revision_at(layout: &LayoutRevision) -> Option<u64> = "textRevisionAt", layout;
         /// The file that the document is the viewer of, unless it has more than `max_bytes`.
         fn fetch_pdf(max_bytes: usize) -> FetchedPdf = "fetchPdf", max_bytes;
+        /// The source of the file that a viewer shows, unless that is a PDF.
+        fn xml_source() -> Option<String> = "xmlSource", ();
+        fn parent_of(key: Key) -> Option<Key> = "parentOf", key;
+        /// That of the page's language, if the page names one.
+        fn decimal_mark() -> Option<char> = "decimalMark", ();
 
         /// All that a selector finds in any root, with these attributes. Past `limit`, only how many they are.
         fn capture_matches(selector: &str, attributes: &[String], limit: usize) -> CapturedMatches
@@ -257,5 +262,6 @@ calls! {
         fn watch_drop(key: Key) -> IgnoredAny = "watchDrop", key;
         /// Says whether the scroller moved.
         fn scroll(scroller: Key, to: Direction) -> bool = "scroll", json!({"key": scroller, "to": to});
+        fn scroll_by_views(scroller: Key, views: f64) -> bool = "scrollByViews", json!({"key": scroller, "views": views});
     }
 }

@@ -31,6 +31,9 @@ impl Listener for Tab {
         }
         let observer = &self.setup().observer;
         observer.cdp_event(method, params, cdp.id() == self.cdp().id());
+        if method == "Network.responseReceived" && self.setup().config.context.responses {
+            self.note_response(cdp, params);
+        }
         let is_handled = match method {
             "Fetch.authRequired" => self.answer_with_login(cdp, params),
             "Runtime.bindingCalled" => decode(params).is_none_or(|Binding { name, payload }| {

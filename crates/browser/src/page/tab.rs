@@ -23,6 +23,7 @@ use super::calls::scripts;
 use super::credentials::Answered;
 use super::owner::HeldDialog;
 use super::pdf::PdfCopy;
+use super::responses::{self, Responses};
 use super::screencast::Screencast;
 use super::shared_state::SharedState;
 use super::state::Reload;
@@ -59,6 +60,7 @@ pub(crate) struct Tab {
     popups: Mutex<Vec<Arc<Tab>>>,
     screencast: Screencast,
     pdf_copy: PdfCopy,
+    pub(super) responses: Responses,
     answered: Answered,
     held_dialog: HeldDialog,
     is_adopted: bool,
@@ -86,6 +88,7 @@ impl Tab {
             popups: Mutex::default(),
             screencast: Screencast::new(cdp.clone()),
             pdf_copy: PdfCopy::default(),
+            responses: Responses::default(),
             answered: Answered::default(),
             held_dialog: HeldDialog::default(),
             is_adopted,
@@ -111,9 +114,10 @@ impl Tab {
         cdp.listen(Weak::clone(&self.this) as Weak<dyn Listener>);
         cdp.send(page::EnableParams::default());
         cdp.send(runtime::EnableParams {});
+        let keeps_bodies = self.setup.config.context.responses;
         cdp.send(network::EnableParams {
-            max_total_buffer_size: Some(0),
-            max_resource_buffer_size: Some(0),
+            max_total_buffer_size: Some(if keeps_bodies { responses::MAX_KEPT_BYTES } else { 0 }),
+            max_resource_buffer_size: Some(if keeps_bodies { responses::MAX_BODY_BYTES } else { 0 }),
             max_post_data_size: Some(2048),
             ..Default::default()
         });

@@ -31,6 +31,11 @@ impl Session {
         Request::new(self)
     }
 
+    /// The page's main table or list of cards. Narrow the request, then await its [`Rows`](crate::Rows).
+    pub fn rows(&self) -> Request<'_, action::Rows> {
+        Request::new(self)
+    }
+
     /// The controls of forms, each with a selector that finds it alone. Await it for a
     /// [`Snapshot`](crate::Snapshot).
     pub fn forms(&self) -> Request<'_, action::Forms> {

@@ -1,5 +1,6 @@
 //! Turns what a session's tabs observe into notices for the model and events for the host.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use pagehand_sanitize::clean_url;
@@ -19,6 +20,7 @@ use crate::task::lock;
 pub(crate) struct SessionObserver {
     pub(crate) handoff: Arc<Handoff>,
     pub(crate) downloads: EndedDownloads,
+    pub(super) saved: Arc<Mutex<Vec<PathBuf>>>,
     pub(crate) init_scripts: Mutex<Vec<String>>,
     pub(super) logins: Arc<Logins>,
     pub(super) consent: Arc<Mutex<Consent>>,
@@ -70,6 +72,7 @@ impl Observer for SessionObserver {
                 Notice::DownloadCancelled(name)
             }
             Observation::DownloadSaved(path) => {
+                lock(&self.saved).push(path.clone());
                 self.downloaded(Download::Saved(path.clone()));
                 Notice::DownloadSaved(path)
             }

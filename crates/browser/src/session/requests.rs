@@ -7,7 +7,7 @@ use pagehand_sanitize::Error;
 
 use super::Session;
 use crate::BoxFuture;
-use crate::action::{Forms, History, Links, Read, RunProcedure, Runnable, Screenshot, Snapshot};
+use crate::action::{Forms, History, Links, Read, Rows, RunProcedure, Runnable, Screenshot, Snapshot};
 
 /// A call that has yet to be awaited. Its options depend on the action `A`.
 ///
@@ -101,6 +101,8 @@ impl<S> Request<'_, Read, S> {
         main(main: bool);
         /// Whether the text is the view that a model gets, in which fields and buttons have their refs.
         controls(controls: bool);
+        /// Reads this download of the session, by its name, and not the page.
+        file(name: impl Into<String>);
     }
 }
 
@@ -118,6 +120,21 @@ impl<S> Request<'_, Links, S> {
         filter(substring: impl Into<String>);
         /// Only links whose URL or text matches this regular expression.
         regex(pattern: impl Into<String>);
+    }
+}
+
+impl<S> Request<'_, Rows, S> {
+    shared_option!(target);
+
+    options! {
+        /// Only the columns with these headers. `link` is the address of a row's first link.
+        columns(headers: impl IntoIterator<Item = impl Into<String>>);
+        /// Only rows with these words under a header, or with a value that meets a comparison such as `>30`.
+        filter(header: impl Into<String>, condition: impl Into<String>);
+        /// Scrolls through a list that draws only some of its rows.
+        all(all: bool);
+        /// Clicks this to go to the next page, until there is none.
+        next(next: impl Into<Target>);
     }
 }
 

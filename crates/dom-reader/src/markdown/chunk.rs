@@ -75,8 +75,14 @@ impl Markdown {
                 .find(|pair| !leads(pair[0].kind) && !pair[0].shares_record(&pair[1]))
                 .map(|pair| pair[1].bytes.start)
         };
-        let line_end =
-            || window.rfind('\n').filter(|&at| !window[..at].trim().is_empty()).map(|at| start + at + 1);
+        // A line that no chunk can hold is cut in any case, and must not leave the chunk before it nearly empty.
+        let is_endless = |end: usize| {
+            self.text[end..].bytes().take(window.len()).filter(|&byte| byte != b'\n').count() == window.len()
+        };
+        let line_end = || {
+            let end = start + window.rfind('\n').filter(|&at| !window[..at].trim().is_empty())? + 1;
+            (end - start > window.len() / 8 || !is_endless(end)).then_some(end)
+        };
         let word_end = || window.rfind(' ').map(|at| start + at + 1).filter(|&end| end > half);
         let cluster_end =
             || (start + 1..=most).rev().find(|&end| is_between_clusters(&self.text, start, end));

@@ -51,7 +51,7 @@ impl Pane<'_> {
 }
 
 /// A table of data that is being written.
-pub(super) struct Table {
+pub(crate) struct Table {
     columns: usize,
     /// Whether its first row names its columns, and whether that row has been written.
     is_titled: bool,
@@ -69,7 +69,7 @@ impl Table {
     /// Starts a table, unless `root` only lays a page out.
     ///
     /// The survey ends at a table inside, unless that is a [`Pane`]. So no node is surveyed more than twice.
-    pub(super) fn survey(root: Node<'_>) -> Option<Self> {
+    pub(crate) fn survey(root: Node<'_>) -> Option<Self> {
         if root.is_presentational() {
             return None;
         }

@@ -116,7 +116,7 @@ impl Structure {
     }
 
     /// The children that have a sibling of their own shape.
-    fn like_children(&self, parent: Node<'_>) -> Vec<NodeId> {
+    pub(crate) fn like_children(&self, parent: Node<'_>) -> Vec<NodeId> {
         let mut by_shape: HashMap<_, Vec<NodeId>> = HashMap::new();
         for child in parent
             .laid_out_children()
@@ -155,6 +155,6 @@ impl Structure {
     }
 }
 
-fn is_list(element: Node<'_>) -> bool {
+pub(crate) fn is_list(element: Node<'_>) -> bool {
     matches!(element.tag(), "ul" | "ol") || element.explicit_role() == Some("list")
 }

@@ -28,14 +28,14 @@ fn document(contents: &[&str]) -> Document {
     let blind = dictionary! { "Type" => "Font", "Subtype" => "Type0", "Encoding" => "Identity-H" };
     let mut wide = blind.clone();
     wide.set("ToUnicode", map);
-    wide.set("DescendantFonts", vec![dictionary! { "W" => widths }.into()]);
-    let plain = dictionary! { "Type" => "Font", "Subtype" => "Type1", "Encoding" => "WinAnsiEncoding" };
+    wide.set("DescendantFonts", vec![dictionary! { "Subtype" => "CIDFontType2", "W" => widths }.into()]);
+    let plain = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica", "Encoding" => "WinAnsiEncoding" };
+    let symbol = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Symbol" };
     let mut mono = plain.clone();
-    mono.set("FirstChar", 32);
-    mono.set("Widths", vec![Object::from(600); 95]);
+    mono.set("BaseFont", "Courier");
     let mut form = |content| file.add_object(stream(dictionary! { "Subtype" => "Form" }, content));
     let resources = dictionary! {
-        "Font" => dictionary! { "Plain" => plain, "Mono" => mono, "Wide" => wide, "Blind" => blind },
+        "Font" => dictionary! { "Plain" => plain, "Mono" => mono, "Wide" => wide, "Blind" => blind, "Symbol" => symbol },
         "XObject" => dictionary! {
             "Stamp" => form("BT /Plain 10 Tf (Paid) Tj ET".to_owned()),
             "Loop" => form(format!("%{}\n{}", " ".repeat(1 << 20), "/Loop Do ".repeat(50))),
@@ -80,17 +80,62 @@ fn glyphs_become_words_lines_and_paragraphs() {
         ),
         ("/Mono 10 Tf [(T) 80 (ot) -20 (al) -300 (due)] TJ", "Total due"),
         ("/Mono 10 Tf (a) Tj 6 0 Td (b) Tj 1 0 0 1 90 0 Tm (12) Tj", "ab 12"),
-        ("/Plain 10 Tf (illicit) Tj 28 0 Td (use) Tj", "illicit use"),
+        ("/Plain 10 Tf (illicit) Tj 24 0 Td (use) Tj", "illicit use"),
         ("/Mono 10 Tf (10) Tj /Mono 7 Tf 4 Ts (4) Tj /Mono 10 Tf 0 Ts (m) Tj", "10^4 m"),
         ("/Mono 10 Tf 0 1 -1 0 0 0 Tm 1 Tc 2 Tw 50 Tz (up it) Tj 0 -12 Td (goes) Tj", "up it\ngoes"),
         ("/Wide 10 Tf <0001> Tj 10 0 Td <0002> Tj 9 0 Td <0003> Tj", "日本 fi"),
         ("/Plain 10 Tf (Bill) Tj ET q 1 0 0 1 0 -99 cm /Stamp Do Q BT", "Bill\n\nPaid"),
+        ("/Mono 10 Tf (50 ) Tj /Symbol 10 Tf (m) Tj /Mono 10 Tf (g) Tj", "50 µg"),
+        ("/Mono 10 Tf (is ) Tj 36 0 Td ( due) Tj 0 -12 Td (now) Tj -18 12 Td (not) Tj", "is not due\nnow"),
+        ("/Mono 10 Tf (a) Tj /Span <</ActualText <FEFF0915093F>>> BDC (xy) Tj EMC", "aकि"),
+        (
+            "/Mono 10 Tf (12 ) Tj /Span <</ActualText <FEFF05D1>>> BDC (x) Tj EMC /Span <</ActualText <FEFF05D0>>> BDC (y) Tj EMC",
+            "אב 12",
+        ),
+        (
+            "/Mono 10 Tf (Item) Tj 0 -12 Td (Tea) Tj 90 12 Td (Out) Tj 90 0 Td (In) Tj 0 -12 Td (5) Tj",
+            "| Item | Out | In |\n|---|---|---|\n| Tea | | 5 |",
+        ),
+        (
+            "/Mono 10 Tf (Stamp) Tj ET 595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID a EI BT",
+            "Stamp\n\n[unread: a picture that fills this page, such as a scan]",
+        ),
         ("/Blind 10 Tf <0041> Tj", "[unread: text in a font that does not say which letters it draws]"),
         ("", "[unread: a page with no text, such as a scan]"),
     ] {
         let text = text_of(&bytes_of(document(&[&format!("BT {content} ET")])));
         assert_eq!(text, format!("## PDF page 1 of 1\n\n{expected}"), "{content}");
     }
+}
+
+#[test]
+fn columns_of_prose_are_read_one_after_the_other() {
+    let column =
+        |x, word: &str| format!("1 0 0 1 {x} 700 Tm {}", format!("({}) ' ", [word; 6].join(" ")).repeat(4));
+    let text = text_of(&bytes_of(document(&[&format!(
+        "BT /Mono 10 Tf 12 TL {} {} ET",
+        column(0, "one"),
+        column(160, "two")
+    )])));
+    assert!(text.rfind("one") < text.find("two") && !text.contains('|'), "{text}");
+}
+
+#[test]
+fn notes_are_read_and_marks_declared_unless_they_are_hidden() {
+    let mut file = document(&["BT /Plain 9 Tf (Fee) Tj ET"]);
+    let notes = [("FreeText", "Now 900", 4), ("Text", "Draft", 2), ("StrikeOut", "", 0)].map(
+        |(kind, words, flags)| {
+            Object::from(file.add_object(
+                dictionary! { "Subtype" => kind, "Contents" => Object::string_literal(words), "F" => flags },
+            ))
+        },
+    );
+    let page = file.page_iter().next().unwrap();
+    file.get_dictionary_mut(page).unwrap().set("Annots", notes.to_vec());
+    assert!(
+        text_of(&bytes_of(file))
+            .ends_with("Fee\n\nNote: Now 900\n\n[unread: which words on this page are struck out]")
+    );
 }
 
 #[test]

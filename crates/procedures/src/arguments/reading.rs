@@ -36,6 +36,9 @@ pub struct Read {
     /// Whether fields and buttons have their refs. Default: true for a model.
     #[serde(default, skip_serializing_if = "is_default")]
     pub controls: Option<bool>,
+    /// Read this download of the session, by its name, and not the page.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub file: Option<String>,
 }
 
 impl Read {
@@ -52,6 +55,7 @@ impl Read {
         links: bool => Some(links),
         main: bool,
         controls: bool => Some(controls),
+        file: impl Into<String> => Some(file.into()),
     }
 }
 
@@ -62,6 +66,10 @@ impl Arguments for Read {
         if self.limit == Some(0) {
             return Err(invalid("limit must be at least 1."));
         }
+        if self.file.is_some() && self.target.is_some() {
+            return Err(invalid("Give a file or a target, not both."));
+        }
+        check::optional_text("file", &self.file)?;
         check::optional_text("find", &self.find)
     }
 
@@ -70,8 +78,8 @@ impl Arguments for Read {
     }
 
     fn mask_for_history(&mut self, secrets: &Secrets) -> InHistory {
-        if let Some(find) = &mut self.find {
-            mask(find, secrets);
+        for words in [&mut self.find, &mut self.file].into_iter().flatten() {
+            mask(words, secrets);
         }
         // A step reads all of the chunks at once, so only the first is kept.
         if self.offset > 0 { InHistory::Omitted } else { InHistory::Kept }

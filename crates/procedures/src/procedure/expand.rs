@@ -5,9 +5,9 @@ use pagehand_snapshot::internal::Parameters;
 use serde_json::Value;
 
 use crate::mistake::{excerpt, invalid};
-use crate::step::{Body, StepPath};
-use crate::template::{self, Bindings, Syntax};
-use crate::{By, Step, Target};
+use crate::step::{Body, Source, StepPath};
+use crate::template::{self, Bindings, Syntax, names_element};
+use crate::{Action, By, Rows, Step, Target};
 
 /// Expands steps that have been shaped. Only the strings at the leaves change.
 pub(super) fn expand_steps(
@@ -17,7 +17,10 @@ pub(super) fn expand_steps(
 ) -> Result<(), Error> {
     for (index, step) in steps.iter_mut().enumerate() {
         let place = parent.child(index);
-        if [&*step, &step["to"], &step["next"]].iter().any(|target| target.get("ref").is_some()) {
+        if [&*step, &step["to"], &step["next"], &step["if"], &step["rows"], &step["rows"]["next"]]
+            .iter()
+            .any(|target| target.get("ref").is_some())
+        {
             let advice = "Use text or selector, or take the step from browser_history.";
             return Err(place.locate_error(invalid(format!(
                 "A ref lasts for one session, and cannot be stored. {advice}"
@@ -38,18 +41,37 @@ pub(super) fn expand_steps(
 /// Tells each target of `steps` which of its parts are parameters. `templates` are what they were expanded from.
 pub(super) fn mark_parameters(steps: &mut [Step], templates: &[Value], bindings: &Bindings<'_>) {
     for (step, template) in steps.iter_mut().zip(templates) {
+        if let Some(condition) = &mut step.condition {
+            mark_target(&mut condition.target, &template["if"], bindings);
+        }
+        let inner = template["steps"].as_array().map_or(&[][..], Vec::as_slice);
         match &mut step.body {
+            Body::Act(Action::Rows(rows)) => mark_rows(rows, template, bindings),
             Body::Act(action) => {
                 for (target, template) in action.targets_mut().into_iter().zip([template, &template["to"]]) {
                     mark_target(target, template, bindings);
                 }
             }
             Body::Repeat { steps, next, .. } => {
-                mark_parameters(steps, template["steps"].as_array().map_or(&[], Vec::as_slice), bindings);
+                mark_parameters(steps, inner, bindings);
                 if let Some(next) = next {
                     mark_target(next, &template["next"], bindings);
                 }
             }
+            Body::Each { source, steps } => {
+                mark_parameters(steps, inner, bindings);
+                if let Source::Rows(rows) = source {
+                    mark_rows(rows, &template["rows"], bindings);
+                }
+            }
+        }
+    }
+}
+
+fn mark_rows(rows: &mut Rows, template: &Value, bindings: &Bindings<'_>) {
+    for (target, template) in [(&mut rows.target, template), (&mut rows.next, &template["next"])] {
+        if let Some(target) = target {
+            mark_target(target, template, bindings);
         }
     }
 }
@@ -75,19 +97,10 @@ fn mark_target(target: &mut Target, template: &Value, bindings: &Bindings<'_>) {
     }
 }
 
-fn names_element(key: &str) -> bool {
-    matches!(key, "selector" | "text" | "role" | "locator" | "in" | "column")
-}
-
 fn expand(key: &str, value: &mut Value, in_target: bool, bindings: &mut Bindings<'_>) -> Result<(), Error> {
     match value {
         Value::String(text) => {
-            let syntax = match key {
-                "selector" => Syntax::Css,
-                "regex" => Syntax::Regex,
-                _ => Syntax::Plain,
-            };
-            let expanded = bindings.expand(text, syntax)?;
+            let expanded = bindings.expand(text, Syntax::of(key))?;
             // An empty string counts as absent, which would point the step at something else.
             if in_target && expanded.is_empty() && template::literal(text).is_none() {
                 return Err(invalid(format!(

@@ -7,7 +7,7 @@ use pagehand_sanitize::internal::host_of;
 use pagehand_sanitize::{Draft, Secrets, Untrusted, parse_address};
 
 use crate::step::StepPath;
-use crate::{Action, By, Target};
+use crate::{Action, By, Condition, Target};
 
 /// One action for the driver to run.
 #[derive(Clone, Debug)]
@@ -15,6 +15,10 @@ pub struct Order {
     pub(super) action: Action,
     pub(super) patience: Duration,
     pub(super) position: Position,
+    pub(super) condition: Option<Condition>,
+    pub(super) is_for_each: bool,
+    /// Whether a value that came from a page stands in the action.
+    pub(super) has_page_text: bool,
     pub(super) secrets: Secrets,
 }
 
@@ -40,6 +44,25 @@ impl Order {
     /// The action to run. An optional wait that set no `timeout_ms` has been given 2 seconds.
     pub fn action(&self) -> &Action {
         &self.action
+    }
+
+    /// A step's `if`, which the driver is to test in place of running the [action](Self::action). It reports
+    /// [`StepResult::done`] if the condition holds, and otherwise [`StepResult::unchanged`].
+    pub fn condition(&self) -> Option<&Condition> {
+        self.condition.as_ref()
+    }
+
+    /// Whether the action reads the rows of an `each`, which the driver reports with [`StepResult::rows`].
+    pub fn is_for_each(&self) -> bool {
+        self.is_for_each
+    }
+
+    pub(super) fn name(&self) -> &'static str {
+        match (&self.condition, self.is_for_each) {
+            (Some(_), _) => "if",
+            (None, true) => "each",
+            (None, false) => self.action.name(),
+        }
     }
 
     /// How long to wait for the action's target to appear: 1 second for a repeat's `next`, 2 for an optional
@@ -72,7 +95,11 @@ impl Order {
     pub(super) fn error_prefix(&self) -> String {
         let round = self.round().map(|round| format!("{round}: ")).unwrap_or_default();
         let summary = if self.quotes_page() {
-            format!("{} on a recorded element", self.action.name())
+            format!(
+                "{} {}",
+                self.name(),
+                if self.has_page_text { "with a value from the page" } else { "on a recorded element" }
+            )
         } else {
             self.summary()
         };
@@ -81,7 +108,7 @@ impl Order {
 
     /// The action and its target. It leaves out values, and all of a URL but the host.
     pub(super) fn summary(&self) -> String {
-        let mut words = vec![self.action.name().to_owned()];
+        let mut words = vec![self.name().to_owned()];
         let mut action = self.action.clone();
         _ = action.arguments_mut().mask_for_history(&self.secrets);
         for target in action.targets_mut() {
@@ -94,12 +121,20 @@ impl Order {
         if !targets.is_empty() {
             words.push(targets.join(" to "));
         }
+        if let Some(Condition { gone, state, .. }) = &self.condition {
+            words.extend(
+                gone.then(|| if state.is_some() { "not" } else { "gone" }.to_owned())
+                    .into_iter()
+                    .chain(state.clone()),
+            );
+        }
         words.join(" ")
     }
 
-    /// Whether [`Order::summary`] holds words that were recorded from a page.
+    /// Whether [`Order::summary`] holds words that came from a page.
     pub(super) fn quotes_page(&self) -> bool {
-        self.action.arguments().targets().iter().any(|target| matches!(target.by(), By::Locator(_)))
+        self.has_page_text
+            || self.action.arguments().targets().iter().any(|target| matches!(target.by(), By::Locator(_)))
     }
 
     fn round(&self) -> Option<String> {
@@ -114,6 +149,8 @@ impl Order {
 #[must_use]
 pub struct StepResult {
     pub(super) output: Option<String>,
+    /// The headers and the rows for an `each`.
+    pub(super) rows: Option<(Vec<String>, Vec<Vec<String>>)>,
     pub(super) changed: bool,
     pub(super) notes: Draft,
 }
@@ -124,9 +161,14 @@ impl StepResult {
         Self { output: Some(text.disassembled()), ..Self::done() }
     }
 
+    /// The rows for an `each`, with a cell for each header. Their secrets have been masked.
+    pub fn rows(headers: Vec<String>, rows: Vec<Vec<String>>) -> Self {
+        Self { rows: Some((headers, rows)), ..Self::done() }
+    }
+
     /// The result of an action that was done, and may have changed the page.
     pub fn done() -> Self {
-        Self { output: None, changed: true, notes: Draft::new() }
+        Self { output: None, rows: None, changed: true, notes: Draft::new() }
     }
 
     /// The result of an action that changed nothing. For a repeat's `next`, that ends the repeat.

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use pagehand_sanitize::internal::first_chars;
+use pagehand_sanitize::internal::{clip, first_chars};
 use pagehand_sanitize::{Draft, Error, Untrusted};
 
-use super::{Order, StepResult};
+use super::{Order, StepReport, StepResult, StepStatus};
 use crate::mistake::invalid;
 use crate::{Action, limits};
 
@@ -16,6 +16,7 @@ pub struct Transcript {
     /// The length of all the pieces, in characters. Offsets count the same way.
     total: usize,
     steps_run: usize,
+    steps: Vec<StepReport>,
     failure: Option<Error>,
     quiet: Option<QuietSteps>,
 }
@@ -52,6 +53,11 @@ impl Transcript {
     /// How many actions succeeded, in all rounds, with the clicks on `next`.
     pub fn steps_run(&self) -> usize {
         self.steps_run
+    }
+
+    /// What became of each step in each round, in order.
+    pub fn steps(&self) -> &[StepReport] {
+        &self.steps
     }
 
     /// The output from `offset` on: a line for each step, with what it read and its notes. Steps that only did as they
@@ -117,12 +123,16 @@ impl Transcript {
     }
 
     pub(super) fn new() -> Self {
-        Self { pieces: Vec::new(), total: 0, steps_run: 0, failure: None, quiet: None }
+        Self { pieces: Vec::new(), total: 0, steps_run: 0, steps: Vec::new(), failure: None, quiet: None }
     }
 
     /// Records a success, and says whether all of its output could be kept.
-    pub(super) fn add_result(&mut self, order: &Order, result: StepResult) -> bool {
+    pub(super) fn add_result(&mut self, order: &Order, mut result: StepResult) -> bool {
         self.steps_run += 1;
+        self.note_status(order, if result.changed { StepStatus::Done } else { StepStatus::Unchanged });
+        if order.has_page_text {
+            result.notes = result.notes.all_quoted();
+        }
         let outcome = match &result.output {
             Some(text) if text.is_empty() => ": nothing",
             Some(_) => ":",
@@ -167,8 +177,40 @@ impl Transcript {
         self.quiet = Some(quiet);
     }
 
+    /// Says which rows an `each` will go through, by the start of each.
+    pub(super) fn add_rows(&mut self, order: &Order, rows: &[Vec<String>], notes: Draft) {
+        const MAX_NAMED: usize = 50;
+
+        self.steps_run += 1;
+        self.note_status(order, StepStatus::Done);
+        let start = |row: &Vec<String>| {
+            let cells = row.iter().filter(|cell| {
+                cell.contains(char::is_alphanumeric) && !matches!(cell.as_str(), "true" | "false")
+            });
+            clip(cells.map(String::as_str).next().unwrap_or_default(), 40).into_owned()
+        };
+        let starts: Vec<_> = rows.iter().take(MAX_NAMED).map(start).collect();
+        let mut draft = Draft::new();
+        let count = if rows.len() == 1 { "1 row".to_owned() } else { format!("{} rows", rows.len()) };
+        draft.say(format!("{}: each found {count}{}", order.label(), if rows.is_empty() { "" } else { ":" }));
+        draft.quote(Untrusted::assembled(starts.join(" · "))).append(notes);
+        self.add_whole(draft);
+    }
+
+    pub(super) fn add_skip(&mut self, order: &Order, why: &str) {
+        self.note_status(order, StepStatus::Skipped);
+        self.add_line(order, &format!(": {why}"));
+    }
+
+    fn note_status(&mut self, order: &Order, status: StepStatus) {
+        self.steps.push(StepReport { label: order.label(), action: order.name(), status });
+    }
+
     pub(super) fn add_failure(&mut self, order: &Order, error: Error) {
+        self.note_status(order, StepStatus::Failed);
         self.add_line(order, ": failed");
+        // An error repeats its caller's words, which here are a page's.
+        let error = if order.has_page_text { error.quoted_under("It failed:") } else { error };
         let mut error = error.context(order.error_prefix());
         if order.quotes_page() {
             error = error.then("The step was:").quoting(Untrusted::assembled(order.summary()));
@@ -177,7 +219,7 @@ impl Transcript {
         self.failure = Some(error.then(advice));
     }
 
-    pub(super) fn add_line(&mut self, order: &Order, outcome: &str) {
+    fn add_line(&mut self, order: &Order, outcome: &str) {
         let (line, mut draft) = (format!("{}: {}{outcome}", order.label(), order.summary()), Draft::new());
         match order.quotes_page() {
             true => draft.quote(Untrusted::assembled(line)),

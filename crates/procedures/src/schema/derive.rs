@@ -11,15 +11,15 @@ use serde_json::{Map, Value, json};
 use super::{DERIVED, remove_property, visit};
 use crate::file::Entry;
 use crate::procedure::Definition;
-use crate::step::Repeat;
+use crate::step::{Condition, Each, Repeat};
 use crate::{Action, Step, Tool};
 
 #[test]
 fn the_derived_schemas_are_current() {
     let variants = derive::<Action>()["oneOf"].as_array().unwrap().clone();
     let actions: Map<_, _> = variants.into_iter().map(|variant| untag(variant).unwrap()).collect();
-    let derived =
-        json!({"actions": actions, "repeat": derive::<Repeat>(), "entry": derive::<Entry<Definition>>()});
+    let derived = json!({"actions": actions, "repeat": derive::<Repeat>(), "each": derive::<Each>(),
+ "condition": derive::<Condition>(), "entry": derive::<Entry<Definition>>()});
     if std::env::var_os("UPDATE_SCHEMA").is_some() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/schema/derived.json");
         return std::fs::write(path, format!("{derived:#}\n")).unwrap();

@@ -1,4 +1,4 @@
-//! Giving a page files from inside the upload root.
+//! Giving a page files from inside the upload root, or the session's downloads.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,6 +8,7 @@ use pagehand_sanitize::internal::folder_inside_root;
 use pagehand_sanitize::{ErrorKind, inside_root};
 use pagehand_snapshot::internal::Purpose;
 
+use super::files;
 use crate::driver::context::Context;
 use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::{self, Request};
@@ -27,7 +28,8 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
     let (root, count) = (cx.config().upload_root.clone().ok_or_else(no_root)?, upload.paths.len());
     let target = resolve::target(cx, &upload.target, Purpose::Any).await?;
     let (input, field) = typing::field_in(cx, target.clone()).await?;
-    let files = files_inside(root, upload.paths.clone(), field.takes_folder).await?;
+    let paths = upload.paths.iter().map(|path| (path.clone(), files::download_named(cx, path))).collect();
+    let files = files_inside(root, paths, field.takes_folder).await?;
     let mut element = if field.kind == FieldKind::File { input } else { target };
     let mut act =
         Interaction::begin(cx, Request::new("upload to", &element).with(&upload.paths.join(", "))).await?;
@@ -61,12 +63,19 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
     act.finish_checked(Ok(remark(words))).await
 }
 
-/// The absolute paths of files or of folders, each of which has to lie inside `root`.
-async fn files_inside(root: PathBuf, paths: Vec<String>, are_folders: bool) -> Result<Vec<String>> {
+/// The absolute paths of files or of folders, each of which has to lie inside `root`, or else be the download
+/// that stands beside it.
+async fn files_inside(
+    root: PathBuf,
+    paths: Vec<(String, Option<PathBuf>)>,
+    are_folders: bool,
+) -> Result<Vec<String>> {
     let not_text = |_| Fault::new(ErrorKind::InvalidInput, "A file's path is not valid Unicode. Rename it.");
-    let absolute = move |path: String| {
+    let absolute = move |(path, download): (String, Option<PathBuf>)| {
         let resolve = if are_folders { folder_inside_root } else { inside_root };
-        resolve(&root, Path::new(&path))?.into_os_string().into_string().map_err(not_text)
+        let file = resolve(&root, Path::new(&path))
+            .or_else(|error| download.filter(|_| !are_folders).ok_or(error))?;
+        file.into_os_string().into_string().map_err(not_text)
     };
     unblock(move || paths.into_iter().map(absolute).collect()).await
 }

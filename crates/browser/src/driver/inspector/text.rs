@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use pagehand_dom_reader::internal::{Facts, Scope, Start};
-use pagehand_dom_reader::{Capture, Markdown};
+use pagehand_dom_reader::{Capture, Dom, Markdown};
 use pagehand_snapshot::internal::{Description, View};
 
 use super::{Inspector, MAX_FRAMES, STILL_LOADING, foreign_frames, unless_frame_lost};
@@ -127,8 +127,12 @@ impl Inspector {
         mut controls: Option<&mut Vec<Description>>,
     ) -> Result<Capture> {
         let mut capture = self.capture_frame(realm, scope, controls.as_deref_mut()).await?;
-        if capture.dom.is_pdf_viewer() && !matches!(scope, Scope::Subtree { .. }) {
-            match self.pdf.text_of(tab, realm).await? {
+        if capture.dom.is_file_viewer() && !matches!(scope, Scope::Subtree { .. }) {
+            let text = match realm.xml_source().await? {
+                Some(source) => Some(Ok(Dom::from_text(source, capture.dom.url()))),
+                None => self.pdf.text_of(tab, realm).await?,
+            };
+            match text {
                 Some(Ok(text)) => (capture.dom, capture.start, capture.more) = (text, Start::Top, false),
                 // The action that led here has worked, and only a read of the PDF fails.
                 Some(Err(error)) if matches!(scope, Scope::Lead { .. }) => {

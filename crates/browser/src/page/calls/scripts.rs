@@ -71,7 +71,11 @@ pub(in crate::page) fn early_listeners() -> String {
 
 /// Runs in the page's own world before any script of the page.
 pub(in crate::page) fn timers_and_messages() -> String {
-    let modules = [include_str!("../../../script/timers.js"), include_str!("../../../script/messages.js")];
+    let modules = [
+        include_str!("../../../script/timers.js"),
+        include_str!("../../../script/messages.js"),
+        include_str!("../../../script/pdf-blobs.js"),
+    ];
     modules.map(|module| invocation(module, &format!("{:?}", *TIMER_CHANNEL))).join(";\n")
 }
 

@@ -158,8 +158,8 @@ impl Transition<'_> {
             self.state.initiators.navigation_requested(&frame_id, self.env.session);
         }
         // `window.open()` asks for no address at all.
-        let is_own =
-            url.is_empty() || ["about:", "blob:", "javascript:"].iter().any(|own| url.starts_with(own));
+        let is_own = url.is_empty()
+            || ["about:", "blob:", "chrome-extension:", "javascript:"].iter().any(|own| url.starts_with(own));
         if !is_own && !may_load(&url) {
             let scheme = url.split_inclusive(':').next().unwrap_or_default();
             self.observe(Observation::SchemeNotFollowed(scheme.to_owned()));

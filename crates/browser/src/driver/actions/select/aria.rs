@@ -1,7 +1,6 @@
 //! Choosing in a list that a page draws itself: add what is missing, take out what is not wanted, and check what it shows.
 
 use pagehand_procedures::Select;
-use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::internal::Destination;
 use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
 
@@ -9,10 +8,10 @@ use super::search::Search;
 use super::{UNCHECKED, popup};
 use crate::driver::actions::boxed;
 use crate::driver::interaction::{Checked, Interaction, sent};
-use crate::driver::pointer;
 use crate::driver::resolve::{self, Element};
 use crate::driver::rules::choices::{Holds, Shown};
 use crate::driver::rules::options;
+use crate::driver::{pointer, typing};
 use crate::fault::Result;
 use crate::page::calls::{HitOptions, ListOption, ListStage, Mark, Piece};
 
@@ -28,6 +27,8 @@ struct Widget<'a> {
     offered: Vec<ListOption>,
     /// The wanted options, each with what the list displayed before it was clicked, if it had to be.
     wanted: Vec<(ListOption, Option<Vec<Piece>>)>,
+    /// Whether Backspace may have taken out wanted tokens too.
+    has_erased: bool,
     remarks: Draft,
 }
 
@@ -43,10 +44,18 @@ pub(super) async fn select(
 ) -> Result<Checked> {
     resolve::verify(act, &mut list).await?;
     let (offered, wanted, remarks) = Default::default();
-    let mut widget = Widget { list, search, destination, opened: false, offered, wanted, remarks };
+    let mut widget =
+        Widget { list, search, destination, opened: false, offered, wanted, has_erased: false, remarks };
     let mut checked = widget.choose_all(act, &select.options).await?;
-    if checked.is_ok() && act.is_same_page() && !select.keeps_others {
+    // Each round of erasing leaves fewer unwanted tokens, and the wanted ones after them.
+    while checked.is_ok() && act.is_same_page() && !select.keeps_others {
         checked = boxed(|| widget.remove_others(act)).await?;
+        if checked.is_err() || !std::mem::take(&mut widget.has_erased) {
+            break;
+        }
+        widget.wanted.clear();
+        checked = widget.choose_all(act, &select.options).await?;
+        widget.remarks = Draft::new();
     }
     if checked.is_ok() && act.is_same_page() {
         checked = widget.check().await?;
@@ -118,7 +127,9 @@ impl Widget<'_> {
         let mut search = None;
         // Where the search field takes no text of the model's, the option is looked for among those that show.
         let may_search = shown.is_empty() || self.destination.check_typing(written, secrets).is_ok();
-        if let Some(field) = self.search.as_mut().filter(|_| may_search && !options::has_match(&shown, wanted.expose())) {
+        if let Some(field) =
+            self.search.as_mut().filter(|_| may_search && !options::has_match(&shown, wanted.expose()))
+        {
             field.is_being_changed = self.opened;
             let typed = self.destination.check_typing(written, secrets)?;
             search.insert(Search::prepare(act, field, typed).await?).begin(act, field).await?;
@@ -190,7 +201,7 @@ impl Widget<'_> {
         Ok(())
     }
 
-    /// Takes out each choice that is not wanted: by its token's button, by its option, or by its token and a key.
+    /// Takes out each choice that is not wanted: by its token's button, by its option, or by Backspace.
     async fn remove_others(&mut self, act: &mut Interaction<'_>) -> Step {
         let mut tried = Vec::new();
         while act.is_same_page() {
@@ -238,24 +249,28 @@ impl Widget<'_> {
             tried.push(words.clone());
             match (&option, token) {
                 (Some(option), _) => popup::click(act, &self.list, option).await?,
-                (None, Some(token)) => self.remove_token(act, token).await?,
+                (None, Some(token)) => self.remove_token(act, token, pieces.len()).await?,
                 (None, None) => {}
             }
         }
         Ok(Ok(()))
     }
 
-    async fn remove_token(&mut self, act: &mut Interaction<'_>, token: &Piece) -> Result<()> {
-        let mut part = resolve::by_key(act, &self.list.realm, token.remover.unwrap_or(token.key)).await?;
-        pointer::click(act, &mut part, HitOptions::CLICK).await?;
-        // The click may have opened the list.
+    /// A token with no button goes by Backspace, after all those that follow it.
+    async fn remove_token(&mut self, act: &mut Interaction<'_>, token: &Piece, tokens: usize) -> Result<()> {
+        // Either may open the list.
         self.opened = true;
-        act.settle().await?;
-        if token.remover.is_none()
-            && act.is_same_page()
-            && self.list.realm.detached(&[token.key]).await?.is_empty()
-        {
-            act.input.press(&Chord::parse("Delete")?).await?;
+        if let Some(remover) = token.remover {
+            let mut button = resolve::by_key(act, &self.list.realm, remover).await?;
+            pointer::click(act, &mut button, HitOptions::CLICK).await?;
+            return act.settle().await;
+        }
+        for _ in 0..2 * tokens {
+            let is_there = self.pieces().await?.iter().any(|piece| piece.text == token.text);
+            let Some(field) = self.search.as_mut().filter(|_| is_there) else { break };
+            (field.is_being_changed, self.has_erased) = (true, true);
+            typing::focus(act, field, false).await?;
+            typing::press_in(act, field, "Backspace").await?;
             act.settle().await?;
         }
         Ok(())
