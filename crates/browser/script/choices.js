@@ -142,6 +142,8 @@ calls.displayOf = ({ key, options }) => {
   const pieces = [...texts].flatMap(([holder, text]) => {
     if (!text.trim()) return [];
     const remover = removerOf(holder, list);
+    // Plain words under a field are its hint, or something else on the page.
+    if (!remover && !flatContains(list, holder) && bottom - top > 1 && boxOf(holder).top >= bottom) return [];
     return {
       key: keyOf(holder),
       text: text.slice(0, 2000),

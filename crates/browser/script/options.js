@@ -269,9 +269,8 @@ calls.controlAfter = (key) => {
     around && levels < 2;
     around = flatParentElement(around), levels++
   ) {
-    const inside = controls.filter(
-      ({ element, owner }) => flatContains(around, element) && !flatContains(around, owner?.element ?? null),
-    );
+    const all = controls.filter(({ element }) => flatContains(around, element));
+    const inside = all.filter(({ owner }) => !owner || !all.includes(owner));
     if (!inside.length) continue;
     const follows = words.compareDocumentPosition(inside[0].element) & Node.DOCUMENT_POSITION_FOLLOWING;
     const isOne = inside.every(({ element }) => flatContains(flatParentElement(inside[0].element) ?? around, element));

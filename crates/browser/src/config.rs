@@ -106,6 +106,7 @@ pub(crate) struct ContextConfig {
     pub(crate) trace: Option<PathBuf>,
     pub(crate) har: Option<PathBuf>,
     pub(crate) har_cookies: bool,
+    pub(crate) har_bodies: bool,
     /// The id of an open tab to work in.
     pub(crate) cdp_target: Option<String>,
     /// Set for a context that restricts the network in a browser that was launched without that in mind.
@@ -243,6 +244,7 @@ impl Default for ContextConfig {
             trace: None,
             har: None,
             har_cookies: false,
+            har_bodies: false,
             cdp_target: None,
             removes_webrtc: false,
         }

@@ -91,6 +91,7 @@ impl ContextBuilder {
         trace(folder: impl Into<PathBuf>);
         har(path: impl Into<PathBuf>);
         har_cookies(keep: bool);
+        har_bodies(keep: bool);
         cdp_target(id: impl Into<String>);
     }
 

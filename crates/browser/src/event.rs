@@ -46,6 +46,24 @@ pub enum Event {
         /// When, in which session and by whom.
         meta: EventMeta,
     },
+    /// A batch or a procedure began.
+    #[non_exhaustive]
+    RunStarted {
+        /// The procedure's name. A batch has none.
+        name: Option<String>,
+        /// When, in which session and by whom.
+        meta: EventMeta,
+    },
+    /// It ended, unless its call was cancelled.
+    #[non_exhaustive]
+    RunFinished {
+        /// The procedure's name.
+        name: Option<String>,
+        /// Why it failed, if it did.
+        error: Option<ErrorKind>,
+        /// When, in which session and by whom.
+        meta: EventMeta,
+    },
     /// The policy or a person decided whether an action may go on.
     #[non_exhaustive]
     Decision {
@@ -143,6 +161,8 @@ impl Event {
         match self {
             Self::Action { meta, .. }
             | Self::Finished { meta, .. }
+            | Self::RunStarted { meta, .. }
+            | Self::RunFinished { meta, .. }
             | Self::Decision { meta, .. }
             | Self::Navigation { meta, .. }
             | Self::Blocked { meta, .. }

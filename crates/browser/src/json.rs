@@ -23,7 +23,7 @@
 //! `upload_root`, `download_dir`, `timeout` and `idle` (in seconds), and `store` (an SQLite file); and `viewport`
 //! (`"390x844@3"`), `scale`, `mobile`, `touch`, `locale`, `timezone`, `user_agent`, `color_scheme`, `state` (a path or
 //! the object), `save_state`, `proxy`, `http_auth` (`["user:$secret"]`), `header` (`["Name: $secret"]`), `trace`, `har`,
-//! `har_cookies`, `cdp_target`, `trust_cert` (a list of paths) and `require_profile`. A session with `options` is a
+//! `har_cookies`, `har_bodies`, `cdp_target`, `trust_cert` (a list of paths) and `require_profile`. A session with `options` is a
 //! [context](crate::Browser::context). With `"ask": false` there is no approver: what needs one is `denied` at once.
 //!
 //! Any request may have an `id`, a number or a string, by which a `cancel` can name it as `request`. It then

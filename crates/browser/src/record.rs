@@ -156,6 +156,7 @@ impl Records {
             return;
         }
         let mut network = lock(&self.network);
+        network.awaits_bodies = self.config.context.har_bodies;
         network.apply(method, params, is_person);
         if network.finished() >= WRITE_AT && !self.is_write_due.swap(true, Ordering::Relaxed) {
             drop(network);

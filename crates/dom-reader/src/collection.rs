@@ -79,7 +79,8 @@ impl Collection {
         self.records.extend_from_slice(&later.records);
         self.footer.clone_from(&later.footer);
         for gap in &later.gaps {
-            if !self.gaps.contains(gap) && !(is_about_rows(gap) && self.is_partly_drawn()) {
+            let is_known = self.gaps.contains(gap) || (is_about_rows(gap) && self.is_partly_drawn());
+            if !is_known {
                 self.gaps.push(gap.clone());
             }
         }

@@ -68,6 +68,7 @@ class _Settings(TypedDict, total=False):
     trace: FilePath
     har: FilePath
     har_cookies: bool
+    har_bodies: bool
     cdp_target: str
 
 

@@ -59,6 +59,7 @@ pub const SETTINGS: &[Setting] = &[
     one("trace", |builder, text| Ok(builder.trace(text)))
         .flag("DIR", "Record each call with a picture, to step through in DIR/index.html"),
     one("har", |builder, text| Ok(builder.har(text))).flag("FILE", "Record the requests, as HAR 1.2"),
+    switch("har_bodies", |builder, text| Ok(builder.har_bodies(text == "true"))),
     switch("har_cookies", |builder, text| Ok(builder.har_cookies(text == "true"))),
     one("cdp_target", |builder, text| Ok(builder.cdp_target(text)))
         .flag("ID", "Work in this open tab of an attached browser, and leave it open"),

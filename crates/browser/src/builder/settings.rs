@@ -147,6 +147,14 @@ impl Builder {
         self
     }
 
+    /// Keeps in the [HAR](Self::har) each response that is text of up to 1 MiB, masked as a request's body is.
+    ///
+    /// Default: only its size and type.
+    pub fn har_bodies(mut self, keep: bool) -> Self {
+        self.config.context.har_bodies = keep;
+        self
+    }
+
     /// Works in an open tab of a browser that runs already, and leaves it open. `id` is its CDP target id.
     /// See [`Host::adopt`](crate::host::Host::adopt). No context or private session inherits it.
     ///

@@ -10,6 +10,7 @@ use super::recorder::RefLocators;
 use super::stored::{self, with_store};
 use super::tabs::Tabs;
 use super::{ActionFilter, Driver};
+use crate::event::Event;
 use crate::output::budget::{self, PAGED_BUDGET};
 use crate::output::{Outcome, Output, Run, draft_of};
 
@@ -20,7 +21,7 @@ const MAX_IMAGES: usize = 8;
 pub(super) async fn batch(driver: &mut Driver, batch: Batch, filter: &ActionFilter) -> Result<Output, Error> {
     match batch.offset {
         Some(offset) if batch.steps.is_empty() => page_of(driver.transcript.as_ref(), offset),
-        _ => replay(driver, filter.replay(batch.steps.clone())?, &batch.steps, "").await,
+        _ => replay(driver, filter.replay(batch.steps.clone())?, &batch.steps, None).await,
     }
 }
 
@@ -41,7 +42,7 @@ pub(super) async fn run_procedure(
     let wanted = name.clone();
     let procedure = with_store(&services, move |store| store.get(&wanted)).await?.into_procedure();
     let steps = procedure.bind(&run.params).map_err(|error| stored::masked(error, services.secrets()))?;
-    let result = replay(driver, filter.replay(steps.clone())?, &steps, MEND).await;
+    let result = replay(driver, filter.replay(steps.clone())?, &steps, Some(name.clone())).await;
     let failed = result.is_err();
     // The run has happened, and its output must not be lost over its count.
     if let Err(error) = with_store(&services, move |store| store.record_run(&name, failed)).await {
@@ -116,8 +117,28 @@ impl Progress {
     }
 }
 
-/// Runs `replay`, which was made of `steps`. A failure ends with `advice`.
-async fn replay(driver: &mut Driver, replay: Replay, steps: &[Step], advice: &str) -> Result<Output, Error> {
+/// Runs `replay`, which was made of the `steps` of a batch, or of the procedure called `name`.
+async fn replay(
+    driver: &mut Driver,
+    replay: Replay,
+    steps: &[Step],
+    name: Option<String>,
+) -> Result<Output, Error> {
+    let name = name.map(|name| driver.services.secrets().mask(&name).into_owned());
+    driver.services.events.publish(|meta| Event::RunStarted { name: name.clone(), meta });
+    let result = run_steps(driver, replay, steps, if name.is_some() { MEND } else { "" }).await;
+    let error = result.as_ref().err().map(Error::kind);
+    driver.services.events.publish(|meta| Event::RunFinished { name, error, meta });
+    result
+}
+
+/// A failure ends with `advice`.
+async fn run_steps(
+    driver: &mut Driver,
+    replay: Replay,
+    steps: &[Step],
+    advice: &str,
+) -> Result<Output, Error> {
     let mut replay = replay.masking(driver.services.secrets().clone());
     let mut progress = Progress { run: Run::new(Draft::new()), last_change: None, pagers: Vec::new() };
     driver.inspector.ref_locators = RefLocators::of(steps, &driver.inspector.refs);

@@ -17,6 +17,10 @@ impl Serialize for Event {
                 let error = error.map(|kind| kind.code());
                 ("finished", json!({"name": name, "error": error, "took_ms": milliseconds(*took)}))
             }
+            Self::RunStarted { name, .. } => ("run_started", json!({"name": name})),
+            Self::RunFinished { name, error, .. } => {
+                ("run_finished", json!({"name": name, "error": error.map(|kind| kind.code())}))
+            }
             Self::Decision { question, allowed, asked, .. } => {
                 ("decision", json!({"question": question, "allowed": allowed, "asked": asked}))
             }

@@ -31,8 +31,14 @@ impl Listener for Tab {
         }
         let observer = &self.setup().observer;
         observer.cdp_event(method, params, cdp.id() == self.cdp().id());
-        if method == "Network.responseReceived" && self.setup().config.context.responses {
-            self.note_response(cdp, params);
+        match method {
+            "Network.responseReceived" if self.setup().config.context.responses => {
+                self.note_response(cdp, params)
+            }
+            "Network.loadingFinished" if self.setup().config.context.har_bodies => {
+                self.report_body(cdp, params)
+            }
+            _ => {}
         }
         let is_handled = match method {
             "Fetch.authRequired" => self.answer_with_login(cdp, params),

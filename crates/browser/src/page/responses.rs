@@ -1,7 +1,7 @@
 //! The data that a tab's document has fetched. The browser keeps the bodies, within a bound.
 
 use std::collections::VecDeque;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use chromiumoxide_cdp::cdp::browser_protocol::network;
@@ -86,6 +86,19 @@ impl Tab {
         }
     }
 
+    /// Follows a `Network.loadingFinished` with an event of our own, `Network.responseBody`, for the HAR.
+    pub(super) fn report_body(&self, cdp: &CdpSession, params: &RawValue) {
+        let Ok(mut event) = serde_json::from_str::<Value>(params.get()) else { return };
+        let (cdp, observer) = (cdp.clone(), Arc::clone(&self.setup().observer));
+        tokio::spawn(async move {
+            let request = event["requestId"].as_str().unwrap_or_default().to_owned();
+            event["text"] = body_of(&cdp, request).await.into();
+            if let Ok(event) = serde_json::value::to_raw_value(&event) {
+                observer.cdp_event("Network.responseBody", &event, false);
+            }
+        });
+    }
+
     /// Those of the current document, the oldest first.
     pub(crate) fn responses(&self) -> Vec<Response> {
         let document = self.document();
@@ -96,10 +109,14 @@ impl Tab {
 impl Response {
     /// `None` if it is no text, has not ended, or was not kept.
     pub(crate) async fn body(&self) -> Option<String> {
-        let answer = self.cdp.call(network::GetResponseBodyParams::new(self.request.clone())).await.ok()?;
-        if !answer.base64_encoded {
-            return Some(answer.body);
-        }
-        String::from_utf8(BASE64_STANDARD.decode(answer.body).ok()?).ok()
+        body_of(&self.cdp, self.request.clone()).await
     }
+}
+
+async fn body_of(cdp: &CdpSession, request: String) -> Option<String> {
+    let answer = cdp.call(network::GetResponseBodyParams::new(request)).await.ok()?;
+    if !answer.base64_encoded {
+        return Some(answer.body);
+    }
+    String::from_utf8(BASE64_STANDARD.decode(answer.body).ok()?).ok()
 }

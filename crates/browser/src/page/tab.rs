@@ -114,7 +114,7 @@ impl Tab {
         cdp.listen(Weak::clone(&self.this) as Weak<dyn Listener>);
         cdp.send(page::EnableParams::default());
         cdp.send(runtime::EnableParams {});
-        let keeps_bodies = self.setup.config.context.responses;
+        let keeps_bodies = self.setup.config.context.responses || self.setup.config.context.har_bodies;
         cdp.send(network::EnableParams {
             max_total_buffer_size: Some(if keeps_bodies { responses::MAX_KEPT_BYTES } else { 0 }),
             max_resource_buffer_size: Some(if keeps_bodies { responses::MAX_BODY_BYTES } else { 0 }),

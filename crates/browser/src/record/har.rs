@@ -131,6 +131,17 @@ impl<'a> Entry<'a> {
             "cache": {}, "timings": {"send": 0, "wait": wait, "receive": receive},
             "_resourceType": resource_type.to_ascii_lowercase(),
         });
+        match &self.exchange.content {
+            Some(Body::Bytes(bytes)) => {
+                let text = self.redactor.body(&response.mime_type, &String::from_utf8_lossy(bytes));
+                entry["response"]["content"]["text"] = text.into();
+            }
+            Some(Body::Missing) => {
+                entry["response"]["content"]["comment"] =
+                    "It is no text, is over 1 MiB, or was gone with its page.".into();
+            }
+            None => {}
+        }
         if let Some(failure) = failure.as_deref().or(ended.is_none().then_some("it had not ended")) {
             entry["response"]["_failureText"] = failure.into();
         }

@@ -22,6 +22,8 @@ pub(super) struct NetworkLog {
     running: HashMap<String, Chain>,
     finished: Vec<Chain>,
     last_serial: u64,
+    /// Whether a request that has ended well is complete only with its `responseBody`.
+    pub(super) awaits_bodies: bool,
 }
 
 /// A request with its redirects, which all have one id.
@@ -35,6 +37,7 @@ struct Chain {
     /// From `Fetch`, which has more of a body than `Network` does.
     body: Option<Body>,
     has_ended: bool,
+    awaits_body: bool,
     /// Whether any of it began while a person had the page.
     is_private: bool,
 }
@@ -52,6 +55,8 @@ pub(super) struct Exchange {
     pub(super) body: Option<Body>,
     pub(super) response: Option<Response>,
     pub(super) content_bytes: u64,
+    /// The response's body, if it was asked for.
+    pub(super) content: Option<Body>,
     pub(super) failure: Option<String>,
     /// Whether it went to the network, and not to a cache or a service worker.
     has_extra_info: bool,
@@ -110,6 +115,7 @@ struct NetworkEvent {
     status_code: u16,
     data_length: u64,
     error_text: Option<String>,
+    text: Option<String>,
 }
 
 impl NetworkLog {
@@ -133,6 +139,7 @@ impl NetworkLog {
         }
         let Some(chain) = self.running.get_mut(&id) else { return };
         chain.is_private |= is_private && may_be_first;
+        chain.awaits_body |= self.awaits_bodies && name == "loadingFinished";
         chain.apply(name, event);
         if chain.is_complete() {
             self.finished.extend(self.running.remove(&id));
@@ -200,6 +207,13 @@ impl Chain {
                 (last.response, last.answered) = (Some(event.response), Some(event.timestamp));
                 last.has_extra_info = event.has_extra_info;
             }
+            ("responseBody", last) => {
+                if let Some(last) = last {
+                    let text = event.text.filter(|text| text.len() <= MAX_BODY_BYTES);
+                    last.content = Some(text.map_or(Body::Missing, |text| Body::Bytes(text.into_bytes())));
+                }
+                self.awaits_body = false;
+            }
             ("dataReceived", Some(last)) => {
                 last.content_bytes = last.content_bytes.saturating_add(event.data_length)
             }
@@ -215,7 +229,7 @@ impl Chain {
 
     fn is_complete(&self) -> bool {
         let due = self.hops.iter().filter(|hop| hop.went_out()).count();
-        self.has_ended && self.sent.len() >= due && self.received.len() >= due
+        self.has_ended && !self.awaits_body && self.sent.len() >= due && self.received.len() >= due
     }
 
     fn into_exchanges(mut self) -> Vec<Exchange> {

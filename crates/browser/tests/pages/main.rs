@@ -1,7 +1,9 @@
 //! Reading, listing and acting, in a real browser.
 
 mod changes;
+mod data;
 mod economy;
+mod entering;
 mod evaluated;
 mod generated;
 mod grids;

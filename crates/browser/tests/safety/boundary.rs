@@ -28,8 +28,11 @@ async fn no_page_text_leaves_the_boundary_or_forges_an_entry() {
                 .await,
         ];
         replies.push(bench.refused("click", json!({"text": "Twin"}), ErrorKind::Ambiguous).await);
-        replies
-            .push(bench.refused("select", json!({"text": "Menu", "option": "x"}), ErrorKind::NotFound).await);
+        replies.push(
+            bench
+                .refused("select", json!({"text": "Menu", "option": "none such"}), ErrorKind::NotFound)
+                .await,
+        );
         replies.push(bench.ok("click", json!({"text": "Get"})).await);
         replies.push(bench.ok("click", json!({"text": "Ask"})).await);
         replies.push(bench.refused("read", json!({}), ErrorKind::DialogOpen).await);

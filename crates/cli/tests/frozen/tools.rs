@@ -40,6 +40,8 @@ fn list_schema(listing: &mut Listing, subject: &str, schema: &Value) {
         let each = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         match keyword.as_str() {
             "description" | "title" | "$schema" | "$defs" => {}
+            // It marks that an empty string is a value, and refuses nothing.
+            "minLength" if value == 0 => listing.offers(subject, "may be empty"),
             "type" | "$ref" => {
                 for name in each {
                     listing.offers(subject, format!("may be {}", name.as_str().unwrap()));

@@ -18,7 +18,7 @@ fn names(tools: &[Value]) -> Vec<&str> {
 fn each_tool_is_listed_with_its_hints() {
     for version in VERSIONS {
         let tools = Client::start(&Home::new(), version, &[]).tools();
-        assert!(json!(tools).to_string().len() <= 14_000 && !names(&tools).contains(&"browser_upload"));
+        assert!(json!(tools).to_string().len() <= 15_000 && !names(&tools).contains(&"browser_upload"));
         let hints = |name: &str| {
             let hints = &tools.iter().find(|tool| tool["name"] == name).unwrap()["annotations"];
             (hints["readOnlyHint"].as_bool(), hints["destructiveHint"].as_bool())

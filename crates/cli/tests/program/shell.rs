@@ -66,7 +66,9 @@ async fn a_session_lasts_between_commands_and_leaves_nothing_behind() {
     let opened = shell.ok(&["do", "--policy", "trusted", "--isolated", "open", &format!("url={page}")]);
     assert!(opened.contains("<untrusted-page") && opened.contains(r#"[2] button "Send""#), "{opened}");
     shell.ok(&["do", "browser_fill", "text=Name", "value=a=b 'c'"]);
-    assert!(shell.fails(&["do", "--session", "other", "click", "ref=2"], 1).contains("no ref 2"));
+    assert!(
+        shell.fails(&["do", "--session", "other", "click", "ref=2"], 1).contains("No reply has shown ref 2")
+    );
     shell.ok(&["do", "--isolated", "batch", r#"steps=[{"action": "click", "ref": 2}]"#]);
     assert_eq!(site.take_hits(), ["a=b 'c'"]);
 

@@ -25,10 +25,10 @@ fn document(contents: &[&str]) -> Document {
     let mut file = Document::with_version("1.5");
     let map = file.add_object(stream(dictionary! {}, TO_UNICODE));
     let widths: Vec<Object> = vec![1.into(), vec![Object::from(1000)].into(), 2.into(), 3.into(), 500.into()];
-    let blind = dictionary! { "Type" => "Font", "Subtype" => "Type0", "Encoding" => "Identity-H" };
+    let mut blind = dictionary! { "Type" => "Font", "Subtype" => "Type0", "Encoding" => "Identity-H" };
+    blind.set("DescendantFonts", vec![dictionary! { "Subtype" => "CIDFontType2", "W" => widths }.into()]);
     let mut wide = blind.clone();
     wide.set("ToUnicode", map);
-    wide.set("DescendantFonts", vec![dictionary! { "Subtype" => "CIDFontType2", "W" => widths }.into()]);
     let plain = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica", "Encoding" => "WinAnsiEncoding" };
     let symbol = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Symbol" };
     let mut mono = plain.clone();

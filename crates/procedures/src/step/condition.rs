@@ -42,7 +42,7 @@ impl Condition {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         match self.state.as_deref().filter(|state| !STATES.contains(state)) {
-            Some(state) => Err(unknown("state", state, STATES.into_iter())),
+            Some(state) => Err(unknown("state", state, STATES)),
             None => self.target.validate(),
         }
     }

@@ -38,7 +38,7 @@ pub(super) fn fold(tools: &[Tool]) -> Tool {
     let actions: Vec<_> = guide.iter().map(|&(action, _)| action).collect();
     let mut input_schema = schema(&actions, &guide, &arguments);
     while input_schema.to_string().len() > MAX_SCHEMA_BYTES
-        && (spill(&mut guide, &mut description) || shorten(&mut guide))
+        && (spill(&mut guide, &mut description) || shorten(&mut guide) || drop_shortest(&mut guide))
     {
         input_schema = schema(&actions, &guide, &arguments);
     }
@@ -82,6 +82,12 @@ fn shorten(guide: &mut [(&str, String)]) -> bool {
     let entries = guide.iter_mut().filter(|(action, _)| !["batch", "fill"].contains(action));
     let cuts = entries.filter_map(|(_, words)| Some((words.rfind(". ")?, words)));
     cuts.max_by_key(|(_, words)| words.len()).map(|(end, words)| words.truncate(end + 1)).is_some()
+}
+
+/// Drops the shortest entry, whose action's name says the most of it, and says whether there was one.
+fn drop_shortest(guide: &mut Vec<(&str, String)>) -> bool {
+    let shortest = (0..guide.len()).min_by_key(|&index| guide[index].1.len());
+    shortest.map(|index| guide.remove(index)).is_some()
 }
 
 /// Makes room for two actions that mean different things by one argument. Gemini refuses a list of types, and any

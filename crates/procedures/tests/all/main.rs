@@ -4,6 +4,7 @@ mod actions;
 mod building;
 mod files;
 mod keys;
+mod loops;
 mod procedures;
 mod replay;
 #[cfg(feature = "sqlite")]

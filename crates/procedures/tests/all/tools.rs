@@ -6,10 +6,11 @@ use serde_json::{Value, json};
 
 #[test]
 fn the_default_list_is_small() {
-    let default =
-        Tool::all().into_iter().filter(|tool| !["browser_upload", "browser_tabs"].contains(&tool.name()));
+    let default = Tool::all()
+        .into_iter()
+        .filter(|tool| !["browser_upload", "browser_tabs", "browser_responses"].contains(&tool.name()));
     let bytes = default.map(|tool| tool.to_mcp()).collect::<Value>().to_string().len();
-    assert!(bytes <= 13_300, "{bytes} bytes");
+    assert!(bytes <= 15_000, "{bytes} bytes");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::record::masked_body;
 
 pub(super) async fn responses(cx: &Context<'_>, wanted: &Responses) -> Result<Output> {
     if !cx.config().responses {
-        return Err(policy::denied("The host does not keep responses. Read the page.").into());
+        return Err(policy::denied("The host does not keep responses. Read the page."));
     }
     let mut all = cx.tab()?.responses();
     let mut lines = Vec::new();
