@@ -1,5 +1,6 @@
 //! Which table or list in a part of a page is its main one.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -16,8 +17,9 @@ use crate::visible::{Step, Walk};
 pub(super) const MAX_CARD_COLUMNS: usize = 40;
 /// More text in one record does not make its list more of a list.
 const MAX_COUNTED_CHARS: usize = 400;
-/// So many like elements are a list even if each has only one part.
+/// In a target, so many like elements are a list even if each has only one part. On a whole page they may be a menu.
 const MIN_PLAIN_ITEMS: usize = 5;
+const MAX_TRIED_LISTS: usize = 20;
 
 /// Elements that are reached by the same path of tags and classes.
 #[derive(Default)]
@@ -71,12 +73,15 @@ impl Collection {
         let table =
             tables.into_iter().rev().map(|table| (weigh(table.shape, 1 + 4 * table.counted_chars()), table));
         let table = table.max_by_key(|(weight, _)| *weight);
-        let cards = survey
+        let mut lists: Vec<_> = survey
             .cousins
             .iter()
-            .rev()
-            .map(|cousins| (weigh(cousins.shape, cousins.weight(&structure)), cousins));
-        let cards = cards.max_by_key(|(weight, _)| *weight).filter(|(weight, _)| *weight > (false, 0));
+            .map(|cousins| (weigh(cousins.shape, cousins.weight(&structure)), cousins))
+            .collect();
+        lists.sort_by_key(|(weight, _)| Reverse(*weight));
+        let mut lists =
+            lists.into_iter().take(MAX_TRIED_LISTS).take_while(|(weight, _)| *weight > (false, 0));
+        let cards = lists.find(|((is_like, _), cousins)| *is_like || cousins.are_built_alike(&structure));
         Ok(match (table, cards) {
             (table, Some((weight, cards))) if table.as_ref().is_none_or(|(other, _)| weight > *other) => {
                 Some(Self { other_tables, ..Self::of_cards(cards, &structure) })
@@ -213,7 +218,7 @@ impl<'a> Survey<'a> {
                 let cousins = &mut survey.cousins[place];
                 let alike = children.iter().filter(|child| like.contains(&child.id)).count();
                 cousins.are_repeated |= is_list(node) || 3 * alike >= 2 * children.len();
-                cousins.are_listed |= is_list(node) || alike >= MIN_PLAIN_ITEMS;
+                cousins.are_listed |= is_list(node) || (alike >= MIN_PLAIN_ITEMS && root != root.dom().root());
                 cousins.members.extend(children);
             }
             if let Some(order) = structure.reading_order(node) {
@@ -225,6 +230,16 @@ impl<'a> Survey<'a> {
 }
 
 impl Cousins<'_> {
+    /// The sections of a page are often like boxes, with nothing alike inside.
+    fn are_built_alike(&self, structure: &Structure) -> bool {
+        let paths =
+            |&card| parts_of(card, structure).into_iter().map(|(path, _)| path).collect::<HashSet<_>>();
+        let sample: Vec<_> = self.members.iter().take(2 * MIN_PLAIN_ITEMS).map(paths).collect();
+        let has_twin =
+            |paths: &&HashSet<_>| sample.iter().filter(|other| !other.is_disjoint(paths)).count() > 1;
+        sample.len() == 1 || 2 * sample.iter().filter(has_twin).count() > sample.len()
+    }
+
     fn weight(&self, structure: &Structure) -> usize {
         let contents = || self.members.iter().map(|&member| structure.content(member));
         let have_parts = 2 * contents().filter(|content| content.items > 1).count() >= self.members.len();
@@ -247,13 +262,20 @@ fn parts_of(card: Node<'_>, structure: &Structure) -> Vec<(Arc<str>, String)> {
         let inner: Vec<_> =
             node.laid_out_children().filter(|&child| structure.content(child).items > 0).collect();
         let has_own_words = inner.iter().any(|child| child.kind() == Kind::Text);
-        let is_one_line =
-            has_own_words && !inner.iter().any(|child| child.kind() == Kind::Element && child.is_block());
+        let is_one_line = has_own_words
+            && !inner.iter().any(|child| {
+                child.kind() == Kind::Element && child.is_block() && !structure.is_in_sentence(*child)
+            });
         if inner.is_empty() || is_one_line || (content.items == 1 && inner.len() > 1) {
             let text = if node.kind() == Kind::Text { node.text().trim().to_owned() } else { datum(node) };
             parts.extend((!text.is_empty()).then(|| (format!("{path:x}").into(), text)));
         } else {
-            waiting.extend(inner.into_iter().rev().map(|child| (child, hash_of(&(path, step_of(child))))));
+            // Bare words are known by what they follow.
+            let step = |at: usize| {
+                let before = inner[..at].last().filter(|_| inner[at].kind() == Kind::Text);
+                (step_of(inner[at]), before.map(|&before| step_of(before)))
+            };
+            waiting.extend((0..inner.len()).rev().map(|at| (inner[at], hash_of(&(path, step(at))))));
         }
     }
     parts

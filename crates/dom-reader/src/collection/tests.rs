@@ -22,6 +22,8 @@ fn a_table_wins_over_navigation_and_takes_the_header_that_stands_above_it() {
     let table = main_of(&html, None).unwrap();
     assert_eq!(lines(&table), ["No|Sum", "A1|5", "A2|6"]);
     assert_eq!(table.grid().links, ["https://shop.example/1", ""]);
+    let sections = "<div class=bar><h1>Shop</h1><p>Open</p></div><div class=bar><h2>News</h2><address>Bath</address></div>";
+    assert!(main_of(sections, None).is_none());
     assert!(main_of(&format!("{nav}<p>Nothing here</p>"), None).is_none());
 }
 

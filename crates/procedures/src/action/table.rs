@@ -30,7 +30,7 @@ actions! {
 
     /// Reads a table, or a list of like cards, as one table.
     Rows(Rows) = "rows", Destructive, Reading,
-    "Get a table or a list of cards as rows: the main one, or a target's. columns picks some by header (link is \
+    "Get a table or a list of cards as rows. It is the main one, or a target's. columns picks some by header (link is \
      a row's address). where maps a header to words, or to \">30\", \"=Open\" or \"!=Open\". all scrolls through a \
      virtual list, and next is a target that pages on.";
 
@@ -85,7 +85,7 @@ actions! {
 
     /// Moves the pointer onto an element.
     Hover(Hover) = "hover", NonDestructive, Acting,
-    "Move the pointer onto a target, or to x and y as for a click, to show its menu or tooltip.";
+    "Move the pointer onto a target, to show its menu or tooltip. x and y are as for a click.";
 
     /// Drags an element.
     Drag(Drag) = "drag", Destructive, Acting,

@@ -20,7 +20,8 @@ pub(super) fn fold(tools: &[Tool]) -> Tool {
         let Some(action) = tool.name.strip_prefix("browser_") else { continue };
         let properties = tool.input_schema["properties"].as_object().into_iter().flatten();
         for (name, schema) in properties.clone() {
-            arguments.entry(name).and_modify(|known| widen(known, schema)).or_insert_with(|| schema.clone());
+            let schema = brief(schema.clone());
+            arguments.entry(name).and_modify(|known| widen(known, &schema)).or_insert(schema);
         }
         signatures.push(signature(action, properties.map(|(name, _)| name.as_str()).collect()));
         // The rule on page text is given once, below.
@@ -38,11 +39,24 @@ pub(super) fn fold(tools: &[Tool]) -> Tool {
     let actions: Vec<_> = guide.iter().map(|&(action, _)| action).collect();
     let mut input_schema = schema(&actions, &guide, &arguments);
     while input_schema.to_string().len() > MAX_SCHEMA_BYTES
-        && (spill(&mut guide, &mut description) || shorten(&mut guide) || drop_shortest(&mut guide))
+        && (spill(&mut guide, &mut description)
+            || shorten(&mut guide, &["batch", "fill"])
+            || shorten(&mut guide, &["fill"]))
     {
         input_schema = schema(&actions, &guide, &arguments);
     }
     Tool { name: "browse".into(), description, input_schema, effect }
+}
+
+/// An argument without its bounds, of which an error tells. A target inside it keeps only its main keys.
+fn brief(mut schema: Value) -> Value {
+    if let Some(keywords) = schema.as_object_mut() {
+        keywords.retain(|keyword, _| !matches!(keyword.as_str(), "minimum" | "maximum"));
+    }
+    if let Some(keys) = schema.get_mut("properties").and_then(Value::as_object_mut) {
+        keys.retain(|key, _| !matches!(key.as_str(), "in" | "column" | "nth"));
+    }
+    schema
 }
 
 /// Such as `fill(T,value,submit)`.
@@ -76,18 +90,12 @@ fn spill(guide: &mut Vec<(&str, String)>, description: &mut String) -> bool {
     true
 }
 
-/// Drops the last sentence of the longest entry that has several, and says whether there was one. Those of `batch` and
-/// `fill` are kept whole, since nothing else gives the form of a step or of a secret.
-fn shorten(guide: &mut [(&str, String)]) -> bool {
-    let entries = guide.iter_mut().filter(|(action, _)| !["batch", "fill"].contains(action));
+/// Drops the last sentence of the longest entry that has several, and says whether there was one. Those of the
+/// `spared` actions are kept whole, since nothing else gives the form of a step or of a secret.
+fn shorten(guide: &mut [(&str, String)], spared: &[&str]) -> bool {
+    let entries = guide.iter_mut().filter(|(action, _)| !spared.contains(action));
     let cuts = entries.filter_map(|(_, words)| Some((words.rfind(". ")?, words)));
     cuts.max_by_key(|(_, words)| words.len()).map(|(end, words)| words.truncate(end + 1)).is_some()
-}
-
-/// Drops the shortest entry, whose action's name says the most of it, and says whether there was one.
-fn drop_shortest(guide: &mut Vec<(&str, String)>) -> bool {
-    let shortest = (0..guide.len()).min_by_key(|&index| guide[index].1.len());
-    shortest.map(|index| guide.remove(index)).is_some()
 }
 
 /// Makes room for two actions that mean different things by one argument. Gemini refuses a list of types, and any
