@@ -32,6 +32,7 @@ mod forgery;
 mod hosts;
 mod masked_urls;
 mod occurrences;
+mod one_time;
 mod percent;
 mod policy;
 mod rewrite;

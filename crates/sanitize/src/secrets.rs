@@ -5,11 +5,13 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use url::Url;
 
 use crate::hosts::is_loopback;
 use crate::occurrences::SecretMatcher;
+use crate::one_time::OneTimeCodes;
 use crate::rewrite::Rewrite;
 use crate::sensitive::wording::names_credential;
 use crate::spread::is_gap;
@@ -62,6 +64,8 @@ struct Secret {
     serves_requests: bool,
     /// One for its value, and then one for each earlier value, the latest first.
     matchers: Vec<Arc<SecretMatcher>>,
+    /// What is typed in the place of `value`, if that is a seed. Clones share it.
+    codes: Option<Arc<OneTimeCodes>>,
 }
 
 impl Secret {
@@ -80,7 +84,8 @@ impl Secret {
     }
 
     fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        self.matchers.iter().flat_map(|matcher| matcher.find(text))
+        let codes = self.codes.iter().flat_map(|codes| codes.find(text));
+        self.matchers.iter().flat_map(|matcher| matcher.find(text)).chain(codes)
     }
 }
 
@@ -136,6 +141,28 @@ impl Secrets {
             ..Secret::default()
         };
         Arc::make_mut(&mut self.0).push(secret);
+        Ok(())
+    }
+
+    /// Adds a secret that stands for the current one-time code (TOTP) of a `seed`, which is in base32 or is an
+    /// `otpauth://` address. The code goes only into sensitive fields. It and the seed are masked.
+    ///
+    /// # Errors
+    ///
+    /// As [`insert`](Self::insert), and if the seed is neither.
+    pub fn insert_totp(
+        &mut self,
+        name: impl AsRef<str>,
+        seed: impl AsRef<str>,
+        hosts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), Error> {
+        let codes = OneTimeCodes::parse(seed.as_ref()).ok_or_else(|| {
+            Error::invalid("A TOTP seed has 16 or more letters of base32, or is an otpauth://totp address for 6 to 8 digits.")
+        })?;
+        self.insert(name, codes.seed(), hosts)?;
+        if let Some(secret) = Arc::make_mut(&mut self.0).last_mut() {
+            (secret.codes, secret.fields) = (Some(Arc::new(codes)), Some(SecretFields::Sensitive));
+        }
         Ok(())
     }
 
@@ -311,7 +338,8 @@ impl Secrets {
                     secret.placeholder
                 )));
             }
-            rewrite.replace(range, &secret.value);
+            let code = secret.codes.as_ref().map(|codes| codes.at(SystemTime::now()));
+            rewrite.replace(range, code.as_ref().unwrap_or(&secret.value));
         }
         let has_secret = rewrite.position() > 0;
         Ok(Typed::new(rewrite.finish().into_owned(), has_secret))

@@ -18,7 +18,7 @@ impl Secrets {
     /// Reads `{"password": {"value": "…", "hosts": ["example.com"]}}`, in UTF-8 or UTF-16.
     ///
     /// A value may be a number, and `hosts` a single string. A secret may also have
-    /// [`fields`](SecretFields): `"sensitive"` or `"any"`.
+    /// [`fields`](SecretFields): `"sensitive"` or `"any"`. In place of `value` it may have a [`totp`](Self::insert_totp) seed.
     ///
     /// # Errors
     ///
@@ -47,8 +47,10 @@ impl Secrets {
 fn add_entry(secrets: &mut Secrets, name: &str, entry: &RawValue) -> Result<(), Error> {
     let mut fields: Object = serde_json::from_str(entry.get())
         .map_err(|_| Error::invalid(r#"A secret is an object with "value" and "hosts"."#))?;
-    let value = fields.remove("value").and_then(string_or_number);
-    let value = value.ok_or_else(|| Error::invalid(r#"A secret needs "value", a string."#))?;
+    let is_seed = !fields.contains_key("value");
+    let value = fields.remove(if is_seed { "totp" } else { "value" }).and_then(string_or_number);
+    let value =
+        value.ok_or_else(|| Error::invalid(r#"A secret needs "value", a string, or else "totp"."#))?;
     let hosts =
         fields.remove("hosts").and_then(strings).filter(|hosts| hosts.iter().any(|host| !host.is_empty()));
     let hosts =
@@ -61,9 +63,11 @@ fn add_entry(secrets: &mut Secrets, name: &str, entry: &RawValue) -> Result<(), 
             Some(_) => return Err(Error::invalid(r#"A secret's "fields" is "sensitive" or "any"."#)),
         };
     if !fields.is_empty() {
-        return Err(Error::invalid(r#"A secret has no keys but "value", "hosts" and "fields"."#));
+        return Err(Error::invalid(
+            r#"A secret has no keys but "value" (or else "totp"), "hosts" and "fields"."#,
+        ));
     }
-    secrets.insert(name, value, hosts)?;
+    if is_seed { secrets.insert_totp(name, value, hosts) } else { secrets.insert(name, value, hosts) }?;
     kept_to.map_or(Ok(()), |kept_to| secrets.set_fields(name, kept_to))
 }
 

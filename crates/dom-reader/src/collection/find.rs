@@ -218,7 +218,8 @@ impl<'a> Survey<'a> {
                 let cousins = &mut survey.cousins[place];
                 let alike = children.iter().filter(|child| like.contains(&child.id)).count();
                 cousins.are_repeated |= is_list(node) || 3 * alike >= 2 * children.len();
-                cousins.are_listed |= is_list(node) || (alike >= MIN_PLAIN_ITEMS && root != root.dom().root());
+                cousins.are_listed |=
+                    is_list(node) || (alike >= MIN_PLAIN_ITEMS && root != root.dom().root());
                 cousins.members.extend(children);
             }
             if let Some(order) = structure.reading_order(node) {

@@ -1,7 +1,7 @@
 //! Makes words of the glyphs on one line, which a PDF only places one by one.
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
-use unicode_normalization::UnicodeNormalization;
 
 /// The least room between two words, in ems.
 const WORD_GAP: f64 = 0.15;
@@ -46,7 +46,7 @@ pub(super) fn text_of(pieces: &[Piece]) -> String {
     for letter in in_reading_order(parts).into_iter().flat_map(str::chars) {
         // Ligatures, and the forms that Arabic letters take in a word.
         if matches!(letter, '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefe}') {
-            text.extend(std::iter::once(letter).nfkc());
+            text.extend(ComposingNormalizerBorrowed::new_nfkc().normalize_iter(std::iter::once(letter)));
         } else {
             text.push(letter);
         }
