@@ -52,3 +52,12 @@ async fn a_tab_moves_on_and_a_press_is_held() {
     bench.ok("click", json!({"text": "Hold", "hold_ms": 900})).await;
     bench.saw(&["a", "b", "held"]).await;
 }
+
+#[tokio::test]
+async fn a_list_that_its_click_replaces_is_not_reported_as_untouched() {
+    let bench = Bench::new().await;
+    bench.show("<div><button onclick=\"parentNode.innerHTML='<h2>Fonts</h2><button>Poppins</button>'\">Inter</button></div>").await;
+    let reply =
+        bench.refused("select", json!({"text": "Inter", "option": "Poppins"}), ErrorKind::NotOperable).await;
+    assert!(reply.contains("was clicked") && reply.contains("button \"Poppins\""), "{reply}");
+}

@@ -1,5 +1,6 @@
 //! The output of a run, kept whole and handed out a page at a time.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use pagehand_sanitize::internal::{clip, first_chars};
@@ -19,6 +20,7 @@ pub struct Transcript {
     steps: Vec<StepReport>,
     failure: Option<Error>,
     quiet: Option<QuietSteps>,
+    notes_on_nothing: HashSet<String>,
 }
 
 /// The steps in the last piece, if they only did as they were told.
@@ -27,7 +29,7 @@ struct QuietSteps {
     first: String,
     /// Each action's name, with how often it came in a row.
     actions: Vec<(&'static str, usize)>,
-    has_changed: bool,
+    outcome: &'static str,
 }
 
 #[derive(Clone)]
@@ -123,7 +125,15 @@ impl Transcript {
     }
 
     pub(super) fn new() -> Self {
-        Self { pieces: Vec::new(), total: 0, steps_run: 0, steps: Vec::new(), failure: None, quiet: None }
+        Self {
+            pieces: Vec::new(),
+            total: 0,
+            steps_run: 0,
+            steps: Vec::new(),
+            failure: None,
+            quiet: None,
+            notes_on_nothing: HashSet::new(),
+        }
     }
 
     /// Records a success, and says whether all of its output could be kept.
@@ -133,6 +143,14 @@ impl Transcript {
         if order.has_page_text {
             result.notes = result.notes.all_quoted();
         }
+        // What a reading says of finding nothing is the same in every round.
+        let has_found_nothing = result.output.as_deref() == Some("") && order.is_repetition();
+        if result.output.as_deref() == Some("") && !result.notes.has_quote() {
+            let is_new = self.notes_on_nothing.insert(result.notes.seal());
+            if has_found_nothing && !is_new {
+                result.notes = Draft::new();
+            }
+        }
         let outcome = match &result.output {
             Some(text) if text.is_empty() => ": nothing",
             Some(_) => ":",
@@ -141,7 +159,9 @@ impl Transcript {
         };
         // Where `next` changed nothing, the line on the repeat's end says so.
         let is_plain = outcome.is_empty() || order.position.is_next;
-        let is_quiet = result.output.is_none() && result.notes.is_empty() && !order.position.is_next;
+        let is_quiet = (result.output.is_none() || has_found_nothing)
+            && result.notes.is_empty()
+            && !order.position.is_next;
         match is_plain && result.notes.is_empty() && order.is_repetition() {
             true => {}
             false if is_quiet => self.add_quiet_step(order, outcome),
@@ -151,17 +171,19 @@ impl Transcript {
         let kept = first_chars(&text, limits::OUTPUT_CHARS.saturating_sub(self.total)).len();
         let is_whole = kept == text.len();
         text.truncate(kept);
-        self.add(text.chars().count(), Content::Text(text));
-        self.add_whole(result.notes);
+        if !is_quiet {
+            self.add(text.chars().count(), Content::Text(text));
+            self.add_whole(result.notes);
+        }
         is_whole && self.total <= limits::OUTPUT_CHARS
     }
 
     /// Steps with one `outcome` share a line. The caller has their arguments, so it gives only their actions.
-    fn add_quiet_step(&mut self, order: &Order, outcome: &str) {
-        let (name, has_changed) = (order.action().name(), outcome.is_empty());
-        let Some(mut quiet) = self.quiet.take().filter(|quiet| quiet.has_changed == has_changed) else {
+    fn add_quiet_step(&mut self, order: &Order, outcome: &'static str) {
+        let name = order.action().name();
+        let Some(mut quiet) = self.quiet.take().filter(|quiet| quiet.outcome == outcome) else {
             self.add_line(order, outcome);
-            self.quiet = Some(QuietSteps { first: order.label(), actions: vec![(name, 1)], has_changed });
+            self.quiet = Some(QuietSteps { first: order.label(), actions: vec![(name, 1)], outcome });
             return;
         };
         match quiet.actions.last_mut() {

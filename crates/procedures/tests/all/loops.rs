@@ -147,3 +147,16 @@ proptest! {
         prop_assert_eq!(done, cells.iter().map(|cell| fill(&format!("({cell})"))).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn rounds_that_find_nothing_share_a_line_and_its_advice() {
+    let mut replay =
+        Replay::new([Step::each_value("v", ["a", "b", "c", "d"], [Read::new().find("<<v>>")])]).unwrap();
+    while replay.order().is_some() {
+        let mut advice = pagehand_sanitize::Draft::new();
+        advice.say("Try fewer words.");
+        replay.report(Ok(StepResult::read(Untrusted::assembled(String::new())).noting(advice)));
+    }
+    let text = replay.finish().page(0, REPLY_LIMIT).unwrap().seal();
+    assert!(text.matches("Try fewer").count() == 1 && text.contains("read ×3: nothing"), "{text}");
+}

@@ -20,6 +20,8 @@ use crate::output::{Output, PageInfo, Rows, Table};
 use crate::page::Realm;
 
 const MAX_ROWS: usize = 100_000;
+/// A list with so many rows may be one page of several.
+const MIN_PAGE_SIZE: usize = 10;
 /// How far around a target its list is looked for.
 const MAX_ANCESTORS: usize = 12;
 const NEXT_WAIT: Duration = Duration::from_secs(1);
@@ -80,6 +82,8 @@ async fn gather(cx: &mut Context<'_>, wanted: &action::Rows) -> Result<Rows> {
     rows.remark += &pages;
     if all.is_partly_drawn() && !wanted.all {
         rows.remark += " all:true scrolls to the rest.";
+    } else if wanted.next.is_none() && all.records.len() >= MIN_PAGE_SIZE {
+        rows.remark += " Any other pages were not read: give next.";
     }
     if all.other_tables > 0 && wanted.target.is_none() {
         rows.remark += &format!(" Other tables on the page, which a target picks: {}.", all.other_tables);

@@ -46,7 +46,14 @@ pub(super) async fn select(
     let (offered, wanted, remarks) = Default::default();
     let mut widget =
         Widget { list, search, destination, opened: false, offered, wanted, has_erased: false, remarks };
-    let mut checked = widget.choose_all(act, &select.options).await?;
+    let mut checked = match widget.choose_all(act, &select.options).await {
+        Err(fault) if fault.is(ErrorKind::StaleRef) && widget.opened => {
+            let message = "This was clicked, and was then replaced before the choice was complete:";
+            let now = fault.into_error(act.secrets()).details();
+            return Ok(Err(Error::new(ErrorKind::NotOperable, message).with(now)));
+        }
+        checked => checked?,
+    };
     // Each round of erasing leaves fewer unwanted tokens, and the wanted ones after them.
     while checked.is_ok() && act.is_same_page() && !select.keeps_others {
         checked = boxed(|| widget.remove_others(act)).await?;
