@@ -145,3 +145,13 @@ export function drawingHashOf(icon) {
   for (const character of drawing.slice(0, MAX_DRAWING_LENGTH)) hash = (hash * 31 + character.charCodeAt(0)) % 65521;
   return hash.toString(16).padStart(4, "0");
 }
+
+/**
+ * Whether a document is a PDF, or XML that is no web page.
+ * @param {Document} root
+ */
+export function showsFile(root) {
+  const type = root.contentType ?? "";
+  if (!/^(text|application)\/([\w.-]+\+)?xml$/.test(type)) return type === "application/pdf";
+  return !(root.documentElement instanceof HTMLElement) || Boolean(root.getElementById("webkit-xml-viewer-source-xml"));
+}

@@ -9,6 +9,7 @@ import {
   hasPseudoElements,
   isIcon,
   isLigature,
+  showsFile,
 } from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";
 import { holdsCode } from "./code-lines.js";
@@ -515,14 +516,4 @@ export function suggestionsOf(element, max) {
     if (!option.disabled && option.value && offered.push(option) === max) break;
   }
   return offered;
-}
-
-/**
- * Whether a document is a PDF, or XML that is no web page.
- * @param {Document} root
- */
-function showsFile(root) {
-  const type = root.contentType ?? "";
-  if (!/^(text|application)\/([\w.-]+\+)?xml$/.test(type)) return type === "application/pdf";
-  return !(root.documentElement instanceof HTMLElement) || Boolean(root.getElementById("webkit-xml-viewer-source-xml"));
 }

@@ -38,7 +38,9 @@ def read(
     `find` gives only the passages that hold a text. `main` leaves out the site around the content, and `links=False`
     the addresses. `file` reads a download of the session.
     """
-    return _action("read", find=find, offset=offset, limit=limit, links=links, main=main, controls=controls, file=file, **target)
+    return _action(
+        "read", find=find, offset=offset, limit=limit, links=links, main=main, controls=controls, file=file, **target
+    )
 
 
 def snapshot(*, find: str | None = None, offset: int | None = None, **target: Unpack[Target]) -> Request[Snapshot]:

@@ -332,7 +332,8 @@ class Logins(Record):
 
 
 _KINDS: dict[str, type[Result]] = {
-    kind.__name__.lower(): kind for kind in (Outcome, Reading, Snapshot, Links, Rows, Screenshot, Run, Picks, Tabs, Report)
+    kind.__name__.lower(): kind
+    for kind in (Outcome, Reading, Snapshot, Links, Rows, Screenshot, Run, Picks, Tabs, Report)
 }
 
 
