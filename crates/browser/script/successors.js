@@ -20,7 +20,11 @@ function shownFields() {
  */
 export function noteEarlierFields(element) {
   earlierFields = { roots: [...new Set([rootOf(element), documentOf(element)])], fields: new WeakSet() };
-  earlierFields.fields = new WeakSet(shownFields());
+  const shown = shownFields();
+  // A field that the page keeps out of the tab order may only hold the value of the one field beside it.
+  const beside = shown.filter((field) => field !== element && element.parentElement?.contains(field));
+  const standIn = matches(element, "input[tabindex='-1'],textarea[tabindex='-1']") && beside.length === 1 && beside[0];
+  earlierFields.fields = new WeakSet(shown.filter((field) => field !== standIn));
 }
 
 /** The fields that have come to show since then. */

@@ -228,13 +228,16 @@ impl Session {
                 let _guards = (self.in_use(), self.0.handoff.events.during_call(call, by));
                 let notices = &self.0.handoff.notices;
                 if let Some(conversation) = model {
-                    conversation.check_refs(&action)?;
+                    conversation.check_refs(&action, &self.0.host_conversation)?;
                     conversation.missed.take().into_iter().for_each(|notice| notices.push(notice));
                     return Box::pin(driver.run(action, filter, conversation)).await;
                 }
                 let waiting = notices.peek();
                 let result = Box::pin(driver.run(action, filter, &self.0.host_conversation)).await;
                 self.keep_for_models(waiting, &result);
+                self.0
+                    .host_conversation
+                    .note_reply(&result.as_ref().map_or_else(Error::to_string, Output::to_string));
                 result
             }
             .await;
@@ -258,6 +261,12 @@ impl Session {
         let conversation = ended.filter(|_| all.is_empty()).unwrap_or_default();
         all.push(Arc::clone(&conversation));
         conversation
+    }
+
+    /// Forgets what a model has been shown, by its tools or by the host.
+    pub(crate) fn forget(&self, conversation: &Conversation) {
+        conversation.forget();
+        self.0.host_conversation.forget();
     }
 
     /// Keeps for each model the news that a call of the host's has taken. `news` was waiting before that call.

@@ -17,7 +17,7 @@ use crate::session::Session;
 
 /// The tools of one [`Session`]. A failed call is a [`Reply`] too, since the model is to read it.
 ///
-/// A toolset remembers what its model has been shown, and refuses a ref that none of its replies has had. Clones share
+/// A toolset remembers what its model has been shown, and refuses a ref that none of its replies, and no typed call's result, has had. Clones share
 /// that memory and the session, but each has its own choice of tools.
 ///
 /// ```
@@ -96,7 +96,7 @@ impl Toolset {
     /// Forgets what the model has been shown, for a host that has trimmed or restarted the conversation. Its refs are
     /// refused until a reply shows them again, and a site's navigation is told in full again.
     pub fn forget(&self) {
-        self.conversation.forget();
+        self.session.forget(&self.conversation);
     }
 
     /// The tools that the host has enabled, and has not left out.

@@ -66,7 +66,7 @@ pub(crate) fn escape_entries(text: &str) -> Cow<'_, str> {
     rewrite.finish()
 }
 
-/// The refs of the entries in a reply. Page text cannot pass for one, since [`escape_entries`] has been over it.
+/// The refs of the entries in a reply. Page text cannot pass for one, since `escape_entries` has been over it.
 pub fn refs_in(reply: &str) -> impl Iterator<Item = u32> {
     const MAX_FOLDED: usize = 100_000;
     let lists = reply.split(" more like it: refs ").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));

@@ -5,7 +5,7 @@ from typing import Any, Literal, Unpack
 
 from ._calls import Request
 from ._options import FilePath, Step, Target
-from ._results import Links, Outcome, Picks, Reading, Report, Rows, Result, Run, Screenshot, Snapshot, Tabs, result
+from ._results import Links, Outcome, Picks, Reading, Report, Result, Rows, Run, Screenshot, Snapshot, Tabs, result
 
 
 def run(step: Step) -> Request[Result]:
@@ -59,6 +59,7 @@ def rows(
     where: dict[str, str] | None = None,
     all: bool | None = None,
     next: Target | None = None,
+    offset: int | None = None,
     **target: Unpack[Target],
 ) -> Request[Rows]:
     """Reads the main table or list of cards, or a target's.
@@ -66,7 +67,7 @@ def rows(
     `where` maps a header to its words, or to a comparison such as `">30"`. `all` scrolls through a virtual list, and
     `next` is a target that pages on.
     """
-    return _action("rows", columns=columns, where=where, all=all, next=next, **target)
+    return _action("rows", columns=columns, where=where, all=all, next=next, offset=offset, **target)
 
 
 def responses(

@@ -27,13 +27,14 @@ impl Conversation {
     }
 
     /// A number that no reply has shown is a guess, or is from another session, where it meant another element.
-    pub(crate) fn check_refs(&self, action: &Action) -> Result<(), Error> {
+    /// Those of the `host` count too, since it may have put a typed call's result into the prompt.
+    pub(crate) fn check_refs(&self, action: &Action, host: &Self) -> Result<(), Error> {
         let named: Vec<_> = match action {
             Action::Batch(batch) => batch.steps.iter().flat_map(Recording::references).collect(),
             action => Recording::references(&Step::from(action.clone())),
         };
-        let shown = lock(&self.refs);
-        let Some(unknown) = named.iter().find(|reference| !shown.contains(reference)) else { return Ok(()) };
+        let is_shown = |reference| [self, host].iter().any(|told| lock(&told.refs).contains(reference));
+        let Some(unknown) = named.iter().find(|reference| !is_shown(*reference)) else { return Ok(()) };
         let message = format!(
             "No reply has shown ref {unknown}, so nothing was done. Call browser_snapshot for the refs."
         );

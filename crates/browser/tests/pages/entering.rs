@@ -61,3 +61,17 @@ async fn a_list_that_its_click_replaces_is_not_reported_as_untouched() {
         bench.refused("select", json!({"text": "Inter", "option": "Poppins"}), ErrorKind::NotOperable).await;
     assert!(reply.contains("was clicked") && reply.contains("button \"Poppins\""), "{reply}");
 }
+
+#[tokio::test]
+async fn only_a_field_outside_the_tab_order_may_hand_the_focus_to_its_neighbour() {
+    let bench = Bench::new().await;
+    let pair = |name, index| {
+        format!(
+            "<p><input aria-label={name} tabindex={index} onfocus=nextSibling.focus()><input onchange=hit(value)>"
+        )
+    };
+    bench.show(pair("Copy", 0) + &pair("To", -1)).await;
+    bench.refused("fill", json!({"text": "Copy", "value": "Ben"}), ErrorKind::NotOperable).await;
+    bench.ok("fill", json!({"text": "To", "value": "Ana", "submit": true})).await;
+    bench.saw(&["Ana"]).await;
+}

@@ -97,7 +97,7 @@ async fn a_cell_and_the_words_that_listen_in_it_are_one_entry_and_stay_in_their_
             && outcome.to_string().contains("| [2] cell \"Tea\" | [3] cell \"12\" |"),
         "{outcome}"
     );
-    bench.session.click(outcome.entries()[1].reference()).await.unwrap();
+    bench.ok("click", json!({"ref": outcome.entries()[1].reference()})).await;
     bench.saw(&["12"]).await;
 }
 
