@@ -104,6 +104,7 @@ impl Archive {
             if let Err(error) = records.finish().await {
                 records.report(error);
             }
+            unblock(move || records.release()).await;
         }
     }
 
@@ -201,6 +202,14 @@ impl Records {
         let writing = Writing { records: Arc::clone(self), call: None, is_last: true };
         unblock(move || drop(writing)).await;
         lock(&self.failure).take().map_or(Ok(()), Err)
+    }
+
+    /// Lets a later run take the files for an earlier run's, although a session or a task may keep them open.
+    fn release(&self) {
+        if let Some(Files { trace, har }) = &*lock(&self.files) {
+            trace.iter().for_each(TraceFiles::release);
+            har.iter().for_each(HarFile::release);
+        }
     }
 
     /// Leaves a failure for the browser's close to report.

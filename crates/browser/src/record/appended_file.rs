@@ -51,6 +51,11 @@ impl AppendedFile {
         Ok(())
     }
 
+    /// The file no longer counts as that of a running record.
+    pub(super) fn release(&self) {
+        self.shown.unlock().ok();
+    }
+
     /// Removes the hidden copy, until it is next needed.
     pub(super) fn tidy(&mut self) {
         self.spare = None;

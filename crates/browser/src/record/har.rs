@@ -51,6 +51,10 @@ impl HarFile {
         &self.path
     }
 
+    pub(super) fn release(&self) {
+        self.file.release();
+    }
+
     /// Leaves nothing beside the file, in case the process ends before this is dropped.
     pub(super) fn tidy(&mut self) {
         self.file.tidy();

@@ -127,6 +127,10 @@ impl TraceFiles {
         create().map_err(|error| cannot_write(folder, error))
     }
 
+    pub(super) fn release(&self) {
+        self.steps.unlock().ok();
+    }
+
     pub(super) fn folder(&self) -> &Path {
         &self.folder
     }

@@ -39,7 +39,10 @@ async fn a_record_replaces_nothing() {
         let bench = Bench::with(builder().har(&har)).await;
         bench.session.open(format!("{}?{mark}", bench.site.page("<p>Hello"))).await.map(|_| bench)
     };
-    run("first").await.unwrap().browser.close().await.unwrap();
+    // Only on Unix can a file that is still open be given up.
+    let first = run("first").await.unwrap();
+    first.browser.close().await.unwrap();
+    let _still_open = cfg!(unix).then_some(first);
     let running = run("second").await.unwrap();
     run("third").await.unwrap().browser.close().await.unwrap();
     running.browser.close().await.unwrap();
