@@ -101,6 +101,7 @@ async fn an_approver_that_refuses_an_action_by_its_name_stops_that_action() {
         .show(
             "<input aria-label=Town><select aria-label=Size><option>S<option>M</select>
              <input type=file aria-label=File><button onclick=confirm('Sure?')>Ask</button>
+             <table><tr><th>No<th>Sum<tr><td>A1<td>5</table>
              <script>for (const type of ['input', 'keydown', 'pointerdown', 'pointermove'])
                addEventListener(type, event => event.target.localName == 'button' || hit(type))</script>",
         )
@@ -116,6 +117,8 @@ async fn an_approver_that_refuses_an_action_by_its_name_stops_that_action() {
         ("hover", json!({"text": "Town"}), "hover over textbox"),
         ("drag", json!({"text": "Town", "by": [9, 0]}), "drag textbox"),
         ("scroll", json!({}), "scroll on"),
+        ("rows", json!({"all": true}), "scroll on"),
+        ("rows", json!({"next": {"text": "Town"}}), "click textbox"),
         ("upload", json!({"text": "File", "paths": ["a.txt"]}), "upload to file"),
         ("back", json!({}), "go back"),
         ("forward", json!({}), "go forward"),
