@@ -1,8 +1,9 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["**/target/", "**/node_modules/"] },
+  { ignores: ["**/target/", "**/node_modules/", "bindings/node/dist/", "bindings/node/src/actions.ts"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: ["error", "smart"], "prefer-const": "error" } },
   {
@@ -18,7 +19,9 @@ export default [
       ],
     },
   },
+  { files: ["crates/*/extension/**"], languageOptions: { globals: globals.webextensions } },
   { files: ["testing/scripts/**"], languageOptions: { globals: globals.node } },
   { files: ["**/tests/**"], languageOptions: { globals: { hit: "readonly" } } },
-  { files: [".ci/**"], languageOptions: { globals: globals.node } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
+  { files: [".ci/**", "bindings/node/**"], languageOptions: { globals: globals.node } },
 ];

@@ -15,3 +15,17 @@ commit_working_tree() {
   "${git[@]}" add --all
   "${git[@]}" commit --quiet --no-gpg-sign --no-verify --message "The working tree"
 }
+
+fail() { echo "$*" >&2; exit 1; }
+
+# Gives pagehand a browser that resolves loopback names only, and a data folder. Both are put in this folder.
+confine_browser() {
+  local browser=${PAGEHAND_CHROME:-$(type -P chromium chromium-browser google-chrome microsoft-edge | head -n 1 || true)}
+  [ -n "$browser" ] || fail "No browser was found. Install Chromium, or set PAGEHAND_CHROME."
+  cat >"$1/browser" <<END
+#!/bin/sh
+exec '$browser' '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost' --disable-quic --disable-gpu "\$@"
+END
+  chmod +x "$1/browser"
+  export PAGEHAND_CHROME=$1/browser PAGEHAND_DATA_DIR=$1/data
+}

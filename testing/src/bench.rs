@@ -14,6 +14,9 @@ pub struct Bench {
     pub browser: Browser,
     /// The site.
     pub site: Site,
+    /// The browser that lends its page, if any does.
+    #[cfg(unix)]
+    pub lender: Option<crate::Lender>,
 }
 
 impl Bench {
@@ -22,13 +25,37 @@ impl Bench {
         Self::with(crate::builder()).await
     }
 
-    /// With a browser of the caller's choosing.
+    /// With a browser of the caller's choosing. If `PAGEHAND_TEST_CHANNEL` is `view` or `extension`, it has only a page
+    /// of another browser, which is lent in that way.
     pub async fn with(builder: Builder) -> Self {
+        #[cfg(unix)]
+        if let Ok(way) = std::env::var("PAGEHAND_TEST_CHANNEL") {
+            let (builder, lender) = match way.as_str() {
+                "view" => {
+                    let application = crate::Lender::application();
+                    (builder.isolated(false).page(application.view()), application)
+                }
+                "extension" => {
+                    let chrome = crate::Lender::chrome();
+                    chrome.give_tab();
+                    (chrome.through_extension(builder), chrome)
+                }
+                other => panic!("PAGEHAND_TEST_CHANNEL is {other}, and must be view or extension"),
+            };
+            return Self { lender: Some(lender), ..Self::whole(builder).await };
+        }
+        Self::whole(builder).await
+    }
+
+    /// With this very builder, for a test that needs a whole browser.
+    pub async fn whole(builder: Builder) -> Self {
         let browser = builder.build().expect("the options are valid");
         Self {
             session: browser.session().await.expect("it has just been built"),
             browser,
             site: Site::start(),
+            #[cfg(unix)]
+            lender: None,
         }
     }
 

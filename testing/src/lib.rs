@@ -2,6 +2,8 @@
 //! nothing else.
 
 mod bench;
+#[cfg(unix)]
+mod lender;
 #[cfg(any(test, doctest))]
 mod manual;
 mod npm;
@@ -17,6 +19,8 @@ use std::sync::OnceLock;
 use pagehand::{Browser, Builder, Policy};
 
 pub use self::bench::Bench;
+#[cfg(unix)]
+pub use self::lender::{Lender, WebView};
 pub use self::npm::Npm;
 #[cfg(unix)]
 pub use self::raw::Raw;

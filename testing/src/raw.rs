@@ -14,19 +14,23 @@ pub struct Raw {
     reader: BufReader<PipeReader>,
     session: Option<String>,
     last_id: u32,
-    _profile: tempfile::TempDir,
+    pub(crate) profile: tempfile::TempDir,
 }
 
 impl Raw {
     /// Launches it.
     pub fn launch() -> Self {
+        Self::launch_with(&[])
+    }
+
+    pub(crate) fn launch_with(flags: &[&str]) -> Self {
         let ((their_input, writer), (reader, their_output)) =
             (std::io::pipe().unwrap(), std::io::pipe().unwrap());
         let ends = [(their_input.into(), 3), (their_output.into(), 4)]
             .map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new(crate::chrome());
-        command.args(crate::CONFINEMENT).args([
+        command.args(crate::CONFINEMENT).args(flags).args([
             "--headless",
             "--remote-debugging-pipe",
             "--no-first-run",
@@ -38,40 +42,56 @@ impl Raw {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let child = command.fd_mappings(ends.into()).unwrap().spawn().unwrap();
-        let mut raw = Self {
-            child,
-            writer,
-            reader: BufReader::new(reader),
-            session: None,
-            last_id: 0,
-            _profile: profile,
-        };
-        let target = raw.call("Target.createTarget", json!({"url": "about:blank"}));
-        let attached =
-            raw.call("Target.attachToTarget", json!({"targetId": target["targetId"], "flatten": true}));
-        raw.session = attached["sessionId"].as_str().map(str::to_owned);
-        raw.call(
+        let mut raw =
+            Self { child, writer, reader: BufReader::new(reader), session: None, last_id: 0, profile };
+        raw.new_tab();
+        raw
+    }
+
+    /// Goes on in a blank tab with a window of its own, and gives its target id.
+    pub fn new_tab(&mut self) -> String {
+        self.session = None;
+        let target = self.call("Target.createTarget", json!({"url": "about:blank", "newWindow": true}));
+        let target = target["targetId"].as_str().expect("a tab has opened").to_owned();
+        self.switch_to(&target);
+        self.call(
             "Emulation.setDeviceMetricsOverride",
             json!({"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
         );
-        raw
+        target
+    }
+
+    /// Goes on in the tab with this target id.
+    pub fn switch_to(&mut self, target: &str) {
+        self.session = None;
+        let attached = self.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}));
+        self.session = attached["sessionId"].as_str().map(str::to_owned);
     }
 
     /// Opens a page, and waits until it has loaded and the JavaScript expression `ready` holds.
     pub fn open(&mut self, url: &str, ready: &str) {
         self.call("Page.navigate", json!({"url": url}));
+        self.wait_until(ready);
+    }
+
+    /// Waits until the page has loaded and the JavaScript expression `ready` holds.
+    pub fn wait_until(&mut self, ready: &str) {
         for _ in 0..1200 {
             if self.evaluate(&format!("document.readyState == 'complete' && Boolean({ready})")) == true {
                 return;
             }
             std::thread::sleep(std::time::Duration::from_millis(50));
         }
-        panic!("{url} did not get ready");
+        panic!("{} did not come to {ready}", self.evaluate("location.href"));
     }
 
-    /// The value of an expression in the page.
+    /// The value of an expression in the page. A promise is awaited.
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        self.call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true}))["result"]["value"].take()
+        self.call(
+            "Runtime.evaluate",
+            json!({"expression": expression, "returnByValue": true, "awaitPromise": true}),
+        )["result"]["value"]
+            .take()
     }
 
     /// The result of a command.
@@ -79,6 +99,14 @@ impl Raw {
         let answer = String::from_utf8(self.send(method, params)).unwrap();
         serde_json::from_str::<Value>(&pagehand::dom_reader::internal::repair_surrogates(&answer)).unwrap()["result"]
             .take()
+    }
+
+    /// The result of a command for the browser itself.
+    pub fn call_browser(&mut self, method: &str, params: Value) -> Value {
+        let session = self.session.take();
+        let result = self.call(method, params);
+        self.session = session;
+        result
     }
 
     /// The answer to a command, undecoded.

@@ -33,7 +33,7 @@ const REACT_APP: &str = "<div id=app></div><script src=/npm/react/umd/react.prod
 
 #[tokio::main]
 async fn main() {
-    let Bench { session, browser, site } = Bench::new().await;
+    let Bench { session, browser, site, .. } = Bench::new().await;
     let (docs, nudger) = (serve_docs(&site), Nudger::new(&site));
     site.folder("/npm/", npm_install("npm-react", &["react@18.3.1", "react-dom@18.3.1"]));
     let rows: String =

@@ -7,7 +7,6 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::task::{Context, Waker};
 use std::time::Duration;
 
 use pyo3::prelude::*;
@@ -54,13 +53,8 @@ impl Bridge {
         py.detach(|| {
             let open = lock(&self.open);
             let Open { bridge, runtime } = open.as_ref()?;
-            let (bridge, (respond, response)) = (bridge.clone(), channel());
-            let mut work = Box::pin(async move { respond.send(bridge.call(&request).await).ok() });
-            // The first poll lists the request, so that a `cancel` that is sent after this call finds it.
-            let _entered = runtime.enter();
-            if work.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
-                runtime.spawn(work);
-            }
+            let (respond, response) = channel();
+            bridge.start(runtime.handle(), request, move |text| drop(respond.send(text)));
             Some(Pending(Mutex::new(response)))
         })
     }

@@ -8,13 +8,15 @@ export function cancelExternalSchemes(channel) {
   const INTERNAL = "http: https: data: blob: about: javascript: file: filesystem: chrome: chrome-extension:";
   const scope = /** @type {any} */ (globalThis);
   const tellHost = (/** @type {string} */ message) => scope[channel]?.(message);
+  let isReleased = false;
+  performance.addEventListener(`${channel}-release`, () => (isReleased = true));
 
   /**
    * @param {Event} event
    * @param {string} address Where the event leads unless it is cancelled.
    */
   function cancelIfExternal(event, address) {
-    const scheme = URL.parse(address)?.protocol;
+    const scheme = !isReleased && URL.parse(address)?.protocol;
     if (!scheme || INTERNAL.split(" ").includes(scheme) || event.defaultPrevented || !event.cancelable) return;
     event.preventDefault();
     tellHost(scheme.slice(-100));

@@ -20,6 +20,8 @@ export function holdBackPrompts(channel) {
   const tell = (type, detail) =>
     apply(dispatchEvent, bus, [new Message(`${channel}-${type}`, { detail, cancelable: true })]);
 
+  let isReleased = false;
+  bus.addEventListener(`${channel}-release`, () => (isReleased = true));
   for (const answer of ["allowed", "refused"]) {
     bus.addEventListener(`${channel}-${answer}`, () => {
       for (const resolve of waiting.splice(0)) resolve(answer === "allowed");
@@ -37,7 +39,7 @@ export function holdBackPrompts(channel) {
     if (!owner?.[name]) return;
     owner[name] = new Proxy(owner[name], {
       apply(target, self, args) {
-        if (!opensPrompt(args[0])) return apply(target, self, args);
+        if (isReleased || !opensPrompt(args[0])) return apply(target, self, args);
         const answer = new Promise((resolve) => waiting.push(resolve));
         tell("prompt", prompt);
         return answer.then((isAllowed) => {

@@ -7,7 +7,7 @@ use pagehand_procedures::Store;
 use pagehand_sanitize::Error;
 
 use crate::chromium::Supervisor;
-use crate::config::Config;
+use crate::config::{Config, needs_whole_browser};
 use crate::session::{Hooks, Session};
 use crate::task::boxed;
 
@@ -48,7 +48,7 @@ impl Browser {
     ///
     /// # Errors
     ///
-    /// `BrowserUnavailable` if the browser has been closed.
+    /// `BrowserUnavailable` if the browser has been closed, and `InvalidInput` if it is only a [page](crate::channel).
     pub async fn private_session(&self) -> Result<Session, Error> {
         self.new_session(true)
     }
@@ -87,6 +87,9 @@ impl Browser {
     fn new_session(&self, is_private: bool) -> Result<Session, Error> {
         self.supervisor.check_open()?;
         let mut config = Config::clone(&self.supervisor.config);
+        if is_private && config.browser.is_page() {
+            return Err(needs_whole_browser("A private session"));
+        }
         config.context.cdp_target.take_if(|_| is_private);
         Ok(Session::new(Arc::clone(&self.supervisor), config, self.hooks.clone(), is_private))
     }

@@ -1,27 +1,38 @@
 //! Collects the host's settings and callbacks, and makes a [`Browser`] of them.
 
-pub(crate) mod named;
-mod settings;
+mod agent;
+mod context;
+mod pages;
+mod setting;
+mod source;
 
-use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use pagehand_procedures::{MemoryStore, Store};
-use pagehand_sanitize::{Error, ErrorKind, Policy, Secrets};
+use pagehand_procedures::MemoryStore;
+use pagehand_sanitize::{Error, ErrorKind};
 
+pub use self::agent::read_secrets;
+pub use self::context::ContextBuilder;
+pub use self::setting::{Json, Setting, Takes};
 use crate::approval::Approver;
 use crate::browser::Browser;
 use crate::cdp::Transport;
-use crate::chromium::Supervisor;
-use crate::config::{BrowserConfig, Config, ContextConfig, Reach, Source, Trusted};
+use crate::channel::PageChannel;
+use crate::chromium::{Lent, Supervisor};
+use crate::config::{BrowserConfig, Config, ContextConfig, Source, Trusted};
 use crate::session::Hooks;
 use crate::task::boxed;
 
-/// No limit is longer, so that a deadline can always be computed.
-const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
+/// Every option that has a name, under its heading, in the order in which they are applied.
+pub fn settings() -> impl Iterator<Item = (&'static str, &'static Setting)> {
+    let groups = [
+        ("The browser", source::SETTINGS),
+        ("What the agent may do", agent::SETTINGS),
+        ("What pages see, logins and records", pages::SETTINGS),
+    ];
+    groups.into_iter().flat_map(|(heading, group)| group.iter().map(move |setting| (heading, setting)))
+}
 
 /// Sets up a [`Browser`].
 ///
@@ -42,7 +53,7 @@ const MAX_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 #[must_use]
 pub struct Builder {
     pub(crate) config: Config,
-    transport: Option<Arc<dyn Transport>>,
+    lent: Option<Lent>,
     pub(crate) hooks: Hooks,
 }
 
@@ -54,59 +65,22 @@ impl Browser {
 }
 
 impl Builder {
-    /// The browser to launch.
-    ///
-    /// Default: what [`find_browser`](crate::find_browser) finds.
-    pub fn chrome(mut self, path: impl Into<PathBuf>) -> Self {
-        self.config.browser.chrome = Some(path.into());
-        self
-    }
-
-    /// Adds a flag to the command line of the browser. It comes after ours, so it can undo them, but
-    /// `--disable-features` and `--blink-settings` add to ours.
-    pub fn chrome_arg(mut self, argument: impl Into<OsString>) -> Self {
-        self.config.browser.arguments.push(argument.into());
-        self
-    }
-
     /// Uses a browser that the host already owns, and launches none. Only tabs that pagehand opens
     /// are touched. Once the transport ends, every call fails.
     pub fn transport(mut self, transport: impl Transport) -> Self {
         self.config.browser.source = Source::Transport;
-        self.transport = Some(Arc::new(transport));
+        self.lent = Some(Lent::Browser(Arc::new(transport)));
         self
     }
 
-    /// Where the profile and the pictures of picks are kept. The folder is created for its owner only.
+    /// Works in a web view that the host owns, through that page's own [channel](crate::channel). A session finds the
+    /// view as it is, and leaves it open. A pop-up loads in its place.
     ///
-    /// Default: [`default_data_dir`](crate::default_data_dir).
-    pub fn data_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.config.browser.data_dir = Some(path.into());
-        self
-    }
-
-    /// Uses a throwaway profile. One is also used, and the first reply says so, when the persistent
-    /// profile is in use.
-    ///
-    /// Default: a persistent profile, so that logins survive.
-    pub fn isolated(mut self, isolated: bool) -> Self {
-        self.config.browser.isolated = isolated;
-        self
-    }
-
-    /// Shows the browser's window.
-    ///
-    /// Default: hidden.
-    pub fn headed(mut self, headed: bool) -> Self {
-        self.config.browser.headed = headed;
-        self
-    }
-
-    /// What needs a person's approval, and which hosts may be reached.
-    ///
-    /// Default: [`Policy::standard`], under which nothing opens without an [approver](Self::approver).
-    pub fn policy(mut self, policy: Policy) -> Self {
-        self.config.context.policy = policy;
+    /// The logins, the network and the downloads stay the host's. So [`build`](Self::build) refuses `isolated`, `state`,
+    /// `save_state`, `proxy` and `download_dir`, and there are no private sessions.
+    pub fn page(mut self, channel: impl PageChannel) -> Self {
+        self.config.browser.source = Source::Page;
+        self.lent = Some(Lent::Page(Arc::new(channel)));
         self
     }
 
@@ -115,99 +89,6 @@ impl Builder {
     /// Default: nobody, and so the answer is no.
     pub fn approver(mut self, approver: impl Approver) -> Self {
         self.hooks.approver = Some(Arc::new(approver));
-        self
-    }
-
-    /// Values that are typed by their `$name` and masked wherever a page repeats them.
-    ///
-    /// Default: none, and so no password can be typed.
-    pub fn secrets(mut self, secrets: Secrets) -> Self {
-        self.config.context.secrets = secrets.into();
-        self
-    }
-
-    /// Declares the fields that a CSS selector matches sensitive, on every site: only a secret's placeholder
-    /// gets into one, and its value is never shown. Each call adds a selector.
-    ///
-    /// Default: none, so fields are judged by their type and their words. While a selector is not valid CSS, each
-    /// call that meets a field fails.
-    pub fn sensitive_fields(mut self, selector: impl Into<String>) -> Self {
-        self.config.context.sensitive_fields.push(selector.into());
-        self
-    }
-
-    /// Declares the fields that a CSS selector matches ordinary, whatever their words say. A password field, and
-    /// one that is [declared sensitive](Self::sensitive_fields), stays sensitive. Each call adds a selector.
-    ///
-    /// Default: none.
-    pub fn ordinary_fields(mut self, selector: impl Into<String>) -> Self {
-        self.config.context.ordinary_fields.push(selector.into());
-        self
-    }
-
-    /// Whether cross-origin frames and closed shadow roots are entered.
-    ///
-    /// Default: [`Reach::Page`].
-    pub fn reach(mut self, reach: Reach) -> Self {
-        self.config.context.reach = reach;
-        self
-    }
-
-    /// Makes pop-ups tabs of their own, and offers `browser_tabs`.
-    ///
-    /// Default: a pop-up takes the page's place, and going back returns to its opener.
-    pub fn tabs(mut self, tabs: bool) -> Self {
-        self.config.context.tabs = tabs;
-        self
-    }
-
-    /// Keeps the data that pages fetch, and offers `browser_responses`. It may hold more than a page shows.
-    ///
-    /// Default: off.
-    pub fn responses(mut self, responses: bool) -> Self {
-        self.config.context.responses = responses;
-        self
-    }
-
-    /// Offers `browser_upload`, for the files inside this folder.
-    ///
-    /// Default: no uploads.
-    pub fn upload_root(mut self, path: impl Into<PathBuf>) -> Self {
-        self.config.context.upload_root = Some(path.into());
-        self
-    }
-
-    /// Saves downloads in this folder, under safe names and never over another file.
-    ///
-    /// Default: downloads are cancelled.
-    pub fn download_dir(mut self, path: impl Into<PathBuf>) -> Self {
-        self.config.context.download_dir = Some(path.into());
-        self
-    }
-
-    /// The limit for one action. Launching and waiting for a person do not count.
-    ///
-    /// Default: 30 seconds.
-    pub fn timeout(mut self, limit: Duration) -> Self {
-        self.config.context.timeout = limit.min(MAX_LIMIT);
-        self
-    }
-
-    /// How long a session may go unused before its pages are closed, and with the last of them the
-    /// browser. The next call starts again, and says so. A running download, or input that has not been sent, puts
-    /// that off for up to a day.
-    ///
-    /// Default: 10 minutes.
-    pub fn idle(mut self, limit: Duration) -> Self {
-        self.config.context.idle = limit.min(MAX_LIMIT);
-        self
-    }
-
-    /// Where procedures are kept.
-    ///
-    /// Default: in memory.
-    pub fn store(mut self, store: impl Store + 'static) -> Self {
-        self.hooks.store = Arc::new(store);
         self
     }
 
@@ -235,15 +116,16 @@ impl Builder {
         // A clone of this builder makes a browser with records of its own.
         self.hooks.archive = Arc::default();
         let failures = Arc::clone(&self.hooks.archive.failures);
-        Ok(Browser::new(Supervisor::new(self.config, self.transport, failures), self.hooks))
+        Ok(Browser::new(Supervisor::new(self.config, self.lent, failures), self.hooks))
     }
 
     /// Checks the settings that a context may have too, and makes their paths absolute. It looks at the disk.
     pub(crate) fn check(&mut self) -> Result<(), Error> {
         #[cfg(feature = "remote")]
-        if let Source::Remote(remote) = &self.config.browser.source {
+        if let Source::Remote(remote) | Source::PageSocket(remote) = &self.config.browser.source {
             crate::remote::check(remote, &self.config)?;
         }
+        self.config.check_page()?;
         self.config.check_route()?;
         let ContextConfig { download_dir, save_state, trace, har, .. } = &mut self.config.context;
         for path in [download_dir, save_state, trace, har].into_iter().flatten() {
@@ -270,38 +152,6 @@ impl Builder {
         let browser = self.build()?;
         boxed(browser.supervisor().ensure_running()).await?;
         Ok(browser)
-    }
-}
-
-#[cfg(feature = "remote")]
-impl Builder {
-    /// Attaches to a running browser, and launches none. Only tabs that pagehand opens are touched,
-    /// and the browser is left running. After a dropped connection, the next `open` connects again.
-    ///
-    /// `url` is the browser's WebSocket (`ws`, `wss`), or an address that serves `/json/version`
-    /// (`http`, `https`). A user and password in it are sent as basic authentication. `https` and
-    /// `wss` need the `tls` feature, and trust the system's certificates.
-    ///
-    /// Sessions have the owner's logins, unless the browser is [isolated](Self::isolated), fenced or
-    /// [saves downloads](Self::download_dir): those need a context of their own.
-    pub fn cdp(mut self, url: impl Into<String>) -> Self {
-        self.config.browser.source =
-            Source::Remote(crate::config::Remote { url: url.into(), is_grid: false });
-        self
-    }
-
-    /// Adds a header to each request to the [`cdp`](Self::cdp) or [`grid`](Self::grid) address. No
-    /// other host or port is sent it, and no error shows it.
-    pub fn cdp_header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.config.browser.headers.push((name.into(), value.into()));
-        self
-    }
-
-    /// Takes the browser from a Selenium Grid, or from any WebDriver endpoint that offers CDP. It waits
-    /// in the grid's queue, and deletes its session when the browser is closed, dropped or idle.
-    pub fn grid(mut self, url: impl Into<String>) -> Self {
-        self.config.browser.source = Source::Remote(crate::config::Remote { url: url.into(), is_grid: true });
-        self
     }
 }
 
@@ -343,7 +193,7 @@ impl Default for Builder {
             inviter: Default::default(),
             archive: Arc::default(),
         };
-        Self { config: Config::default(), transport: None, hooks }
+        Self { config: Config::default(), lent: None, hooks }
     }
 }
 

@@ -9,7 +9,9 @@ mod raw;
 mod socket;
 mod transport;
 
-pub(crate) use connection::{CdpSession, Connection, Listener, decode};
+pub(crate) use connection::{CdpSession, Connection, Listener, NO_SUCH_SESSION, decode};
+#[cfg(feature = "remote")]
+pub(crate) use frame::{Incoming, classify};
 #[cfg(any(unix, test))]
 pub(crate) use pipe::Pipe;
 pub(crate) use raw::RawCommand;

@@ -22,6 +22,7 @@ use chromiumoxide_cdp::cdp::browser_protocol::browser::{BrowserContextId, CloseP
 use chromiumoxide_cdp::cdp::browser_protocol::target::{
     AttachToTargetParams, CreateTargetParams, DetachFromTargetParams, GetTargetInfoParams,
 };
+use pagehand_sanitize::internal::scrub_line;
 use pagehand_sanitize::{Error, ErrorKind};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -34,8 +35,9 @@ use self::opener::{Candidate, TargetInfo};
 use self::route::Route;
 pub(crate) use self::session_cookies::CookieLease;
 use self::session_cookies::SessionCookies;
-pub(crate) use self::supervisor::Supervisor;
+pub(crate) use self::supervisor::{Lent, Supervisor};
 use crate::cdp::{CdpSession, Connection, Listener, decode};
+use crate::channel::{Adapter, PageChannel};
 use crate::config::{Config, Source};
 use crate::fault::{Fault, Result};
 use crate::launch::{Process, ProfileObstacle, launch};
@@ -44,6 +46,7 @@ use crate::task::lock;
 
 /// How long a browser may take over a command that involves no page.
 const ANSWER_LIMIT: Duration = Duration::from_secs(30);
+const MAX_REASON_CHARS: usize = 400;
 const CLOSE_TABS_LIMIT: Duration = Duration::from_secs(2);
 /// The least time in which a busy browser must show that it still answers.
 const LIVENESS_LIMIT: Duration = Duration::from_secs(10);
@@ -103,9 +106,20 @@ impl Chromium {
         let config = Arc::clone(&supervisor.config);
         downloads::prepare_folder(&config.context).await?;
         let mut route = None;
-        let (ownership, connection) = match (&config.browser.source, &supervisor.transport) {
-            (Source::Transport, Some(transport)) => (None, Arc::new(Connection::new(Arc::clone(transport)))),
-            (Source::Launch | Source::Transport, _) => {
+        let (ownership, connection) = match (&config.browser.source, &supervisor.lent) {
+            (Source::Transport, Some(Lent::Browser(transport))) => {
+                (None, Arc::new(Connection::new(Arc::clone(transport))))
+            }
+            (Source::Page, Some(Lent::Page(channel))) => (None, through(Arc::clone(channel), &config).await?),
+            #[cfg(feature = "remote")]
+            (Source::PageSocket(remote), _) => {
+                (None, through(crate::remote::page_channel(remote, &config)?, &config).await?)
+            }
+            #[cfg(feature = "extension")]
+            (Source::Extension, _) => {
+                (None, through(crate::extension::channel(&config).await?, &config).await?)
+            }
+            (Source::Launch | Source::Transport | Source::Page, _) => {
                 route = Route::open(&config.context, true).await?;
                 // The host's own arguments come last, so that they can undo these.
                 let mut routed = Config::clone(&config);
@@ -188,7 +202,7 @@ impl Chromium {
         self.session_cookies.as_ref()?.lease().await
     }
 
-    /// Opens a blank tab with a session's own `config`.
+    /// Opens a blank tab with a session's own `config`, or takes a view of the host's as it is.
     pub(crate) async fn open_tab(
         self: &Arc<Self>,
         context: &BrowserContext,
@@ -198,8 +212,15 @@ impl Chromium {
         let (chromium, context) = (Arc::clone(self), context.id());
         // On a task of its own, so that a caller who gives up leaves no tab that nobody owns.
         let opening = tokio::spawn(in_time(async move {
-            let target = create_target(&chromium.connection.browser(), context).await?;
-            chromium.take_over(target, config, observer, false).await
+            let is_view = config.browser.is_page();
+            let target = match create_target(&chromium.connection.browser(), context).await {
+                Err(Fault::Refused(reason)) if is_view => {
+                    Err(no_view(reason.split_once(": ").map_or(&reason, |(_, reason)| reason), &config)
+                        .into())
+                }
+                created => created,
+            };
+            chromium.take_over(target?, config, observer, is_view).await
         }));
         opening.await.map_err(|_| Fault::Disconnected)?
     }
@@ -242,11 +263,11 @@ impl Chromium {
             return Err(Fault::Refused("the target is no tab".to_owned()));
         }
         let setup = TabSetup {
+            has_owner: is_adopted && !config.browser.is_page(),
             config,
             blocklist: self.blocklist.clone(),
             browser_context: target_info.browser_context_id,
             observer,
-            has_owner: is_adopted,
             user_agent: self.user_agent.get().cloned().unwrap_or_default(),
         };
         let tab = self.register(Tab::new(cdp, &target, setup, is_adopted.then_some(target_info.url)));
@@ -383,6 +404,20 @@ impl Drop for Chromium {
     fn drop(&mut self) {
         self.own_tabs().iter().for_each(|tab| drop(tab.close()));
     }
+}
+
+/// A connection that leads to the host's pages as if to a browser.
+async fn through(channel: Arc<dyn PageChannel>, config: &Config) -> Result<Arc<Connection>, Error> {
+    let adapter = Adapter::connect(channel).await.map_err(|reason| no_view(&reason, config))?;
+    Ok(Arc::new(Connection::new(Arc::new(adapter))))
+}
+
+fn no_view(reason: &str, config: &Config) -> Error {
+    let reason = scrub_line(reason, MAX_REASON_CHARS, &config.context.secrets);
+    Error::new(
+        ErrorKind::BrowserUnavailable,
+        format!("The page cannot be had: {}.", reason.trim_end_matches('.')),
+    )
 }
 
 /// Opens a blank tab, and gives its id.

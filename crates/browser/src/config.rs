@@ -41,6 +41,23 @@ pub(crate) struct Config {
 }
 
 impl Config {
+    /// Refuses the settings that need a whole browser, if we have only page channels.
+    pub(crate) fn check_page(&self) -> Result<(), Error> {
+        let (browser, context) = (&self.browser, &self.context);
+        let given = [
+            (context.state.is_some(), "state"),
+            (browser.isolated, "isolated"),
+            (context.save_state.is_some(), "save_state"),
+            (context.proxy.is_some(), "proxy"),
+            (context.download_dir.is_some(), "download_dir"),
+            (context.cdp_target.is_some(), "cdp_target"),
+        ];
+        match given.into_iter().find(|&(is_given, _)| is_given && browser.is_page()) {
+            Some((_, name)) => Err(needs_whole_browser(&format!("The option {name}"))),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses an argument for the browser that would send requests round a fence or a proxy.
     pub(crate) fn check_route(&self) -> Result<(), Error> {
         const ROUTING: [&str; 5] = [
@@ -119,8 +136,15 @@ pub(crate) enum Source {
     Launch,
     /// The host's own [`Transport`](crate::Transport).
     Transport,
+    /// The host's own [`PageChannel`](crate::channel::PageChannel).
+    Page,
     #[cfg(feature = "remote")]
     Remote(Remote),
+    /// The address of one page's socket.
+    #[cfg(feature = "remote")]
+    PageSocket(Remote),
+    #[cfg(feature = "extension")]
+    Extension,
 }
 
 /// A CDP or WebDriver address, as the host gave it.
@@ -138,11 +162,24 @@ impl BrowserConfig {
 
     /// Whether nobody else uses the browser.
     pub(crate) fn is_exclusive(&self) -> bool {
-        match &self.source {
-            Source::Launch => true,
-            Source::Transport => false,
+        #[cfg(feature = "remote")]
+        if let Source::Remote(remote) = &self.source {
+            return remote.is_grid;
+        }
+        self.is_launched()
+    }
+
+    /// Whether we have only page channels, and no browser's.
+    pub(crate) fn is_page(&self) -> bool {
+        match self.source {
+            Source::Launch | Source::Transport => false,
+            Source::Page => true,
             #[cfg(feature = "remote")]
-            Source::Remote(remote) => remote.is_grid,
+            Source::Remote(_) => false,
+            #[cfg(feature = "remote")]
+            Source::PageSocket(_) => true,
+            #[cfg(feature = "extension")]
+            Source::Extension => true,
         }
     }
 
@@ -215,6 +252,12 @@ impl ContextConfig {
     pub(crate) fn is_recorded(&self) -> bool {
         self.trace.is_some() || self.har.is_some()
     }
+}
+
+pub(crate) fn needs_whole_browser(what: &str) -> Error {
+    invalid(format!(
+        "{what} needs a whole browser. In a page that is lent, the logins, the network and the downloads stay its owner's."
+    ))
 }
 
 fn invalid(message: impl Into<String>) -> Error {

@@ -158,10 +158,12 @@ impl Driver {
     pub(crate) async fn release(&mut self, unused_for: Duration) {
         if self.tabs.has_browser() {
             let kept = self.tabs.keep_logins().await;
+            let is_left_open = self.tabs.current().is_ok_and(|tab| tab.is_adopted());
             self.context("release", CallOptions::DIRECT, Duration::ZERO).close_all_tabs();
             let seconds = unused_for.as_secs();
             self.services.notices.remark(format!(
-                "The earlier page was closed after {seconds} s without a call, and its refs are gone.{}",
+                "The earlier page was {} after {seconds} s without a call, and its refs are gone.{}",
+                if is_left_open { "let go" } else { "closed" },
                 if kept { " Its cookies and local storage were kept." } else { "" }
             ));
         }
@@ -328,6 +330,7 @@ async fn recover(cx: &mut Context<'_>, fault: Fault) -> Error {
         }
         (_, Some(tab)) if cx.deadline.has_passed() && error.kind() == ErrorKind::Timeout => {
             tab.stop_loading();
+            tab.stop_script_if_adopted();
             if let Ok(Ok(()) | Err(Fault::Dialog)) = tokio::time::timeout(LIVENESS_LIMIT, tab.ready()).await {
                 return error.then(
                     "Loading was stopped. The action may have had its effect: look before you try again.",

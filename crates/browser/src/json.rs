@@ -11,19 +11,17 @@
 //! | `call` | `session`, `name`, `arguments`? | A [reply](crate::Reply): `text`, `images`, and `error`, a code or null |
 //! | `run` | `session`, `step` | The result [as data](crate::Output::to_json), with `notices`, `images`, and the `reply` for a model |
 //! | `decide` | `question`, `allow` | Whatever the request that asked goes on to give |
+//! | `forget` | `session` | `null`, once the model's refs are [forgotten](crate::Toolset::forget) |
 //! | `live_view` | `session` | `{"url": "…"}`, with the `live-view` feature |
 //! | `host` | `session`, `method`, and that method's keys | What the method of [`Host`](crate::host::Host) gives |
 //! | `events` | `session`, `wait`? (seconds) | The [events](crate::Event) since it was last asked |
 //! | `cancel` | `request` or `session` | `{"cancelled": N}` |
 //! | `close` | `session` or `browser` | `null` |
 //!
-//! The options are named after the methods of [`Builder`](crate::Builder): `chrome`, `chrome_args`, `cdp`,
-//! `cdp_headers`, `grid`, `data_dir`, `isolated`, `headed`, `policy`, `allow`, `only`, `secrets`,
-//! `sensitive_fields` and `ordinary_fields` (lists of selectors), `reach`, `tabs`,
-//! `upload_root`, `download_dir`, `timeout` and `idle` (in seconds), and `store` (an SQLite file); and `viewport`
-//! (`"390x844@3"`), `scale`, `mobile`, `touch`, `locale`, `timezone`, `user_agent`, `color_scheme`, `state` (a path or
-//! the object), `save_state`, `proxy`, `http_auth` (`["user:$secret"]`), `header` (`["Name: $secret"]`), `trace`, `har`,
-//! `har_cookies`, `har_bodies`, `cdp_target`, `trust_cert` (a list of paths) and `require_profile`. A session with `options` is a
+//! The options are the methods of [`Builder`], with `chrome_args` and `cdp_headers` (an object) in the plural. A method
+//! that adds to a list takes the list, and a limit is in seconds. `policy` is a name, and `allow` and `only` are lists
+//! of hosts. `secrets` and `state` are objects or paths, and `store` is an SQLite file. `viewport` is written
+//! `"390x844@3"`, `http_auth` `["user:$secret"]`, and `header` `["Name: $secret"]`. A session with `options` is a
 //! [context](crate::Browser::context). With `"ask": false` there is no approver: what needs one is `denied` at once.
 //!
 //! Any request may have an `id`, a number or a string, by which a `cancel` can name it as `request`. It then
@@ -56,12 +54,14 @@ mod options;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, Mutex};
+use std::task::{Context, Waker};
 
 use pagehand_procedures::Action;
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use self::cancelling::{Tags, UnderWay, cancelled};
@@ -69,7 +69,7 @@ use self::fields::{Fields, invalid};
 use crate::asking::{Asked, Running, Turn};
 use crate::task::{lock, unblock};
 use crate::toolset::base64;
-use crate::{Browser, Events, Notice, Output, Question, Session, Shape, Toolset};
+use crate::{Browser, Builder, Events, Notice, Output, Question, Session, Shape, Toolset};
 
 /// Browsers and sessions, known by their numbers. The [module](self) describes the requests.
 ///
@@ -81,6 +81,8 @@ pub struct Bridge(Arc<Mutex<Handles>>);
 struct Handles {
     /// One count for all kinds, so that a number of the wrong kind names nothing.
     last: u64,
+    /// What the options of each `launch` are added to.
+    start: Builder,
     browsers: HashMap<u64, Browser>,
     sessions: HashMap<u64, Opened>,
     questions: HashMap<u64, Waiting>,
@@ -113,6 +115,11 @@ impl Bridge {
         Self::default()
     }
 
+    /// One whose browsers start from `builder`, for what JSON cannot carry, such as a [page](Builder::page).
+    pub fn with(builder: Builder) -> Self {
+        Self(Arc::new(Mutex::new(Handles { start: builder, ..Handles::default() })))
+    }
+
     /// Answers one request. A failure is a response too.
     ///
     /// It may be cancelled, as any call of a [`Session`] may.
@@ -120,7 +127,18 @@ impl Bridge {
         crate::task::boxed(self.respond(request)).await.unwrap_or_else(failure).to_string()
     }
 
-    /// The same with no async runtime, which needs the `blocking` feature. Keep to one of the two for a bridge,
+    /// Starts a request on `runtime` from any thread, and gives its response to `respond`. A `cancel` that is sent after
+    /// this has returned finds the request.
+    pub fn start(&self, runtime: &Handle, request: String, respond: impl FnOnce(String) + Send + 'static) {
+        let (bridge, _entered) = (self.clone(), runtime.enter());
+        let mut work = Box::pin(async move { respond(bridge.call(&request).await) });
+        // The first poll lists the request.
+        if work.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            runtime.spawn(work);
+        }
+    }
+
+    /// The same as [`call`](Self::call) with no async runtime, which needs the `blocking` feature. Keep to one of the two for a bridge,
     /// since a browser lives on the runtime that launched it.
     #[cfg(feature = "blocking")]
     pub fn call_blocking(&self, request: &str) -> String {
@@ -171,17 +189,21 @@ impl Bridge {
             }
             "answer" => {
                 let (shape, said) = (shape(&mut fields)?, fields.need::<Value>("said")?);
-                return self.start(fields, request, |opened| answer(opened.toolset, shape, said)).await;
+                return self.begin(fields, request, |opened| answer(opened.toolset, shape, said)).await;
             }
             "call" => {
                 let (name, arguments) = (fields.need("name")?, fields.take("arguments")?.unwrap_or_default());
-                return self.start(fields, request, |opened| call(opened.toolset, name, arguments)).await;
+                return self.begin(fields, request, |opened| call(opened.toolset, name, arguments)).await;
             }
             "run" => {
                 let action = Action::parse("browse", fields.need("step")?)?;
-                return self.start(fields, request, |opened| run(opened.session, action)).await;
+                return self.begin(fields, request, |opened| run(opened.session, action)).await;
             }
             "decide" => return self.decide(fields, request).await,
+            "forget" => {
+                self.opened(fields.last("session")?)?.toolset.forget();
+                Ok(Value::Null)
+            }
             "live_view" => self.live_view(fields).await,
             "host" => host::respond(self.opened(fields.need("session")?)?.session, fields).await,
             "events" => {
@@ -191,14 +213,15 @@ impl Bridge {
                 Ok(events::take(&events, id, wait.unwrap_or_default()).await)
             }
             _ => Err(invalid(
-                "op must be launch, session, tools, answer, call, run, decide, live_view, host, events, cancel or close.",
+                "op must be launch, session, tools, answer, call, run, decide, forget, live_view, host, events, cancel or close.",
             )),
         };
         result.map(|result| json!({"ok": result}))
     }
 
     async fn launch(&self, mut fields: Fields) -> Result<Value, Error> {
-        let builder = options::builder(fields.object("options")?)?;
+        let start = lock(&self.0).start.clone();
+        let builder = options::for_browser(start, fields.object("options")?)?;
         fields.finish()?;
         let browser = builder.launch().await?;
         Ok(json!({"browser": self.keep(|handles| &mut handles.browsers, browser)}))
@@ -233,7 +256,7 @@ impl Bridge {
     }
 
     /// Begins work in a session, which may stop to ask.
-    async fn start<F>(
+    async fn begin<F>(
         &self,
         mut fields: Fields,
         request: Option<Value>,

@@ -31,6 +31,7 @@
 //! | Run scripts, take data, and keep a trace or a HAR | [`host`], [`Builder::trace`], [`Builder::har`] |
 //! | Record and replay | [`Session::history`], [`Procedure`], [`procedures`] |
 //! | Let a person pick, watch or take over | [`person`] |
+//! | Drive a web view of your own application | [`channel`] |
 //! | Bind another language | [`json`] |
 //!
 //! # Features
@@ -40,6 +41,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `blocking` | The `blocking` module, for programs that are not async |
+//! | `extension` | `Builder::extension`, which works in the person's own Chrome |
 //! | `html` | `read_html`, which reads a saved page with no browser |
 //! | `live-view` | A web page in which a person watches and takes over a hidden browser |
 //! | `pdf` | The text of a PDF that a tab shows, and `read_pdf` for a saved one |
@@ -55,12 +57,14 @@ pub mod blocking;
 mod browser;
 mod builder;
 mod cdp;
+pub mod channel;
 mod chromium;
 mod config;
-mod context;
 pub mod doctor;
 mod driver;
 mod event;
+#[cfg(feature = "extension")]
+pub mod extension;
 mod failures;
 mod fault;
 mod files;
@@ -94,10 +98,9 @@ pub use serde_json;
 
 pub use self::approval::{Approver, Question};
 pub use self::browser::Browser;
-pub use self::builder::Builder;
+pub use self::builder::{Builder, ContextBuilder};
 pub use self::cdp::Transport;
 pub use self::config::{ColorScheme, Reach};
-pub use self::context::ContextBuilder;
 pub use self::event::{Actor, Download, Event, EventMeta, Events};
 pub use self::launch::{default_data_dir, find_browser};
 pub use self::output::{
@@ -115,7 +118,7 @@ pub use self::toolset::{Reply, Shape, ToolCall, Toolset};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::asking::{Running, Turn, raise};
-    pub use crate::builder::named::{SETTINGS, Setting, Takes};
+    pub use crate::builder::{Json, Setting, Takes, read_secrets, settings};
     pub use crate::launch::expand_home;
 }
 

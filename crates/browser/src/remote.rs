@@ -8,6 +8,7 @@ mod grid;
 #[cfg(feature = "tls")]
 mod tls;
 
+use std::io;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread::ThreadId;
 use std::time::Duration;
@@ -18,7 +19,9 @@ use tokio::sync::{oneshot, watch};
 
 use self::endpoint::Endpoint;
 use self::grid::Lease;
-use crate::cdp::Connection;
+use crate::BoxFuture;
+use crate::cdp::{Connection, Transport};
+use crate::channel::{Dialer, PageChannel, SocketChannel};
 use crate::config::{Config, Remote};
 use crate::task::{drop_unblocked, lock, unblock};
 
@@ -48,6 +51,17 @@ pub(crate) fn check(remote: &Remote, config: &Config) -> Result<(), Error> {
              neither upload nor download. Leave out the upload root and the download folder."
     );
     Err(Error::new(ErrorKind::InvalidInput, message))
+}
+
+/// The channel of the one page whose socket `remote` is.
+pub(crate) fn page_channel(remote: &Remote, config: &Config) -> Result<Arc<dyn PageChannel>, Error> {
+    Ok(Arc::new(SocketChannel::new(Box::new(Endpoint::new(remote, &config.browser.headers)?))))
+}
+
+impl Dialer for Endpoint {
+    fn dial(&self) -> BoxFuture<'_, io::Result<Arc<dyn Transport>>> {
+        Box::pin(async { self.connect().await.map_err(|error| io::Error::other(error.message())) })
+    }
 }
 
 /// Connects. `busy` is held until all that was taken has been given back, even if this is cancelled.

@@ -49,6 +49,9 @@ pub(crate) enum Command {
     /// Manage stored procedures
     #[command(subcommand, after_help = help::PROCEDURES)]
     Procedures(Procedures),
+    /// Set up the extension with which --extension works in your own Chrome
+    #[command(after_help = help::EXTENSION)]
+    Extension,
     /// Check the browser, its sandbox, the data folder and a real launch
     #[command(after_help = help::DOCTOR)]
     Doctor,

@@ -76,6 +76,11 @@ Examples:
   pagehand procedures list
   pagehand procedures export --output backup.json";
 
+pub(crate) const EXTENSION: &str = "\
+Examples:
+  pagehand extension          # once, and after each update
+  pagehand mcp --extension";
+
 pub(crate) const DOCTOR: &str = "\
 Examples:
   pagehand doctor

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod doctor;
+mod extension;
 mod files;
 mod help;
 mod live_view;
@@ -71,6 +72,7 @@ async fn run(command: Command, matches: &ArgMatches, options: &Options) -> Resul
         Command::Pick(pick) => pages::pick(pick, options).await,
         Command::Run(run) => procedures::run(run, options).await,
         Command::Procedures(command) => procedures::manage(command, options),
+        Command::Extension => extension::install(options),
         Command::Doctor => doctor::run(options).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -65,7 +65,7 @@ pub(crate) async fn serve(arguments: Mcp, options: &Options) -> Result<(), Error
         options: options.clone(),
         arguments,
         tools,
-        pending: PendingSlot::new(options.timeout),
+        pending: PendingSlot::new(options.settings.seconds("timeout")),
         session: Arc::clone(&session),
     };
     let (transport, ended) = stdio::open();

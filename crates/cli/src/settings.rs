@@ -1,26 +1,80 @@
-//! The flags that are made from the library's table of settings.
+//! The flags that are made from the library's table of options.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use pagehand::internal::{SETTINGS, Setting, Takes, expand_home};
-use pagehand::{Builder, Error};
+use clap::builder::PossibleValue;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use pagehand::internal::{Json, Setting, Takes, settings};
+use pagehand::{Builder, Error, ErrorKind};
 
-const HEADING: &str = "What pages see, logins and records";
-
-/// Each setting that was given, with its text. Clap parses none, since its errors would quote a password.
+/// The options as they were given. Clap parses no text, since its errors would quote a password.
 #[derive(Clone)]
-pub(crate) struct Settings(Vec<(&'static Setting, String)>);
+pub(crate) struct Settings(ArgMatches);
 
 impl Settings {
     pub(crate) fn apply(&self, builder: Builder) -> Result<Builder, Error> {
-        self.0.iter().try_fold(builder, |builder, (setting, text)| {
-            let is_path =
-                setting.flag.is_some_and(|(value_name, _)| matches!(value_name, "FILE" | "DIR" | "PEM"));
-            let path = is_path.then(|| expand_home(Path::new(text))).transpose()?;
-            let text = path.as_ref().and_then(|path| path.to_str()).unwrap_or(text);
-            setting.apply(builder, text).map_err(|error| error.context(format!("--{}: ", long(setting))))
+        settings().filter(|(_, setting)| self.has(setting.name)).try_fold(builder, |builder, (_, setting)| {
+            self.apply_one(builder, setting).map_err(|error| error.context(format!("--{}: ", long(setting))))
         })
+    }
+
+    /// Whether an option was given, or has a default.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.0.contains_id(name)
+    }
+
+    pub(crate) fn path(&self, name: &str) -> Option<&Path> {
+        self.0.get_one::<PathBuf>(name).map(PathBuf::as_path)
+    }
+
+    pub(crate) fn seconds(&self, name: &str) -> Duration {
+        self.0.get_one(name).copied().unwrap_or_default()
+    }
+
+    fn apply_one(&self, builder: Builder, Setting { name, takes, .. }: &Setting) -> Result<Builder, Error> {
+        let texts = || self.0.get_many::<String>(name).into_iter().flatten();
+        let paths = || self.0.get_many::<PathBuf>(name).into_iter().flatten();
+        match *takes {
+            Takes::Switch(set) => Ok(if self.0.get_flag(name) { set(builder, true) } else { builder }),
+            Takes::Seconds(set) => Ok(set(builder, self.seconds(name))),
+            Takes::Number(set) => Ok(self.0.get_many(name).into_iter().flatten().copied().fold(builder, set)),
+            Takes::Text(set) | Takes::Choice(_, set) => texts().map(String::as_str).try_fold(builder, set),
+            Takes::Texts(set) => set(builder, texts().cloned().collect()),
+            Takes::Pairs(add) => texts().try_fold(builder, |builder, pair| match pair.split_once(':') {
+                Some((name, value)) => add(builder, name.trim(), value.trim()),
+                None => Err(Error::new(ErrorKind::InvalidInput, "Write NAME:VALUE.")),
+            }),
+            Takes::Path(set) | Takes::Paths(set) => Ok(paths().cloned().fold(builder, set)),
+            Takes::Json(set) => paths().map(|path| Json::File(path)).try_fold(builder, set),
+            Takes::Feature(_) => Ok(builder),
+        }
+    }
+}
+
+fn flag(heading: &'static str, setting: &Setting) -> Arg {
+    // Clap keeps names for the life of the program.
+    let flag = Arg::new(setting.name)
+        .long(&*long(setting).leak())
+        .help(setting.help)
+        .help_heading(heading)
+        .global(true);
+    let valued =
+        flag.clone().value_name(setting.value_name).default_value(setting.default).env(setting.variable);
+    match setting.takes {
+        Takes::Switch(_) | Takes::Feature(_) => flag.action(ArgAction::SetTrue),
+        Takes::Seconds(_) => valued.value_parser(seconds),
+        Takes::Number(_) => valued.value_parser(value_parser!(f64)),
+        Takes::Text(_) => valued,
+        Takes::Choice(choices, _) => valued.value_parser(
+            choices.iter().map(|&(name, help)| PossibleValue::new(name).help(help)).collect::<Vec<_>>(),
+        ),
+        // Only the browser's own arguments begin with a hyphen. Anywhere else, that is a value left out.
+        Takes::Texts(_) | Takes::Pairs(_) => {
+            valued.action(ArgAction::Append).allow_hyphen_values(setting.name == "chrome_arg")
+        }
+        Takes::Path(_) | Takes::Json(_) => valued.value_parser(value_parser!(PathBuf)),
+        Takes::Paths(_) => valued.value_parser(value_parser!(PathBuf)).action(ArgAction::Append),
     }
 }
 
@@ -28,24 +82,14 @@ fn long(setting: &Setting) -> String {
     setting.name.replace('_', "-")
 }
 
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let limit = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit.filter(|limit| !limit.is_zero()).ok_or("give a number of seconds above zero")
+}
+
 impl Args for Settings {
     fn augment_args(command: Command) -> Command {
-        command.args(SETTINGS.iter().filter_map(|setting| {
-            let (value_name, help) = setting.flag?;
-            // Clap keeps names for the life of the program.
-            let flag = Arg::new(setting.name)
-                .long(&*long(setting).leak())
-                .help(help)
-                .help_heading(HEADING)
-                .global(true);
-            Some(match setting.takes {
-                Takes::Switch => flag.action(ArgAction::SetTrue),
-                Takes::One => flag.value_name(value_name),
-                Takes::Many => {
-                    flag.value_name(value_name).action(ArgAction::Append).allow_hyphen_values(true)
-                }
-            })
-        }))
+        command.args(settings().map(|(heading, setting)| flag(heading, setting)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -55,19 +99,7 @@ impl Args for Settings {
 
 impl FromArgMatches for Settings {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut given = Vec::new();
-        for setting in SETTINGS.iter().filter(|setting| setting.flag.is_some()) {
-            match setting.takes {
-                Takes::Switch => {
-                    given.extend(matches.get_flag(setting.name).then(|| (setting, "true".to_owned())))
-                }
-                Takes::One | Takes::Many => {
-                    let texts = matches.get_many::<String>(setting.name).into_iter().flatten();
-                    given.extend(texts.map(|text| (setting, text.clone())));
-                }
-            }
-        }
-        Ok(Self(given))
+        Ok(Self(matches.clone()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

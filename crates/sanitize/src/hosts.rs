@@ -86,6 +86,16 @@ impl Hosts {
         rules.join(";")
     }
 
+    /// The WebSocket addresses on these hosts, as sources of a content security policy.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    pub fn socket_sources(&self) -> String {
+        let source =
+            |pattern: &Pattern| format!("ws://{pattern}{}", if pattern.port.is_some() { "" } else { ":*" });
+        self.0.iter().map(source).collect::<Vec<_>>().join(" ")
+    }
+
     /// Those of the set that no proxy is used for: loopback, and what a `no_proxy` variable lists.
     ///
     /// No part of the public API.

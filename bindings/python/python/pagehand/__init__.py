@@ -10,7 +10,7 @@ from ._asyncio import AsyncBrowser, AsyncHost, AsyncSession
 from ._blocking import Browser, Host, Session
 from ._error import Error
 from ._native import __version__
-from ._options import BrowserOptions, ContextOptions, Shape, Step, Target, ToolOptions
+from ._options import ContextOptions, Shape, Step, Target, ToolOptions
 from ._results import (
     EarlierChanges,
     ElementReference,
@@ -41,6 +41,7 @@ from ._results import (
     Table,
     Tabs,
 )
+from ._settings import BrowserOptions
 
 __all__ = [
     "AsyncBrowser",

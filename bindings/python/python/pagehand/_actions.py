@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, Unpack
 
 from ._calls import Request
-from ._options import FilePath, Step, Target
+from ._options import Step, Target
 from ._results import Links, Outcome, Picks, Reading, Report, Result, Rows, Run, Screenshot, Snapshot, Tabs, result
+from ._settings import FilePath
 
 
 def run(step: Step) -> Request[Result]:

@@ -8,7 +8,8 @@ from . import _actions, _opening, _requests
 from ._calls import Caller, awaitable
 from ._connection import AsyncApprover, Connection, Message
 from ._error import error
-from ._options import BrowserOptions, ContextOptions, ToolOptions
+from ._options import ContextOptions, ToolOptions
+from ._settings import BrowserOptions
 
 
 class AsyncHost(Caller):
@@ -84,6 +85,7 @@ class AsyncSession(Caller):
     tools = awaitable(_requests.tools)
     answer = awaitable(_requests.answer)
     call = awaitable(_requests.call)
+    forget = awaitable(_requests.forget)
     events = awaitable(_requests.events)
     cancel = awaitable(_requests.cancel)
     live_view = awaitable(_requests.live_view)

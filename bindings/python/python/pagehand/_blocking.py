@@ -5,7 +5,8 @@ from typing import Self, Unpack
 from . import _actions, _opening, _requests
 from ._calls import Caller, blocking
 from ._connection import Approver, Connection, Message
-from ._options import BrowserOptions, ContextOptions, ToolOptions
+from ._options import ContextOptions, ToolOptions
+from ._settings import BrowserOptions
 
 
 class Host(Caller):
@@ -81,6 +82,7 @@ class Session(Caller):
     tools = blocking(_requests.tools)
     answer = blocking(_requests.answer)
     call = blocking(_requests.call)
+    forget = blocking(_requests.forget)
     events = blocking(_requests.events)
     cancel = blocking(_requests.cancel)
     live_view = blocking(_requests.live_view)

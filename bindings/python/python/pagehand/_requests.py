@@ -27,6 +27,11 @@ def call(name: str, arguments: Mapping[str, Any] | None = None) -> Request[Reply
     return Request({"op": "call", "name": name, "arguments": arguments}, Reply)
 
 
+def forget() -> Request[None]:
+    """Forgets what the model has been shown, after you have trimmed its conversation. Its old refs are refused."""
+    return Request({"op": "forget"}, _as_given)
+
+
 def events(wait: float = 0) -> Request[list[Event]]:
     """The events since this was last called. If there are none, it waits up to `wait` seconds for the first."""
     return Request({"op": "events", "wait": wait}, lambda events: [Event(event) for event in events])

@@ -7,7 +7,7 @@ use std::time::Duration;
 use chromiumoxide_cdp::cdp::browser_protocol::browser::GetVersionParams;
 use chromiumoxide_cdp::cdp::browser_protocol::target::DetachFromTargetParams;
 use chromiumoxide_cdp::cdp::js_protocol::runtime::RunIfWaitingForDebuggerParams;
-use chromiumoxide_types::Command;
+use chromiumoxide_types::{Command, MethodId};
 use pagehand_dom_reader::internal::repair_surrogates;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -22,6 +22,9 @@ use crate::task::lock;
 
 /// How long a transport may take to close.
 const CLOSE_LIMIT: Duration = Duration::from_secs(2);
+
+/// Chromium's words for a command to a session that has ended.
+pub(crate) const NO_SUCH_SESSION: &str = "Session with given id not found";
 
 /// Takes the events of one CDP session. It runs on the reading task, before any later answer is
 /// delivered, so it must not wait.
@@ -56,9 +59,15 @@ struct Shared {
 struct Routes {
     last_id: u32,
     closed: bool,
-    /// Each call that awaits an answer, with its session.
-    waiting: HashMap<u32, (Arc<str>, oneshot::Sender<Answer>)>,
+    waiting: HashMap<u32, Call>,
     listeners: HashMap<Arc<str>, Weak<dyn Listener>>,
+}
+
+/// A command that awaits its answer.
+struct Call {
+    session: Arc<str>,
+    method: MethodId,
+    caller: oneshot::Sender<Answer>,
 }
 
 /// One CDP session of a connection. The browser's own has an empty id.
@@ -134,10 +143,8 @@ impl Shared {
         let message = repair_surrogates(message);
         let (id, answer) = match classify(&message) {
             Incoming::Answer { id, result } => (id, Ok(result.to_owned())),
-            Incoming::Refusal { id, reason } => (id, Err(refusal(reason))),
-            Incoming::Malformed { id } => {
-                (id, Err(Fault::Refused("its answer is malformed or too long".to_owned())))
-            }
+            Incoming::Refusal { id, reason } => (id, Err(reason)),
+            Incoming::Malformed { id } => (id, Err("its answer is malformed or too long".to_owned())),
             Incoming::Event { session, method, params } => {
                 let cdp = CdpSession { shared: Arc::clone(self), session: Arc::from(session) };
                 let listener = lock(&self.routes).listeners.get(&cdp.session).and_then(Weak::upgrade);
@@ -148,8 +155,8 @@ impl Shared {
             }
             Incoming::Unknown => return,
         };
-        if let Some((_, caller)) = lock(&self.routes).waiting.remove(&id) {
-            caller.send(answer).ok();
+        if let Some(Call { method, caller, .. }) = lock(&self.routes).waiting.remove(&id) {
+            caller.send(answer.map_err(|reason| refusal(&method, &reason))).ok();
         }
     }
 
@@ -162,7 +169,7 @@ impl Shared {
 }
 
 /// CDP tells these apart by their words alone, so this is the one place that reads them.
-fn refusal(message: String) -> Fault {
+fn refusal(method: &str, message: &str) -> Fault {
     const LOST_CONTEXT: [&str; 6] = [
         "Cannot find context",
         "Execution context was destroyed",
@@ -173,12 +180,12 @@ fn refusal(message: String) -> Fault {
     ];
     if LOST_CONTEXT.iter().any(|words| message.contains(words)) || message.contains("Promise was collected") {
         Fault::Navigated
-    } else if message.contains("Session with given id not found") {
+    } else if message.contains(NO_SUCH_SESSION) {
         Fault::TabClosed
     } else if message.contains("Target crashed") {
         Fault::Crashed
     } else {
-        Fault::Refused(message)
+        Fault::Refused(format!("{method}: {message}"))
     }
 }
 
@@ -200,8 +207,8 @@ impl CdpSession {
     pub(crate) fn detach(&self, fault: &Fault) {
         let mut routes = lock(&self.shared.routes);
         routes.listeners.remove(&self.session);
-        for (_, (_, caller)) in routes.waiting.extract_if(|_, (session, _)| *session == self.session) {
-            caller.send(Err(fault.clone())).ok();
+        for (_, call) in routes.waiting.extract_if(|_, call| call.session == self.session) {
+            call.caller.send(Err(fault.clone())).ok();
         }
     }
 
@@ -229,12 +236,12 @@ impl CdpSession {
         &self,
         command: C,
     ) -> impl Future<Output = Result<T>> + use<T, C> {
-        let (caller, answer) = oneshot::channel();
+        let ((caller, answer), method) = (oneshot::channel(), command.identifier());
         self.enqueue(&command, Some(caller));
         async move {
             let answer = answer.await.map_err(|_| Fault::Disconnected)??;
             serde_json::from_str(answer.get())
-                .map_err(|error| Fault::Refused(format!("its answer is malformed: {error}")))
+                .map_err(|error| Fault::Refused(format!("{method}: its answer is malformed: {error}")))
         }
     }
 
@@ -262,7 +269,8 @@ impl CdpSession {
             return;
         };
         if !routes.closed && self.shared.outbox.send(message).is_ok() {
-            routes.waiting.extend(caller.map(|caller| (id, (Arc::clone(&self.session), caller))));
+            let session = Arc::clone(&self.session);
+            routes.waiting.extend(caller.map(|caller| (id, Call { session, method, caller })));
         }
     }
 }
@@ -290,7 +298,9 @@ mod tests {
             "",
         ];
         theirs.write_all(answers.join("\0").as_bytes()).await.unwrap();
-        assert!(matches!(broken.await, Err(Fault::Refused(_))));
+        assert!(
+            matches!(broken.await, Err(Fault::Refused(reason)) if reason.starts_with("Browser.getVersion: "))
+        );
         assert_eq!(halved.await.unwrap(), "a\u{fffd}");
         drop(theirs);
         assert!(matches!(unanswered.await, Err(Fault::Disconnected)));

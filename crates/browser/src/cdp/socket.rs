@@ -26,11 +26,31 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Socket<S> {
     pub(crate) async fn open(stream: S, url: &str, headers: HeaderMap) -> io::Result<Self> {
         let mut request = url.into_client_request().map_err(without_details)?;
         request.headers_mut().extend(headers);
-        let config =
-            WebSocketConfig::default().max_message_size(Some(MAX_MESSAGE)).max_frame_size(Some(MAX_MESSAGE));
-        let opened = tokio_tungstenite::client_async_with_config(request, stream, Some(config)).await;
-        let (sink, source) = opened.map_err(without_details)?.0.split();
-        Ok(Self { sink: Mutex::new(sink), source: Mutex::new(source) })
+        let opened = tokio_tungstenite::client_async_with_config(request, stream, Some(limits())).await;
+        Ok(Self::of(opened.map_err(without_details)?.0))
+    }
+
+    /// Takes the handshake of a client, if that has this `Origin`.
+    #[cfg(feature = "extension")]
+    pub(crate) async fn accept(stream: S, origin: &str) -> io::Result<Self> {
+        use tokio_tungstenite::tungstenite::handshake::server::{ErrorResponse, Request};
+        use tokio_tungstenite::tungstenite::http::StatusCode;
+
+        let check = |request: &Request, response| {
+            if request.headers().get("Origin").is_some_and(|given| given == origin) {
+                return Ok(response);
+            }
+            let mut refusal = ErrorResponse::new(None);
+            *refusal.status_mut() = StatusCode::FORBIDDEN;
+            Err(refusal)
+        };
+        let accepted = tokio_tungstenite::accept_hdr_async_with_config(stream, check, Some(limits())).await;
+        accepted.map(Self::of).map_err(without_details)
+    }
+
+    fn of(stream: WebSocketStream<S>) -> Self {
+        let (sink, source) = stream.split();
+        Self { sink: Mutex::new(sink), source: Mutex::new(source) }
     }
 }
 
@@ -58,6 +78,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin + Send + 'static> Transport for Socket<S>
     fn close(&self) -> BoxFuture<'_, ()> {
         Box::pin(async { drop(self.sink.lock().await.close().await) })
     }
+}
+
+fn limits() -> WebSocketConfig {
+    WebSocketConfig::default().max_message_size(Some(MAX_MESSAGE)).max_frame_size(Some(MAX_MESSAGE))
 }
 
 fn without_details(error: Error) -> io::Error {

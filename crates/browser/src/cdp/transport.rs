@@ -5,7 +5,8 @@ use std::io;
 use crate::BoxFuture;
 
 /// Carries CDP messages to and from a browser's own endpoint, for a host that already owns a
-/// Chromium. Give one to [`Builder::transport`](crate::Builder::transport).
+/// Chromium. Give one to [`Builder::transport`](crate::Builder::transport). A host that has only one page's channel
+/// implements [`PageChannel`](crate::channel::PageChannel).
 ///
 /// Each message is one JSON text. One task sends and another receives, at the same time. Either future
 /// is dropped unfinished only when the connection ends.

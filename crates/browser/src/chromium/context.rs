@@ -177,6 +177,9 @@ impl Chromium {
     async fn prepare_shared_context(&self) -> Result<Arc<BrowserContext>> {
         let (browser, config) = (&self.config.browser, &self.config.context);
         let logins = Arc::clone(&self.shared_logins);
+        if browser.is_page() {
+            return Ok(Arc::new(BrowserContext::existing(self.connection.browser(), None, logins)));
+        }
         // These are set for a whole context, and the owner's must stay as it is.
         let needs_own = browser.is_exclusive()
             || browser.isolated

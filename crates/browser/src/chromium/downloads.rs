@@ -91,7 +91,7 @@ impl Downloads {
             observer.observe(Observation::DownloadBegan(name.clone()));
             tab.state().update(|state| state.download_began(&guid, &name, Instant::now()));
             lock(&self.running).insert(guid, Download { name, folder, tab: Arc::downgrade(tab), observer });
-        } else if tab.setup().has_owner {
+        } else if tab.setup().has_owner || tab.setup().config.browser.is_page() {
             observer.observe(Observation::DownloadLeftToOwner);
         } else {
             observer.observe(Observation::DownloadCancelled(name));

@@ -8,12 +8,20 @@ use tokio::sync::{Mutex, watch};
 
 use super::{Chromium, Logins};
 use crate::cdp::Transport;
+use crate::channel::PageChannel;
 use crate::config::Config;
 use crate::failures::WriteFailures;
 use crate::page::Blocklist;
 
 /// How long closing waits for a remote browser to be given back.
 const RETURN_LIMIT: Duration = Duration::from_secs(10);
+
+/// The host's own way to a browser, or to a page.
+#[derive(Clone)]
+pub(crate) enum Lent {
+    Browser(Arc<dyn Transport>),
+    Page(Arc<dyn PageChannel>),
+}
 
 pub(crate) struct Supervisor {
     pub(crate) config: Arc<Config>,
@@ -23,8 +31,7 @@ pub(crate) struct Supervisor {
     pub(crate) logins: Arc<Logins>,
     /// Each of those sessions holds a clone, from its first page until it is closed.
     pub(crate) sharers: Arc<()>,
-    /// The host's own way to a browser, if that is the source.
-    pub(super) transport: Option<Arc<dyn Transport>>,
+    pub(super) lent: Option<Lent>,
     /// It has a receiver for each remote browser that is yet to be given back.
     pub(super) borrowed: watch::Sender<()>,
     running: Mutex<Option<Arc<Chromium>>>,
@@ -33,17 +40,13 @@ pub(crate) struct Supervisor {
 }
 
 impl Supervisor {
-    pub(crate) fn new(
-        config: Config,
-        transport: Option<Arc<dyn Transport>>,
-        failures: Arc<WriteFailures>,
-    ) -> Arc<Self> {
+    pub(crate) fn new(config: Config, lent: Option<Lent>, failures: Arc<WriteFailures>) -> Arc<Self> {
         Arc::new(Self {
             logins: Logins::new(&config.context, &failures),
             sharers: Arc::default(),
             config: Arc::new(config),
             blocklist: Blocklist::default(),
-            transport,
+            lent,
             failures,
             borrowed: watch::Sender::new(()),
             running: Mutex::default(),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::context::CallOptions;
 use super::{Driver, actions};
+use crate::config::needs_whole_browser;
 use crate::fault::Result;
 use crate::page::Tab;
 use crate::record::Shot;
@@ -23,6 +24,7 @@ impl Driver {
 
     /// Lets go of the session's tabs, and works in an open one from now on.
     pub(crate) async fn adopt(&mut self, target: &str) -> Result<()> {
+        self.check_whole_browser("Adopting a tab")?;
         self.services.config.context.check_adoptable()?;
         self.tabs.adopt(target).await?;
         self.context("adopt", CallOptions::DIRECT, Duration::ZERO).forget_left_pages();
@@ -32,8 +34,13 @@ impl Driver {
     }
 
     pub(crate) async fn storage_state(&mut self) -> Result<StorageState> {
+        self.check_whole_browser("Taking the login state")?;
         self.tabs.adopt_if_due().await?;
         self.tabs.context().await?.state().await
+    }
+
+    fn check_whole_browser(&self, what: &str) -> Result<()> {
+        if self.services.config.browser.is_page() { Err(needs_whole_browser(what).into()) } else { Ok(()) }
     }
 
     /// Writes the host's file of logins, if it has asked for one and a page has been open.

@@ -22,6 +22,8 @@ const MAX_SILENCE: Duration = Duration::from_secs(5);
 /// How long dropping a blocking session waits for its logins to be saved.
 const MAX_SAVING_WAIT: Duration = Duration::from_secs(10);
 const LOST_IN_CRASH: &str = "The earlier page was lost in a crash, and its refs are gone.";
+const FENCE_IN_A_PAGE: &str = "In a page that is lent, the fence stops the page's own requests. It does not stop \
+    what was running before, or what the browser connects to and loads ahead of time.";
 
 pub(super) struct Tabs {
     // In this order the cookies are read, the tabs are closed, then their context, and then the browser.
@@ -95,8 +97,8 @@ impl Tabs {
         }
         while let Some(closed) = self.open().iter().find(|entry| entry.tab.status() == TabStatus::Closed) {
             let number = closed.number;
-            // A tab that only served a download was never seen.
-            if self.current_number() == Some(number) && closed.tab.url() != "about:blank" {
+            // A tab that only served a download was never seen. That a host took its view away is an error of its own.
+            if self.current_number() == Some(number) && closed.tab.url() != "about:blank" && !self.is_page() {
                 let words = if shows_tabs {
                     format!("Tab {number} closed.")
                 } else {
@@ -187,6 +189,7 @@ impl Tabs {
         if answer.is_err() {
             // A page is also silent while it waits for a server to send the next.
             tab.stop_loading();
+            tab.stop_script_if_adopted();
             answer = tokio::time::timeout(limit, tab.ready()).await;
         }
         match answer {
@@ -224,12 +227,13 @@ impl Tabs {
         Ok(())
     }
 
-    /// Takes up the host's tab, if there is one and the session has let go of it.
+    /// Takes up the host's tab or view, if there is one and the session has let go of it.
     pub(super) async fn adopt_if_due(&mut self) -> Result<()> {
         let is_lost =
             self.stack.current().is_none_or(|current| current.tab.status() == TabStatus::Disconnected);
         match self.adopted.clone() {
             Some(target) if is_lost => self.adopt(&target).await,
+            None if is_lost && self.is_page() => self.add_with_retry().await,
             _ => Ok(()),
         }
     }
@@ -268,12 +272,14 @@ impl Tabs {
             self.share = Some(Arc::clone(&supervisor.sharers));
             chromium.shared_context().await?
         };
-        if config.context.policy.fence().is_some()
-            && config.context.proxy.is_none()
-            && !config.browser.is_launched()
-        {
-            tracing::warn!(target: "pagehand", "a fence replaces any proxy of a browser that was not launched here");
-            notices.remark("Behind the fence, this browser reaches the allowed hosts directly, and not by any proxy of its own.");
+        if config.context.policy.fence().is_some() && config.context.proxy.is_none() {
+            if config.browser.is_page() {
+                tracing::warn!(target: "pagehand", "{FENCE_IN_A_PAGE}");
+                notices.remark(FENCE_IN_A_PAGE);
+            } else if !config.browser.is_launched() {
+                tracing::warn!(target: "pagehand", "a fence replaces any proxy of a browser that was not launched here");
+                notices.remark("Behind the fence, this browser reaches the allowed hosts directly, and not by any proxy of its own.");
+            }
         }
         if logins.take_were_lost() {
             notices.remark("Any sign-in that was made in the earlier pages was lost with them.");
@@ -341,6 +347,10 @@ impl Tabs {
             }
         }
         false
+    }
+
+    fn is_page(&self) -> bool {
+        self.services.config.browser.is_page()
     }
 
     /// Whether the session's logins end with its context.

@@ -58,6 +58,11 @@ impl Fields {
         serde_json::from_str(raw.get()).map_err(|_| invalid(format!("{key} must be {}.", T::WORDS)))
     }
 
+    /// Takes a key that is missing or null, and says whether it was.
+    pub(super) fn skip_if_absent(&mut self, key: &'static str) -> bool {
+        self.left.get(key).is_none_or(|raw| raw.get() == "null") && self.take::<Value>(key).is_ok()
+    }
+
     pub(super) fn need<T: Field>(&mut self, key: &'static str) -> Result<T, Error> {
         self.take(key)?.ok_or_else(|| invalid(format!("{key} is missing from {}.", self.name)))
     }
@@ -90,7 +95,6 @@ pub(super) fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::InvalidInput, message)
 }
 
-#[cfg(not(all(feature = "live-view", feature = "remote", feature = "sqlite")))]
 pub(super) fn needs_feature(what: &str, feature: &str) -> Error {
     invalid(format!("{what} needs pagehand to be built with its {feature} feature."))
 }

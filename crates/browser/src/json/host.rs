@@ -2,12 +2,12 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use pagehand_sanitize::Error;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::fields::{Fields, invalid};
 use super::options::seconds;
 use crate::Session;
-use crate::host::Table;
+use crate::output::json::table;
 
 /// Each arm takes its keys, and has `fields` refuse any other, before it does anything.
 pub(super) async fn respond(session: Session, mut fields: Fields) -> Result<Value, Error> {
@@ -69,14 +69,4 @@ pub(super) async fn respond(session: Session, mut fields: Fields) -> Result<Valu
 
 fn file(media_type: &str, bytes: &[u8]) -> Value {
     json!({"media_type": media_type, "data": BASE64_STANDARD.encode(bytes)})
-}
-
-fn table(table: &Table) -> Value {
-    let by_header = |rows: &[Vec<String>]| -> Vec<Map<_, _>> {
-        rows.iter()
-            .map(|row| table.headers().iter().cloned().zip(row.iter().map(|cell| json!(cell))).collect())
-            .collect()
-    };
-    let unread: Vec<_> = table.gaps().iter().map(|gap| gap.reason()).collect();
-    json!({"headers": table.headers(), "rows": by_header(table.rows()), "footer": by_header(table.footer()), "unread": unread})
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Notice;
 use super::{Ending, Picks};
-use super::{Outcome, Output, Rows, TabInfo};
+use super::{Outcome, Output, Rows, TabInfo, Table};
 
 impl Output {
     /// The same as data, for scripts: an object with a `kind`, such as `outcome`. Later releases may add keys.
@@ -95,11 +95,19 @@ fn outcome(value: &Outcome) -> Value {
 }
 
 fn rows(value: &Rows) -> Value {
+    let mut data = table(value);
+    (data["kind"], data["url"], data["title"]) = ("rows".into(), value.url().into(), value.title().into());
+    (data["total"], data["next_offset"]) = (value.total().into(), value.next_offset().into());
+    data["remark"] = value.remark.as_str().into();
+    data
+}
+
+/// A table, with each row by its headers.
+pub(crate) fn table(value: &Table) -> Value {
     let by_header = |row: &Vec<String>| value.headers().iter().cloned().zip(row.iter().cloned()).collect();
     json!({
-        "kind": "rows", "url": value.url(), "title": value.title(), "headers": value.headers(), "rows": each(value.rows(), by_header),
-        "footer": each(value.footer(), by_header), "unread": reasons(value.gaps()), "total": value.total(),
-        "next_offset": value.next_offset(), "remark": value.remark,
+        "headers": value.headers(), "rows": each(value.rows(), by_header),
+        "footer": each(value.footer(), by_header), "unread": reasons(value.gaps()),
     })
 }
 

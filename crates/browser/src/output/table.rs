@@ -108,7 +108,7 @@ impl Rows {
     ) -> Result<Self, Error> {
         // Cells are masked first, or a filter could tell a secret.
         let cells = grid.rows.iter_mut().chain(&mut grid.footer).chain([&mut grid.headers]).flatten();
-        cells.for_each(|cell| *cell = scrub_line(cell, usize::MAX, secrets));
+        mask_cells(cells.collect(), secrets);
         let (width, count) = (grid.headers.len(), grid.rows.len());
         let has_own_links = grid.headers.iter().any(|header| header == LINK_COLUMN);
         grid.headers.extend((!has_own_links).then(|| LINK_COLUMN.to_owned()));
@@ -173,6 +173,16 @@ impl Rows {
     /// Where the next rows start. Only a model's call is cut.
     pub fn next_offset(&self) -> Option<usize> {
         self.paging.next_offset
+    }
+}
+
+/// Masks the secrets in each cell, and those that are spread over several.
+fn mask_cells(cells: Vec<&mut String>, secrets: &Secrets) {
+    let lines: Vec<_> = cells.iter().map(|cell| scrub_line(cell, usize::MAX, secrets)).collect();
+    let mut all = lines.join("\n");
+    secrets.blank_across_lines(&mut all);
+    for (cell, line) in cells.into_iter().zip(all.split('\n')) {
+        line.clone_into(cell);
     }
 }
 

@@ -56,11 +56,14 @@ pub(super) fn set_environment(cdp: &CdpSession, setup: &TabSetup) {
 /// Lets a paused worker run, with the tab's user agent and locale. Those last only while it stays attached.
 pub(crate) fn release_worker(cdp: &CdpSession, session: String, setup: &TabSetup) {
     let device = &setup.config.context.device;
+    let worker = cdp.sibling(&session);
+    let send = |method: &'static str, params| worker.send(RawCommand::new(method, params));
+    if setup.config.browser.is_page() && setup.config.context.policy.fence().is_some() {
+        send("Runtime.evaluate", json!({"expression": super::calls::scripts::WORKER_WITHOUT_SOCKETS}));
+    }
     let Some(identity) = device.user_agent_override(&setup.user_agent) else {
         return cdp.resume_and_detach(session);
     };
-    let worker = cdp.sibling(&session);
-    let send = |method: &'static str, params| worker.send(RawCommand::new(method, params));
     // A service worker's requests take the override only while this domain is on.
     send("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0}));
     send("Network.setUserAgentOverride", identity);

@@ -175,14 +175,17 @@ impl Realm {
         input: serde_json::Value,
         nodes: Handles,
     ) -> impl Future<Output = Result<RemoteObject>> + use<> {
-        let values =
-            [json!(name), input].map(|value| CallArgument { value: Some(value), ..Default::default() });
+        // The input travels as text, since an extension's debugger drops each `null` of an argument.
+        let values = [json!(name), input.to_string().into()]
+            .map(|value| CallArgument { value: Some(value), ..Default::default() });
         let handles = nodes.into_iter().map(|object_id| CallArgument { object_id, ..Default::default() });
         let call = self.cdp.call_as(CallFunctionOnParams {
             object_id: Some(self.collector.clone()),
             arguments: Some(values.into_iter().chain(handles).collect()),
             await_promise: Some(true),
-            ..CallFunctionOnParams::new("function (...input) { return this(...input); }")
+            ..CallFunctionOnParams::new(
+                "function (name, input, ...nodes) { return this(name, JSON.parse(input), ...nodes); }",
+            )
         });
         let (state, frame, document) = (self.state.clone(), self.frame.clone(), self.document);
         async move {

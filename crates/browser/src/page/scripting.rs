@@ -10,8 +10,9 @@ use super::Tab;
 use crate::cdp::RawCommand;
 use crate::fault::{Fault, Result};
 
-/// A script's value is called if it is a function, so that `() => 1` gives what `1` does.
-const FINISH: &str = "function (...given) { return typeof this === 'function' ? this(...given) : this; }";
+/// A script's value is called if it is a function, so that `() => 1` gives what `1` does. The argument travels as
+/// text, since an extension's debugger would drop each `null` in it.
+const FINISH: &str = "function (...given) { return typeof this === 'function' ? this(...given.map(json => JSON.parse(json))) : this; }";
 /// How long a page may take to show that no script holds it up.
 const RESPONSE_LIMIT: Duration = Duration::from_secs(1);
 const MAX_ERROR_CHARS: usize = 1000;
@@ -22,7 +23,8 @@ impl Tab {
         let evaluate = json!({"expression": script, "awaitPromise": true});
         let mut value = self.run_script(RawCommand::new("Runtime.evaluate", evaluate)).await?;
         if let Some(object) = value.get("objectId").cloned() {
-            let arguments: Vec<_> = argument.into_iter().map(|value| json!({"value": value})).collect();
+            let arguments: Vec<_> =
+                argument.into_iter().map(|value| json!({"value": value.to_string()})).collect();
             let finish = json!({
                 "objectId": object, "functionDeclaration": FINISH, "arguments": arguments,
                 "awaitPromise": true, "returnByValue": true,

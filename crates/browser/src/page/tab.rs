@@ -141,6 +141,12 @@ impl Tab {
             self.add_script(cdp, Some(scripts::WORLD), scripts::entered_values(&context.sensitive_fields));
             add_binding(cdp, scripts::VALUES_BINDING);
         }
+        if self.setup.config.browser.is_page() {
+            self.add_script(cdp, None, scripts::popups_in_place());
+            if let Some(fence) = context.policy.fence() {
+                self.add_script(cdp, None, scripts::socket_fence(&fence.socket_sources()));
+            }
+        }
         if context.removes_webrtc {
             self.add_script(cdp, None, scripts::WITHOUT_WEBRTC.to_owned());
         }
@@ -292,6 +298,17 @@ impl Tab {
         self.state.unless_interrupted(evaluated).await.map(drop)
     }
 
+    pub(crate) fn is_adopted(&self) -> bool {
+        self.is_adopted
+    }
+
+    /// An adopted tab cannot be closed, so a script that may be holding it up is ended.
+    pub(crate) fn stop_script_if_adopted(&self) {
+        if self.is_adopted {
+            self.cdp.send(runtime::TerminateExecutionParams {});
+        }
+    }
+
     pub(crate) fn stop_loading(&self) {
         self.cdp.send(page::StopLoadingParams {});
     }
@@ -345,6 +362,9 @@ impl Tab {
         let state = self.state.clone();
         let browser = self.cdp.sibling("");
         if self.is_adopted {
+            for cdp in self.sessions() {
+                cdp.send(runtime::EvaluateParams::new(scripts::release()));
+            }
             browser.send(DetachFromTargetParams { session_id: Some(self.cdp.id().to_owned().into()) });
         } else {
             browser.send(CloseTargetParams::new(self.target.clone()));

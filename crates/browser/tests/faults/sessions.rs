@@ -42,7 +42,7 @@ async fn sixteen_sessions_keep_to_their_own_pages_while_one_hangs() {
 
 #[tokio::test]
 async fn a_private_session_shares_no_cookies_and_keeps_none() {
-    let Bench { session, browser, site } = Bench::new().await;
+    let Bench { session, browser, site, .. } = Bench::new().await;
     let (twin, private) = (browser.session().await.unwrap(), browser.private_session().await.unwrap());
     let cookies =
         async |session: &pagehand::Session| session.open(who_am_i(&site)).await.unwrap().to_string();

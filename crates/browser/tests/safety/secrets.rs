@@ -138,3 +138,12 @@ async fn no_procedure_is_stored_or_shown_with_a_secret_in_it() {
     shown += &bench.ok("run_procedure", json!({})).await;
     assert!(shown.contains("Uses $pin") && !shown.contains("7391"), "{shown}");
 }
+
+#[tokio::test]
+async fn a_loop_gets_no_part_of_a_secret_that_is_spread_over_cells() {
+    let bench = with_secret("QZ7XJ9KW").await;
+    bench.show("<table><tr><th>Left<th>Right<tr><td>QZ7X<td>J9KW<tr><td>one<td>two</table>").await;
+    let rows = bench.session.rows().columns(["Left"]).await.unwrap();
+    assert_eq!(rows.rows(), [["****"], ["one"]]);
+    assert_eq!(bench.session.rows().filter("Right", "J9KW").await.unwrap().total(), 0);
+}

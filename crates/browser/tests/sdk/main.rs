@@ -1,5 +1,6 @@
 //! The public face: typed results, the toolset and its shapes, blocking calls, JSON and tracing.
 
+mod bindings;
 mod blocking;
 mod bridge;
 mod shapes;

@@ -75,7 +75,7 @@ pub(crate) async fn serve(arguments: Do, matches: &ArgMatches, options: &Options
     let mut connections = JoinSet::new();
     let ending = tokio::select! {
         () = interrupted() => None,
-        ending = accept(&listener, &shared, &mut connections, options.idle, socket) => ending,
+        ending = accept(&listener, &shared, &mut connections, options.settings.seconds("idle"), socket) => ending,
     };
     // New commands start another session from here on. Those in the socket's queue do once this process has ended.
     if let Ok(lock) = shared.folder.lock()

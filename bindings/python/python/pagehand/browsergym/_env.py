@@ -9,8 +9,9 @@ from browsergym.core.spaces import AnyDict, Anything
 
 from .._blocking import Browser, Session
 from .._error import error
-from .._options import BrowserOptions, Shape, ToolOptions
+from .._options import Shape, ToolOptions
 from .._results import Image
+from .._settings import BrowserOptions
 from ._launching import address_of, find_chrome, launching
 
 # No person is there, and the tab is the harness's to close.

@@ -11,7 +11,7 @@ from typing import Any
 import browsergym.core
 
 from .._error import error
-from .._options import FilePath
+from .._settings import FilePath
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge")
 

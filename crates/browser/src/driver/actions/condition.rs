@@ -22,11 +22,9 @@ pub(in crate::driver) async fn test_condition(cx: &mut Context<'_>, condition: &
                     Some(state) => entry.is(state),
                 }
         }
-        Err(fault) => match fault.clone().into_error(cx.secrets()).kind() {
-            ErrorKind::NotFound => false,
-            ErrorKind::Ambiguous if condition.state.is_none() => true,
-            _ => return Err(fault),
-        },
+        Err(fault) if fault.is(ErrorKind::NotFound) => false,
+        Err(fault) if fault.is(ErrorKind::Ambiguous) && condition.state.is_none() => true,
+        Err(fault) => return Err(fault),
     };
     Ok(is_met != condition.gone)
 }

@@ -199,14 +199,15 @@ async fn page_through(
         cx.options.target_wait = NEXT_WAIT;
         let outcome = match super::boxed(|| turn_page(cx, &click, &mut pager)).await {
             Ok(outcome) => outcome,
-            Err(fault) => match fault.clone().into_error(cx.secrets()).kind() {
-                ErrorKind::NotFound | ErrorKind::NotOperable => return Ok(pages),
-                _ if pages == 1 => return Err(fault),
-                kind => {
-                    all.declare(&format!("any later pages, since the click on next failed: {}", kind.code()));
-                    return Ok(pages);
-                }
-            },
+            Err(fault) if fault.is(ErrorKind::NotFound) || fault.is(ErrorKind::NotOperable) => {
+                return Ok(pages);
+            }
+            Err(fault) if pages == 1 => return Err(fault),
+            Err(fault) => {
+                let code = fault.into_error(cx.secrets()).kind().code();
+                all.declare(&format!("any later pages, since the click on next failed: {code}"));
+                return Ok(pages);
+            }
         };
         outcome.notices().iter().for_each(|notice| cx.services.notices.push(notice.clone()));
         if outcome.awaits_answer() || outcome.status().is_some_and(|status| status >= 400) {

@@ -27,6 +27,10 @@ pub(in crate::page) const VALUES_BINDING: &str = "pagehandEnteredValue";
 pub(in crate::page) const WITHOUT_WEBRTC: &str =
     "delete globalThis.RTCPeerConnection; delete globalThis.webkitRTCPeerConnection";
 
+/// Takes from a worker what no interception sees, where there is no proxy to be its fence.
+pub(in crate::page) const WORKER_WITHOUT_SOCKETS: &str =
+    "for (const name of ['WebSocket', 'WebSocketStream', 'WebTransport', 'Worker']) delete globalThis[name]";
+
 /// The collector and the scripts that act, as one function that a [`Realm`](crate::page::Realm) calls once.
 pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
     collector_script(&[
@@ -99,6 +103,21 @@ pub(in crate::page) fn prompts() -> String {
 /// Runs in the page's own world before any script of the page.
 pub(in crate::page) fn element_internals() -> String {
     invocation(include_str!("../../../script/element-internals.js"), &format!("{:?}", *INTERNALS_CHANNEL))
+}
+
+/// Runs in the page's own world of a view that is lent.
+pub(in crate::page) fn popups_in_place() -> String {
+    invocation(include_str!("../../../script/popups-in-place.js"), &format!("{:?}", *PROMPT_CHANNEL))
+}
+
+/// The same, behind a fence. `sources` are those that sockets may reach.
+pub(in crate::page) fn socket_fence(sources: &str) -> String {
+    invocation(include_str!("../../../script/socket-fence.js"), &serde_json::json!(sources).to_string())
+}
+
+/// Tells our scripts in a document and its frames to leave the page alone, since nobody will answer them.
+pub(in crate::page) fn release() -> String {
+    invocation(include_str!("../../../script/release.js"), &format!("{:?}", *PROMPT_CHANNEL))
 }
 
 /// Runs in our world of every frame of a recorded session. `declared` are selectors of sensitive fields.

@@ -1,18 +1,14 @@
 //! Sessions with cookies and settings of their own, in a browser that they share.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
-use pagehand_procedures::Store;
-use pagehand_sanitize::{Error, Policy, Secrets};
+use pagehand_sanitize::{Error, Policy};
 
+use super::Builder;
 use crate::approval::Approver;
 use crate::browser::Browser;
-use crate::builder::Builder;
-use crate::config::{ColorScheme, Config, Reach};
+use crate::config::{Config, needs_whole_browser};
 use crate::session::Session;
-use crate::storage_state::StorageState;
 use crate::task::unblock;
 
 /// Sets up a session that shares no cookies, storage or network route with any other.
@@ -46,15 +42,6 @@ impl Browser {
     }
 }
 
-macro_rules! settings {
-    ($($name:ident($($argument:ident: $kind:ty),*);)*) => {$(
-        #[doc = concat!("See [`Builder::", stringify!($name), "`].")]
-        pub fn $name(self, $($argument: $kind),*) -> Self {
-            Self { settings: self.settings.$name($($argument),*), ..self }
-        }
-    )*};
-}
-
 impl ContextBuilder {
     /// See [`Builder::policy`]. A policy with no fence keeps the browser's, and one with a fence replaces it.
     pub fn policy(self, policy: Policy) -> Self {
@@ -62,42 +49,15 @@ impl ContextBuilder {
         Self { settings: self.settings.policy(policy.amended(None, None, fence)), ..self }
     }
 
-    settings! {
-        approver(approver: impl Approver);
-        secrets(secrets: Secrets);
-        sensitive_fields(selector: impl Into<String>);
-        ordinary_fields(selector: impl Into<String>);
-        reach(reach: Reach);
-        tabs(tabs: bool);
-        responses(responses: bool);
-        upload_root(path: impl Into<PathBuf>);
-        download_dir(path: impl Into<PathBuf>);
-        timeout(limit: Duration);
-        idle(limit: Duration);
-        store(store: impl Store + 'static);
-        viewport(width: u32, height: u32);
-        scale(scale: f64);
-        mobile(mobile: bool);
-        touch(touch: bool);
-        locale(tag: impl Into<String>);
-        timezone(name: impl Into<String>);
-        user_agent(text: impl Into<String>);
-        color_scheme(scheme: ColorScheme);
-        state(state: StorageState);
-        save_state(path: impl Into<PathBuf>);
-        proxy(url: impl Into<String>);
-        http_auth(user: impl Into<String>, password: impl Into<String>);
-        header(name: impl Into<String>, value: impl Into<String>);
-        trace(folder: impl Into<PathBuf>);
-        har(path: impl Into<PathBuf>);
-        har_cookies(keep: bool);
-        har_bodies(keep: bool);
-        cdp_target(id: impl Into<String>);
+    /// See [`Builder::approver`].
+    pub fn approver(self, approver: impl Approver) -> Self {
+        Self { settings: self.settings.approver(approver), ..self }
     }
 
+    /// See [`Builder::live_view`].
     #[cfg(feature = "live-view")]
-    settings! {
-        live_view(invite: impl Fn(crate::person::Invitation) + Send + Sync + 'static);
+    pub fn live_view(self, invite: impl Fn(crate::person::Invitation) + Send + Sync + 'static) -> Self {
+        Self { settings: self.settings.live_view(invite), ..self }
     }
 
     /// Makes the session. Its context is created when it first needs a page. Cancel safe.
@@ -108,6 +68,9 @@ impl ContextBuilder {
     pub async fn session(self) -> Result<Session, Error> {
         let (supervisor, mut settings) = (self.browser.supervisor(), self.settings);
         supervisor.check_open()?;
+        if supervisor.config.browser.is_page() {
+            return Err(needs_whole_browser("A context"));
+        }
         let Builder { mut config, hooks, .. } = unblock(move || settings.check().map(|()| settings)).await?;
         let launched = &supervisor.config;
         let has_webrtc_flags = launched.browser.is_exclusive() && launched.context.restricts_network();
