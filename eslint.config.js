@@ -23,5 +23,5 @@ export default [
   { files: ["testing/scripts/**"], languageOptions: { globals: globals.node } },
   { files: ["**/tests/**"], languageOptions: { globals: { hit: "readonly" } } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
-  { files: [".ci/**", "bindings/node/**"], languageOptions: { globals: globals.node } },
+  { files: [".ci/**", "bindings/node/**", "benches/src/bin/bindings/**"], languageOptions: { globals: globals.node } },
 ];

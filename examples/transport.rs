@@ -1,7 +1,7 @@
 //! A host that owns its Chromium lends it to pagehand through a `Transport`.
 //!
-//! An Electron, CEF or WebView2 host would pass the messages to its own DevTools channel. This one starts
-//! Chromium with `--remote-debugging-pipe`, and so runs on Unix only.
+//! It starts Chromium with `--remote-debugging-pipe`, and so runs on Unix only. An application that has only a web
+//! view's channel does as `desktop.rs` does.
 
 #[cfg(unix)]
 mod host {

@@ -36,8 +36,8 @@ impl Bench {
                     (builder.isolated(false).page(application.view()), application)
                 }
                 "extension" => {
+                    // The tab that the extension opens lies behind the person's.
                     let chrome = crate::Lender::chrome();
-                    chrome.give_tab();
                     (chrome.through_extension(builder), chrome)
                 }
                 other => panic!("PAGEHAND_TEST_CHANNEL is {other}, and must be view or extension"),
@@ -56,6 +56,14 @@ impl Bench {
             site: Site::start(),
             #[cfg(unix)]
             lender: None,
+        }
+    }
+
+    /// A second session, which is private unless the browser is a lent page.
+    pub async fn other_session(&self) -> Session {
+        match self.browser.private_session().await {
+            Ok(session) => session,
+            Err(_) => self.browser.session().await.expect("the browser is open"),
         }
     }
 

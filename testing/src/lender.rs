@@ -1,4 +1,4 @@
-//! A browser that somebody else has started, with none of pagehand's flags, and that lends its pages.
+//! A browser that somebody else has started, as it likes, and that lends its pages.
 
 use std::collections::HashMap;
 use std::io;
@@ -15,9 +15,15 @@ use tokio::sync::mpsc;
 
 use crate::Raw;
 
-/// A machine with no mouse would otherwise show pages none.
-const MOUSE: &str =
-    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+/// The public name that some tests give their site, and the mouse and the screen that they expect. The last two only save
+/// the work of drawing windows.
+const FLAGS: [&str; 5] = [
+    "--host-resolver-rules=MAP shop.example 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+    "--screen-info={1280x800}",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    "--no-startup-window",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
+];
 
 /// An application with web views, or a person's Chrome. Its methods block, and panic if it fails.
 #[derive(Clone, Debug)]
@@ -29,7 +35,7 @@ pub struct Lender {
 impl Lender {
     /// An application, whose views have sockets on loopback.
     pub fn application() -> Self {
-        let raw = Raw::launch_with(&[MOUSE, "--remote-debugging-port=0"]);
+        let raw = Raw::launch_with(&[&FLAGS[..], &["--remote-debugging-port=0"]].concat());
         Self { raw: Arc::new(raw.into()), data_dir: Arc::new(tempfile::tempdir().unwrap()) }
     }
 
@@ -37,7 +43,8 @@ impl Lender {
     pub fn chrome() -> Self {
         let data_dir = tempfile::tempdir().unwrap();
         let installed = pagehand::extension::install(&data_dir).unwrap();
-        let mut raw = Raw::launch_with(&[MOUSE, "--enable-unsafe-extension-debugging"]);
+        let mut raw = Raw::launch_with(&[&FLAGS[..], &["--enable-unsafe-extension-debugging"]].concat());
+        raw.new_window();
         raw.call_browser("Extensions.loadUnpacked", json!({"path": installed.folder()}));
         raw.open(
             &format!("chrome-extension://{}/popup.html", pagehand::extension::ID),
@@ -56,22 +63,17 @@ impl Lender {
     /// Opens a blank view in an application.
     pub fn view(&self) -> WebView {
         let mut raw = self.raw();
+        let target = raw.new_window();
         let ports = std::fs::read_to_string(raw.profile.path().join("DevToolsActivePort")).unwrap();
         let address = format!("127.0.0.1:{}", ports.lines().next().unwrap());
-        WebView {
-            lender: self.clone(),
-            address,
-            target: raw.new_tab(),
-            commands: Mutex::default(),
-            is_ours: false,
-        }
+        WebView { lender: self.clone(), address, target, commands: Mutex::default(), is_ours: false }
     }
 
     /// Opens a blank tab in a person's Chrome and gives it to the agent, as the popup would. Returns its target id.
     pub fn give_tab(&self) -> String {
         let mut raw = self.raw();
         let popup = raw.call("Target.getTargetInfo", json!({}))["targetInfo"]["targetId"].take();
-        let target = raw.new_tab();
+        let target = raw.new_window();
         raw.switch_to(popup.as_str().unwrap());
         raw.evaluate(&format!(
             "Promise.all([import('./store.js'), chrome.debugger.getTargets()])

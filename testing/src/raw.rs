@@ -20,9 +20,17 @@ pub struct Raw {
 impl Raw {
     /// Launches it.
     pub fn launch() -> Self {
-        Self::launch_with(&[])
+        let mut raw = Self::launch_with(&[]);
+        let target = raw.call("Target.createTarget", json!({"url": "about:blank"}));
+        raw.switch_to(target["targetId"].as_str().expect("a tab has opened"));
+        raw.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
+        );
+        raw
     }
 
+    /// Launches it with no tab.
     pub(crate) fn launch_with(flags: &[&str]) -> Self {
         let ((their_input, writer), (reader, their_output)) =
             (std::io::pipe().unwrap(), std::io::pipe().unwrap());
@@ -44,25 +52,25 @@ impl Raw {
         let child = command.fd_mappings(ends.into()).unwrap().spawn().unwrap();
         let mut raw =
             Self { child, writer, reader: BufReader::new(reader), session: None, last_id: 0, profile };
-        raw.new_tab();
         raw
     }
 
     /// Goes on in a blank tab with a window of its own, and gives its target id.
-    pub fn new_tab(&mut self) -> String {
-        self.session = None;
-        let target = self.call("Target.createTarget", json!({"url": "about:blank", "newWindow": true}));
+    pub(crate) fn new_window(&mut self) -> String {
+        let target =
+            self.call_browser("Target.createTarget", json!({"url": "about:blank", "newWindow": true}));
+        let window = self.call_browser("Browser.getWindowForTarget", target.clone())["windowId"].take();
+        self.call_browser(
+            "Browser.setContentsSize",
+            json!({"windowId": window, "width": 1280, "height": 800}),
+        );
         let target = target["targetId"].as_str().expect("a tab has opened").to_owned();
         self.switch_to(&target);
-        self.call(
-            "Emulation.setDeviceMetricsOverride",
-            json!({"width": 1280, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
-        );
         target
     }
 
     /// Goes on in the tab with this target id.
-    pub fn switch_to(&mut self, target: &str) {
+    pub(crate) fn switch_to(&mut self, target: &str) {
         self.session = None;
         let attached = self.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}));
         self.session = attached["sessionId"].as_str().map(str::to_owned);

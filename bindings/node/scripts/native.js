@@ -1,4 +1,5 @@
-// Builds the native module and the program, and puts both in dist/. PAGEHAND_PROFILE names another of cargo's profiles.
+// Builds the native module and the program, and puts them in dist/ with the licences.
+// PAGEHAND_PROFILE names another of cargo's profiles.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
@@ -20,3 +21,4 @@ for (const line of report.trim().split("\n")) {
     copyFileSync(executable, `dist/${basename(executable)}`);
   }
 }
+for (const name of ["LICENSE-MIT", "LICENSE-APACHE"]) copyFileSync(`../../${name}`, `dist/${name}`);

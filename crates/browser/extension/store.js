@@ -19,7 +19,9 @@ export function give(tabId) {
   return navigator.locks.request("tabs", async () => {
     const { tabs, group: groupId } = await readTabs();
     // A group ends with its last tab.
-    const group = await chrome.tabs.group({ tabIds: tabId, groupId }).catch(() => chrome.tabs.group({ tabIds: tabId }));
+    const { windowId } = await chrome.tabs.get(tabId);
+    const newGroup = () => chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
+    const group = await (groupId ? chrome.tabs.group({ tabIds: tabId, groupId }).catch(newGroup) : newGroup());
     await chrome.tabGroups.update(group, { title: "pagehand", color: "blue" });
     await chrome.storage.session.set({ group, tabs: [...tabs.filter((id) => id !== tabId), tabId] });
   });

@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Serve the tools to an MCP client on standard input and output
+    /// Serve the tools to an MCP client on standard input and output, or to several over HTTP
     #[command(after_help = help::MCP)]
     Mcp(Mcp),
     /// Make one tool call, in a browser session that lasts between commands
@@ -77,6 +77,12 @@ pub(crate) struct Mcp {
     /// Open the live view at the first call, to watch the agent and take over at any time
     #[arg(long)]
     pub(crate) watch: bool,
+    /// Serve at http://ADDRESS/mcp, to requests that bear PAGEHAND_TOKEN. Each client has its own logins
+    #[arg(long, value_name = "ADDRESS")]
+    pub(crate) http: Option<String>,
+    /// The most clients that may have a session at once
+    #[arg(long, value_name = "N", default_value_t = 32, requires = "http", value_parser = clap::value_parser!(u16).range(1..))]
+    pub(crate) max_clients: u16,
 }
 
 #[derive(Args)]

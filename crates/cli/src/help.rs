@@ -17,6 +17,7 @@ Examples:
   pagehand mcp --allow 'example.com,*.example.com'    # ask before opening any other host
   pagehand mcp --policy trusted --only example.com    # never ask, and reach no other host
   pagehand mcp --tools open,read,links                # an agent that only reads
+  pagehand mcp --http 127.0.0.1:8931                  # for several clients, with PAGEHAND_TOKEN set
   pagehand mcp --watch                                # watch the agent in your own browser"#;
 
 pub(crate) const DO: &str = "\

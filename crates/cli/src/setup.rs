@@ -33,9 +33,13 @@ pub(crate) fn builder(options: &Options, asking: Asking) -> Result<Builder, Erro
         .apply(Browser::builder().data_dir(data_dir(options)?).store(store(options)?).policy(policy))
 }
 
-/// Warns if every page opens only because nobody can be asked.
+/// Whether every page opens only because nobody can be asked.
+pub(crate) fn policy_falls_back(options: &Options, asking: Asking) -> bool {
+    asking == Asking::Impossible && !options.settings.has("policy") && !options.settings.has("allow")
+}
+
 pub(crate) fn warn_if_policy_falls_back(options: &Options, asking: Asking) {
-    if asking == Asking::Impossible && !options.settings.has("policy") && !options.settings.has("allow") {
+    if policy_falls_back(options, asking) {
         Terminal::new(options).warn(
             "nobody can be asked, so every page opens without approval. Limit that with --allow or --only.",
         );

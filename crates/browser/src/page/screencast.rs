@@ -1,4 +1,7 @@
-//! A stream of a tab's pictures. It runs only while it has a receiver.
+//! A stream of a tab's pictures. It runs while it has a receiver.
+//!
+//! A tab that is lent may lie behind another. It then draws one frame a second, takes as long over each input, and gives
+//! no screenshot, unless it is being captured. So there a tiny screencast runs whenever no other does.
 //!
 //! Chromium drops a frame while three others are unacknowledged, and never sends it later. If that was the page's
 //! last one, the picture would stay on an old state. A screencast always begins with a fresh frame, so it is
@@ -20,6 +23,7 @@ use crate::task::lock;
 const JPEG_QUALITY: i64 = 80;
 /// The longest side of a picture, in pixels.
 const MAX_SIDE: i64 = 2560;
+const TINY_SIDE: i64 = 16;
 /// How long after a new picture the screencast is restarted. The pause doubles while nothing changes.
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const MAX_PAUSE: Duration = Duration::from_secs(2);
@@ -30,6 +34,7 @@ pub(crate) struct Screencast(Arc<Shared>);
 
 struct Shared {
     cdp: CdpSession,
+    keeps_tab_drawing: bool,
     stream: Mutex<Stream>,
     latest: watch::Sender<Option<Arc<ScreencastFrame>>>,
 }
@@ -65,8 +70,11 @@ pub(crate) struct ScreencastReceiver {
 }
 
 impl Screencast {
-    pub(super) fn new(cdp: CdpSession) -> Self {
-        Self(Arc::new(Shared { cdp, stream: Mutex::default(), latest: watch::Sender::default() }))
+    pub(super) fn new(cdp: CdpSession, keeps_tab_drawing: bool) -> Self {
+        let shared =
+            Shared { cdp, keeps_tab_drawing, stream: Mutex::default(), latest: watch::Sender::default() };
+        shared.start_tiny();
+        Self(Arc::new(shared))
     }
 
     pub(crate) fn subscribe(&self) -> ScreencastReceiver {
@@ -86,12 +94,17 @@ impl Screencast {
     /// Chromium refuses to start a screencast between two documents, so each new one is a reason to ask again.
     pub(super) fn retry(&self) {
         let mut stream = lock(&self.0.stream);
-        if !stream.has_answered {
+        if stream.receivers == 0 {
+            self.0.start_tiny();
+        } else if !stream.has_answered {
             self.0.restart(&mut stream);
         }
     }
 
     pub(super) fn frame_arrived(&self, frame: ScreencastFrame) {
+        if lock(&self.0.stream).receivers == 0 || frame.is_tiny() {
+            return;
+        }
         self.0.cdp.send(ScreencastFrameAckParams::new(frame.session_id));
         lock(&self.0.stream).has_answered = true;
         self.0.latest.send_if_modified(|latest| {
@@ -104,7 +117,26 @@ impl Screencast {
     }
 }
 
+impl ScreencastFrame {
+    /// Whether it is a last one of the tiny screencast, which is the only one in PNG.
+    fn is_tiny(&self) -> bool {
+        self.data.starts_with("iVBOR")
+    }
+}
+
 impl Shared {
+    /// Its frames are not acknowledged, so Chromium soon sends no more of them.
+    fn start_tiny(&self) {
+        if self.keeps_tab_drawing {
+            self.cdp.send(StartScreencastParams {
+                format: Some(StartScreencastFormat::Png),
+                max_width: Some(TINY_SIDE),
+                max_height: Some(TINY_SIDE),
+                ..Default::default()
+            });
+        }
+    }
+
     fn restart(&self, stream: &mut Stream) {
         if stream.receivers == 0 {
             return;
@@ -162,6 +194,7 @@ impl Drop for ScreencastReceiver {
         {
             refresher.abort();
             screencast.cdp.send(StopScreencastParams {});
+            screencast.start_tiny();
         }
     }
 }

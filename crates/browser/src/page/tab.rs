@@ -86,7 +86,7 @@ impl Tab {
             state: SharedState::new(state),
             realms: Mutex::default(),
             popups: Mutex::default(),
-            screencast: Screencast::new(cdp.clone()),
+            screencast: Screencast::new(cdp.clone(), setup.config.browser.is_page()),
             pdf_copy: PdfCopy::default(),
             responses: Responses::default(),
             answered: Answered::default(),
@@ -144,6 +144,7 @@ impl Tab {
         if self.setup.config.browser.is_page() {
             self.add_script(cdp, None, scripts::popups_in_place());
             if let Some(fence) = context.policy.fence() {
+                cdp.send(page::SetPrerenderingAllowedParams::new(false));
                 self.add_script(cdp, None, scripts::socket_fence(&fence.socket_sources()));
             }
         }

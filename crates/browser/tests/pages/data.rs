@@ -83,7 +83,7 @@ async fn pages_are_joined_and_one_that_fails_is_declared() {
 async fn a_download_is_read_and_its_neighbour_is_not() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("own.txt"), "mine").unwrap();
-    let bench = Bench::with(builder().download_dir(folder.path())).await;
+    let bench = Bench::whole(builder().download_dir(folder.path())).await;
     let file = bench.site.respond(Response::of(
         "text/csv",
         format!("\u{feff}no;town\r\n{}9;Zürich\r\n", "1;Bath\r\n".repeat(9000)),

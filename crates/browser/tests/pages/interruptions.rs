@@ -61,7 +61,7 @@ async fn a_pop_up_takes_the_place_of_its_opener_and_is_requested_once() {
 
 #[tokio::test]
 async fn with_tabs_a_pop_up_keeps_its_opener() {
-    let bench = Bench::with(builder().tabs(true)).await;
+    let bench = Bench::whole(builder().tabs(true)).await;
     let popup = bench.site.page("<title>Sign-in</title><button onclick=\"opener.out.textContent='Signed in';window.close()\">Allow</button>");
     bench.show(format!("<button onclick=\"window.open('{popup}')\">Start</button><p id=out></p>")).await;
     let start = bench.ref_of("Start").await;
@@ -102,7 +102,7 @@ fn attachment(name: &str) -> Response {
 
 #[tokio::test]
 async fn downloads_are_cancelled_and_reported() {
-    let bench = Bench::new().await;
+    let bench = Bench::whole(builder()).await;
     let file = bench.site.respond(attachment("ledger.csv"));
     bench.show(format!("<a href={file}>Same</a> <a href={file} target=_blank>New</a> <a download=ledger.csv href=data:,x>Made</a>
                         <a href={file} target=f>Framed</a> <iframe name=f hidden></iframe>")).await;
@@ -116,7 +116,7 @@ async fn downloads_are_cancelled_and_reported() {
 
 #[tokio::test]
 async fn a_download_that_is_slow_to_begin_is_in_the_reply_of_its_click() {
-    let bench = Bench::new().await;
+    let bench = Bench::whole(builder()).await;
     let file = bench.site.respond(attachment("ledger.csv").after(400));
     let script = format!("Object.assign(document.createElement('a'),{{download:'',href:'{file}'}}).click()");
     bench
@@ -131,7 +131,7 @@ async fn a_download_that_is_slow_to_begin_is_in_the_reply_of_its_click() {
 #[tokio::test]
 async fn downloads_are_saved_under_safe_and_free_names() {
     let folder = tempfile::tempdir().unwrap();
-    let bench = Bench::with(builder().download_dir(folder.path())).await;
+    let bench = Bench::whole(builder().download_dir(folder.path())).await;
     bench.show(format!("<a href={}>Get</a>", bench.site.respond(attachment("ledger.csv")))).await;
     for name in ["ledger.csv", "ledger (2).csv"] {
         let path = folder.path().join(name);

@@ -27,7 +27,7 @@ fn pdf(words: &str) -> String {
 #[tokio::test]
 async fn a_pdf_is_read_in_chunks_and_saved_once() {
     let folder = tempfile::tempdir().unwrap();
-    let bench = Bench::with(builder().download_dir(folder.path())).await;
+    let bench = Bench::whole(builder().download_dir(folder.path())).await;
     bench.site.route("/bill.pdf", |_| {
         Response::of("application/pdf", pdf("Total due 412"))
             .header("Content-Security-Policy", "default-src 'none'")

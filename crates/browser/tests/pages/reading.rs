@@ -170,7 +170,7 @@ async fn odd_responses_are_read_or_explained() {
 
 #[tokio::test]
 async fn wrong_calls_are_explained() {
-    let bench = Bench::new().await;
+    let bench = Bench::whole(builder()).await;
     assert!(bench.refused("read", json!({}), ErrorKind::InvalidInput).await.contains("browser_open"));
     bench.show("<button>Twin</button><button>Twin</button>").await;
     bench.refused("read", json!({"selector": "p["}), ErrorKind::InvalidInput).await;

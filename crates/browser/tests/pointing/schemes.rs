@@ -25,7 +25,7 @@ async fn browser_with(folder: &Path, programs: &str) -> Bench {
             .unwrap()
             .success()
     );
-    Bench::with(builder().chrome(folder.join("browser"))).await
+    Bench::whole(builder().chrome(folder.join("browser"))).await
 }
 
 fn started(folder: &Path) -> String {

@@ -114,7 +114,7 @@ async fn a_header_is_added_only_for_its_own_hosts_and_its_secret_is_not_typed() 
 async fn a_session_pastes_only_what_it_has_copied() {
     let bench = Bench::new().await;
     let page = bench.site.page("<input id=a value=mine><input id=b>");
-    let other = bench.browser.private_session().await.unwrap();
+    let other = bench.other_session().await;
     for (session, copies, pasted) in [(&bench.session, true, "mine"), (&other, false, "")] {
         session.open(&page).await.unwrap();
         if copies {

@@ -56,7 +56,7 @@ async fn without_a_fence_each_quiet_way_gets_out() {
 async fn the_fence_holds_with_a_persistent_profile_and_in_a_private_session() {
     let data = tempfile::tempdir().unwrap();
     let fence = Policy::trusted().only(Hosts::parse(["127.0.0.1"]).unwrap());
-    let mut bench = Bench::with(builder().policy(fence).isolated(false).data_dir(data.path())).await;
+    let mut bench = Bench::whole(builder().policy(fence).isolated(false).data_dir(data.path())).await;
     let outside = Site::start();
     for _ in 0..2 {
         for url in ["AWAY", "REDIRECT", "data:text/html,x"] {
@@ -110,7 +110,7 @@ async fn only_web_addresses_load_however_they_are_spelt_or_reached() {
 async fn a_control_click_is_stopped_and_the_refusal_names_the_port() {
     let (site, other) = (Site::start(), Site::start());
     let inside = Hosts::parse([site.origin()]).unwrap();
-    let bench = Bench::with(builder().policy(Policy::trusted().only(inside))).await;
+    let bench = Bench::whole(builder().policy(Policy::trusted().only(inside))).await;
     bench
         .ok("open", json!({"url": site.page(format!("<p>Start</p><a href={}/x>Go</a>", other.origin()))}))
         .await;
@@ -120,4 +120,23 @@ async fn a_control_click_is_stopped_and_the_refusal_names_the_port() {
         assert!(bench.read().await.contains("Start"));
     }
     assert_eq!(other.connections(), 0);
+}
+
+/// A page that is lent has no proxy of ours. The browser may connect ahead of time there, but must send nothing.
+#[cfg(unix)]
+#[tokio::test]
+async fn in_a_lent_page_no_way_sends_a_request() {
+    let (application, outside) = (pagehand_testing::Lender::application(), Site::start());
+    let fence = Policy::trusted().only(Hosts::parse(["127.0.0.1"]).unwrap());
+    let bench = Bench::whole(builder().isolated(false).policy(fence).page(application.view())).await;
+    bench.show(aimed(&(QUIET_WAYS.concat() + SPECULATION), &bench.site, &outside)).await;
+    bench.ok("wait", json!({"ms": 1500})).await;
+    for (way, modifiers) in
+        LOUD_WAYS.map(|way| (way, json!([]))).into_iter().chain([(LOUD_WAYS[0], json!(["Control"]))])
+    {
+        bench.show(aimed(way, &bench.site, &outside)).await;
+        let reply = bench.ok("click", json!({"text": "Go", "modifiers": modifiers})).await;
+        assert!(reply.contains("Blocked") && bench.read().await.ends_with("Go"), "{way}: {reply}");
+    }
+    assert!(outside.requests().is_empty(), "{:?}", outside.requests());
 }

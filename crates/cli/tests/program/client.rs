@@ -31,9 +31,13 @@ impl Client {
     }
 
     pub fn with(home: &Home, version: &str, flags: &[&str], capabilities: Value) -> Self {
-        let mode = if version == HANDSHAKE { json!("legacy") } else { json!({"pin": version}) };
         let args = [&["mcp", "--isolated"], flags].concat();
-        let settings = json!({"command": PROGRAM, "args": args, "mode": mode, "capabilities": capabilities});
+        Self::connect(home, version, json!({"command": PROGRAM, "args": args, "capabilities": capabilities}))
+    }
+
+    /// `settings` are those of `client/client.js`.
+    pub fn connect(home: &Home, version: &str, mut settings: Value) -> Self {
+        settings["mode"] = if version == HANDSHAKE { json!("legacy") } else { json!({"pin": version}) };
         let mut command = home.other(program("node", "nodejs"));
         command.arg(script()).arg(settings.to_string());
         let mut node = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();

@@ -8,6 +8,7 @@ mod files;
 mod home;
 // Processes are watched through `/proc`.
 #[cfg(target_os = "linux")]
+mod http;
 mod life;
 mod mcp;
 mod pick;

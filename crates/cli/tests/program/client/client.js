@@ -3,10 +3,10 @@
 import process from "node:process";
 import { createInterface } from "node:readline";
 
-import { Client } from "@modelcontextprotocol/client";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
-const { command, args, mode, capabilities } = JSON.parse(process.argv[2]);
+const { command, args, url, token, mode, capabilities } = JSON.parse(process.argv[2]);
 const report = (event) => console.log(JSON.stringify(event));
 const conclude = (request) =>
   request.then(
@@ -35,7 +35,10 @@ if (capabilities.elicitation) {
   });
 }
 
-await client.connect(new StdioClientTransport({ command, args, env: process.env }));
+const transport = url
+  ? new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: { Authorization: `Bearer ${token}` } } })
+  : new StdioClientTransport({ command, args, env: process.env });
+await client.connect(transport);
 report({ connected: client.getNegotiatedProtocolVersion() });
 
 for await (const line of createInterface({ input: process.stdin })) {
@@ -49,4 +52,5 @@ for await (const line of createInterface({ input: process.stdin })) {
     conclude(client.callTool(order.call, { signal: call.signal, onprogress, timeout: 120_000 }));
   }
 }
+await transport.terminateSession?.();
 await client.close();

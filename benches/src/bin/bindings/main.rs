@@ -1,6 +1,7 @@
-//! What the Python package adds to a call: the same calls from Rust, from Python and from asyncio, in turn.
+//! What a binding adds to a call: the same calls from Rust and from the binding, in turn.
 //!
-//! It runs `python3`, in which a release build of the package must be installed.
+//! `bindings python` runs `python3`, and `bindings node` runs `node` in the working folder. A release build of the package
+//! must be installed there.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -15,6 +16,13 @@ const CALLS: [&str; 4] = ["history", "evaluate", "read", "snapshot"];
 
 #[tokio::main]
 async fn main() {
+    let (program, arguments, columns): (_, &[_], &[_]) = match std::env::args().nth(1).as_deref() {
+        Some("python") => ("python3", &["-c", include_str!("calls.py")], &["Rust", "Python", "asyncio"]),
+        Some("node") => {
+            ("node", &["--input-type=module", "--eval", include_str!("calls.js")], &["Rust", "Node"])
+        }
+        _ => panic!("usage: bindings python|node"),
+    };
     let (folder, site) = (tempfile::tempdir().unwrap(), Site::start());
     let rows: String = (0..20).map(|row| format!("<p>Order {row} <button>Edit {row}</button>")).collect();
     let page = site.page(&rows);
@@ -22,34 +30,35 @@ async fn main() {
     let session = browser.session().await.unwrap();
     session.open(&page).await.unwrap();
 
-    let mut python = Command::new("python3")
-        .args(["-c", include_str!("calls.py"), &page])
+    let mut binding = Command::new(program)
+        .args(arguments)
+        .arg(&page)
         .env("PAGEHAND_CHROME", launcher(folder.path()))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let mut input = python.stdin.take().unwrap();
-    let mut output = BufReader::new(python.stdout.take().unwrap()).lines();
+    let mut input = binding.stdin.take().unwrap();
+    let mut output = BufReader::new(binding.stdout.take().unwrap()).lines();
 
-    println!("| Call | Rust | Python | asyncio |\n|---|---:|---:|---:|");
+    println!("| Call | {} |\n|---|{}", columns.join(" | "), "---:|".repeat(columns.len()));
     for name in CALLS {
-        let mut times = [Vec::new(), Vec::new(), Vec::new()];
+        let mut times = vec![Vec::new(); columns.len()];
         for _ in 0..ROUNDS {
             let start = Instant::now();
             call(&session, name).await;
             times[0].push(milliseconds(start));
             input.write_all(format!("{name}\n").as_bytes()).unwrap();
-            let line = output.next().expect("python3 has ended. Is pagehand installed in it?").unwrap();
-            let [blocking, awaited]: [f64; 2] = serde_json::from_str(&line).unwrap();
-            times[1].push(blocking);
-            times[2].push(awaited);
+            let line = output.next().expect("it has ended. Is pagehand installed for it?").unwrap();
+            for (times, time) in times[1..].iter_mut().zip(serde_json::from_str::<Vec<f64>>(&line).unwrap()) {
+                times.push(time);
+            }
         }
-        let [rust, blocking, awaited] = times.map(|times| median(&times));
-        println!("| `{name}` | {rust:.2} ms | {blocking:.2} ms | {awaited:.2} ms |");
+        let medians: Vec<_> = times.iter().map(|times| format!("{:.2} ms", median(times))).collect();
+        println!("| `{name}` | {} |", medians.join(" | "));
     }
     drop(input);
-    python.wait().unwrap();
+    binding.wait().unwrap();
     browser.close().await.expect("the browser closes");
 }
 
