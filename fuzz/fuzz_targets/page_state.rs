@@ -34,6 +34,7 @@ fuzz_target!(|input: &str| {
             is_main_session: params.get().len() % 7 != 0,
             is_private,
             has_window: true,
+            is_pdf_viewer_barred: false,
             reads_remote_frames: input.len().is_multiple_of(2),
             secrets: &secrets,
             allows: &|url| !url.contains("evil"),

@@ -14,9 +14,10 @@ pub struct Bench {
     pub browser: Browser,
     /// The site.
     pub site: Site,
-    /// The browser that lends its page, if any does.
+    /// The way in which its page is lent, and the browser that lends it.
+    channel: Option<String>,
     #[cfg(unix)]
-    pub lender: Option<crate::Lender>,
+    _lender: Option<crate::Lender>,
 }
 
 impl Bench {
@@ -42,7 +43,7 @@ impl Bench {
                 }
                 other => panic!("PAGEHAND_TEST_CHANNEL is {other}, and must be view or extension"),
             };
-            return Self { lender: Some(lender), ..Self::whole(builder).await };
+            return Self { channel: Some(way), _lender: Some(lender), ..Self::whole(builder).await };
         }
         Self::whole(builder).await
     }
@@ -54,9 +55,15 @@ impl Bench {
             session: browser.session().await.expect("it has just been built"),
             browser,
             site: Site::start(),
+            channel: None,
             #[cfg(unix)]
-            lender: None,
+            _lender: None,
         }
+    }
+
+    /// Whether it works through the extension.
+    pub fn is_extension(&self) -> bool {
+        self.channel.as_deref() == Some("extension")
     }
 
     /// A second session, which is private unless the browser is a lent page.

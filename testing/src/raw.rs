@@ -50,9 +50,7 @@ impl Raw {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let child = command.fd_mappings(ends.into()).unwrap().spawn().unwrap();
-        let mut raw =
-            Self { child, writer, reader: BufReader::new(reader), session: None, last_id: 0, profile };
-        raw
+        Self { child, writer, reader: BufReader::new(reader), session: None, last_id: 0, profile }
     }
 
     /// Goes on in a blank tab with a window of its own, and gives its target id.

@@ -84,7 +84,7 @@ test("a model's tools run, and its refs can be forgotten", async (t) => {
   const [, ref] = JSON.stringify(await session.answer("anthropic", { content })).match(/\[(\d+)\] button/);
   assert.match(String(await session.call("browser_click", { ref: Number(ref) })), /Thanks/);
   await session.forget();
-  assert.equal((await session.call("browser_click", { ref: Number(ref) })).error, "stale_ref");
+  assert.equal((await session.call("browser_click", { ref: Number(ref) })).error, "not_found");
   assert.ok((await session.events()).some(({ kind }) => kind === "navigation"));
 });
 

@@ -10,10 +10,13 @@ from contextlib import closing
 import pytest
 import scripted_model
 import solvers
+from browsergym.core.registration import register_task
+from browsergym.core.task import AbstractBrowserTask
 from support import DEADLINE
 
 from pagehand.browsergym import Env, serve_miniwob
 from pagehand.browsergym.__main__ import TASKS
+from pagehand.browsergym._chat import Chat
 
 
 @pytest.fixture(scope="module")
@@ -104,3 +107,27 @@ def test_the_command_names_what_is_wrong(site, tmp_path):
     ]:
         done = command(tmp_path, *arguments, **{"CHAT_URL": url, **chat})
         assert done.returncode != 0 and cause in done.stderr and "Traceback" not in done.stderr, done.stderr
+
+
+def test_a_goal_keeps_its_pictures_and_a_report_of_infeasible_ends_the_episode():
+    picture = "data:image/png;base64,AAAA"
+
+    class Pictured(AbstractBrowserTask):
+        @classmethod
+        def get_task_id(cls):
+            return "pictured"
+
+        def setup(self, page):
+            return [{"type": "text", "text": "Buy this"}, {"type": "image_url", "image_url": {"url": picture}}], {}
+
+        def validate(self, page, chat_messages):
+            return int(chat_messages[-1]["role"] == "infeasible"), False, "", {}
+
+    register_task("pictured", Pictured)
+    with closing(Env("browsergym/pictured")) as env:
+        observation, _ = env.reset(seed=0)
+        assert (observation["goal"], observation["goal_images"]) == ("Buy this", [picture])
+        assert env.step({"infeasible": "It is sold out."})[1:3] == (1, True)
+
+    message = Chat("anthropic", "", "", "").user_message("Buy this", [picture])
+    assert message["content"][1]["source"] == {"type": "base64", "media_type": "image/png", "data": "AAAA"}

@@ -30,8 +30,8 @@ async function lend({ socket, proof, opensTab }) {
   try {
     if ((await readSettings()).isStopped) throw new Error(STOPPED);
     const free = opensTab ? undefined : (await prune()).findLast((id) => !lent.has(id));
-    const tabId = free ?? (await openTab());
-    await chrome.debugger.attach({ tabId }, "1.3");
+    // A tab that shows what no extension may use is passed over, or the agent could never go on.
+    const tabId = await (free === undefined ? attachToNewTab() : attachTo(free).catch(attachToNewTab));
     lent.set(tabId, { socket, opensTab });
     socket.onmessage = ({ data }) => forward(tabId, socket, JSON.parse(data));
     socket.onclose = () => lent.get(tabId)?.socket === socket && release(tabId);
@@ -45,7 +45,13 @@ async function lend({ socket, proof, opensTab }) {
   }
 }
 
-async function openTab() {
+/** @param {number} tabId */
+async function attachTo(tabId) {
+  await chrome.debugger.attach({ tabId }, "1.3");
+  return tabId;
+}
+
+async function attachToNewTab() {
   const url = "about:blank";
   // Chrome may be running with no window.
   const tab = await chrome.tabs
@@ -53,7 +59,7 @@ async function openTab() {
     .catch(async () => (await chrome.windows.create({ url }))?.tabs?.[0]);
   if (tab?.id === undefined) throw new Error("Chrome opened no tab");
   await give(tab.id);
-  return tab.id;
+  return attachTo(tab.id);
 }
 
 /**
@@ -107,7 +113,7 @@ chrome.debugger.onDetach.addListener(async ({ tabId = -1 }, reason) => {
   // The person has pressed Cancel on Chrome's own bar.
   const isCancelled = reason === "canceled_by_user";
   if (isCancelled) await chrome.storage.local.set({ isStopped: true });
-  await release(tabId, isCancelled ? STOPPED : "the tab was closed, or shows what no extension may use");
+  await release(tabId, isCancelled ? STOPPED : "the tab was closed, or shows a PDF or another extension's frame");
 });
 chrome.tabs.onUpdated.addListener(async (tabId, { groupId }) => {
   if (groupId !== undefined && !(await prune()).includes(tabId))

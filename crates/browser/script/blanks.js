@@ -1,5 +1,6 @@
 // What a screenshot may have to blank. Rust judges it, so no secret is ever sent here.
 
+import { isPdfDocument } from "../../dom-reader/collector/appearance.js";
 import { hasArea, intersects } from "../../dom-reader/collector/boxes.js";
 import { calls } from "../../dom-reader/collector/calls.js";
 import { Capture } from "../../dom-reader/collector/capture.js";
@@ -120,7 +121,7 @@ function showsDocument(element, tag) {
  * @param {string} tag
  */
 function showsPdf(element, tag) {
-  if (isFrameTag(tag)) return frameDocument(element)?.contentType === "application/pdf";
+  if (isFrameTag(tag)) return isPdfDocument(frameDocument(element));
   return /\.pdf([?#]|$)/i.test(sourceOf(element, tag)) || /pdf$/i.test(attributeOf(element, "type") ?? "");
 }
 
@@ -147,7 +148,7 @@ calls.drawnContent = ({ area, wantsText }) =>
     /** @type {{ fields: [number, Area][], frames: object[], texts: [string, Area | null][], ownTexts: [string, Area][] }} */
     const found = { fields: [], frames: [], texts: [], ownTexts: [] };
     let characters = 0;
-    const isPdf = document.contentType === "application/pdf";
+    const isPdf = isPdfDocument(document);
     const isCut =
       !isPdf &&
       walk(document, (node, tag) => {

@@ -1,6 +1,6 @@
 // Runs in the isolated world of every frame before the page's scripts, and cancels navigations to another
 // program's scheme, such as `tel:`. The browser would start that program, or open a prompt that drops all input.
-// It also passes on to the host what `prompts.js` asks.
+// It also passes on to the host what `prompts.js` asks, and what `page-fence.js` has stopped.
 
 /** @param {string} channel The name of the binding that reaches the host, and of the events of `prompts.js`. */
 export function cancelExternalSchemes(channel) {
@@ -69,6 +69,7 @@ export function cancelExternalSchemes(channel) {
   );
   const detailOf = (/** @type {Event} */ event) => String(/** @type {CustomEvent} */ (event).detail);
   performance.addEventListener(`${channel}-open`, (event) => cancelIfExternal(event, detailOf(event)));
+  performance.addEventListener(`${channel}-blocked`, (event) => tellHost(`blocked ${detailOf(event).slice(0, 2000)}`));
   performance.addEventListener(`${channel}-prompt`, (event) => tellHost(detailOf(event).slice(0, 100)));
 
   // Nor does one fire for a new frame's first address, which only a content security policy can stop. A policy

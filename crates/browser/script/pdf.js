@@ -1,12 +1,13 @@
 // Gets the file that the browser's viewer for PDF or XML shows.
 
+import { isPdfDocument } from "../../dom-reader/collector/appearance.js";
 import { calls } from "../../dom-reader/collector/calls.js";
 
 /** @typedef {"file" | "tooLarge" | "unavailable"} PdfVerdict */
 
 /** The document as XML, unless it is a PDF. Where the browser draws a tree, it keeps the source in a hidden element. */
 calls.xmlSource = () => {
-  if (document.contentType === "application/pdf") return null;
+  if (isPdfDocument(document)) return null;
   const nodes = (document.getElementById("webkit-xml-viewer-source-xml") ?? document).childNodes;
   return [...nodes].map((node) => new XMLSerializer().serializeToString(node)).join("\n");
 };

@@ -183,6 +183,14 @@ impl BrowserConfig {
         }
     }
 
+    pub(crate) fn is_extension(&self) -> bool {
+        #[cfg(feature = "extension")]
+        if matches!(self.source, Source::Extension) {
+            return true;
+        }
+        false
+    }
+
     /// Whether another browser can be had once this one is closed.
     pub(crate) fn is_replaceable(&self) -> bool {
         !matches!(self.source, Source::Transport)

@@ -68,12 +68,16 @@ impl Builder {
     async fn trial(self) -> Check {
         let (started, is_launched) = (Instant::now(), self.config.browser.is_launched());
         let trial = async {
-            let is_isolated = self.config.browser.isolated || !is_launched;
+            let is_page = self.config.browser.is_page();
+            let is_isolated = self.config.browser.isolated || !(is_launched || is_page);
             let browser = self.isolated(is_isolated).policy(Policy::trusted()).launch().await?;
             let read = async {
                 let session = browser.session().await?;
-                session.open(format!("data:text/html,<p>{PROOF}")).await?;
-                if session.read().await?.markdown() != PROOF {
+                // A page that is lent is read as it is, since its owner may be using it.
+                if !is_page {
+                    session.open(format!("data:text/html,<p>{PROOF}")).await?;
+                }
+                if session.read().await?.markdown() != PROOF && !is_page {
                     return Err(Error::new(ErrorKind::BrowserUnavailable, "A test page came out wrong."));
                 }
                 let chromium = browser.supervisor().ensure_running().await?;

@@ -152,6 +152,14 @@ export function drawingHashOf(icon) {
  */
 export function showsFile(root) {
   const type = root.contentType ?? "";
-  if (!/^(text|application)\/([\w.-]+\+)?xml$/.test(type)) return type === "application/pdf";
+  if (!/^(text|application)\/([\w.-]+\+)?xml$/.test(type)) return isPdfDocument(root);
   return !(root.documentElement instanceof HTMLElement) || Boolean(root.getElementById("webkit-xml-viewer-source-xml"));
+}
+
+/**
+ * Whether a document is the viewer of a PDF, or the text that stands in for that where it cannot be opened.
+ * @param {{ contentType?: string } | null | undefined} document
+ */
+export function isPdfDocument(document) {
+  return ["application/pdf", "text/x-pdf-stand-in"].includes(document?.contentType ?? "");
 }

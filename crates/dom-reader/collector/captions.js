@@ -83,7 +83,10 @@ function isLabelled(control) {
 /** @param {Element} toggle */
 function captionOfToggle(toggle) {
   const isReversed = hasReversedCaptions(toggle, nextSiblingOf, previousSiblingOf);
-  return isReversed ? captionBefore(toggle) : captionAfter(toggle);
+  if (isReversed) return captionBefore(toggle);
+  // A label with no words only draws its checkbox, most often as a switch at the end of a setting's row.
+  const isDrawn = labelsOf(toggle).length > 0 && !toggle.closest("td,th");
+  return captionAfter(toggle) ?? (isDrawn ? captionBefore(toggle) : null);
 }
 
 /** @param {Element} field */
@@ -235,12 +238,29 @@ function captionBefore(field) {
       const content = wordsAndControlsIn(sibling);
       if (content.hasField || (content.hasControl && levels > 0 && content.words)) return null;
       if (roleOf(field) === "slider" && SCALE_MARK.test(content.words)) continue;
-      if (content.words) return isCaption(sibling, content.words, field) ? sibling : null;
+      if (!content.words) continue;
+      const caption = titleBeside(sibling, outer) ?? sibling;
+      return isCaption(caption, wordsAndControlsIn(caption).words, field) ? caption : null;
     }
     if (SECTION_KINDS.has(roleOrTagOf(outer))) break;
     outer = flatParentElement(outer);
   }
   return null;
+}
+
+/**
+ * The title of a block that has a description under that title, and stands beside a field.
+ * @param {Node} node
+ * @param {Element} field Or its wrapper.
+ */
+function titleBeside(node, field) {
+  const block = /** @type {Element} */ (node);
+  if (typeOf(node) !== ELEMENT || block.childElementCount !== 2 || tagOf(block) === "td") return null;
+  const [title, description] = block.children;
+  if (!wordsAndControlsIn(title).words || !wordsAndControlsIn(description).words) return null;
+  const [own, beside] = [boxOf(block), boxOf(field)];
+  const isBeside = own.top < beside.bottom && beside.top < own.bottom;
+  return isBeside && boxOf(title).bottom <= boxOf(description).top + 1 ? title : null;
 }
 
 /**

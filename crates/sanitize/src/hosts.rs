@@ -86,14 +86,16 @@ impl Hosts {
         rules.join(";")
     }
 
-    /// The WebSocket addresses on these hosts, as sources of a content security policy.
+    /// The same set as sources of a content security policy. That has no way to name an IPv6 address.
     ///
     /// No part of the public API.
     #[doc(hidden)]
-    pub fn socket_sources(&self) -> String {
-        let source =
-            |pattern: &Pattern| format!("ws://{pattern}{}", if pattern.port.is_some() { "" } else { ":*" });
-        self.0.iter().map(source).collect::<Vec<_>>().join(" ")
+    pub fn policy_sources(&self) -> String {
+        let sources = |pattern: &Pattern| {
+            let port = if pattern.port.is_some() { "" } else { ":*" };
+            format!("http://{pattern}{port} ws://{pattern}{port}")
+        };
+        self.0.iter().map(sources).collect::<Vec<_>>().join(" ")
     }
 
     /// Those of the set that no proxy is used for: loopback, and what a `no_proxy` variable lists.

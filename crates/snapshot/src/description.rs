@@ -55,7 +55,8 @@ pub struct Description {
     /// The other described elements that hold this one.
     pub(crate) inside: Vec<Key>,
     pub(crate) in_dialog_row: bool,
-    /// Where it stands in its row, as in `2 of 5`, if it is a cell that shows only a figure.
+    /// Where it stands in its row, as in `2 of 5`, if it is a cell that shows only a figure. In a group of columns its
+    /// place among their figures follows, as in `2 of 2, 1 of 3`.
     pub(crate) cell: Option<String>,
     pub(crate) is_control: bool,
     pub(crate) is_shown: bool,
@@ -278,12 +279,27 @@ impl Description {
 fn place_of_figure(node: Node<'_>, entry: &Entry) -> Option<String> {
     let shows_value = matches!(entry.role, "cell" | "clickable" | "gridcell") && is_figure(&entry.name);
     let row = node.row().filter(|&row| shows_value && !is_dialog(row))?;
-    let cells: Vec<_> = row.rendered_children().filter(|child| child.kind() == Kind::Element).collect();
-    let index =
-        cells.iter().position(|&cell| cell == node || node.ancestors().any(|around| around == cell))?;
-    let follows_words =
-        cells[..index].iter().any(|cell| cell.visible_text(MAX_PLACE_CHARS).contains(char::is_alphabetic));
-    follows_words.then(|| format!("{} of {}", index + 1, cells.len()))
+    // The cells may lie in wrappers, and a group of columns may be one of them.
+    let mut line: Vec<_> =
+        std::iter::once(node).chain(node.ancestors()).take_while(|&part| part != row).collect();
+    line.push(row);
+    line.windows(2).rev().find_map(|pair| {
+        let (cell, parent) = (pair[0], pair[1]);
+        let cells: Vec<_> =
+            parent.rendered_children().filter(|child| child.kind() == Kind::Element).collect();
+        let index = cells.iter().position(|&other| other == cell)?;
+        cells[..index]
+            .iter()
+            .find(|cell| cell.visible_text(MAX_PLACE_CHARS).contains(char::is_alphabetic))?;
+        let figures: Vec<_> = cell
+            .descendants(|_| true)
+            .filter(|text| text.is_shown() && is_figure(text.text().trim()))
+            .collect();
+        let own = figures.iter().position(|figure| figure.ancestors().any(|around| around == node));
+        let inner =
+            own.filter(|_| figures.len() > 1).map(|own| format!(", {} of {}", own + 1, figures.len()));
+        Some(format!("{} of {}{}", index + 1, cells.len(), inner.unwrap_or_default()))
+    })
 }
 
 fn landmark_of(node: Node<'_>, secrets: &Secrets) -> String {

@@ -13,9 +13,15 @@ const MAX_CAPTION_CHARS: usize = 100;
 
 /// The words that label a control to the eye, though no markup says so. They are raw.
 pub(crate) fn name_from_caption(control: Node<'_>) -> Option<String> {
-    // A checkbox in a row selects the record, and must not take the name of the record's text.
-    let selects_row = control.role() == "checkbox" && control.row().is_some_and(|row| !is_dialog(row));
-    let text = control.caption().filter(|_| !selects_row)?.visible_text(MAX_CAPTION_CHARS);
+    let caption = control.caption()?;
+    // A checkbox that leads a row selects the record, and must not take the name of the record's text.
+    let leads = |row: Node<'_>| {
+        row.descendants(|_| true).find(|&node| node == caption || node == control) != Some(caption)
+    };
+    if control.role() == "checkbox" && control.row().is_some_and(|row| !is_dialog(row) && leads(row)) {
+        return None;
+    }
+    let text = caption.visible_text(MAX_CAPTION_CHARS);
     Some(text.trim_end_matches([':', '*', ' ']).to_owned()).filter(|text| !text.is_empty())
 }
 

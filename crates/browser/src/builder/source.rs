@@ -87,7 +87,7 @@ options! {
     browser extension needs "extension" fn(builder, extension: bool) {
         if extension {
             builder.config.browser.source = Source::Extension;
-        } else if matches!(builder.config.browser.source, Source::Extension) {
+        } else if builder.config.browser.is_extension() {
             builder.config.browser.source = Source::Launch;
         }
     } => named(

@@ -78,6 +78,7 @@ impl Tab {
             is_main_session: cdp.id() == self.cdp().id(),
             is_private: setup.observer.is_private(),
             has_window: !setup.config.browser.is_hidden(),
+            is_pdf_viewer_barred: setup.config.browser.is_extension(),
             reads_remote_frames: context.reach == Reach::All,
             secrets: &context.secrets,
             allows: &|url| context.policy.lets_through(url) && !setup.blocklist.blocks(url),
@@ -104,7 +105,9 @@ fn carry_out(tab: &Tab, cdp: &CdpSession, effect: Effect, event: &RawValue) {
         Effect::CloseTab => drop(tab.close()),
         Effect::AbortRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::Aborted)),
         Effect::BlockRequest(id) => cdp.send(FailRequestParams::new(id, ErrorReason::BlockedByClient)),
-        Effect::CopyPdf(response) => tab.pdf_copy().copy(cdp, response),
+        Effect::CopyPdf(response) => {
+            tab.pdf_copy().copy(cdp, response, tab.setup().config.browser.is_extension())
+        }
         Effect::AnswerChallenge { request, shows_prompt } => {
             use AuthChallengeResponseResponse::{CancelAuth, Default};
             let response = AuthChallengeResponse::new(if shows_prompt { Default } else { CancelAuth });

@@ -18,6 +18,11 @@ use crate::fault::{Fault, Result};
 use crate::task::lock;
 
 const READ_BYTES: i64 = 1 << 20;
+/// The viewer is an extension, and Chrome takes a tab that shows it from any other. So through our extension a tab shows
+/// this text in its place. `isPdfDocument` in the page scripts knows its type.
+const STAND_IN: &str =
+    "pagehand reads this PDF without showing it. To see it, reload the page once the agent has let go.";
+const STAND_IN_TYPE: &str = "text/x-pdf-stand-in";
 
 pub(crate) enum PdfFile {
     Bytes(Vec<u8>),
@@ -44,8 +49,8 @@ impl PdfCopy {
         })
     }
 
-    /// Reads a paused response in the background, and then hands it on to the viewer.
-    pub(super) fn copy(&self, cdp: &CdpSession, response: PausedResponse) {
+    /// Reads a paused response in the background, and then hands it on to the viewer, unless that `is_barred`.
+    pub(super) fn copy(&self, cdp: &CdpSession, response: PausedResponse, is_barred: bool) {
         let (this, cdp) = (self.clone(), cdp.clone());
         tokio::spawn(async move {
             let PausedResponse { request, url, status, headers } = response;
@@ -56,12 +61,19 @@ impl PdfCopy {
             let still_holds = |name: &str| {
                 !["content-encoding", "content-length"].iter().any(|stale| name.eq_ignore_ascii_case(stale))
             };
-            let headers = headers.into_iter().filter(|(name, _)| still_holds(name));
+            let (headers, shown) = if is_barred {
+                let headers = [("Content-Type", STAND_IN_TYPE), ("Cache-Control", "no-store")];
+                (
+                    headers.map(|(name, value)| fetch::HeaderEntry::new(name, value)).into(),
+                    STAND_IN.as_bytes(),
+                )
+            } else {
+                let kept = headers.into_iter().filter(|(name, _)| still_holds(name));
+                (kept.map(|(name, value)| fetch::HeaderEntry::new(name, value)).collect(), &body[..])
+            };
             let fulfil = fetch::FulfillRequestParams {
-                response_headers: Some(
-                    headers.map(|(name, value)| fetch::HeaderEntry::new(name, value)).collect(),
-                ),
-                body: Some(BASE64_STANDARD.encode(&body).into()),
+                response_headers: Some(headers),
+                body: Some(BASE64_STANDARD.encode(shown).into()),
                 ..fetch::FulfillRequestParams::new(request, status)
             };
             let file = if body.len() > MAX_PDF_BYTES { PdfFile::TooLarge } else { PdfFile::Bytes(body) };

@@ -145,7 +145,7 @@ impl Tab {
             self.add_script(cdp, None, scripts::popups_in_place());
             if let Some(fence) = context.policy.fence() {
                 cdp.send(page::SetPrerenderingAllowedParams::new(false));
-                self.add_script(cdp, None, scripts::socket_fence(&fence.socket_sources()));
+                self.add_script(cdp, None, scripts::page_fence(&fence.policy_sources()));
             }
         }
         if context.removes_webrtc {

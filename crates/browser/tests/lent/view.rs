@@ -159,6 +159,9 @@ async fn the_fence_stops_sockets_and_workers_and_says_what_it_cannot() {
         .await;
     assert!(reply.contains("It does not stop"), "{reply}");
     bench.saw(&["tried"]).await;
+    bench.show(format!("<button onclick=\"fetch('{away}')\">Send</button>")).await;
+    let reply = bench.ok("click", json!({"text": "Send"})).await;
+    assert!(reply.contains("Blocked") && reply.contains("localhost"), "{reply}");
     assert!(bench.site.requests().iter().any(|request| request.path == "/inside"));
     assert!(outside.requests().is_empty(), "{:?}", outside.requests());
 }
@@ -176,6 +179,8 @@ async fn what_needs_a_whole_browser_is_refused_or_declared() {
         let error = builder.build().unwrap_err();
         assert!(error.message().contains(&format!("{name} needs a whole browser")), "{error}");
     }
+    let checks = lent.clone().data_dir(folder.path()).diagnose().await;
+    assert_eq!(checks.last().unwrap().health(), pagehand::doctor::Health::Ok, "{checks:?}");
     let bench = Bench::whole(lent).await;
     assert_eq!(bench.browser.private_session().await.unwrap_err().kind(), ErrorKind::InvalidInput);
     assert_eq!(bench.browser.context().session().await.unwrap_err().kind(), ErrorKind::InvalidInput);

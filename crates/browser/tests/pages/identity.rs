@@ -111,3 +111,22 @@ async fn a_menu_that_comes_back_is_told_again() {
         assert!(reply.contains(&format!("{sign} [2] button \"Rename\"")), "{reply}");
     }
 }
+
+#[tokio::test]
+async fn a_figure_in_a_wrapped_group_of_columns_is_replayed_whatever_it_holds() {
+    let bench = Bench::new().await;
+    let page = |figures: [[u32; 2]; 2]| {
+        let rows = ["Food", "Rent"].into_iter().zip(figures).map(|(name, [plan, spent])| {
+            let cell = |column, figure| format!("<div style=cursor:pointer;width:80px onclick=hit('{name}-{column}')>{figure}.00</div>");
+            let cells = cell("plan", plan) + &cell("spent", spent);
+            format!("<div><div style=display:flex><div style=width:80px>{name}</div><div style=display:flex>{cells}</div></div></div>")
+        });
+        rows.map(|row| format!("<div role=listitem>{row}</div>")).collect::<String>()
+    };
+    bench.show(page([[400, 12], [300, 7]])).await;
+    bench.session.click(bench.ref_of("400.00").await).await.unwrap();
+    let step = bench.session.history().await.unwrap().lines().last().unwrap().clone();
+    bench.show(page([[450, 400], [400, 12]])).await;
+    bench.ok("batch", json!({"steps": [serde_json::from_str::<serde_json::Value>(&step).unwrap()]})).await;
+    bench.saw(&["Food-plan", "Food-plan"]).await;
+}

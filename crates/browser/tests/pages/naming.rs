@@ -107,3 +107,21 @@ async fn an_entry_is_never_said_to_be_in_a_neighbour() {
     let places: Vec<_> = snapshot.entries().iter().filter_map(|entry| entry.context()).collect();
     assert_eq!(places, ["Billing", "main", "contentinfo", "Products", "navigation"], "{snapshot}");
 }
+
+#[tokio::test]
+async fn a_switch_or_a_field_at_the_end_of_a_setting_s_row_is_named_by_its_title() {
+    let bench = Bench::new().await;
+    let switch = "<label style='display:inline-block;width:40px;height:20px;background:gray'>\
+                  <input type=checkbox style='opacity:0;width:0;height:0'><span></span></label>";
+    let rows = [
+        format!("<span>Show number</span>{switch}"),
+        format!(
+            "<div><div>Weekly digest</div><div>Sends a summary of the week each Monday.</div></div>{switch}"
+        ),
+        "<div><div>Quiet hours</div><div>No message is sent during these.</div></div><input>".to_owned(),
+    ];
+    bench.show(rows.map(|row| format!("<div style=display:flex>{row}</div>")).concat()).await;
+    let snapshot = bench.session.snapshot().await.unwrap();
+    let names: Vec<_> = snapshot.entries().iter().map(|entry| entry.name()).collect();
+    assert_eq!(names, ["Show number", "Weekly digest", "Quiet hours"]);
+}

@@ -59,6 +59,18 @@ async fn a_pdf_that_answers_a_form_or_may_not_be_cached_is_asked_for_once() {
                  <button onclick=\"{made}\">Make</button>"
             ))
             .await;
+        if bench.is_extension() && button == "Make" {
+            // Chrome takes the tab from an extension as its viewer opens. The agent is told, and goes on in another.
+            let mut replies = bench.call("click", json!({"text": button})).await.to_string();
+            for _ in 0..50 {
+                if !replies.contains("shows a PDF") {
+                    replies += bench.call("wait", json!({"ms": 100})).await.text();
+                }
+            }
+            assert!(replies.contains("shows a PDF"), "{replies}");
+            assert!(bench.show("<p>Going on").await.contains("Going on"));
+            continue;
+        }
         bench.ok("click", json!({"text": button})).await;
         assert!(bench.read().await.ends_with(words), "{button}");
     }

@@ -70,7 +70,7 @@ async fn a_frame_that_cannot_be_checked_is_blanked_whole_and_declared() {
 async fn a_model_gets_a_tall_page_in_parts_and_in_the_pixels_that_it_clicks_by() {
     // A window of its own keeps the screen's scale, which here is 2.
     let dense = builder().headed(true).chrome_arg("--headless").chrome_arg("--force-device-scale-factor=2");
-    let bench = Bench::with(dense).await;
+    let bench = Bench::whole(dense).await;
     let mark = "position:absolute;left:300px;width:20px;height:20px;background:lime";
     bench
         .show(format!(

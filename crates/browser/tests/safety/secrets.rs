@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use pagehand::procedures::{MemoryStore, Store};
 use pagehand::{ErrorKind, Reach, Secrets, Target};
-use pagehand_testing::{Bench, builder};
+use pagehand_testing::{Bench, Response, builder};
 use serde_json::json;
 
 const SECRET: &str = "tr0ub4dor &3/é";
@@ -66,7 +66,13 @@ async fn a_secret_goes_only_to_the_frames_of_its_hosts() {
         foreign.clone(),
         bench.site.page(format!("<iframe src={foreign}></iframe>")),
         bench.site.page(format!("<iframe sandbox=allow-scripts src={own}></iframe>")),
-        format!("data:text/html,{LOGIN}"),
+        // No extension may open a data: address, so that is given a sandbox's lack of an origin.
+        match bench.is_extension() {
+            true => bench
+                .site
+                .respond(Response::page(LOGIN).header("Content-Security-Policy", "sandbox allow-scripts")),
+            false => format!("data:text/html,{LOGIN}"),
+        },
     ] {
         bench.session.open(&url).await.unwrap();
         bench.refused("fill", json!({"text": "Password", "value": "$password"}), ErrorKind::Denied).await;

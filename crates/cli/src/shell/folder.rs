@@ -111,7 +111,15 @@ impl Folder {
 
     pub(super) fn unusable(&self, error: &io::Error) -> Error {
         let message = format!("Cannot use the session in {}: {error}.", self.path().display());
-        Error::new(ErrorKind::Storage, message)
+        let unusable = Error::new(ErrorKind::Storage, message);
+        // A sandbox refuses the call itself, where a file's permissions would give EACCES.
+        if error.raw_os_error() != Some(rustix::io::Errno::PERM.raw_os_error()) {
+            return unusable;
+        }
+        unusable.then(
+            "A sandbox seems to deny Unix sockets, by which pagehand do reaches its session. Run the command outside \
+             the sandbox, allow it that folder's sockets, or use pagehand mcp.",
+        )
     }
 
     fn parent(&self) -> PathBuf {

@@ -71,6 +71,23 @@ class Chat:
             raise ChatError("CHAT_URL must start with http:// or https://.")
         return cls(cast(Shape, api), url, model, key)
 
+    def user_message(self, text: str, pictures: list[str]) -> dict[str, Any]:
+        """A message with the pictures at these addresses."""
+        if not pictures:
+            return {"role": "user", "content": text}
+        words = {"type": "input_text" if self.shape == "openai_responses" else "text", "text": text}
+        return {"role": "user", "content": [words, *map(self._picture, pictures)]}
+
+    def _picture(self, address: str) -> dict[str, Any]:
+        if self.shape == "openai":
+            return {"type": "image_url", "image_url": {"url": address}}
+        if self.shape == "openai_responses":
+            return {"type": "input_image", "image_url": address}
+        if not address.startswith("data:"):
+            return {"type": "image", "source": {"type": "url", "url": address}}
+        media_type, _, data = address.removeprefix("data:").partition(";base64,")
+        return {"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}}
+
     def complete(self, conversation: list[dict[str, Any]], tools: list[dict[str, Any]]) -> Turn:
         body: dict[str, Any] = {"model": self.model, "tools": tools}
         body["input" if self.shape == "openai_responses" else "messages"] = conversation

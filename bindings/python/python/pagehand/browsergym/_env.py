@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 import gymnasium
 from browsergym.core.spaces import AnyDict, Anything
@@ -26,16 +26,25 @@ class ToolCall(TypedDict):
     arguments: NotRequired[Mapping[str, Any]]
 
 
+class Infeasible(TypedDict):
+    """The agent's report that the task cannot be done, with its reason."""
+
+    infeasible: str
+
+
 class Observation(TypedDict):
     """The task's goal, and pagehand's reply: the page after `reset`, and what the call did after `step`."""
 
     goal: str
+    goal_images: list[str]
+    """The addresses of the goal's pictures, which are usually `data:` ones."""
+
     text: str
     images: list[Image]
     error: str | None
 
 
-class Env(gymnasium.Env[Observation, ToolCall | str]):
+class Env(gymnasium.Env[Observation, ToolCall | Infeasible | str]):
     """A task of BrowserGym's, by its registered name, such as `browsergym/miniwob.click-button`.
 
     `options` are those of `pagehand.Browser`, where the policy is `trusted` by default. `tools` chooses the tools, and
@@ -76,20 +85,24 @@ class Env(gymnasium.Env[Observation, ToolCall | str]):
         self._browser = Browser(**settings)
         self._session = self._browser.session(**self._tools)
         look = self._session.batch(_FIRST_LOOK)
-        return Observation(goal=seen["goal"], text=str(look), images=[], error=None), info
+        return _observation(seen, str(look), [], None), info
 
-    def step(self, action: ToolCall | str) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """Runs a tool call, or sends a string to the user as the agent's answer. BrowserGym then scores the task."""
+    def step(self, action: ToolCall | Infeasible | str) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Runs a tool call, or sends the agent's answer or its report to the user. BrowserGym then scores the task."""
         session = self.session
-        info, send_message_to_user, _ = self._harness.pre_step()
-        observation = Observation(goal="", text="", images=[], error=None)
+        info, send_message_to_user, report_infeasible = self._harness.pre_step()
+        reply = None
         if isinstance(action, str):
             send_message_to_user(action)
+        elif "name" in action:
+            call = cast(ToolCall, action)
+            reply = session.call(call["name"], call.get("arguments"))
         else:
-            reply = session.call(action["name"], action.get("arguments"))
-            observation.update({"text": reply.text, "images": reply.images, "error": reply.error})
+            report_infeasible(action["infeasible"])
         seen, reward, terminated, truncated, info = self._harness.post_step(info)
-        observation["goal"] = seen["goal"]
+        observation = (
+            _observation(seen, reply.text, reply.images, reply.error) if reply else _observation(seen, "", [], None)
+        )
         return observation, reward, terminated, truncated, info
 
     def answer(
@@ -114,3 +127,11 @@ class Env(gymnasium.Env[Observation, ToolCall | str]):
         with browser or nullcontext():
             if session:
                 session.close()
+
+
+def _observation(seen: Mapping[str, Any], text: str, images: list[Image], error: str | None) -> Observation:
+    """BrowserGym's own `goal` is only a warning where the goal has a picture."""
+    words = [part["text"] for part in seen["goal_object"] if part["type"] == "text"]
+    pictures = [part["image_url"] for part in seen["goal_object"] if part["type"] == "image_url"]
+    addresses = [picture if isinstance(picture, str) else picture["url"] for picture in pictures]
+    return Observation(goal="\n".join(words), goal_images=addresses, text=text, images=images, error=error)

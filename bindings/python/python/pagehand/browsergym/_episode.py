@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ._chat import Chat
 from ._env import Env
 
+_INFEASIBLE = "INFEASIBLE:"
 _PROMPT = """Do this task in the page that is open in the browser, without leaving it. Then answer in one line.
+If the task cannot be done, begin that line with {infeasible}
 
 Task: {goal}
 
@@ -33,7 +34,9 @@ class Score:
 def play(env: Env, chat: Chat, *, seed: int, max_turns: int, trace: Path) -> Score:
     observation, _ = env.reset(seed=seed, options={"trace": trace})
     tools = env.session.tools(chat.shape)
-    conversation: list[dict[str, Any]] = [{"role": "user", "content": _PROMPT.format_map(observation)}]
+    conversation = [
+        chat.user_message(_PROMPT.format(infeasible=_INFEASIBLE, **observation), observation["goal_images"])
+    ]
     score, rewards = Score(), 0.0
     while score.turns < max_turns:
         turn = chat.complete(conversation, tools)
@@ -43,7 +46,8 @@ def play(env: Env, chat: Chat, *, seed: int, max_turns: int, trace: Path) -> Sco
         if terminated or truncated:
             break
         if not results:
-            rewards += env.step(turn.text)[1]
+            before, is_infeasible, reason = turn.text.strip().partition(_INFEASIBLE)
+            rewards += env.step({"infeasible": reason.strip()} if is_infeasible and not before else turn.text)[1]
             break
         conversation += [*turn.messages, *results]
     score.successes = int(rewards > 0)

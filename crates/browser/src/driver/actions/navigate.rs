@@ -23,6 +23,9 @@ pub(super) enum Traversal {
 pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) -> Result<Outcome> {
     let page_url = cx.tabs.current().map(|tab| tab.url()).unwrap_or_default();
     let url = cx.inspector.masked_urls.restore(resolve_address(address, &page_url)?)?;
+    if url.scheme() == "data" && cx.services.config.browser.is_extension() {
+        return Err(Fault::new(ErrorKind::Denied, "Chrome lets no extension open a data: address."));
+    }
     cx.inspector.opened_path = is_relative_address(address).then(|| url.to_string());
     if !is_masked_url(address) {
         cx.inspector.masked_urls.remember(url.as_str(), cx.services.secrets());

@@ -110,9 +110,10 @@ pub(in crate::page) fn popups_in_place() -> String {
     invocation(include_str!("../../../script/popups-in-place.js"), &format!("{:?}", *PROMPT_CHANNEL))
 }
 
-/// The same, behind a fence. `sources` are those that sockets may reach.
-pub(in crate::page) fn socket_fence(sources: &str) -> String {
-    invocation(include_str!("../../../script/socket-fence.js"), &serde_json::json!(sources).to_string())
+/// The same, behind a fence. `sources` are those that the page may reach.
+pub(in crate::page) fn page_fence(sources: &str) -> String {
+    let arguments = format!("...{}", serde_json::json!([sources, *PROMPT_CHANNEL]));
+    invocation(include_str!("../../../script/page-fence.js"), &arguments)
 }
 
 /// Tells our scripts in a document and its frames to leave the page alone, since nobody will answer them.

@@ -401,8 +401,8 @@ impl Transition<'_> {
     }
 
     fn response_paused(&mut self, event: RequestEvent) {
-        if self.is_main(&event.frame_id)
-            && let Some(response) = PausedResponse::of_uncached_pdf(&event)
+        if (self.is_main(&event.frame_id) || self.env.is_pdf_viewer_barred)
+            && let Some(response) = PausedResponse::of_pdf_to_copy(&event, self.env.is_pdf_viewer_barred)
         {
             return self.effects.push(Effect::CopyPdf(response));
         }
@@ -434,9 +434,16 @@ impl Transition<'_> {
         self.effects.push(Effect::AnswerChallenge { request: request_id, shows_prompt });
     }
 
-    /// `external-schemes.js` reports a scheme that it has cancelled, or a prompt that waits for an answer, and
-    /// `clipboard.js` what the page has copied.
+    /// `external-schemes.js` reports a scheme that it has cancelled, a prompt that waits for an answer, or a request
+    /// that a policy has stopped, and `clipboard.js` what the page has copied.
     fn reported(&mut self, payload: String, context: i64) {
+        if let Some(url) = payload.strip_prefix("blocked ") {
+            // The page's own policy stops requests too.
+            if url.contains("://") && !(self.env.allows)(url) {
+                self.observe(Observation::Blocked(url.to_owned()));
+            }
+            return;
+        }
         let prompt = match payload.as_str() {
             // What a person copies stays theirs.
             copied if copied.starts_with('{') && self.env.is_private => return,

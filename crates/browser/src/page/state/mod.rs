@@ -172,6 +172,8 @@ pub(crate) struct Environment<'a> {
     pub(crate) is_private: bool,
     /// Whether the browser may have a window, in which a person could answer its prompts.
     pub(crate) has_window: bool,
+    /// Whether the browser's viewer for PDFs must not open, since that would end our debugging of the tab.
+    pub(crate) is_pdf_viewer_barred: bool,
     /// Whether out-of-process frames are read, and so waited for.
     pub(crate) reads_remote_frames: bool,
     pub(crate) secrets: &'a Secrets,

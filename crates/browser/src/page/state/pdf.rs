@@ -14,8 +14,9 @@ pub(crate) struct PausedResponse {
 }
 
 impl PausedResponse {
-    /// The response, if it is a PDF for the viewer that the browser's cache will not give again.
-    pub(super) fn of_uncached_pdf(event: &RequestEvent) -> Option<Self> {
+    /// The response, if it is a PDF for the viewer that the browser's cache will not give again, or
+    /// any such PDF where the viewer `is_barred`.
+    pub(super) fn of_pdf_to_copy(event: &RequestEvent, is_barred: bool) -> Option<Self> {
         let header = |name: &str| {
             let values =
                 event.response_headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
@@ -27,7 +28,7 @@ impl PausedResponse {
         let is_uncached = event.request.method != "GET" || header("cache-control").contains("no-store");
         let is_too_large =
             header("content-length").parse().is_ok_and(|length: u64| length > MAX_PDF_BYTES as u64);
-        (is_shown && is_uncached && !is_too_large).then(|| Self {
+        (is_shown && (is_barred || (is_uncached && !is_too_large))).then(|| Self {
             request: event.request_id.clone(),
             url: event.request.url.clone(),
             status,

@@ -30,6 +30,7 @@ impl Fixture {
             is_main_session: true,
             is_private: self.is_private,
             has_window: true,
+            is_pdf_viewer_barred: false,
             reads_remote_frames: false,
             secrets: &secrets,
             allows: &|url| !url.contains("evil.test"),
