@@ -42,19 +42,30 @@ pub(super) async fn approach(
     element: &mut Element,
     options: HitOptions,
 ) -> Result<Point> {
-    let started = Instant::now();
+    let (started, mut hovered) = (Instant::now(), None);
     loop {
         let (point, area) = hit_point(act, element, options).await?;
+        let rest = act.input.mouse_position();
         act.input.move_mouse(point).await?;
         let area = area.filter(|_| started.elapsed() < MAX_MOTION_WAIT);
         let (key, is_exact) = (element.key(), options.offset.is_some() || options.for_typing);
         let guarded = act.input.guard_pointer(&element.realm, key, area, is_exact);
         // Scrolling and hovering can both recycle a row, so this comes last.
-        resolve::verify_or_ask_again(act, element).await?;
-        let is_still = match guarded.await {
-            Err(Fault::Gone) => false,
-            other => other?,
+        let verdict = resolve::verify(act, hovered.as_mut().unwrap_or(element)).await;
+        let is_still = match (verdict, guarded.await) {
+            (Err(fault), _) if hovered.is_none() && resolve::is_stale(&fault) => {
+                hovered = as_only_hovered(act, element, rest, point).await?;
+                if hovered.is_none() {
+                    resolve::ask_again(act, element, fault).await?;
+                }
+                false
+            }
+            (Ok(()), Err(Fault::Gone)) => false,
+            (verdict, is_still) => verdict.and(is_still)?,
         };
+        if let Some(hovered) = &hovered {
+            element.description = hovered.description.clone();
+        }
         if is_still && element.key() == key {
             return Ok(point);
         }
@@ -63,6 +74,27 @@ pub(super) async fn approach(
             return Err(element.error(ErrorKind::NotOperable, message).into());
         }
     }
+}
+
+/// An element as it stands under the mouse, if it is the one that was shown again once the mouse is back at `rest`.
+/// A figure may be blurred until it is hovered, and "Following" may turn into "Unfollow".
+async fn as_only_hovered(
+    act: &mut Interaction<'_>,
+    element: &Element,
+    rest: Point,
+    point: Point,
+) -> Result<Option<Element>> {
+    let hovered = match resolve::by_key(act, &element.realm, element.key()).await {
+        Err(Fault::Gone) => return Ok(None),
+        other => other?,
+    };
+    act.input.move_mouse(rest).await?;
+    element.realm.next_paint().await?;
+    let now = act.inspector.describe_one(&element.realm, element.key(), false).await?;
+    let holds = now.is_some_and(|now| act.inspector.refs.still_holds(element.reference, &now));
+    act.input.move_mouse(point).await?;
+    element.realm.next_paint().await?;
+    Ok(holds.then_some(hovered))
 }
 
 /// Scrolls an element into view. Returns a point of the top page that hits it, and its box in its own realm.

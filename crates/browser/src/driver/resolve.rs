@@ -165,21 +165,26 @@ pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Resul
 
 /// The same before a click. A text that now finds another element of the same name is taken to mean that one.
 pub(super) async fn verify_or_ask_again(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
-    match (verify(cx, element).await, element.question.take()) {
-        (Err(Fault::Error(error)), Some((wanted, purpose))) if error.kind() == ErrorKind::StaleRef => {
-            let now = Box::pin(target(cx, &wanted, purpose)).await?;
-            if (now.entry.role(), now.entry.name()) != (element.entry.role(), element.entry.name()) {
-                let message = "The page changed before the input, so nothing was done. The text now finds:";
-                return Err(now.error(ErrorKind::NotFound, message).into());
-            }
-            *element = now;
-            Ok(())
-        }
-        (verdict, question) => {
-            element.question = question;
-            verdict
-        }
+    match verify(cx, element).await {
+        Err(fault) if is_stale(&fault) => ask_again(cx, element, fault).await,
+        verdict => verdict,
     }
+}
+
+pub(super) fn is_stale(fault: &Fault) -> bool {
+    matches!(fault, Fault::Error(error) if error.kind() == ErrorKind::StaleRef)
+}
+
+/// Looks for the target of an element that has gone `stale`. A ref is no question, and stays stale.
+pub(super) async fn ask_again(cx: &mut Context<'_>, element: &mut Element, stale: Fault) -> Result<()> {
+    let (wanted, purpose) = element.question.take().ok_or(stale)?;
+    let now = Box::pin(target(cx, &wanted, purpose)).await?;
+    if (now.entry.role(), now.entry.name()) != (element.entry.role(), element.entry.name()) {
+        let message = "The page changed before the input, so nothing was done. The text now finds:";
+        return Err(now.error(ErrorKind::NotFound, message).into());
+    }
+    *element = now;
+    Ok(())
 }
 
 /// Looks at an element again after our own input, or at its successor if that had it re-rendered.

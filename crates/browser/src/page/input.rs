@@ -68,7 +68,12 @@ impl Input {
         Ok(Point { x: point.x - pan.x, y: point.y - pan.y })
     }
 
+    pub(crate) fn mouse_position(&self) -> Point {
+        self.tab.state().read(|state| state.mouse)
+    }
+
     pub(crate) async fn move_mouse(&self, to: Point) -> Result<()> {
+        self.tab.state().update_quietly(|state| state.mouse = to);
         let to = self.on_screen(to).await?;
         self.tab.call(mouse(DispatchMouseEventType::MouseMoved, to)).await.map(drop)
     }

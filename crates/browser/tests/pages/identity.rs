@@ -100,6 +100,33 @@ async fn a_row_that_shows_other_words_under_the_pointer_keeps_its_refs() {
 }
 
 #[tokio::test]
+async fn words_that_last_only_as_long_as_the_pointer_are_no_change() {
+    let bench = Bench::new().await;
+    let style = "<style>b, div:hover > i { display: none } div:hover > b { display: inline }</style>";
+    for control in [
+        format!("{style}<p>Ana<div role=button onclick=hit(1)><i>Following</i><b>Unfollow</b></div>"),
+        "<p>Ana<p><button onmouseenter=\"textContent='Unfollow'\" onmouseleave=\"textContent='Following'\"
+          onclick=hit(1)>Following</button>"
+            .to_owned(),
+    ] {
+        bench.show(format!("<h1>People</h1>{control}")).await;
+        bench.ok("hover", json!({"text": "People"})).await;
+        bench.ok("click", json!({"text": "Following"})).await;
+        bench.saw(&["1"]).await;
+    }
+}
+
+#[tokio::test]
+async fn words_that_differ_at_each_hover_are_a_change() {
+    let bench = Bench::new().await;
+    let sell = "<button onmouseenter=\"textContent=`Sell ${++shares}`\" onmouseleave=\"textContent='Sell 1'\"
+        onclick=hit(1)>Sell 1</button>";
+    bench.show(format!("<h1>Shares</h1>{sell}<script>let shares = 1</script>")).await;
+    bench.refused("click", json!({"ref": 1}), ErrorKind::StaleRef).await;
+    bench.saw(&[]).await;
+}
+
+#[tokio::test]
 async fn a_menu_that_comes_back_is_told_again() {
     let bench = Bench::new().await;
     let toggle = "m.isConnected ? m.remove() : document.body.append(m)";

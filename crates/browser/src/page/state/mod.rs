@@ -38,6 +38,8 @@ pub(crate) struct State {
     pub(crate) settle: Settle,
     pub(crate) url: String,
     pub(crate) load: Load,
+    /// Where the agent last moved the mouse to.
+    pub(crate) mouse: super::Point,
     pub(crate) dialog: Option<Dialog>,
     /// The password challenges that wait for a person, the oldest first.
     pub(crate) challenges: Vec<Challenge>,
@@ -277,6 +279,7 @@ impl State {
             dialog: None,
             challenges: Vec::new(),
             challenges_held: 0,
+            mouse: super::Point::default(),
             in_background: false,
             log: Log::default(),
             file_chooser: None,
