@@ -1,5 +1,5 @@
 // The browser draws a native list, date picker or colour picker in a window of its own, which no frame of a
-// screencast shows. These calls let the live view offer its content instead.
+// screencast shows. These calls let the live view offer its content instead, and paste from the person's clipboard.
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { findElement, keyOf } from "../../dom-reader/collector/keys.js";
@@ -12,6 +12,14 @@ const CHOOSER_INPUT_TYPES = ["date", "datetime-local", "month", "week", "time", 
 
 /** @type {HTMLOptionElement[]} The options that were last offered. A page may reorder its list meanwhile. */
 let offeredOptions = [];
+
+/**
+ * Marks an event for `entered-values.js`, which keeps what a person enters out of the records.
+ * @param {Event} event
+ */
+function byPerson(event) {
+  return Object.assign(event, { [Symbol.for("byPerson")]: true });
+}
 
 /** @param {HTMLSelectElement | HTMLInputElement} field */
 function hasNativeChooser(field) {
@@ -82,7 +90,20 @@ calls.choose = ({ key, value }) => {
     field.value = value;
     if (value && !field.value) return false;
   }
-  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(byPerson(new Event("input", { bubbles: true, composed: true })));
   field.dispatchEvent(new Event("change", { bubbles: true }));
   return true;
+};
+
+/**
+ * Sends the focused element a paste. Gives whether the page took it, or the cross-origin frame that has the focus.
+ * @param {string} text
+ */
+calls.pasteForPerson = (text) => {
+  const element = focusedElement();
+  if (element && isFrameTag(tagOf(element)) && !frameDocument(element)) return keyOf(element);
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return element?.dispatchEvent(byPerson(event)) === false;
 };

@@ -23,13 +23,22 @@ export function reportEnteredValues(binding, declared) {
       }
     });
 
+  /** @param {object} entry */
+  const send = (entry) => Reflect.get(globalThis, binding)?.(JSON.stringify(entry));
+  /**
+   * Reports text that no field need hold as it came. It is masked only if a person has the page.
+   * @param {string} text
+   */
+  const reportText = (text) =>
+    text && send({ field: `${documentId}-${count++}`, value: text.slice(0, MAX_LENGTH), isTyped: true, kind: "text" });
+
   /**
    * @param {Element} element
    * @param {InputEvent | null} typing
    */
   const report = (element, typing) => {
     const field = /** @type {HTMLInputElement} */ (element);
-    if (field.localName === "select" || WITHOUT_TEXT.includes(field.type)) return;
+    if (WITHOUT_TEXT.includes(field.type)) return;
     const state = known.get(field) ?? { id: `${documentId}-${count++}`, typed: "", sent: "", wasPassword: false };
     known.set(field, state);
     state.wasPassword ||= field.type === "password";
@@ -51,13 +60,20 @@ export function reportEnteredValues(binding, declared) {
       label: hint("aria-label") || (field.labels?.[0]?.textContent ?? "").slice(0, 200),
       ...Object.fromEntries(["autocomplete", "name", "id", "placeholder"].map((name) => [name, hint(name)])),
     };
-    Reflect.get(globalThis, binding)?.(JSON.stringify(entry));
+    send(entry);
   };
 
+  /** `choosers.js` marks the events that it sends for a person, in a way that no page can. */
+  const isGenuine = (/** @type {Event} */ event) => event.isTrusted || Symbol.for("byPerson") in event;
   const onInput = (/** @type {Event} */ event) => {
     const [target] = event.composedPath();
-    if (event.isTrusted && target instanceof Element) report(target, /** @type {InputEvent} */ (event));
+    if (!isGenuine(event) || !(target instanceof Element)) return;
+    if (!(target instanceof HTMLSelectElement)) return report(target, /** @type {InputEvent} */ (event));
+    for (const { value, label } of target.selectedOptions) new Set([value, label]).forEach(reportText);
   };
+  // A page may spread a paste over several fields, with no input event.
+  const onPaste = (/** @type {ClipboardEvent} */ event) =>
+    isGenuine(event) && reportText(event.clipboardData?.getData("text/plain") ?? "");
   // The page or a script of the host may have filled in a field, which then goes out with the form.
   const beforeSending = (/** @type {Event} */ event) => {
     if (event instanceof KeyboardEvent && event.key !== "Enter") return;
@@ -66,5 +82,6 @@ export function reportEnteredValues(binding, declared) {
     for (const field of fields.slice(0, MAX_FIELDS)) report(field, null);
   };
   addEventListener("input", onInput, true);
+  addEventListener("paste", onPaste, true);
   for (const type of ["click", "keydown", "submit", "formdata"]) addEventListener(type, beforeSending, true);
 }

@@ -53,7 +53,7 @@ pub(super) async fn approach(
         // Scrolling and hovering can both recycle a row, so this comes last.
         let verdict = resolve::verify(act, hovered.as_mut().unwrap_or(element)).await;
         let is_still = match (verdict, guarded.await) {
-            (Err(fault), _) if hovered.is_none() && resolve::is_stale(&fault) => {
+            (Err(fault), _) if hovered.is_none() && fault.is(ErrorKind::StaleRef) => {
                 hovered = as_only_hovered(act, element, rest, point).await?;
                 if hovered.is_none() {
                     resolve::ask_again(act, element, fault).await?;

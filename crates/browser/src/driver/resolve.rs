@@ -166,13 +166,9 @@ pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Resul
 /// The same before a click. A text that now finds another element of the same name is taken to mean that one.
 pub(super) async fn verify_or_ask_again(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
     match verify(cx, element).await {
-        Err(fault) if is_stale(&fault) => ask_again(cx, element, fault).await,
+        Err(fault) if fault.is(ErrorKind::StaleRef) => ask_again(cx, element, fault).await,
         verdict => verdict,
     }
-}
-
-pub(super) fn is_stale(fault: &Fault) -> bool {
-    matches!(fault, Fault::Error(error) if error.kind() == ErrorKind::StaleRef)
 }
 
 /// Looks for the target of an element that has gone `stale`. A ref is no question, and stays stale.

@@ -221,6 +221,7 @@ calls! {
         /// Sets such a field for a person, and says whether it took the value.
         #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view offers a choice"))]
         fn choose(field: Key, value: &str) -> bool = "choose", json!({"key": field, "value": value});
+        fn paste_for_person(text: &str) -> Pasted = "pasteForPerson", text;
         /// Waits for the person's step after the first `known`, or for the end of the pick.
         fn next_pick(ticket: Ticket, known: usize) -> Option<PickStep>
             = "nextPick", json!({"ticket": ticket, "known": known});

@@ -69,11 +69,12 @@ impl Input {
     }
 
     pub(crate) fn mouse_position(&self) -> Point {
-        self.tab.state().read(|state| state.mouse)
+        let (x, y) = self.tab.state().read(|state| state.mouse);
+        Point { x, y }
     }
 
     pub(crate) async fn move_mouse(&self, to: Point) -> Result<()> {
-        self.tab.state().update_quietly(|state| state.mouse = to);
+        self.tab.state().update_quietly(|state| state.mouse = (to.x, to.y));
         let to = self.on_screen(to).await?;
         self.tab.call(mouse(DispatchMouseEventType::MouseMoved, to)).await.map(drop)
     }

@@ -14,7 +14,7 @@ use crate::page::{Point, Realm, State, Tab};
 /// How long the page may take over a key, a search or a choice.
 const MAX_WAIT: Duration = Duration::from_secs(15);
 /// How many cross-origin frames inside one another are searched.
-const MAX_DEPTH: usize = 8;
+pub(super) const MAX_DEPTH: usize = 8;
 /// A date picker takes the first Escape to undo what was chosen in it.
 const MAX_ESCAPES: usize = 3;
 

@@ -10,7 +10,7 @@ use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Holder;
 use pagehand_snapshot::internal::{Control, Party, Ticket};
 use serde::Serialize;
-use tokio::sync::watch;
+use tokio::sync::{broadcast, watch};
 
 use super::{Inviter, chooser};
 use crate::BoxFuture;
@@ -30,6 +30,8 @@ pub(crate) struct Handoff {
     pub(crate) config: Arc<Config>,
     pub(crate) notices: Arc<NoticeQueue>,
     pub(crate) events: Arc<Publisher>,
+    /// What the page copies while a person has it, as `clipboard.js` reports it. Only an open live view receives it.
+    pub(crate) copies: broadcast::Sender<String>,
     pub(super) inviter: Inviter,
     #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view is blocked"))]
     pub(super) blocklist: Blocklist,
@@ -105,6 +107,7 @@ impl Handoff {
             config,
             notices: Arc::default(),
             events: Arc::new(Publisher::new(session)),
+            copies: broadcast::Sender::new(1),
             inviter,
             blocklist,
             #[cfg(feature = "live-view")]

@@ -13,6 +13,8 @@ use chromiumoxide_cdp::cdp::browser_protocol::page::{
 use serde::Deserialize;
 
 use super::chooser;
+use crate::fault::Result;
+use crate::page::calls::Pasted;
 use crate::page::{Tab, editing_command};
 
 const MAX_ROUTING: Duration = Duration::from_secs(2);
@@ -68,8 +70,13 @@ pub enum Input {
         #[serde(default)]
         modifiers: Modifiers,
     },
-    /// Text was pasted, or came from an input method.
+    /// Text came from an input method, and is inserted at the caret.
     Text {
+        /// The text.
+        text: String,
+    },
+    /// Text was pasted. The page gets a `paste` event, and the text is inserted unless it cancels that.
+    Paste {
         /// The text.
         text: String,
     },
@@ -139,6 +146,7 @@ impl Input {
             }
             Self::Wheel { .. }
             | Self::Text { .. }
+            | Self::Paste { .. }
             | Self::Dialog { .. }
             | Self::Credentials { .. }
             | Self::Back
@@ -187,6 +195,12 @@ impl Input {
                 }
             }
             Self::Text { text } => cdp.send(InsertTextParams::new(text)),
+            Self::Paste { text } => {
+                let offer = tab.state().unless_interrupted(offer_paste(tab, &text));
+                if chooser::in_time(tab, offer).await == Some(false) {
+                    cdp.send(InsertTextParams::new(text));
+                }
+            }
             Self::Credentials { user, password } => tab.answer_challenge(Some((user, password))),
             Self::Dialog { .. } if tab.state().read(|state| state.dialog.is_none()) => {
                 tab.answer_challenge(None)
@@ -207,6 +221,18 @@ impl Input {
             }
         }
     }
+}
+
+/// Says whether the page has taken the text itself, as one does that spreads a code over a row of boxes.
+async fn offer_paste(tab: &Tab, text: &str) -> Result<bool> {
+    let mut realm = tab.enter_main_frame().await?;
+    for _ in 0..chooser::MAX_DEPTH {
+        match realm.paste_for_person(text).await? {
+            Pasted::Offered(is_taken) => return Ok(is_taken),
+            Pasted::InFrame(frame) => realm = tab.enter_frame(&realm, frame).await?,
+        }
+    }
+    Ok(false)
 }
 
 fn key_event(down: bool, key: String, code: String, key_code: u8, held: Modifiers) -> DispatchKeyEventParams {
@@ -243,6 +269,7 @@ impl fmt::Debug for Input {
             Self::Wheel { .. } => "Wheel",
             Self::Key { .. } => "Key",
             Self::Text { .. } => "Text",
+            Self::Paste { .. } => "Paste",
             Self::Dialog { .. } => "Dialog",
             Self::Credentials { .. } => "Credentials",
             Self::Back => "Back",

@@ -42,6 +42,7 @@ impl Observer for SessionObserver {
             }
             Observation::StatusChanged => return handoff.follow_page(),
             Observation::Copied(report) => return self.clipboard.set(&report),
+            Observation::CopiedByPerson(report) => return drop(handoff.copies.send(report)),
             Observation::Blocked(url) => {
                 self.publish(|meta| Event::Blocked { url: self.for_event(&url), meta });
                 Notice::Blocked(handoff.scrub(&self.blocked_host(&url)))

@@ -6,6 +6,7 @@ mod buttons;
 mod connection;
 mod dialogs;
 mod layout;
+mod text;
 
 use std::time::Duration;
 

@@ -188,6 +188,16 @@ pub(crate) enum ChooserSearch {
     InFrame(Key),
 }
 
+/// What became of a person's paste.
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Pasted {
+    /// Whether the page took it.
+    Offered(bool),
+    /// The focus is in this cross-origin frame.
+    InFrame(Key),
+}
+
 /// The part of the viewport that a picture of an element shows.
 #[derive(Debug, Deserialize, PartialEq)]
 pub(crate) struct ScreenshotArea {

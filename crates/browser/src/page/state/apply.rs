@@ -445,8 +445,9 @@ impl Transition<'_> {
             return;
         }
         let prompt = match payload.as_str() {
-            // What a person copies stays theirs.
-            copied if copied.starts_with('{') && self.env.is_private => return,
+            copied if copied.starts_with('{') && self.env.is_private => {
+                return self.observe(Observation::CopiedByPerson(payload));
+            }
             copied if copied.starts_with('{') => return self.observe(Observation::Copied(payload)),
             "passkey" => Prompt::Passkey,
             "screen" => Prompt::ScreenCapture,

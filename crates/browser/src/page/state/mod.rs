@@ -38,8 +38,8 @@ pub(crate) struct State {
     pub(crate) settle: Settle,
     pub(crate) url: String,
     pub(crate) load: Load,
-    /// Where the agent last moved the mouse to.
-    pub(crate) mouse: super::Point,
+    /// Where the agent last moved the mouse to, from the viewport's left and top.
+    pub(crate) mouse: (f64, f64),
     pub(crate) dialog: Option<Dialog>,
     /// The password challenges that wait for a person, the oldest first.
     pub(crate) challenges: Vec<Challenge>,
@@ -257,6 +257,8 @@ pub(crate) enum Observation {
     },
     /// The page has copied this: JSON of a text for each media type.
     Copied(String),
+    /// The same while a person has the page. It is theirs, and the agent cannot paste it.
+    CopiedByPerson(String),
     /// A download with this safe file name was cancelled.
     DownloadCancelled(String),
     /// A download with this safe file name is being saved.
@@ -279,7 +281,7 @@ impl State {
             dialog: None,
             challenges: Vec::new(),
             challenges_held: 0,
-            mouse: super::Point::default(),
+            mouse: (0.0, 0.0),
             in_background: false,
             log: Log::default(),
             file_chooser: None,

@@ -6,6 +6,8 @@ import { canvas, pan, pointOf, scale, viewport, zoom } from "./screen.js";
 
 /** A finger that moves less than this has tapped, in pixels. */
 const TAP_SLOP = 8;
+/** A page may write to the person's clipboard for this long after their key or click in it, in milliseconds. */
+const ACTIVATION_MS = 5000;
 
 const keyboard = /** @type {HTMLTextAreaElement} */ (byId("keys"));
 /** @type {Map<string, object>} The input that releases each key and button that is down. */
@@ -13,6 +15,7 @@ const held = new Map();
 /** @type {Map<number, PointerEvent>} The last event of each finger that is down. */
 const fingers = new Map();
 let isTap = false;
+let lastPress = -Infinity;
 
 const hasPage = () => ["person", "picker"].includes(document.body.dataset.holder ?? "");
 const remind = () => toast("The agent has the page. Take over to use it.");
@@ -28,6 +31,12 @@ export function focusPage() {
  */
 export function press(key, keyCode) {
   for (const down of [true, false]) send({ input: { kind: "key", down, key, code: key, key_code: keyCode } });
+}
+
+/** @param {string} text What the page has copied. */
+export function copyOut(text) {
+  if (performance.now() - lastPress > ACTIVATION_MS) return;
+  navigator.clipboard.writeText(text).catch(() => toast("Your browser did not allow the copy."));
 }
 
 /** @param {MouseEvent | KeyboardEvent} event */
@@ -59,8 +68,9 @@ function releaseAll() {
   held.clear();
 }
 
-/** Passes on what a paste, a dead key or an input method has left in the text area. */
+/** Passes on what a dead key or an input method has left in the text area. */
 function flushText() {
+  keyboard.classList.remove("composing");
   if (keyboard.value) send({ input: { kind: "text", text: keyboard.value } });
   keyboard.value = "";
 }
@@ -126,8 +136,12 @@ canvas.addEventListener("pointermove", (event) => {
 canvas.addEventListener("pointerup", (event) => {
   if (!fingers.delete(event.pointerId) || !isTap) return;
   if (!hasPage()) return remind();
-  for (const phase of /** @type {const} */ (["move", "down", "up"]))
-    send({ input: { ...mouseInput(phase, event), button: 0, buttons: Number(phase === "down"), clicks: 1 } });
+  // A finger has no Shift key, so each tap adds to a pick, and the button finishes it.
+  const modifiers = { shift: document.body.dataset.holder === "picker" };
+  for (const phase of /** @type {const} */ (["move", "down", "up"])) {
+    const buttons = Number(phase === "down");
+    send({ input: { ...mouseInput(phase, event), button: 0, buttons, clicks: 1, modifiers } });
+  }
 });
 canvas.addEventListener("pointercancel", (event) => fingers.delete(event.pointerId));
 
@@ -151,6 +165,14 @@ keyboard.addEventListener("beforeinput", (event) => {
   if (event.inputType === "deleteContentBackward" && !keyboard.value) press("Backspace", 8);
 });
 keyboard.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || flushText());
+keyboard.addEventListener("compositionstart", () => keyboard.classList.add("composing"));
 keyboard.addEventListener("compositionend", flushText);
+keyboard.addEventListener("paste", (event) => {
+  event.preventDefault();
+  const text = event.clipboardData?.getData("text/plain");
+  if (text) send({ input: { kind: "paste", text } });
+});
+for (const target of [canvas, keyboard])
+  for (const type of ["pointerup", "keydown"]) target.addEventListener(type, () => (lastPress = performance.now()));
 keyboard.addEventListener("blur", releaseAll);
 document.addEventListener("visibilitychange", releaseAll);

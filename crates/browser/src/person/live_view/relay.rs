@@ -53,8 +53,8 @@ async fn exchange(
     mut messages: mpsc::UnboundedReceiver<Value>,
 ) {
     let (mut frames, mut status) = (seat.frames(), seat.status());
-    let mut is_drawing = false;
-    let mut outgoing = Some(text(json!({"status": status})));
+    let (mut is_drawing, mut copies) = (false, seat.handoff.copies.subscribe());
+    let mut outgoing = Some(text(json!({"status": status, "picked": seat.handoff.notices.count_picks()})));
     loop {
         if let Some(message) = outgoing
             && socket.send(message).await.is_err()
@@ -70,6 +70,10 @@ async fn exchange(
             Some(frame) = frames.next(), if !is_drawing => {
                 is_drawing = true;
                 Some(binary(&frame))
+            }
+            copy = copies.recv() => {
+                let copy = copy.ok().and_then(|report| serde_json::from_str::<Value>(&report).ok());
+                copy.map(|copy| text(json!({"copied": copy["text/plain"]})))
             }
             Some(message) = messages.recv() => Some(text(message)),
             incoming = socket.next() => {

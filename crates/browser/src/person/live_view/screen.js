@@ -95,5 +95,4 @@ function resize() {
 }
 
 resize();
-pan((scroller.scrollWidth - scroller.clientWidth) / 2, 0);
 new ResizeObserver(resize).observe(byId("stage"));

@@ -2,7 +2,7 @@
 
 import { cardOfChooser, cardOfDialog, showCard } from "./dialog.js";
 import { byId, create, toast } from "./elements.js";
-import { focusPage, press } from "./input.js";
+import { copyOut, focusPage, press } from "./input.js";
 import { send, stayConnected } from "./link.js";
 import { canvas, clear, draw, zoom } from "./screen.js";
 
@@ -24,7 +24,9 @@ const STATUS_TEXTS = {
   person: ["You have the page", "The agent waits. Your keys go to the page and are not recorded."],
   picker: [
     "You are picking",
-    "Click an element to show it to the agent. Shift-click adds more, Backspace undoes, and Esc finishes.",
+    matchMedia("(pointer: coarse)").matches
+      ? "Tap the elements to show to the agent, and then finish."
+      : "Click an element to show it to the agent. Shift-click adds more, Backspace undoes, and Esc finishes.",
   ],
   away: ["Not connected", "The session cannot be reached, and may have ended. Trying again…"],
   ended: ["The session has ended", "You can close this tab."],
@@ -45,7 +47,8 @@ function show(status) {
   const hasPage = holder === "person" || holder === "picker";
   document.body.dataset.holder = holder;
   document.title = `${question ? "Your approval is needed" : title} · pagehand`;
-  const curtain = !isLive ? title : url === null ? "No page is open" : "";
+  const blocked = dialog && !hasPage ? `The page waits for an answer: ${dialog.message}` : "";
+  const curtain = !isLive ? title : url === null ? "No page is open" : blocked;
   const texts = { holder: title, advice, reason, curtain, question: question?.text };
   for (const [id, text] of Object.entries(texts)) byId(id).textContent = text ?? "";
   const [, scheme = "", host = "", rest = url ?? "No address"] = /^(\w+:\/\/)([^/]*)(.*)/.exec(url ?? "") ?? [];
@@ -158,6 +161,7 @@ stayConnected({
   message(message) {
     if (message.status) show(message.status);
     if (message.ended) show({ ...current, ...NOTHING, holder: "ended", url: null });
+    if (message.copied) copyOut(message.copied);
     if (message.toast) toast(message.toast);
     if (message.picked !== undefined) showPicked(message.picked);
     if (message.chooser && current.holder === "person" && !current.dialog)

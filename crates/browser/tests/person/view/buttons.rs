@@ -73,6 +73,9 @@ async fn a_pick_can_be_undone_cancelled_and_withdrawn() {
     room.sees_hint().await;
     view.sees("You are picking");
     view.click_page(B);
+    view.sees("1 picked");
+    view.resize(1280, 800, false);
+    view.sees("1 picked");
     view.push("#withdraw");
     view.sees("Withdrawn");
     assert!(!room.ok("snapshot", json!({})).await.contains("picked"));
@@ -102,4 +105,33 @@ async fn a_failed_action_says_so_and_a_closed_page_is_not_shown() {
     view.sees("The session has ended");
     view.sees_colour(B, "alpha == 0");
     assert_eq!(view.get("[...$('#buttons').children].some((button) => !button.hidden)"), false);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn several_elements_are_picked_by_touch() {
+    let room = Room::showing("<p id=a>Apples</p><p id=b>Beans</p>").await;
+    let mut view = View::of(&room).await;
+    view.resize(390, 780, true);
+    let session = room.session.clone();
+    let picking = tokio::spawn(async move { session.pick("Which?").await.unwrap() });
+    room.sees_hint().await;
+    view.sees("Tap the elements");
+    for point in [A, B] {
+        let point = view.shown(point);
+        super::layout::touch(&mut view, &[&[point]]);
+    }
+    view.push("#finish");
+    let picks = patiently(picking).await.unwrap();
+    let texts: Vec<_> = picks.references().iter().map(|reference| reference.text()).collect();
+    assert_eq!(texts, ["Apples", "Beans"]);
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn one_who_watches_is_told_of_a_dialog_that_blocks_the_page() {
+    let room = Room::showing("<button onclick=\"confirm('Delete all?')\">Delete</button>").await;
+    let mut view = View::of(&room).await;
+    room.call("click", json!({"text": "Delete"})).await;
+    view.sees("The page waits for an answer: Delete all?");
+    room.ok("dialog", json!({"accept": false})).await;
+    view.until("$('#curtain').textContent == ''");
 }

@@ -7,7 +7,7 @@ use crate::{Point, Room};
 const CORNER: &str = "<button onclick=hit('corner') style='position:fixed;right:0;bottom:0;width:90px;height:30px;\
                       background:lime;border:0'></button><script>onscroll = () => { onscroll = null; hit('scrolled') }</script>";
 
-fn touch(view: &mut View, path: &[&[Point]]) {
+pub(super) fn touch(view: &mut View, path: &[&[Point]]) {
     for (index, fingers) in path.iter().enumerate() {
         let points: Vec<_> =
             (0..).zip(*fingers).map(|(id, (x, y))| json!({"id": id, "x": x, "y": y})).collect();
@@ -43,8 +43,9 @@ async fn the_whole_page_fits_a_laptop_and_can_be_read_and_worked_on_a_phone() {
     view.photograph("390.png");
     let scale = |view: &mut View| view.get("$('#screen').clientWidth / 1280").as_f64().unwrap();
     assert!(scale(&mut view) * 16.0 >= 12.0 && view.middle_of("#give").1 < 780.0);
+    assert!(view.shown((0.0, 0.0)).0 >= 0.0, "the page does not open at its start");
     // One finger moves the picture to its corner, and then scrolls the page.
-    for _ in 0..2 {
+    for _ in 0..3 {
         touch(&mut view, &[&[(350.0, 450.0)], &[(200.0, 300.0)], &[(20.0, 150.0)]]);
     }
     room.saw(&["scrolled"]).await;
