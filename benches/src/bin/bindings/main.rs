@@ -1,7 +1,7 @@
 //! What a binding adds to a call: the same calls from Rust and from the binding, in turn.
 //!
-//! `bindings python` runs `python3`, and `bindings node` runs `node` in the working folder. A release build of the package
-//! must be installed there.
+//! `bindings python` runs `python3`, and `bindings node` runs `node` in the working folder. The package must be installed
+//! there, built with the same profile as this program.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};

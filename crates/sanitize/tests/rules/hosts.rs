@@ -122,3 +122,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_content_security_policy_gets_each_host_on_its_own_port_or_on_any() {
+    assert_eq!(
+        hosts("*.a.test,b.test:8443").policy_sources(),
+        "http://*.a.test:* ws://*.a.test:* http://b.test:8443 ws://b.test:8443"
+    );
+    assert_eq!(Hosts::default().policy_sources(), "");
+}
+
+#[test]
+fn only_loopback_and_what_no_proxy_lists_are_exempt_from_a_proxy() {
+    let all = hosts("localhost,127.0.0.1,wiki.corp.test,notcorp.test");
+    let exempt = |no_proxy| {
+        let urls = ["localhost", "127.0.0.1", "wiki.corp.test", "notcorp.test"];
+        urls.map(|host| all.exempt_from_proxy(no_proxy).matches(&format!("http://{host}/")))
+    };
+    assert_eq!(exempt(""), [true, true, false, false]);
+    assert_eq!(exempt("other.test, .Corp.test"), [true, true, true, false]);
+    assert_eq!(exempt("*"), [true; 4]);
+}
