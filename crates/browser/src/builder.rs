@@ -92,6 +92,30 @@ impl Builder {
         self
     }
 
+    /// Where the values of [deferred secrets](crate::Secrets::insert_deferred) come from, such as a password manager.
+    /// `source` gets a secret's name each time that an action names it, before the field and the policy are checked.
+    /// The wait does not count towards the timeout. With `None`, or after ten minutes, the action is `Denied`.
+    ///
+    /// Default: none.
+    ///
+    /// ```
+    /// use pagehand::{Browser, Secrets};
+    ///
+    /// let mut secrets = Secrets::none();
+    /// secrets.insert_deferred("password", ["example.com"])?;
+    /// let builder = Browser::builder()
+    ///     .secrets(secrets)
+    ///     .secret_source(|name| async move { std::env::var(format!("VAULT_{name}")).ok() });
+    /// # Ok::<(), pagehand::Error>(())
+    /// ```
+    pub fn secret_source<F>(mut self, source: impl Fn(String) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<String>> + Send + 'static,
+    {
+        self.hooks.secret_source = Some(Arc::new(move |name| Box::pin(source(name))));
+        self
+    }
+
     /// Makes a browser that starts when a session first needs it.
     ///
     /// # Errors
@@ -189,6 +213,7 @@ impl Default for Builder {
     fn default() -> Self {
         let hooks = Hooks {
             approver: None,
+            secret_source: None,
             store: Arc::new(MemoryStore::new()),
             inviter: Default::default(),
             archive: Arc::default(),

@@ -1,5 +1,6 @@
 //! The host's settings, as plain data. Callbacks and stores are not settings, and are kept by their users.
 
+mod budget;
 mod certificates;
 mod credentials;
 mod device;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use pagehand_sanitize::{Error, ErrorKind, Policy, Secrets};
 
+pub(crate) use self::budget::Budget;
 pub(crate) use self::certificates::Trusted;
 pub(crate) use self::credentials::Credentials;
 pub use self::device::ColorScheme;
@@ -112,6 +114,7 @@ pub(crate) struct ContextConfig {
     pub(crate) download_dir: Option<PathBuf>,
     pub(crate) timeout: Duration,
     pub(crate) idle: Duration,
+    pub(crate) budget: Budget,
     pub(crate) device: Device,
     /// As the host gave it, with any password.
     pub(crate) proxy: Option<String>,
@@ -208,6 +211,10 @@ impl ContextConfig {
         if self.timeout.is_zero() || self.idle.is_zero() {
             return Err(invalid("The timeout and the idle limit must be above zero."));
         }
+        if !budget::LIMITS.contains(&self.budget.0) {
+            let (least, most) = budget::LIMITS.into_inner();
+            return Err(invalid(format!("The reply limit must be from {least} to {most} characters.")));
+        }
         if let Some(root) = self.upload_root.as_ref().filter(|root| !root.is_dir()) {
             return Err(invalid(format!("The upload root {} is not a folder.", root.display())));
         }
@@ -286,6 +293,7 @@ impl Default for ContextConfig {
             download_dir: None,
             timeout: Duration::from_secs(30),
             idle: Duration::from_secs(600),
+            budget: Budget::default(),
             device: Device::default(),
             proxy: None,
             credentials: Credentials::default(),

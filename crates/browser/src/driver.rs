@@ -30,6 +30,7 @@ mod recorder;
 mod resolve;
 mod rules;
 mod runs;
+mod secret_source;
 mod settle;
 mod stored;
 mod tabs;
@@ -49,7 +50,7 @@ use self::actions::Pager;
 use self::baseline::Baseline;
 pub(crate) use self::clipboard::Clipboard;
 use self::context::{CallOptions, Context};
-pub(crate) use self::context::{MAX_PERSON_WAIT, Person, Services};
+pub(crate) use self::context::{MAX_PERSON_WAIT, Person, SecretSource, Services};
 pub(crate) use self::conversation::Conversation;
 use self::deadline::Deadline;
 pub(crate) use self::filter::ActionFilter;
@@ -110,6 +111,7 @@ impl Driver {
             Action::History(history) => Ok(Report::paged(
                 self.history.lines(history.last),
                 history.offset,
+                self.services.budget(),
                 "No step has succeeded yet.",
             )),
             action => {
@@ -290,6 +292,7 @@ async fn perform_in_time(cx: &mut Context<'_>, action: &Action, pager: Option<&m
     let (services, deadline) = (cx.services, cx.deadline.clone());
     let work = async {
         policy::check_browser_is_offered(cx)?;
+        secret_source::supply(cx, action).await?;
         services.person.tidy().await;
         cx.tabs.sync();
         detour::report_earlier(cx);

@@ -394,7 +394,7 @@ async fn run(session: Session, action: Action) -> Result<Value, Error> {
     let later = session.take_notices();
     let notices = [output.notices(), &later].concat();
     let mut data = output.to_json();
-    data["reply"] = output.seal(&later).into();
+    data["reply"] = output.seal(&later, session.config().budget).into();
     data["notices"] = notices.iter().map(Notice::to_json).collect();
     data["images"] = images(output.images().iter().chain(notices.iter().flat_map(Notice::images)));
     Ok(data)

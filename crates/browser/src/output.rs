@@ -1,11 +1,11 @@
 //! What calls return. Each value displays as a model would be shown it, inside the boundary; its
 //! accessors give page text without one.
 
-pub(crate) mod budget;
 mod cells;
 pub(crate) mod json;
 mod notice;
 mod outcome;
+pub(crate) mod paging;
 mod picks;
 mod table;
 mod tabs;
@@ -14,11 +14,10 @@ mod values;
 use std::fmt;
 
 use pagehand_sanitize::internal::scrub_line;
-use pagehand_sanitize::{Draft, REPLY_LIMIT, Secrets, Untrusted, clean_url};
+use pagehand_sanitize::{Draft, Secrets, Untrusted, clean_url};
 use pagehand_snapshot::Image;
 use pagehand_snapshot::internal::MODAL_REMARK;
 
-use self::budget::PAGED_BUDGET;
 pub use self::notice::Notice;
 pub(crate) use self::notice::{NoticeQueue, draft_of};
 pub use self::outcome::Outcome;
@@ -27,6 +26,7 @@ pub use self::picks::{Ending, Picks};
 pub use self::table::{Rows, Table};
 pub use self::tabs::{TabInfo, Tabs};
 pub use self::values::{Links, Reading, Report, Run, Screenshot, Snapshot};
+use crate::config::Budget;
 
 /// The result of any [`Action`](crate::Action). Each kind of result converts into it.
 #[derive(Clone, Debug)]
@@ -130,13 +130,13 @@ impl Output {
     }
 
     /// The reply, with `notices` before its last line so that a cut one still ends with its offset.
-    pub(crate) fn seal(&self, notices: &[Notice]) -> String {
+    pub(crate) fn seal(&self, notices: &[Notice], budget: Budget) -> String {
         let (text, footer) = self.parts();
         let mut draft = Draft::new();
         match self {
             Self::Outcome(value) => _ = draft.append(value.draft()),
             Self::Run(value) => _ = draft.append(value.draft.clone()),
-            Self::Picks(value) => _ = draft.append(value.draft(PAGED_BUDGET)),
+            Self::Picks(value) => _ = draft.append(value.draft(budget.paged())),
             Self::Reading(Reading { page, .. })
             | Self::Snapshot(Snapshot { page, .. })
             | Self::Links(Links { page, .. }) => {
@@ -146,7 +146,7 @@ impl Output {
         }
         // Only a read's `limit` can ask for more than the cap.
         let asked = if matches!(self, Self::Reading(_)) {
-            text.chars().count() + REPLY_LIMIT - PAGED_BUDGET
+            text.chars().count() + budget.0 - budget.paged()
         } else {
             0
         };
@@ -154,13 +154,13 @@ impl Output {
             .quote(Untrusted::assembled(text))
             .append(draft_of(notices))
             .say(footer)
-            .seal_within(asked.max(REPLY_LIMIT))
+            .seal_within(asked.max(budget.0))
     }
 }
 
 impl fmt::Display for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.seal(&[]))
+        f.write_str(&self.seal(&[], Budget::default()))
     }
 }
 

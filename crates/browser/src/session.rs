@@ -26,7 +26,7 @@ use crate::action::Runnable;
 use crate::approval::Approver;
 use crate::chromium::{Logins, Supervisor};
 use crate::config::{Config, ContextConfig};
-use crate::driver::{ActionFilter, Conversation, Driver, Person, Services};
+use crate::driver::{ActionFilter, Conversation, Driver, Person, SecretSource, Services};
 use crate::event::{Actor, Events};
 use crate::output::{Notice, Output, Typed};
 use crate::person::{Handoff, Inviter};
@@ -79,10 +79,11 @@ struct Shared {
     idle_task: OnceLock<AbortHandle>,
 }
 
-/// The host's callbacks and its store. A context may have an approver and a store of its own.
+/// The host's callbacks and its store. A context may have an approver, a source of secrets and a store of its own.
 #[derive(Clone)]
 pub(crate) struct Hooks {
     pub(crate) approver: Option<Arc<dyn Approver>>,
+    pub(crate) secret_source: Option<SecretSource>,
     pub(crate) store: Arc<dyn Store>,
     pub(crate) inviter: Inviter,
     pub(crate) archive: Arc<Archive>,
@@ -156,6 +157,7 @@ impl Session {
             config,
             supervisor,
             approver: hooks.approver,
+            secret_source: hooks.secret_source,
             store: hooks.store,
             notices: Arc::clone(&handoff.notices),
             events: Arc::clone(&handoff.events),

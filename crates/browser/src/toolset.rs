@@ -181,7 +181,8 @@ impl Toolset {
         };
         // What the person picks while they have the page waits for a reply that the model can act on.
         let is_paused = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Paused);
-        let reply = Reply::of(result, &if is_paused { Vec::new() } else { self.session.take_notices() });
+        let notices = if is_paused { Vec::new() } else { self.session.take_notices() };
+        let reply = Reply::of(result, &notices, self.session.config().budget);
         self.conversation.note_reply(reply.text());
         reply
     }

@@ -4,6 +4,7 @@ mod clients;
 mod elicitation;
 mod http;
 mod line;
+mod long_pick;
 mod progress;
 mod stdio;
 
@@ -22,7 +23,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
 use self::clients::{Client, Clients};
-use self::elicitation::{Modes, PendingSlot};
+use self::elicitation::Modes;
 use crate::arguments::Mcp;
 use crate::options::Options;
 use crate::prompts::{Answer, Call};
@@ -125,7 +126,7 @@ impl ServerHandler for Server {
             () = context.ct.cancelled() => Err(ErrorData::internal_error("The call was cancelled.", None)),
             never = progress::report(session, &context) => match never {},
             never = client.pending.expire(), if request.request_state.is_none() => match never {},
-            response = drive(toolset, &client.pending, request, &context) => response,
+            response = drive(toolset, &client, request, &context) => response,
         }
     }
 }
@@ -147,14 +148,22 @@ impl Server {
 /// no requests, the call is suspended and the response is `input_required`.
 async fn drive(
     toolset: &Toolset,
-    pending: &PendingSlot,
+    client: &Client,
     request: CallToolRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Result<CallToolResponse, ErrorData> {
+    let pending = &client.pending;
     let mut call = match &request.request_state {
         None => {
             let (toolset, arguments) = (toolset.clone(), request.arguments.unwrap_or_default().into());
-            Call::start(async move { toolset.call(&request.name, arguments).await })
+            let is_pick = long_pick::is_pick(&request.name, &arguments);
+            let call = async move { toolset.call(&request.name, arguments).await };
+            if is_pick {
+                let long_pick = Arc::clone(&client.long_pick);
+                Call::start(async move { long_pick.wait(call, long_pick::CALL_LIMIT).await })
+            } else {
+                Call::start(call)
+            }
         }
         Some(request_state) => match pending.resume(request_state, request.input_responses) {
             Ok(call) => call,
@@ -164,7 +173,13 @@ async fn drive(
     loop {
         match call.advance().await {
             Err(error) => return complete(&error.into()),
-            Ok(Turn::Done(reply)) => return complete(&reply),
+            Ok(Turn::Done(reply)) => {
+                let mut result: CallToolResult = convert(reply.to_mcp())?;
+                if let Some(picked) = client.long_pick.take_ended() {
+                    result.content.extend(convert::<CallToolResult>(picked.to_mcp())?.content);
+                }
+                return Ok(result.into());
+            }
             Ok(Turn::Asks(asked)) if !Modes::of(context).can_show(&asked.prompt) => {
                 asked.answer.send(Answer::Unanswered("This client has no way to ask.".to_owned())).ok();
             }

@@ -1,5 +1,7 @@
 //! Values that the model can use by name and never see.
 
+mod deferred;
+
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::fmt;
@@ -66,6 +68,8 @@ struct Secret {
     matchers: Vec<Arc<SecretMatcher>>,
     /// What is typed in the place of `value`, if that is a seed. Clones share it.
     codes: Option<Arc<OneTimeCodes>>,
+    /// Whether the host is asked for its value at each use. Until the first, `value` is empty.
+    is_deferred: bool,
 }
 
 impl Secret {
@@ -81,6 +85,17 @@ impl Secret {
         (!is_safe).then(|| {
             "goes only over https, unless its host is written with http://, and this is plain http".to_owned()
         })
+    }
+
+    /// Its earlier values stay masked.
+    fn take_value(&mut self, value: &str) -> Result<(), Error> {
+        if value.trim().is_empty() {
+            return Err(Error::invalid(format!("The secret {} has an empty value.", &self.placeholder[1..])));
+        }
+        self.value = value.to_owned();
+        self.matchers.truncate(MAX_EARLIER_VALUES);
+        self.matchers.insert(0, Arc::new(SecretMatcher::of(value)));
+        Ok(())
     }
 
     fn find(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -109,7 +124,15 @@ impl Secrets {
         value: impl AsRef<str>,
         hosts: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<(), Error> {
-        let (name, value) = (name.as_ref(), value.as_ref());
+        self.add(name.as_ref(), Some(value.as_ref()), hosts)
+    }
+
+    fn add(
+        &mut self,
+        name: &str,
+        value: Option<&str>,
+        hosts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), Error> {
         let name = name.strip_prefix('$').unwrap_or(name);
         let starts_well = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
         if !starts_well || !name.chars().all(|c| is_name_char(c) || c == '-') {
@@ -120,9 +143,6 @@ impl Secrets {
         if self.names().any(|known| known == name) {
             return Err(Error::invalid(format!("There are two secrets named {name}. Rename one.")));
         }
-        if value.trim().is_empty() {
-            return Err(Error::invalid(format!("The secret {name} has an empty value.")));
-        }
         // The parser's own message quotes its input, which is the value if the two were swapped.
         let invalid_host = |_| {
             Error::invalid(format!(
@@ -132,14 +152,16 @@ impl Secrets {
         let lists: Vec<_> = hosts.into_iter().collect();
         let patterns = || lists.iter().flat_map(|list| list.as_ref().split(',')).map(str::trim);
         let plain_http = patterns().filter(|pattern| starts_with_ignoring_case(pattern, "http://"));
-        let secret = Secret {
+        let mut secret = Secret {
             placeholder: format!("${name}"),
-            value: value.into(),
             hosts: Hosts::parse(patterns()).map_err(invalid_host)?,
             plain_http_hosts: Hosts::parse(plain_http).map_err(invalid_host)?,
-            matchers: vec![Arc::new(SecretMatcher::of(value))],
+            is_deferred: value.is_none(),
             ..Secret::default()
         };
+        if let Some(value) = value {
+            secret.take_value(value)?;
+        }
         Arc::make_mut(&mut self.0).push(secret);
         Ok(())
     }
@@ -338,6 +360,12 @@ impl Secrets {
                     secret.placeholder
                 )));
             }
+            if secret.value.is_empty() {
+                return Err(Error::denied(format!(
+                    "{} was not given by the host. Nothing was typed. If the person should fill it in, call browser_handoff.",
+                    secret.placeholder
+                )));
+            }
             let code = secret.codes.as_ref().map(|codes| codes.at(SystemTime::now()));
             rewrite.replace(range, code.as_ref().unwrap_or(&secret.value));
         }
@@ -367,12 +395,12 @@ impl Secrets {
         Ok(())
     }
 
-    /// Whether `typed` holds the placeholder of a known secret.
+    /// Whether `typed` holds the placeholder of a secret that has a value of its own.
     ///
     /// No part of the public API.
     #[doc(hidden)]
     pub fn mentions(&self, typed: &str) -> bool {
-        self.placeholders(typed).next().is_some()
+        self.placeholders(typed).any(|(_, secret)| !secret.is_deferred)
     }
 
     /// The placeholders of known secrets in `typed`, in order.

@@ -9,11 +9,13 @@ use std::sync::{LazyLock, OnceLock};
 use pagehand_dom_reader::internal::Facts;
 use pagehand_dom_reader::{Kind, Node};
 use pagehand_sanitize::Secrets;
-use pagehand_sanitize::internal::scrub_line;
+use pagehand_sanitize::internal::{digit_value, scrub_line};
 use regex::{Captures, Regex};
 
 use crate::words::is_bare_number;
 
+/// How many of a row's first items a locator records.
+pub(crate) const KEY_ITEMS: usize = 2;
 const MAX_SEGMENTS: usize = 24;
 /// A dialog is known by its title and its question, since the rest of it is often a whole form.
 const DIALOG_SEGMENTS: usize = 3;
@@ -130,14 +132,18 @@ impl Context {
         self.texts().collect::<Vec<_>>().join(" ")
     }
 
-    /// The first words that do not tick, for finding the record on another day.
-    pub(crate) fn stable_text(&self) -> String {
-        let shapes = self.shapes();
-        let lasting = self.segments.iter().zip(shapes).filter(|(segment, shape)| {
-            !segment.live && segment.text == shape.strict && !segment.text.ends_with('…')
+    /// The first items that do not tick, for finding the record on another day.
+    pub(crate) fn stable_items(&self) -> Vec<&str> {
+        let lasting = self.segments.iter().zip(self.shapes()).filter(|(segment, shape)| {
+            !segment.live && with_ascii_digits(&segment.text) == shape.strict && !segment.text.ends_with('…')
         });
-        let words: Vec<_> = lasting.take(2).map(|(segment, _)| segment.text.as_str()).collect();
-        if words.is_empty() { self.text() } else { words.join(" ") }
+        lasting.take(KEY_ITEMS).map(|(segment, _)| segment.text.as_str()).collect()
+    }
+
+    /// Those as one text, or all of the row if all of it ticks.
+    pub(crate) fn stable_text(&self) -> String {
+        let items = self.stable_items();
+        if items.is_empty() { self.text() } else { items.join(" ") }
     }
 
     /// Whether `now` is the record that `self` was.
@@ -215,6 +221,7 @@ impl Context {
             .map(|it| if it.is_time { "·" } else { &it.text })
             .collect::<Vec<_>>()
             .join("\n");
+        let joined = with_ascii_digits(&joined);
         let strict = TICKS.replace_all(&joined, blank);
         let loose = without_numbers(&strict);
         let forms = self.segments.iter().zip(strict.split('\n').zip(loose.split('\n')));
@@ -222,7 +229,10 @@ impl Context {
             .map(|(segment, (strict, loose))| Shape {
                 strict: strict.to_owned(),
                 loose: loose.to_owned(),
-                clocks: CLOCK.find_iter(&segment.text).map(|clock| Clock::parse(clock.as_str())).collect(),
+                clocks: CLOCK
+                    .find_iter(&with_ascii_digits(&segment.text))
+                    .map(|clock| Clock::parse(clock.as_str()))
+                    .collect(),
                 live: segment.live,
             })
             .collect()
@@ -306,6 +316,10 @@ impl Clock {
     fn is_near(&self, other: &Self) -> bool {
         self.value.abs_diff(other.value) <= if self.has_seconds { 600 } else { 4 }
     }
+}
+
+fn with_ascii_digits(text: &str) -> String {
+    text.chars().map(|c| digit_value(c).and_then(|digit| char::from_digit(digit, 10)).unwrap_or(c)).collect()
 }
 
 fn without_numbers(text: &str) -> String {

@@ -55,7 +55,7 @@ pub struct Description {
     /// The other described elements that hold this one.
     pub(crate) inside: Vec<Key>,
     pub(crate) in_dialog_row: bool,
-    /// Where it stands in its row, as in `2 of 5`, if it is a cell that shows only a figure. In a group of columns its
+    /// Where it stands in its row, as in `2 of 5`, if it is a grid's cell or one that shows only a figure. In a group of columns its
     /// place among their figures follows, as in `2 of 2, 1 of 3`.
     pub(crate) cell: Option<String>,
     pub(crate) is_control: bool,
@@ -118,7 +118,7 @@ impl Description {
                 .ancestors()
                 .any(|around| is_dialog(around) || around.attribute("role") == Some("menu")),
             in_dialog_row: node.row().is_some_and(is_dialog),
-            cell: place_of_figure(node, &entry),
+            cell: place_of_cell(node, &entry),
             is_control: node.is(Facts::CONTROL),
             is_shown: node.is(Facts::CONTROL) || node.is_shown(),
             in_modal: node.is(Facts::IN_MODAL),
@@ -275,9 +275,11 @@ impl Description {
     }
 }
 
-/// A row's first cell may be its number, and a link's or a button's figure says what it does.
-fn place_of_figure(node: Node<'_>, entry: &Entry) -> Option<String> {
-    let shows_value = matches!(entry.role, "cell" | "clickable" | "gridcell") && is_figure(&entry.name);
+/// A row's first cell may be its number, and a link's or a button's figure says what it does. Outside a grid, words that
+/// can be clicked may be a command.
+fn place_of_cell(node: Node<'_>, entry: &Entry) -> Option<String> {
+    let shows_value =
+        entry.role == "gridcell" || (matches!(entry.role, "cell" | "clickable") && is_figure(&entry.name));
     let row = node.row().filter(|&row| shows_value && !is_dialog(row))?;
     // The cells may lie in wrappers, and a group of columns may be one of them.
     let mut line: Vec<_> =

@@ -37,6 +37,8 @@ mod name_index;
 mod number;
 mod overview;
 mod picture;
+#[cfg(test)]
+mod properties;
 mod read_back;
 mod reference;
 mod refs;

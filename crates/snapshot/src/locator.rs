@@ -1,5 +1,6 @@
 //! A description of an element that outlives the page it was taken from.
 
+mod key;
 mod parameters;
 mod twins;
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::parameters::Parameters;
 use crate::description::Description;
-use crate::words::{Mention, words};
+use crate::words::words;
 
 /// What an element meant when it was recorded, from the most durable fact to the least.
 ///
@@ -69,8 +70,7 @@ impl Locator {
     /// The context is recorded only where the name does not say which record is meant, so that a
     /// name can be made a parameter.
     pub(crate) fn of(element: &Description, shares_name: bool) -> Self {
-        let key = element.fingerprint.context.texts().find(|item| item.contains(char::is_alphabetic));
-        if let Some((cell, key)) = element.cell.clone().zip(key) {
+        if let Some((cell, key)) = element.cell.clone().zip(key::name_of_row(element)) {
             let (role, attributes) = (element.entry.role.to_owned(), [(CELL.to_owned(), cell)].into());
             return Self {
                 role,
@@ -91,15 +91,15 @@ impl Locator {
             }
             _ => String::new(),
         };
-        Self {
+        let locator = Self {
             role: element.entry.role.to_owned(),
             name: element.entry.name.clone(),
             label: if element.label == element.entry.name { String::new() } else { element.label.clone() },
-            context,
             attributes: element.attributes.clone(),
             path: element.path.clone(),
-            parameters: Parameters::default(),
-        }
+            ..Self::default()
+        };
+        locator.in_context(context, element)
     }
 
     /// Looks among the controls of a page. The wrong element is worse than none, so a part that holds a
@@ -111,7 +111,11 @@ impl Locator {
         allowed.retain(|element| self.matches_parameters(element) && self.has_recorded_text(element));
         let wanted = words(&self.context);
         let in_context = |element: &&Description| {
-            self.is_known_by_address() || wanted.is_subset(&words(&surroundings(element).join(" ")))
+            self.is_known_by_address()
+                || match self.items_to_match(element) {
+                    Some(key) => self.begins(&key),
+                    None => wanted.is_subset(&words(&surroundings(element).join(" "))),
+                }
         };
         let candidates: Vec<_> = allowed.iter().copied().filter(in_context).collect();
         let mut exact = candidates.clone();
@@ -185,18 +189,10 @@ impl Locator {
 
     fn is_namesake(&self, element: &Description) -> bool {
         let has_name = match self.attributes.get(CELL) {
-            Some(cell) => element.cell.as_ref() == Some(cell) && self.names_row_of(element),
+            Some(cell) => element.cell.as_ref() == Some(cell),
             None => element.entry.name.to_lowercase() == self.name.to_lowercase(),
         };
         has_name && (self.role.is_empty() || element.entry.role == self.role)
-    }
-
-    /// "Food" is not the row of "Food and drink". Parameters have been checked.
-    fn names_row_of(&self, element: &Description) -> bool {
-        let row = &element.fingerprint.context;
-        !self.parameters.context.is_empty()
-            || element.mention_in_record(&self.context) == Some(Mention::Items)
-            || row.stable_text() == self.context
     }
 
     /// Keeps those of several namesakes that the less durable facts agree with.

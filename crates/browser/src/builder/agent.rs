@@ -8,7 +8,7 @@ use pagehand_sanitize::{Error, Hosts, Policy, Secrets};
 
 use super::Builder;
 use super::setting::{Json, Setting, Takes, invalid, named, options};
-use crate::config::Reach;
+use crate::config::{Budget, Reach};
 use crate::files::read_file;
 
 /// No limit is longer, so that a deadline can always be computed.
@@ -146,6 +146,18 @@ options! {
         "Release a browser that has been unused for this long",
     ).default("600");
 
+    /// The most characters in a reply to a model, from 4,000 to 20,000, for a client that cuts longer ones. Chunks of
+    /// text and pages of lists shrink with it. Only a `read` with a `limit` of its own can be longer.
+    ///
+    /// Default: 20,000.
+    context reply_limit fn(builder, characters: usize) {
+        builder.config.context.budget = Budget(characters);
+    } => named(
+        Takes::Number(|builder, characters| builder.reply_limit(characters as usize)),
+        "CHARACTERS",
+        "The most characters in a reply, for a client that cuts longer ones",
+    ).default("20000");
+
     /// Where procedures are kept.
     ///
     /// Default: in memory.
@@ -191,6 +203,7 @@ mod tests {
         let defaults = Builder::default().config.context;
         let shown = |name| SETTINGS.iter().find(|setting| setting.name == name).unwrap().default.unwrap();
         assert_eq!(shown("timeout"), defaults.timeout.as_secs().to_string());
+        assert_eq!(shown("reply_limit"), defaults.budget.0.to_string());
         assert_eq!(shown("idle"), defaults.idle.as_secs().to_string());
         assert_eq!(reach(Builder::default(), shown("reach")).unwrap().config.context.reach, defaults.reach);
     }

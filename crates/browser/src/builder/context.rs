@@ -54,6 +54,14 @@ impl ContextBuilder {
         Self { settings: self.settings.approver(approver), ..self }
     }
 
+    /// See [`Builder::secret_source`].
+    pub fn secret_source<F>(self, source: impl Fn(String) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Option<String>> + Send + 'static,
+    {
+        Self { settings: self.settings.secret_source(source), ..self }
+    }
+
     /// See [`Builder::live_view`].
     #[cfg(feature = "live-view")]
     pub fn live_view(self, invite: impl Fn(crate::person::Invitation) + Send + Sync + 'static) -> Self {

@@ -21,15 +21,25 @@ pub(crate) struct SessionSecrets {
 impl SessionSecrets {
     /// Adds a secret, or gives one a new value.
     pub(crate) fn set(&self, name: &str, value: &str, hosts: &[String]) -> Result<(), Error> {
+        self.amend(|secrets| {
+            let mut secrets = secrets.clone();
+            secrets.set(name, value, hosts).map(|()| Some(secrets))
+        })
+    }
+
+    /// Makes what `change` gives the latest version, if it gives one.
+    pub(crate) fn amend(
+        &self,
+        change: impl Fn(&Secrets) -> Result<Option<Secrets>, Error>,
+    ) -> Result<(), Error> {
         loop {
             let latest = self.latest();
+            let Some(secrets) = change(&latest.secrets)? else { return Ok(()) };
             if latest.version == MAX_ADDITIONS {
                 return Err(invalid(format!(
                     "A session takes {MAX_ADDITIONS} added secrets at most. Start another."
                 )));
             }
-            let mut secrets = latest.secrets.clone();
-            secrets.set(name, value, hosts)?;
             let next = Self { secrets, version: latest.version + 1, next: OnceLock::new() };
             if latest.next.set(Box::new(next)).is_ok() {
                 return Ok(());

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use pagehand_procedures::internal::limits::READ_CHARS;
 use pagehand_procedures::{Order, Store};
 use pagehand_sanitize::internal::{Consent, quoted, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind, Secrets};
@@ -17,7 +18,7 @@ use super::tabs::Tabs;
 use crate::BoxFuture;
 use crate::approval::Approver;
 use crate::chromium::{Logins, Supervisor};
-use crate::config::{Config, ContextConfig};
+use crate::config::{Budget, Config, ContextConfig};
 use crate::event::Publisher;
 use crate::fault::Result;
 use crate::output::{NoticeQueue, Picks};
@@ -27,11 +28,15 @@ use crate::record::Records;
 /// How long a call waits for a person to approve, pick or hand back.
 pub(crate) const MAX_PERSON_WAIT: Duration = Duration::from_secs(600);
 
+/// Gives the value of a deferred secret, by its name.
+pub(crate) type SecretSource = Arc<dyn Fn(String) -> BoxFuture<'static, Option<String>> + Send + Sync>;
+
 /// All that a session's driver uses and does not own.
 pub(crate) struct Services {
     pub(crate) config: Arc<Config>,
     pub(crate) supervisor: Arc<Supervisor>,
     pub(crate) approver: Option<Arc<dyn Approver>>,
+    pub(crate) secret_source: Option<SecretSource>,
     pub(crate) store: Arc<dyn Store>,
     pub(crate) notices: Arc<NoticeQueue>,
     pub(crate) events: Arc<Publisher>,
@@ -129,6 +134,10 @@ impl Services {
     pub(super) fn secrets(&self) -> &Secrets {
         &self.config.context.secrets
     }
+
+    pub(super) fn budget(&self) -> Budget {
+        self.config.context.budget
+    }
 }
 
 impl<'a> Context<'a> {
@@ -138,6 +147,15 @@ impl<'a> Context<'a> {
 
     pub(super) fn secrets(&self) -> &'a Secrets {
         self.services.secrets()
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        self.services.budget()
+    }
+
+    /// The length of a reading that names no limit.
+    pub(super) fn default_chunk(&self) -> usize {
+        if self.options.returns_whole { READ_CHARS } else { self.budget().chunk() }
     }
 
     /// The caller's own words, masked, cut and quoted for a reply.

@@ -19,7 +19,6 @@ use super::pdf::PdfCache;
 use super::recorder::RefLocators;
 use crate::config::{Config, Reach};
 use crate::fault::{Fault, Result};
-use crate::output::budget::LIST_BUDGET;
 use crate::output::{PageInfo, Rows, Snapshot};
 use crate::page::{LayoutRevision, Realm, Tab};
 
@@ -277,7 +276,8 @@ impl Inspector {
         found.sort_by_key(Description::rank);
         let shown: Vec<_> = found.into_iter().skip(offset - skipped).take(limit).collect();
         let entries = self.issue_refs(tab, &shown).await?;
-        Ok(Snapshot { page, has_modal, listing: Listing::new(entries, gaps, offset, total, LIST_BUDGET) })
+        let listing = Listing::new(entries, gaps, offset, total, self.config.context.budget.list());
+        Ok(Snapshot { page, has_modal, listing })
     }
 
     /// Gives elements their refs. A re-rendered one gets the ref that it had.

@@ -18,11 +18,13 @@ use super::inspector::{ListQuery, STILL_LOADING, unless_lost};
 use super::settle;
 use crate::config::Reach;
 use crate::fault::{Fault, Result};
-use crate::output::budget::{LIST_BUDGET, MAX_CHANGES_BESIDE_JUMP};
 use crate::output::{Effects, NewPage, Notice, Outcome, PageInfo};
 use crate::page::calls::Report;
 use crate::page::{Realm, Tab};
 use crate::task::lock;
+
+/// Beside a jump to an anchor, changes are shown only up to this length.
+const MAX_CHANGES_BESIDE_JUMP: usize = 600;
 
 const MAX_RUNNING_DOWNLOADS: usize = 4;
 
@@ -206,7 +208,7 @@ async fn overview(
     let found = Description::all(controls, secrets);
     let entries = cx.inspector.issue_refs(tab, &found).await?;
     let first = entries.iter().take(OVERVIEW_ENTRIES).cloned().collect();
-    let listing = Listing::new(first, controls.dom.gaps(secrets), 0, controls.total, LIST_BUDGET);
+    let listing = Listing::new(first, controls.dom.gaps(secrets), 0, controls.total, cx.budget().list());
     let overview =
         Overview::of(&capture, View::new(&found, entries), &mut lock(&cx.inspector.seen_navigation), secrets);
     effects.page = cx.inspector.page_info(tab, &controls.dom);

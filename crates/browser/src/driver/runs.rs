@@ -10,8 +10,8 @@ use super::recorder::RefLocators;
 use super::stored::{self, with_store};
 use super::tabs::Tabs;
 use super::{ActionFilter, Driver};
+use crate::config::Budget;
 use crate::event::Event;
-use crate::output::budget::{self, PAGED_BUDGET};
 use crate::output::{Outcome, Output, Run, draft_of};
 
 const MEND: &str = "To mend the procedure, call edit_procedure.";
@@ -20,7 +20,9 @@ const MAX_IMAGES: usize = 8;
 
 pub(super) async fn batch(driver: &mut Driver, batch: Batch, filter: &ActionFilter) -> Result<Output, Error> {
     match batch.offset {
-        Some(offset) if batch.steps.is_empty() => page_of(driver.transcript.as_ref(), offset),
+        Some(offset) if batch.steps.is_empty() => {
+            page_of(driver.transcript.as_ref(), offset, driver.services.budget())
+        }
         _ => replay(driver, filter.replay(batch.steps.clone())?, &batch.steps, None).await,
     }
 }
@@ -34,7 +36,7 @@ pub(super) async fn run_procedure(
     let Some(name) = run.name else {
         let offset = run.offset.unwrap_or(0);
         if offset > 0 && driver.transcript.is_some() {
-            return page_of(driver.transcript.as_ref(), offset);
+            return page_of(driver.transcript.as_ref(), offset, driver.services.budget());
         }
         driver.transcript = None;
         return stored::list(&services, offset).await;
@@ -158,10 +160,10 @@ async fn run_steps(
         }
     }
     let Progress { mut run, last_change, .. } = progress;
-    let transcript = driver.transcript.insert(replay.finish());
+    let (budget, transcript) = (driver.services.budget(), driver.transcript.insert(replay.finish()));
     if let Some(failure) = transcript.failure() {
         let failure = failure.clone().then(advice);
-        let steps = transcript.page(0, budget::transcript_beside_failure(failure.draft().char_count()))?;
+        let steps = transcript.page(0, budget.transcript_beside_failure(failure.draft().char_count()))?;
         return Err(failure.with(steps).in_one_boundary().with_readings(run.readings));
     }
     run.steps = transcript.steps().to_vec();
@@ -170,7 +172,7 @@ async fn run_steps(
         Some((label, outcome)) => last_state(&label, &outcome, &run.whole),
         None => current_address(&driver.tabs, driver.services.secrets()),
     };
-    let steps = transcript.page(0, budget::transcript_beside_state(state.char_count()))?;
+    let steps = transcript.page(0, budget.transcript_beside_state(state.char_count()))?;
     let is_cut = steps.char_count() < run.whole.char_count();
     run.whole.append(state.clone());
     // A reply that was cut has to end with the offset to go on from.
@@ -208,8 +210,8 @@ fn current_address(tabs: &Tabs, secrets: &Secrets) -> Draft {
     draft
 }
 
-fn page_of(transcript: Option<&Transcript>, offset: usize) -> Result<Output, Error> {
+fn page_of(transcript: Option<&Transcript>, offset: usize, budget: Budget) -> Result<Output, Error> {
     let no_run =
         || Error::new(ErrorKind::InvalidInput, "There is no earlier run to page through. Give steps.");
-    Ok(Output::Run(Run::new(transcript.ok_or_else(no_run)?.page(offset, PAGED_BUDGET)?.in_one_boundary())))
+    Ok(Output::Run(Run::new(transcript.ok_or_else(no_run)?.page(offset, budget.paged())?.in_one_boundary())))
 }

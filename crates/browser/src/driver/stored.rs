@@ -34,7 +34,12 @@ pub(super) async fn list(services: &Services, offset: usize) -> Result<Output, E
     let stored = with_store(services, |store| store.list()).await?;
     let lines =
         stored.iter().map(|stored| mask_json(&stored.summary(), services.secrets()).to_string()).collect();
-    Ok(Report::paged(lines, offset, "No procedure is stored. Store one with store_procedure."))
+    Ok(Report::paged(
+        lines,
+        offset,
+        services.budget(),
+        "No procedure is stored. Store one with store_procedure.",
+    ))
 }
 
 /// An error about a stored procedure may quote any part of it.

@@ -11,8 +11,8 @@ use pagehand_sanitize::{Error, ErrorKind, Secrets, Untrusted, clean_url};
 use serde::de::DeserializeOwned;
 
 use super::PageInfo;
-use super::budget::Paging;
 use super::cells::Row;
+use super::paging::Paging;
 
 /// A table as it is shown. A cell that spans others fills each of them, so every row is as long as the headers.
 ///

@@ -6,8 +6,9 @@ use pagehand_sanitize::{Draft, Error};
 use pagehand_snapshot::{Entry, Image, Listing};
 
 use super::Notice;
-use super::budget::{DEFAULT_CHUNK, PAGED_BUDGET, Paging};
+use super::paging::Paging;
 use super::{Output, PageInfo, Rows};
+use crate::config::Budget;
 
 /// A chunk of a page as Markdown.
 ///
@@ -108,7 +109,7 @@ impl Reading {
         };
         let left_out = if read.main { "The site around the main content is left out." } else { "" };
         let remark = format!("{remark} {left_out}").trim().to_owned();
-        let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(DEFAULT_CHUNK))?;
+        let chunk = markdown.chunk(read.offset, read.limit.unwrap_or(Budget::default().chunk()))?;
         let paging = Paging { total: chunk.total(), next_offset: chunk.next_offset() };
         Ok(Self { page, markdown: chunk.text().to_owned(), gaps: markdown.gaps().to_vec(), paging, remark })
     }
@@ -273,8 +274,8 @@ impl Report {
     }
 
     /// As many of `lines` from `offset` on as fit in a reply.
-    pub(crate) fn paged(lines: Vec<String>, offset: usize, if_empty: &str) -> Output {
-        let (lines, paging) = Paging::cut(lines, offset, PAGED_BUDGET, |line| line.chars().count());
+    pub(crate) fn paged(lines: Vec<String>, offset: usize, budget: Budget, if_empty: &str) -> Output {
+        let (lines, paging) = Paging::cut(lines, offset, budget.paged(), |line| line.chars().count());
         let remark = if paging.total == 0 { if_empty.to_owned() } else { paging.footer(lines.is_empty()) };
         Output::Report(Self { lines, paging, remark })
     }

@@ -72,9 +72,10 @@ impl Recording {
             // A tool's reply carries the notices that are waiting, unless a person has the page.
             let has_notices = call.by == Actor::Model && call.error != Some(ErrorKind::Paused);
             let notices = if has_notices { shared.handoff.notices.peek() } else { Vec::new() };
+            let budget = shared.handoff.config.context.budget;
             call.reply = match result {
-                Ok(output) => output.seal(&notices),
-                Err(error) => error.clone().with(draft_of(&notices)).to_string(),
+                Ok(output) => output.seal(&notices, budget),
+                Err(error) => error.clone().with(draft_of(&notices)).draft().seal_within(budget.0),
             };
             if let Some(driver) = driver {
                 (call.url, call.shot) = Box::pin(driver.trace_page()).await;

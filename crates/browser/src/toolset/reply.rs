@@ -7,8 +7,8 @@ use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
 use serde_json::{Value, json};
 
-use crate::output::Output;
-use crate::output::{Notice, draft_of};
+use crate::config::Budget;
+use crate::output::{Notice, Output, draft_of};
 
 /// What a model is shown. Page text stands inside the untrusted boundary.
 ///
@@ -53,15 +53,19 @@ impl Reply {
     }
 
     /// `notices` are those that the result does not carry itself.
-    pub(super) fn of(result: Result<Output, Error>, notices: &[Notice]) -> Self {
+    pub(super) fn of(result: Result<Output, Error>, notices: &[Notice], budget: Budget) -> Self {
         match result {
             Ok(output) => {
                 let picked = output.notices().iter().chain(notices).flat_map(Notice::images);
                 let images = output.images().iter().chain(picked).flat_map(Image::parts).cloned().collect();
-                Self { text: output.seal(notices), images, error: None }
+                Self { text: output.seal(notices, budget), images, error: None }
             }
-            Err(error) => error.with(draft_of(notices)).into(),
+            Err(error) => Self::failure(error.with(draft_of(notices)), budget),
         }
+    }
+
+    fn failure(error: Error, budget: Budget) -> Self {
+        Self { text: error.draft().seal_within(budget.0), images: Vec::new(), error: Some(error.kind()) }
     }
 }
 
@@ -71,7 +75,7 @@ pub(crate) fn base64(image: &Image) -> String {
 
 impl From<Error> for Reply {
     fn from(error: Error) -> Self {
-        Self { text: error.to_string(), images: Vec::new(), error: Some(error.kind()) }
+        Self::failure(error, Budget::default())
     }
 }
 

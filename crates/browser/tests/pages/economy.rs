@@ -258,3 +258,31 @@ async fn a_first_chunk_is_the_start_of_the_whole_text() {
         assert_eq!(reply.contains("estimate"), is_estimated, "{page}");
     }
 }
+
+#[tokio::test]
+async fn under_a_lower_limit_every_reply_fits_and_the_pages_still_join_to_the_whole() {
+    const LIMIT: usize = 4000;
+    let builder = pagehand_testing::builder;
+    assert!(builder().reply_limit(LIMIT - 1).build().unwrap_err().message().contains("4000 to 20000"));
+    let bench = Bench::with(builder().reply_limit(LIMIT)).await;
+    let row = |n| format!("<tr><td><a href=/parcels/{n}>Parcel {n} for the northern depot</a><td>Mark{n}x");
+    bench.show(format!("<table><tr><th>Name<th>Mark{}</table>", (0..200).map(row).collect::<String>())).await;
+    for (tool, first) in [
+        ("read", json!({})),
+        ("snapshot", json!({})),
+        ("links", json!({})),
+        ("rows", json!({})),
+        ("batch", json!({"steps": [{"action": "read"}]})),
+    ] {
+        let (mut all, mut next) = (String::new(), Some(first));
+        while let Some(arguments) = next {
+            let reply = bench.ok(tool, arguments).await;
+            assert!(reply.chars().count() <= LIMIT && !reply.contains("reply limit"), "{tool}: {reply}");
+            let offset =
+                reply.rsplit_once("next_offset=").map(|(_, rest)| rest.split_whitespace().next().unwrap());
+            next = offset.map(|offset| json!({"offset": offset.parse::<usize>().unwrap()}));
+            all += &reply;
+        }
+        assert!((0..200).all(|n| all.contains(&format!("Parcel {n} for"))), "{tool}: {all}");
+    }
+}

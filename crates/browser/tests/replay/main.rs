@@ -1,6 +1,7 @@
 //! A batch or a procedure does what was meant, or fails.
 
 mod addresses;
+mod languages;
 mod paging;
 mod targets;
 

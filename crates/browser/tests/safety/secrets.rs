@@ -153,3 +153,29 @@ async fn a_loop_gets_no_part_of_a_secret_that_is_spread_over_cells() {
     assert_eq!(rows.rows(), [["****"], ["one"]]);
     assert_eq!(bench.session.rows().filter("Right", "J9KW").await.unwrap().total(), 0);
 }
+
+#[tokio::test]
+async fn a_deferred_secret_is_asked_for_at_each_use_and_keeps_every_rule() {
+    let mut secrets = Secrets::none();
+    secrets.insert_deferred("password", ["127.0.0.1"]).unwrap();
+    // The vault answers twice, and is then locked.
+    let answers = std::sync::Mutex::new(vec![SECRET, SECRET]);
+    let vault = move |name: String| {
+        let answer = answers.lock().unwrap().pop().filter(|_| name == "password");
+        async move { answer.map(str::to_owned) }
+    };
+    let bench = Bench::with(builder().secrets(secrets).secret_source(vault)).await;
+    bench.show(format!("{LOGIN}<button onclick=textContent=p.value>Echo</button>")).await;
+    let fill = |field| json!({"action": "fill", "text": field, "value": "$password"});
+
+    bench.ok("fill", json!({"text": "Note", "value": "$5 for $other"})).await;
+    let steps = [fill("Password"), json!({"action": "click", "text": "Echo"}), json!({"action": "read"})];
+    let mut shown = vec![bench.ok("batch", json!({"steps": steps})).await];
+    assert_eq!(bench.site.take_hits().last().unwrap(), SECRET);
+    let misplaced = bench.refused("batch", json!({"steps": [fill("Note")]}), ErrorKind::Denied).await;
+    let locked = bench.refused("batch", json!({"steps": [fill("Password")]}), ErrorKind::Denied).await;
+    assert!(misplaced.contains("goes only into a field for a password"), "{misplaced}");
+    assert!(locked.contains("$password was not given by the host"), "{locked}");
+    shown.extend(crate::everything_shown(&bench).await);
+    assert!(shown[1].contains("$password") && !shown.concat().contains("ub4d"), "{shown:?}");
+}

@@ -9,6 +9,7 @@ use pagehand::{Browser, Error, ErrorKind, Policy, Session, Tool, Toolset};
 use tokio::sync::{Mutex, OnceCell, OwnedSemaphorePermit, Semaphore};
 
 use super::elicitation::PendingSlot;
+use super::long_pick::LongPick;
 use crate::arguments::Mcp;
 use crate::options::Options;
 use crate::prompts::{Answer, Prompt, Prompter, ask};
@@ -30,6 +31,7 @@ pub(super) struct Clients {
 /// Its session ends when it is dropped.
 pub(super) struct Client {
     pub(super) pending: PendingSlot,
+    pub(super) long_pick: Arc<LongPick>,
     started: OnceCell<(Session, Toolset, OwnedSemaphorePermit)>,
 }
 
@@ -53,7 +55,7 @@ impl Clients {
 
     pub(super) fn newcomer(&self) -> Arc<Client> {
         let pending = PendingSlot::new(self.options.settings.seconds("timeout"));
-        Arc::new(Client { pending, started: OnceCell::new() })
+        Arc::new(Client { pending, long_pick: Arc::default(), started: OnceCell::new() })
     }
 
     pub(super) async fn named(&self, name: String) -> Arc<Client> {

@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use pagehand_sanitize::internal::{as_read, fold, percent_decode};
 
 use super::{Locator, has_digit, surroundings, words};
+use crate::context::KEY_ITEMS;
 use crate::description::Description;
 use crate::words::{is_bare_number, splits_number};
 
@@ -16,8 +17,6 @@ const DECORATION: &[char] = &[' ', ':', '*', '›', '»', '‹', '«', '→', '�
 const SEPARATORS: &[char] = &['(', ')', '[', ']', '|', '·', '•', ':', '—', '–', '"', '“', '”'];
 /// With fewer rows, different names may as well be different verbs.
 const MIN_NAMED_ROWS: usize = 3;
-/// How many of a row's first items a locator records.
-const KEY_ITEMS: usize = 2;
 
 /// Which parts of a [`Locator`] hold a parameter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -62,7 +61,10 @@ impl Locator {
                 || is_same_name(&self.label, &element.entry.name))
             && (!path || element.path == self.path)
             && attributes.iter().all(has_attribute)
-            && context.iter().all(|value| stands_alone(value, &self.context, &surroundings(element)))
+            && context.iter().all(|value| {
+                let texts = self.items_to_match(element).unwrap_or_else(|| surroundings(element));
+                stands_alone(value, &self.context, &texts)
+            })
     }
 
     /// Whether a parameter gives the element's `href` or `id`, so that the recorded row is another record's.

@@ -31,11 +31,11 @@ impl Locator {
         let contexts =
             [row.stable_text(), row.text(), element.fingerprint.heading.clone(), element.landmark.clone()];
         let in_context = contexts.into_iter().filter(|context| !context.is_empty());
-        let placed = Self { context: row.stable_text(), ..fresh.clone() };
+        let placed = fresh.clone().in_context(row.stable_text(), element);
         let texts = [(HEADING, &element.fingerprint.heading), (TEXT, &element.text)];
         let with_text = texts.into_iter().filter(|(_, text)| (1..=MAX_TEXT_BYTES).contains(&text.len()));
         let mut attempts = std::iter::once(self)
-            .chain(in_context.map(|context| Self { context, ..fresh.clone() }))
+            .chain(in_context.map(|context| fresh.clone().in_context(context, element)))
             .chain(with_text.map(|(name, text)| placed.clone().with(name, text.clone())))
             .chain([placed.clone()]);
         attempts.find(is_alone).unwrap_or_else(|| match placed.locate(&page) {

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use pagehand_dom_reader::internal::MAX_PDF_BYTES;
 use pagehand_dom_reader::{Dom, Markdown};
 use pagehand_procedures::Read;
-use pagehand_procedures::internal::limits::READ_CHARS;
 use pagehand_sanitize::internal::{clip, decode_text, quoted};
 use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted, scrub};
 
@@ -47,7 +46,7 @@ pub(super) async fn read(cx: &Context<'_>, name: &str, read: &Read) -> Result<Re
             .ok_or_else(|| refusal("is neither a PDF nor text in UTF-8 or UTF-16"))
     }?;
     let mut read = read.clone().main(false);
-    read.limit = read.limit.or(cx.options.returns_whole.then_some(READ_CHARS));
+    read.limit = read.limit.or(Some(cx.default_chunk()));
     let secrets = cx.secrets().clone();
     Ok(unblock(move || Reading::cut(&Markdown::of(dom.root(), &secrets), true, page, &read)).await?)
 }

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use pagehand_dom_reader::internal::{LinkFilter, PAGE_SIZE, Scope};
 use pagehand_procedures as action;
-use pagehand_procedures::internal::limits::READ_CHARS;
 
 use crate::driver::context::Context;
 use crate::driver::inspector::{Form, ListQuery};
 use crate::driver::resolve;
 use crate::fault::Result;
-use crate::output::budget::{DEFAULT_CHUNK, Paging};
+use crate::output::paging::Paging;
 use crate::output::{Links, Output, Reading, Report, Snapshot};
 
 /// The most entries on a page of the list where like entries share lines.
@@ -52,22 +51,22 @@ pub(super) async fn read(cx: &mut Context<'_>, read: &action::Read) -> Result<Re
         has_links: read.links.unwrap_or(true),
         has_controls: read.controls.unwrap_or(cx.options.is_for_model),
     };
+    let mut read = read.clone();
+    read.limit = read.limit.or(Some(cx.default_chunk()));
     let is_first_chunk = element.is_none() && !read.main && read.find.is_none() && read.offset == 0;
     if is_first_chunk
         && cx.options.is_for_model
         && !cx.options.returns_whole
-        && read.limit.is_none_or(|limit| limit <= DEFAULT_CHUNK)
-        && let Some(head) = cx.inspector.read_head(&tab, DEFAULT_CHUNK, form).await?
+        && read.limit <= Some(cx.budget().chunk())
+        && let Some(head) = cx.inspector.read_head(&tab, cx.budget().chunk(), form).await?
     {
-        return Ok(Reading::cut(&head.markdown, true, head.page, read)?.of_share(head.share));
+        return Ok(Reading::cut(&head.markdown, true, head.page, &read)?.of_share(head.share));
     }
     let (realm, scope) = match element {
         Some(element) => (element.realm, Scope::Subtree { key: element.description.key() }),
         None => (tab.enter_main_frame().await?, if read.main { Scope::Main } else { Scope::Page }),
     };
-    let mut read = read.clone();
     read.main = scope == Scope::Main;
-    read.limit = read.limit.or(cx.options.returns_whole.then_some(READ_CHARS));
     let whole = cx.inspector.read_text(&tab, realm, scope, form).await?;
     Ok(Reading::cut(&whole.markdown, whole.is_shown, whole.page.clone(), &read)?)
 }
@@ -100,12 +99,12 @@ pub(super) async fn links(cx: &mut Context<'_>, wanted: &action::Links) -> Resul
     let dom = cx.inspector.capture_text(&tab, &tab.enter_main_frame().await?, &Scope::Page).await?.dom;
     let mut all = pagehand_dom_reader::links(dom.root(), cx.secrets());
     all.retain(|link| filter.matches(link));
-    let budget = if cx.options.returns_whole { usize::MAX } else { DEFAULT_CHUNK };
+    let budget = if cx.options.returns_whole { usize::MAX } else { cx.budget().chunk() };
     let (links, paging) = Paging::cut(all, wanted.offset, budget, |link| Links::line(link).chars().count());
     Ok(Links { page: cx.inspector.page_info(&tab, &dom), links, gaps: dom.gaps(cx.secrets()), paging })
 }
 
 pub(super) fn logs(cx: &Context<'_>) -> Result<Output> {
     let lines = cx.tab()?.state().read(|state| state.log.lines());
-    Ok(Report::paged(lines, 0, "No console errors or failed requests."))
+    Ok(Report::paged(lines, 0, cx.budget(), "No console errors or failed requests."))
 }

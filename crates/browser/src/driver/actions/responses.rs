@@ -52,5 +52,5 @@ pub(super) async fn responses(cx: &Context<'_>, wanted: &Responses) -> Result<Ou
     }
     let if_empty =
         if wanted.find.is_some() { "No response has those words." } else { "The page has fetched no data." };
-    Ok(Report::paged(lines, wanted.offset, if_empty))
+    Ok(Report::paged(lines, wanted.offset, cx.budget(), if_empty))
 }

@@ -15,7 +15,6 @@ use crate::driver::interaction::Interaction;
 use crate::driver::policy::Request;
 use crate::driver::{meanwhile, resolve};
 use crate::fault::{Fault, Result};
-use crate::output::budget::DEFAULT_CHUNK;
 use crate::output::{Output, PageInfo, Rows, Table};
 use crate::page::Realm;
 
@@ -39,7 +38,7 @@ struct Place {
 
 pub(super) async fn rows(cx: &mut Context<'_>, wanted: &action::Rows) -> Result<Output> {
     let is_cut = cx.options.is_for_model && !cx.options.returns_whole;
-    let (budget, query) = (if is_cut { DEFAULT_CHUNK } else { usize::MAX }, wanted.clone().offset(0));
+    let (budget, query) = (if is_cut { cx.budget().chunk() } else { usize::MAX }, wanted.clone().offset(0));
     let whole = match cx.inspector.last_rows.take().filter(|(last, _)| wanted.offset > 0 && *last == query) {
         Some((_, whole)) => whole,
         None if wanted.offset > 0 && wanted.next.is_some() => {

@@ -17,7 +17,6 @@ use crate::driver::pointer::to_top_page;
 use crate::driver::resolve::{self, Element};
 use crate::fault::{Fault, Result};
 use crate::output::Screenshot;
-use crate::output::budget::PAGED_BUDGET;
 use crate::page::calls::Obstacle;
 use crate::page::{LayoutRevision, Point, Realm, Tab};
 use crate::task::unblock;
@@ -96,7 +95,7 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
         );
     }
     let count = marks.len();
-    Ok(Screenshot { image, marks: Listing::new(marks, Vec::new(), 0, count, PAGED_BUDGET), remark })
+    Ok(Screenshot { image, marks: Listing::new(marks, Vec::new(), 0, count, cx.budget().paged()), remark })
 }
 
 /// Scrolls an element into view, and returns its box.
