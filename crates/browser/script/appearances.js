@@ -197,6 +197,20 @@ calls.restartAppearances = () => {
 };
 
 /**
+ * Those of some texts that the page no longer shows. One that it has drawn again in other nodes has not gone.
+ * @param {string[]} words
+ */
+function notOnPage(words) {
+  const gone = new Set(words.filter((word) => !knownWords()?.has(word)));
+  // The names of controls are not among the known words.
+  walk(document.documentElement, (node, tag) => {
+    if (!tag && gone.has(dataOf(node)) && isReadableNow(/** @type {Text} */ (node))) gone.delete(dataOf(node));
+    return gone.size ? undefined : STOP;
+  });
+  return gone;
+}
+
+/**
  * What has appeared since the last call of this: a status or an alert first.
  * @param {boolean} onlyGone Whether to leave out what still shows, or has only given way to other text.
  */
@@ -213,10 +227,12 @@ export function takeAppearances(onlyGone) {
     const stands = isAttached(block) && hasPaintedText(block);
     const shows = stands && texts.every((text) => !isAttached(text) || isReadableNow(text));
     const isReplaced = shows && (isLive ? textOf(block).includes(words[0]) : /\S/.test(textOf(block)));
-    return isReplaced || words.every((word) => knownWords()?.has(word)) || !/\p{L}{2}/u.test(words.join(""))
-      ? []
-      : [appearance];
+    return isReplaced || !/\p{L}{2}/u.test(words.join("")) ? [] : [appearance];
   });
+  if (onlyGone) {
+    const gone = notOnPage(found.flatMap(({ words }) => words));
+    found = found.filter(({ words }) => words.some((word) => gone.has(word)));
+  }
   // So much that came and went is a list that was scrolled or drawn anew.
   if (onlyGone && (hasOverflowed || found.length > MAX_TOLD)) found = found.filter(({ isLive }) => isLive);
   found.sort((a, b) => +b.isLive - +a.isLive);

@@ -30,6 +30,8 @@ import {
 const MAX_ROW_LEVELS = 14;
 /** The most nodes in a card. Anything larger is layout. */
 const MAX_CARD_NODES = 300;
+/** The most controls in a card that has no like beside it. One with more is a panel, such as a step of a wizard. */
+const MAX_CARD_CONTROLS = 24;
 const MAX_ROW_PARTS = 8;
 /** Past this many rows with one number in a grid, the numbers say nothing. */
 const MAX_ROW_CANDIDATES = 50;
@@ -40,6 +42,7 @@ const TABLE_ROW_KINDS = new Set(["tr", "row"]);
 const ROW_KINDS = new Set(["tr", "li", "row", "listitem", "treeitem"]);
 const DIALOG_KINDS = new Set(["dialog", "alertdialog"]);
 const NO_RECORD_TEXT = new Set(["button", "select", "textarea"]);
+const CONTROLS = "a[href],button,input,select,textarea,[role=button],[role=tab]";
 const CARD_CLASS = /(^|[-_\s])(card|tile|record|entry|item)(\s|$)/i;
 
 /**
@@ -166,7 +169,11 @@ function ancestorInfoOf(ancestor) {
   if (seen) return seen;
   const kind = roleOrTagOf(ancestor);
   const isOutermost = ancestor === documentOf(ancestor).body || DIALOG_KINDS.has(kind);
-  seen = { kind, isOutermost, isCard: looksLikeCard(ancestor, kind) && isSmall(ancestor) };
+  const isCard =
+    looksLikeCard(ancestor, kind) &&
+    isSmall(ancestor) &&
+    Element.prototype.querySelectorAll.call(ancestor, CONTROLS).length <= MAX_CARD_CONTROLS;
+  seen = { kind, isOutermost, isCard };
   withAutoClear(ancestorCache).set(ancestor, seen);
   return seen;
 }

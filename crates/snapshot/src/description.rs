@@ -252,12 +252,17 @@ impl Description {
     /// The ways to say where it is, the most telling first. Some may be empty.
     ///
     /// A row that is too long to give whole is given by its key: those of its first items that fit, and that are not
-    /// all of words that are `common` to its twins.
-    pub(crate) fn places(&self, common: &HashSet<&str>) -> [String; 3] {
+    /// all of words that are `common` to its twins. `key_length` says how many tell it from those, if that is known.
+    pub(crate) fn places(&self, common: &HashSet<&str>, key_length: Option<usize>) -> [String; 3] {
         let fits = |text: &str| text.chars().count() <= MAX_PLACE_CHARS;
         let mut row = self.fingerprint.context.text();
         let is_telling = |word: &str| !common.contains(word);
-        let mut items = self.fingerprint.context.texts().filter(|item| item.split(' ').any(is_telling));
+        let mut items = self
+            .fingerprint
+            .context
+            .texts()
+            .take(key_length.unwrap_or(usize::MAX))
+            .filter(|item| item.split(' ').any(is_telling));
         if let Some(first) = items.next().filter(|_| !fits(&row)) {
             let words: Vec<_> =
                 first.split(' ').skip_while(|word| !fits(first) && !is_telling(word)).collect();

@@ -119,8 +119,14 @@ impl Fingerprint {
 
     /// Whether another element may be this one drawn again. That asks more than `still_holds`.
     pub(crate) fn is_rerendered_as(&self, other: &Self) -> bool {
-        let is_in_same_place = self.address == other.address
-            && (!self.context.is_empty() || without_count(&self.heading) == without_count(&other.heading));
+        let has_same_heading = without_count(&self.heading) == without_count(&other.heading);
+        // A query sorts, filters or pages a list, and its records stay the same. For a control in none it may be all
+        // that says which record is shown.
+        let is_in_same_list = !self.context.is_empty()
+            && has_same_heading
+            && without_query(&self.address) == without_query(&other.address);
+        let is_in_same_place = is_in_same_list
+            || (self.address == other.address && (!self.context.is_empty() || has_same_heading));
         self.document == other.document
             && self.name == other.name
             && (is_in_same_place || (self.is_navigation && other.is_navigation))
@@ -144,6 +150,10 @@ impl Fingerprint {
 fn is_in_navigation(node: Node<'_>) -> bool {
     node.ancestors().any(|around| around.tag() == "nav" || around.attribute("role") == Some("navigation"))
         && node.ancestors().all(|around| around.tag() != "main")
+}
+
+fn without_query(url: &str) -> &str {
+    url.rsplit_once('?').filter(|(_, query)| !query.contains('#')).map_or(url, |(page, _)| page)
 }
 
 fn without_fragment(url: &str) -> &str {

@@ -19,6 +19,8 @@ pub enum Purpose {
     /// Any element will do.
     #[default]
     Any,
+    /// It is to be read, with all that is in it.
+    Look,
     /// It is to be clicked.
     Click,
     /// It is to take a value.
@@ -33,7 +35,7 @@ impl Purpose {
     pub(crate) fn suits(self, role: &str) -> bool {
         let takes_text = matches!(role, "textbox" | "searchbox" | "combobox" | "spinbutton");
         match self {
-            Self::Any => true,
+            Self::Any | Self::Look => true,
             Self::Click => !takes_text,
             Self::Write => takes_text,
             Self::Fill => takes_text || FILLED_OTHERWISE.contains(&role),
@@ -51,6 +53,23 @@ enum Fit {
     Folded,
     WholeWords,
     Part,
+}
+
+/// What counts against a match, the weightiest first. The least rank is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// The words are only in what a scroller or an editor holds, and are no name.
+    is_in_content: bool,
+    /// A value is to be entered, and it is no field.
+    takes_no_value: bool,
+    is_partial: bool,
+    is_plain_text: bool,
+    is_inert: bool,
+    fit: Fit,
+    is_unsuited: bool,
+    /// An open combobox shares its name with its list.
+    is_list: bool,
+    is_locked: bool,
 }
 
 /// The elements that `text` means best: an exact match beats a partial one, and a control beats
@@ -92,24 +111,21 @@ pub fn best_matches<'a>(
             let is_group = element.is_control && element.entry.role == "group";
             let useless = unsuited && takes_value && !is_group;
             let is_locked = takes_value && (element.entry.is("disabled") || element.entry.is("readonly"));
-            // An open combobox shares its name with its list.
-            Some((
-                (
-                    named.is_none(),
-                    useless,
-                    fit > Fit::Folded,
-                    !element.is_control,
-                    element.entry.is("inert"),
-                    fit,
-                    unsuited,
-                    element.entry.role == "listbox",
-                    is_locked,
-                ),
-                element,
-            ))
+            let rank = Rank {
+                is_in_content: named.is_none(),
+                takes_no_value: useless,
+                is_partial: fit > Fit::Folded,
+                is_plain_text: !element.is_control,
+                is_inert: element.entry.is("inert"),
+                fit,
+                is_unsuited: unsuited,
+                is_list: element.entry.role == "listbox",
+                is_locked,
+            };
+            Some((rank, element))
         })
         .collect();
-    if purpose == Purpose::Write && ranked.iter().all(|((useless, ..), _)| *useless) {
+    if purpose == Purpose::Write && ranked.iter().all(|(rank, _)| rank.takes_no_value) {
         let in_editors = editor_parts_holding(of_role.collect(), &text);
         if !in_editors.is_empty() {
             return in_editors;
@@ -118,12 +134,17 @@ pub fn best_matches<'a>(
     let best = ranked.iter().map(|(rank, _)| *rank).min();
     let equals: Vec<_> =
         ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, element)| element).collect();
-    // A card matches through the link inside it, and the link is what was meant.
-    equals
-        .iter()
-        .copied()
-        .filter(|element| !equals.iter().any(|other| other.inside.contains(&element.key)))
-        .collect()
+    // A card matches through the link inside it, and the link is what was meant. To be looked at, a wrapper with the same
+    // role and name serves better, since it holds both.
+    let gives_way = |element: &Description, other: &Description| {
+        let is_namesake = (element.entry.role, &element.entry.name) == (other.entry.role, &other.entry.name);
+        if purpose == Purpose::Look && is_namesake && element.is_control {
+            element.lies_in(other)
+        } else {
+            other.lies_in(element)
+        }
+    };
+    equals.iter().copied().filter(|element| !equals.iter().any(|other| gives_way(element, other))).collect()
 }
 
 /// Those of `found` that have some words best, by `mention`.
@@ -237,6 +258,16 @@ mod tests {
         assert_eq!(keys(&controls, "Save", Purpose::Click), [3]);
         assert_eq!(keys(&controls[..2], "Save", Purpose::Click), [2]);
         assert_eq!(keys(&controls, "all", Purpose::Click), [1]);
+    }
+
+    #[test]
+    fn a_wrapper_with_the_same_name_is_read_and_what_it_wraps_is_clicked() {
+        let mut found = page(&[(1, "div", "Food", ""), (2, "div", "Food", "")]);
+        found[1].inside = vec![found[0].key];
+        let key = |purpose| {
+            best_matches(&found, Some("Food"), None, purpose).iter().map(|it| it.key.0).sum::<u64>()
+        };
+        assert_eq!([Purpose::Look, Purpose::Click].map(key), [1, 2]);
     }
 
     #[test]

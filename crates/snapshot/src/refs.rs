@@ -84,9 +84,9 @@ impl Refs {
             self.records.entry(*reference).and_modify(|record| record.is_away = true);
         }
         let index = NameIndex::among(found);
-        let mut places: HashMap<Key, [String; 3]> = HashMap::new();
-        index.groups().for_each(|group| places.extend(distinguishing_places(group)));
         let key_lengths: HashMap<_, _> = index.groups().flat_map(key_lengths).collect();
+        let mut places: HashMap<_, _> =
+            index.groups().flat_map(|group| distinguishing_places(group, &key_lengths)).collect();
         let entries = found.iter().map(|element| {
             let record = self.record_for(element);
             record.key_length = record.key_length.max(key_lengths.get(&element.key).copied());
@@ -97,7 +97,8 @@ impl Refs {
             if record.shares_name || element.entry.name.is_empty() || element.entry.is("guessed") {
                 // An entry with a guessed name gets a context only if another shares the name, or it has a row.
                 let depth = if record.shares_name || element.entry.name.is_empty() { 3 } else { 1 };
-                let places = places.remove(&element.key).unwrap_or_else(|| element.places(&HashSet::new()));
+                let places =
+                    places.remove(&element.key).unwrap_or_else(|| element.places(&HashSet::new(), None));
                 record.shown.entry.context = places.into_iter().take(depth).find(|place| !place.is_empty());
             }
             record.shown.entry.clone()
@@ -116,7 +117,7 @@ impl Refs {
     pub fn issue_placed(&mut self, found: &[Description]) -> Vec<Entry> {
         let mut entries = self.issue(found, &[]);
         for (entry, element) in entries.iter_mut().zip(found) {
-            let [row, ..] = element.places(&HashSet::new());
+            let [row, ..] = element.places(&HashSet::new(), None);
             entry.context = Some(row).filter(|row| !row.is_empty()).or(entry.context.take());
         }
         entries
@@ -308,7 +309,10 @@ fn key_lengths(group: &[&Description]) -> Vec<(Key, usize)> {
 }
 
 /// The ways to say where each of some namesakes is, starting with the way that tells most of them apart.
-fn distinguishing_places(group: &[&Description]) -> Vec<(Key, [String; 3])> {
+fn distinguishing_places(
+    group: &[&Description],
+    key_lengths: &HashMap<Key, usize>,
+) -> Vec<(Key, [String; 3])> {
     if group.len() < 2 {
         return Vec::new();
     }
@@ -319,7 +323,10 @@ fn distinguishing_places(group: &[&Description]) -> Vec<(Key, [String; 3])> {
     }
     let common =
         counts.into_iter().filter(|&(_, count)| count * 2 > group.len()).map(|(word, _)| word).collect();
-    let mut all: Vec<_> = group.iter().map(|element| (element.key, element.places(&common))).collect();
+    let mut all: Vec<_> = group
+        .iter()
+        .map(|element| (element.key, element.places(&common, key_lengths.get(&element.key).copied())))
+        .collect();
     let distinct = |level: usize| {
         let chosen = all.iter().map(|(_, places)| places[level..].iter().find(|place| !place.is_empty()));
         chosen.collect::<HashSet<_>>().len()
@@ -393,6 +400,16 @@ mod tests {
         let entries =
             Refs::new().issue(&page(&[(1, "button", "Pay", &rows[0]), (2, "button", "Pay", &rows[1])]), &[]);
         assert_eq!(lines(&entries), [r#"[1] button "Pay" in "March""#, r#"[2] button "Pay" in "April""#]);
+    }
+
+    #[test]
+    fn a_long_row_is_told_by_no_more_than_its_key() {
+        let rows = [("March", "Feb"), ("April", "Mar")].map(|(month, last)| {
+            format!("{month}|280.01|Available funds|Overspent in {last}|For next month")
+        });
+        let entries = Refs::new()
+            .issue(&page(&[(1, "button", "Menu", &rows[0]), (2, "button", "Menu", &rows[1])]), &[]);
+        assert_eq!(lines(&entries), [r#"[1] button "Menu" in "March""#, r#"[2] button "Menu" in "April""#]);
     }
 
     #[test]

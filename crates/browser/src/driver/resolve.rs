@@ -136,11 +136,12 @@ pub(super) async fn optional(cx: &mut Context<'_>, wanted: Option<&Target>) -> R
 
 /// Resolves the target of a call that only reads, and so takes no baseline.
 pub(super) async fn for_reading(cx: &mut Context<'_>, wanted: Option<&Target>) -> Result<Option<Element>> {
-    let element = optional(cx, wanted).await?;
-    if let (Some(element), Some(By::Ref(_))) = (&element, wanted.map(Target::by)) {
+    let Some(wanted) = wanted else { return Ok(None) };
+    let element = target(cx, wanted, Purpose::Look).await?;
+    if matches!(wanted.by(), By::Ref(_)) {
         recorder::check_pending(cx, &element.realm.layout_revision().await?).await?;
     }
-    Ok(element)
+    Ok(Some(element))
 }
 
 /// Waits between two looks at the page, at least as long as the last took, so that the page keeps half of its time.

@@ -279,3 +279,41 @@ async fn a_labelled_field_keeps_its_ref_when_its_neighbour_changes() {
         assert!(bench.session.click(gift).await.unwrap().entries()[0].is("checked"), "{html}");
     }
 }
+
+#[tokio::test]
+async fn a_list_that_is_drawn_twice_as_it_is_sorted_keeps_its_refs_and_was_not_shown_for_a_moment() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<button onclick=sort()>Sort</button><table id=t></table><script>
+             const draw = names => t.innerHTML = names.map(name =>
+               `<tr><td><a href=/${name}>${name}</a><td><button onclick=hit('${name}')>Pay</button>`).join('');
+             draw(['Ana', 'Ben']);
+             function sort() {
+               history.pushState(0, '', '?order=down'); draw(['Ana', 'Ben']); setTimeout(draw, 200, ['Ben', 'Ana']);
+             }</script>",
+        )
+        .await;
+    let pay = bench.ref_of("Pay").await;
+    let reply = bench.ok("click", json!({"text": "Sort"})).await;
+    assert!(!reply.contains("for a moment"), "{reply}");
+    bench.ok("click", json!({"ref": pay})).await;
+    bench.saw(&["Ana"]).await;
+}
+
+#[tokio::test]
+async fn a_panel_of_many_controls_is_no_record_and_its_title_is_said_once() {
+    let bench = Bench::new().await;
+    let tabs: String =
+        ('a'..='z').map(|name| format!("<button role=tab onclick=n.remove()>{name}</button>")).collect();
+    let reply = bench
+        .show(format!(
+            "<div class=step-item><p id=n>2<p>Choose a letter</p>
+             <div role=tablist aria-label='Choose a letter' style=height:30px;width:90px;overflow:auto>{tabs}</div></div>"
+        ))
+        .await;
+    assert_eq!(reply.matches("Choose a letter").count(), 1, "{reply}");
+    let [first, second] = [bench.ref_of("a").await, bench.ref_of("b").await];
+    bench.ok("click", json!({"ref": first})).await;
+    assert_eq!(bench.ref_of("b").await, second);
+}

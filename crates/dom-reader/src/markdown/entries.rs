@@ -78,8 +78,16 @@ struct Inside {
 impl<'a> Plan<'a> {
     pub(super) fn new(root: Node<'a>, entries: &InlineEntries<'a>, structure: &Structure) -> Self {
         let entry_of = |node: Node<'a>| node.key().and_then(|key| Some((node, key, *entries.get(&key)?)));
-        let entered = Walk::new(root)
-            .filter_map(|step| if let Step::Enter(node) = step { entry_of(node) } else { None });
+        let (mut last_text, mut texts_before) = (None, HashMap::new());
+        let entered = Walk::new(root).filter_map(|step| {
+            let Step::Enter(node) = step else { return None };
+            if node.is_painted_text() && !node.text().trim().is_empty() {
+                last_text = Some(node);
+            }
+            let control = entry_of(node)?;
+            texts_before.extend(last_text.take().map(|text| (node.id, text)));
+            Some(control)
+        });
         let controls: Vec<_> = if entries.is_empty() { Vec::new() } else { entered.collect() };
         let mut uses: HashMap<NodeId, usize> = HashMap::new();
         for label in controls.iter().flat_map(|&(control, ..)| labels_of(control)) {
@@ -94,6 +102,10 @@ impl<'a> Plan<'a> {
                 placement.has_name &= !plan.is_named_beside(control, label, entry, entries);
             }
             placement.has_name &= !selects_its_record(control, entry, structure);
+            // A list of tabs, or a region, is often named after the title above it.
+            let title =
+                texts_before.get(&control.id).filter(|&&text| !placement.is_whole && !plan.is_said(text));
+            placement.has_name &= title.is_none_or(|title| title.text().trim() != entry.name());
             plan.placements.insert(control.id, placement);
         }
         plan
