@@ -6,6 +6,7 @@ import { findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { allRoots, focusedElement, frameDocument, isFrameTag, tagOf } from "../../dom-reader/collector/tree.js";
 import { elementAt } from "./hit-test.js";
 
+/** The most options that the live view offers, and the longest label of one, in characters. */
 const MAX_CHOOSER_OPTIONS = 20_000;
 const MAX_CHOOSER_LABEL = 200;
 const CHOOSER_INPUT_TYPES = ["date", "datetime-local", "month", "week", "time", "color"];

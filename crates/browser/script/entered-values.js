@@ -6,6 +6,7 @@
  * @param {string[]} declared The selectors of the fields that the host has declared sensitive.
  */
 export function reportEnteredValues(binding, declared) {
+  /** How many fields of a form that is sent are looked at, and how much of a value is reported for masking. */
   const MAX_FIELDS = 500;
   const MAX_LENGTH = 10_000;
   const WITHOUT_TEXT = ["hidden", "checkbox", "radio", "submit", "button", "reset", "image", "file", "range"];

@@ -27,10 +27,12 @@ import { OPTION_ROLES, choicesIn, isOneOfSeveral, markOf, optionsOffered, visitT
 
 /** @typedef {"closed" | "opened" | "foundOpen"} ListStage */
 
+/** Later options of a list cannot be chosen. */
 const MAX_OPTIONS = 20_000;
 
 /** How many nodes of a list are searched for plain items. */
 const MAX_LIST_NODES = 20_000;
+/** How many listboxes are searched for plain items. */
 const MAX_LISTBOXES = 20;
 
 /** @type {WeakSet<Element>} Options that showed before a list was opened, and so belong to another list. */

@@ -2,6 +2,7 @@
 // then not be read.
 
 export function keepPdfBlobs() {
+  /** How much later than the page asks a PDF's address is revoked, in milliseconds. */
   const KEPT_MS = 60_000;
   const { apply } = Reflect;
   const { timeout } = AbortSignal;

@@ -24,6 +24,23 @@
 //! `"390x844@3"`, `http_auth` `["user:$secret"]`, and `header` `["Name: $secret"]`. A session with `options` is a
 //! [context](crate::Browser::context). With `"ask": false` there is no approver: what needs one is `denied` at once.
 //!
+//! A context inherits `policy`, `allow` and `only` one by one. An option whose feature is not built in is refused.
+//! Questions and events have the bridge's number as their `session`, and records have the `id`.
+//!
+//! | `method` of `host` | Other keys | `ok` holds |
+//! |---|---|---|
+//! | `evaluate` | `script`, `argument`? | The value |
+//! | `add_init_script` | `script` | `null` |
+//! | `cdp` | `command`, `params`? | The result |
+//! | `url` | | The address |
+//! | `screenshot`, `pdf` | `full_page`? for the first | `media_type`, and `data` in base64 |
+//! | `add_secret` | `name`, `value`, `hosts` | `null` |
+//! | `table` | `selector` | `headers`, `rows` and `footer` as objects by header, and `unread` |
+//! | `matches` | `selector`, `attributes`? | A list of `text`, `links`, `attributes` and `shown` |
+//! | `download` | `timeout`? | The path |
+//! | `state` | | `state` and `skipped` |
+//! | `adopt` | `target` | `null` |
+//!
 //! Any request may have an `id`, a number or a string, by which a `cancel` can name it as `request`. It then
 //! responds with the code `cancelled`.
 //!

@@ -1,4 +1,13 @@
 //! Starting a Chromium of our own.
+//!
+//! | The host ends by | The browser's processes | A throwaway profile |
+//! |---|---|---|
+//! | `Browser::close`, `Drop`, a panic that unwinds | End | Is removed |
+//! | SIGTERM, SIGINT, SIGHUP or the end of stdin, in the `pagehand` program | End | Is removed |
+//! | SIGKILL, an abort, or a signal that an embedding program does not handle | End when the pipe closes. With the port, a small `sh` process that waits on the host ends them. | Is removed by the next launch |
+//!
+//! A launch waits for an earlier browser whose host has closed it, dropped it or died, until that has written the
+//! saved profile. So a restart keeps its logins.
 
 mod file_lock;
 mod os;
@@ -26,6 +35,7 @@ use crate::config::{Config, VIEWPORT};
 pub(crate) use crate::files::create_private_dir;
 use crate::task::{drop_unblocked, lock, unblock};
 
+/// How long a browser may take to start.
 const LAUNCH_LIMIT: Duration = Duration::from_secs(60);
 /// How long a browser that was asked to close may take to write its profile.
 const EXIT_LIMIT: Duration = Duration::from_secs(5);

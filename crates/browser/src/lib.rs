@@ -49,6 +49,74 @@
 //! | `tls` | The same over https and wss |
 //! | `sqlite` | `procedures::SqliteStore` |
 
+// # A map of this crate
+//
+// A module uses only those above it in this table. `node .ci/modules.js` prints the graph, and fails on a cycle.
+//
+// | Module | Holds |
+// |---|---|
+// | `files`, `storage_state` | Owner-only files; cookies and local storage as data |
+// | `config`, `fault`, `task`, `approval`, `event` | The settings as plain data; internal errors; moving blocking work off async threads; what a host is asked and told |
+// | `cdp` | Messages, transports and `CdpSession`. It knows nothing of pages. |
+// | `channel` | A host's page channels. Its `Adapter` makes them look like a browser to all that follows. |
+// | `launch`, `remote`, `extension` | Getting a browser: a process and its profile, a connection, or the link to the extension in `crates/browser/extension` |
+// | `page` | One `Tab`. It knows nothing of sessions or people, and reports to an `Observer`. |
+// | `page/state` | `State::apply(event, environment) -> effects`: pure, unit-tested and fuzzed |
+// | `page/calls` | One typed method for each call into the page scripts. Verdicts are enums. |
+// | `page/input` | `Input`: the agent's mouse, keyboard, navigation, dialogs and files |
+// | `chromium` | One running browser with its contexts, their logins and their routes to the network, and the `Supervisor` that starts and replaces it |
+// | `record` | The trace and the HAR. `network` and `redact` are pure. |
+// | `output`, `trace`, `action`, `saved` | What calls return, notices and reply budgets; spans; the type of each action's result; saved HTML |
+// | `driver` | `Tabs`, the `Inspector` (captures and refs), `resolve`, `policy`, `Interaction`, and `actions/` as free functions |
+// | `driver/rules` | Pure decisions: the tab stack, options, formats, read-back, keys, the caret, sliders, the wheel |
+// | `person` | The `Handoff`, picking, the `Seat` and the live view. The driver knows it only as the trait `Person`. |
+// | `session`, `browser`, `builder`, `host`, `doctor` | The typed API. Each option is declared once under `builder/`, which makes the builders' methods, the bridge's keys, the flags and the bindings' types. |
+// | `toolset`, `asking`, `blocking`, `json` | The other ways in |
+//
+// # Tasks and locks
+//
+// | Task or thread | One for each | Does |
+// |---|---|---|
+// | CDP writer and reader | Connection | The reader applies events to a tab's state and calls its observer, before any later answer is delivered. It never waits. |
+// | The caller's task | Call | Runs the driver. Dropping the future cancels the action. |
+// | Idle timer | Session | Closes the tabs of a session that nobody uses |
+// | Password watcher | Handoff | Installs the scripts in each page that the person comes to, and closes a native list at the end |
+// | Screencast refresher | Tab that is watched | Restarts a quiet screencast, so that no last frame is lost |
+// | Relay | Context with a proxy and a fence | Passes on the connections to allowed hosts |
+// | Live view server | Session that has one | Accepts its connections |
+// | Tokio's blocking pool | | Files, the procedure store, pictures, and waiting for a process to end |
+// | Threads | Browser | The tail of its stderr; a remote browser's connection; the wait for a saved profile to be written |
+//
+// | Lock | Held |
+// |---|---|
+// | A session's `Driver` (async) | For a whole call, so that calls take turns |
+// | The `Supervisor`'s running browser (async) | While a browser starts or closes. It is taken after the driver, or alone. |
+// | A tab's `State` and a session's `HandoffState` (`watch` channels) | For one closure, which must not touch either again |
+// | All others (`std::sync::Mutex`) | For a few lines, never across an `await` |
+//
+// A person's calls never take the driver, which is why they can interrupt it.
+//
+// # Terms
+//
+// | Word | Means |
+// |---|---|
+// | Realm | Our scripts in one document and the frames of its origin, in an isolated world |
+// | Key | A number for one DOM element, given by its realm. It never leaves the library. |
+// | Ref | The number by which a model names an element. It stands for a key and a fingerprint. |
+// | Collector, survey | The script that captures a page; its pass over the page that finds the controls |
+// | Scope | The part of a page that one capture holds |
+// | Description, entry | An element as a capture found it; its line in the numbered list |
+// | View, record | The page in reading order, with entries in place; what it tells as a whole, such as a row or a card |
+// | Overview | What a reply shows of a new page |
+// | Baseline | How the page stood just before an action |
+// | Settling | Waiting until the work that an action started is over |
+// | Guard | Listeners that check each input as it arrives, and stop it if it would reach another element |
+// | Proxy input | A hidden element that takes the input for an editor or a terminal that draws the text elsewhere |
+// | Redacted field | One whose value never leaves the page |
+// | Fence | The only hosts that any request may reach |
+// | Context | A set of cookies and storage in a browser, with its own route to the network |
+// | Notice | Something that a reply mentions whatever was asked, such as a download |
+
 pub mod action;
 mod approval;
 mod asking;

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 
 use crate::files::{read_file, replace_private_file};
 
+/// A larger file is refused.
 const MAX_FILE_MEBIBYTES: u64 = 64;
 /// The most origins that a state holds. Each costs a page load when it is read or written.
 pub(crate) const MAX_ORIGINS: usize = 500;

@@ -12,6 +12,7 @@ import { captureScope } from "./scopes.js";
 import { ELEMENT, FRAGMENT, allRoots, boxOf, hostInfo, isAttached, matches, rootOf, tagOf, typeOf } from "./tree.js";
 import { activity, flush, watch } from "./watch.js";
 
+/** How much of a field's value is sent. */
 const MAX_VALUE_LENGTH = 100_000;
 const MAX_EMPTY_HOSTS = 50;
 const UNSTYLED = ":is(div,span,p,section):not([class],[style])";

@@ -88,10 +88,12 @@ import { isTicking, watch } from "./watch.js";
  * @property {boolean} isFallback Whether its children are the fallback content of a canvas.
  */
 
+/** The most nodes and characters in one capture. The rest is declared as unread. */
 const MAX_NODES = 400_000;
 const MAX_CHARACTERS = 8_000_000;
 /** How many of a `datalist`'s suggestions are sent with its input. */
 const MAX_SUGGESTIONS = 6;
+/** Text that CSS generates for one element is cut to this length. */
 const MAX_GENERATED_LENGTH = 500;
 /** A record's kind is an element's display, or one of these. */
 const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };

@@ -3,6 +3,9 @@
 //
 // Each test has a quick part that nearly all content passes, and a slow part that confirms the rest. In doubt,
 // content counts as seen.
+//
+// So it counts as seen where a picture lies behind it, where something lies over it, and where a large box clips
+// it, since such a box may scroll by script.
 
 import { paintsPseudoElement } from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";

@@ -84,6 +84,7 @@ const ATTRIBUTES = new Set(
   ).split(" "),
 );
 const BUTTON_TYPES = new Set(["button", "submit", "reset", "image"]);
+/** The rest of a longer attribute is not sent. */
 const MAX_ATTRIBUTE_LENGTH = 4096;
 
 /** @param {string} display */

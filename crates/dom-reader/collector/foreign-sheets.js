@@ -5,6 +5,7 @@ import { hostInfo } from "./tree.js";
 
 /** On a smaller page, asking each element costs less than fetching a sheet. */
 const MIN_ELEMENTS_FOR_COPIES = 1000;
+/** With more sheets of other origins, calls on the page are slower. */
 const MAX_FOREIGN_SHEETS = 16;
 
 /** @type {WeakMap<CSSStyleSheet, CSSStyleSheet>} */

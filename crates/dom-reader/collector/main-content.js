@@ -1,4 +1,12 @@
 // Tells a page's main content from the boilerplate of the site around it.
+//
+// The main content is the `main` landmark, or else the page from its heading on, without the site's boilerplate.
+// Boilerplate is `nav`, `aside`, the page's own `header` and `footer`, and any block of mostly links that is named
+// like them or is a narrow column at the side.
+//
+//
+// A page that is mainly prose is an article. A reply gives its heading and then its first long paragraph, and
+// skips most of what lies between. This is a guess, and the reply says that text is left out.
 
 import { isRendered } from "./facts.js";
 import {

@@ -36,7 +36,9 @@ import { normalizeForSearch, wordsOf } from "./words.js";
 
 /** The most elements that one search describes. */
 const MAX_MATCHES = 400;
+/** The most controls that match a search, or that get a ref in one reading. */
 const MAX_FOUND = 3000;
+/** How many unread frames, canvases and closed roots a list's capture holds. The others are counted. */
 const MAX_GAPS = 200;
 const NAMED_BY_TEXT = new Set(["a", "button", "summary"]);
 const FIELD_TAGS = new Set(["input", "select", "textarea"]);

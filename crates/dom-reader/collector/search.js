@@ -21,6 +21,7 @@ const NAMING_ATTRIBUTES = ["aria-label", "title", "alt", "placeholder", "aria-pl
 const HINTING_ATTRIBUTES = ["class", "id", "name", "src", "href", "xlink:href", "data-icon", "data-testid", "type"];
 /** A guess goes by the identifiers of a control's first nodes alone. */
 const MAX_HINTING_NODES = 40;
+/** How many passages are searched for a target's text. */
 const MAX_PASSAGES = 2000;
 
 /**

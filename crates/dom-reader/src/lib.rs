@@ -28,6 +28,50 @@
 //! # Ok::<(), pagehand_sanitize::Error>(())
 //! ```
 
+// # How a page is captured
+//
+// collector → Dom → Structure (records, tables) → View → a reading · a search · a new page · changes
+//
+// | Question | Its judge |
+// |---|---|
+// | What the view tells as one record | `dom-reader/src/structure/records.rs` |
+// | Which boxes make a table | `dom-reader/src/structure/rows.rs` |
+// | Which table or list is the main one, and how its views join | `dom-reader/src/collection.rs` |
+// | Which words an entry says in the text's place | `dom-reader/src/markdown/entries.rs` |
+// | What is visible | `dom-reader/src/visible.rs`, from the collector's facts |
+// | The row that a ref stands for, and a field's caption | `rows.js` and `captions.js`, in the collector |
+//
+// For a search or a change, the collector sends what lies around each node, and errs towards more. Rust chooses
+// the records.
+//
+// - **A capture has a scope**, and costs what its answer needs: the page, its start, its main content, a subtree,
+//   a window of controls, or what changed. Every scope decodes to the same `Dom`.
+// - **Values come second.** A capture says only that a field is filled. Rust decides whether it is sensitive, and
+//   then asks for the values of the others.
+// - **Every call answers in an envelope**, so `false` is an answer, and nothing is run twice.
+//
+// Every element's style is asked for, with no help from the style sheets, in a shadow tree or an SVG, on a page
+// with more rules than elements or with a sheet that cannot be had, and in a browser that pagehand did not launch,
+// where an extension may inject a sheet that no document lists.
+//
+// The scripts that act (`crates/browser/script`) share the collector's scope. The `import` lines in both folders
+// are for the linter and the type checker, and are dropped when the modules are joined.
+//
+// Whatever needs live layout, or would mean sending the whole page, is judged by the scripts:
+//
+// | About | Judgements |
+// |---|---|
+// | The list | Which elements are controls, their order, each one's row and heading, the modal, what is inert, and unique selectors |
+// | Text | What is visible, what is an icon, which rows are not drawn, what the main content is, where a search may match, a state that is only a look, and the lines that an editor draws |
+// | Changes | Which controls and texts changed, what ticks by itself, which timers and animations belong to an action, and the signs of work |
+// | Pointing | The hit point, what covers or disables an element, which scroller is meant, what the wheel did, and the guard's verdict |
+// | Targets | Which section or column an element lies in, where its own row does not say |
+// | Fields | A field's kind and group, whether it holds a value, a list's options and choice, and whether a pop-up is open |
+// | Picks | Which element a click means, and what is private in its text or its picture |
+//
+// Their pure parts are tested by `node --test`, in `testing/scripts`. Tests that need no browser also hold the two
+// sides to the same call names, verdicts, roles and bits. The rest is tested in Chromium.
+
 mod appearance;
 mod collection;
 mod data;

@@ -8,7 +8,9 @@ use regex::{Regex, RegexBuilder};
 
 use crate::dom::Node;
 
+/// A link's text is cut to this length.
 const MAX_TEXT_CHARS: usize = 200;
+/// The largest compiled regex. Matching takes linear time.
 const MAX_REGEX_BYTES: usize = 1 << 20;
 
 /// The links that are shown in `root`, in rendered order, without exact duplicates.

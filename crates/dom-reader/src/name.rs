@@ -6,6 +6,7 @@ use crate::appearance::Appearance;
 use crate::dom::{Display, Facts, Kind, Node};
 use crate::folded::CollapsedText;
 
+/// A name ends after this many characters.
 const MAX_CHARS: usize = 2_000;
 
 /// Any number of elements may be labelled by one huge subtree, so the work on each name is bounded.

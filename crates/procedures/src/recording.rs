@@ -10,6 +10,7 @@ use crate::arguments::{Arguments, InHistory};
 use crate::step::{Body, Source};
 use crate::{Action, By, Step, Target};
 
+/// How many of its last steps a history keeps.
 const MAX_STEPS: usize = 1000;
 /// A longer step could not be shown in a reply, in characters.
 const MAX_STEP_CHARS: usize = 15_000;

@@ -19,8 +19,11 @@ use crate::step::{self, Body, Source, StepPath};
 use crate::variables::{Bound, Expanded, Variables};
 use crate::{Action, Click, Condition, Snapshot, Step, limits};
 
+/// How long a step waits for its target.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// How long an optional step waits for its target. An optional wait may set a longer `timeout_ms`.
 const OPTIONAL_PATIENCE: Duration = Duration::from_secs(2);
+/// How long a repeat waits for its `next`.
 const NEXT_PATIENCE: Duration = Duration::from_secs(1);
 
 /// A run of steps. It decides what comes next, and leaves the doing to its driver.

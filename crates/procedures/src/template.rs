@@ -1,6 +1,9 @@
 //! Placeholders in one string: `<<name>>`, `{{name}}` and the `|url` filter.
 //!
 //! A doubled opener, `<<<<` or `{{{{`, is the opener itself. Closers need no escape.
+//!
+//! So `<<<name>>>` is the value inside `<…>`. Spaces may surround the name. `|url` percent-encodes all but
+//! `A-Z a-z 0-9 - . _ ~`.
 
 use std::fmt::Write;
 

@@ -16,7 +16,9 @@ use crate::text::{clip, strip_invisible};
 use crate::token::{is_token, is_token_in_route};
 
 pub(crate) const MASK: &str = "***";
+/// A longer URL is cut when it is shown.
 pub(crate) const URL_CHARS: usize = 2_000;
+/// A longer `data:` URL is cut when it is shown.
 const INLINE_URL_CHARS: usize = 60;
 /// How deep URLs may lie in one another's parameters. Anything deeper is masked whole.
 const NESTING: usize = 4;

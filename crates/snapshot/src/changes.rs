@@ -14,12 +14,14 @@ use crate::refs::Refs;
 use crate::runs;
 use crate::view::{View, without_blank_lines};
 
+/// The most entries that one action tells of as added. The reply says that there are more.
 const MAX_ADDED: usize = 60;
 const MAX_REMOVED: usize = 12;
 /// If more entries than this went away, a reply only counts them.
 const MAX_LISTED_AS_REMOVED: usize = 4;
 /// The most entries that are told of as added, and as removed, between two actions.
 const MAX_LATE: usize = 5;
+/// The most characters of new text.
 const MAX_TEXT: usize = 3000;
 /// The most characters of new records with their entries, and the most entries that follow if they have no more room.
 const MAX_VIEW: usize = 3600;
@@ -31,6 +33,28 @@ const MAX_PASSING_TEXT: usize = 400;
 pub const MODAL_REMARK: &str = "A modal dialog is open.";
 
 /// What differs on a page after an action.
+///
+/// A reply shows them by these rules:
+///
+/// - A `+` line with a known ref is a new value or state. The list before, with `Outcome::changes` applied, is the
+///   list after.
+/// - Over four removed entries are only counted, as are a page's own scroll bars and splitters, and icons among
+///   many new entries.
+/// - A control that only has a new ref, because its row changed, is given as `12→31`.
+/// - A class or an icon that changed counts in the element that was acted on, and in no other.
+/// - A figure comes with its label, and a cell with its row and the table's header.
+/// - A list that was filtered or reordered is given as it now stands, and so is the section under a heading that
+///   was replaced.
+/// - A control that only scrolled has not changed. Hidden text counts only in a live region.
+/// - The reply says when a canvas in view was redrawn.
+/// - Text that went away is mentioned, not quoted. Text that came and went is quoted.
+/// - The reply says when a modal is open, which a dialog is if it says so or makes most of the page inert. It says
+///   where the focus is unless it is on the target.
+/// - A request of the action that failed is reported with its status.
+/// - A form that the browser refuses to send is reported with the field and the reason.
+/// - What the page changed by itself since the last call is told briefly, a status or an alert first. That is not
+///   noted while a person has the page. Controls are compared only once there has been an action in that page.
+/// - Text that changed twice between two calls is taken for a clock, and left out until an action changes it.
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
     added: Vec<Entry>,

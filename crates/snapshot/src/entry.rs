@@ -12,6 +12,7 @@ use crate::context::caption_of;
 use crate::guess::{name_from_caption, name_from_icon_title, name_from_identifiers, name_from_prompt};
 use crate::matching::Purpose;
 
+/// An entry's name, value and link are cut to these lengths.
 const MAX_NAME_CHARS: usize = 100;
 const MAX_VALUE_CHARS: usize = 200;
 const MAX_LINK_CHARS: usize = 150;

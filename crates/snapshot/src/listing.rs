@@ -9,11 +9,33 @@ use pagehand_sanitize::{Draft, Untrusted};
 use crate::entry::Entry;
 use crate::runs;
 
+/// How many unread parts a list names. The others are counted.
 const MAX_GAPS: usize = 12;
 
 /// What can be operated on a page: an open modal first, then the viewport, then the rest.
 ///
 /// It displays as a model is shown it, inside the untrusted boundary.
+///
+/// - **What is listed:** native controls, ARIA widgets, editors, scrollers, and plain elements with a click
+///   listener, a pointer cursor, `tabindex` or `draggable`. A framework's root, a parent that listens for its
+///   children and a mere wrapper are not. A hidden checkbox is listed in the place of its label.
+/// - **Roles and names** follow HTML-AAM and accname, with what a custom element sets through `ElementInternals`. A
+///   control with no name gets a `guessed` one: the words beside it, its row's and column's headers or its own
+///   text, then its tooltip, and last its class or id. A generated id is no name. In a run of up to 16 fields whose
+///   labels follow them, each field takes the label after it. A widget that replaces a hidden native field takes
+///   that field's label. An editor with no words beside it takes the `aria-labelledby` of the section in which it
+///   is the only field. Any name that is shown works as a `text` target.
+/// - **`in "…"`** says where an entry is when another in the same reply has its name: by its row, or else its
+///   heading or its landmark. A long row is given by its first items that tell it from the others.
+/// - **One control is one entry.** A label or a lone icon that listens inside a button, a tab, a tree item or a
+///   cell gets none, and nor does a wrapper that a control fills. In a diagram, the shape under a node's words
+///   takes that node's clicks.
+/// - **Like entries** share a line when there are 8 in a row with guessed names, or 25 with their own. The line
+///   ends `(and 359 more like it: refs 26-384)`.
+/// - **`find`** keeps the entries whose name, value, link or row has all of the words.
+///
+/// What lies in a box that is clipped to a pixel and is `aria-hidden` too is neither read nor listed. The options
+/// of a list that is clipped to a pixel are not listed.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     entries: Vec<Entry>,

@@ -1,4 +1,23 @@
 //! A description of an element that outlives the page it was taken from.
+//!
+//! A step looks for its locator in this way:
+//!
+//! 1. A part that holds a parameter must match. In `context` the value must be a whole item, so "Ana" is not "Ana
+//!    Maria", and a bare number must be one of the row's first two. An `href`, `id` or `data-testid` that was
+//!    recorded beside it belongs to another value, and cannot stand in for it. It only helps to choose among
+//!    several that match.
+//! 2. Only elements whose row has every word of `context` count. With no row, the heading and the landmark serve.
+//! 3. One with the same role and name is the target. Among several, the label, then `data-testid`, `name` and
+//!    `href`, then `path` decide.
+//! 4. Failing that, it heals to an element of a like role (a link for a button, say) that has the same words in its
+//!    name or label. A field may also heal by its `data-testid` or `name`, unless a number in its name has changed.
+//!    Nothing is pressed that now says something else. There must be exactly one. The reply says that it healed;
+//!    the stored procedure is not changed.
+//! 5. Otherwise the run stops on that page. The error names the step and lists the nearest controls with their
+//!    refs, so that the agent can finish by hand and call `edit_procedure`.
+//!
+//! In a run, several links with the same text and the same address count as one, as the pagers above and below a
+//! list do. For a repeat's `next`, so do two like buttons.
 
 mod key;
 mod parameters;

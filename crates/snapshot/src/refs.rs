@@ -24,6 +24,32 @@ const MAX_LINE_NUMBER_DIGITS: usize = 3;
 
 /// The refs of one session. A ref stays with its element while that means the same, passes to the
 /// element's one identical re-rendering, and is never given to anything else.
+///
+/// | What the page did | The ref |
+/// |---|---|
+/// | Inserted, removed or reordered other things | Holds |
+/// | Drew the element again, once and identically, at the same address | Passes to the new element |
+/// | Added or removed a remark in the row | Holds |
+/// | Changed a clock, a relative time in the page's language, or a live figure after the row's key | Holds |
+/// | Showed other parts of a table's row or a list's item, as under the pointer | Holds |
+/// | Showed other words for as long as the pointer was over it, as "Following" becomes "Unfollow" | Holds |
+/// | Echoed in the row what was typed into one of its fields | Holds |
+/// | Changed text after the row's key, and a reply has shown that | Holds |
+/// | Drew the site's navigation, a tab or a column's header again for another route | Passes to the new element |
+/// | Changed a field beside a control that has a label of its own | Holds |
+/// | Changed the name, a number in it too, or the link target | `stale_ref` |
+/// | Replaced other text in the row, such as an id, a name, an amount or a status | `stale_ref` |
+/// | Navigated, in the page or in the element's frame | `stale_ref` |
+///
+/// - A row's key is its first item or, among namesakes, all up to the first words that tell it from theirs.
+/// - A figure is live if its element is marked as a timer or a counter, or if it was seen to change twice with no
+///   action behind it. Only a control that ticks so may change a number in its name. In doubt, the ref goes stale.
+/// - A row is a table row, a list item, an element whose sibling holds a twin of the control, or a small element
+///   that is marked as a card. A dialog is known by its first three runs of text. A button in none of these goes by
+///   the heading of its section, if it has one. Any other control is known by its role, name and link alone.
+/// - A control whose row is the same after the change keeps its ref, as a day of a calendar does in a month with
+///   the same layout, unless its name or its dialog gives the month.
+/// - Twins that nothing tells apart keep their refs while they stand, and lose them when they are drawn again.
 #[derive(Debug, Default)]
 pub struct Refs {
     last: u32,

@@ -2,6 +2,27 @@
 //!
 //! The driver reports page events as [`Signal`]s, all the time, and asks for a [`Verdict`] while an
 //! action is under way. Nothing here sleeps or reads a clock.
+//!
+//! | Holds the reply | Until |
+//! |---|---|
+//! | A navigation, also one that is under way when the agent resumes or changes tab | Its document is parsed |
+//! | A page, or a `main`, that its scripts have not filled | It has content, or `EMPTY_PAGE` passes with no other work |
+//! | A download that begins within `MAX_EXPECTATION` | It is cancelled or saved. The next reply tells of a later one. |
+//! | Requests for data, scripts, style sheets and frames | They end, or prove to be streams. An event stream counts only if it answers a POST. |
+//! | A WebSocket that is connecting | It opens or fails |
+//! | A message that the action sent over a WebSocket or to a worker | Its exchange is over: see `messages` |
+//! | `aria-busy`, a spinner, or a progress bar that moves or has no value | It goes away |
+//! | A word or a class such as "Loading…" | The same, but only while a message or a timer explains it, since it may be a record's status |
+//! | Timers shorter than `Limits::max_timer_ms` | They fire |
+//! | Transitions and short animations, unless they only change colours | They end |
+//! | DOM changes, scrolling and queued tasks | A frame passes with none, or they outlast `Limits::motion` |
+//! | A frame that is late, such as a new page's first | It is drawn, or a second passes. On a page that is out of view or missed the last frame, it gets 0.1 s. |
+//!
+//! Images, beacons and long polls do not hold the reply. Nor does work that began before the action, or that
+//! repeats more than `Limits::rounds` times, as a heartbeat does. A page that changes between the last look and the
+//! reply is waited for once more. After `Limits::cap` the reply names what is pending, and so does each reading or
+//! wait until that work is over. If a page still shows a spinner when a wait's text has come, the wait gives it
+//! that long again.
 
 mod activity;
 mod background;

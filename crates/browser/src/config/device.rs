@@ -6,8 +6,10 @@ use serde_json::{Value, json};
 
 use super::invalid;
 
+/// The bounds of a side of the viewport, in CSS pixels.
 const SIDES: std::ops::RangeInclusive<u32> = 50..=8192;
 const SCALES: std::ops::RangeInclusive<f64> = 0.25..=8.0;
+/// The longest user agent that is accepted.
 const MAX_USER_AGENT: usize = 2000;
 
 /// What `prefers-color-scheme` matches.

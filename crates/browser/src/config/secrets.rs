@@ -7,6 +7,7 @@ use pagehand_sanitize::{Error, Secrets};
 
 use super::invalid;
 
+/// How often the host may add a secret to one session.
 const MAX_ADDITIONS: usize = 1000;
 
 /// It derefs to the latest version. Earlier ones are kept, so that a call may borrow one across an `await`.

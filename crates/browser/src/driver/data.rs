@@ -10,6 +10,7 @@ use crate::fault::{Fault, Result};
 use crate::page::Tab;
 use crate::page::calls::CapturedMatches;
 
+/// A selector with more matches is refused.
 const MAX_MATCHES: usize = 10_000;
 
 /// What a selector found in one realm.

@@ -85,6 +85,7 @@ fn file_name(url: &str, secrets: &Secrets) -> String {
 /// Parses on a thread of its own, which neither a call nor the end of the runtime waits for beyond the limit.
 #[cfg(feature = "pdf")]
 pub(super) async fn parse(bytes: Arc<Vec<u8>>, url: String) -> Option<Result<Dom, Error>> {
+    /// A PDF that takes longer to parse is refused.
     const MAX_PARSING_TIME: std::time::Duration = std::time::Duration::from_secs(15);
 
     let (sender, parsed) = tokio::sync::oneshot::channel();

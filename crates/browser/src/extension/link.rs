@@ -25,6 +25,7 @@ use crate::channel::Dialer;
 
 /// How long the extension may take to come. It looks for us every second.
 const ARRIVAL_LIMIT: Duration = Duration::from_secs(20);
+/// How long the extension may take to prove that it has the key.
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(15);
 const MAX_HANDSHAKES: usize = 16;
 /// How often the port is tried while another pagehand waits on it.

@@ -1,4 +1,17 @@
 //! All that differs between operating systems.
+//!
+//! Only Linux has been run. The differences of other systems are known from their sources and bug reports, and
+//! tests imitate them:
+//!
+//! | Difference | What pagehand does | Imitated by |
+//! |---|---|---|
+//! | A snap cannot write the profile | Moves it | A launcher that exits with 21 outside a snap's folders |
+//! | macOS and Windows drop session cookies | Puts them back | A launcher that undoes the preference |
+//! | An elevated Chrome, and Edge, start a copy and exit | Passes the flags that stop that | A launcher that exits without them |
+//! | An MCP client strips `ProgramFiles(x86)`, where Edge is | Derives the folder | A unit test |
+//! | Chrome warns of a leaked password | Turns the check off | Reading the preference back |
+//! | On macOS a synthetic key does no editing | Sends the command with the key. The chords of macOS work everywhere, and the usual Control chords on macOS. | Pressing the former, and a unit test |
+//! | An everyday Chrome has no `/json/version` | Opens its WebSocket | A relay that answers 404 |
 
 use std::fs::File;
 use std::io;

@@ -3,6 +3,15 @@
 //! Before Chromium starts the program for a scheme, or asks whether it may, it runs `xdg-settings` to learn
 //! whether it is that scheme's handler itself, and drops the address if so. A stand-in that always says yes
 //! catches the few navigations that the page scripts cannot cancel.
+//!
+//! Each way to another program's scheme is stopped in its own place:
+//!
+//! | The way there | What stops it |
+//! |---|---|
+//! | A link, a form, `window.open`, `location`, a refresh | It is cancelled in the page. |
+//! | A new frame's address | A `frame-src` content security policy that is added to each document, and allows only the browser's own schemes |
+//! | A redirect | Its response is intercepted and aborted. |
+//! | Any other, in a browser launched on Linux | A stand-in for `xdg-settings` in the profile tells Chromium that it is each scheme's handler itself, so it drops the address. |
 
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;

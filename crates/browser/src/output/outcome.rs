@@ -11,6 +11,21 @@ use super::{Notice, draft_of};
 
 /// What an action did: the new page after a navigation, and otherwise what changed.
 ///
+/// After a navigation or a jump to an anchor, it displays the start of the main content, with each control's entry
+/// in its place:
+///
+/// - An open dialog, an alert and a status come first. The content's other fields and buttons follow its text, and
+///   then come some of the controls around it.
+/// - It is a part of the view, and ends after a whole record. A link within a sentence, a record or a table has its
+///   address and no entry.
+/// - Navigation that an earlier reply has told of is only counted. So are rows of five or more icons, on a page of
+///   over 30 controls. `browser_snapshot` has them all.
+/// - A status or an alert that the last page showed just before it moved on is quoted.
+/// - A PDF, and a page whose cross-origin frames are entered, give their first text and then their first 30
+///   entries.
+/// - `Outcome::text` gives the same part of the page as plain Markdown, and `Outcome::entries` the first 30
+///   entries.
+///
 /// ```no_run
 /// use pagehand::{Notice, Target};
 ///

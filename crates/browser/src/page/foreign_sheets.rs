@@ -8,6 +8,7 @@ use futures_util::future::join_all;
 
 use super::Realm;
 
+/// A larger sheet is not copied, which makes calls on its page slower.
 const MAX_SHEET_BYTES: usize = 1 << 20;
 /// The browser has the sheets already, so a longer wait means that it is fetching one again.
 const MAX_WAIT: Duration = Duration::from_millis(300);

@@ -18,6 +18,7 @@ use crate::task::lock;
 /// What the browser keeps of all bodies, and of one.
 pub(super) const MAX_KEPT_BYTES: i64 = 64 << 20;
 pub(super) const MAX_BODY_BYTES: i64 = 16 << 20;
+/// The most responses that are kept for one document.
 const MAX_RESPONSES: usize = 200;
 
 /// The answer to a script's request.

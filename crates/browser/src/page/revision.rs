@@ -1,4 +1,10 @@
 //! Proof that a page has not been laid out anew, so that what was found out about it still holds.
+//!
+//! A survey or a text is reused only on proof. Values, `:hover`, scrolling and style sheets all change a page with
+//! no mutation. So the browser's counts of style and layout work (`Performance.getMetrics`) must be the same too,
+//! and so must the listeners and scroll offsets for a list, and the address and fields' values for a text. Chromium
+//! answers for the counts by interrupting the page, ahead of earlier commands, so they are asked for only once the
+//! page has said that it has computed all that was due.
 
 use chromiumoxide_cdp::cdp::browser_protocol::performance::GetMetricsParams;
 use serde::Serialize;

@@ -1,4 +1,7 @@
 //! An address with its credentials, and the requests that go to it.
+//!
+//! A server in a container often names a socket that only it can reach, so the named path is first tried at the
+//! address that the host gave. Errors show only the scheme, the host and the port.
 
 use std::fmt::{self, Display};
 use std::io;
@@ -22,6 +25,7 @@ pub(super) const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 const CONSENT_LIMIT: Duration = Duration::from_secs(120);
 const EVERYDAY_ADVICE: &str = "For your everyday Chrome (144 or later), switch debugging on at \
     chrome://inspect/#remote-debugging, and press Allow when it asks. It ignores --remote-debugging-port.";
+/// The largest HTTP answer that is read, in bytes.
 const MAX_ANSWER: u64 = 1 << 20;
 
 /// It displays as its scheme, host and port alone, since a key may stand in any other part.

@@ -1,4 +1,7 @@
 //! A browser on loan from a [WebDriver](https://www.w3.org/TR/webdriver2/#new-session) endpoint.
+//!
+//! The session is deleted when the browser is closed, dropped or idle, when its connection drops, when it offers no
+//! CDP, and when it arrives after the caller has given up.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -54,22 +54,75 @@ impl Session {
     }
 
     /// Clicks once with the left button. For any other click, [run](Self::run) a [`Click`](action::Click).
+    ///
+    /// The target is scrolled into view through every scroller and frame. Points in its boxes and its labels are
+    /// tried until one hits it and no other control, and a text target is hit on its words. A control that shows
+    /// only while its row is hovered is reached by hovering. A picker that the focused field has left open is
+    /// closed first. If the page moves under the pointer, a text target is looked for again, unless a person had to
+    /// approve it. There is no scripted click.
     pub async fn click(&self, target: impl Into<Target>) -> Result<Outcome, Error> {
         self.run(action::Click::new(target)).await
     }
 
     /// Replaces what a field holds, and reads it back. `$name` stands for a secret.
+    ///
+    /// | `fill` on | Does |
+    /// |---|---|
+    /// | A text field | Selects all, and presses a key for each character. A long value, or one of several lines, is inserted at once. |
+    /// | Boxes of a code, sections of a date | The same, following the focus from one to the next. Each part of `3/5/2027` goes into its own section, and an ISO date is put into their order. |
+    /// | A rich editor | Selects all, and inserts the text |
+    /// | A code editor | Selects all, and offers the text as a paste, so that it is not indented and gains no brackets |
+    /// | One line or block of an editor | Nothing: it is `not_operable`, and names `browser_write` |
+    /// | A grid's cell | Opens its editor, and fills that |
+    /// | A terminal | Types. Nothing is replaced, and nothing can be read back. |
+    /// | A native date or time | Sets the value, and has the browser itself fire one `input` and one `change` |
+    /// | A slider, native or ARIA | Ends with a real press and release of a key |
+    /// | A checkbox or a switch | Clicks if the state differs |
+    ///
+    /// The page then settles, and `fill` reads the value back. A reformatted value is reported, as is a secret that
+    /// has gained spaces or dashes. A number has to keep its size, read in the page's language. A field that holds
+    /// something else is filled once more: after a click, in the other notation for numbers, or a key for each
+    /// frame. Any other difference is `not_operable`. A code editor is read back by what it would copy, so all of
+    /// it is checked, and no clipboard is touched.
+    ///
+    /// `submit` presses Enter. Where that would open a list, undo a switch or only add a line, it submits the
+    /// field's form.
+    ///
+    /// A code editor is one with a monospaced font, an `EditContext`, or a hidden `textarea` under its own lines.
+    /// It is listed as one `textbox`, with its first drawn lines as the value. A hidden input that says
+    /// `aria-multiline="false"`, is labelled as a terminal or behaves as one is a terminal's.
     pub async fn fill(&self, target: impl Into<Target>, value: impl Into<String>) -> Result<Outcome, Error> {
         self.run(action::Fill::new(target, value)).await
     }
 
     /// Types at the caret, wherever the focus is, and keeps the rest. To name a field, or to replace some words,
     /// [run](Self::run) a [`Write`](action::Write).
+    ///
+    /// | Arguments | Does |
+    /// |---|---|
+    /// | `value` | Types where the focus is. A line break is Enter, a tab is Tab, and the typing follows the focus into a new block. |
+    /// | target, `value` | The same. If the target lacks the focus, the caret goes to its end first. A block can be named by its words. |
+    /// | `over`, `value` | Types over those words, which must stand exactly once in the field or the editor, drawn or not |
+    /// | `over` | Only selects them, for a key such as Backspace or Control+b |
+    ///
+    /// The reply shows the text around the caret (`cake‸s`) or the selection (`tea «and» cake`), unless a secret
+    /// lies there. A code editor takes `value` exactly, with no indenting. Searching one for `over` leaves its
+    /// caret at the end if the words are not found.
+    ///
+    /// The rules on policy, secrets and sensitive fields are those of `fill`. In an editor that draws only part of
+    /// its text and answers no copy, `over` scrolls to the first place where the words are drawn.
     pub async fn write(&self, value: impl Into<String>) -> Result<Outcome, Error> {
         self.run(action::Write::new(value)).await
     }
 
     /// Chooses an option by its label, or else by its value. A list of several keeps its other choices.
+    ///
+    /// A native list is set as `fill` sets a date. An ARIA list is opened, and typed into or scrolled if the option
+    /// is not shown. The option is then clicked, and the choice is checked. Links and plain items in a listbox
+    /// count as options, and so do the clickable items of a popup and the suggestions of a `datalist`.
+    ///
+    /// An option that is already chosen is not clicked. Many lists mark the highlighted option as `aria-selected`,
+    /// and where nothing tells that from a choice, the option is clicked, and clicked again if the mark then goes.
     pub async fn select(
         &self,
         target: impl Into<Target>,

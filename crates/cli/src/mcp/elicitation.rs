@@ -2,6 +2,9 @@
 //!
 //! Up to the protocol's version 2025-11-25, a server sends a request of its own. From 2026-07-28 it
 //! answers the call with `input_required`, and the client repeats the call with the person's answer.
+//!
+//! Some clients decline every form unseen. So a refusal says that the person said no only for `false`, or for a
+//! `decline` that took longer than `MIN_READING_TIME`.
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -29,6 +29,7 @@ use crate::terminal::Terminal;
 
 const PATH: &str = "/mcp";
 const MIN_TOKEN_CHARS: usize = 16;
+/// A larger request gets the status 413.
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 const MAX_NAME_BYTES: usize = 200;
 /// Further connections wait until one has ended. One that sends no request is closed after 30 seconds.

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+/// A longer line is answered with an error.
 const MAX_BYTES: usize = 16 << 20;
 /// How much of each end of a broken line is searched for its id.
 const EDGE_BYTES: usize = 256;

@@ -9,6 +9,7 @@ use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
 use tokio::time::{Instant, timeout_at};
 
+/// How often a call reports progress while no step begins.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
 /// Reports each step of a run as it begins, and the current action at every heartbeat.

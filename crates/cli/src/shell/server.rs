@@ -1,4 +1,8 @@
 //! The session's side: a background process that holds the browser, until it is closed or idle.
+//!
+//! A session ends at once if its flags are wrong, or if it had none and its first call fails, so that the next call
+//! is a first one. A call after its process has ended starts another with the first call's flags and working
+//! folder, and warns if the last could not write its logins or records.
 
 mod connection;
 

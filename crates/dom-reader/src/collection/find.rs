@@ -1,4 +1,8 @@
 //! Which table or list in a part of a page is its main one.
+//!
+//! In a target it is the list inside, or else the nearest around it. On a whole page it is the list with the most
+//! text, where a table counts double and a site's navigation not at all. The parts of a card that vary in number,
+//! such as tags, share a cell.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -14,6 +18,7 @@ use crate::markdown::table::{Part, Table};
 use crate::structure::{Structure, is_list};
 use crate::visible::{Step, Walk};
 
+/// The further parts of a card share one column.
 pub(super) const MAX_CARD_COLUMNS: usize = 40;
 /// More text in one record does not make its list more of a list.
 const MAX_COUNTED_CHARS: usize = 400;

@@ -12,6 +12,7 @@ use pagehand_sanitize::{Error, ErrorKind};
 
 use crate::dom::Dom;
 
+/// A larger file is refused.
 const MAX_BYTES: usize = 64 << 20;
 
 impl Dom {

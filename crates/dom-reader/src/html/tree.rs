@@ -8,6 +8,7 @@ use html5ever::interface::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::tendril::{StrTendril, TendrilSink};
 use html5ever::{Attribute, ExpandedName, ParseOpts, QualName, local_name, ns, parse_document};
 
+/// Past this depth, or `MAX_NODES`, the rest of the file is declared as unread.
 const MAX_DEPTH: usize = 6_000;
 const MAX_NODES: usize = 2_000_000;
 

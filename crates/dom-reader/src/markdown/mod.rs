@@ -3,6 +3,15 @@
 //! `render` walks the tree and says what each node is. `run` gathers one block's inline text and
 //! scrubs it, `table` gathers rows, and `blocks` lays the finished lines out. Searching and chunking
 //! see only scrubbed text.
+//!
+//! In the view, nothing is said twice. A label gives way to its field's entry, an entry has no name where the words
+//! beside it are its name, and a control that holds a whole record leads it: `[6] row: Invoice 17 · Overdue`. A
+//! column of labels beside a column of values is read across.
+//!
+//! Text under `aria-hidden` is read if it is visible, and so is text that is off screen under
+//! `content-visibility: auto`. Text that CSS generates is read unless it only adorns, as a bullet does. Unnamed
+//! icons that are drawn alike share a code, as in `[icon: unknown 3f1c]`. An ARIA grid is one table, also where it
+//! is made of several of one width or draws its pinned columns apart.
 
 mod blocks;
 mod chunk;

@@ -20,6 +20,7 @@ use super::words::Piece;
 
 /// Glyphs are measured in thousandths of their size.
 const EM: f64 = 1000.0;
+/// The rest of a page with more text is declared as unread.
 const MAX_PAGE_TEXT_BYTES: usize = 1 << 20;
 /// Pictures that cover less of a page than this share are taken for logos and icons.
 const MIN_PICTURE_SHARE: f64 = 0.04;

@@ -20,6 +20,7 @@ use self::layout::Block;
 use crate::dom::{Display, Dom, NodeData, NodeId};
 use crate::gap::{Gap, MAX_PDF_BYTES};
 
+/// Past this many pages, or `MAX_TEXT_BYTES`, the rest is declared as unread.
 const MAX_PAGES: usize = 2_000;
 const MAX_TEXT_BYTES: usize = 8_000_000;
 const DAMAGED: &str = "a part of this page, which is damaged or too large";

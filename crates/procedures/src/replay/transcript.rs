@@ -1,4 +1,8 @@
 //! The output of a run, kept whole and handed out a page at a time.
+//!
+//! It has what the reading steps gave, and a line for each step, in order. Steps that only did as they were told
+//! share one line, and have none after a repeat's first round. No line shows what was typed, or more of a URL than
+//! its host. Unless a reading step follows it, the last step that changed the page also gives what it did.
 
 use std::collections::HashSet;
 use std::fmt;

@@ -2,6 +2,9 @@
 //!
 //! It keeps SQLite's rollback journal. Writes are rare, and in that mode looking at a file never
 //! changes it, the one file is the whole store, and network folders work.
+//!
+//! A write is synced to disk before it is acknowledged. A process that is killed during one leaves a journal, which
+//! the next use rolls back.
 
 use std::fs::{DirBuilder, OpenOptions};
 use std::io;
@@ -21,6 +24,7 @@ use crate::mistake::excerpt;
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"PgHd");
 const VERSION: i32 = 1;
+/// How long a call waits for another process's write.
 const LOCK_WAIT: Duration = Duration::from_secs(20);
 const TABLES: &str = "CREATE TABLE procedures (
     name TEXT PRIMARY KEY NOT NULL,

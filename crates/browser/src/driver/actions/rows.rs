@@ -18,6 +18,7 @@ use crate::fault::{Fault, Result};
 use crate::output::{Output, PageInfo, Rows, Table};
 use crate::page::Realm;
 
+/// The most rows that `all` or `next` gathers. The rest is declared as unread.
 const MAX_ROWS: usize = 100_000;
 /// A list with so many rows may be one page of several.
 const MIN_PAGE_SIZE: usize = 10;

@@ -5,7 +5,9 @@ use std::collections::{HashMap, VecDeque};
 use pagehand_sanitize::Secrets;
 use pagehand_sanitize::internal::{mask_tokens, scrub_line};
 
+/// How many lines the log keeps. The oldest are dropped.
 const MAX_LINES: usize = 50;
+/// A longer line is cut to this many characters.
 const MAX_LINE: usize = 300;
 /// How much of a message is searched for secrets, in bytes. What lies past it is never shown.
 const MAX_MESSAGE: usize = 100_000;

@@ -1,4 +1,7 @@
 //! Whether a reload would post a form again. Chromium asks a person first, but not under CDP.
+//!
+//! pagehand cannot ask where a service worker answers the page's own reload, and does not ask while a person has
+//! the page.
 
 /// Follows the main frame's documents.
 #[derive(Debug, Default)]

@@ -15,6 +15,7 @@ use crate::page::LayoutRevision;
 use crate::record::{Records, Shot};
 use crate::task::unblock;
 
+/// A picture that takes longer is left out of the trace.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 const JPEG_QUALITY: u8 = 75;
 /// The limits of a picture that is encoded again, since something in it had to be blanked.
