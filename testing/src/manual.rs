@@ -15,12 +15,13 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
-    architecture: "docs/architecture.md",
-    browsers: "docs/browsers.md",
-    host: "docs/host.md",
+    desktop: "docs/desktop.md",
+    guide: "docs/guide.md",
+    harnesses: "docs/harnesses.md",
     person: "docs/person.md",
-    procedures: "docs/procedures.md",
+    scraper: "docs/scraper.md",
     sdk: "docs/sdk.md",
+    service: "docs/service.md",
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Plays MiniWoB++ through pagehand's tools, with scripted solvers. See `docs/miniwob.md`.
+//! Plays MiniWoB++ through pagehand's tools, with scripted solvers. See `benches/README.md`.
 
 mod agent;
 mod pages;
