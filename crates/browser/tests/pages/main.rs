@@ -4,6 +4,7 @@ mod changes;
 mod data;
 mod economy;
 mod entering;
+#[cfg(unix)]
 mod evaluated;
 mod generated;
 mod grids;
