@@ -30,6 +30,8 @@ export interface Settings {
   timeout?: number;
   /** Release a browser that has been unused for this long, in seconds */
   idle?: number;
+  /** The most characters in a reply, for a client that cuts longer ones */
+  reply_limit?: number;
   /** Keep procedures in this SQLite file */
   store?: string;
   /** The size of the viewport, such as 390x844@3 */

@@ -345,6 +345,14 @@ mod tests {
     }
 
     #[test]
+    fn a_cell_after_the_key_may_change_and_one_that_is_part_of_it_may_not() {
+        let order = |key, row| (key, "button", "Order", row);
+        let now = [order(1, "Assam|7.50"), order(2, "Sencha|8.00")];
+        assert_eq!(replay(&[order(1, "Sencha|7.50"), order(2, "Assam|5.25")], &now), "found 2");
+        assert_eq!(replay(&[order(1, "Sencha|7.50"), order(2, "Sencha|5.25")], &now), "missing");
+    }
+
+    #[test]
     fn of_links_with_a_parameters_name_the_one_like_the_recorded_is_meant() {
         let mut locator =
             Locator::of(&page(&[(1, "a href=https://example.com/?user=2", "ana", "")])[0], false);

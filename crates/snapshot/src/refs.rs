@@ -231,7 +231,9 @@ impl Refs {
 
     /// How to find a ref's element on another day.
     pub fn locator(&self, reference: u32) -> Option<Locator> {
-        self.records.get(&reference).map(|record| Locator::of(&record.shown, record.shares_name))
+        let Record { shown, shares_name, key_length, .. } = self.records.get(&reference)?;
+        let locator = Locator::of(shown, *shares_name);
+        Some(if *key_length == Some(1) { locator.by_first_item(shown) } else { locator })
     }
 
     /// Forgets the elements of pages that have been left. Their refs stay used.

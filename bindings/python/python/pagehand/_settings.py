@@ -24,6 +24,7 @@ class Settings(TypedDict, total=False):
     download_dir: FilePath
     timeout: float
     idle: float
+    reply_limit: float
     store: FilePath
     viewport: str
     scale: float

@@ -85,7 +85,7 @@ async fn a_replay_presses_in_the_row_of_its_key_or_nowhere() {
         bench.show(language.table(delete, &[[short, fourth], [third, fourth]])).await;
         bench.ok("click", json!({"ref": bench.ref_of(delete).await})).await;
         let as_recorded = json!({"steps": recorded(&bench, 1, &[]).await});
-        store(&bench, recorded(&bench, 1, &[(&format!("{short} {fourth}"), "<<x>>")]).await).await;
+        store(&bench, recorded(&bench, 1, &[(short, "<<x>>")]).await).await;
 
         // The recorded key is now only part of another key, and a cell of another row.
         bench.show(language.table(delete, &[[long, fourth], [fourth, short], [third, long]])).await;

@@ -37,10 +37,23 @@ impl Locator {
     pub(super) fn in_context(mut self, context: String, element: &Description) -> Self {
         self.attributes.remove(KEY);
         let key = key_of(element);
-        if !key.is_empty() && key.join(" ") == context {
-            self.attributes.insert(KEY.to_owned(), key.len().to_string());
+        if let Some(count) = (1..=key.len()).find(|&count| key[..count].join(" ") == context) {
+            self.attributes.insert(KEY.to_owned(), count.to_string());
         }
         Self { context, ..self }
+    }
+
+    /// Leaves only the row's first item in a recorded context, for a row that this alone tells from the others. The next
+    /// is then a cell like any other, whose value may change.
+    pub(crate) fn by_first_item(self, element: &Description) -> Self {
+        let first = element.fingerprint.context.texts().next();
+        match key_of(element)
+            .first()
+            .filter(|&&item| Some(item) == first && self.attributes.contains_key(KEY))
+        {
+            Some(&item) => self.in_context(item.to_owned(), element),
+            None => self,
+        }
     }
 
     /// The items of `element`'s row that the context has to be, or `None` if it may be any of the row's words.
