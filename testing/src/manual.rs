@@ -22,6 +22,7 @@ pages! {
     scraper: "docs/scraper.md",
     sdk: "docs/sdk.md",
     service: "docs/service.md",
+    vendors: "docs/vendors.md",
 }
 
 #[test]

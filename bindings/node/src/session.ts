@@ -5,7 +5,7 @@ import type { CallOptions } from "./connection.js";
 import { Host, type Send } from "./host.js";
 import type { Event, Reply, Result } from "./results.js";
 
-export type Shape = "mcp" | "anthropic" | "openai" | "openai_responses";
+export type Shape = "mcp" | "anthropic" | "openai" | "openai_responses" | "gemini";
 
 /** Makes `String(value)` give what a model is shown. */
 const shownAs = <T>(text: string, value: T): T => Object.defineProperty(value, "toString", { value: () => text });

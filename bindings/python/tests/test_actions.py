@@ -116,7 +116,7 @@ def test_a_failure_has_its_code_and_what_was_read(session, site):
         (lambda session: session.click(x=float("nan"), y=1), "JSON"),
         (lambda session: session.fill(b"Acme", text="Name"), "bytes"),
         (lambda session: session.fill("\ud83d", text="Name"), "whole characters"),
-        (lambda session: session.tools("gemini"), "anthropic"),
+        (lambda session: session.tools("soap"), "anthropic"),
     ],
 )
 def test_a_wrong_argument_is_refused_with_its_cause(session, call, cause):

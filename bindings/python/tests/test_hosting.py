@@ -15,6 +15,7 @@ SAID = {
     "anthropic": [{"type": "tool_use", "id": "1", "name": "browser_read", "input": {}}],
     "openai": {"role": "assistant", "tool_calls": [{"id": "1", "type": "function", "function": READ}]},
     "openai_responses": [{"type": "function_call", "call_id": "1", **READ}],
+    "gemini": {"role": "model", "parts": [{"functionCall": {"name": "browser_read", "args": {}}}]},
 }
 
 

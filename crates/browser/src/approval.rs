@@ -85,13 +85,26 @@ pub enum Question {
         /// The [id](crate::Session::id) of the session that asks.
         session: u64,
     },
+    /// Go on, though the model's vendor has flagged what the model is about to do. It is asked under every policy, and
+    /// only with the feature `vendors`.
+    #[non_exhaustive]
+    Safety {
+        /// The vendor's reason, on one line. A page may have influenced it.
+        concern: String,
+        /// What would be done, in words for a person. It may be reworded.
+        actions: String,
+        /// The page's address. Empty if no page is open.
+        url: String,
+        /// The [id](crate::Session::id) of the session that asks.
+        session: u64,
+    },
 }
 
 impl Question {
     /// The [id](crate::Session::id) of the session that asks.
     pub fn session(&self) -> u64 {
         match self {
-            Self::Open { session, .. } | Self::Act { session, .. } => *session,
+            Self::Open { session, .. } | Self::Act { session, .. } | Self::Safety { session, .. } => *session,
         }
     }
 }
@@ -115,6 +128,11 @@ impl fmt::Display for Question {
                 let input = if input.is_empty() { String::new() } else { format!(" with {}", quoted(input)) };
                 let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
                 write!(f, "Let the agent {phrase}{element}{input}{detail} on {url} ?")
+            }
+            Self::Safety { concern, actions, url, .. } => {
+                let place = if url.is_empty() { String::new() } else { format!(" on {url} ") };
+                let concern = quoted(concern);
+                write!(f, "The model's vendor warns: {concern}. Let the agent go on ({actions}){place}?")
             }
         }
     }

@@ -30,6 +30,8 @@ mod recorder;
 mod resolve;
 mod rules;
 mod runs;
+#[cfg(feature = "vendors")]
+mod safety_check;
 mod secret_source;
 mod settle;
 mod stored;

@@ -48,6 +48,7 @@
 //! | `remote` | `Builder::cdp` and `Builder::grid`, for a browser that runs elsewhere |
 //! | `tls` | The same over https and wss |
 //! | `sqlite` | `procedures::SqliteStore` |
+//! | `vendors` | The `vendors` module, which serves the browser and computer tools of Anthropic, OpenAI and Google |
 
 // # A map of this crate
 //
@@ -152,6 +153,8 @@ mod storage_state;
 mod task;
 mod toolset;
 mod trace;
+#[cfg(feature = "vendors")]
+pub mod vendors;
 
 pub use pagehand_dom_reader as dom_reader;
 pub use pagehand_dom_reader::{Gap, Link, Rect};

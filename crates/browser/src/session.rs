@@ -256,6 +256,20 @@ impl Session {
         result
     }
 
+    /// Queues a notice for the next reply.
+    #[cfg(feature = "vendors")]
+    pub(crate) fn notify(&self, notice: Notice) {
+        self.0.handoff.notices.push(notice);
+    }
+
+    /// Puts a vendor's safety check on some actions to the approver. It fails unless they may run.
+    #[cfg(feature = "vendors")]
+    pub(crate) async fn check_safety(&self, concern: &str, actions: &[Action]) -> Result<(), Error> {
+        let mut driver = self.turn().await?;
+        let _in_use = self.in_use();
+        boxed(driver.check_safety(concern, actions)).await
+    }
+
     /// The conversation for a new toolset. If no other toolset exists, it goes on with that of the last.
     pub(crate) fn conversation(&self) -> Arc<Conversation> {
         let mut all = lock(&self.0.conversations);

@@ -1,7 +1,8 @@
 //! A session as JSON tools, for a model.
 
 mod reply;
-mod shape;
+pub(crate) mod shape;
+mod turn;
 
 use std::sync::Arc;
 
@@ -12,7 +13,9 @@ use serde_json::Value;
 pub use self::reply::Reply;
 pub(crate) use self::reply::base64;
 pub use self::shape::{Shape, ToolCall};
+pub(crate) use self::turn::Turn;
 use crate::driver::{ActionFilter, Conversation};
+use crate::output::{Notice, Output};
 use crate::session::Session;
 
 /// The tools of one [`Session`]. A failed call is a [`Reply`] too, since the model is to read it.
@@ -41,7 +44,7 @@ use crate::session::Session;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Toolset {
-    session: Session,
+    pub(crate) session: Session,
     filter: ActionFilter,
     is_folded: bool,
     conversation: Arc<Conversation>,
@@ -122,7 +125,7 @@ impl Toolset {
 
     /// The [tools](Self::tools), as the `tools` of an API.
     pub fn definitions(&self, shape: Shape) -> Vec<Value> {
-        self.tools().iter().map(|tool| shape.definition(tool)).collect()
+        shape.definitions(&self.tools())
     }
 
     /// Runs one tool call. `arguments` is an object, or a string that holds one as JSON.
@@ -148,49 +151,53 @@ impl Toolset {
     ///
     /// `InvalidInput` if `said` does not have this shape. Nothing has run then.
     pub async fn answer(&self, shape: Shape, said: &Value) -> Result<Vec<Value>, Error> {
-        let (mut replies, mut has_failed) = (Vec::new(), false);
-        let unfinished = shape.unfinished(said);
+        let (mut replies, mut turn) = (Vec::new(), Turn::of(shape, said));
         for ToolCall { id, name, arguments } in shape.written_calls(said)? {
             let given = self.session.arguments_to_trace(&arguments);
-            let action = unfinished.clone().map_or_else(|| Action::parse(&name, arguments), Err);
+            let action = Action::parse(&name, arguments);
             let acts = !action.as_ref().is_ok_and(Action::is_reading);
-            let action =
-                action.and_then(|action| if acts && has_failed { Err(skipped()) } else { Ok(action) });
-            let reply = self.perform(action, &name, given).await;
-            has_failed |= acts && reply.error().is_some();
+            let reply = self.perform(turn.admit(action, acts), &name, given).await;
+            turn.note(&reply, acts);
             replies.push((id, reply));
         }
         Ok(shape.results(replies))
     }
 
-    /// `tool` and `arguments` are for the trace, if the call is refused before it is an action.
     async fn perform(&self, action: Result<Action, Error>, tool: &str, arguments: Value) -> Reply {
-        let unattended = || {
-            Error::new(
-                ErrorKind::Denied,
-                "The browser is not available to an unattended agent. Go on without it.",
-            )
-        };
-        let is_offered = self.session.config().policy.offers_browser();
-        let result = match action.and_then(|action| if is_offered { Ok(action) } else { Err(unattended()) }) {
-            Ok(action) => self.session.perform(action, &self.filter, Some(&self.conversation)).await,
+        let result = match self.if_offered(action) {
+            Ok(action) => self.run(action).await,
             Err(error) => {
                 self.session.record_refusal(tool, arguments, &error).await;
                 Err(error)
             }
         };
+        let notices = self.notices_for(&result);
+        self.reply(result, &notices)
+    }
+
+    /// Passes a call on, unless the policy offers no browser.
+    pub(crate) fn if_offered<T>(&self, call: Result<T, Error>) -> Result<T, Error> {
+        let unattended = "The browser is not available to an unattended agent. Go on without it.";
+        let is_offered = self.session.config().policy.offers_browser();
+        call.and_then(|call| is_offered.then_some(call).ok_or(Error::new(ErrorKind::Denied, unattended)))
+    }
+
+    /// Runs an action as this toolset's model.
+    pub(crate) async fn run(&self, action: Action) -> Result<Output, Error> {
+        self.session.perform(action, &self.filter, Some(&self.conversation)).await
+    }
+
+    /// Takes the notices that go with the reply to a result.
+    pub(crate) fn notices_for(&self, result: &Result<Output, Error>) -> Vec<Notice> {
         // What the person picks while they have the page waits for a reply that the model can act on.
         let is_paused = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Paused);
-        let notices = if is_paused { Vec::new() } else { self.session.take_notices() };
-        let reply = Reply::of(result, &notices, self.session.config().budget);
+        if is_paused { Vec::new() } else { self.session.take_notices() }
+    }
+
+    /// Words a result for the model, which may use its refs from then on.
+    pub(crate) fn reply(&self, result: Result<Output, Error>, notices: &[Notice]) -> Reply {
+        let reply = Reply::of(result, notices, self.session.config().budget);
         self.conversation.note_reply(reply.text());
         reply
     }
-}
-
-fn skipped() -> Error {
-    Error::new(
-        ErrorKind::InvalidInput,
-        "This was not run, since an earlier call of the same turn failed. Call it again if it still applies.",
-    )
 }

@@ -8,13 +8,13 @@ pub const STRING_CHARS: usize = 10_000;
 pub const NAME_CHARS: usize = 64;
 /// Characters in the description of a procedure or a parameter.
 pub const DESCRIPTION_CHARS: usize = 1_000;
-/// Options of a select, files of an upload and attributes of a locator.
+/// Options of a select, files of an upload, points that a drag passes and attributes of a locator.
 pub const LIST_ITEMS: usize = 100;
 /// Parameters of one procedure.
 pub const PARAMS: usize = 32;
 /// Clicks in a row.
 pub const CLICKS: u8 = 3;
-/// Milliseconds for which a click holds the button down.
+/// Milliseconds for which a click holds its button down, or a press its key.
 pub const HOLD_MS: u64 = 30_000;
 /// Presses of one key in a row.
 pub const PRESSES: u32 = 100;

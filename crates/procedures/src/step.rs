@@ -40,6 +40,7 @@ pub struct Step {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "most steps are actions, so a box would save nothing")]
 pub(crate) enum Body {
     Repeat {
         times: u32,

@@ -7,6 +7,10 @@ use serde_json::{Map, Value, json};
 use crate::action::{DECLARATIONS, Declaration, Effect};
 use crate::schema;
 
+/// Arguments that suit a caller who works from pictures. The tool list has no room for them, but any call may give them.
+const UNLISTED: [(&str, &[&str]); 4] =
+    [("screenshot", &["zoom"]), ("press", &["hold_ms"]), ("drag", &["via"]), ("scroll", &["by", "x", "y"])];
+
 /// The definition of one tool. [`Action::parse`](crate::Action::parse) reads a call of it.
 ///
 /// Names and the meaning of arguments are stable. Descriptions may be reworded, and optional arguments added.
@@ -33,6 +37,11 @@ impl Tool {
         let define = |&Declaration { name: action, effect, description, .. }| {
             let mut input_schema = schema::of_action(action).clone();
             schema::visit(&mut input_schema, &mut compact);
+            if let Some((_, unlisted)) = UNLISTED.iter().find(|(name, _)| *name == action)
+                && let Some(properties) = input_schema["properties"].as_object_mut()
+            {
+                properties.retain(|name, _| !unlisted.contains(&name.as_str()));
+            }
             let name =
                 if action.ends_with("_procedure") { action.into() } else { format!("browser_{action}") };
             Self { name, description: description.into(), input_schema, effect }
@@ -130,6 +139,11 @@ impl Tool {
             "parameters": self.input_schema,
             "strict": false,
         })
+    }
+
+    /// An entry of `functionDeclarations` in Google's Gemini API.
+    pub fn to_gemini(&self) -> Value {
+        json!({"name": self.name, "description": self.description, "parametersJsonSchema": self.input_schema})
     }
 }
 

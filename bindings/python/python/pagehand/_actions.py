@@ -84,10 +84,17 @@ def forms(*, offset: int | None = None) -> Request[Snapshot]:
 
 
 def screenshot(
-    *, full_page: bool | None = None, marks: bool | None = None, **target: Unpack[Target]
+    *,
+    full_page: bool | None = None,
+    marks: bool | None = None,
+    zoom: Sequence[float] | None = None,
+    **target: Unpack[Target],
 ) -> Request[Screenshot]:
-    """Takes a picture of the viewport, a target or the full page. `marks` draws the refs on it."""
-    return _action("screenshot", full_page=full_page, marks=marks, **target)
+    """Takes a picture of the viewport, a target or the full page. `marks` draws the refs on it.
+
+    `zoom` enlarges a part of the viewport: left, top, right and bottom, in CSS pixels.
+    """
+    return _action("screenshot", full_page=full_page, marks=marks, zoom=zoom, **target)
 
 
 def logs() -> Request[Report]:
@@ -128,9 +135,11 @@ def select(
     return _action("select", option=option, options=options, **target)
 
 
-def press(key: str, *, times: int | None = None, **target: Unpack[Target]) -> Request[Outcome]:
+def press(
+    key: str, *, times: int | None = None, hold_ms: int | None = None, **target: Unpack[Target]
+) -> Request[Outcome]:
     """Presses a key or a chord, such as `Control+a`, in a target or where the focus is."""
-    return _action("press", key=key, times=times, **target)
+    return _action("press", key=key, times=times, hold_ms=hold_ms, **target)
 
 
 def hover(*, x: float | None = None, y: float | None = None, **target: Unpack[Target]) -> Request[Outcome]:
@@ -142,22 +151,32 @@ def drag(
     *,
     to: Target | Mapping[str, Any] | None = None,
     by: Sequence[float] | None = None,
+    via: Sequence[Sequence[float]] | None = None,
     x: float | None = None,
     y: float | None = None,
     **target: Unpack[Target],
 ) -> Request[Outcome]:
-    """Drags a target `to` another, or `by` CSS pixels right and down. Both take `x` and `y`, as for a click."""
-    return _action("drag", to=to, by=by, x=x, y=y, **target)
+    """Drags a target `to` another, or `by` CSS pixels right and down. Both take `x` and `y`, as for a click.
+
+    `via` lists points of the viewport to pass on the way to `to`.
+    """
+    return _action("drag", to=to, by=by, via=via, x=x, y=y, **target)
 
 
 def scroll(
     to: Literal["top", "bottom", "up", "down", "left", "right"] | None = None,
     *,
     until: str | None = None,
+    by: Sequence[float] | None = None,
+    x: float | None = None,
+    y: float | None = None,
     **target: Unpack[Target],
 ) -> Request[Outcome]:
-    """Scrolls the page, or the scroller in or around a target. `until` goes on until that text is rendered."""
-    return _action("scroll", to=to, until=until, **target)
+    """Scrolls the page, or the scroller in or around a target. `until` goes on until that text is rendered.
+
+    `by` turns the wheel instead, by CSS pixels right and down, over the target or at `x` and `y`.
+    """
+    return _action("scroll", to=to, until=until, by=by, x=x, y=y, **target)
 
 
 def wait(

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._settings import Settings
 
-Shape: TypeAlias = Literal["mcp", "anthropic", "openai", "openai_responses"]
+Shape: TypeAlias = Literal["mcp", "anthropic", "openai", "openai_responses", "gemini"]
 Step: TypeAlias = Mapping[str, Any]
 """An `action` with its arguments, such as `{"action": "click", "text": "OK"}`."""
 

@@ -24,13 +24,15 @@ use std::time::Duration;
 
 use pagehand_procedures::internal::ActionRef;
 use pagehand_procedures::internal::limits::WAIT_MS;
-use pagehand_procedures::{Action, Read};
+use pagehand_procedures::{Action, Read, Scroll};
 use pagehand_sanitize::ErrorKind;
 
 pub(super) use self::condition::test_condition;
 use self::navigate::Traversal;
 pub(super) use self::paging::{Pager, turn_page};
 pub(super) use self::person::relocate;
+#[cfg(feature = "vendors")]
+pub(super) use self::pointer::entry_at;
 use self::read::retrying;
 pub(super) use self::screenshot::traced::{trace_element, trace_page};
 use super::context::Context;
@@ -72,6 +74,9 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
         ActionRef::Write(write) => boxed(|| write::write(cx, write)).await?.into(),
         ActionRef::Select(select) => boxed(|| select::select(cx, select)).await?.into(),
         ActionRef::Press(press) => boxed(|| press::press(cx, press)).await?.into(),
+        ActionRef::Scroll(scroll @ Scroll { by: Some(by), .. }) => {
+            boxed(|| pointer::wheel(cx, scroll, *by)).await?.into()
+        }
         ActionRef::Scroll(scroll) => boxed(|| scroll::scroll(cx, scroll)).await?.into(),
         ActionRef::Wait(wait) => boxed(|| wait::wait(cx, wait)).await?.into(),
         ActionRef::Upload(upload) => boxed(|| upload::upload(cx, upload)).await?.into(),
@@ -113,6 +118,7 @@ pub(super) fn own_wait(action: &Action) -> Duration {
     Duration::from_millis(match action {
         Action::Wait(wait) => wait.ms.or(wait.timeout_ms).unwrap_or(0),
         Action::Click(click) => click.hold_ms * u64::from(click.count),
+        Action::Press(press) => press.hold_ms,
         Action::Rows(rows) if rows.all || rows.next.is_some() => WAIT_MS,
         _ => 0,
     })

@@ -105,6 +105,17 @@ pub(super) async fn approve_act(cx: &Context<'_>, request: Request<'_>) -> Resul
     decide(cx, cx.config().policy.act(), question).await
 }
 
+/// A vendor's safety check needs a person, whatever the policy allows.
+#[cfg(feature = "vendors")]
+pub(super) async fn approve_flagged(cx: &Context<'_>, question: Question) -> Result<()> {
+    let nobody = "The vendor's safety check needs a person's approval, and there is nobody to ask.";
+    let decision = match cx.services.approver {
+        Some(_) => Decision::Ask,
+        None => Decision::Deny(pagehand_sanitize::Error::new(ErrorKind::Denied, nobody)),
+    };
+    decide(cx, decision, question).await.map(drop)
+}
+
 async fn decide(cx: &Context<'_>, decision: Decision, question: Question) -> Result<Permit> {
     let asked = matches!(decision, Decision::Ask) && cx.services.approver.is_some();
     let verdict = match (decision, &cx.services.approver) {

@@ -147,7 +147,7 @@ impl Tabs {
 
     pub(super) fn remark_on_current(&self) {
         if let Some(number) = self.current_number() {
-            self.services.notices.remark(format!("Tab {number} is the current one."));
+            self.services.notices.push(Notice::of_current_tab(number));
         }
     }
 

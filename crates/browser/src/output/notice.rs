@@ -76,6 +76,10 @@ pub enum Notice {
 }
 
 impl Notice {
+    pub(crate) fn of_current_tab(number: u32) -> Self {
+        Self::Remark(format!("Tab {number} is the current one."))
+    }
+
     pub(crate) fn images(&self) -> &[Image] {
         if let Self::Picked(picks) = self { picks.images() } else { &[] }
     }

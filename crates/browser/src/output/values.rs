@@ -66,6 +66,12 @@ pub struct Links {
 pub struct Screenshot {
     pub(crate) image: Image,
     pub(crate) marks: Listing,
+    /// The size of what it shows, in CSS pixels.
+    #[cfg(feature = "vendors")]
+    pub(crate) size: [f64; 2],
+    /// The page's address, cleaned.
+    #[cfg(feature = "vendors")]
+    pub(crate) url: String,
     pub(crate) remark: String,
 }
 

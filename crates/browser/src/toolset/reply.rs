@@ -15,9 +15,9 @@ use crate::output::{Notice, Output, draft_of};
 /// [`Shape::results`](crate::Shape::results) puts replies in the shape of an API.
 #[derive(Clone, Debug)]
 pub struct Reply {
-    text: String,
-    images: Vec<Image>,
-    error: Option<ErrorKind>,
+    pub(crate) text: String,
+    pub(crate) images: Vec<Image>,
+    pub(crate) error: Option<ErrorKind>,
 }
 
 impl Reply {

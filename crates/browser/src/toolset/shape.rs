@@ -1,5 +1,7 @@
 //! How each API writes tools, calls and results.
 
+pub(crate) mod gemini;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -48,26 +50,31 @@ pub enum Shape {
     /// OpenAI's Responses API. Calls are in the response, or in its `output`. The results are a
     /// `function_call_output` item for each.
     OpenAiResponses,
+    /// Google's Gemini API, by `generateContent`. Calls are in the response's first candidate, or in that `content`.
+    /// The definitions are one tool that declares every function. The results are one user turn, with a
+    /// `functionResponse` part for each.
+    Gemini,
 }
 
 /// One call of a tool, as a model wrote it. `Debug` does not show the arguments.
 #[derive(Clone, PartialEq, Eq)]
 pub struct ToolCall {
-    pub(super) id: String,
-    pub(super) name: String,
-    pub(super) arguments: Value,
+    pub(crate) id: String,
+    pub(crate) name: String,
+    pub(crate) arguments: Value,
 }
 
 impl Shape {
-    const ALL: [Self; 4] = [Self::Mcp, Self::Anthropic, Self::OpenAi, Self::OpenAiResponses];
+    const ALL: [Self; 5] = [Self::Mcp, Self::Anthropic, Self::OpenAi, Self::OpenAiResponses, Self::Gemini];
 
-    /// `mcp`, `anthropic`, `openai` or `openai_responses`.
+    /// `mcp`, `anthropic`, `openai`, `openai_responses` or `gemini`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Mcp => "mcp",
             Self::Anthropic => "anthropic",
             Self::OpenAi => "openai",
             Self::OpenAiResponses => "openai_responses",
+            Self::Gemini => "gemini",
         }
     }
 
@@ -106,11 +113,14 @@ impl Shape {
             Self::OpenAiResponses => {
                 let items = || said.get("output").unwrap_or(said).as_array().into_iter().flatten();
                 let mut parts = items().flat_map(|item| item["content"].as_array()).flatten();
-                let own = items().filter(|item| item["type"] == "function_call").chain([said]);
+                let is_call =
+                    |item: &&Value| item["type"] == "function_call" || item["type"] == "computer_call";
+                let own = items().filter(is_call).chain([said]);
                 let mut statuses = own.filter_map(|part| part["status"].as_str());
                 let cut = statuses.find(|status| matches!(*status, "incomplete" | "failed" | "cancelled"));
                 cut.or(parts.any(|part| part["type"] == "refusal").then_some("refusal"))
             }
+            Self::Gemini => gemini::unfinished(said),
         };
         let message = format!("The turn was cut off or refused ({}), so none of its calls was run.", reason?);
         Some(
@@ -119,7 +129,7 @@ impl Shape {
         )
     }
 
-    pub(super) fn written_calls(self, said: &Value) -> Result<Vec<ToolCall>, Error> {
+    pub(crate) fn written_calls(self, said: &Value) -> Result<Vec<ToolCall>, Error> {
         let of_type = |items: &[Value], kind: &str, [id, arguments]: [&str; 2]| -> Option<Vec<_>> {
             let calls = items.iter().filter(|item| item["type"] == kind);
             items.iter().all(|item| item["type"].is_string()).then_some(())?;
@@ -137,6 +147,7 @@ impl Shape {
             Self::OpenAiResponses => {
                 list("output").and_then(|items| of_type(items, "function_call", ["call_id", "arguments"]))
             }
+            Self::Gemini => gemini::calls(said),
         };
         calls.ok_or_else(|| {
             let wanted = match self {
@@ -144,6 +155,7 @@ impl Shape {
                 Self::Anthropic => "the response or its content, with an id and a name in each tool_use",
                 Self::OpenAi => "the response or its message, with an id and a name in each tool call",
                 Self::OpenAiResponses => "the response or its output, with a call_id and a name in each call",
+                Self::Gemini => "the response or its content, with a name in each functionCall",
             };
             Error::new(
                 ErrorKind::InvalidInput,
@@ -166,21 +178,26 @@ impl Shape {
                 each.map(message).chain((!images.is_empty()).then(|| user(images))).collect()
             }
             Self::OpenAiResponses => each.map(function_call_output).collect(),
+            Self::Gemini => vec![gemini::user(each.map(gemini::function_response).collect())],
         }
     }
 
-    pub(super) fn definition(self, tool: &Tool) -> Value {
+    pub(crate) fn definitions(self, tools: &[Tool]) -> Vec<Value> {
+        let each = |define: fn(&Tool) -> Value| tools.iter().map(define).collect();
         match self {
-            Self::Mcp => tool.to_mcp(),
-            Self::Anthropic => tool.to_anthropic(),
-            Self::OpenAi => tool.to_openai(),
-            Self::OpenAiResponses => tool.to_openai_responses(),
+            _ if tools.is_empty() => Vec::new(),
+            Self::Mcp => each(Tool::to_mcp),
+            Self::Anthropic => each(Tool::to_anthropic),
+            Self::OpenAi => each(Tool::to_openai),
+            Self::OpenAiResponses => each(Tool::to_openai_responses),
+            Self::Gemini => vec![json!({"functionDeclarations": each(Tool::to_gemini)})],
         }
     }
 }
 
 impl ToolCall {
-    /// What its result must name. Empty in MCP, where the request has the id.
+    /// What its result must name. Empty in MCP, where the request has the id. Gemini's results name the function,
+    /// so there it is the name, followed by `#` and the call's id if it has one.
     pub fn id(&self) -> &str {
         &self.id
     }
@@ -216,11 +233,11 @@ fn chat_calls(message: &Value) -> Option<Vec<ToolCall>> {
     }
 }
 
-fn user(content: Vec<Value>) -> Value {
+pub(crate) fn user(content: Vec<Value>) -> Value {
     json!({"role": "user", "content": content})
 }
 
-fn tool_result((id, reply): (&str, &Reply)) -> Value {
+pub(crate) fn tool_result((id, reply): (&str, &Reply)) -> Value {
     // The API rejects an empty text block.
     let text = (!reply.text().is_empty()).then(|| json!({"type": "text", "text": reply.text()}));
     let images = reply.images().iter().map(|image| {
@@ -244,7 +261,7 @@ fn chat_images((id, reply): (&str, &Reply)) -> impl Iterator<Item = Value> {
     caption.into_iter().chain(images)
 }
 
-fn function_call_output((id, reply): (&str, &Reply)) -> Value {
+pub(crate) fn function_call_output((id, reply): (&str, &Reply)) -> Value {
     let text = json!({"type": "input_text", "text": reply.text()});
     let images =
         reply.images().iter().map(|image| json!({"type": "input_image", "image_url": data_url(image)}));
@@ -256,7 +273,7 @@ fn function_call_output((id, reply): (&str, &Reply)) -> Value {
     json!({"type": "function_call_output", "call_id": id, "output": output})
 }
 
-fn data_url(image: &Image) -> String {
+pub(crate) fn data_url(image: &Image) -> String {
     format!("data:{};base64,{}", image.media_type(), base64(image))
 }
 

@@ -99,7 +99,7 @@ async fn a_wrong_request_is_named_and_no_value_is_repeated() {
         (r#"{"op": "launch", "option": {}}"#.into(), r#"Unknown key "option""#),
         (r#"{"op": "session", "browser": -1}"#.into(), "browser must be a whole number"),
         (r#"{"op": "session", "browser": 7}"#.into(), "no browser 7"),
-        (r#"{"op": "tools", "session": 1, "shape": "gemini"}"#.into(), "anthropic"),
+        (r#"{"op": "tools", "session": 1, "shape": "soap"}"#.into(), "anthropic"),
         (r#"{"op": "close"}"#.into(), "either session or browser"),
         (deep, "128 levels"),
         (options(r#"{"headless": true}"#), "headed"),

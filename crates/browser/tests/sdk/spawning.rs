@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use pagehand::action::{Back, Direction, Wait};
 use pagehand::person::{Input, Invitation};
+use pagehand::vendors::Vendor;
 use pagehand::{Action, Browser, Builder, ErrorKind, Session, Shape, json};
 use pagehand_testing::{Bench, builder};
 use serde_json::Value;
@@ -54,6 +55,7 @@ fn _every_future_spawns(
         it.download(Duration::ZERO), it.adopt(""),
     );
     spawn!(it = session.seat(); it.take_over(), it.pick(), it.send(input), it.status_after(&it.status()));
+    spawn!(it = session.toolset().for_vendor(Vendor::OpenAi); it.answer(&Value::Null));
     spawn!(it = invitation; it.watched());
     spawn!(it = json::Bridge::new(); it.call(""));
 }

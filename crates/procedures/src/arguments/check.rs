@@ -40,6 +40,13 @@ pub(crate) fn count(name: &str, value: u32, max: u32) -> Result<(), Error> {
     Ok(())
 }
 
+pub(crate) fn hold(hold_ms: u64) -> Result<(), Error> {
+    if hold_ms > limits::HOLD_MS {
+        return Err(invalid(format!("hold_ms must be at most {}.", limits::HOLD_MS)));
+    }
+    Ok(())
+}
+
 pub(crate) fn pixels(name: &str, pair: [f64; 2]) -> Result<(), Error> {
     if !pair.iter().all(|value| value.abs() <= MAX_PIXELS) {
         return Err(invalid(format!("{name} must be within {MAX_PIXELS} pixels.")));

@@ -236,17 +236,22 @@ pub struct Press {
     #[serde(default = "one::<u32>", skip_serializing_if = "is_one")]
     #[cfg_attr(test, schemars(range(min = 1, max = crate::limits::PRESSES)))]
     pub times: u32,
+    /// How long the key is held down, in milliseconds. It does not repeat meanwhile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(test, schemars(range(max = crate::limits::HOLD_MS)))]
+    pub hold_ms: u64,
 }
 
 impl Press {
     /// Presses `key` once, wherever the focus is.
     pub fn new(key: impl Into<String>) -> Self {
-        Self { key: key.into(), target: None, times: 1 }
+        Self { key: key.into(), target: None, times: 1, hold_ms: 0 }
     }
 
     setters! {
         target: impl Into<Target> => Some(target.into()),
         times: u32,
+        hold_ms: u64,
     }
 }
 
@@ -255,6 +260,10 @@ impl Arguments for Press {
 
     fn validate(&self) -> Result<(), Error> {
         check::count("times", self.times, limits::PRESSES)?;
+        check::hold(self.hold_ms)?;
+        if self.hold_ms > 0 && self.times > 1 {
+            return Err(invalid("Give times or hold_ms, not both."));
+        }
         Chord::parse(&self.key).map(drop)
     }
 

@@ -62,7 +62,7 @@ pub struct Tabs {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(test, schemars(range(max = u32::MAX)))]
     pub tab: Option<u32>,
-    /// What a new tab loads.
+    /// What a new tab loads. Without it, the tab is blank.
     #[serde(default, skip_serializing_if = "is_default")]
     pub url: Option<String>,
 }

@@ -78,9 +78,7 @@ impl Arguments for Click {
 
     fn validate(&self) -> Result<(), Error> {
         check::count("count", self.count.into(), limits::CLICKS.into())?;
-        if self.hold_ms > limits::HOLD_MS {
-            return Err(invalid(format!("hold_ms must be at most {}.", limits::HOLD_MS)));
-        }
+        check::hold(self.hold_ms)?;
         check_point("what to click", self.target.is_some(), self.x, self.y)
     }
 
@@ -183,6 +181,8 @@ pub struct Drag {
     pub position: [Option<f64>; 2],
     /// The `x` and `y` of `to` at which it is let go.
     pub to_position: [Option<f64>; 2],
+    /// Points of the viewport that it passes on its way to `to`, in CSS pixels.
+    pub via: Vec<[f64; 2]>,
 }
 
 /// Drags an element, either onto another or by a distance.
@@ -197,10 +197,13 @@ struct WrittenDrag {
     /// How far to move it: right and down, in CSS pixels.
     #[serde(default, skip_serializing_if = "is_default")]
     by: Option<[f64; 2]>,
+    /// Points of the viewport that it passes on its way to `to`, in CSS pixels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    via: Vec<[f64; 2]>,
 }
 
 impl From<WrittenDrag> for Drag {
-    fn from(WrittenDrag { from, to, by }: WrittenDrag) -> Self {
+    fn from(WrittenDrag { from, to, by, via }: WrittenDrag) -> Self {
         let (to, to_position) = to.map(|to| (to.target, [to.x, to.y])).unzip();
         Self {
             target: from.target,
@@ -208,26 +211,28 @@ impl From<WrittenDrag> for Drag {
             by,
             position: [from.x, from.y],
             to_position: to_position.unwrap_or_default(),
+            via,
         }
     }
 }
 
 impl From<Drag> for WrittenDrag {
-    fn from(Drag { target, to, by, position, to_position }: Drag) -> Self {
+    fn from(Drag { target, to, by, position, to_position, via }: Drag) -> Self {
         let point = |target, [x, y]: [Option<f64>; 2]| Hover { target, x, y };
-        Self { from: point(target, position), to: to.map(|to| point(to, to_position)), by }
+        Self { from: point(target, position), to: to.map(|to| point(to, to_position)), by, via }
     }
 }
 
 impl Drag {
     /// Drops `target` on `destination`.
     pub fn to(target: impl Into<Target>, destination: impl Into<Target>) -> Self {
-        WrittenDrag { from: Hover::new(target), to: Some(Hover::new(destination)), by: None }.into()
+        WrittenDrag { from: Hover::new(target), to: Some(Hover::new(destination)), by: None, via: Vec::new() }
+            .into()
     }
 
     /// Moves `target` right by `dx` and down by `dy` CSS pixels.
     pub fn by(target: impl Into<Target>, dx: f64, dy: f64) -> Self {
-        WrittenDrag { from: Hover::new(target), to: None, by: Some([dx, dy]) }.into()
+        WrittenDrag { from: Hover::new(target), to: None, by: Some([dx, dy]), via: Vec::new() }.into()
     }
 
     /// Takes hold of the target this far from its top left corner, in CSS pixels.
@@ -241,6 +246,10 @@ impl Drag {
     pub fn to_position(self, x: f64, y: f64) -> Self {
         Self { to_position: [Some(x), Some(y)], ..self }
     }
+
+    setters! {
+        via: impl IntoIterator<Item = [f64; 2]> => via.into_iter().collect(),
+    }
 }
 
 impl Arguments for Drag {
@@ -249,6 +258,10 @@ impl Arguments for Drag {
     fn validate(&self) -> Result<(), Error> {
         let ([x, y], [to_x, to_y]) = (self.position, self.to_position);
         check_point("what to drag", self.target.is_element(), x, y)?;
+        if self.via.len() > limits::LIST_ITEMS || (!self.via.is_empty() && self.to.is_none()) {
+            return Err(invalid(format!("via goes with to, and has {} points at most.", limits::LIST_ITEMS)));
+        }
+        self.via.iter().try_for_each(|&point| check::pixels("via", point))?;
         match (&self.to, self.by) {
             (Some(to), None) => check_point("where to drop it", to.is_element(), to_x, to_y),
             (None, Some(by)) => check::pixels("by", by),
@@ -281,12 +294,26 @@ pub struct Scroll {
     /// Go on until this text is rendered.
     #[serde(default, skip_serializing_if = "is_default")]
     pub until: Option<String>,
+    /// Turn the wheel this far instead: right and down, in CSS pixels. It needs a target, or `x` and `y`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by: Option<[f64; 2]>,
+    /// Where the wheel is turned: CSS pixels from the left of the target, or of the viewport without one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub x: Option<f64>,
+    /// Where the wheel is turned: CSS pixels from the top of the target, or of the viewport without one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub y: Option<f64>,
 }
 
 impl Scroll {
     /// Scrolls the page one screen down.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Turns the wheel over a point of the viewport, by a distance right and down. Both are in CSS pixels.
+    pub fn wheel([x, y]: [f64; 2], by: [f64; 2]) -> Self {
+        Self { by: Some(by), x: Some(x), y: Some(y), ..Self::default() }
     }
 
     setters! {
@@ -300,7 +327,17 @@ impl Arguments for Scroll {
     targets!(target);
 
     fn validate(&self) -> Result<(), Error> {
-        check::optional_text("until", &self.until)
+        match self.by {
+            Some(_) if self.to.is_some() || self.until.is_some() => {
+                Err(invalid("by goes with neither to nor until."))
+            }
+            Some(by) => {
+                check::pixels("by", by)?;
+                check_point("where to turn the wheel", self.target.is_some(), self.x, self.y)
+            }
+            None if self.x.or(self.y).is_some() => Err(invalid("x and y go with by, such as [0, 300].")),
+            None => check::optional_text("until", &self.until),
+        }
     }
 
     fn address(&self) -> Option<&str> {

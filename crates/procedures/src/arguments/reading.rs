@@ -243,6 +243,9 @@ pub struct Screenshot {
     /// Draw the refs on the picture.
     #[serde(default, skip_serializing_if = "is_default")]
     pub marks: bool,
+    /// Show only this part of the viewport, enlarged up to four times: left, top, right and bottom, in CSS pixels.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub zoom: Option<[f64; 4]>,
 }
 
 impl Screenshot {
@@ -255,6 +258,7 @@ impl Screenshot {
         target: impl Into<Target> => Some(target.into()),
         full_page: bool,
         marks: bool,
+        zoom: [f64; 4] => Some(zoom),
     }
 }
 
@@ -262,6 +266,16 @@ impl Arguments for Screenshot {
     targets!(target);
 
     fn validate(&self) -> Result<(), Error> {
+        let Some([left, top, right, bottom]) = self.zoom else { return Ok(()) };
+        if self.target.is_some() || self.full_page {
+            return Err(invalid("zoom goes with neither a target nor full_page."));
+        }
+        [[left, top], [right, bottom]].into_iter().try_for_each(|corner| check::pixels("zoom", corner))?;
+        if right - left < 1.0 || bottom - top < 1.0 {
+            return Err(invalid(
+                "A region to zoom into is [left, top, right, bottom], and at least a pixel each way.",
+            ));
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ mod aim;
 
 use std::time::Duration;
 
-use pagehand_procedures::{Button, Click, Drag, Hover, Target};
+use pagehand_procedures::{Button, Click, Drag, Hover, Scroll, Target};
 use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::Purpose;
 
@@ -78,6 +78,33 @@ pub(super) async fn hover(cx: &mut Context<'_>, hover: &Hover) -> Result<Outcome
     act.finish().await
 }
 
+/// Turns the wheel once. What scrolls, if anything, is the page's choice.
+pub(super) async fn wheel(cx: &mut Context<'_>, scroll: &Scroll, [dx, dy]: [f64; 2]) -> Result<Outcome> {
+    let target = scroll.target.clone().unwrap_or_else(Target::viewport);
+    let mut aim = Aim::of(cx, &target, [scroll.x, scroll.y], Purpose::Any).await?;
+    let request = Request::new("turn the wheel over", &aim.element);
+    let mut act = aim.begin(cx, request.detail(questions::of_drag(None, scroll.by))).await?;
+    if let Some(baseline) = act.baseline.as_mut() {
+        baseline.includes_viewport = true;
+    }
+    let point = aim.hit_point(&mut act, HitOptions::default()).await?;
+    let turn = async {
+        act.input.move_mouse(point).await?;
+        act.input.restart_settling();
+        act.input.wheel(point, dx, dy).await?;
+        // The compositor scrolls first, and the page learns of it with its next frame.
+        aim.element.realm.next_paint().await.map(drop)
+    };
+    sent(turn.await)?;
+    act.finish().await
+}
+
+/// What lies at a point of the viewport.
+#[cfg(feature = "vendors")]
+pub(in crate::driver) async fn entry_at(cx: &mut Context<'_>, point: [f64; 2]) -> Result<crate::Entry> {
+    Ok(Aim::of(cx, &Target::viewport(), point.map(Some), Purpose::Any).await?.element.entry)
+}
+
 pub(super) async fn drag(cx: &mut Context<'_>, drag: &Drag) -> Result<Outcome> {
     let mut from = Aim::of(cx, &drag.target, drag.position, Purpose::Any).await?;
     let mut destination = match &drag.to {
@@ -92,8 +119,9 @@ pub(super) async fn drag(cx: &mut Context<'_>, drag: &Drag) -> Result<Outcome> {
     }
     let (start, source) = (from.approach(&mut act).await?, from.element);
     let before = source.realm.document_position(source.key()).await?;
-    let by = drag.by.unwrap_or([0.0, DRAG_THRESHOLD]);
-    let is_taken = match drag_from(&mut act, &source, start, destination.as_ref(), by).await {
+    let to_first_point = drag.via.first().map(|[x, y]| [x - start.x, y - start.y]);
+    let by = drag.by.or(to_first_point).unwrap_or([0.0, DRAG_THRESHOLD]);
+    let is_taken = match drag_from(&mut act, &source, start, destination.as_ref(), by, &drag.via).await {
         Err(fault) if fault.is_page_moving_on() => None,
         is_taken => is_taken?,
     };
@@ -128,6 +156,7 @@ async fn drag_from(
     start: Point,
     destination: Option<&Aim>,
     [dx, dy]: [f64; 2],
+    via: &[[f64; 2]],
 ) -> Result<Option<bool>> {
     let between = |from: Point, to: Point, share: f64| Point {
         x: from.x + (to.x - from.x) * share,
@@ -140,6 +169,11 @@ async fn drag_from(
     if dx.hypot(dy) > 0.0 {
         from = between(start, end, (DRAG_THRESHOLD / dx.hypot(dy)).min(0.5));
         button.move_to(from).await?;
+    }
+    for &[x, y] in via {
+        from = Point { x, y };
+        button.move_to(from).await?;
+        source.realm.next_frame().await?;
     }
     let (mut overshoot, receiver) = (0.0, destination.map_or(source, |aim| &aim.element));
     act.input.watch_drop(&receiver.realm, receiver.key()).await?;

@@ -1,6 +1,7 @@
 //! Pressing keys. No secret may be spelt out this way, or copied.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use pagehand_procedures::Press;
 use pagehand_procedures::internal::Chord;
@@ -49,14 +50,19 @@ pub(super) async fn press(cx: &mut Context<'_>, press: &Press) -> Result<Outcome
             break;
         }
         check_key(&mut act, &chord).await?;
-        sent(press_once(&act, &chord, receiver.as_ref()).await)?;
+        sent(press_once(&act, &chord, Duration::from_millis(press.hold_ms), receiver.as_ref()).await)?;
     }
     let outcome = act.finish().await?;
     let has_scrolled = outcome.changes().scrolled() && !outcome.navigated();
     Ok(if has_scrolled { outcome.with_remarks(remark("The page scrolled.")) } else { outcome })
 }
 
-async fn press_once(act: &Interaction<'_>, chord: &Chord, receiver: Option<&Element>) -> Result<()> {
+async fn press_once(
+    act: &Interaction<'_>,
+    chord: &Chord,
+    hold: Duration,
+    receiver: Option<&Element>,
+) -> Result<()> {
     let realm = match receiver {
         Some(receiver) => Arc::clone(&receiver.realm),
         None => act.input.tab().enter_main_frame().await?,
@@ -71,7 +77,11 @@ async fn press_once(act: &Interaction<'_>, chord: &Chord, receiver: Option<&Elem
         }
         act.input.own_clipboard(&realm, &copy).await?;
     }
-    act.input.press(chord).await?;
+    if hold.is_zero() {
+        act.input.press(chord).await?;
+    } else {
+        act.input.press_for(chord, hold).await?;
+    }
     match act.input.release_guard(&realm).await?.delivery {
         // Keys are often pressed in a frame or a native picker, and the reply shows what they did there.
         Delivery::Unobservable => Ok(()),

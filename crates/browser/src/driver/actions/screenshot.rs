@@ -27,6 +27,7 @@ const MAX_HEIGHT: u32 = 7800;
 /// A higher picture reaches a model in parts. Model APIs shrink one much higher until its text is lost.
 const MAX_PART_HEIGHT: u32 = 1600;
 const MAX_BYTES: usize = 1_500_000;
+const MAX_MAGNIFICATION: f64 = 4.0;
 
 pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot) -> Result<Screenshot> {
     let of_target = match resolve::for_reading(cx, wanted.target.as_ref()).await? {
@@ -39,7 +40,8 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
         tab.enter_main_frame().await?.capture(&nothing, &LayoutRevision::default(), false).await?.scroll;
     let scroll = scroll.unwrap_or_default();
     // Every area here is measured from the corner of the viewport.
-    let asked = of_target.unwrap_or(if wanted.full_page {
+    let zoomed = wanted.zoom.map(|region| within_viewport(region, scroll.shown)).transpose()?;
+    let asked = of_target.or(zoomed).unwrap_or(if wanted.full_page {
         Rect { x: -scroll.shown.x, y: -scroll.shown.y, width: scroll.width, height: scroll.height }
     } else {
         Rect { x: 0.0, y: 0.0, ..scroll.shown }
@@ -54,16 +56,23 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
         return Err(Fault::new(ErrorKind::NotOperable, message));
     }
 
+    let magnification = zoomed.map_or(1.0, |_| {
+        let width = scroll.shown.width.min(MAX_WIDTH.into());
+        let height = scroll.shown.height.min(MAX_PART_HEIGHT.into());
+        (width / area.width).min(height / area.height).clamp(1.0, MAX_MAGNIFICATION)
+    });
+
     // Both before and after, in case the page moves meanwhile.
     let before = blanks::find(cx, &tab, area).await?;
-    let bytes = capture(&tab, area, scroll.shown).await?;
+    let bytes = capture(&tab, area, scroll.shown, magnification).await?;
     let after = blanks::find(cx, &tab, area).await?;
     let unchecked = before.unchecked.max(after.unchecked);
     let blanks = [before.areas, after.areas].concat();
     let marks = if wanted.marks { entries_in(cx, &tab, area, wanted.full_page).await? } else { Vec::new() };
     let boxes: Vec<_> = marks.iter().map(|entry| (entry.rect(), entry.reference())).collect();
     let image = unblock(move || {
-        let mut picture = Picture::decode(&bytes, area)?.in_css_pixels();
+        let picture = Picture::decode(&bytes, area)?;
+        let mut picture = if zoomed.is_some() { picture } else { picture.in_css_pixels() };
         blanks.into_iter().for_each(|rect| picture.blank(rect));
         boxes.into_iter().for_each(|(rect, reference)| picture.mark(rect, reference));
         picture.encode_with_parts(MAX_PART_HEIGHT, MAX_BYTES)
@@ -95,7 +104,27 @@ pub(super) async fn screenshot(cx: &mut Context<'_>, wanted: &action::Screenshot
         );
     }
     let count = marks.len();
-    Ok(Screenshot { image, marks: Listing::new(marks, Vec::new(), 0, count, cx.budget().paged()), remark })
+    Ok(Screenshot {
+        image,
+        marks: Listing::new(marks, Vec::new(), 0, count, cx.budget().paged()),
+        #[cfg(feature = "vendors")]
+        size: [area.width, area.height],
+        #[cfg(feature = "vendors")]
+        url: pagehand_sanitize::clean_url(&tab.url(), cx.secrets()),
+        remark,
+    })
+}
+
+/// The whole pixels of a region that lie in the viewport.
+fn within_viewport([left, top, right, bottom]: [f64; 4], viewport: Rect) -> Result<Rect> {
+    let (x, y) = (left.max(0.0).floor(), top.max(0.0).floor());
+    let (width, height) = (right.min(viewport.width).ceil() - x, bottom.min(viewport.height).ceil() - y);
+    if width < 1.0 || height < 1.0 {
+        let message =
+            format!("That region is outside the viewport of {:.0}×{:.0}.", viewport.width, viewport.height);
+        return Err(Fault::new(ErrorKind::InvalidInput, message));
+    }
+    Ok(Rect { x, y, width, height })
 }
 
 /// Scrolls an element into view, and returns its box.
@@ -108,12 +137,12 @@ async fn reveal(cx: &mut Context<'_>, element: &Element) -> Result<Rect> {
     in_top_page(&element.realm, now.entry().rect()).await
 }
 
-async fn capture(tab: &Tab, area: Rect, viewport: Rect) -> Result<Vec<u8>> {
+async fn capture(tab: &Tab, area: Rect, viewport: Rect, magnification: f64) -> Result<Vec<u8>> {
     let Rect { x, y, width, height } = area;
     let is_beyond =
         x < 0.0 || y < 0.0 || x + width > viewport.width + 1.0 || y + height > viewport.height + 1.0;
     // Chromium multiplies the clip by the device scale.
-    let scale = 1.0 / tab.enter_main_frame().await?.device_scale().await?.clamp(0.1, 10.0);
+    let scale = magnification / tab.enter_main_frame().await?.device_scale().await?.clamp(0.1, 10.0);
     tab.screenshot(Some(Viewport { x: x + viewport.x, y: y + viewport.y, width, height, scale }), is_beyond)
         .await
 }

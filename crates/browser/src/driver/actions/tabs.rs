@@ -16,9 +16,13 @@ pub(super) async fn tabs(cx: &mut Context<'_>, tabs: &action::Tabs) -> Result<Ou
         return Err(policy::denied("The host has not turned tabs on. Pop-ups open in the same tab."));
     }
     if tabs.op == TabOp::Open {
-        return super::navigate::open(cx, tabs.url.as_deref().unwrap_or_default(), true)
-            .await
-            .map(Output::from);
+        return match &tabs.url {
+            Some(url) => super::navigate::open(cx, url, true).await.map(Output::from),
+            None => {
+                cx.deadline.suspended(cx.tabs.add_with_retry()).await?;
+                show_current(cx).await
+            }
+        };
     }
     cx.tabs.current()?;
     if tabs.op == TabOp::List {
@@ -33,6 +37,10 @@ pub(super) async fn tabs(cx: &mut Context<'_>, tabs: &action::Tabs) -> Result<Ou
     } else {
         Interaction::begin_keeping_baseline(cx, Request::new("close a tab", None)).await?.tabs.close(number);
     }
+    show_current(cx).await
+}
+
+async fn show_current(cx: &mut Context<'_>) -> Result<Output> {
     cx.tabs.sync();
     let Ok(tab) = cx.tabs.current() else {
         return Ok(Outcome::saying("The last tab is closed. Call browser_open.").into());

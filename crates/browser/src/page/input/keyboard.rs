@@ -36,6 +36,18 @@ impl Input {
         state.unless_interrupted(press).await
     }
 
+    /// Holds a key down for a time. The page sees one `keydown`, and no repeats.
+    pub(crate) async fn press_for(&self, chord: &Chord, hold: Duration) -> Result<()> {
+        let (down, release) = self.hold_key(chord.modifiers(), chord.key());
+        let press = async {
+            down.await?;
+            tokio::time::sleep(hold).await;
+            self.restart_settling();
+            release.send().await
+        };
+        self.tab.state().unless_interrupted(press).await
+    }
+
     /// Presses the key of each character in turn, without waiting for the page in between.
     pub(crate) async fn type_chars(&self, characters: &[char]) -> Result<()> {
         let presses = characters.iter().map(|&character| self.press_key(&[], &KeyStroke::of_char(character)));
