@@ -172,7 +172,9 @@ impl Toolset {
             }
         };
         let notices = self.notices_for(&result);
-        self.reply(result, &notices)
+        let reply = Reply::of(result, &notices, self.session.config().budget);
+        self.note_shown(reply.text());
+        reply
     }
 
     /// Passes a call on, unless the policy offers no browser.
@@ -194,10 +196,8 @@ impl Toolset {
         if is_paused { Vec::new() } else { self.session.take_notices() }
     }
 
-    /// Words a result for the model, which may use its refs from then on.
-    pub(crate) fn reply(&self, result: Result<Output, Error>, notices: &[Notice]) -> Reply {
-        let reply = Reply::of(result, notices, self.session.config().budget);
-        self.conversation.note_reply(reply.text());
-        reply
+    /// Lets the model use the refs in a text that it is shown.
+    pub(crate) fn note_shown(&self, text: &str) {
+        self.conversation.note_reply(text);
     }
 }

@@ -122,10 +122,15 @@ impl VendorTools {
     ///
     /// `InvalidInput` if `said` is no response of this vendor's API. Nothing has run then.
     pub async fn answer(&self, said: &Value) -> Result<Vec<Value>, Error> {
-        match self.vendor {
+        let results = match self.vendor {
             Vendor::Anthropic => boxed(anthropic::answer(&self.executor, said)).await,
             Vendor::OpenAi => boxed(openai::answer(&self.executor, said)).await,
             Vendor::Gemini => boxed(gemini::answer(&self.executor, said)).await,
+        }?;
+        // Some replies have no place in a vendor's results, so only the refs that are in those count as shown.
+        for result in &results {
+            self.executor.toolset.note_shown(&result.to_string());
         }
+        Ok(results)
     }
 }

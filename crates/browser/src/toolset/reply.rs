@@ -53,7 +53,7 @@ impl Reply {
     }
 
     /// `notices` are those that the result does not carry itself.
-    pub(super) fn of(result: Result<Output, Error>, notices: &[Notice], budget: Budget) -> Self {
+    pub(crate) fn of(result: Result<Output, Error>, notices: &[Notice], budget: Budget) -> Self {
         match result {
             Ok(output) => {
                 let picked = output.notices().iter().chain(notices).flat_map(Notice::images);

@@ -86,3 +86,20 @@ async fn a_safety_check_needs_a_person_under_the_trusted_policy_too() {
     assert_eq!(output["acknowledged_safety_checks"], checks("Odd page"));
     bench.saw(&["Old/"]).await;
 }
+
+#[tokio::test]
+async fn a_ref_counts_as_shown_only_if_its_reply_was_sent() {
+    let bench = Bench::new().await;
+    let tools = bench.session.toolset().for_vendor(Vendor::OpenAi);
+    let page = "<body style=margin:0;height:99px onclick='this.innerHTML=`<input aria-label=Town>`'>";
+    function(&tools, "browser_open", json!({"url": bench.site.page(page)})).await;
+    assert_eq!(act(&tools, json!([click(300, 50)])).await, "");
+    let steps: Value = json!([{"action": "snapshot"}]);
+    let other_model = bench.session.toolset().call("batch", json!({"steps": steps})).await;
+    let line = other_model.text().lines().find(|line| line.contains("textbox")).unwrap();
+    let fill = json!({"ref": line[1..].split_once(']').unwrap().0, "value": "York"});
+    let call = json!([{"type": "function_call", "call_id": "f1", "name": "browser_fill", "arguments": fill}]);
+    assert_has(&tools.answer(&call).await.unwrap()[0], "No reply has shown");
+    function(&tools, "browser_batch", json!({"steps": steps})).await;
+    function(&tools, "browser_fill", fill).await;
+}

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use pagehand_procedures::Tool;
+use pagehand_procedures::{Action, Tool};
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -209,4 +209,31 @@ fn browse_offers_only_the_tools_it_was_given() {
     assert!(to["anyOf"][0]["properties"]["ref"].is_object(), "{to}");
     assert!(to["anyOf"][1]["description"].as_str().unwrap().contains("bottom"), "{to}");
     assert!(mover.is_destructive());
+}
+
+#[test]
+fn arguments_that_the_list_leaves_out_are_taken_and_checked() {
+    let to = json!({"x": 9, "y": 9});
+    let cases = json!([
+        ["scroll", "by", {"x": 1, "y": 2, "by": [0, 300]}, [{"by": [0, 1]}, {"x": 1, "y": 2}, {"ref": 1, "by": [0, 1], "to": "up"}]],
+        ["press", "hold_ms", {"key": "a", "hold_ms": 500}, [{"key": "a", "hold_ms": 30_001}, {"key": "a", "hold_ms": 1, "times": 2}]],
+        ["drag", "via", {"ref": 1, "to": to, "via": [[1, 2]]},
+            [{"ref": 1, "by": [1, 1], "via": [[1, 2]]}, {"ref": 1, "to": to, "via": vec![[1, 2]; 101]}]],
+        ["screenshot", "zoom", {"zoom": [0, 0, 9, 9]}, [{"zoom": [9, 9, 0, 0]}, {"zoom": [0, 0, 9]}, {"zoom": [0, 0, 9, 9], "ref": 1}]],
+    ]);
+    for case in cases.as_array().unwrap() {
+        let (action, argument) = (case[0].as_str().unwrap(), case[1].as_str().unwrap());
+        let tool = Tool::all().into_iter().find(|tool| tool.name() == format!("browser_{action}")).unwrap();
+        assert!(
+            tool.to_gemini()["parametersJsonSchema"]["properties"]
+                .as_object()
+                .unwrap()
+                .get(argument)
+                .is_none()
+        );
+        assert!(json!(Action::parse(action, case[2].clone()).unwrap()).get(argument).is_some(), "{action}");
+        for wrong in case[3].as_array().unwrap() {
+            assert!(Action::parse(action, wrong.clone()).is_err(), "{action} {wrong}");
+        }
+    }
 }

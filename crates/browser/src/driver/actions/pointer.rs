@@ -113,7 +113,8 @@ pub(super) async fn drag(cx: &mut Context<'_>, drag: &Drag) -> Result<Outcome> {
     };
     let onto = destination.as_ref().map(|aim| &aim.element.entry);
     let request = Request::new("drag", &from.element).with(onto.map_or("", |entry| entry.name()));
-    let mut act = from.begin(cx, request.detail(questions::of_drag(onto, drag.by))).await?;
+    let detail = questions::with_way(questions::of_drag(onto, drag.by), &drag.via);
+    let mut act = from.begin(cx, request.detail(detail)).await?;
     if let Some(destination) = &mut destination {
         destination.hit_point(&mut act, HitOptions { for_drop: true, ..HitOptions::default() }).await?;
     }

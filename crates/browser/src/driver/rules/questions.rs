@@ -28,6 +28,15 @@ pub(crate) fn of_drag(onto: Option<&Entry>, by: Option<[f64; 2]>) -> String {
     }
 }
 
+/// Adds the points that a drag passes to the `words` about its end.
+pub(crate) fn with_way(words: String, via: &[[f64; 2]]) -> String {
+    match via {
+        [] => words,
+        [[x, y]] => format!("by way of {x}, {y}, {words}"),
+        _ => format!("by way of {} points, {words}", via.len()),
+    }
+}
+
 /// `over` is quoted already.
 pub(crate) fn of_write(over: Option<String>, value: &str) -> String {
     let over =
@@ -48,6 +57,8 @@ mod tests {
         assert_eq!(of_click(&click), "");
         let click = click.button(Button::Right).count(2).modifiers([Modifier::Shift]);
         assert_eq!(of_click(&click), "2 times, with the right button, holding Shift");
+        assert_eq!(with_way("there".into(), &[]), "there");
+        assert_eq!(with_way("there".into(), &[[1.0, 2.0]; 3]), "by way of 3 points, there");
         assert_eq!(of_write(None, "a"), "");
         assert_eq!(of_write(Some("x".into()), "a\n"), "in place of x, pressing Enter at each line break");
     }
