@@ -22,6 +22,11 @@ function byPerson(event) {
   return Object.assign(event, { [Symbol.for("byPerson")]: true });
 }
 
+/** @param {Element | null} element */
+export function isCrossOriginFrame(element) {
+  return element !== null && isFrameTag(tagOf(element)) && !frameDocument(element);
+}
+
 /** @param {HTMLSelectElement | HTMLInputElement} field */
 function hasNativeChooser(field) {
   // A customizable select draws its list in the page.
@@ -58,10 +63,8 @@ calls.openChooser = (clicked) => {
     : [];
   const field = /** @type {(HTMLSelectElement | HTMLInputElement)[]} */ (open).find(hasNativeChooser);
   if (!field) {
-    const frame = [clicked && elementAt(document, clicked), focusedElement()].find(
-      (element) => element && isFrameTag(tagOf(element)) && !frameDocument(element),
-    );
-    return frame ? { inFrame: keyOf(frame) } : null;
+    const frame = [clicked && elementAt(document, clicked), focusedElement()].find(isCrossOriginFrame);
+    return frame ? { inFrame: keyOf(frame) } : { here: null };
   }
   const isList = tagOf(field) === "select";
   const { value, min, max, step } = /** @type {HTMLInputElement} */ (field);
@@ -71,7 +74,7 @@ calls.openChooser = (clicked) => {
     attributes: isList ? {} : { value, min, max, step },
     options: isList ? offerOptions(/** @type {HTMLSelectElement} */ (field)) : [],
   };
-  return { open: { key: keyOf(field), content } };
+  return { here: { key: keyOf(field), content } };
 };
 
 /**
@@ -102,9 +105,9 @@ calls.choose = ({ key, value }) => {
  */
 calls.pasteForPerson = (text) => {
   const element = focusedElement();
-  if (element && isFrameTag(tagOf(element)) && !frameDocument(element)) return keyOf(element);
+  if (element && isCrossOriginFrame(element)) return { inFrame: keyOf(element) };
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
-  return element?.dispatchEvent(byPerson(event)) === false;
+  return { here: element?.dispatchEvent(byPerson(event)) === false };
 };

@@ -403,10 +403,17 @@ calls.documentPosition = (key) => {
  */
 calls.elementAt = (point) => {
   const hit = elementAt(document, point);
-  let ancestor = hit;
-  while (ancestor && !surveyed.controls.has(ancestor)) ancestor = flatParentElement(ancestor);
-  return hit && keyOf(ancestor ?? hit);
+  return hit && keyOf(controlAround(hit) ?? hit);
 };
+
+/**
+ * The control that an element is, or lies in, as of the last survey.
+ * @param {Element | null} element
+ */
+export function controlAround(element) {
+  while (element && !surveyed.controls.has(element)) element = flatParentElement(element);
+  return element;
+}
 
 /** @param {number} key */
 calls.scrollIntoView = async (key) => {

@@ -30,6 +30,8 @@ use serde_json::value::RawValue;
 pub(crate) use self::context::BrowserContext;
 use self::downloads::Downloads;
 pub(crate) use self::downloads::save_under_free_name;
+#[cfg(feature = "live-view")]
+pub(crate) use self::downloads::set_download_folder;
 pub(crate) use self::logins::Logins;
 use self::opener::{Candidate, TargetInfo};
 use self::route::Route;

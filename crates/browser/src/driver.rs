@@ -20,6 +20,8 @@ mod filter;
 mod hosting;
 mod inspector;
 mod interaction;
+#[cfg(feature = "live-view")]
+mod locators;
 mod meanwhile;
 mod narrow;
 mod outcome;
@@ -57,7 +59,11 @@ pub(crate) use self::conversation::Conversation;
 use self::deadline::Deadline;
 pub(crate) use self::filter::ActionFilter;
 use self::inspector::Inspector;
+#[cfg(feature = "live-view")]
+pub(crate) use self::locators::Locators;
 use self::recorder::RefLocators;
+#[cfg(feature = "live-view")]
+pub(crate) use self::stored::call_store;
 use self::tabs::Tabs;
 use crate::event::{Actor, Event};
 use crate::fault::{Fault, Result};

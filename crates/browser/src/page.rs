@@ -48,9 +48,12 @@ pub(crate) trait Observer: Send + Sync {
 
     fn observe(&self, observation: Observation);
 
-    /// Whether the page is operated by hand now. Nothing about it is then logged, and its dialogs and
-    /// file choosers are left open.
+    /// Whether the page is operated by hand now. Nothing about it is then logged, and its dialogs are
+    /// left open.
     fn is_private(&self) -> bool;
+
+    /// Where a person's download goes if the host keeps none, while they may download.
+    fn private_download_dir(&self) -> Option<std::path::PathBuf>;
 
     /// What the person's answers mean for a request to `url`. `initiators` have led to it, if it loads a document.
     fn passage(&self, url: &str, initiators: &[String]) -> Passage;

@@ -6,8 +6,9 @@
 mod chooser;
 mod handoff;
 mod input;
-#[cfg(feature = "live-view")]
+#[cfg_attr(not(feature = "live-view"), path = "person/no_live_view.rs")]
 mod live_view;
+mod page_calls;
 mod picking;
 mod reference;
 mod seat;
@@ -18,27 +19,13 @@ pub(crate) use self::handoff::Handoff;
 pub use self::input::{Input, Modifiers, Phase};
 #[cfg(feature = "live-view")]
 pub use self::live_view::Invitation;
+pub(crate) use self::live_view::Inviter;
+use self::live_view::LiveView;
+#[cfg(feature = "live-view")]
+pub(crate) use self::live_view::live_view_url;
 #[cfg(feature = "live-view")]
 #[doc(hidden)]
-pub use self::live_view::ask_in_live_view;
-#[cfg(feature = "live-view")]
-pub(crate) use self::live_view::{Inviter, live_view_url};
+pub use self::live_view::{ask_in_live_view, record_in_live_view};
 pub(crate) use self::picking::pick;
 pub use self::seat::{Frame, Frames, PageDialog, Seat, Status};
 pub use crate::output::{Ending, Picks};
-
-/// Without the live view there is nothing to invite a person to.
-#[cfg(not(feature = "live-view"))]
-#[derive(Clone, Default)]
-pub(crate) struct Inviter {}
-
-#[cfg(not(feature = "live-view"))]
-impl Inviter {
-    fn is_set(&self) -> bool {
-        false
-    }
-
-    async fn invite(&self, _: &std::sync::Arc<Handoff>) -> Result<(), pagehand_sanitize::Error> {
-        Ok(())
-    }
-}

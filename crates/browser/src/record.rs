@@ -182,6 +182,19 @@ impl Records {
         }
     }
 
+    /// Notes the point of the viewport at which the action under way aims.
+    pub(crate) fn show_point(&self, x: f64, y: f64) {
+        if let Some(acted) = lock(&self.acted).last_mut() {
+            acted.point = Some((x, y));
+        }
+    }
+
+    pub(crate) fn step_failed(&self, name: &'static str, step: String) {
+        if self.has_trace() {
+            Acted::mark_failed(&mut lock(&self.acted), name, step);
+        }
+    }
+
     pub(crate) fn take_acted(&self) -> Vec<Acted> {
         std::mem::take(&mut lock(&self.acted))
     }

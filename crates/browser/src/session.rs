@@ -141,7 +141,8 @@ impl Session {
             Arc::clone(&supervisor.logins)
         };
         let config = Arc::new(config);
-        let handoff = Handoff::new(id, Arc::clone(&config), supervisor.blocklist.clone(), hooks.inviter);
+        let handoff =
+            Handoff::new(id, Arc::clone(&config), &supervisor, hooks.inviter, Arc::clone(&hooks.store));
         let records = hooks.archive.records_for(id, &config, &handoff.notices);
         let observer = Arc::new(SessionObserver {
             handoff: Arc::clone(&handoff),

@@ -43,6 +43,9 @@ pub(crate) enum Command {
     /// Point at elements of a page, and print a reference to each
     #[command(after_help = help::PICK)]
     Pick(Pick),
+    /// Do a task once in your own browser, and store it as a procedure
+    #[command(after_help = help::RECORD)]
+    Record(Record),
     /// Run a stored procedure, or one in a file
     #[command(after_help = help::RUN)]
     Run(Run),
@@ -178,6 +181,12 @@ pub(crate) struct Pick {
     /// The hint that is shown over the page
     #[arg(long, value_name = "WORDS")]
     pub(crate) prompt: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Record {
+    /// The address of the page on which the task begins
+    pub(crate) url: String,
 }
 
 #[derive(Args)]

@@ -63,6 +63,13 @@ The page is shown in your own browser. A click picks and ends, Shift-click adds,
 Examples:
   pagehand pick localhost:3000 --prompt 'Which button is broken?' --json";
 
+pub(crate) const RECORD: &str = "\
+The page is shown in your own browser. Do the task there, press Stop recording, check the steps, and name them.
+What you type becomes a parameter, and a password becomes $password, which a run takes from --secrets.
+
+Examples:
+  pagehand record localhost:3000/issues/new";
+
 pub(crate) const RUN: &str = r#"A procedure file:
   {"name": "search", "description": "Searches example.com.", "params": [{"name": "q"}],
    "steps": [{"action": "open", "url": "example.com/search?q=<<q|url>>"}, {"action": "read"}]}

@@ -70,6 +70,7 @@ async fn run(command: Command, matches: &ArgMatches, options: &Options) -> Resul
         Command::Snapshot(snapshot) => pages::snapshot(snapshot, options).await,
         Command::Screenshot(screenshot) => pages::screenshot(screenshot, options).await,
         Command::Pick(pick) => pages::pick(pick, options).await,
+        Command::Record(record) => procedures::record(record, options).await,
         Command::Run(run) => procedures::run(run, options).await,
         Command::Procedures(command) => procedures::manage(command, options),
         Command::Extension => extension::install(options),

@@ -93,7 +93,7 @@ pub(crate) async fn pick(arguments: Pick, options: &Options) -> Result<(), Error
 }
 
 /// Opens a URL, and prints the notices, such as an alert that was dismissed.
-async fn open(terminal: Terminal, session: &Session, url: &str) -> Result<Outcome, Error> {
+pub(crate) async fn open(terminal: Terminal, session: &Session, url: &str) -> Result<Outcome, Error> {
     if Path::new(url).is_file() {
         let message =
             format!("{url} is a file, and only `pagehand read` takes one. Serve it, and give its address.");

@@ -1,21 +1,38 @@
-//! `pagehand run` and `pagehand procedures`.
+//! `pagehand record`, `pagehand run` and `pagehand procedures`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use pagehand::person::record_in_live_view;
 use pagehand::procedures::internal::mask_json;
 use pagehand::procedures::{Batch, EditProcedure, RunProcedure, Store, Stored};
 use pagehand::sanitize::internal::{fold, strip_invisible};
 use pagehand::{Action, Error, ErrorKind, Output, Secrets};
 use serde_json::{Value, json};
 
-use crate::arguments::{Procedures, Run};
+use crate::arguments::{Procedures, Record, Run};
 use crate::files::{read_file, write_file};
 use crate::options::Options;
 use crate::session::in_session;
-use crate::setup;
 use crate::setup::Asking;
 use crate::terminal::{Terminal, is_interactive, print};
+use crate::{live_view, pages, setup};
+
+pub(crate) async fn record(Record { url }: Record, options: &Options) -> Result<(), Error> {
+    let terminal = Terminal::new(options);
+    // A store that cannot be opened is reported before the person has done their task.
+    setup::store(options)?.list()?;
+    let recorded = in_session(options, Asking::Needless, async |session| {
+        pages::open(terminal, session, &url).await?;
+        terminal.info("Do the task in the live view, and then press Stop recording.");
+        live_view::show(terminal, &session.live_view().await?, true);
+        record_in_live_view(&session.seat()).await
+    });
+    let discarded =
+        || Error::new(ErrorKind::Cancelled, "The recording was discarded, and nothing was stored.");
+    let stored = Stored::from(recorded.await?.ok_or_else(discarded)?);
+    terminal.print_either(table(std::slice::from_ref(&stored)), json!(stored))
+}
 
 pub(crate) async fn run(Run { procedure, params }: Run, options: &Options) -> Result<(), Error> {
     let params: BTreeMap<_, _> = params.into_iter().collect();

@@ -262,7 +262,7 @@ function isOfForm({ element, reason }) {
  * A label stands for its control, where that is in the list.
  * @param {Element} element
  */
-function controlOfLabel(element) {
+export function controlOfLabel(element) {
   const control = tagOf(element) === "form" ? null : element.closest("label")?.control;
   return control && surveyed.controls.has(control) && !surveyed.controls.has(element) ? control : null;
 }

@@ -38,6 +38,7 @@
 
 mod action;
 mod arguments;
+mod demonstration;
 mod file;
 mod keys;
 mod limits;
@@ -80,6 +81,11 @@ pub mod internal {
     pub use crate::recording::Recording;
     pub use crate::replay::PageTurn;
     pub use crate::table::{LINK_COLUMN, column_named, filter_rows};
+
+    /// Turns what a person does into a procedure.
+    pub mod demonstration {
+        pub use crate::demonstration::*;
+    }
 
     /// The limits on arguments, steps and runs.
     pub mod limits {

@@ -32,6 +32,17 @@ struct Download {
     folder: PathBuf,
     tab: Weak<Tab>,
     observer: Arc<dyn Observer>,
+    /// Whether it began while a person had the page.
+    is_by_person: bool,
+    /// Whether the host keeps no downloads, so that only that person learns of it.
+    is_private: bool,
+}
+
+/// Saves the downloads of a tab's context in a folder from now on, or with none denies them.
+#[cfg(feature = "live-view")]
+pub(crate) fn set_download_folder(tab: &Tab, folder: Option<&Path>) {
+    let context = tab.setup().browser_context.clone().map(BrowserContextId::new);
+    tab.cdp().sibling("").send(Downloads::behaviour(context, folder));
 }
 
 /// Creates a context's download folder, if it has one.
@@ -87,10 +98,16 @@ impl Downloads {
         };
         let observer = Arc::clone(&tab.setup().observer);
         let name = download_name(&suggested_filename, &tab.setup().config.context.secrets);
-        if let Some(folder) = tab.setup().config.context.download_dir.clone() {
-            observer.observe(Observation::DownloadBegan(name.clone()));
+        let kept_in = tab.setup().config.context.download_dir.clone();
+        let (is_by_person, is_private) = (observer.is_private(), kept_in.is_none());
+        if let Some(folder) = kept_in.or_else(|| observer.private_download_dir()) {
+            if !is_private {
+                observer.observe(Observation::DownloadBegan(name.clone()));
+            }
             tab.state().update(|state| state.download_began(&guid, &name, Instant::now()));
-            lock(&self.running).insert(guid, Download { name, folder, tab: Arc::downgrade(tab), observer });
+            let tab = Arc::downgrade(tab);
+            lock(&self.running)
+                .insert(guid, Download { name, folder, tab, observer, is_by_person, is_private });
         } else if tab.setup().has_owner || tab.setup().config.browser.is_page() {
             observer.observe(Observation::DownloadLeftToOwner);
         } else {
@@ -120,14 +137,23 @@ impl Downloads {
         let Some(download) = lock(&self.running).remove(&guid) else { return };
         // This runs on the task that reads CDP, which must not wait for the disk.
         tokio::task::spawn_blocking(move || {
-            let Download { name, folder, tab, observer } = download;
+            let Download { name, folder, tab, observer, is_by_person, is_private } = download;
             let saved = (state == "completed")
                 .then(|| rename_to_free_name(&folder.join(safe_file_name(&guid)), &folder, &name));
-            observer.observe(match saved {
-                Some(Ok(path)) => Observation::DownloadSaved(path),
-                Some(Err(error)) => Observation::DownloadFailed(error.to_string()),
-                None => Observation::DownloadCancelled(name),
-            });
+            if is_by_person {
+                observer.observe(Observation::DownloadedByPerson(match &saved {
+                    Some(Ok(path)) => Ok(path.clone()),
+                    Some(Err(error)) => Err(format!("{name}: {error}")),
+                    None => Err(format!("{name} broke off")),
+                }));
+            }
+            if !is_private {
+                observer.observe(match saved {
+                    Some(Ok(path)) => Observation::DownloadSaved(path),
+                    Some(Err(error)) => Observation::DownloadFailed(error.to_string()),
+                    None => Observation::DownloadCancelled(name),
+                });
+            }
             if let Some(tab) = tab.upgrade() {
                 tab.state().update(|state| state.download_ended(&guid, Instant::now()));
             }

@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::failures::WriteFailures;
 use crate::page::Blocklist;
 
-/// How long closing waits for a remote browser to be given back.
+/// How long closing waits for a remote browser to be given back, and for the live views to end.
 const RETURN_LIMIT: Duration = Duration::from_secs(10);
 
 /// The host's own way to a browser, or to a page.
@@ -26,6 +26,8 @@ pub(crate) enum Lent {
 pub(crate) struct Supervisor {
     pub(crate) config: Arc<Config>,
     pub(crate) blocklist: Blocklist,
+    /// True once the host closes the browser. Each live view holds a receiver until it has said so to its person.
+    pub(crate) farewell: watch::Sender<bool>,
     pub(crate) failures: Arc<WriteFailures>,
     /// Of the sessions that share their cookies.
     pub(crate) logins: Arc<Logins>,
@@ -46,6 +48,7 @@ impl Supervisor {
             sharers: Arc::default(),
             config: Arc::new(config),
             blocklist: Blocklist::default(),
+            farewell: watch::Sender::new(false),
             lent,
             failures,
             borrowed: watch::Sender::new(()),
@@ -105,11 +108,13 @@ impl Supervisor {
     /// Ends the browser for good, even if this is cancelled.
     pub(crate) async fn close(self: Arc<Self>) {
         self.is_closed.send_replace(true);
+        self.farewell.send_replace(true);
         let closing = tokio::spawn(async move {
             if let Some(chromium) = self.running.lock().await.take() {
                 chromium.close().await;
             }
-            tokio::time::timeout(RETURN_LIMIT, self.borrowed.closed()).await.ok();
+            let returned = async { tokio::join!(self.borrowed.closed(), self.farewell.closed()) };
+            tokio::time::timeout(RETURN_LIMIT, returned).await.ok();
         });
         closing.await.ok();
     }

@@ -67,8 +67,12 @@ impl<'a> Interaction<'a> {
         cx: &'a mut Context<'_>,
         request: Request<'_>,
     ) -> Result<Self> {
+        let target = request.element;
         let permit = policy::approve_act(cx, request).await?;
         let tab = cx.tabs.current()?;
+        if let Some(target) = target {
+            actions::trace_element(cx, target, true).await;
+        }
         cx.inspector.has_acted = true;
         if cx.baseline.is_none() {
             baseline::take_for_new_page(cx, &tab);

@@ -9,11 +9,11 @@ use pagehand_snapshot::internal::Description;
 use pagehand_snapshot::{Locator, Refs};
 
 use super::context::Context;
-use super::inspector::unless_frame_lost;
+use super::inspector::{Inspector, unless_frame_lost};
 use super::resolve::{self, Element};
 use crate::config::Reach;
 use crate::fault::Result;
-use crate::page::LayoutRevision;
+use crate::page::{LayoutRevision, Realm, Tab};
 
 /// The locators of the refs that one call names. They are taken before it runs, since it may leave the page.
 #[derive(Default)]
@@ -56,8 +56,9 @@ async fn check(cx: &mut Context<'_>, element: &Element, layout: &LayoutRevision)
     // An earlier step of the same run may have issued the ref.
     let locator = known.unchecked.get(&reference).cloned().or_else(|| cx.inspector.refs.locator(reference));
     let Some(locator) = locator.filter(|_| !known.checked.contains_key(&reference)) else { return Ok(()) };
-    let mut element = element.clone();
-    let mut namesakes = namesakes_of(cx, &element, &locator, layout).await?;
+    let (tab, mut element) = (cx.tab()?, element.clone());
+    let mut namesakes =
+        namesakes_of(cx.inspector, &tab, (&element.realm, &element.description), &locator, layout).await?;
     // The page may have drawn the element anew, as it has time to while a person is asked.
     if element.description.is_shown()
         && !namesakes.iter().any(|found| found.key() == element.key())
@@ -65,7 +66,9 @@ async fn check(cx: &mut Context<'_>, element: &Element, layout: &LayoutRevision)
         && successor.key() != element.key()
     {
         element = successor;
-        namesakes = namesakes_of(cx, &element, &locator, layout).await?;
+        namesakes =
+            namesakes_of(cx.inspector, &tab, (&element.realm, &element.description), &locator, layout)
+                .await?;
     }
     let now = namesakes.iter().find(|found| found.key() == element.key()).unwrap_or(&element.description);
     cx.inspector.ref_locators.checked.insert(reference, locator.singling_out(now, &namesakes));
@@ -73,34 +76,35 @@ async fn check(cx: &mut Context<'_>, element: &Element, layout: &LayoutRevision)
 }
 
 /// The cheapest search that finds the element finds those that are like it too.
-async fn namesakes_of(
-    cx: &mut Context<'_>,
-    element: &Element,
+pub(super) async fn namesakes_of(
+    inspector: &mut Inspector,
+    tab: &Tab,
+    (realm, element): (&Realm, &Description),
     locator: &Locator,
     layout: &LayoutRevision,
 ) -> Result<Vec<Description>> {
-    if !element.description.is_shown() {
+    if !element.is_shown() {
         return Ok(Vec::new());
     }
-    if cx.config().reach == Reach::Page {
+    let context = &tab.setup().config.context;
+    if context.reach == Reach::Page {
         let name = locator.name.trim_end_matches('…').to_owned();
         let scope = Scope::Namesakes { key: element.key(), name };
-        let capture = cx.inspector.capture_at(&element.realm, &scope, layout).await?;
-        let found = Description::all(&capture, cx.secrets());
+        let capture = inspector.capture_at(realm, &scope, layout).await?;
+        let found = Description::all(&capture, &context.secrets);
         if capture.total == 1 && found.is_empty() {
-            return Ok(vec![element.description.clone()]);
+            return Ok(vec![element.clone()]);
         }
         if capture.total == found.len() && found.iter().any(|candidate| candidate.key() == element.key()) {
             return Ok(found);
         }
     }
-    let tab = cx.tab()?;
-    let frames = cx.inspector.frames(&tab).await?;
+    let frames = inspector.frames(tab).await?;
     let [in_row, by_text, all] = resolve::scopes_for(locator);
     let scopes = if locator.context.is_empty() { [by_text, in_row, all] } else { [in_row, by_text, all] };
     let mut found = Vec::new();
     for scope in scopes {
-        found = cx.inspector.query(&tab, &frames, |_| scope.clone()).await?.found;
+        found = inspector.query(tab, &frames, |_| scope.clone()).await?.found;
         if found.iter().any(|candidate| candidate.key() == element.key()) {
             break;
         }

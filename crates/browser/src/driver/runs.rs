@@ -149,7 +149,12 @@ async fn run_steps(
         let result = progress.perform(driver, &order).await;
         let was_performed = result.is_ok() && order.condition().is_none();
         let is_held_up = was_performed && driver.is_leaving_guarded() && !replay.expects_dialog();
-        replay.report(if is_held_up { Err(held_by_guard()) } else { result });
+        let result = if is_held_up { Err(held_by_guard()) } else { result };
+        let is_error = result.is_err();
+        replay.report(result);
+        if let Some(records) = driver.services.records.as_ref().filter(|_| is_error && replay.has_failed()) {
+            records.step_failed(order.action().name(), order.label());
+        }
         let has_ended_well = replay.outermost_index() != Some(index) && !replay.has_failed();
         let step = &steps[index];
         // A step that its condition has skipped may run on another day.

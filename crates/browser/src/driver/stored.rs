@@ -48,15 +48,23 @@ pub(super) fn masked(error: Error, secrets: &Secrets) -> Error {
     if message == error.message() { error } else { Error::new(error.kind(), message) }
 }
 
-/// A host's store may block, or panic.
 pub(super) async fn with_store<T: Send + 'static>(
     services: &Services,
     work: impl FnOnce(&dyn Store) -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
-    let store = Arc::clone(&services.store);
+    call_store(&services.store, services.secrets(), work).await
+}
+
+/// A host's store may block, or panic.
+pub(crate) async fn call_store<T: Send + 'static>(
+    store: &Arc<dyn Store>,
+    secrets: &Secrets,
+    work: impl FnOnce(&dyn Store) -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    let store = Arc::clone(store);
     let done = tokio::task::spawn_blocking(move || work(&*store)).await;
     let done = done.map_err(|error| {
         Error::new(ErrorKind::Storage, format!("The store failed: {error}.")).caused_by(error)
     });
-    done.flatten().map_err(|error| masked(error, services.secrets()))
+    done.flatten().map_err(|error| masked(error, secrets))
 }

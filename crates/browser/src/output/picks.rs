@@ -39,11 +39,20 @@ pub enum Ending {
 
 impl Picks {
     /// The references, in the order of the clicks.
+    ///
+    /// A `text` has 8,000 characters at most, a `url` or a `path` 500, and a title, a role, a name or a context 200.
+    /// Where several would not fit in a reply, the longest texts are shortened. Secrets are masked, and editable content
+    /// is left out. Text that lies under another element counts as visible. A click inside a `data-sensitive` region
+    /// picks the whole region. Open shadow roots and frames of the page's origin are entered, whatever the reach.
     pub fn references(&self) -> &[BrowserElementReference] {
         &self.references
     }
 
     /// The pictures of those references that have one, in order.
+    ///
+    /// Each shows the visible part of its element with a margin of 8 pixels, in at most 640×480 pixels and 180,000
+    /// bytes. It is withheld if an input, an editor, a `data-sensitive` region or a secret would show in it, if a frame
+    /// or a closed root in it cannot be searched for those, or if the element moves while it is taken.
     pub fn images(&self) -> &[Image] {
         &self.images
     }

@@ -217,11 +217,18 @@ calls! {
         fn begin_pick(ticket: Ticket, prompt: &str, max: usize) -> IgnoredAny
             = "beginPick", json!({"ticket": ticket, "prompt": prompt, "max": max});
         /// The field whose native list or picker is open.
-        fn open_chooser(clicked: Option<Point>) -> Option<ChooserSearch> = "openChooser", clicked;
+        fn open_chooser(clicked: Option<Point>) -> FrameAnswer<Option<NativeChooser>> = "openChooser", clicked;
         /// Sets such a field for a person, and says whether it took the value.
         #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view offers a choice"))]
         fn choose(field: Key, value: &str) -> bool = "choose", json!({"key": field, "value": value});
-        fn paste_for_person(text: &str) -> Pasted = "pasteForPerson", text;
+        /// Sends the focused element a paste, and says whether the page took it.
+        fn paste_for_person(text: &str) -> FrameAnswer<bool> = "pasteForPerson", text;
+        /// Surveys the page, and gives the controls that it shows.
+        #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view records"))]
+        fn shown_controls(layout: &LayoutRevision) -> Vec<Key> = "shownControls", layout;
+        /// What a person's click at a point would work, as of the last survey.
+        #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view records"))]
+        fn clicked_element(point: Point) -> FrameAnswer<Option<Key>> = "clickedElement", point;
         /// Waits for the person's step after the first `known`, or for the end of the pick.
         fn next_pick(ticket: Ticket, known: usize) -> Option<PickStep>
             = "nextPick", json!({"ticket": ticket, "known": known});

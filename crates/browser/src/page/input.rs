@@ -181,11 +181,17 @@ impl Input {
     }
 
     pub(crate) async fn answer_file_chooser(&self, chooser: &FileChooser, files: Vec<String>) -> Result<()> {
-        let backend_node_id = chooser.backend_node_id.map(BackendNodeId::new);
         self.restart_settling();
+        self.tab.set_chooser_files(chooser, files).await
+    }
+}
+
+impl Tab {
+    /// Answers a file chooser for a person. The agent's way is [`Input::answer_file_chooser`].
+    pub(crate) async fn set_chooser_files(&self, chooser: &FileChooser, files: Vec<String>) -> Result<()> {
+        let backend_node_id = chooser.backend_node_id.map(BackendNodeId::new);
         let params = SetFileInputFilesParams { backend_node_id, ..SetFileInputFilesParams::new(files) };
-        let set = self.tab.cdp().sibling(&chooser.session).call(params);
-        self.tab.state().unless_interrupted(set).await.map(drop)
+        self.state().unless_interrupted(self.cdp().sibling(&chooser.session).call(params)).await.map(drop)
     }
 }
 

@@ -121,7 +121,7 @@ impl Tab {
             max_post_data_size: Some(2048),
             ..Default::default()
         });
-        cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
+        cdp.send(self.file_chooser_interception());
         let context = &self.setup.config.context;
         emulation::set_environment(cdp, &self.setup);
         let Device { viewport, scale, .. } = context.device;
@@ -173,6 +173,12 @@ impl Tab {
         });
     }
 
+    /// Only a person at the browser's own window can answer the browser's own file chooser.
+    fn file_chooser_interception(&self) -> page::SetInterceptFileChooserDialogParams {
+        let is_left_open = self.setup.observer.is_private() && !self.setup.config.browser.is_hidden();
+        page::SetInterceptFileChooserDialogParams::new(!is_left_open)
+    }
+
     /// Follows a change of [`Observer::is_private`]. A dialog that was left open in private is dismissed
     /// unread once the page is `automated` again, since it may repeat what was typed.
     pub(crate) fn privacy_changed(&self, is_automated: bool) {
@@ -181,7 +187,7 @@ impl Tab {
         self.answer_resubmission(false);
         self.hand_over_challenges(self.setup.observer.is_private());
         for cdp in self.sessions() {
-            cdp.send(page::SetInterceptFileChooserDialogParams::new(!self.setup.observer.is_private()));
+            cdp.send(self.file_chooser_interception());
         }
         if self
             .state

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Instant;
 
+use pagehand_procedures::Store;
 use pagehand_procedures::internal::limits::STRING_CHARS;
 use pagehand_sanitize::internal::{bare_url, scrub_line};
 use pagehand_sanitize::{Error, ErrorKind};
@@ -12,13 +13,14 @@ use pagehand_snapshot::internal::{Control, Party, Ticket};
 use serde::Serialize;
 use tokio::sync::{broadcast, watch};
 
-use super::{Inviter, chooser};
+use super::{Inviter, LiveView, chooser};
 use crate::BoxFuture;
+use crate::chromium::Supervisor;
 use crate::config::Config;
 use crate::driver::Person;
 use crate::event::{Actor, Event, Publisher};
 use crate::output::{NoticeQueue, Picks};
-use crate::page::{Blocklist, Tab, TabStatus};
+use crate::page::{Tab, TabStatus};
 use crate::task::lock;
 
 /// How many of the agent's last actions a person is shown.
@@ -33,10 +35,10 @@ pub(crate) struct Handoff {
     /// What the page copies while a person has it, as `clipboard.js` reports it. Only an open live view receives it.
     pub(crate) copies: broadcast::Sender<String>,
     pub(super) inviter: Inviter,
-    #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "only a live view is blocked"))]
-    pub(super) blocklist: Blocklist,
-    #[cfg(feature = "live-view")]
-    pub(super) live_view: tokio::sync::OnceCell<Arc<super::live_view::Address>>,
+    #[cfg_attr(not(feature = "live-view"), expect(dead_code, reason = "it is empty without the feature"))]
+    pub(super) view: LiveView,
+    /// As [`Supervisor::farewell`].
+    pub(super) farewell: watch::Sender<bool>,
     state: watch::Sender<HandoffState>,
     /// The oldest first.
     tabs: Mutex<Vec<Weak<Tab>>>,
@@ -63,7 +65,10 @@ pub(crate) struct HandoffState {
     pub(super) is_closed: bool,
     /// The current tab, its document, and its address without a query or a fragment.
     page: Option<(String, u64, String)>,
-    returned: Option<Instant>,
+    /// When the agent last got the page back.
+    pub(super) returned: Option<Instant>,
+    /// Whether the last page was lost in a crash, of its own or of the browser, and no other has opened since.
+    pub(super) has_crashed: bool,
 }
 
 /// How far one of the agent's actions has come.
@@ -100,8 +105,9 @@ impl Handoff {
     pub(crate) fn new(
         session: u64,
         config: Arc<Config>,
-        blocklist: Blocklist,
+        supervisor: &Supervisor,
         inviter: Inviter,
+        store: Arc<dyn Store>,
     ) -> Arc<Self> {
         Arc::new(Self {
             config,
@@ -109,9 +115,8 @@ impl Handoff {
             events: Arc::new(Publisher::new(session)),
             copies: broadcast::Sender::new(1),
             inviter,
-            blocklist,
-            #[cfg(feature = "live-view")]
-            live_view: tokio::sync::OnceCell::new(),
+            view: LiveView::new(supervisor.blocklist.clone(), store),
+            farewell: supervisor.farewell.clone(),
             state: watch::Sender::default(),
             tabs: Mutex::default(),
             tidying: tokio::sync::Mutex::default(),
@@ -211,6 +216,9 @@ impl Handoff {
             }
         });
         if let Some(holder) = holder {
+            if holder != Holder::Person {
+                self.deny_private_downloads();
+            }
             self.open_tabs().iter().for_each(|tab| tab.privacy_changed(holder == Holder::Agent));
             self.events.publish_by(by.into().map(Actor::of), |meta| Event::Control { holder, meta });
         }
@@ -233,9 +241,13 @@ impl Handoff {
     }
 
     pub(crate) fn open_tabs(&self) -> Vec<Arc<Tab>> {
+        self.tabs_with(&[TabStatus::Open])
+    }
+
+    fn tabs_with(&self, statuses: &[TabStatus]) -> Vec<Arc<Tab>> {
         // Dropping a tab calls on the handoff, so none may be dropped under the lock.
         let all: Vec<_> = lock(&self.tabs).iter().filter_map(Weak::upgrade).collect();
-        all.into_iter().filter(|tab| tab.state().read(|state| state.status == TabStatus::Open)).collect()
+        all.into_iter().filter(|tab| statuses.contains(&tab.status())).collect()
     }
 
     /// Gives the page to the person, and brings it before them.
@@ -334,7 +346,10 @@ impl Person for Handoff {
 
     fn follow_page(&self) {
         let page = self.tab().map(|tab| (tab.target().to_owned(), tab.document(), bare_url(&tab.url())));
+        let is_lost = !self.tabs_with(&[TabStatus::Crashed, TabStatus::Disconnected]).is_empty();
+        let has_crashed = is_lost && !*self.farewell.borrow();
         self.change(|state| {
+            state.has_crashed = page.is_none() && (state.has_crashed || has_crashed);
             if state.page != page {
                 state.page = page;
                 state.control.page_changed();
@@ -357,10 +372,14 @@ async fn accompany_person(handoff: Arc<Handoff>) {
     let each_page = async {
         loop {
             let page = handoff.read(|state| state.page.clone());
-            if let Some(tab) = handoff.tab()
-                && let Ok(realm) = tab.enter_main_frame().await
-            {
-                drop(realm.begin_handoff());
+            if let Some(tab) = handoff.tab() {
+                // A Control-click opens its tab behind the others, where it has the wrong size and opens no list.
+                if handoff.config.browser.is_hidden() {
+                    tab.bring_to_front();
+                }
+                if let Ok(realm) = tab.enter_main_frame().await {
+                    drop(realm.begin_handoff());
+                }
             }
             handoff.until(|state| state.page != page).await;
         }

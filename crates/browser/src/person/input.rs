@@ -10,11 +10,10 @@ use chromiumoxide_cdp::cdp::browser_protocol::input::{
 use chromiumoxide_cdp::cdp::browser_protocol::page::{
     HandleJavaScriptDialogParams, NavigateToHistoryEntryParams, ReloadParams,
 };
+use chromiumoxide_types::Command;
 use serde::Deserialize;
 
-use super::chooser;
-use crate::fault::Result;
-use crate::page::calls::Pasted;
+use super::page_calls::{ask_focused_frame, in_time};
 use crate::page::{Tab, editing_command};
 
 const MAX_ROUTING: Duration = Duration::from_secs(2);
@@ -156,7 +155,20 @@ impl Input {
 
     /// Sends it, and waits no longer than it takes to keep the next input behind it.
     pub(super) async fn deliver(self, tab: &Tab) {
-        let (cdp, may_open_chooser) = (tab.cdp(), self.may_open_chooser());
+        // A search for an open chooser would overtake the key that opens or closes it.
+        let is_escape = matches!(&self, Self::Key { down: true, key, .. } if key == "Escape");
+        let must_wait = is_escape || self.may_open_chooser();
+        self.dispatch(tab, must_wait).await;
+    }
+
+    /// Sends it, and waits until the page has handled a key or a text.
+    #[cfg(feature = "live-view")]
+    pub(super) async fn deliver_and_wait(self, tab: &Tab) {
+        self.dispatch(tab, true).await;
+    }
+
+    async fn dispatch(self, tab: &Tab, must_wait: bool) {
+        let cdp = tab.cdp();
         match self {
             Self::Mouse { phase, x, y, button, buttons, clicks, modifiers } => {
                 let (kind, button) = match phase {
@@ -187,18 +199,14 @@ impl Input {
                 ..DispatchMouseEventParams::new(DispatchMouseEventType::MouseWheel, x, y)
             }),
             Self::Key { down, key, code, key_code, modifiers } => {
-                let must_wait = may_open_chooser || (down && key == "Escape");
-                let sent = cdp.call(key_event(down, key, code, key_code, modifiers));
-                // A search for an open chooser would overtake the key that opens or closes it.
-                if must_wait {
-                    chooser::in_time(tab, tab.state().unless_interrupted(sent)).await;
-                }
+                send(tab, key_event(down, key, code, key_code, modifiers), must_wait).await;
             }
-            Self::Text { text } => cdp.send(InsertTextParams::new(text)),
+            Self::Text { text } => send(tab, InsertTextParams::new(text), must_wait).await,
             Self::Paste { text } => {
-                let offer = tab.state().unless_interrupted(offer_paste(tab, &text));
-                if chooser::in_time(tab, offer).await == Some(false) {
-                    cdp.send(InsertTextParams::new(text));
+                // A page takes the text itself where it spreads a code over a row of boxes.
+                let offer = ask_focused_frame(tab, |realm| realm.paste_for_person(&text));
+                if let Some((_, false)) = in_time(tab, tab.state().unless_interrupted(offer)).await {
+                    send(tab, InsertTextParams::new(text), must_wait).await;
                 }
             }
             Self::Credentials { user, password } => tab.answer_challenge(Some((user, password))),
@@ -223,16 +231,11 @@ impl Input {
     }
 }
 
-/// Says whether the page has taken the text itself, as one does that spreads a code over a row of boxes.
-async fn offer_paste(tab: &Tab, text: &str) -> Result<bool> {
-    let mut realm = tab.enter_main_frame().await?;
-    for _ in 0..chooser::MAX_DEPTH {
-        match realm.paste_for_person(text).await? {
-            Pasted::Offered(is_taken) => return Ok(is_taken),
-            Pasted::InFrame(frame) => realm = tab.enter_frame(&realm, frame).await?,
-        }
+async fn send(tab: &Tab, command: impl Command, must_wait: bool) {
+    let sent = tab.cdp().call(command);
+    if must_wait {
+        in_time(tab, tab.state().unless_interrupted(sent)).await;
     }
-    Ok(false)
 }
 
 fn key_event(down: bool, key: String, code: String, key_code: u8, held: Modifiers) -> DispatchKeyEventParams {

@@ -1,24 +1,34 @@
 //! A web page on loopback in which a person watches a hidden browser, and takes it over.
 
 mod approval;
+mod gestures;
 mod http;
+mod recorder;
 mod relay;
+mod transfers;
+mod watched_field;
 
 use std::fmt;
 use std::net::Ipv4Addr;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use pagehand_procedures::Store;
 use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Holder;
 use tokio::net::TcpListener;
-use tokio::sync::watch;
+use tokio::sync::{OnceCell, watch};
 use tokio::task::JoinSet;
 
 pub use self::approval::ask_in_live_view;
+use self::recorder::Recorder;
+pub use self::recorder::record_in_live_view;
+use self::transfers::Transfers;
 use super::{Handoff, Seat};
 use crate::BoxFuture;
 use crate::driver::MAX_PERSON_WAIT;
+use crate::page::Blocklist;
 use crate::task::lock;
 
 const MAX_CONNECTIONS: usize = 64;
@@ -35,6 +45,16 @@ pub struct Invitation {
     is_headed: bool,
 }
 
+/// What all open views of one session share.
+pub(super) struct LiveView {
+    /// It is set when the server starts.
+    address: OnceCell<Arc<Address>>,
+    /// Bars the agent's tabs from that address.
+    blocklist: Blocklist,
+    recorder: Recorder,
+    transfers: Transfers,
+}
+
 /// Where a session's live view is.
 pub(crate) struct Address {
     host: String,
@@ -47,6 +67,42 @@ pub(crate) struct Address {
 
 /// Counts one open socket.
 struct Watching<'a>(&'a Address);
+
+impl LiveView {
+    pub(super) fn new(blocklist: Blocklist, store: Arc<dyn Store>) -> Self {
+        Self {
+            address: OnceCell::new(),
+            blocklist,
+            recorder: Recorder::new(store),
+            transfers: Transfers::default(),
+        }
+    }
+}
+
+impl Handoff {
+    /// Where a download that begins now goes, if it is for the person alone.
+    pub(crate) fn private_download_dir(&self) -> Option<PathBuf> {
+        self.view.transfers.download_folder().filter(|_| self.is_private())
+    }
+
+    /// Lists a download of the person's in the view.
+    pub(crate) fn offer_download(&self, download: Result<PathBuf, String>) {
+        self.view.transfers.offer(download);
+    }
+
+    pub(super) fn deny_private_downloads(&self) {
+        self.view.transfers.deny_downloads(self);
+    }
+
+    /// Resolves once the session has been dropped, or the host closes the browser.
+    async fn ends(&self) {
+        let mut farewell = self.farewell.subscribe();
+        tokio::select! {
+            () = self.until(|state| state.is_closed) => {}
+            _ = farewell.wait_for(|&is_closing| is_closing) => {}
+        }
+    }
+}
 
 impl Invitation {
     async fn to(seat: &Seat) -> Result<Self, Error> {
@@ -160,24 +216,29 @@ async fn address(seat: &Seat) -> Result<&Arc<Address>, Error> {
             tickets: Mutex::default(),
             watchers: watch::Sender::new(0),
         };
-        seat.handoff.blocklist.add(&address.root());
+        seat.handoff.view.blocklist.add(&address.root());
         let address = Arc::new(address);
         start_serving(listener, Arc::clone(&address), seat.clone());
         Ok(address)
     };
-    seat.handoff.live_view.get_or_try_init(start).await
+    seat.handoff.view.address.get_or_try_init(start).await
 }
 
 /// Not inlined: serving can lead back to `address`, and the compiler cannot prove such a cycle `Send`.
 fn start_serving(listener: TcpListener, address: Arc<Address>, seat: Seat) {
-    tokio::spawn(serve(listener, address, seat));
+    // Closing the browser waits for this receiver, so that a program does not exit before its views are told.
+    let farewell = seat.handoff.farewell.subscribe();
+    tokio::spawn(async move {
+        serve(listener, address, seat).await;
+        drop(farewell);
+    });
 }
 
 async fn serve(listener: TcpListener, address: Arc<Address>, seat: Seat) {
     let mut connections = JoinSet::new();
     loop {
         tokio::select! {
-            () = seat.handoff.until(|state| state.is_closed) => break,
+            () = seat.handoff.ends() => break,
             Some(_) = connections.join_next() => {}
             accepted = listener.accept(), if connections.len() < MAX_CONNECTIONS => match accepted {
                 Ok((stream, _)) => _ = connections.spawn(http::answer(stream, Arc::clone(&address), seat.clone())),
@@ -188,7 +249,8 @@ async fn serve(listener: TcpListener, address: Arc<Address>, seat: Seat) {
     }
     drop(listener);
     tokio::time::timeout(MAX_FAREWELL, connections.join_all()).await.ok();
-    seat.handoff.blocklist.remove(&address.root());
+    seat.handoff.view.blocklist.remove(&address.root());
+    seat.handoff.view.transfers.delete().await;
 }
 
 impl Address {

@@ -18,6 +18,9 @@ use crate::page::{ScreencastReceiver, State};
 ///
 /// It does not keep its [`Session`](crate::Session) alive. Never give one to the model.
 ///
+/// No frame shows a dialog: draw [`Status::dialog`], and answer with [`Input::Dialog`] or [`Input::Credentials`].
+/// [`status_after`](Self::status_after) waits for the next change.
+///
 /// ```no_run
 /// use pagehand::person::Input;
 ///
@@ -43,6 +46,7 @@ pub struct Status {
     holder: Holder,
     reason: Option<String>,
     url: Option<String>,
+    has_crashed: bool,
     actions: Vec<String>,
     outcomes: Vec<Progress>,
     dialog: Option<PageDialog>,
@@ -92,6 +96,7 @@ impl Seat {
                 _ => state.reason.clone(),
             },
             url,
+            has_crashed: state.has_crashed,
             actions: state.actions.iter().map(|(caption, _)| caption.clone()).collect(),
             outcomes: state.actions.iter().map(|&(_, progress)| progress).collect(),
             dialog,
@@ -174,6 +179,11 @@ impl Status {
     /// The page's address, without credentials or tokens, if a page is open.
     pub fn url(&self) -> Option<&str> {
         self.url.as_deref()
+    }
+
+    /// Whether no page is open because the last one crashed, or its browser has gone.
+    pub fn has_crashed(&self) -> bool {
+        self.has_crashed
     }
 
     /// The agent's last 12 actions, the oldest first.

@@ -55,6 +55,10 @@ pub(crate) struct Acted {
     element: Option<String>,
     /// The page just before the input.
     pub(super) shot: Option<Shot>,
+    /// The point of the viewport that the caller aimed at.
+    pub(super) point: Option<(f64, f64)>,
+    /// Whether it is the step at which a run failed.
+    has_failed: bool,
 }
 
 /// A picture of the viewport, with what is private blanked.
@@ -82,7 +86,17 @@ impl Acted {
     pub(super) fn push(all: &mut Vec<Self>, name: &'static str, step: Option<String>) {
         // The last action of a long run is kept, since it is the one that may have failed.
         all.truncate(MAX_ACTIONS - 1);
-        all.push(Self { name, step, element: None, shot: None });
+        all.push(Self { name, step, element: None, shot: None, point: None, has_failed: false });
+    }
+
+    /// Marks the step at which a run failed. It is added if it never began, as when its condition failed.
+    pub(super) fn mark_failed(all: &mut Vec<Self>, name: &'static str, step: String) {
+        if all.last().is_none_or(|last| last.step.as_ref() != Some(&step)) {
+            Self::push(all, name, Some(step));
+        }
+        if let Some(last) = all.last_mut() {
+            last.has_failed = true;
+        }
     }
 
     /// Names the last action's element, unless it has one, and says whether that wants a picture.
@@ -142,10 +156,17 @@ impl TraceFiles {
     fn write(&mut self, session: u64, mut call: Call, redactor: &Redactor) -> io::Result<()> {
         let Some(room) = self.text_room else { return Ok(()) };
         let (mut html, mut actions) = (String::new(), Vec::new());
-        for Acted { name, step, element, shot } in call.actions {
+        for Acted { name, step, element, shot, point, has_failed } in call.actions {
             let (element, picture) =
                 (element.map(|line| redactor.text(&line)), self.picture(shot, &mut html)?);
-            actions.push(json!({"name": name, "step": step, "element": element, "picture": picture}));
+            let mut action = json!({"name": name, "step": step, "element": element, "picture": picture});
+            if let Some((x, y)) = point {
+                action["point"] = json!({"x": x, "y": y});
+            }
+            if has_failed {
+                action["failed"] = true.into();
+            }
+            actions.push(action);
         }
         // A password may have been refused, or would have been if the call had come that far.
         let hidden = match call.error {

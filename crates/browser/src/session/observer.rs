@@ -77,6 +77,7 @@ impl Observer for SessionObserver {
                 self.downloaded(Download::Saved(path.clone()));
                 Notice::DownloadSaved(path)
             }
+            Observation::DownloadedByPerson(download) => return handoff.offer_download(download),
             Observation::DownloadFailed(reason) => {
                 self.downloaded(Download::Failed(reason.clone()));
                 Notice::Remark(format!("A download could not be saved: {reason}."))
@@ -87,6 +88,10 @@ impl Observer for SessionObserver {
 
     fn is_private(&self) -> bool {
         self.handoff.is_private()
+    }
+
+    fn private_download_dir(&self) -> Option<PathBuf> {
+        self.handoff.private_download_dir()
     }
 
     fn passage(&self, url: &str, initiators: &[String]) -> Passage {

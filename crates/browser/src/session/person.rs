@@ -11,7 +11,9 @@ use crate::output::Outcome;
 use crate::person::{self, Picks, Seat};
 
 impl Session {
-    /// Who has the page. Unless it is the agent, calls about the page fail with `paused`.
+    /// Who has the page. Unless it is the agent, calls about the page fail with `paused`, and the idle clock stands
+    /// still. The history and the procedure store stay available. [`Event::Control`](crate::Event::Control) reports
+    /// each change.
     pub fn holder(&self) -> Holder {
         self.0.handoff.holder()
     }
@@ -20,7 +22,17 @@ impl Session {
     /// the front, and the person is invited to the live view if the host has set one up.
     ///
     /// Unlike a `browser_handoff`, the model cannot end it. If the invitation fails, or this is cancelled
-    /// meanwhile, the agent keeps the page.
+    /// meanwhile, the agent keeps the page. If the browser is hidden and the host has set up neither a live view nor a
+    /// [`Seat`], a `browser_handoff` or a `browser_pick` fails with `denied`.
+    ///
+    /// While the person has the page:
+    ///
+    /// - They follow its pop-ups, and the addresses in events have no query or fragment.
+    /// - Dialogs are theirs to answer. One that they leave open is dismissed unread, and a native list is closed.
+    /// - So is HTTP sign-in. A page whose challenge was declined for the agent is loaded again, unless it was posted.
+    /// - A password field stays sensitive after a "show password" button, in the page and in frames of its origin.
+    ///
+    /// In a run, a `resume` step waits for 10 minutes at most. Any other step after a `handoff` fails with `paused`.
     pub async fn handoff(&self, reason: impl AsRef<str>) -> Result<(), Error> {
         self.0.handoff.hand_over(Party::Host, Some(reason.as_ref())).await
     }
@@ -37,6 +49,13 @@ impl Session {
     }
 
     /// Asks the person to point at elements, and waits for 10 minutes at most. Cancelling it ends the pick.
+    ///
+    /// It also ends with the 20th element, and the page returns to whoever had it. A pick cannot be a step. What the
+    /// person picks unasked in the live view reaches the model with its next reply, and they can withdraw it until then.
+    ///
+    /// The page cannot read the prompt, and its handlers hear no click, key or mouse move. The exception is a page that
+    /// adds capturing listeners to `window` after `document.open()`. The wheel scrolls, but not in cross-origin frames.
+    /// In a headed browser, a switch to a tab that is not the session's does not cancel the pick.
     pub async fn pick(&self, prompt: impl AsRef<str>) -> Result<Picks, Error> {
         person::pick(&self.0.handoff, Party::Host, Some(prompt.as_ref())).await
     }
@@ -47,6 +66,7 @@ impl Session {
     ///
     /// `StaleRef` unless this is the same page and the element has the same role, name, text, link
     /// and context, in the same record. `Ambiguous` if it has moved and cannot be told from others.
+    /// Any change to its row counts, even that of a running clock. A stored reference works in any session.
     pub async fn relocate(&self, reference: &BrowserElementReference) -> Result<Entry, Error> {
         let mut driver = self.turn().await?;
         let _in_use = InUse(&self.0);
@@ -61,6 +81,10 @@ impl Session {
     #[cfg(feature = "live-view")]
     /// The address of this session's live view, which is started at the first call and ends with the
     /// session. Whoever has it can operate the browser, so never show it to the model. Cancel safe.
+    ///
+    /// Each request needs the address's 128-bit token and the exact `Host`, and the socket the view's own `Origin`. The
+    /// view relays frames, a status and a fixed set of inputs, never CDP. The browser takes pictures only while a view
+    /// is open and visible, and a view that loses its connection tries again.
     ///
     /// # Errors
     ///

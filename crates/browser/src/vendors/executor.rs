@@ -194,7 +194,7 @@ impl Executor {
         let waiting = self.toolset.notices_for(&result);
         let notices = [result.as_ref().map_or(&[][..], Output::notices), &waiting].concat();
         let navigated = matches!(&result, Ok(Output::Outcome(outcome)) if outcome.navigated());
-        let mut reply = Reply::of(result, &waiting, self.toolset.session().config().budget);
+        let mut reply = Reply::of(result, &waiting, self.toolset.session.config().budget);
         reply.text = reword(&reply.text, self.names);
         StepDone { reply, notices, navigated }
     }

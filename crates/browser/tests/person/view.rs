@@ -5,8 +5,11 @@
 mod buttons;
 mod connection;
 mod dialogs;
+mod files;
 mod layout;
+mod recording;
 mod text;
+mod trace;
 
 use std::time::Duration;
 
@@ -80,6 +83,7 @@ impl View {
     fn middle_of(&mut self, selector: &str) -> Point {
         let element = format!("$({})", json!(selector));
         self.until(&format!("{element}?.checkVisibility() && !{element}.disabled"));
+        self.get(&format!("{element}.scrollIntoView({{ block: 'nearest' }})"));
         self.point(&format!("(({{x, y, width, height}}) => [x + width / 2, y + height / 2])({element}.getBoundingClientRect())"))
     }
 
@@ -124,6 +128,18 @@ impl View {
 
     fn type_text(&mut self, text: &str) {
         self.0.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// The same as [`photograph`](Self::photograph), on a desktop, a phone and a laptop.
+    fn photograph_at_three_sizes(&mut self, name: &str) {
+        if std::env::var_os("PAGEHAND_SCREENSHOTS").is_none() {
+            return;
+        }
+        for (width, height) in [(1920, 1080), (390, 780), (1280, 800)] {
+            let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+            self.0.call("Emulation.setDeviceMetricsOverride", metrics);
+            self.photograph(&format!("{name}-{width}.png"));
+        }
     }
 
     /// Saves what it shows, where `PAGEHAND_SCREENSHOTS` names a folder.

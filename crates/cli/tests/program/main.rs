@@ -13,6 +13,7 @@ mod life;
 mod mcp;
 mod pick;
 mod reaching;
+mod record;
 #[cfg(target_os = "linux")]
 mod shell;
 mod wire;

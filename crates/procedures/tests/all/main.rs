@@ -2,6 +2,7 @@
 
 mod actions;
 mod building;
+mod demonstration;
 mod files;
 mod keys;
 mod loops;

@@ -178,24 +178,21 @@ pub(crate) enum PickStep {
     Undo,
 }
 
-/// Where a native list or picker is open.
+/// The answer of a call about a person's input, which may have gone into a cross-origin frame.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum ChooserSearch {
-    /// `content` is what the live view needs to offer the same choice.
-    Open { key: Key, content: serde_json::Value },
-    /// If anywhere, in this cross-origin frame.
+pub(crate) enum FrameAnswer<T> {
+    Here(T),
+    /// The call has to be made again in this frame.
     InFrame(Key),
 }
 
-/// What became of a person's paste.
+/// A native list or picker that is open.
 #[derive(Debug, Deserialize)]
-#[serde(untagged)]
-pub(crate) enum Pasted {
-    /// Whether the page took it.
-    Offered(bool),
-    /// The focus is in this cross-origin frame.
-    InFrame(Key),
+pub(crate) struct NativeChooser {
+    pub(crate) key: Key,
+    /// What the live view needs to offer the same choice.
+    pub(crate) content: serde_json::Value,
 }
 
 /// The part of the viewport that a picture of an element shows.

@@ -58,6 +58,7 @@ pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
         include_str!("../../../script/picked.js"),
         include_str!("../../../script/picker.js"),
         include_str!("../../../script/choosers.js"),
+        include_str!("../../../script/recording.js"),
         include_str!("../../../script/blanks.js"),
         include_str!("../../../script/matches.js"),
         include_str!("../../../script/places.js"),

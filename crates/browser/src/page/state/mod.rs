@@ -268,6 +268,8 @@ pub(crate) enum Observation {
     DownloadSaved(PathBuf),
     /// A download could not be saved, for this reason.
     DownloadFailed(String),
+    /// A download that a person began has ended, with its file or with the reason why there is none.
+    DownloadedByPerson(Result<PathBuf, String>),
 }
 
 impl State {

@@ -110,7 +110,8 @@ byId("decline").addEventListener("click", () => shown?.answer(false));
 addEventListener(
   "keydown",
   (event) => {
-    const isInField = event.target instanceof Node && byId("fields").contains(event.target);
+    // In a file field with no file yet, Enter opens the browser's chooser.
+    const isInField = event.target instanceof Element && event.target.matches("#fields :not([type=file]:invalid)");
     if (!shown || event.isComposing || !(event.key === "Escape" || (event.key === "Enter" && isInField))) return;
     event.preventDefault();
     event.stopPropagation();

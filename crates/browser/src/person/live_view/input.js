@@ -155,7 +155,7 @@ keyboard.addEventListener("keydown", (event) => {
   if (event.repeat && !held.has(event.code)) return;
   // Tab belongs to the page, so the keyboard needs another way out.
   if (event.shiftKey && event.key === "Escape")
-    return byId(document.body.dataset.holder === "picker" ? "finish" : "give").focus();
+    return /** @type {HTMLElement | null} */ (document.querySelector("aside button:not([hidden])"))?.focus();
   held.set(event.code, keyInput(false, event));
   send({ input: keyInput(true, event) });
 });

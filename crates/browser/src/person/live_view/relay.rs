@@ -8,6 +8,8 @@ use tokio::sync::mpsc;
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::Message;
 
+use super::LiveView;
+use super::transfers::{Transfers, Upload};
 use crate::output::{Ending, Notice};
 use crate::page::Point;
 use crate::person::chooser::{self, OpenChooser};
@@ -33,6 +35,19 @@ enum Request {
         id: u64,
         allow: bool,
     },
+    Record,
+    StopRecording,
+    RemoveStep(u64),
+    StoreRecording {
+        name: String,
+        description: String,
+    },
+    DiscardRecording,
+    /// The name of the next file for the file chooser that the view was last offered.
+    BeginFile(String),
+    /// More of that file, in Base64.
+    FileBytes(String),
+    FinishUpload,
     /// The last frame is on the screen, so that another may be sent.
     Drawn,
 }
@@ -54,6 +69,11 @@ async fn exchange(
 ) {
     let (mut frames, mut status) = (seat.frames(), seat.status());
     let (mut is_drawing, mut copies) = (false, seat.handoff.copies.subscribe());
+    let view = &seat.handoff.view;
+    let (mut recording, mut downloads) =
+        (view.recorder.shown.subscribe(), view.transfers.downloads.subscribe());
+    recording.mark_changed();
+    downloads.mark_changed();
     let mut outgoing = Some(text(json!({"status": status, "picked": seat.handoff.notices.count_picks()})));
     loop {
         if let Some(message) = outgoing
@@ -62,8 +82,12 @@ async fn exchange(
             return;
         }
         outgoing = tokio::select! {
-            changed = seat.status_after(&status) => {
-                let Some(changed) = changed else { break };
+            () = seat.handoff.ends() => break,
+            Ok(()) = recording.changed() => Some(text(json!({"recording": *recording.borrow_and_update()}))),
+            Ok(()) = downloads.changed() => {
+                Some(text(json!({"downloads": Transfers::listed(&downloads.borrow_and_update())})))
+            }
+            Some(changed) = seat.status_after(&status) => {
                 status = changed;
                 Some(text(json!({"status": status})))
             }
@@ -87,20 +111,36 @@ async fn exchange(
             }
         };
     }
-    socket.send(text(json!({"ended": true}))).await.ok();
+    // A program that records ends as soon as the procedure is stored.
+    let last = json!({"recording": *recording.borrow(), "ended": true});
+    socket.send(text(last)).await.ok();
     // Closing a socket that has unread input would reset it, and the view could lose that message.
     socket.close(None).await.ok();
     while let Some(Ok(_)) = socket.next().await {}
 }
 
 async fn carry_out(mut requests: mpsc::Receiver<Request>, seat: &Seat, outbox: Outbox) {
-    let mut offered: Option<OpenChooser> = None;
-    while let Some(request) = requests.recv().await {
+    let (handoff, LiveView { recorder, transfers, .. }) = (&seat.handoff, &seat.handoff.view);
+    let (mut offered, mut upload) = (None::<OpenChooser>, None::<Upload>);
+    let toast = |words: &str| drop(outbox.send(json!({"toast": words})));
+    loop {
+        let request = tokio::select! {
+            request = requests.recv() => request,
+            opened = Upload::next(handoff) => {
+                outbox.send(upload.insert(opened).request()).ok();
+                continue;
+            }
+        };
+        let Some(request) = request else { break };
         match request {
             Request::Input(input) => {
                 let may_open_chooser = input.may_open_chooser() && seat.handoff.holder() == Holder::Person;
                 let clicked = if let Input::Mouse { x, y, .. } = input { Some(Point { x, y }) } else { None };
-                if seat.send(input).await.is_ok()
+                // The same clicks and keys may start a download.
+                if may_open_chooser {
+                    transfers.allow_downloads(handoff).await;
+                }
+                if recorder.send(seat, input).await.is_ok()
                     && may_open_chooser
                     && let Some(tab) = seat.handoff.tab()
                     && let Some(open) = chooser::close_native(&tab, clicked).await
@@ -111,9 +151,9 @@ async fn carry_out(mut requests: mpsc::Receiver<Request>, seat: &Seat, outbox: O
             }
             Request::Choose(value) => {
                 if let Some(open) = offered.take().filter(|_| seat.handoff.holder() == Holder::Person)
-                    && !open.choose(&value).await
+                    && !recorder.choose(handoff, &open, &value).await
                 {
-                    outbox.send(json!({"toast": "The field did not take that. Open it again."})).ok();
+                    toast("The field did not take that. Open it again.");
                 }
             }
             Request::TakeOver => _ = seat.take_over().await,
@@ -134,6 +174,37 @@ async fn carry_out(mut requests: mpsc::Receiver<Request>, seat: &Seat, outbox: O
                     question.answer.get_or_insert(allow);
                 }
             }),
+            Request::Record => {
+                if let Err(error) = recorder.start(seat).await {
+                    toast(error.message());
+                }
+            }
+            Request::StopRecording => recorder.stop(handoff).await,
+            Request::RemoveStep(id) => recorder.remove(handoff, id).await,
+            Request::StoreRecording { name, description } => {
+                match recorder.store(handoff, &name, &description).await {
+                    Ok(()) => toast("The procedure is stored."),
+                    Err(error) => drop(outbox.send(json!({"notStored": error.message()}))),
+                }
+            }
+            Request::DiscardRecording => recorder.discard().await,
+            Request::BeginFile(name) => {
+                if let Some(upload) = &mut upload {
+                    upload.begin_file(&name);
+                }
+            }
+            Request::FileBytes(encoded) => {
+                if let Some(upload) = &mut upload {
+                    upload.append(&encoded);
+                }
+            }
+            Request::FinishUpload => match upload.take().filter(|_| handoff.holder() == Holder::Person) {
+                Some(upload) => match transfers.finish(upload).await {
+                    Ok(()) => recorder.note_upload(handoff).await,
+                    Err(refusal) => toast(&refusal),
+                },
+                None => toast("The page no longer asks for a file. Click its field again."),
+            },
             Request::Drawn => {}
         }
     }

@@ -2,8 +2,10 @@
 
 import { cardOfChooser, cardOfDialog, showCard } from "./dialog.js";
 import { byId, create, toast } from "./elements.js";
+import { cardOfFileChooser, showDownloads } from "./files.js";
 import { copyOut, focusPage, press } from "./input.js";
 import { send, stayConnected } from "./link.js";
+import { showRecording, showRefusal } from "./recorder.js";
 import { canvas, clear, draw, zoom } from "./screen.js";
 
 /**
@@ -11,6 +13,7 @@ import { canvas, clear, draw, zoom } from "./screen.js";
  * @property {"agent" | "person" | "picker" | "away" | "ended"} holder
  * @property {string | null} reason
  * @property {string | null} url
+ * @property {boolean} [has_crashed]
  * @property {string[]} actions
  * @property {string[]} outcomes For each action: `running`, `done`, or the code of its error.
  * @property {import("./dialog.js").PageDialog | null} dialog
@@ -28,6 +31,10 @@ const STATUS_TEXTS = {
       ? "Tap the elements to show to the agent, and then finish."
       : "Click an element to show it to the agent. Shift-click adds more, Backspace undoes, and Esc finishes.",
   ],
+  recording: ["Recording", "Do the task once. What you type becomes a parameter, and a password a placeholder."],
+  review: ["Check the steps", "Remove any that do not belong, and give the procedure a name."],
+  stored: ["The procedure is stored", "The session has ended. You can close this tab."],
+  crashed: ["The page has crashed", "The page or its browser has gone. The agent can open another."],
   away: ["Not connected", "The session cannot be reached, and may have ended. Trying again…"],
   ended: ["The session has ended", "You can close this tab."],
 };
@@ -35,6 +42,10 @@ const NOTHING = { reason: null, dialog: null, question: null };
 
 /** @type {Status} */
 let current = { holder: "away", url: null, actions: [], outcomes: [], ...NOTHING };
+/** @type {import("./recorder.js").Recording["stage"]} */
+let stage = "off";
+/** Whether a procedure was stored while this view was open, and the agent has not had the page since. */
+let isJustStored = false;
 let lastTap = -Infinity;
 
 /** @param {Status} status */
@@ -42,13 +53,16 @@ function show(status) {
   const { holder, reason, url, actions, outcomes, dialog, question } = status;
   const before = current;
   current = status;
-  const [title, advice] = STATUS_TEXTS[holder];
   const isLive = holder !== "away" && holder !== "ended";
+  const recorder = isLive && (stage === "recording" || stage === "review") ? stage : null;
+  const crash = isLive && status.has_crashed ? "crashed" : null;
+  const [title, advice] = STATUS_TEXTS[crash ?? recorder ?? (holder === "ended" && isJustStored ? "stored" : holder)];
   const hasPage = holder === "person" || holder === "picker";
-  document.body.dataset.holder = holder;
+  isJustStored &&= holder !== "agent";
+  Object.assign(document.body.dataset, { holder, recorder: recorder ?? "" });
   document.title = `${question ? "Your approval is needed" : title} · pagehand`;
   const blocked = dialog && !hasPage ? `The page waits for an answer: ${dialog.message}` : "";
-  const curtain = !isLive ? title : url === null ? "No page is open" : blocked;
+  const curtain = !isLive || crash ? title : url === null ? "No page is open" : blocked;
   const texts = { holder: title, advice, reason, curtain, question: question?.text };
   for (const [id, text] of Object.entries(texts)) byId(id).textContent = text ?? "";
   const [, scheme = "", host = "", rest = url ?? "No address"] = /^(\w+:\/\/)([^/]*)(.*)/.exec(url ?? "") ?? [];
@@ -56,24 +70,30 @@ function show(status) {
   byId("actions").replaceChildren(...actions.map((action, index) => actionItem(action, outcomes[index])).reverse());
   if (url === null && before.url !== null) clear();
 
+  const mayBegin = (holder === "agent" || holder === "person") && !recorder;
   const shown = {
     request: reason,
     approval: question,
-    take: holder === "agent",
-    give: holder === "person",
-    pick: holder === "agent" || holder === "person",
+    take: holder === "agent" && !recorder,
+    give: holder === "person" && !recorder,
+    stop: recorder === "recording",
+    pick: mayBegin,
+    record: mayBegin,
+    recording: recorder,
+    history: !recorder,
     finish: holder === "picker",
     undo: holder === "picker",
     cancel: holder === "picker",
   };
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
   for (const id of ["back", "reload", "keyboard"]) byId(id).toggleAttribute("disabled", holder !== "person");
-  for (const id of ["take", "pick"]) byId(id).toggleAttribute("disabled", url === null);
+  for (const id of ["take", "pick", "record"]) byId(id).toggleAttribute("disabled", url === null);
+  if (!isLive) showDownloads([]);
   if (!isLive || actions.join() !== before.actions.join()) showPicked(0);
 
   if (holder === before.holder && JSON.stringify(dialog) === JSON.stringify(before.dialog)) return;
   showCard(dialog && hasPage ? cardOfDialog(dialog) : null);
-  if (!dialog && hasPage) returnToPage();
+  if (!dialog && hasPage && recorder !== "review") returnToPage();
 }
 
 /** On a touch screen the focus would open a keyboard over the page, so there it waits for the Keyboard button. */
@@ -117,6 +137,8 @@ const buttons = {
   take: () => send("take_over"),
   give: () => send("hand_back"),
   pick: () => send("pick"),
+  record: () => (send("record"), returnToPage()),
+  stop: () => send("stop_recording"),
   finish: () => press("Escape", 27),
   undo: () => (press("Backspace", 8), returnToPage()),
   cancel: () => send("cancel_pick"),
@@ -160,12 +182,21 @@ stayConnected({
   frame: draw,
   message(message) {
     if (message.status) show(message.status);
+    if (message.recording) {
+      isJustStored ||= stage === "review" && message.recording.stage === "stored";
+      stage = message.recording.stage;
+      show(current);
+      showRecording(message.recording);
+    }
+    if (message.notStored) showRefusal(message.notStored);
+    if (message.downloads) showDownloads(message.downloads);
     if (message.ended) show({ ...current, ...NOTHING, holder: "ended", url: null });
     if (message.copied) copyOut(message.copied);
     if (message.toast) toast(message.toast);
     if (message.picked !== undefined) showPicked(message.picked);
     if (message.chooser && current.holder === "person" && !current.dialog)
       showCard(cardOfChooser(message.chooser, closeChooser));
+    if (message.fileChooser && !current.dialog) showCard(cardOfFileChooser(message.fileChooser, closeChooser));
   },
   dropped: () => show({ ...current, ...NOTHING, holder: "away" }),
 });

@@ -2,12 +2,14 @@
 
 /**
  * @typedef {{ x: number, y: number, width: number, height: number }} Box
+ * @typedef {{ x: number, y: number }} Point
  * @typedef {{ file: string, width: number, height: number, element: Box | null }} Picture
- * @typedef {{ name: string, step: string | null, element: string | null, picture: Picture | null }} Acted
+ * @typedef {{ name: string, step: string | null, element: string | null, picture: Picture | null,
+ * point?: Point, failed?: boolean }} Acted
  * @typedef {{ session: number, call: number, time: string, took_ms: number, by: string, name: string,
  * arguments: any, error: string | null, reply: string, url: string | null, picture: Picture | null,
  * actions: Acted[], note?: string }} Call
- * @typedef {{ label: string, caption: string, picture: Picture | null }} View
+ * @typedef {{ label: string, caption: string, picture: Picture | null, point?: Point, failed?: boolean }} View
  */
 
 export {};
@@ -62,32 +64,37 @@ function subjectOf({ error, actions, arguments: given }) {
 }
 
 /**
- * The page before each input, and after the call.
+ * The page before each input, and after the call. A step that failed before its input is shown as it left the page.
  * @param {Call} call
  * @returns {View[]}
  */
 function viewsOf(call) {
-  const before = call.actions.filter(({ picture }) => picture);
+  const before = call.actions.filter(({ picture, failed }) => picture || failed);
   return [
-    ...before.map(({ name, step, element, picture }) => ({
+    ...before.map(({ name, step, element, picture, point, failed }) => ({
       label: step ?? "Target",
-      caption: `${name} ${element ?? ""}`,
-      picture,
+      caption: [name, element, failed && `failed: ${call.error}`].filter(Boolean).join(" "),
+      picture: picture ?? call.picture,
+      point,
+      failed,
     })),
     { label: "After", caption: "The page after the call", picture: call.picture },
   ];
 }
 
 /** @param {View} view */
-function showView({ caption, picture }) {
+function showView({ caption, picture, point, failed }) {
   const url = picture && pictures.get(picture.file);
   byId("frame").hidden = !url;
   byId("no-picture").hidden = Boolean(url);
-  byId("caption").textContent = url ? caption : "";
+  byId("caption").textContent = url || failed ? caption : "";
   if (!picture || !url) return;
   const { width, height, element } = picture;
   /** @type {HTMLImageElement} */ (byId("picture")).src = url;
   byId("frame").style.setProperty("--ratio", String(width / height));
+  byId("point").hidden = !point;
+  if (point)
+    Object.assign(byId("point").style, { left: `${(point.x / width) * 100}%`, top: `${(point.y / height) * 100}%` });
   byId("mark").hidden = !element;
   if (!element) return;
   Object.assign(byId("mark").style, {
@@ -100,11 +107,13 @@ function showView({ caption, picture }) {
 
 /**
  * @param {number} index
- * @param {number} [viewIndex]
+ * @param {number} [viewIndex] By default the step that failed, or else the first.
  */
-function show(index, viewIndex = 0) {
+function show(index, viewIndex) {
   const call = calls[index];
   const views = call ? viewsOf(call) : [];
+  const failure = views.findIndex(({ failed }) => failed);
+  viewIndex ??= Math.max(failure, 0);
   if (!views[viewIndex]) return;
   const rows = byId("calls").querySelectorAll("button");
   rows[shown.call].ariaCurrent = null;
@@ -123,13 +132,14 @@ function show(index, viewIndex = 0) {
   // The address is that of the page after the call, which need not be the target's.
   byId("url").textContent =
     (viewIndex === views.length - 1 ? call.url : views.length === 2 && calls[index - 1]?.url) || "";
-  const buttons = views.map(({ label }, each) =>
-    Object.assign(make("button", "", label), {
+  const buttons = views.map(({ label, failed }, each) =>
+    Object.assign(make("button", failed ? "failed" : "", label), {
       ariaPressed: String(each === viewIndex),
       onclick: () => show(index, each),
     }),
   );
   byId("views").replaceChildren(...buttons);
+  byId("views").scrollTop = buttons[viewIndex].offsetTop - buttons[0].offsetTop;
   byId("previous").toggleAttribute("disabled", index === 0);
   byId("next").toggleAttribute("disabled", index === calls.length - 1);
   showView(views[viewIndex]);

@@ -26,3 +26,20 @@ async fn a_dropped_connection_is_made_again_and_shows_the_page_as_it_is_now() {
     view.sees("The agent has the page");
     view.sees_colour(B, "green > 200 && red < 60");
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_crash_and_a_clean_stop_are_each_shown_as_such() {
+    let room = Room::showing("<p>Orders").await;
+    let mut view = View::of(&room).await;
+    room.session.host().cdp("Page.crash", json!({})).await.unwrap_err();
+    view.sees("The page has crashed");
+    room.call("snapshot", json!({})).await;
+    assert!(room.seat.status().has_crashed());
+    view.photograph("crash.png");
+    room.show("<body style=background:red>").await;
+    view.sees("The agent has the page");
+
+    room.browser.close().await.unwrap();
+    view.sees("The session has ended");
+    assert!(!room.seat.status().has_crashed());
+}

@@ -137,3 +137,22 @@ async fn a_person_signs_in_where_a_server_asks_the_browser_for_a_password() {
     let reply = room.ok("resume", json!({})).await;
     assert!(reply.contains("Welcome, Ada") && !reply.contains("horse"), "{reply}");
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_tab_from_a_control_click_has_its_address_its_whole_height_and_its_lists() {
+    let room = Room::with(builder()).await;
+    let second = room.site.page(format!(
+        "{BOXES}<select id=a {COUNTRIES}<p style='position:fixed;inset:auto 0 0;height:20px;margin:0;background:lime'>"
+    ));
+    room.show(format!("{BOXES}<a id=b href={second}>Next</a>")).await;
+    let mut view = View::of(&room).await;
+    view.push("#take");
+    view.sees("You have the page");
+    let link = view.shown(B);
+    view.click_at(link, 1, if cfg!(target_os = "macos") { 4 } else { 2 });
+    view.sees_colour((640.0, 790.0), "green > 200 && red < 60");
+    view.sees(&second);
+    view.click_page(A);
+    view.push("#fields option[value='2']");
+    room.saw(&["de"]).await;
+}

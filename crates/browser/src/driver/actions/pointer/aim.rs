@@ -54,6 +54,9 @@ impl Aim {
         request: Request<'_>,
     ) -> Result<Interaction<'a>> {
         if self.is_in_viewport {
+            if let (Some(records), Some(Point { x, y })) = (&cx.services.records, self.offset) {
+                records.show_point(x, y);
+            }
             Interaction::begin_keeping_baseline(cx, request).await
         } else {
             Interaction::begin(cx, request).await
