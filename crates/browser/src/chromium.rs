@@ -349,12 +349,11 @@ impl Chromium {
         });
         match opener {
             Some(opener) => {
-                opener.add_popup(self.register(Tab::new(
-                    browser.sibling(&session_id),
-                    &target_info.target_id,
-                    opener.setup().clone(),
-                    None,
-                )));
+                let (cdp, setup) = (browser.sibling(&session_id), opener.setup().clone());
+                opener.add_popup(self.register(match target_info.opener_id {
+                    Some(_) => Tab::new(cdp, &target_info.target_id, setup, None),
+                    None => Tab::opened_behind(cdp, &target_info.target_id, setup),
+                }));
             }
             None => browser.resume_and_detach(session_id),
         }

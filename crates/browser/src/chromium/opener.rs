@@ -7,7 +7,7 @@ use serde::Deserialize;
 pub(super) struct TargetInfo {
     pub(super) target_id: String,
     pub(super) browser_context_id: Option<String>,
-    opener_id: Option<String>,
+    pub(super) opener_id: Option<String>,
     pub(super) url: String,
     pub(super) r#type: String,
 }

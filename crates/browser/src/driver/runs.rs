@@ -153,7 +153,8 @@ async fn run_steps(
         let is_error = result.is_err();
         replay.report(result);
         if let Some(records) = driver.services.records.as_ref().filter(|_| is_error && replay.has_failed()) {
-            records.step_failed(order.action().name(), order.label());
+            let name = if order.condition().is_some() { "if" } else { order.action().name() };
+            records.step_failed(name, order.label());
         }
         let has_ended_well = replay.outermost_index() != Some(index) && !replay.has_failed();
         let step = &steps[index];

@@ -64,6 +64,8 @@ pub(crate) struct Tab {
     answered: Answered,
     held_dialog: HeldDialog,
     is_adopted: bool,
+    /// Whether a Control-click has opened it. Such a tab lies behind the others, and loads without waiting for us.
+    opened_behind: bool,
     this: Weak<Self>,
 }
 
@@ -76,6 +78,23 @@ impl Tab {
         target: &str,
         setup: TabSetup,
         adopted_at: Option<String>,
+    ) -> Arc<Self> {
+        Self::set_up(cdp, target, setup, adopted_at, false)
+    }
+
+    /// The same for a tab that a click with Control, or with the middle button, has opened.
+    pub(crate) fn opened_behind(cdp: CdpSession, target: &str, setup: TabSetup) -> Arc<Self> {
+        let tab = Self::set_up(cdp, target, setup, None, true);
+        tab.catch_up_with_commit();
+        tab
+    }
+
+    fn set_up(
+        cdp: CdpSession,
+        target: &str,
+        setup: TabSetup,
+        adopted_at: Option<String>,
+        opened_behind: bool,
     ) -> Arc<Self> {
         let (mut state, is_adopted) = (State::new(target, Instant::now()), adopted_at.is_some());
         if let Some(url) = adopted_at {
@@ -92,6 +111,7 @@ impl Tab {
             answered: Answered::default(),
             held_dialog: HeldDialog::default(),
             is_adopted,
+            opened_behind,
             this: Weak::clone(this),
             cdp,
             setup,
@@ -99,14 +119,18 @@ impl Tab {
         tab.cdp.send(inspector::EnableParams {});
         // Without focus emulation, a window in the background draws no frames, and takes seconds over each input.
         tab.cdp.send(SetFocusEmulationEnabledParams::new(true));
-        let browser = &tab.setup.config.browser;
-        let has_own_size = tab.setup.has_owner || browser.headed || !browser.is_exclusive();
-        emulation::set_viewport(&tab.cdp, &tab.setup.config.context.device, has_own_size);
+        tab.set_viewport();
         tab.add_script(&tab.cdp, Some(scripts::WORLD), scripts::early_listeners());
 
         tab.set_up_session(&tab.cdp);
         tab.setup.observer.tab_opened(&tab);
         tab
+    }
+
+    fn set_viewport(&self) {
+        let browser = &self.setup.config.browser;
+        let has_own_size = self.setup.has_owner || browser.headed || !browser.is_exclusive();
+        emulation::set_viewport(&self.cdp, &self.setup.config.context.device, has_own_size);
     }
 
     /// Sets up the tab's own CDP session, or that of an out-of-process frame.
@@ -164,11 +188,11 @@ impl Tab {
         cdp.send(runtime::RunIfWaitingForDebuggerParams {});
     }
 
-    /// Has each new document run one of our scripts, and in an adopted tab the present one too.
+    /// Has each new document run one of our scripts, and the present one too if it may have loaded already.
     fn add_script(&self, cdp: &CdpSession, world: Option<&str>, source: String) {
         cdp.send(page::AddScriptToEvaluateOnNewDocumentParams {
             world_name: world.map(str::to_owned),
-            run_immediately: self.is_adopted.then_some(true),
+            run_immediately: (self.is_adopted || self.opened_behind).then_some(true),
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(source)
         });
     }
@@ -348,10 +372,17 @@ impl Tab {
 
     pub(crate) fn bring_to_front(&self) {
         self.cdp.send(page::BringToFrontParams {});
+        // Coming to the front for the first time gives it the window's size, and its pictures would be cut off.
+        if self.opened_behind {
+            self.set_viewport();
+        }
     }
 
     /// Brings its window to the front, even from being minimised.
     pub(crate) fn raise_window(&self) {
+        if self.opened_behind {
+            self.bring_to_front();
+        }
         let cdp = self.cdp.clone();
         tokio::spawn(async move {
             if let Ok(window) = cdp.call(GetWindowForTargetParams::default()).await

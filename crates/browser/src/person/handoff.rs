@@ -373,7 +373,7 @@ async fn accompany_person(handoff: Arc<Handoff>) {
         loop {
             let page = handoff.read(|state| state.page.clone());
             if let Some(tab) = handoff.tab() {
-                // A Control-click opens its tab behind the others, where it has the wrong size and opens no list.
+                // A Control-click opens its tab behind the others, where no native list or picker opens.
                 if handoff.config.browser.is_hidden() {
                     tab.bring_to_front();
                 }

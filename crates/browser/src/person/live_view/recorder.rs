@@ -47,11 +47,11 @@ pub async fn record_in_live_view(seat: &Seat) -> Result<Option<Procedure>, Error
     let recorder = &seat.handoff.view.recorder;
     recorder.start(seat).await?;
     let mut shown = recorder.shown.subscribe();
-    let ended = shown.wait_for(|shown| matches!(shown, Shown::Off | Shown::Stored(_))).await;
-    Ok(match ended.as_deref() {
-        Ok(Shown::Stored(procedure)) => Some(Procedure::clone(procedure)),
-        _ => None,
-    })
+    tokio::select! {
+        _ = shown.wait_for(|shown| matches!(shown, Shown::Off | Shown::Stored(_))) => {}
+        () = seat.handoff.ends() => {}
+    }
+    Ok(if let Shown::Stored(procedure) = &*shown.borrow() { Some(Procedure::clone(procedure)) } else { None })
 }
 
 impl Recorder {

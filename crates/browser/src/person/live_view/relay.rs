@@ -14,6 +14,7 @@ use crate::output::{Ending, Notice};
 use crate::page::Point;
 use crate::person::chooser::{self, OpenChooser};
 use crate::person::{Frame, Holder, Input, Seat};
+use crate::task::lock;
 
 /// How many requests may wait for the page. Past it, the socket is not read.
 const MAX_WAITING: usize = 256;
@@ -121,13 +122,13 @@ async fn exchange(
 
 async fn carry_out(mut requests: mpsc::Receiver<Request>, seat: &Seat, outbox: Outbox) {
     let (handoff, LiveView { recorder, transfers, .. }) = (&seat.handoff, &seat.handoff.view);
-    let (mut offered, mut upload) = (None::<OpenChooser>, None::<Upload>);
+    let mut offered: Option<OpenChooser> = None;
     let toast = |words: &str| drop(outbox.send(json!({"toast": words})));
     loop {
         let request = tokio::select! {
             request = requests.recv() => request,
             opened = Upload::next(handoff) => {
-                outbox.send(upload.insert(opened).request()).ok();
+                outbox.send(lock(&transfers.upload).insert(opened).request()).ok();
                 continue;
             }
         };
@@ -189,22 +190,26 @@ async fn carry_out(mut requests: mpsc::Receiver<Request>, seat: &Seat, outbox: O
             }
             Request::DiscardRecording => recorder.discard().await,
             Request::BeginFile(name) => {
-                if let Some(upload) = &mut upload {
+                if let Some(upload) = lock(&transfers.upload).as_mut() {
                     upload.begin_file(&name);
                 }
             }
             Request::FileBytes(encoded) => {
-                if let Some(upload) = &mut upload {
+                if let Some(upload) = lock(&transfers.upload).as_mut() {
                     upload.append(&encoded);
                 }
             }
-            Request::FinishUpload => match upload.take().filter(|_| handoff.holder() == Holder::Person) {
-                Some(upload) => match transfers.finish(upload).await {
+            Request::FinishUpload => {
+                let upload = lock(&transfers.upload).take().filter(|_| handoff.holder() == Holder::Person);
+                let finished = match upload {
+                    Some(upload) => transfers.finish(upload).await,
+                    None => Err("The page no longer asks for a file. Click its field again.".to_owned()),
+                };
+                match finished {
                     Ok(()) => recorder.note_upload(handoff).await,
                     Err(refusal) => toast(&refusal),
-                },
-                None => toast("The page no longer asks for a file. Click its field again."),
-            },
+                }
+            }
             Request::Drawn => {}
         }
     }

@@ -29,6 +29,9 @@ const MAX_DOWNLOADS: usize = 1000;
 #[derive(Default)]
 pub(in crate::person) struct Transfers {
     folder: Mutex<Option<TempDir>>,
+    /// The last file chooser that the page has opened. It outlasts a view's connection, which a phone drops while its
+    /// owner chooses a file.
+    pub(super) upload: Mutex<Option<Upload>>,
     /// How many files, and how many bytes, have been uploaded.
     uploaded: Mutex<(usize, usize)>,
     /// The tab through whose context downloads were last let into the folder.
@@ -228,6 +231,18 @@ mod tests {
         let mut upload = Upload { tab: Weak::new(), document: 0, chooser, files: Vec::new(), refusal: None };
         send(&mut upload);
         Transfers::default().finish(upload).await.unwrap_err()
+    }
+
+    #[tokio::test]
+    async fn a_file_is_saved_in_a_private_folder_that_can_be_deleted() {
+        let transfers = Transfers::default();
+        let folder = transfers.folder().await.unwrap();
+        let file = save(&folder, 0, &safe_file_name("../../a.txt"), b"one").unwrap();
+        assert!(Path::new(&file).starts_with(&folder) && std::fs::read(&file).unwrap() == b"one");
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&folder.metadata().unwrap()) & 0o077, 0);
+        transfers.delete().await;
+        assert!(!folder.exists());
     }
 
     #[tokio::test]

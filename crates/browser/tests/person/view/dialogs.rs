@@ -140,7 +140,8 @@ async fn a_person_signs_in_where_a_server_asks_the_browser_for_a_password() {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn a_tab_from_a_control_click_has_its_address_its_whole_height_and_its_lists() {
-    let room = Room::with(builder()).await;
+    let folder = tempfile::tempdir().unwrap();
+    let room = Room::with(builder().trace(folder.path())).await;
     let second = room.site.page(format!(
         "{BOXES}<select id=a {COUNTRIES}<p style='position:fixed;inset:auto 0 0;height:20px;margin:0;background:lime'>"
     ));
@@ -155,4 +156,11 @@ async fn a_tab_from_a_control_click_has_its_address_its_whole_height_and_its_lis
     view.click_page(A);
     view.push("#fields option[value='2']");
     room.saw(&["de"]).await;
+
+    // The tab has the scripts that keep a person's entries out of the records, although it loaded before them.
+    view.push("#give");
+    view.sees("The agent has the page");
+    assert!(room.list().await.contains("Germany"));
+    room.session.close().await.unwrap();
+    assert!(!std::fs::read_to_string(folder.path().join("steps.jsonl")).unwrap().contains("Germany"));
 }

@@ -200,3 +200,48 @@ async fn only_the_person_starts_a_recording_and_it_ends_when_the_agent_has_the_p
     view.sees("You have the page");
     assert_eq!(room.browser.store().list().unwrap().len(), 1);
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn a_code_in_boxes_a_message_that_enter_sends_and_a_menu_are_steps_and_a_drag_is_a_gap() {
+    let room = Room::with(builder()).await;
+    let chat = room.site.page(format!(
+        "{BOXES}<textarea id=a aria-label=Message onkeydown=\"if (event.key == 'Enter') {{ event.preventDefault(); hit(value); value = '' }}\"></textarea>\
+         <input id=b readonly aria-label=Mood onclick='c.hidden = false'><button id=c hidden onclick=hit('glad')>Glad</button><style>#c[hidden]{{display:none}}</style>\
+         <script>onclick = (event) => c.hidden ||= !event.target.id; hit('chat')</script>"
+    ));
+    let boxes = "<input size=1 autofocus autocomplete=one-time-code aria-label=Code maxlength=1>".repeat(4);
+    room.show(format!(
+        "<div oninput=\"event.target.nextSibling ? event.target.nextSibling.focus() : location = '{chat}'\">{boxes}</div>"
+    ))
+    .await;
+    let mut view = View::of(&room).await;
+    view.start_recording();
+    view.type_keys("4815");
+    room.saw(&["chat"]).await;
+    view.click_page(A);
+    view.type_keys("hi");
+    view.press("Enter", 13);
+    view.click_page(B);
+    view.click_page(C);
+    view.click_page(NOWHERE);
+    for (kind, point) in [("mousePressed", NOWHERE), ("mouseReleased", (700.0, 700.0))] {
+        let (x, y) = view.shown(point);
+        view.0.call(
+            "Input.dispatchMouseEvent",
+            json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+        );
+    }
+    room.saw(&["hi", "glad"]).await;
+    let steps = view.stop_recording();
+    let (code, rest) = steps.as_array().unwrap().split_first().unwrap();
+    assert!(code.as_str().unwrap().ends_with("with $code"), "{steps:#}");
+    let expected = [
+        r#"Fill textbox "Message" with <<message>>"#,
+        r#"Press Enter in textbox "Message""#,
+        r#"Click textbox "Mood""#,
+        r#"Click button "Glad""#,
+        "Press Escape",
+        "Dragging is not recorded.",
+    ];
+    assert_eq!(rest, expected);
+}

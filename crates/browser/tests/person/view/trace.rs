@@ -37,7 +37,7 @@ async fn a_failed_batch_opens_on_its_failure_and_a_click_by_coordinates_is_marke
     assert_eq!(view.get(chosen), json!(["step 2", "click failed: not_found", false]));
     view.photograph_at_three_sizes("trace-failure");
     view.press("ArrowDown", 40);
-    assert_eq!(view.get(chosen), json!(["step 3", "click failed: invalid_input", false]));
+    assert_eq!(view.get(chosen), json!(["step 3", "if failed: invalid_input", false]));
 
     view.press("ArrowDown", 40);
     let marks = "['#point', '#mark'].map($).map(({ hidden, style }) => [hidden, style.left, style.top])";
