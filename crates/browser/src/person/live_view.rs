@@ -31,6 +31,7 @@ use crate::driver::MAX_PERSON_WAIT;
 use crate::page::Blocklist;
 use crate::task::lock;
 
+/// Further connections wait until one has ended.
 const MAX_CONNECTIONS: usize = 64;
 /// How long the open views have to learn that the session has ended.
 const MAX_FAREWELL: Duration = Duration::from_secs(2);

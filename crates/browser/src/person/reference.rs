@@ -20,6 +20,7 @@ use crate::task::unblock;
 
 /// Around the element, in CSS pixels.
 const MARGIN: u32 = 8;
+/// A pick's picture is scaled down to this width, height and size.
 const MAX_WIDTH: u32 = 640;
 const MAX_HEIGHT: u32 = 480;
 const MAX_BYTES: usize = 180_000;

@@ -11,6 +11,7 @@ use super::redact::{MASK, Redactor};
 use crate::cdp::decode;
 use crate::config::SessionSecrets;
 
+/// The most values, and the most names of fields, that are kept for masking.
 const MAX_VALUES: usize = 1000;
 /// A shorter value would match all over a page. It is masked by its field's name, and with its neighbours.
 const MIN_CHARS: usize = 3;

@@ -15,6 +15,7 @@ use crate::event::timestamp;
 use crate::files::{behind_links, cannot_write, numbered};
 
 const START: &str = r#"{"log":{"version":"1.2","creator":{"name":"pagehand""#;
+/// Entries past this size are counted, and left out.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// A shorter value of a cookie, such as `en`, would match all over a request.
 const MIN_ECHOED_COOKIE: usize = 12;

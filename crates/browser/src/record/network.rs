@@ -10,6 +10,7 @@ use crate::cdp::decode;
 
 /// The most requests that wait to be written. Past it, the oldest counts as ended.
 const MAX_RUNNING: usize = 2000;
+/// The largest body of a request or a response that is kept.
 pub(super) const MAX_BODY_BYTES: usize = 1 << 20;
 /// Chromium follows 20 redirects.
 const MAX_HOPS: usize = 32;

@@ -60,7 +60,7 @@ pub(super) async fn answer(executor: &Executor, said: &Value) -> Result<Vec<Valu
         let steps = executor.call(&mut turn, call).await.steps;
         let (reply, state) = match toolset {
             Some(_) => with_state(executor, &name, steps).await,
-            None => (join(steps), None),
+            None => (join(steps, executor.budget()), None),
         };
         let mut result = tool_result((&id, &reply));
         if let Some(content) = result["content"].as_array_mut() {
@@ -79,7 +79,7 @@ async fn with_state(executor: &Executor, member: &str, steps: Vec<StepDone>) -> 
     let is_tab_member = TAB_MEMBERS.contains(&member);
     let may_have_changed = steps.iter().any(|step| step.navigated || step.has_news());
     let notices: Vec<_> = steps.iter().flat_map(|step| step.notices.clone()).collect();
-    let reply = join(steps);
+    let reply = join(steps, executor.budget());
     let has_state = is_tab_member || (may_have_changed && executor.toolset.session.config().tabs);
     if reply.error().is_some() || !has_state {
         return (reply, None);

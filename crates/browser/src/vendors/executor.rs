@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use pagehand_procedures::{Action, Screenshot, TabOp, Tabs};
-use pagehand_sanitize::{Error, ErrorKind, REPLY_LIMIT};
+use pagehand_sanitize::{Error, ErrorKind};
 use pagehand_snapshot::Image;
 use serde_json::json;
 
@@ -11,6 +11,7 @@ use super::advice::{Names, reword};
 use super::mouse::{Effect, Mouse};
 use super::screen::{self, Screen};
 use super::step::{self, Step};
+use crate::config::Budget;
 use crate::output::{Notice, Output, Report, TabInfo};
 use crate::task::lock;
 use crate::toolset::{Reply, Toolset, Turn};
@@ -97,6 +98,10 @@ impl Executor {
             self.screenshot().await.ok();
         }
         self.last_screen()
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        self.toolset.session.config().budget
     }
 
     pub(super) fn last_screen(&self) -> Option<Screen> {
@@ -194,7 +199,7 @@ impl Executor {
         let waiting = self.toolset.notices_for(&result);
         let notices = [result.as_ref().map_or(&[][..], Output::notices), &waiting].concat();
         let navigated = matches!(&result, Ok(Output::Outcome(outcome)) if outcome.navigated());
-        let mut reply = Reply::of(result, &waiting, self.toolset.session.config().budget);
+        let mut reply = Reply::of(result, &waiting, self.budget());
         reply.text = reword(&reply.text, self.names);
         StepDone { reply, notices, navigated }
     }
@@ -219,12 +224,12 @@ impl StepDone {
 }
 
 /// The replies of several steps as one. The earliest make way if they are too long together.
-pub(super) fn join(steps: impl IntoIterator<Item = StepDone>) -> Reply {
+pub(super) fn join(steps: impl IntoIterator<Item = StepDone>, budget: Budget) -> Reply {
     let replies: Vec<_> = steps.into_iter().map(|step| step.reply).collect();
     let mut length = 0;
     let fits = |reply: &&Reply| {
         length += reply.text.chars().count() + 1;
-        length <= REPLY_LIMIT
+        length <= budget.0
     };
     let dropped = replies.len().saturating_sub(replies.iter().rev().take_while(fits).count().max(1));
     let unread = (dropped > 0)
@@ -243,14 +248,15 @@ mod tests {
     #[test]
     fn joined_replies_end_as_the_last_did_and_declare_what_made_way() {
         let done = |reply| StepDone { reply, notices: Vec::new(), navigated: false };
-        let long = || Reply::new("a".repeat(REPLY_LIMIT * 2 / 3));
-        let joined = join([long(), long(), Error::new(ErrorKind::Covered, "No.").into()].map(done));
+        let budget = Budget(4000);
+        let long = || Reply::new("a".repeat(3000));
+        let joined = join([long(), long(), Error::new(ErrorKind::Covered, "No.").into()].map(done), budget);
         assert_eq!(joined.error(), Some(ErrorKind::Covered));
         assert!(
             joined.text().starts_with("[unread: the first 1 ")
                 && joined.text().ends_with("a\nerror[covered]: No.")
         );
-        assert_eq!(join([done(Reply::new("a".repeat(2 * REPLY_LIMIT)))]).text().len(), 2 * REPLY_LIMIT);
-        assert_eq!(join([]).text(), "");
+        assert_eq!(join([done(Reply::new("a".repeat(8000)))], budget).text().len(), 8000);
+        assert_eq!(join([], budget).text(), "");
     }
 }

@@ -4,7 +4,6 @@ use pagehand_procedures as action;
 use pagehand_sanitize::Error;
 use pagehand_snapshot::Listing;
 
-use crate::output::budget::PAGED_BUDGET;
 use crate::output::{Notice, Output, Snapshot};
 use crate::toolset::Toolset;
 
@@ -32,7 +31,8 @@ pub(super) async fn find(toolset: &Toolset, query: &str) -> Result<Output, Error
         toolset.session.notify(Notice::Remark(words.to_owned()));
     }
     let count = best.len();
-    Ok(Snapshot { listing: Listing::new(best, none.gaps().to_vec(), 0, count, PAGED_BUDGET), ..none }.into())
+    let budget = toolset.session.config().budget.list();
+    Ok(Snapshot { listing: Listing::new(best, none.gaps().to_vec(), 0, count, budget), ..none }.into())
 }
 
 /// The words without the quotation marks and commas around them. A sign that stands alone, such as `+`, is a word.

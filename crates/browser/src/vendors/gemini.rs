@@ -44,7 +44,7 @@ pub(super) async fn answer(executor: &Executor, said: &Value) -> Result<Vec<Valu
             Err(blocked) => call.steps = Err(blocked),
         }
         let done = executor.call(&mut turn, call).await;
-        let (mut reply, mut url) = (join(done.steps), None);
+        let (mut reply, mut url) = (join(done.steps, executor.budget()), None);
         if is_predefined {
             let view = executor.view().await?;
             if let Some(caveat) = view.caveat {

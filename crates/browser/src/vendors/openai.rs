@@ -38,7 +38,7 @@ pub(super) async fn answer(executor: &Executor, said: &Value) -> Result<Vec<Valu
             Item::Computer { id, call } => (id, call),
             Item::Function(ToolCall { id, name, arguments }) => {
                 let done = executor.call(&mut turn, Call::ordinary(&name, arguments)).await;
-                outputs.push(function_call_output((&id, &join(done.steps))));
+                outputs.push(function_call_output((&id, &join(done.steps, executor.budget()))));
                 continue;
             }
         };
@@ -51,7 +51,7 @@ pub(super) async fn answer(executor: &Executor, said: &Value) -> Result<Vec<Valu
             output["acknowledged_safety_checks"] = call["pending_safety_checks"].clone();
         }
         outputs.push(output);
-        let told = join(done.steps.into_iter().filter(StepDone::has_news)).text;
+        let told = join(done.steps.into_iter().filter(StepDone::has_news), executor.budget()).text;
         let texts = [Some(told).filter(|told| !told.is_empty()), view.caveat];
         news.extend(texts.into_iter().flatten().map(|text| report(id, &text)));
     }

@@ -16,7 +16,9 @@ use crate::driver::MAX_PERSON_WAIT;
 use crate::person::Seat;
 use crate::task::{lock, unblock};
 
+/// The longest head of a request, in bytes.
 const MAX_HEAD: usize = 32 << 10;
+/// The longest message on the socket, in bytes. An upload comes in smaller pieces.
 const MAX_MESSAGE: usize = 1 << 20;
 const DOWNLOAD_CHUNK: u64 = 256 << 10;
 const PATIENCE: Duration = Duration::from_secs(5);
