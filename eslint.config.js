@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["**/target/", "**/node_modules/", "bindings/node/dist/", "bindings/node/src/actions.ts"] },
+  { ignores: ["**/target/", "**/node_modules/", "crates/*/generated/", "bindings/node/dist/", "bindings/node/src/actions.ts"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: ["error", "smart"], "prefer-const": "error" } },
   {

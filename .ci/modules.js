@@ -3,6 +3,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
+import { findCycles } from "./lib/cycles.js";
 
 /** The crates that are checked. Each has the `[handle, owner]` pairs of modules in which the handle may name its owner. */
 const ALLOWED = {
@@ -78,21 +79,4 @@ function expand(tree) {
     }
   }
   return paths;
-}
-
-/** The shortest cycle through each module that is in one, without repeats. A cycle ends with its first module. */
-function findCycles(graph) {
-  const cycles = new Map();
-  for (const start of graph.keys()) {
-    // A breadth-first search: the loop also visits the routes that it adds.
-    const routes = new Map([[start, [start]]]);
-    for (const [module, route] of routes) {
-      if (graph.get(module).has(start)) {
-        cycles.set(route.toSorted().join(), [...route, start]);
-        break;
-      }
-      for (const next of graph.get(module).keys()) if (!routes.has(next)) routes.set(next, [...route, next]);
-    }
-  }
-  return cycles.values();
 }

@@ -8,7 +8,7 @@
 async fn main() -> std::io::Result<()> {
     use std::path::{Path, PathBuf};
 
-    use pagehand::dom_reader::internal::collector_script;
+    use pagehand::dom_reader::internal::COLLECTOR;
     use pagehand_testing::{Raw, Site};
 
     /// Holds once the page's markup has kept its length for a second.
@@ -20,8 +20,7 @@ async fn main() -> std::io::Result<()> {
     std::fs::create_dir_all(&folder)?;
     let (site, mut browser) = (Site::start(), Raw::launch());
     let options = "{firstKey: 0, entersClosedRoots: false}";
-    let capture =
-        format!("({})({options})('capture', {{kind: 'page', isView: true}})", collector_script(&[]));
+    let capture = format!("({COLLECTOR})({options})('capture', {{kind: 'page'}}, null, true)");
     for address in arguments {
         let file = Path::new(&address).is_file().then(|| Path::new(&address));
         let url = match file {

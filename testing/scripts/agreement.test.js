@@ -1,15 +1,14 @@
-// The scripts and the pure Rust crates must agree on every name and number that passes between them.
+// The scripts and the pure Rust crates must agree on the names and numbers that their types do not hold.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ROLES, ROLE_SYNONYMS, parseRole } from "../../crates/dom-reader/collector/roles.js";
-import { SCRIPTS, constant, inRust, keysWritten, read } from "./sources.js";
+import { SCRIPTS, constant, inRust, read } from "./sources.js";
 
 const WIRE = "dom-reader/src/wire.rs";
 const ROLE = "dom-reader/src/role.rs";
 const QUOTED = /"([\w-]+)"/g;
 
-const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
 const variantsOf = (path, name) =>
   inRust(path, new RegExp(`enum ${name} \\{.*?\\n\\}`, "s"), /^ {4}([A-Z]\w*)/gm).map(([variant]) =>
     variant.toLowerCase(),
@@ -66,36 +65,6 @@ test("a saved page keeps the attributes that a capture does", () => {
   const saved = inRust("dom-reader/src/html/convert.rs", /const KEPT_ATTRIBUTES.*?\];/s, QUOTED).flat();
   // These two matter only to the list of controls and to picks, which need a live page.
   assert.deepEqual(constant("facts.js", "ATTRIBUTES"), new Set([...saved, "controls", "data-sensitive"]));
-});
-
-test("the collector has each scope that Rust asks for, and no other", () => {
-  assert.deepEqual(Object.keys(constant("scopes.js", "scopes")), variantsOf("dom-reader/src/scope.rs", "Scope"));
-});
-
-test("the collector reads each field of a query for controls", () => {
-  const fields = inRust("dom-reader/src/scope.rs", /struct ControlQuery.*?\n\}/s, /pub (\w+):/g).flat();
-  const [, parameters] = /\{ (.*?) \}/.exec(String(constant("scopes.js", "scopes").controls));
-  assert.deepEqual(parameters.split(", "), fields);
-});
-
-test("the scripts write each key that Rust reads", () => {
-  const capture = ["dom-reader/collector/capture.js", "dom-reader/collector/scopes.js"];
-  const activity = ["browser/script/activity.js"];
-  for (const [path, name, scripts] of [
-    [WIRE, "Wire", capture],
-    [WIRE, "Delta", ["dom-reader/collector/changes.js"]],
-    ["dom-reader/src/dom.rs", "Scroll", ["dom-reader/collector/geometry.js"]],
-    ["snapshot/src/settle/activity.rs", "Activity", activity],
-    ["snapshot/src/settle/activity.rs", "Timer", activity],
-  ]) {
-    const written = new Set(scripts.flatMap((script) => [...keysWritten(script)]));
-    const fields = inRust(path, new RegExp(`struct ${name} \\{.*?\\n\\}`, "s"), /^ {4}(?:pub\S* )?(\w+):/gm).flat();
-    assert.deepEqual(
-      fields.map(camelCase).filter((key) => !written.has(key)),
-      [],
-      name,
-    );
-  }
 });
 
 test("Rust knows each kind of error that a call throws", () => {

@@ -2,7 +2,7 @@
 
 import { calls } from "../../dom-reader/collector/calls.js";
 import { changes, forget, remember } from "../../dom-reader/collector/changes.js";
-import { elementsWithTag, frameDocument } from "../../dom-reader/collector/tree.js";
+import { elementsWithTag, frameDocument, hostInfo } from "../../dom-reader/collector/tree.js";
 import { notePress } from "../../dom-reader/collector/look.js";
 import { activity, clearTouched, watch } from "../../dom-reader/collector/watch.js";
 import { dropEchoes, liveMessages, resumeNotingAppearances, takeAppearances } from "./appearances.js";
@@ -76,26 +76,22 @@ function animationsIn(pages) {
 /**
  * Sends a message to `timers.js` and `messages.js` in the page's world, and returns the rows of numbers that they report.
  * @param {Document} page
- * @param {string} channel
  * @param {"acting" | "idle" | "timers" | "pending" | "messages"} message
  * @param {number} [columns]
  */
-function sendToPageWorld(page, channel, message, columns) {
+function sendToPageWorld(page, message, columns) {
   let report = "";
   const listen = (/** @type {Event} */ event) => (report = String(/** @type {CustomEvent} */ (event).detail));
-  page.defaultView?.addEventListener(`${channel}-report`, listen);
-  page.defaultView?.dispatchEvent(new CustomEvent(channel, { detail: message }));
-  page.defaultView?.removeEventListener(`${channel}-report`, listen);
+  page.defaultView?.addEventListener(`${hostInfo.timerChannel}-report`, listen);
+  page.defaultView?.dispatchEvent(new CustomEvent(hostInfo.timerChannel, { detail: message }));
+  page.defaultView?.removeEventListener(`${hostInfo.timerChannel}-report`, listen);
   const rows = report ? report.split(";", 1000).map((row) => row.split(",").map(Number)) : [];
   return rows.filter((row) => row.length === columns && row.every((number) => Number.isFinite(number)));
 }
 
-/**
- * @param {Document} page
- * @param {string} channel
- */
-function timersOf(page, channel) {
-  return sendToPageWorld(page, channel, "timers", 4).map(([delay, remaining, rounds, habitual]) => ({
+/** @param {Document} page */
+function timersOf(page) {
+  return sendToPageWorld(page, "timers", 4).map(([delay, remaining, rounds, habitual]) => ({
     delay,
     remaining,
     rounds: rounds >>> 0,
@@ -105,10 +101,10 @@ function timersOf(page, channel) {
 
 /**
  * @param {Document} page
- * @param {string} channel
+ * @returns {Protocol.MessagesReport[]}
  */
-function messagesOf(page, channel) {
-  const rows = sendToPageWorld(page, channel, "messages", 5);
+function messagesOf(page) {
+  const rows = sendToPageWorld(page, "messages", 5);
   return rows.map(([age, id, origin, kind, content]) => [age, id >>> 0, origin & 3, kind >>> 0, content >>> 0]);
 }
 
@@ -132,11 +128,8 @@ function noteDownload(event) {
   followedDownload ||= activity.acting && event.isTrusted && typeof event.downloadRequest === "string";
 }
 
-/**
- * A wait goes on watching the work of the action before it.
- * @param {{ channel: string, layout: string | null, isWait: boolean }} input
- */
-calls.beginAction = ({ channel, layout, isWait }) => {
+/** A wait goes on watching the work of the action before it. */
+calls.beginAction = (layout, isWait) => {
   const appearances = takeAppearances(false);
   const controls = remember({ layout, isWait });
   const pages = documents();
@@ -147,31 +140,29 @@ calls.beginAction = ({ channel, layout, isWait }) => {
     oldAnimations = new WeakSet(animationsIn(pages));
   }
   for (const page of pages) {
-    sendToPageWorld(page, channel, "acting");
+    sendToPageWorld(page, "acting");
     /** @type {any} */ (page.defaultView)?.navigation?.addEventListener("navigate", noteDownload);
     for (const type of INPUT_EVENTS) page.defaultView?.addEventListener(type, noteInput, true);
   }
   return { appearances, controls };
 };
 
-/** @param {{ channel: string }} input */
-calls.endAction = ({ channel }) => {
+calls.endAction = () => {
   for (const page of documents()) {
-    sendToPageWorld(page, channel, "idle");
+    sendToPageWorld(page, "idle");
     for (const type of INPUT_EVENTS) page.defaultView?.removeEventListener(type, noteInput, true);
   }
   followedDownload = false;
   forget();
-  calls.releaseGuard(null);
+  calls.releaseGuard();
 };
 
 /**
  * Lets the page draw a frame and run its tasks, and gives the timers that may be yet to run.
  * @param {Document[]} pages
- * @param {string} channel
  */
-async function runFrame(pages, channel) {
-  const pending = () => pages.flatMap((page) => timersOf(page, channel));
+async function runFrame(pages) {
+  const pending = () => pages.flatMap((page) => timersOf(page));
   await nextFrame();
   // A timer counts as fired once it is due. Only one that is due by now is sure to run among the tasks.
   const earlier = pending();
@@ -179,22 +170,21 @@ async function runFrame(pages, channel) {
   return { drained, timers: [...earlier, ...pending()] };
 }
 
-/** @param {{ channel: string, hasJustLoaded: boolean }} input */
-calls.activity = async ({ channel, hasJustLoaded }) => {
+calls.activity = async (hasJustLoaded) => {
   const pages = documents();
   for (const page of pages) {
     watch(page);
     page.addEventListener("scroll", noteScroll, { capture: true, passive: true });
   }
   const before = activity.changes + scrollEvents;
-  const frame = runFrame(pages, channel);
+  const frame = runFrame(pages);
   // While the frame is awaited, this search costs no time.
   markedElements(pages);
   let { drained, timers } = await frame;
   // A script that animates by a timer may skip a frame.
   const animates = timers.some(({ delay, rounds, habitual }) => delay < 50 && rounds > 0 && !habitual);
   for (let frames = 0; animates && frames < 3 && activity.changes + scrollEvents === before; frames++) {
-    ({ drained, timers } = await runFrame(pages, channel));
+    ({ drained, timers } = await runFrame(pages));
   }
   for (const page of pages) page.removeEventListener("scroll", noteScroll, true);
   const animations = animationsIn(pages).filter((animation) => !oldAnimations.has(animation));
@@ -214,29 +204,25 @@ calls.activity = async ({ channel, hasJustLoaded }) => {
     downloads,
     sign: signOfWork(pages, animations),
     empty: hasJustLoaded ? emptyPart() : "none",
-    messages: pages.flatMap((page) => messagesOf(page, channel)),
+    messages: pages.flatMap((page) => messagesOf(page)),
     notes: liveMessages(),
     unchanged: performance.now() - activity.changedAt,
   };
 };
 
-/** @param {{ channel: string }} input */
-calls.isAtRest = async ({ channel }) => {
+calls.isAtRest = async () => {
   const pages = documents();
-  const hasNoTimer = (/** @type {Document} */ page) => sendToPageWorld(page, channel, "pending", 1)[0]?.[0] === 0;
+  const hasNoTimer = (/** @type {Document} */ page) => sendToPageWorld(page, "pending", 1)[0]?.[0] === 0;
   const isStill = () =>
     pages.every(hasNoTimer) && animationsIn(pages).every(({ playState }) => playState !== "running");
   // A timer that has just come due is no longer counted, and may set the next.
   return isStill() && (await nextFrame()) && (await tasksDone()) && isStill();
 };
 
-/**
- * With `mustBeQuiet`, a page that has changed since it was last probed only says so.
- * @param {{ viewport: boolean, layout: string | null, mustBeQuiet: boolean }} input
- */
-calls.report = (input) => {
-  if (input.mustBeQuiet && activity.changes !== probedChanges) return "stillChanging";
-  const delta = changes(input);
+/** With `mustBeQuiet`, a page that has changed since it was last probed only says so. */
+calls.report = (viewport, layout, mustBeQuiet) => {
+  if (mustBeQuiet && activity.changes !== probedChanges) return "stillChanging";
+  const delta = changes({ viewport, layout });
   return delta ? { changes: { delta, gone: takeAppearances(true) } } : "noBaseline";
 };
 

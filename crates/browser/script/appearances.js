@@ -31,7 +31,7 @@ import { saysOnlyWorking } from "./work-words.js";
  * @property {Text[]} texts
  * @property {string[]} words The data of each of `texts` at the time.
  * @property {boolean} isLive Whether it is a status or an alert.
- * @property {unknown} capture
+ * @property {Protocol.Capture} capture
  */
 
 const SAMPLE_DELAY_MS = 40;

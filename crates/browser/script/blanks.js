@@ -136,16 +136,15 @@ function sourceOf(element, tag) {
 /**
  * The filled fields and the frames in a part of the viewport, and with `wantsText` all text, each with its box if that
  * lies there. It is one call, so that the page cannot move between the looks.
- * @param {{ area: Area, wantsText: boolean }} input
  */
-calls.drawnContent = ({ area, wantsText }) =>
+calls.drawnContent = (area, wantsText) =>
   withClosedRoots(true, () => {
     const inArea = (/** @type {Area | null} */ box, /** @type {Node} */ node) => {
       const placed = box && toViewport(box, node);
       return placed && intersects(placed, area) ? placed : null;
     };
     const capture = new Capture();
-    /** @type {{ fields: [number, Area][], frames: object[], texts: [string, Area | null][], ownTexts: [string, Area][] }} */
+    /** @type {Pick<Protocol.DrawnContent, "fields" | "frames" | "texts" | "ownTexts">} */
     const found = { fields: [], frames: [], texts: [], ownTexts: [] };
     let characters = 0;
     const isPdf = isPdfDocument(document);

@@ -22,8 +22,6 @@ import {
 } from "../../dom-reader/collector/tree.js";
 import { wrappersOf } from "./fields.js";
 
-/** @typedef {"ticked" | "selected" | "denied" | "none"} Mark */
-
 export const OPTION_ROLES = /^(option|treeitem|menuitem)/;
 const REMOVERS = "button,a,[class*=remove i],[class*=close i],[class*=delete i]";
 const MAX_PIECES = 500;
@@ -64,7 +62,7 @@ export function choicesIn(list) {
 /**
  * How an option is marked. A tick is a choice for sure, and `aria-selected` may be only a highlight.
  * @param {Element} option
- * @returns {Mark}
+ * @returns {Protocol.Mark}
  */
 export function markOf(option) {
   const byClass = !OPTION_ROLES.test(roleOf(option)) && matches(option, ".checked,.is-checked");
@@ -113,9 +111,8 @@ function removerOf(holder, list) {
 /**
  * The words in which a list displays its choices, and how some of its options are marked now. An input's choices are
  * drawn beside it, and not in a popup above or below it.
- * @param {{ key: number, options: number[] }} input
  */
-calls.displayOf = ({ key, options }) => {
+calls.displayOf = (key, options) => {
   const list = findElement(key);
   const marks = options.map((key) => {
     const option = findElement(key);

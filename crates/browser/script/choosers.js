@@ -55,7 +55,7 @@ function offerOptions(list) {
 
 /**
  * The field whose chooser is open, or else the cross-origin frame in which one may be. Chrome tells from 133 on.
- * @param {{ x: number, y: number } | null} clicked A frame that was clicked tells its parent of the focus only later.
+ * `clicked` is needed since a frame that was clicked tells its parent of the focus only later.
  */
 calls.openChooser = (clicked) => {
   const open = CSS.supports("selector(:open)")
@@ -77,11 +77,8 @@ calls.openChooser = (clicked) => {
   return { here: { key: keyOf(field), content } };
 };
 
-/**
- * Sets a field as its chooser would, and says whether it took the value.
- * @param {{ key: number, value: string }} input For a list, the value is a place among the offered options.
- */
-calls.choose = ({ key, value }) => {
+/** Sets a field as its chooser would, and says whether it took the value. A list's value is an option's place. */
+calls.choose = (key, value) => {
   const field = /** @type {HTMLSelectElement | HTMLInputElement | null} */ (findElement(key));
   if (!field || field.matches(":disabled")) return false;
   if (tagOf(field) === "select") {
@@ -99,10 +96,7 @@ calls.choose = ({ key, value }) => {
   return true;
 };
 
-/**
- * Sends the focused element a paste. Gives whether the page took it, or the cross-origin frame that has the focus.
- * @param {string} text
- */
+/** Sends the focused element a paste. Gives whether the page took it, or the cross-origin frame that has the focus. */
 calls.pasteForPerson = (text) => {
   const element = focusedElement();
   if (element && isCrossOriginFrame(element)) return { inFrame: keyOf(element) };

@@ -10,7 +10,6 @@ const MAX_DROP_WATCH_MS = 10_000;
 /** @type {{ dragOver: DragEvent | null, refusesEffect: boolean, done: AbortController }} */
 let dropWatch = { dragOver: null, refusesEffect: false, done: new AbortController() };
 
-/** @param {number} key */
 calls.watchDrop = (key) => {
   const view = /** @type {Window} */ (documentOf(elementOf(key)).defaultView);
   dropWatch.done.abort();

@@ -117,13 +117,9 @@ function limited(text) {
   return { text: text.slice(0, MAX_EDITED_TEXT), isCut: text.length > MAX_EDITED_TEXT };
 }
 
-/** @param {number} key */
 calls.editedText = (key) => limited(editedText(elementOf(key)).text);
 
-/**
- * The text around the caret. A caret that is elsewhere counts as at the end.
- * @param {number} key
- */
+/** The text around the caret. A caret that is elsewhere counts as at the end. */
 calls.caretContext = (key) => {
   const element = findElement(key);
   if (!element) return null;
@@ -141,12 +137,8 @@ calls.caretContext = (key) => {
   };
 };
 
-/**
- * Selects a part of what `editedText` gives.
- * @param {{ key: number, start: number, end: number }} input
- * @returns {boolean} Whether that could be done.
- */
-calls.selectRange = ({ key, start, end }) => {
+/** Selects a part of what `editedText` gives. */
+calls.selectRange = (key, start, end) => {
   const element = elementOf(key);
   const context = editContextOf(element);
   if (context) {
@@ -176,11 +168,8 @@ calls.selectRange = ({ key, start, end }) => {
   return true;
 };
 
-/**
- * Puts the caret at the end of the focused field, or of a `part` of the focused editor.
- * @param {{ key: number, part: number | null }} input
- */
-calls.moveCaretToEnd = ({ key, part }) => {
+/** Puts the caret at the end of the focused field, or of a `part` of the focused editor. */
+calls.moveCaretToEnd = (key, part) => {
   const element = elementOf(key);
   const context = editContextOf(element);
   const selection = selectionOf(element);
@@ -193,10 +182,7 @@ calls.moveCaretToEnd = ({ key, part }) => {
   selection.collapseToEnd();
 };
 
-/**
- * Whether the caret is inside an element.
- * @param {number} key
- */
+/** Whether the caret is inside an element. */
 calls.holdsCaret = (key) => {
   const element = elementOf(key);
   const { anchorNode, focusNode } = selectionOf(element);
@@ -216,10 +202,7 @@ function dispatchClipboardEvent(element, type, clipboardData) {
   return !element.dispatchEvent(event);
 }
 
-/**
- * What an editor would copy, which is its selection however little of that it draws.
- * @param {number} key
- */
+/** What an editor would copy, which is its selection however little of that it draws. */
 calls.copySelection = (key) => {
   const [element, data] = [elementOf(key), new DataTransfer()];
   const isHandled = dispatchClipboardEvent(element, "copy", data) && data.types.includes("text/plain");
@@ -230,12 +213,8 @@ calls.copySelection = (key) => {
   return isMirror && selectionStart === 0 && selectionEnd === value.length ? limited(value) : null;
 };
 
-/**
- * Offers an editor text as a paste, which it takes as it is, with no indenting and no closing of brackets.
- * @param {{ key: number, text: string }} input
- * @returns {Promise<boolean>} Whether it took it.
- */
-calls.paste = async ({ key, text }) => {
+/** Offers an editor text as a paste, which it takes as it is, with no indenting and no closing of brackets. */
+calls.paste = async (key, text) => {
   const element = elementOf(key);
   const data = new DataTransfer();
   data.setData("text/plain", text);

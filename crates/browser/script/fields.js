@@ -32,13 +32,11 @@ import {
   textOf,
   walk,
 } from "../../dom-reader/collector/tree.js";
-import { noteLayersBeside } from "./popups.js";
+import { lastFocused, noteLayersBeside } from "./popups.js";
 import { KEY_EVENTS, suppressEvents } from "./guard.js";
 import { obstacleOf } from "./hit-test.js";
 import { isInCommand } from "./signs.js";
 import { newFields, noteEarlierFields } from "./successors.js";
-
-/** @typedef {"input" | "textarea" | "editor" | "codeEditor" | "terminal" | "section" | "stepped" | "slider" | "color" | "toggle" | "select" | "file" | "other"} FieldKind */
 
 const STEPPED_TYPES = new Set(["date", "time", "datetime-local", "month", "week", "range"]);
 const TOGGLE_ROLES = new Set(["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"]);
@@ -52,15 +50,12 @@ const MAX_BOX_WIDTH = 90;
 /** An editor with this much empty room in it, in pixels, has left lines undrawn. */
 const MIN_SPACER_HEIGHT = 200;
 
-/** The field that `focus` last focused, with what it held and the layers that lay beside it before. */
-export const lastFocused = { field: /** @type {Element | null} */ (null), content: "", layers: new WeakSet() };
-
 const isMac = () => navigator.platform.startsWith("Mac");
 calls.isMac = isMac;
 
 /**
  * @param {Element} element
- * @returns {FieldKind}
+ * @returns {Protocol.FieldKind}
  */
 function kindOf(element) {
   const [tag, role] = [tagOf(element), roleOf(element)];
@@ -208,7 +203,6 @@ export function decimalMarkAt(element) {
   }
 }
 
-/** @param {number} key */
 calls.field = (key) => {
   const target = elementOf(key);
   const element = fieldFor(target);
@@ -240,10 +234,7 @@ calls.field = (key) => {
   };
 };
 
-/**
- * What is drawn for a field whose input is shrunk to nothing, hidden or moved off the page.
- * @param {number} key
- */
+/** What is drawn for a field whose input is shrunk to nothing, hidden or moved off the page. */
 calls.visiblePart = (key) => {
   const element = elementOf(key);
   const canBeHit = (/** @type {Element} */ candidate) => {
@@ -285,11 +276,7 @@ export function wrappersOf(field) {
   return wrappers;
 }
 
-/**
- * @param {{ key: number, select: boolean }} input
- * @returns {import("./hit-test.js").Obstacle | null}
- */
-calls.focus = ({ key, select }) => {
+calls.focus = (key, select) => {
   const element = elementOf(key);
   const obstacle = obstacleOf(element, true);
   if (obstacle) return obstacle;
@@ -336,9 +323,8 @@ function isVirtualized(editor) {
 /**
  * Whether a field, or several boxes or sections together, hold what they were given. The content is sent only
  * if Rust has judged it not sensitive.
- * @param {{ keys: number[], expected: string, mayShow: boolean }} input
  */
-calls.readBack = ({ keys: fieldKeys, expected, mayShow }) => {
+calls.readBack = (fieldKeys, expected, mayShow) => {
   const originals = fieldKeys.flatMap((key) => findElement(key) ?? []);
   const holdsIt = (/** @type {Element} */ field) => expected !== "" && contentOf(field) === expected;
   const handedTo = !originals.some(holdsIt) && originals.length <= 1 && expected !== "" && newFields().find(holdsIt);
@@ -367,29 +353,23 @@ calls.readBack = ({ keys: fieldKeys, expected, mayShow }) => {
   return { same, partly, regrouped, unchanged, content: mayShow ? content.slice(0, 2000) : null };
 };
 
-/**
- * Where an ARIA slider stands, and its ends.
- * @param {number} key
- */
+/** Where an ARIA slider stands, and its ends. */
 calls.sliderState = (key) => {
   const slider = elementOf(key);
-  const number = (/** @type {string} */ name, /** @type {number | null} */ fallback) => {
+  const number = (/** @type {string} */ name) => {
     const value = parseFloat(attributeOf(slider, name) ?? "");
-    return Number.isFinite(value) ? value : fallback;
+    return Number.isFinite(value) ? value : null;
   };
   const isVertical = attributeOf(slider, "aria-orientation") === "vertical";
   return {
-    now: number("aria-valuenow", null),
-    min: number("aria-valuemin", 0),
-    max: number("aria-valuemax", 100),
+    now: number("aria-valuenow"),
+    min: number("aria-valuemin") ?? 0,
+    max: number("aria-valuemax") ?? 100,
     isVertical,
   };
 };
 
-/**
- * Submits the form that a field is in, as Enter in a text field would.
- * @param {number} key
- */
+/** Submits the form that a field is in, as Enter in a text field would. */
 calls.submitForm = (key) => {
   const form = formOf(elementOf(key));
   if (!form) return false;
@@ -401,11 +381,8 @@ calls.submitForm = (key) => {
   return true;
 };
 
-/**
- * What a date, time, range or colour field would make of a value.
- * @param {{ key: number, value: string }} input
- */
-calls.sanitizeValue = ({ key, value }) => {
+/** What a date, time, range or colour field would make of a value. */
+calls.sanitizeValue = (key, value) => {
   const field = /** @type {HTMLInputElement} */ (elementOf(key));
   const trial = document.createElement("input");
   for (const name of ["type", "min", "max", "step"])
@@ -428,10 +405,8 @@ let pendingValue = { position: "", restore() {} };
  * Puts a value into a field that cannot be typed into, without telling the page. An arrow key then
  * steps it away with its events suppressed, and the opposite key steps it back, so that the browser itself fires one
  * trusted `input` and `change` with the right value.
- * @param {{ key: number, value: string | null, options: number[] }} input
- * @returns {boolean} Whether the arrow keys step this field.
  */
-calls.setSilently = ({ key, value, options }) => {
+calls.setSilently = (key, value, options) => {
   const element = elementOf(key);
   const select = /** @type {HTMLSelectElement} */ (element);
   const restore = () => {
@@ -453,10 +428,7 @@ calls.setSilently = ({ key, value, options }) => {
   return steps;
 };
 
-/**
- * Whether the key just pressed moved the value. If it did, the page gets the events of the step back.
- * @param {number} key
- */
+/** Whether the key just pressed moved the value. If it did, the page gets the events of the step back. */
 calls.hasStepped = (key) => {
   const element = elementOf(key);
   const moved = positionOf(element) !== pendingValue.position;
@@ -465,10 +437,7 @@ calls.hasStepped = (key) => {
   return moved;
 };
 
-/**
- * Dispatches synthetic `input` and `change` events for a value that no arrow key could step to.
- * @param {number} key
- */
+/** Dispatches synthetic `input` and `change` events for a value that no arrow key could step to. */
 calls.dispatchChange = (key) => {
   const element = elementOf(key);
   pendingValue.restore();

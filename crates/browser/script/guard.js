@@ -38,16 +38,10 @@ const MOVING_PROPERTIES = /^(margin|inset|left|top|right|bottom|translate|transf
 const MAX_GUARD_MS = 3000;
 const MAX_GUARDED_LENGTH = 1000;
 
-/**
- * `swallowed`: the page's own listener took the input before the guard could look. `unobservable`: it went where no
- * listener of ours hears it. `lost`: it never reached the page.
- * @typedef {"delivered" | "stopped" | "swallowed" | "unobservable" | "lost"} Delivery
- */
-
 /** Elements whose inside takes input that the document around them never hears of. */
 const OPAQUE_TO_INPUT = "iframe,frame,embed,object,video,audio";
 
-/** @type {{ verdict: Delivery | null, keys: number, unheard: () => Delivery, release: () => void }} */
+/** @type {{ verdict: Protocol.Delivery | null, keys: number, unheard: () => Protocol.Delivery, release: () => void }} */
 let guard = { verdict: null, keys: 0, unheard: () => "unobservable", release() {} };
 
 /**
@@ -55,7 +49,7 @@ let guard = { verdict: null, keys: 0, unheard: () => "unobservable", release() {
  * window, since they run before any listener of the page.
  * @param {Element} element
  * @param {boolean} isOpaque
- * @returns {() => Delivery}
+ * @returns {() => Protocol.Delivery}
  */
 function judgeUnheard(element, isOpaque) {
   const counter = /** @type {any} */ (documentOf(element).defaultView)?.[Symbol.for("inputCounter")];
@@ -68,7 +62,7 @@ function judgeUnheard(element, isOpaque) {
  * @param {EventTarget[]} targets
  * @param {string[]} types
  * @param {(event: Event) => boolean} allows
- * @param {() => Delivery} unheard
+ * @param {() => Protocol.Delivery} unheard
  */
 function intercept(targets, types, allows, unheard = () => "unobservable") {
   guard.release();
@@ -139,11 +133,8 @@ function lastingTextOf(row) {
   return text;
 }
 
-/**
- * Guards a click, if the element has held still since its hit point was found.
- * @param {{ key: number, area: import("./hit-test.js").Area | null, exact: boolean }} input
- */
-calls.guardPointer = ({ key, area, exact }) => {
+/** Guards a click, if the element has held still since its hit point was found. */
+calls.guardPointer = (key, area, exact) => {
   const element = elementOf(key);
   const now = toViewport(boundsOf(element), element);
   const drift =
@@ -176,10 +167,7 @@ calls.guardPointer = ({ key, area, exact }) => {
   return true;
 };
 
-/**
- * Guards typing, if the element has the focus. Once the focus has left it, all further keys are stopped.
- * @param {number} key
- */
+/** Guards typing, if the element has the focus. Once the focus has left it, all further keys are stopped. */
 calls.guardKeys = (key) => {
   const element = elementOf(key);
   const isFocused = () => flatContains(element, focusedElement());
@@ -209,10 +197,7 @@ calls.guardKeys = (key) => {
   return true;
 };
 
-/**
- * Only notes whether the next input reaches the document of an element, or else that of the focus.
- * @param {number | null} key
- */
+/** Only notes whether the next input reaches the document of an element, or else that of the focus. */
 calls.watchInput = (key) => {
   const element = (key === null ? focusedElement() : elementOf(key)) ?? document.documentElement;
   const unheard = judgeUnheard(element, matches(element, OPAQUE_TO_INPUT) || hasNativePicker(focusedElement()));

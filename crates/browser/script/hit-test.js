@@ -31,20 +31,10 @@ import { nextFrame } from "./activity.js";
 import { isCopyOf, isDecoration, isOwnLayer } from "./layers.js";
 import { rangeOfWords, scrollToRange } from "./text-range.js";
 
-/** @typedef {"disabled" | "readonly" | "inert" | "hidden" | "noPointerEvents" | "unfocusable" | "unreachable"} Obstacle */
-/** @typedef {{ x: number, y: number }} Point */
 /** @typedef {import("../../dom-reader/collector/boxes.js").Box} Area */
-/** @typedef {{ point: Point } | { cover: Element | null }} HitResult */
+/** @typedef {{ point: Protocol.Point } | { cover: Element | null }} HitResult */
 
-/**
- * @typedef {object} HitRequest
- * @property {number} key
- * @property {Point | null} offset From the element's corner, where the caller has chosen the point.
- * @property {boolean} mustBeEnabled Whether a disabled element is to be refused.
- * @property {boolean} forTyping Whether the field's own decoration may lie over it.
- * @property {boolean} [forDrop] Whether a drop zone may lie over it.
- * @property {string | null} [words] The text by which the element was found, to be hit where it shows.
- */
+/** @typedef {Protocol.HitOptions & { words?: string | null }} HitRequest The element was found by `words`, which are hit where they show. */
 
 /** Where in a box to try, as fractions: the centre first. */
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
@@ -59,7 +49,7 @@ export const lastHitTest = { decoration: /** @type {Element | null} */ (null) };
 /**
  * The innermost element at a point of a document's viewport.
  * @param {Document} page
- * @param {Point} point
+ * @param {Protocol.Point} point
  */
 export function elementAt(page, { x, y }) {
   let element = page.elementFromPoint(x, y);
@@ -138,7 +128,7 @@ export function hitBoxesOf(element) {
 /**
  * Follows a point out through the frames around an element.
  * @param {Element} element
- * @param {Point} inner
+ * @param {Protocol.Point} inner
  * @returns {HitResult}
  */
 function throughFrames(element, inner) {
@@ -218,7 +208,7 @@ async function findPointOnWords(element, { words, offset, forTyping }) {
  * Why an element cannot be operated, whatever lies over it.
  * @param {Element} element
  * @param {boolean} mustBeEnabled
- * @returns {Obstacle | null}
+ * @returns {Protocol.Obstacle | null}
  */
 export function obstacleOf(element, mustBeEnabled) {
   const control = surveyed.controls.get(element);
@@ -266,9 +256,9 @@ function coveringContainer(hit, element) {
   return cover;
 }
 
-/** @param {HitRequest} request */
-calls.hitPoint = async (request) => {
-  const element = elementOf(request.key);
+calls.hitPoint = async (key, words, options) => {
+  const element = elementOf(key);
+  const request = { ...options, words };
   const obstacle = obstacleOf(element, request.mustBeEnabled);
   if (obstacle) return { obstacle };
   const start = { x: scrollX, y: scrollY };
@@ -288,7 +278,7 @@ calls.hitPoint = async (request) => {
     // Sticky bars and virtual lists answer a scroll in the next frame.
     await nextFrame();
     await nextFrame();
-    result = findHitPoint(elementOf(request.key), request);
+    result = findHitPoint(elementOf(key), request);
   }
   if ("point" in result) return { point: result.point, area: toViewport(boundsOf(element), element), scrolled };
   if (result.cover) scrollTo({ left: start.x, top: start.y, behavior: "instant" });
@@ -298,18 +288,15 @@ calls.hitPoint = async (request) => {
   return { cover: keyOf(coveringContainer(result.cover, element)) };
 };
 
-/**
- * A point on the nearest ancestor that the pointer can reach. Hovering there hovers all the further ones too.
- * @param {number} key
- */
+/** A point on the nearest ancestor that the pointer can reach. Hovering there hovers all the further ones too. */
 calls.hoverPointAround = async (key) => {
   let ancestor = flatParentElement(elementOf(key));
   for (let tries = 0; ancestor && !isRootOrBody(ancestor) && tries < MAX_HOVER_TRIES;) {
     if (hasArea(boxOf(ancestor)) && !obstacleOf(ancestor, false)) {
       tries++;
-      const request = { key: keyOf(ancestor), offset: null, mustBeEnabled: false, forTyping: false };
-      const { point } = /** @type {{ point?: Point }} */ (await calls.hitPoint(request));
-      if (point) return point;
+      const options = { offset: null, mustBeEnabled: false, forTyping: false, forDrop: false };
+      const result = await calls.hitPoint(keyOf(ancestor), null, options);
+      if ("point" in result) return result.point;
     }
     ancestor = flatParentElement(ancestor);
   }
@@ -324,11 +311,8 @@ function hasPositionedPseudoElement(element) {
   return ["::before", "::after"].some((part) => /absolute|fixed/.test(getComputedStyle(element, part).position));
 }
 
-/**
- * Maps a point from the viewport of a frame of another origin into that of this script's document.
- * @param {{ key: number, point: Point }} input
- */
-calls.hitPointFromFrame = ({ key, point }) => {
+/** Maps a point from the viewport of a frame of another origin into that of this script's document. */
+calls.hitPointFromFrame = (key, point) => {
   const frame = elementOf(key);
   const { x, y } = transformBox({ ...point, width: 0, height: 0 }, frameTransformOf(frame));
   const hit = elementAt(documentOf(frame), { x, y });
@@ -338,20 +322,14 @@ calls.hitPointFromFrame = ({ key, point }) => {
   return result.cover ? { cover: keyOf(coveringContainer(result.cover, frame)) } : { obstacle: "unreachable" };
 };
 
-/**
- * Like `calls.hitPointFromFrame`, but with no hit test of the frame.
- * @param {{ key: number, point: Point }} input
- */
-calls.pointFromFrame = ({ key, point }) => {
+/** Like `calls.hitPointFromFrame`, but with no hit test of the frame. */
+calls.pointFromFrame = (key, point) => {
   const frame = elementOf(key);
   return toViewport(transformBox({ ...point, width: 0, height: 0 }, frameTransformOf(frame)), frame);
 };
 
-/**
- * A point of an element, or the middle of what shows of it, whatever lies over it.
- * @param {{ key: number, offset: Point | null }} input
- */
-calls.visiblePoint = async ({ key, offset }) => {
+/** A point of an element, or the middle of what shows of it, whatever lies over it. */
+calls.visiblePoint = async (key, offset) => {
   const element = elementOf(key);
   if (!hitBoxesOf(element).length) {
     scrollTargetOf(element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
@@ -361,10 +339,7 @@ calls.visiblePoint = async ({ key, offset }) => {
   return { x: x + (offset?.x ?? width / 2), y: y + (offset?.y ?? height / 2) };
 };
 
-/**
- * The key that works a control which is there for screen readers alone, and has no room for a pointer.
- * @param {number} key
- */
+/** The key that works a control which is there for screen readers alone, and has no room for a pointer. */
 calls.screenReaderKey = (key) => {
   const control = /** @type {HTMLElement} */ (elementOf(key));
   const { width, height } = boxOf(control);
@@ -374,10 +349,7 @@ calls.screenReaderKey = (key) => {
   return matches(control, "button,a[href]") || /^(button|link)$/.test(roleOf(control)) ? "Enter" : null;
 };
 
-/**
- * Where an element's middle would be if nothing were scrolled.
- * @param {number} key
- */
+/** Where an element's middle would be if nothing were scrolled. */
 calls.documentPosition = (key) => {
   const element = elementOf(key);
   const { x, y, width, height } = boundsOf(element);
@@ -397,10 +369,7 @@ calls.documentPosition = (key) => {
   return middle;
 };
 
-/**
- * The control, or else the element, at a point of the viewport.
- * @param {Point} point
- */
+/** The control, or else the element, at a point of the viewport. */
 calls.elementAt = (point) => {
   const hit = elementAt(document, point);
   return hit && keyOf(controlAround(hit) ?? hit);
@@ -415,7 +384,6 @@ export function controlAround(element) {
   return element;
 }
 
-/** @param {number} key */
 calls.scrollIntoView = async (key) => {
   scrollTargetOf(elementOf(key)).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   await nextFrame();

@@ -25,8 +25,6 @@ import { wrappersOf } from "./fields.js";
 import { MAX_POPUP_GAP, popupOf } from "./popups.js";
 import { OPTION_ROLES, choicesIn, isOneOfSeveral, markOf, optionsOffered, visitTexts } from "./choices.js";
 
-/** @typedef {"closed" | "opened" | "foundOpen"} ListStage */
-
 /** Later options of a list cannot be chosen. */
 const MAX_OPTIONS = 20_000;
 
@@ -169,11 +167,8 @@ function isNear(popup, list) {
   return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom) <= MAX_POPUP_GAP;
 }
 
-/**
- * The options of a native list, or those that an ARIA one shows now.
- * @param {{ key: number, stage: ListStage }} input
- */
-calls.options = ({ key, stage }) => {
+/** The options of a native list, or those that an ARIA one shows now. */
+calls.options = (key, stage) => {
   const element = elementOf(key);
   if (tagOf(element) === "select") {
     return [.../** @type {HTMLSelectElement} */ (element).options].slice(0, MAX_OPTIONS).map((option) => {
@@ -221,10 +216,7 @@ calls.options = ({ key, stage }) => {
   });
 };
 
-/**
- * The suggestions of an input's `datalist`. Choosing one puts its value into the input.
- * @param {number} key
- */
+/** The suggestions of an input's `datalist`. Choosing one puts its value into the input. */
 calls.suggestions = (key) =>
   suggestionsOf(elementOf(key), MAX_OPTIONS)?.map(({ label, value }) => ({
     key: null,
@@ -234,10 +226,7 @@ calls.suggestions = (key) =>
     disabled: false,
   })) ?? null;
 
-/**
- * Whether an ARIA list's popup is open.
- * @param {number} key
- */
+/** Whether an ARIA list's popup is open. */
 calls.isListOpen = (key) => {
   const list = findElement(key);
   if (!list || attributeOf(list, "aria-expanded") === "false") return false;
@@ -248,10 +237,7 @@ calls.isListOpen = (key) => {
   );
 };
 
-/**
- * Whether Escape would reach no dialog around a list: there is none, or the focus is in a popup outside it.
- * @param {number} key
- */
+/** Whether Escape would reach no dialog around a list: there is none, or the focus is in a popup outside it. */
 calls.escapeClosesListOnly = (key) => {
   const list = elementOf(key);
   const { popups } = visibleOptions(list);
@@ -259,10 +245,7 @@ calls.escapeClosesListOnly = (key) => {
   return !dialog || popups.some((popup) => flatContains(popup, focusedElement()) && !flatContains(dialog, popup));
 };
 
-/**
- * The one control that stands after some plain words, in the nearest element that has any.
- * @param {number} key
- */
+/** The one control that stands after some plain words, in the nearest element that has any. */
 calls.controlAfter = (key) => {
   const words = elementOf(key);
   const { controls } = survey(Gather.NOTHING);

@@ -3,8 +3,6 @@
 import { isPdfDocument } from "../../dom-reader/collector/appearance.js";
 import { calls } from "../../dom-reader/collector/calls.js";
 
-/** @typedef {"file" | "tooLarge" | "unavailable"} PdfVerdict */
-
 /** The document as XML, unless it is a PDF. Where the browser draws a tree, it keeps the source in a hidden element. */
 calls.xmlSource = () => {
   if (isPdfDocument(document)) return null;
@@ -12,11 +10,7 @@ calls.xmlSource = () => {
   return [...nodes].map((node) => new XMLSerializer().serializeToString(node)).join("\n");
 };
 
-/**
- * Asks for the document's own address again, from the browser's cache if that has it.
- * @param {number} maxBytes
- * @returns {Promise<{ verdict: PdfVerdict, base64?: string }>}
- */
+/** Asks for the document's own address again, from the browser's cache if that has it. */
 calls.fetchPdf = async (maxBytes) => {
   try {
     const response = await fetch(location.href, { cache: "force-cache", redirect: "error" });

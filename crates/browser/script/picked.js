@@ -224,18 +224,12 @@ function treePathOf(element) {
   return path;
 }
 
-/**
- * An element with all of its text, and with only that in view.
- * @param {number} key
- */
+/** An element with all of its text, and with only that in view. */
 calls.capturePicked = (key) =>
   withClosedRoots(false, () => [false, true].map((inView) => new PickedCapture(elementOf(key), inView).finish()));
 
-/**
- * The elements that a reference may mean: that at its path first, then those that hold its first word.
- * @param {{ path: string, word: string }} reference
- */
-calls.referenceCandidates = ({ path, word }) =>
+/** The elements that a reference may mean: that at its path first, then those that hold its first word. */
+calls.referenceCandidates = (path, word) =>
   withClosedRoots(false, () => {
     const tag = path
       .split(" ")
@@ -257,22 +251,16 @@ calls.referenceCandidates = ({ path, word }) =>
     };
   });
 
-/**
- * The part of the viewport that a picture of an element would show.
- * @param {{ key: number, margin: number }} input
- */
-calls.screenshotArea = ({ key, margin }) => {
+/** The part of the viewport that a picture of an element would show. */
+calls.screenshotArea = (key, margin) => {
   const element = elementOf(key);
   const { x, y, width, height } = toViewport(boundsOf(element), element);
   const area = { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
   return { area: intersection(area, viewportBox()), viewport: viewportBox() };
 };
 
-/**
- * Finds private content in a part of the viewport, and the cross-origin frames there that Rust must check.
- * @param {{ area: Bounds, wantsText: boolean }} input
- */
-calls.privateContentIn = ({ area, wantsText }) =>
+/** Finds private content in a part of the viewport, and the cross-origin frames there that Rust must check. */
+calls.privateContentIn = (area, wantsText) =>
   withClosedRoots(true, () => {
     const shows = (/** @type {Bounds | null} */ box, /** @type {Node} */ node) =>
       box !== null && hasArea(intersection(toViewport(box, node), area));

@@ -223,20 +223,16 @@ function pickerOf(ticket) {
   return picker?.ticket === JSON.stringify(ticket) ? picker : null;
 }
 
-/** @param {{ ticket: unknown, prompt: string, max: number }} request */
-calls.beginPick = (request) => {
+calls.beginPick = (ticket, prompt, max) => {
   stopNotingAppearances();
   picker?.remove();
-  picker = new Picker(request);
+  picker = new Picker({ ticket, prompt, max });
   picking.shield = picker.host;
-  return calls.nextPaint(null);
+  return calls.nextPaint();
 };
 
-/**
- * Waits for the step after the first `known`. There is none once the person has finished.
- * @param {{ ticket: unknown, known: number }} input
- */
-calls.nextPick = async ({ ticket, known }) => {
+/** Waits for the step after the first `known`. There is none once the person has finished. */
+calls.nextPick = async (ticket, known) => {
   const current = pickerOf(ticket);
   while (current && current.steps.length <= known && !current.hasEnded) {
     await new Promise((resolve) => (current.wake = () => resolve(null)));
@@ -246,19 +242,15 @@ calls.nextPick = async ({ ticket, known }) => {
   return next ? { add: keyOf(next) } : "undo";
 };
 
-/**
- * Shows the hint and the highlights, or hides them for a screenshot.
- * @param {boolean} shown
- */
+/** Shows the hint and the highlights, or hides them for a screenshot. */
 calls.showPickOverlay = (shown) => {
   if (picker) picker.overlay.style.visibility = shown ? "" : "hidden";
-  return shown ? null : calls.nextPaint(null);
+  return shown ? null : calls.nextPaint();
 };
 
-/** @param {unknown} ticket */
 calls.endPick = (ticket) => {
   if (!pickerOf(ticket)) return;
   picker?.remove();
   picker = picking.shield = null;
-  return calls.nextPaint(null);
+  return calls.nextPaint();
 };

@@ -28,11 +28,8 @@ function elementsOfKeys(keys) {
   return keys.flatMap((key) => findElement(key) ?? []);
 }
 
-/**
- * Those of some elements that lie in the smallest record or section around some words.
- * @param {{ keys: number[], words: number[] }} input `words` are the elements that have them.
- */
-calls.keysWithin = ({ keys, words }) => {
+/** Those of some elements that lie in the smallest record or section around the elements `words`. */
+calls.keysWithin = (keys, words) => {
   const candidates = elementsOfKeys(keys);
   const groups = elementsOfKeys(words).map((anchor) => candidatesAround(anchor, candidates));
   const found = groups.filter(({ length }) => length);
@@ -101,20 +98,16 @@ function isUnderHeader(element, header) {
   return isInColumn && !isInOtherTable && follows !== 0 && !flatContains(cell, element);
 }
 
-/** @param {{ keys: number[], words: number[] }} input `words` are the headers. */
-calls.keysUnder = ({ keys, words }) => {
-  const headers = elementsOfKeys(words);
+calls.keysUnder = (keys, headerKeys) => {
+  const headers = elementsOfKeys(headerKeys);
   return elementsOfKeys(keys)
     .filter((element) => headers.some((header) => isUnderHeader(element, header)))
     .map(keyOf);
 };
 
-/**
- * The cells in the rows of some elements, under some headers. A cell gives way to the one control in it.
- * @param {{ keys: number[], words: number[] }} input `words` are the headers.
- */
-calls.cellsAt = ({ keys, words }) => {
-  const headers = elementsOfKeys(words);
+/** The cells in the rows of some elements, under some headers. A cell gives way to the one control in it. */
+calls.cellsAt = (keys, headerKeys) => {
+  const headers = elementsOfKeys(headerKeys);
   const cells = elementsOfKeys(keys).flatMap((anchor) => headers.flatMap((header) => cellAt(anchor, header) ?? []));
   return [...new Set(cells)].map((cell) => {
     const controls = [...cell.querySelectorAll("*")].filter((inner) => surveyed.controls.has(inner));

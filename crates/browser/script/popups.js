@@ -16,7 +16,9 @@ import {
   roleOf,
   tagOf,
 } from "../../dom-reader/collector/tree.js";
-import { lastFocused } from "./fields.js";
+
+/** The field that `focus` last focused, with what it held and the layers that lay beside it before. */
+export const lastFocused = { field: /** @type {Element | null} */ (null), content: "", layers: new WeakSet() };
 import { elementAt } from "./hit-test.js";
 
 /** How far a field's pop-up may lie from the field, in pixels. */
@@ -74,13 +76,7 @@ export function noteLayersBeside(field) {
   for (let layer = popupOf(field); layer; layer = popupOf(field)) lastFocused.layers.add(layer);
 }
 
-/** @typedef {"none" | "closesOnEscape" | "closesOnBlur"} OpenPopup */
-
-/**
- * Which pop-up of the focused field is open, though the next input is for an element outside it.
- * @param {number} key That element.
- * @returns {OpenPopup}
- */
+/** Which pop-up of the focused field is open, though the next input is for the element `key`, outside it. */
 calls.openPopup = (key) => {
   const [target, field] = [elementOf(key), focusedElement()];
   if (!field || flatContains(target, field)) return "none";

@@ -10,13 +10,9 @@ import { frameDocument, isFrameTag, tagOf } from "../../dom-reader/collector/tre
 import { isCrossOriginFrame } from "./choosers.js";
 import { controlAround, elementAt } from "./hit-test.js";
 
-/** @param {string} layout As for `survey`. */
 calls.shownControls = (layout) => survey(Gather.NOTHING, layout).controls.map(({ element }) => reserveKey(element));
 
-/**
- * The control, or else the element, that a click would reach, in frames of the page's origin too.
- * @param {{ x: number, y: number }} point
- */
+/** The control, or else the element, that a click would reach, in frames of the page's origin too. */
 calls.clickedElement = (point) => {
   let hit = elementAt(document, point);
   while (hit && isFrameTag(tagOf(hit))) {
@@ -27,6 +23,16 @@ calls.clickedElement = (point) => {
   }
   if (!hit || (isRootOrBody(hit) && !surveyed.controls.has(hit))) return { here: null };
   const element = controlAround(hit) ?? hit;
+  if (!surveyed.controls.has(element) && !controlOfLabel(element) && isBlankContainer(element)) return { here: null };
   const list = Element.prototype.closest.call(element, "select");
   return { here: keyOf(list ?? controlOfLabel(element) ?? element) };
 };
+
+/**
+ * Whether an element only holds others, so that a click that reaches it has hit the space between them.
+ * @param {Element} element
+ */
+function isBlankContainer(element) {
+  const hasWords = (/** @type {Node} */ node) => node.nodeType === Node.TEXT_NODE && node.textContent?.trim();
+  return element.childElementCount > 0 && ![...element.childNodes].some(hasWords);
+}

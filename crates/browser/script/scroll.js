@@ -47,11 +47,8 @@ function largest(elements) {
   return elements.map((element) => ({ element, size: size(element) })).sort((a, b) => b.size - a.size)[0]?.element;
 }
 
-/**
- * The scroller in or around an element. Without one: an open dialog's, the page's, or the largest.
- * @param {{ key: number | null, horizontal: boolean }} input
- */
-calls.findScroller = ({ key, horizontal }) => {
+/** The scroller in or around an element. Without one: an open dialog's, the page's, or the largest. */
+calls.findScroller = (key, horizontal) => {
   const target = key === null ? null : elementOf(key);
   const page = scrollerOfPage(document);
   const all = survey(Gather.NOTHING).controls.filter(
@@ -83,14 +80,11 @@ calls.findScroller = ({ key, horizontal }) => {
   return { key: keyOf(found ?? page), within, isPage: (found ?? page) === page };
 };
 
-/** @typedef {"top" | "bottom" | "up" | "down" | "left" | "right"} Direction */
-
-/** @param {{ key: number, to: Direction }} input */
-calls.scroll = ({ key, to }) => {
+calls.scroll = (key, to) => {
   const element = scrollableOf(elementOf(key));
   const { scrollLeft: x, scrollTop: y, clientWidth: width, clientHeight: height, scrollHeight } = element;
   const step = Math.min(height, innerHeight) * STEP;
-  /** @type {Record<Direction, number[]>} */
+  /** @type {Record<Protocol.Direction, number[]>} */
   const goals = {
     top: [x, -scrollHeight],
     bottom: [x, scrollHeight],
@@ -104,11 +98,8 @@ calls.scroll = ({ key, to }) => {
   return element.scrollLeft !== x || element.scrollTop !== y;
 };
 
-/**
- * Scrolls down by this many views, and says whether that moved anything once the page has drawn it.
- * @param {{ key: number, views: number }} input
- */
-calls.scrollByViews = async ({ key, views }) => {
+/** Scrolls down by this many views, and says whether that moved anything once the page has drawn it. */
+calls.scrollByViews = async (key, views) => {
   const element = scrollableOf(elementOf(key));
   const before = element.scrollTop;
   const top = before + Math.min(element.clientHeight, innerHeight) * views;
@@ -119,12 +110,7 @@ calls.scrollByViews = async ({ key, views }) => {
   return hasMoved;
 };
 
-/** @param {number} key */
 calls.scrollPosition = (key) => scrollOf(elementOf(key));
 
-/**
- * The keys among `keys` whose elements are inside the scroller.
- * @param {{ key: number, keys: number[] }} input
- */
-calls.contained = ({ key, keys: inner }) =>
-  inner.filter((innerKey) => flatContains(elementOf(key), findElement(innerKey)));
+/** The keys among `keys` whose elements are inside the scroller. */
+calls.contained = (key, inner) => inner.filter((innerKey) => flatContains(elementOf(key), findElement(innerKey)));

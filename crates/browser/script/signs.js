@@ -24,9 +24,6 @@ import {
 import { activity, isTicking } from "../../dom-reader/collector/watch.js";
 import { namesSpinner, namesWork, saysWorking, trailsOff } from "./work-words.js";
 
-/** @typedef {"none" | "hinted" | "shown"} WorkSign */
-/** @typedef {"none" | "main" | "page"} EmptyPart */
-
 /** A turn that takes longer than this is a decoration's, in milliseconds. */
 const MAX_SPINNER_TURN_MS = 2500;
 /** A progress bar that stands still for this long shows an amount, and no work. */
@@ -198,7 +195,7 @@ function hintsAtWork() {
 /**
  * @param {Document[]} pages
  * @param {Animation[]} newAnimations Those that began with the action.
- * @returns {WorkSign} `hinted` where only a word or a class speaks of work, which may as well be a record's status.
+ * @returns {Protocol.WorkSign} `hinted` where only a word or a class speaks of work, which may as well be a record's status.
  */
 export function signOfWork(pages, newAnimations) {
   const marked = markedElements(pages);
@@ -228,7 +225,7 @@ function isBlank(root) {
 
 /**
  * What a script has yet to fill.
- * @returns {EmptyPart}
+ * @returns {Protocol.EmptyPart}
  */
 export function emptyPart() {
   if (!document.body || !document.scripts.length) return "none";

@@ -32,7 +32,6 @@ export function newFields() {
   return shownFields().filter((field) => !earlierFields.fields.has(field));
 }
 
-/** @param {number} key */
 calls.noteEarlierFields = (key) => noteEarlierFields(elementOf(key));
 
 /** The focused field, if it is new. */

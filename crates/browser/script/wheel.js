@@ -77,9 +77,8 @@ function panelAround(element, scroller) {
 /**
  * What may move by the wheel in or around an element, short of the scroller around it. Where nothing has a scroll
  * bar there is always an answer: at worst the element, or the page.
- * @param {{ key: number | null, scroller: number | null }} input
  */
-calls.findWheelPanel = ({ key, scroller }) => {
+calls.findWheelPanel = (key, scroller) => {
   if (key === null) {
     const middle = elementAt(document, { x: innerWidth / 2, y: innerHeight / 2 });
     return keyOf(panelAround(middle, null) ?? largestPanelIn(document.documentElement) ?? document.documentElement);
@@ -121,11 +120,8 @@ function linesOf(panel, horizontal) {
   return new Map([...lines].filter(([, place]) => !Number.isNaN(place)));
 }
 
-/**
- * Notes what a panel shows, and keeps the wheel from scrolling what lies around it.
- * @param {{ key: number, horizontal: boolean }} input
- */
-calls.watchWheel = async ({ key, horizontal }) => {
+/** Notes what a panel shows, and keeps the wheel from scrolling what lies around it. */
+calls.watchWheel = async (key, horizontal) => {
   const panel = elementOf(key);
   wheelWatch.done.abort();
   wheelWatch = { lines: linesOf(panel, horizontal), isTaken: false, delta: 0, done: new AbortController() };
@@ -148,11 +144,8 @@ calls.watchWheel = async ({ key, horizontal }) => {
   return { extent: viewOf(panel)[horizontal ? "width" : "height"], delta: gentleDeltas.get(panel) };
 };
 
-/**
- * What the wheel has done to a panel since `watchWheel`. `WheelEffect` in Rust explains the answers.
- * @param {{ key: number, horizontal: boolean }} input
- */
-calls.wheelEffect = ({ key, horizontal }) => {
+/** What the wheel has done to a panel since `watchWheel`. `WheelEffect` in Rust explains the answers. */
+calls.wheelEffect = (key, horizontal) => {
   const panel = elementOf(key);
   const { lines: before, isTaken, delta, done } = wheelWatch;
   done.abort();
@@ -171,11 +164,8 @@ calls.wheelEffect = ({ key, horizontal }) => {
   return before.size ? "still" : "unreadable";
 };
 
-/**
- * Whether at least half of an element's height, or of the panel's, shows in a panel.
- * @param {{ panel: number, key: number }} input
- */
-calls.showsInPanel = ({ panel, key }) => {
+/** Whether at least half of an element's height, or of the panel's, shows in a panel. */
+calls.showsInPanel = (panel, key) => {
   const [view, box] = [viewOf(elementOf(panel)), boxOf(elementOf(key))];
   const shown = intersection(box, view);
   return hasArea(shown) && shown.height >= Math.min(box.height, view.height) / 2;

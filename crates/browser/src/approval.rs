@@ -132,7 +132,7 @@ impl fmt::Display for Question {
             Self::Safety { concern, actions, url, .. } => {
                 let place = if url.is_empty() { String::new() } else { format!(" on {url} ") };
                 let concern = quoted(concern);
-                write!(f, "The model's vendor warns: {concern}. Let the agent go on ({actions}){place}?")
+                write!(f, "The model's vendor warns: {concern} Let the agent go on ({actions}){place}?")
             }
         }
     }

@@ -324,7 +324,8 @@ impl Session {
                 "The action gave another kind of output. Run it as an Action.",
             )
         };
-        T::of(self.perform(action, &ActionFilter::default(), None).await?).ok_or_else(other)
+        let output = self.perform(action, &ActionFilter::default(), None).await;
+        T::of(output.map_err(Error::naming_methods)?).ok_or_else(other)
     }
 }
 

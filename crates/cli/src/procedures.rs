@@ -26,7 +26,7 @@ pub(crate) async fn record(Record { url }: Record, options: &Options) -> Result<
         pages::open(terminal, session, &url).await?;
         terminal.info("Do the task in the live view, and then press Stop recording.");
         live_view::show(terminal, &session.live_view().await?, true);
-        record_in_live_view(&session.seat()).await
+        record_in_live_view(&session.seat(), &url).await
     });
     let discarded =
         || Error::new(ErrorKind::Cancelled, "The recording was discarded, and nothing was stored.");

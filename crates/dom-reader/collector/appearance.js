@@ -2,6 +2,7 @@
 
 import { Display, generatedText } from "./facts.js";
 import { May } from "./hints.js";
+import { paintsBox, paintsPseudoElement } from "./painters.js";
 import { attributeOf, boxOf, lastChildOf, styleOf } from "./tree.js";
 
 export const Appearance = {
@@ -117,22 +118,6 @@ export function isIcon(element, tag, names) {
   if (Math.min(width, height) < 1 || Math.max(width, height) < ICON_SIZE.min) return false;
   if (Math.max(width, height) > ICON_SIZE.max) return false;
   return isPicture || paintsBox(styleOf(element)) || paintsPseudoElement(element);
-}
-
-/** @param {CSSStyleDeclaration} style */
-function paintsBox({ backgroundImage, backgroundColor, borderBottomWidth, content }) {
-  return (
-    backgroundImage !== "none" ||
-    backgroundColor !== "rgba(0, 0, 0, 0)" ||
-    borderBottomWidth !== "0px" ||
-    content.startsWith("url(")
-  );
-}
-
-/** @param {Element} element */
-export function paintsPseudoElement(element) {
-  const styles = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo));
-  return styles.some((style) => style.content !== "none" && paintsBox(style));
 }
 
 /**

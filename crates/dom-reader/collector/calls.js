@@ -1,176 +1,35 @@
-// The collector's entry points. Every call answers in an envelope, so that no answer, not even
-// `false`, can be mistaken for a missing script.
+// How Rust calls the scripts. Every call answers in an envelope, so that no answer, not even `false`, can be mistaken
+// for a missing script.
 
-import { hasArea } from "./boxes.js";
-import { hasTextChanged } from "./changes.js";
-import { fieldValue, liveStateOf } from "./facts.js";
-import { addForeignSheet } from "./foreign-sheets.js";
 import { internalsBridge } from "./internals.js";
-import { CallError, findElement, keyOf, keys } from "./keys.js";
-import { overview } from "./overview.js";
-import { captureScope } from "./scopes.js";
-import { ELEMENT, FRAGMENT, allRoots, boxOf, hostInfo, isAttached, matches, rootOf, tagOf, typeOf } from "./tree.js";
-import { activity, flush, watch } from "./watch.js";
+import { CallError, findElement, keys } from "./keys.js";
+import { hostInfo } from "./tree.js";
+import { watch } from "./watch.js";
 
-/** How much of a field's value is sent. */
-const MAX_VALUE_LENGTH = 100_000;
-const MAX_EMPTY_HOSTS = 50;
-const UNSTYLED = ":is(div,span,p,section):not([class],[style])";
-/** One selector that starts with `:empty` is matched four times as fast as a list. */
-const EMPTY = ":empty:not(a,i,td,br,wbr,img,input,path,:is(div,span):is([class],[style]))";
-
-/** @type {(Document | ShadowRoot)[]} */
-let shadowRoots = [];
-/** @type {WeakSet<Element>} */
-const reportedHosts = new WeakSet();
-
-/** @type {Map<number, WeakRef<Element>>} Elements by CDP's backend id. */
-const listeners = new Map();
-
-/** What the page's text depended on when `textRevisionAt` last looked. It holds values, and so is never sent. */
-const textRevision = { number: 0, state: "" };
-
-/** @type {Record<string, (input: any, ...nodes: any[]) => unknown>} */
-export const calls = {};
-
-calls.capture = captureScope;
-calls.addForeignSheet = addForeignSheet;
-calls.overview = overview;
-calls.hasTextChanged = hasTextChanged;
-calls.flushLayout = flush;
-
-/**
- * A number that stays the same only while a capture of the page's text would.
- * @param {string} layout As for `survey`.
- */
-calls.textRevisionAt = (layout) => {
-  const roots = allRoots();
-  const fields = roots.flatMap((root) => [...root.querySelectorAll("input,select,textarea")]);
-  const values = fields.map((field) => liveStateOf(field, tagOf(field)));
-  const addresses = roots.flatMap((root) => (typeOf(root) === FRAGMENT ? [] : root.baseURI));
-  const state = JSON.stringify([layout, activity.revision, location.href, addresses, values]);
-  if (state !== textRevision.state) Object.assign(textRevision, { number: textRevision.number + 1, state });
-  return textRevision.number;
-};
-
-/**
- * The values of fields that Rust has judged not sensitive, each with whether it is truncated.
- * @param {number[]} cleared
- */
-calls.fieldValues = (cleared) => {
-  return cleared.flatMap((key) => {
-    const field = findElement(key);
-    const value = field ? fieldValue(field) : "";
-    return field ? [[key, value.slice(0, MAX_VALUE_LENGTH), value.length > MAX_VALUE_LENGTH]] : [];
-  });
-};
-
-/**
- * The keys among `known` whose elements have left the page.
- * @param {number[]} known
- */
-calls.detached = (known) => {
-  return known.filter((key) => !findElement(key));
-};
-
-/**
- * Learns which nodes have some of CDP's backend ids.
- * @param {number[]} ids
- * @param {...(Node | null)} nodes
- */
-calls.addListeningNodes = (ids, ...nodes) => {
-  nodes.forEach((node, index) => {
-    if (node && typeOf(node) === ELEMENT) listeners.set(ids[index], new WeakRef(/** @type {Element} */ (node)));
-  });
-};
-
-/**
- * Learns which elements listen for clicks.
- * @param {number[]} all Their backend ids.
- */
-calls.setListeningNodes = (all) => {
-  activity.revision++;
-  const current = new Set(all);
-  hostInfo.listening = new WeakSet();
-  for (const [id, reference] of listeners) {
-    const element = reference.deref();
-    if (element && current.has(id)) hostInfo.listening.add(element);
-    else listeners.delete(id);
-  }
-};
-
-/**
- * Learns of closed shadow roots, from nodes inside them.
- * @param {null} _
- * @param {...(Node | null)} nodes
- */
-calls.addClosedRoots = (_, ...nodes) => {
-  for (const node of nodes) {
-    const root = /** @type {ShadowRoot | null} */ (node && rootOf(node));
-    if (!root || typeOf(root) !== FRAGMENT || root.mode !== "closed") continue;
-    hostInfo.closedRoots.set(root.host, root);
-    hostInfo.hasClosedRoots = true;
-    activity.revision++;
-  }
-};
-
-/** Elements that look empty yet take up room, with no style of their own to explain it. Each is named once. */
-calls.emptyHosts = () => {
-  hostInfo.informed = true;
-  const found = [];
-  for (const element of document.querySelectorAll(EMPTY)) {
-    const mayHost = tagOf(element).includes("-") || matches(element, UNSTYLED);
-    if (!mayHost || reportedHosts.has(element) || element.shadowRoot || !hasArea(boxOf(element))) continue;
-    reportedHosts.add(element);
-    if (found.push(keyOf(element)) === MAX_EMPTY_HOSTS) break;
-  }
-  return found;
-};
-
-/**
- * Counts the top-level elements of all known shadow roots. CDP's count is higher if a closed root is unknown.
- * @param {number} expected If the roots found last time have this many, there are no others.
- */
-calls.countShadowChildren = (expected) => {
-  const count = () => shadowRoots.reduce((total, root) => total + (isAttached(root) ? root.childElementCount : 0), 0);
-  if (count() === expected) return expected;
-  const entered = hostInfo.entersClosedRoots;
-  hostInfo.entersClosedRoots = true;
-  shadowRoots = allRoots().filter((root) => typeOf(root) === FRAGMENT);
-  hostInfo.entersClosedRoots = entered;
-  return count();
-};
+/** What Rust can call. Each script adds its own entries. */
+export const calls = /** @type {Protocol.Calls} */ ({});
 
 /**
  * @param {{ firstKey: number, entersClosedRoots: boolean, seesAllSheets?: boolean, sensitiveFields?: string[],
- * ordinaryFields?: string[], internalsChannel?: string }} options
- * @returns {(name: string, input: unknown, ...nodes: unknown[]) => string | Promise<string> | Element | null}
+ * ordinaryFields?: string[], internalsChannel?: string, timerChannel?: string }} options
+ * @returns {(name: keyof Protocol.Calls | "handle", ...input: unknown[]) => string | Promise<string> | Element | null}
  */
-export function start({
-  firstKey,
-  entersClosedRoots,
-  seesAllSheets = false,
-  sensitiveFields = [],
-  ordinaryFields = [],
-  internalsChannel = "",
-}) {
+export function start({ firstKey, internalsChannel = "", ...info }) {
   internalsBridge.channel = internalsChannel;
-  Object.assign(hostInfo, { seesAllSheets, sensitiveFields, ordinaryFields });
+  Object.assign(hostInfo, info);
   keys.last = firstKey;
-  hostInfo.entersClosedRoots = entersClosedRoots;
   watch(document);
   const answer = (/** @type {unknown} */ value) => JSON.stringify({ ok: value ?? null });
-  const fail = (/** @type {any} */ error) =>
-    JSON.stringify({
-      [error instanceof CallError ? error.kind : "fault"]: String(
-        error instanceof CallError ? error.message : (error?.stack ?? error),
-      ).slice(0, 500),
-    });
-  return (name, input, ...nodes) => {
+  const fail = (/** @type {unknown} */ error) => {
+    const stack = /** @type {Error | undefined} */ (error)?.stack;
+    const [kind, message] = error instanceof CallError ? [error.kind, error.message] : ["fault", stack ?? error];
+    return JSON.stringify({ [kind]: String(message).slice(0, 500) });
+  };
+  return (name, ...input) => {
     // Only this call returns an element and not JSON, for the host to pass on to the browser.
-    if (name === "handle") return findElement(/** @type {number} */ (input));
+    if (name === "handle") return findElement(/** @type {number} */ (input[0]));
     try {
-      const value = calls[name](input, ...nodes);
+      const value = /** @type {(...input: unknown[]) => unknown} */ (calls[name])(...input);
       return value instanceof Promise ? value.then(answer, fail) : answer(value);
     } catch (error) {
       return fail(error);

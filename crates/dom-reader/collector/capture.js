@@ -69,7 +69,7 @@ import {
 } from "./tree.js";
 import { isTicking, watch } from "./watch.js";
 
-/** @typedef {[parent: number, kind: number, facts: number, text: string, more?: Record<string, unknown>]} NodeRecord */
+/** @typedef {Protocol.NodeRecord} NodeRecord A parent's index, a kind, facts, a tag or text, and whatever else there is. */
 
 /**
  * A node whose children are being written.
@@ -188,7 +188,7 @@ export class Capture extends KeptNodes {
   /**
    * Adds to the record of an element or a root, if it was written.
    * @param {Node} node
-   * @param {object} extras
+   * @param {Protocol.Extras} extras
    */
   addExtras(node, extras) {
     const record = this.records[this.indexes.get(node) ?? -1];
@@ -468,7 +468,7 @@ function addAppearanceTo(record, bits) {
  * @param {boolean} isName
  */
 function writeGenerated(element, record, isName) {
-  for (const side of ["before", "after"]) {
+  for (const side of /** @type {const} */ (["before", "after"])) {
     const content = generatedContentOf(element, `::${side}`, isName);
     if (content) extrasOf(record)[content.isLigature ? "ligature" : side] = content.text.slice(0, MAX_GENERATED_LENGTH);
   }

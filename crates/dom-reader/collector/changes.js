@@ -99,9 +99,9 @@ export function knownWords() {
 
 /**
  * Whether a selector finds something that reads differently than before the last action.
- * @param {{ selector: string, layout: string | null }} input
+ * @type {Protocol.Calls["hasTextChanged"]}
  */
-export function hasTextChanged({ selector, layout }) {
+export function hasTextChanged(selector, layout) {
   const elements = select(selector, allRoots());
   if (!elements.length) return false;
   const now = pageStateOf(survey(Gather.CONTENT, layout));

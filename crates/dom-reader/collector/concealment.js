@@ -7,7 +7,6 @@
 // So it counts as seen where a picture lies behind it, where something lies over it, and where a large box clips
 // it, since such a box may scroll by script.
 
-import { paintsPseudoElement } from "./appearance.js";
 import { hasArea, intersection } from "./boxes.js";
 import { blend, isAlike, parseColour } from "./colours.js";
 import {
@@ -20,7 +19,7 @@ import {
   viewportBox,
 } from "./geometry.js";
 import { May } from "./hints.js";
-import { Painters } from "./painters.js";
+import { Painters, paintsPseudoElement } from "./painters.js";
 import { boxOf, documentOf, flatParentElement, styleOf, withAutoClear } from "./tree.js";
 
 /** @typedef {import("./boxes.js").Box} Box */

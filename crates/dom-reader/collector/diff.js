@@ -62,6 +62,7 @@ const PASSING_CLASS = /focus|hover|ripple|wave|touch|dirty|pristine|transition|a
  * The classes that a control has gained and lost, and what became of its icons. Null if it looks the same.
  * @param {Look} old
  * @param {Look} now
+ * @returns {Protocol.LookChange | null}
  */
 export function diffLooks(old, now) {
   const without = (/** @type {string[]} */ these, /** @type {string[]} */ those) =>

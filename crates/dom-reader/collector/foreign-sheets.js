@@ -37,8 +37,8 @@ export function sheetsToCopy() {
   return addresses.length <= MAX_FOREIGN_SHEETS && new Set(addresses).size === addresses.length ? addresses : [];
 }
 
-/** @param {{ address: string, text: string }} input */
-export function addForeignSheet({ address, text }) {
+/** @type {Protocol.Calls["addForeignSheet"]} */
+export function addForeignSheet(address, text) {
   const sheet = unreadSheets().find(({ href }) => href === address);
   // A constructed sheet drops its imports.
   if (!sheet || /@(import|\\)/i.test(text)) return;

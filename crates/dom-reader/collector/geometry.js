@@ -282,7 +282,7 @@ export function scrollOf(element) {
 
 /**
  * @param {Element} scroller
- * @returns {number[] | null} The first and last row in view, and the number of rows.
+ * @returns {Protocol.Scroll["rows"]} The first and last row in view, and the number of rows.
  */
 function rowsShown(scroller) {
   const view = boxOf(scroller);
@@ -301,6 +301,8 @@ function rowsShown(scroller) {
       while (present.has(last + 1) && last - first < present.size) last++;
       return [first, last];
     });
-  const facts = [...(runs.sort((a, b) => b[1] - b[0] - (a[1] - a[0]))[0] ?? [0, 0]), total];
-  return facts.every((number) => Number.isSafeInteger(number) && number > 0) ? facts : null;
+  const [first, last] = runs.sort((a, b) => b[1] - b[0] - (a[1] - a[0]))[0] ?? [0, 0];
+  return [first, last, total].every((number) => Number.isSafeInteger(number) && number > 0)
+    ? [first, last, total]
+    : null;
 }

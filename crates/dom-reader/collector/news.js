@@ -54,7 +54,11 @@ export function captureNews({ texts, parts }, controls, minor, dialog) {
   const { inside = [], outside = [] } = Object.groupBy(nodes, (node) =>
     dialog && flatContains(dialog, node) ? "inside" : "outside",
   );
-  const found = { texts: /** @type {object[]} */ ([]), placed: /** @type {Control[]} */ ([]), hasMore: false };
+  const found = {
+    texts: /** @type {Protocol.Capture[]} */ ([]),
+    placed: /** @type {Control[]} */ ([]),
+    hasMore: false,
+  };
   for (const group of [inside, outside].filter(({ length }) => length)) {
     const capture = textCapture();
     const around = new Surroundings(capture, SURROUNDINGS.each);

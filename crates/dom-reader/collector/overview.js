@@ -180,8 +180,8 @@ class Overview {
   }
 }
 
-/** @param {{ characters: number, entries: number, layout: string | null }} input */
-export function overview({ characters, entries, layout }) {
+/** @type {Protocol.Calls["overview"]} */
+export function overview(characters, entries, layout) {
   if (!document.body) return null;
   const { controls, gaps, hasModal } = survey(Gather.NOTHING, layout);
   const chosen = new Overview(controls, entries);

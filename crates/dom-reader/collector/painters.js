@@ -67,3 +67,19 @@ export class Painters {
 function rowAtHeight(y) {
   return Math.floor(y / ROW_HEIGHT);
 }
+
+/** @param {CSSStyleDeclaration} style */
+export function paintsBox({ backgroundImage, backgroundColor, borderBottomWidth, content }) {
+  return (
+    backgroundImage !== "none" ||
+    backgroundColor !== "rgba(0, 0, 0, 0)" ||
+    borderBottomWidth !== "0px" ||
+    content.startsWith("url(")
+  );
+}
+
+/** @param {Element} element */
+export function paintsPseudoElement(element) {
+  const styles = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo));
+  return styles.some((style) => style.content !== "none" && paintsBox(style));
+}

@@ -16,7 +16,7 @@ import {
   textOf,
 } from "./tree.js";
 import { Reason, hasPaintedText, surveyed } from "./controls.js";
-import { partsOfRow } from "./rows.js";
+import { CELL_KINDS, partsOfRow } from "./rows.js";
 import { isTableRow } from "./table-headers.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -25,7 +25,6 @@ import { isTableRow } from "./table-headers.js";
 const GROUP_KINDS = new Set("ul ol list menu menubar tablist toolbar radiogroup".split(" "));
 /** Those of panes, which take the focus only so that a keyboard can skip to them. */
 const PANE_KINDS = new Set(["main", "tabpanel"]);
-export const CELL_KINDS = new Set(["td", "th", "cell", "gridcell"]);
 const LINK_WRAPPER_ROLES = new Set(["tab", "menuitem"]);
 
 /**

@@ -3,7 +3,6 @@
 import { CHECK_PAINTED } from "./controls.js";
 import { UNRENDERED } from "./facts.js";
 import { labelsOf } from "./labels.js";
-import { CELL_KINDS } from "./redundant-controls.js";
 import {
   SKIP,
   STOP,
@@ -26,6 +25,7 @@ import {
   withAutoClear,
 } from "./tree.js";
 
+export const CELL_KINDS = new Set(["td", "th", "cell", "gridcell"]);
 /** How far up a row is looked for. */
 const MAX_ROW_LEVELS = 14;
 /** The most nodes in a card. Anything larger is layout. */

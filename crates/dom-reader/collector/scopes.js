@@ -49,16 +49,17 @@ const IMPLICIT_ROLES = new Set(`button link checkbox radio clickable ${IMPLICIT_
 /** A page with fewer elements is read whole for its first chunk too, which gives its exact length. */
 const MIN_ELEMENTS_FOR_HEAD = 3000;
 
-/** @type {Record<string, (capture: Capture, scope: any, layout?: string) => object | void>} */
+/**
+ * @template Scope
+ * @typedef {(capture: Capture, scope: Scope, layout: Protocol.LayoutRevision) => Partial<Protocol.Capture> | void} ScopeReader
+ */
+
+/** @type {{ [Scope in Protocol.Scope as Scope["kind"]]: ScopeReader<Scope> }} */
 const scopes = {
   page(capture) {
     capture.keepSubtree(document);
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ characters: number }} scope
-   */
   head(capture, { characters }) {
     capture.keepSubtree(document);
     if (document.getElementsByTagName("*").length > MIN_ELEMENTS_FOR_HEAD) capture.enough = characters;
@@ -79,10 +80,6 @@ const scopes = {
       (tag !== "" && !capture.kept.has(node) && main.isBoilerplate(/** @type {Element} */ (node), tag));
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ key: number }} scope
-   */
   subtree(capture, { key }) {
     const target = elementOf(key);
     const element = isProxyInput(target) && linesOfProxyInput(target) ? (surfaceOf(target) ?? target) : target;
@@ -90,10 +87,6 @@ const scopes = {
     capture.subjects.set(element, { row: null, heading: null });
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ characters: number }} scope
-   */
   lead(capture, { characters }) {
     const anchor = anchorOf();
     const main = anchor ? null : mainLandmark();
@@ -102,10 +95,6 @@ const scopes = {
     return { more, start: anchor ? "anchor" : skips ? "main" : "top" };
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ within: number | null, offset: number, limit: number, find: string | null, forms: boolean, anchored: boolean }} scope
-   */
   controls(capture, { within, offset, limit, find, forms, anchored }, layout) {
     const outer = within === null ? null : elementOf(within);
     const found = survey(Gather.NOTHING, layout);
@@ -126,19 +115,11 @@ const scopes = {
     return { total: controls.length, offset: Math.min(offset, controls.length), hasModal: found.hasModal };
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ keys: number[], fresh: boolean }} scope
-   */
   elements(capture, { keys, fresh }) {
     if (fresh) survey(Gather.NOTHING);
     for (const element of keys.flatMap((key) => findElement(key) ?? [])) capture.describe(element);
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ selector: string }} scope
-   */
   selector(capture, { selector }, layout) {
     const found = select(selector, allRoots());
     if (found.length) survey(Gather.NOTHING, layout);
@@ -148,10 +129,6 @@ const scopes = {
     return { total: chosen.length, more: chosen.length > MAX_MATCHES };
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ key: number, name: string }} scope
-   */
   namesakes(capture, { key, name }, layout) {
     // This is the survey that the action's baseline uses.
     const { controls } = survey(Gather.CONTENT, layout);
@@ -174,10 +151,6 @@ const scopes = {
     return { total: found.length };
   },
 
-  /**
-   * @param {Capture} capture
-   * @param {{ text: string }} scope
-   */
   text(capture, scope, layout) {
     // The list ends a name that it has cut with an ellipsis.
     const text = scope.text.replace(/(?<=\S)…$/, "");
@@ -213,14 +186,14 @@ const scopes = {
   },
 };
 
-/** @param {{ kind: string, layout?: string, isView?: boolean }} scope */
-export function captureScope(scope) {
-  if (scope.isView && scope.kind !== "head") survey(Gather.NOTHING, scope.layout);
-  const capture = scope.isView ? textCapture() : new Capture();
-  const facts = scopes[scope.kind](capture, scope, scope.layout);
+/** @type {Protocol.Calls["capture"]} */
+export function captureScope(scope, layout, isView) {
+  if (isView && scope.kind !== "head") survey(Gather.NOTHING, layout);
+  const capture = isView ? textCapture() : new Capture();
+  const facts = /** @type {ScopeReader<Protocol.Scope>} */ (scopes[scope.kind])(capture, scope, layout);
   const text = capture.finish();
-  if (scope.isView && scope.kind === "head") surveyUpTo(capture.end, scope.layout);
-  const answer = { ...text, ...facts, controls: scope.isView ? controlsIn(capture) : undefined };
+  if (isView && scope.kind === "head") surveyUpTo(capture.end, layout);
+  const answer = { ...text, ...facts, controls: isView ? controlsIn(capture) : undefined };
   if (!hostInfo.informed)
     answer.limits.push(
       "closed shadow roots, click listeners and the values of fields, if any, which a script alone cannot give",

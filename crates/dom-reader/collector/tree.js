@@ -108,6 +108,8 @@ export const hostInfo = {
   sensitiveFields: [],
   /** @type {string[]} */
   ordinaryFields: [],
+  /** The event by which the page's own world is asked for its timers and messages. */
+  timerChannel: "",
 };
 
 /**

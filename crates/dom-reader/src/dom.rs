@@ -167,11 +167,18 @@ pub struct Rect {
 
 /// Where a box lies in its own document's viewport, in whole CSS pixels.
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(from = "(i32, i32, i32, i32)")]
 pub(crate) struct Bounds {
     pub(crate) x: i32,
     pub(crate) y: i32,
     pub(crate) width: i32,
     pub(crate) height: i32,
+}
+
+impl From<(i32, i32, i32, i32)> for Bounds {
+    fn from((x, y, width, height): (i32, i32, i32, i32)) -> Self {
+        Self { x, y, width, height }
+    }
 }
 
 impl Bounds {

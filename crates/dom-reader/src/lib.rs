@@ -120,7 +120,7 @@ pub mod internal {
     pub use crate::listeners::clickable;
     pub use crate::markdown::{Addresses, EntryParts, InlineEntries, InlineEntry};
     pub use crate::redactions::{FieldValue, Redactions};
-    pub use crate::scope::{ControlQuery, PAGE_SIZE, Scope, collector_script};
+    pub use crate::scope::{COLLECTOR, ControlQuery, PAGE_SIZE, Scope};
     pub use crate::structure::is_figure;
     pub use crate::wire::{
         Delta, IconChange, LookChange, OverviewCapture, Start, open_envelope, repair_surrogates,

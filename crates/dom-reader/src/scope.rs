@@ -7,96 +7,19 @@ use crate::dom::Key;
 /// The most entries on one page of the list.
 pub const PAGE_SIZE: usize = 150;
 
-/// The collector's modules. One whose top level uses another's constants comes after it.
-const MODULES: &[&str] = &[
-    include_str!("../collector/boxes.js"),
-    include_str!("../collector/diff.js"),
-    include_str!("../collector/roles.js"),
-    include_str!("../collector/words.js"),
-    include_str!("../collector/times.js"),
-    include_str!("../collector/bands.js"),
-    include_str!("../collector/internals.js"),
-    include_str!("../collector/tree.js"),
-    include_str!("../collector/keys.js"),
-    include_str!("../collector/labels.js"),
-    include_str!("../collector/ticks.js"),
-    include_str!("../collector/watch.js"),
-    include_str!("../collector/markup.js"),
-    include_str!("../collector/subjects.js"),
-    include_str!("../collector/foreign-sheets.js"),
-    include_str!("../collector/hints.js"),
-    include_str!("../collector/geometry.js"),
-    include_str!("../collector/lines.js"),
-    include_str!("../collector/editors.js"),
-    include_str!("../collector/colours.js"),
-    include_str!("../collector/painters.js"),
-    include_str!("../collector/concealment.js"),
-    include_str!("../collector/facts.js"),
-    include_str!("../collector/controls.js"),
-    include_str!("../collector/redundant-controls.js"),
-    include_str!("../collector/element-info.js"),
-    include_str!("../collector/survey.js"),
-    include_str!("../collector/rows.js"),
-    include_str!("../collector/field-context.js"),
-    include_str!("../collector/headings.js"),
-    include_str!("../collector/table-headers.js"),
-    include_str!("../collector/captions.js"),
-    include_str!("../collector/appearance.js"),
-    include_str!("../collector/strips.js"),
-    include_str!("../collector/code-lines.js"),
-    include_str!("../collector/drawn-rows.js"),
-    include_str!("../collector/head.js"),
-    include_str!("../collector/kept-nodes.js"),
-    include_str!("../collector/capture.js"),
-    include_str!("../collector/selectors.js"),
-    include_str!("../collector/search.js"),
-    include_str!("../collector/main-content.js"),
-    include_str!("../collector/scopes.js"),
-    include_str!("../collector/minor-controls.js"),
-    include_str!("../collector/overview.js"),
-    include_str!("../collector/look.js"),
-    include_str!("../collector/view.js"),
-    include_str!("../collector/states.js"),
-    include_str!("../collector/surroundings.js"),
-    include_str!("../collector/changed-parts.js"),
-    include_str!("../collector/canvases.js"),
-    include_str!("../collector/news.js"),
-    include_str!("../collector/control-changes.js"),
-    include_str!("../collector/earlier-text.js"),
-    include_str!("../collector/changes.js"),
-    include_str!("../collector/calls.js"),
-];
-
 /// The collector, as a JavaScript function expression. It needs nothing but `eval`, changes nothing
 /// in the page and makes no request.
 ///
 /// Call it once for each document with `{firstKey: 0, entersClosedRoots: false}`. It returns a
 /// function; call that with `"capture"` and a [`Scope`] as JSON, and give the string that comes back
 /// to [`Capture::decode`](crate::Capture::decode).
-///
-/// `extensions` are further modules that share the collector's scope and may add to its `calls`.
-pub fn collector_script(extensions: &[&str]) -> String {
-    let mut script = String::from("(options) => { \"use strict\";\n");
-    // The modules import each other only so that tools can check them. Here they share one scope.
-    let mut importing = false;
-    for line in MODULES.iter().chain(extensions).flat_map(|module| module.lines()).map(str::trim_start) {
-        importing |= line.starts_with("import {");
-        let is_comment =
-            line.starts_with("//") || line.starts_with("* ") || matches!(line, "/**" | "*" | "*/");
-        if !importing && !is_comment {
-            script.push_str(line.strip_prefix("export ").unwrap_or(line));
-            script.push('\n');
-        }
-        importing &= !line.ends_with(';');
-    }
-    script + "return start(options); }"
-}
+pub const COLLECTOR: &str = include_str!("../generated/collector.js");
 
 /// An expression that installs the collector unless it is there, and takes one capture.
 pub(crate) fn expression(scope: &Scope) -> String {
     // Each document takes its keys from a range of its own, so that none is mistaken for an earlier page's.
     let options = "{firstKey: Math.floor(Math.random() * 2 ** 27) * 2 ** 26, entersClosedRoots: false}";
-    let collector = format!("globalThis[Symbol.for('pagehand')] ??= ({})({options})", collector_script(&[]));
+    let collector = format!("globalThis[Symbol.for('pagehand')] ??= ({COLLECTOR})({options})");
     format!("({collector})('capture', {})", serde_json::json!(scope))
 }
 

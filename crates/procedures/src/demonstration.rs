@@ -83,6 +83,8 @@ pub enum Gesture {
     Back,
     /// The reload button.
     Reload,
+    /// The field that was entered last is gone at the end, and so its form was accepted. With a selector for it.
+    Gone(Element, String),
     /// Something that no step can do again, in words for the person.
     Gap(&'static str),
 }
@@ -122,7 +124,9 @@ const TOO_LONG: &str = "The recording is full, and what came after this is not i
 impl Gesture {
     fn element(&self) -> Option<&Element> {
         match self {
-            Self::Click(element, _) | Self::Enter { field: element, .. } => Some(element),
+            Self::Click(element, _) | Self::Gone(element, _) | Self::Enter { field: element, .. } => {
+                Some(element)
+            }
             Self::PassiveClick(element, _) | Self::Press(element, _) => element.as_ref(),
             Self::Open(_) | Self::Upload | Self::Answer { .. } | Self::Back | Self::Reload | Self::Gap(_) => {
                 None
@@ -159,6 +163,7 @@ impl Demonstration {
             | Gesture::Answer { .. }
             | Gesture::Back
             | Gesture::Reload
+            | Gesture::Gone(..)
             | Gesture::Gap(_) => self.push(gesture),
         }
     }
@@ -166,6 +171,18 @@ impl Demonstration {
     /// The person has stopped.
     pub fn finish(&mut self) {
         self.decide(None);
+    }
+
+    /// The last field that was entered before a click or a key, with a selector for it, if its markup names it.
+    pub fn last_sent_field(&self) -> Option<(Element, String)> {
+        let gestures = self.steps.iter().rev().map(|step| &step.gesture);
+        let mut earlier =
+            gestures.skip_while(|gesture| !matches!(gesture, Gesture::Click(..) | Gesture::Press(..)));
+        let field = earlier.find(|gesture| matches!(gesture, Gesture::Enter { .. }))?.element()?;
+        let is_plain = |value: &&String| value.chars().all(|c| c.is_alphanumeric() || "-_.:[] ".contains(c));
+        let selector =
+            |name| Some(format!("[{name}=\"{}\"]", field.locator.attributes.get(name).filter(is_plain)?));
+        Some((field.clone(), ["name", "data-testid", "id"].into_iter().find_map(selector)?))
     }
 
     /// Removes the step of a [`Line`].

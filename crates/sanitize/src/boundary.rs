@@ -156,6 +156,15 @@ impl Draft {
         quoted
     }
 
+    /// Rewrites our own words, and leaves page text as it is.
+    pub(crate) fn reword(&mut self, rewrite: impl Fn(&str) -> String) {
+        for part in &mut self.parts {
+            if let Part::Own(words) = part {
+                *words = rewrite(words);
+            }
+        }
+    }
+
     /// Whether it holds page text.
     ///
     /// No part of the public API.

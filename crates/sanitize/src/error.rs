@@ -94,6 +94,17 @@ impl Error {
         self
     }
 
+    /// The same for a host, whose methods have the tools' names without their prefix.
+    ///
+    /// No part of the public API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn naming_methods(mut self) -> Self {
+        self.0.message = without_tool_prefix(&self.0.message);
+        self.0.details.reword(without_tool_prefix);
+        self
+    }
+
     /// Sets the lower-level error that [`source`](std::error::Error::source) gives. It is not displayed.
     #[must_use]
     pub fn caused_by(mut self, source: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
@@ -181,6 +192,18 @@ impl Error {
         draft.say(format!("error[{}]: {}", self.0.kind, self.0.message)).append(self.0.details.clone());
         draft
     }
+}
+
+/// Turns `browser_open.` into `` `open`. ``. A caller's own words are in quotation marks, and so stay.
+fn without_tool_prefix(words: &str) -> String {
+    let rename = |word: &str| match word.strip_prefix("browser_") {
+        Some(rest) => {
+            let after = rest.trim_start_matches(|c: char| c.is_ascii_lowercase());
+            format!("`{}`{after}", &rest[..rest.len() - after.len()])
+        }
+        None => word.to_owned(),
+    };
+    words.split_inclusive(char::is_whitespace).map(rename).collect()
 }
 
 impl fmt::Display for Error {

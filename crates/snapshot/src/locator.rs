@@ -83,6 +83,8 @@ pub enum Located<'a> {
 
 /// The attribute that says where a cell stands in its row. Such a cell is found whatever it holds.
 const CELL: &str = ":cell";
+/// The attribute that says that the numbers in a link's name count something, and so may change.
+const COUNTS: &str = ":counts";
 const MAX_CANDIDATES: usize = 5;
 
 impl Locator {
@@ -178,6 +180,21 @@ impl Locator {
         }
     }
 
+    /// The same for a person's click on a link such as "Issues 45", whose address has none of its numbers. It then
+    /// also finds a link to that very address with other numbers.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn allowing_a_count(mut self) -> Self {
+        let (numbers, others): (Vec<_>, Vec<_>) =
+            words(&self.name).into_iter().partition(|word| has_digit(word));
+        let is_count = |href: &String| numbers.iter().all(|number| !href.contains(number.as_str()));
+        let ends_in_number = self.name.trim_end_matches([')', '+']).ends_with(char::is_numeric);
+        if ends_in_number && !others.is_empty() && self.attributes.get("href").is_some_and(is_count) {
+            self.attributes.insert(COUNTS.to_owned(), String::new());
+        }
+        self
+    }
+
     /// The controls that are most like this locator, for a person or a model to choose from.
     #[doc(hidden)]
     pub fn nearest<'a>(&self, controls: &'a [Description]) -> Vec<&'a Description> {
@@ -255,7 +272,9 @@ impl Locator {
             return false;
         }
         // The address of another record goes with another number in the name.
-        let differs = |word: &String| !(self.is_known_by_address() && has_digit(word));
+        let may_renumber = self.is_known_by_address()
+            || (self.attributes.contains_key(COUNTS) && self.shares("href", element));
+        let differs = |word: &String| !(may_renumber && has_digit(word));
         let says_the_same = !old.symmetric_difference(&new).any(differs);
         // A link that a parameter gives the address of leads there, whatever it says.
         if self.parameters.name
@@ -385,6 +404,26 @@ mod tests {
             ),
             "missing"
         );
+    }
+
+    #[test]
+    fn a_count_in_a_link_may_change_where_that_was_allowed_and_the_address_is_the_same() {
+        let link = |markup, name| page(&[(1, markup, name, "")]);
+        let (list, other) = ("a href=https://example.com/issues", "a href=https://example.com/ana/issues");
+        let heals = |locator: &Locator, markup, name| {
+            matches!(locator.locate(&link(markup, name)), Located::Healed(_))
+        };
+        let plain = Locator::of(&link(list, "Issues 45")[0], false);
+        let counting = plain.clone().allowing_a_count();
+        assert!(heals(&counting, list, "Issues 46") && heals(&counting, list, "Issues"));
+        assert!(!heals(&plain, list, "Issues 46"));
+        assert!(!heals(&counting, other, "Issues 46") && !heals(&counting, list, "Closed issues 46"));
+        for (markup, name) in
+            [(list, "Sell 100 shares"), ("a href=https://example.com/45", "Issue 45"), ("button", "Pay 45")]
+        {
+            let locator = Locator::of(&link(markup, name)[0], false);
+            assert_eq!(locator.clone().allowing_a_count(), locator);
+        }
     }
 
     #[test]

@@ -116,7 +116,7 @@ pub(super) async fn select_words(act: &mut Interaction<'_>, typist: &Typist<'_>,
         }
     }
     let range = caret::to_utf16(&text.text, find_once(act, editor, &text, words)?);
-    if !act.input.select_range(&editor.realm, editor.key(), range).await? {
+    if !act.input.select_range(&editor.realm, editor.key(), range.start, range.end).await? {
         return Err(not_selected(editor).into());
     }
     editor.realm.next_paint().await.map(drop)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pagehand_dom_reader::internal::Key;
+use pagehand_dom_reader::internal::{Key, Scope};
 use pagehand_snapshot::internal::{Description, Located};
 use pagehand_snapshot::{Locator, Refs};
 
@@ -44,6 +44,12 @@ impl Locators {
         let locator = locator.singling_out(listed, &namesakes);
         let is_found =
             matches!(locator.locate(&namesakes), Located::Found(found) if found.key() == element.key());
-        Ok(is_found.then_some(locator))
+        Ok(is_found.then(|| locator.allowing_a_count()))
+    }
+
+    /// Whether a selector finds something that is shown.
+    pub(crate) async fn shows(&mut self, realm: &Realm, selector: &str) -> Result<bool> {
+        let found = self.0.describe(realm, &Scope::Selector { selector: selector.to_owned() }).await?;
+        Ok(found.iter().any(Description::is_shown))
     }
 }

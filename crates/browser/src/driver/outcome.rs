@@ -190,7 +190,9 @@ async fn overview(
     effects: &mut Effects,
 ) -> Result<Option<NewPage>> {
     let (layout, ()) = tokio::try_join!(main.layout_revision(), main.refresh_cdp_facts())?;
-    let Some(mut capture) = main.overview(&layout).await? else { return Ok(None) };
+    let Some(mut capture) = main.overview(OVERVIEW_CHARACTERS, OVERVIEW_ENTRIES, &layout).await? else {
+        return Ok(None);
+    };
     let has_other_realms = cx.config().reach == Reach::All
         && capture.controls.dom.nodes().any(|node| node.is(Facts::FOREIGN_FRAME));
     if has_other_realms || capture.controls.dom.is_file_viewer() {

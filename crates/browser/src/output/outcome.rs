@@ -165,7 +165,8 @@ impl Outcome {
         self.0.notices.iter().any(|notice| matches!(notice, Notice::Dialog { .. }))
     }
 
-    pub(crate) fn changed_anything(&self) -> bool {
+    /// Whether the action showed any effect: another page or address, other text or controls, a scroll, or a dialog.
+    pub fn changed_anything(&self) -> bool {
         self.0.moved
             || self.navigated()
             || !self.0.changes.is_empty()

@@ -87,11 +87,12 @@ impl Realm {
             "sensitiveFields": config.context.sensitive_fields,
             "ordinaryFields": config.context.ordinary_fields,
             "internalsChannel": *scripts::INTERNALS_CHANNEL,
+            "timerChannel": *scripts::TIMER_CHANNEL,
         });
         let create = cdp.call_as(CallFunctionOnParams {
             execution_context_id: Some(context),
             arguments: Some(vec![CallArgument { value: Some(options), ..Default::default() }]),
-            ..CallFunctionOnParams::new(scripts::REALM.as_str())
+            ..CallFunctionOnParams::new(scripts::REALM)
         });
         let collector = Called::into_result(state.unless_interrupted(create).await?)?
             .object_id
@@ -142,7 +143,7 @@ impl Realm {
 
     /// A handle by which CDP can name an element.
     pub(super) async fn handle(&self, key: Key) -> Result<RemoteObjectId> {
-        self.send("handle", json!(key), Vec::new()).await?.object_id.ok_or(Fault::Gone)
+        self.send("handle", json!([key]), Vec::new()).await?.object_id.ok_or(Fault::Gone)
     }
 
     pub(super) async fn frame_id(&self, frame: Key) -> Result<String> {
@@ -184,7 +185,7 @@ impl Realm {
             arguments: Some(values.into_iter().chain(handles).collect()),
             await_promise: Some(true),
             ..CallFunctionOnParams::new(
-                "function (name, input, ...nodes) { return this(name, JSON.parse(input), ...nodes); }",
+                "function (name, input, ...nodes) { return this(name, ...JSON.parse(input), ...nodes); }",
             )
         });
         let (state, frame, document) = (self.state.clone(), self.frame.clone(), self.document);

@@ -122,6 +122,12 @@ impl Executor {
         for (index, step) in steps.into_iter().enumerate() {
             let acts = step.acts();
             let Some(mut result) = self.run(name, step).await.transpose() else { continue };
+            // A step that only prepares the next would say "Nothing changed." of a call that changes something.
+            if index + 1 < count
+                && matches!(&result, Ok(Output::Outcome(outcome)) if !outcome.changed_anything() && outcome.side_notes().is_empty())
+            {
+                continue;
+            }
             if count > 1 {
                 let place = format!("The call stopped at step {} of its {count}. ", index + 1);
                 result = result.map_err(|error| error.context(place));

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use pagehand_testing::{Bench, eventually};
+use pagehand_testing::{Bench, Response, eventually};
 use serde_json::{Value, json};
 
 use crate::home::Home;
@@ -10,10 +10,11 @@ use crate::home::Home;
 #[tokio::test]
 async fn a_task_is_recorded_the_view_is_told_of_the_end_and_the_procedure_runs() {
     let (person, home) = (Bench::new().await, Home::new());
-    let page = person.site.page(
-        "<form onsubmit='event.preventDefault(); hit(q.value)'>\
+    let form = person.site.page(
+        "<form onsubmit='event.preventDefault(); hit(q.value); if (q.value != \"bad\") remove()'>\
          <input name=q aria-label=Search style='position:fixed;inset:0;width:100%;height:100%'></form>",
     );
+    let page = person.site.route("/start", move |_| Response::redirect(&form));
     let mut command = home.command(&["record", &page, "--json", "--isolated"]);
     let recording = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let output = tokio::task::spawn_blocking(|| recording.wait_with_output().unwrap());
@@ -38,8 +39,16 @@ async fn a_task_is_recorded_the_view_is_told_of_the_end_and_the_procedure_runs()
     assert_eq!((&printed["name"], &printed["params"][0]["name"]), (&json!("search"), &json!("search")));
     person.ok("wait", json!({"text": "The session has ended"})).await;
 
-    let running =
-        tokio::task::spawn_blocking(move || home.ok(&["run", "search", "-p", "search=toner", "--isolated"]));
-    running.await.unwrap();
-    person.saw(&["toner"]).await;
+    assert_eq!(printed["steps"][0]["url"], page, "the address is the one before the redirect");
+
+    let refused = tokio::task::spawn_blocking(move || {
+        home.ok(&["run", "search", "-p", "search=toner", "--isolated"]);
+        home.command(&["run", "search", "-p", "search=bad", "--isolated"]).output().unwrap()
+    });
+    let refused = refused.await.unwrap();
+    assert!(
+        !refused.status.success() && String::from_utf8_lossy(&refused.stderr).contains("still there"),
+        "{refused:?}"
+    );
+    person.saw(&["toner", "bad"]).await;
 }

@@ -10,7 +10,9 @@ use super::{Content, Demonstration, Element, Gesture, Kept};
 use crate::mistake::invalid;
 use crate::procedure::{check_storable, mask_json};
 use crate::recording::storable_url;
-use crate::{Back, Click, Dialog, Fill, Open, Param, Press, Procedure, Reload, Select, Step, Target, Upload};
+use crate::{
+    Back, Click, Dialog, Fill, Open, Param, Press, Procedure, Reload, Select, Step, Target, Upload, Wait,
+};
 
 /// A shorter secret, such as one digit of a code, would be found in texts that have nothing to do with it.
 const MIN_MASKED_CHARS: usize = 4;
@@ -133,6 +135,14 @@ impl<'a> Writer<'a> {
             }
             Gesture::Back => (Back::new().into(), "Go back".to_owned(), None),
             Gesture::Reload => (Reload::new().into(), "Reload".to_owned(), None),
+            Gesture::Gone(_, selector) => {
+                // A wait has no locator for a parameter to stand in.
+                let step = Step::from(Wait::selector(selector).gone(true));
+                return (
+                    Some(mask_json(&step.to_template(&[]), &self.secrets)),
+                    format!("Check that {subject} is gone"),
+                );
+            }
             Gesture::Upload => return (None, "Files were given to no field.".to_owned()),
             Gesture::Gap(words) => return (None, (*words).to_owned()),
         };
@@ -193,7 +203,9 @@ impl<'a> Writer<'a> {
         } else if masked != text && is_placeholder(&masked) {
             masked
         } else {
-            self.param(name, format!("What to enter in {subject}."), text, false)
+            let is_date = text.split('-').map(str::len).eq([4, 2, 2]) && !text.contains(char::is_alphabetic);
+            let format = if is_date { ", as YYYY-MM-DD" } else { "" };
+            self.param(name, format!("What to enter in {subject}{format}."), text, false)
         }
     }
 

@@ -241,7 +241,7 @@ impl Transcript {
         if order.quotes_page() {
             error = error.then("The step was:").quoting(Untrusted::assembled(order.summary()));
         }
-        let advice = "The run stopped there, and the browser was left as it is. Finish by hand.";
+        let advice = "The run stopped there. What the earlier steps did is not undone.";
         self.failure = Some(error.then(advice));
     }
 

@@ -146,6 +146,27 @@ fn a_passive_click_stays_only_if_it_opened_or_closed_something() {
 }
 
 #[test]
+fn the_last_field_that_was_sent_can_be_checked_to_be_gone() {
+    let entry = |id, name: &str| {
+        let (before, now) = (Content::Text(String::new()), Content::Text("2030-06-15".to_owned()));
+        Gesture::Enter { field: with_attribute(element(id, "textbox", "Due"), "name", name), before, now }
+    };
+    assert!(shown([entry(1, "due")]).last_sent_field().is_none());
+    assert!(shown([entry(1, "a\"], b"), click(2, "Save")]).last_sent_field().is_none());
+
+    let mut demonstration = shown([entry(1, "issue[due]"), click(2, "Save"), entry(3, "unsent")]);
+    let (field, selector) = demonstration.last_sent_field().unwrap();
+    demonstration.add(Gesture::Gone(field, selector));
+    assert_eq!(words(&demonstration)[3], r#"Check that textbox "Due" is gone"#);
+    let procedure = json!(demonstration.procedure("save", "", &Secrets::none()).unwrap());
+    assert_eq!(
+        procedure["steps"][3],
+        json!({"action": "wait", "selector": "[name=\"issue[due]\"]", "gone": true})
+    );
+    assert_eq!(procedure["params"][0]["description"], r#"What to enter in textbox "Due", as YYYY-MM-DD."#);
+}
+
+#[test]
 fn going_back_takes_back_a_link_and_no_button() {
     let link = Gesture::Click(with_attribute(element(1, "link", "Help"), "href", "/help"), stroke(1));
     let demonstration = shown_on([

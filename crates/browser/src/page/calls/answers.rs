@@ -1,6 +1,4 @@
 //! What the page scripts are asked, and what they answer.
-//!
-//! Each enum of words has a `@typedef` of the same name in the scripts, and a test holds the two together.
 
 use pagehand_dom_reader::internal::{Delta, Key};
 use pagehand_dom_reader::{Capture, Rect};
@@ -25,7 +23,8 @@ pub(crate) enum Obstacle {
 }
 
 /// What a point on an element is wanted for.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct HitOptions {
     /// From the element's corner, where the caller has chosen the point.
     pub(crate) offset: Option<Point>,
@@ -83,7 +82,7 @@ pub(crate) enum WheelEffect {
 }
 
 /// When an ARIA list's options are asked for. A list that names no popup has those that its opening showed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum ListStage {
     /// Before it is opened. Options that show elsewhere now are another list's.

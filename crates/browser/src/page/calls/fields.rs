@@ -16,75 +16,69 @@ calls! {
         // Fields.
 
         /// The field that an element is, or stands for.
-        fn field(key: Key) -> Field = "field", key;
+        fn field(key: Key) -> Field = "field";
         /// What is drawn for a field whose own box cannot be hit.
-        fn visible_part(field: Key) -> Option<Key> = "visiblePart", field;
-        fn focused_element() -> Option<Focused> = "focusedElement", ();
+        fn visible_part(field: Key) -> Option<Key> = "visiblePart";
+        fn focused_element() -> Option<Focused> = "focusedElement";
         /// Notes the fields that show, before an element is clicked. [`Input::focus`] does that too.
-        fn note_earlier_fields(key: Key) -> IgnoredAny = "noteEarlierFields", key;
+        fn note_earlier_fields(key: Key) -> IgnoredAny = "noteEarlierFields";
         /// The focused field, if it has come to show since then.
-        fn focused_successor() -> Option<Key> = "focusedSuccessor", ();
+        fn focused_successor() -> Option<Key> = "focusedSuccessor";
         /// Compares the joined content of fields with `expected`. The content itself comes back only if it `may_show`.
-        fn read_back(fields: &[Key], expected: &str, may_show: bool) -> Option<ReadBack>
-            = "readBack", json!({"keys": fields, "expected": expected, "mayShow": may_show});
+        fn read_back(fields: &[Key], expected: &str, may_show: bool) -> Option<ReadBack> = "readBack";
         /// What a date, time, range or colour field would make of a value, or `None` if it is out of range.
-        fn sanitize_value(field: Key, value: &str) -> Option<String>
-            = "sanitizeValue", json!({"key": field, "value": value});
-        fn is_mac() -> bool = "isMac", ();
+        fn sanitize_value(field: Key, value: &str) -> Option<String> = "sanitizeValue";
+        fn is_mac() -> bool = "isMac";
 
-        fn slider_state(slider: Key) -> SliderState = "sliderState", slider;
+        fn slider_state(slider: Key) -> SliderState = "sliderState";
         /// Whether the focused field has left a pop-up open, and `next_target` is outside that.
-        fn open_popup(next_target: Key) -> OpenPopup = "openPopup", next_target;
+        fn open_popup(next_target: Key) -> OpenPopup = "openPopup";
 
         // The caret and the selection. Offsets count UTF-16 code units.
 
         /// The text that a field or an editor has in the DOM. It is not masked.
-        fn edited_text(field: Key) -> EditedText = "editedText", field;
+        fn edited_text(field: Key) -> EditedText = "editedText";
         /// `None` if the field is gone. It is not masked.
-        fn caret_context(field: Key) -> Option<CaretContext> = "caretContext", field;
+        fn caret_context(field: Key) -> Option<CaretContext> = "caretContext";
         /// Whether an element has the focus, or holds the selection of the editor that has.
-        fn holds_caret(key: Key) -> bool = "holdsCaret", key;
+        fn holds_caret(key: Key) -> bool = "holdsCaret";
     }
 
     impl Input {
         // Guards, which stop input that would reach another element.
 
         /// Guards a click, unless the element has moved from `area`. With `exact`, any descendant may be hit.
-        fn guard_pointer(key: Key, area: Option<Rect>, exact: bool) -> bool
-            = "guardPointer", json!({"key": key, "area": area, "exact": exact});
+        fn guard_pointer(key: Key, area: Option<Rect>, exact: bool) -> bool = "guardPointer";
         /// Guards typing, unless the element has lost the focus.
-        fn guard_keys(key: Key) -> bool = "guardKeys", key;
+        fn guard_keys(key: Key) -> bool = "guardKeys";
         /// Only notes whether input reaches the document of an element, or else that of the focus.
-        fn watch_input(key: Option<Key>) -> IgnoredAny = "watchInput", key;
-        fn release_guard() -> GuardReport = "releaseGuard", ();
+        fn watch_input(key: Option<Key>) -> IgnoredAny = "watchInput";
+        fn release_guard() -> GuardReport = "releaseGuard";
 
         // Fields.
 
         /// With `select`, it also selects the field's content.
-        fn focus(key: Key, select: bool) -> Option<Obstacle> = "focus", json!({"key": key, "select": select});
-        fn blur() -> IgnoredAny = "blur", ();
+        fn focus(key: Key, select: bool) -> Option<Obstacle> = "focus";
+        fn blur() -> IgnoredAny = "blur";
         /// Sets a value or options without an event. Says whether the arrow keys step this field.
-        fn set_silently(field: Key, value: Option<&str>, options: &[usize]) -> bool
-            = "setSilently", json!({"key": field, "value": value, "options": options});
+        fn set_silently(field: Key, value: Option<&str>, options: &[usize]) -> bool = "setSilently";
         /// Whether the key just pressed moved the value that was set silently.
-        fn has_stepped(field: Key) -> bool = "hasStepped", field;
+        fn has_stepped(field: Key) -> bool = "hasStepped";
         /// Fires `input` and `change` for the value that was set silently.
-        fn dispatch_change(field: Key) -> IgnoredAny = "dispatchChange", field;
+        fn dispatch_change(field: Key) -> IgnoredAny = "dispatchChange";
         /// Submits the form that a field is in, unless its button is disabled. Says whether it did.
-        fn submit_form(field: Key) -> bool = "submitForm", field;
+        fn submit_form(field: Key) -> bool = "submitForm";
 
         // The caret and the selection.
 
         /// Selects a part of the [`edited_text`](Realm::edited_text), and says whether that could be done.
-        fn select_range(field: Key, range: std::ops::Range<usize>) -> bool
-            = "selectRange", json!({"key": field, "start": range.start, "end": range.end});
+        fn select_range(field: Key, start: usize, end: usize) -> bool = "selectRange";
         /// To the end of the focused field, or of a `part` of the focused editor.
-        fn move_caret_to_end(field: Key, part: Option<Key>) -> IgnoredAny
-            = "moveCaretToEnd", json!({"key": field, "part": part});
+        fn move_caret_to_end(field: Key, part: Option<Key>) -> IgnoredAny = "moveCaretToEnd";
         /// What an editor would copy, or `None` if it leaves copying to the browser. It is not masked.
-        fn copy_selection(editor: Key) -> Option<EditedText> = "copySelection", editor;
+        fn copy_selection(editor: Key) -> Option<EditedText> = "copySelection";
         /// Offers an editor text as a paste, and says whether it took it.
-        fn paste(editor: Key, text: &str) -> bool = "paste", json!({"key": editor, "text": text});
+        fn paste(editor: Key, text: &str) -> bool = "paste";
     }
 }
 

@@ -2,13 +2,11 @@
 
 use std::sync::LazyLock;
 
-use pagehand_dom_reader::internal::collector_script;
-
 /// The name of the isolated world in which our scripts run.
 pub(in crate::page) const WORLD: &str = "pagehand";
 
 /// The name of the event by which our world asks the page's for its timers and messages. No page can guess it.
-pub(super) static TIMER_CHANNEL: LazyLock<String> =
+pub(in crate::page) static TIMER_CHANNEL: LazyLock<String> =
     LazyLock::new(|| format!("e{:x}", getrandom::u64().unwrap_or_default()));
 
 /// The name of the binding by which our world reports schemes and prompts, and of the events by which the page's
@@ -32,38 +30,7 @@ pub(in crate::page) const WORKER_WITHOUT_SOCKETS: &str =
     "for (const name of ['WebSocket', 'WebSocketStream', 'WebTransport', 'Worker']) delete globalThis[name]";
 
 /// The collector and the scripts that act, as one function that a [`Realm`](crate::page::Realm) calls once.
-pub(in crate::page) static REALM: LazyLock<String> = LazyLock::new(|| {
-    collector_script(&[
-        include_str!("../../../script/work-words.js"),
-        include_str!("../../../script/signs.js"),
-        include_str!("../../../script/appearances.js"),
-        include_str!("../../../script/activity.js"),
-        include_str!("../../../script/text-range.js"),
-        include_str!("../../../script/layers.js"),
-        include_str!("../../../script/hit-test.js"),
-        include_str!("../../../script/guard.js"),
-        include_str!("../../../script/successors.js"),
-        include_str!("../../../script/fields.js"),
-        include_str!("../../../script/editing.js"),
-        include_str!("../../../script/popups.js"),
-        include_str!("../../../script/choices.js"),
-        include_str!("../../../script/options.js"),
-        include_str!("../../../script/scroll.js"),
-        include_str!("../../../script/wheel.js"),
-        include_str!("../../../script/drop.js"),
-        include_str!("../../../script/early-listeners.js"),
-        include_str!("../../../script/passwords.js"),
-        include_str!("../../../script/page-state.js"),
-        include_str!("../../../script/pdf.js"),
-        include_str!("../../../script/picked.js"),
-        include_str!("../../../script/picker.js"),
-        include_str!("../../../script/choosers.js"),
-        include_str!("../../../script/recording.js"),
-        include_str!("../../../script/blanks.js"),
-        include_str!("../../../script/matches.js"),
-        include_str!("../../../script/places.js"),
-    ])
-});
+pub(in crate::page) const REALM: &str = include_str!("../../../generated/realm.js");
 
 /// Runs in our world before any script of the page.
 pub(in crate::page) fn early_listeners() -> String {

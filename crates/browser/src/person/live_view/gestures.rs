@@ -50,10 +50,10 @@ struct Receiver {
 }
 
 impl Gestures {
-    /// Begins on the page that `tab` shows.
-    pub(super) fn new(config: &Arc<Config>, tab: &Tab) -> Self {
+    /// Begins on the page that `url` has led to.
+    pub(super) fn new(config: &Arc<Config>, url: String) -> Self {
         let mut demonstration = Demonstration::default();
-        demonstration.add(Gesture::Open(tab.url()));
+        demonstration.add(Gesture::Open(url));
         Self { demonstration, locators: Locators::new(config), field: None, press: None }
     }
 
@@ -125,10 +125,23 @@ impl Gestures {
     }
 
     /// Shows the demonstration how the page stands, for a gesture that has no target.
-    pub(super) async fn look_again(&mut self, tab: &Tab) {
+    async fn look_again(&mut self, tab: &Tab) {
         self.field = None;
         if in_time(tab, self.look(tab)).await.is_none() {
             self.demonstration.see(Outline { url: tab.url(), ..Outline::default() });
+        }
+    }
+
+    /// Ends the demonstration. If the last form has gone by now, a replay checks that it does so too.
+    pub(super) async fn finish(&mut self, tab: Option<&Tab>) {
+        if let Some(tab) = tab {
+            self.look_again(tab).await;
+        }
+        self.demonstration.finish();
+        let Some((tab, (field, selector))) = tab.zip(self.demonstration.last_sent_field()) else { return };
+        let is_shown = async { self.locators.shows(&*tab.enter_main_frame().await?, &selector).await };
+        if in_time(tab, is_shown).await == Some(false) {
+            self.demonstration.add(Gesture::Gone(field, selector));
         }
     }
 

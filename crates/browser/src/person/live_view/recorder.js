@@ -20,6 +20,7 @@ export function showRecording({ stage, steps }) {
   showRefusal("");
   byId("steps").replaceChildren(...(steps ?? []).map(stepItem));
   if (isRecording) byId("steps").lastElementChild?.scrollIntoView({ block: "nearest" });
+  if (hasStopped) byId("steps").scrollTop = 0;
   if (hasStopped && !matchMedia("(pointer: coarse)").matches) name.focus();
 }
 

@@ -42,10 +42,10 @@ pub(super) enum Shown {
 }
 
 /// Starts a recording for the person who has asked for one on a command line, and waits until they have stored or
-/// discarded it. It is no part of the public API.
-pub async fn record_in_live_view(seat: &Seat) -> Result<Option<Procedure>, Error> {
+/// discarded it. `url` is the address that was opened, before any redirect. It is no part of the public API.
+pub async fn record_in_live_view(seat: &Seat, url: &str) -> Result<Option<Procedure>, Error> {
     let recorder = &seat.handoff.view.recorder;
-    recorder.start(seat).await?;
+    recorder.start(seat, Some(url)).await?;
     let mut shown = recorder.shown.subscribe();
     tokio::select! {
         _ = shown.wait_for(|shown| matches!(shown, Shown::Off | Shown::Stored(_))) => {}
@@ -60,15 +60,17 @@ impl Recorder {
     }
 
     /// Takes the page for the person, so that the model cannot take it back, and begins to record.
-    pub(super) async fn start(&self, seat: &Seat) -> Result<(), Error> {
+    pub(super) async fn start(&self, seat: &Seat, url: Option<&str>) -> Result<(), Error> {
         let (handoff, mut recording) = (&seat.handoff, self.recording.lock().await);
         if recording.is_some() {
             return Err(Error::new(ErrorKind::InvalidInput, "Store or discard the last recording first."));
         }
         seat.take_over().await?;
         let tab = handoff.tab().ok_or_else(|| Error::new(ErrorKind::InvalidInput, "No page is open."))?;
-        let (gestures, returned) =
-            (Gestures::new(&handoff.config, &tab), handoff.read(|state| state.returned));
+        let (gestures, returned) = (
+            Gestures::new(&handoff.config, url.map_or_else(|| tab.url(), str::to_owned)),
+            handoff.read(|state| state.returned),
+        );
         self.show(handoff, recording.insert(Recording { gestures, is_stopped: false, returned }));
         tokio::spawn(stop_at_hand_back(Arc::clone(handoff), returned));
         Ok(())
@@ -146,10 +148,8 @@ impl Recorder {
     async fn stop_if(&self, handoff: &Handoff, is_meant: impl FnOnce(&Recording) -> bool) {
         let mut guard = self.recording.lock().await;
         let Some(recording) = guard.as_mut().filter(|it| !it.is_stopped && is_meant(it)) else { return };
-        if let Some(tab) = handoff.tab().filter(|_| recording.is_running(handoff)) {
-            Box::pin(recording.gestures.look_again(&tab)).await;
-        }
-        recording.gestures.demonstration.finish();
+        let tab = handoff.tab().filter(|_| recording.is_running(handoff));
+        Box::pin(recording.gestures.finish(tab.as_deref())).await;
         recording.is_stopped = true;
         self.show(handoff, recording);
     }

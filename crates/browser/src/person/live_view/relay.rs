@@ -176,7 +176,7 @@ async fn carry_out(mut requests: mpsc::Receiver<Request>, seat: &Seat, outbox: O
                 }
             }),
             Request::Record => {
-                if let Err(error) = recorder.start(seat).await {
+                if let Err(error) = recorder.start(seat, None).await {
                     toast(error.message());
                 }
             }

@@ -140,8 +140,8 @@ function show(index, viewIndex) {
   );
   byId("views").replaceChildren(...buttons);
   byId("views").scrollTop = buttons[viewIndex].offsetTop - buttons[0].offsetTop;
-  byId("previous").toggleAttribute("disabled", index === 0);
-  byId("next").toggleAttribute("disabled", index === calls.length - 1);
+  byId("previous").toggleAttribute("disabled", index === 0 && viewIndex === 0);
+  byId("next").toggleAttribute("disabled", index === calls.length - 1 && viewIndex === views.length - 1);
   showView(views[viewIndex]);
 }
 
@@ -168,11 +168,12 @@ function start() {
   const keys = {
     ArrowUp: () => show(shown.call - 1),
     ArrowDown: () => show(shown.call + 1),
-    ArrowLeft: () => show(shown.call, shown.view - 1),
-    ArrowRight: () => show(shown.call, shown.view + 1),
+    ArrowLeft: () => (shown.view > 0 ? show(shown.call, shown.view - 1) : show(shown.call - 1)),
+    ArrowRight: () =>
+      shown.view < viewsOf(calls[shown.call]).length - 1 ? show(shown.call, shown.view + 1) : show(shown.call + 1),
   };
-  byId("previous").onclick = keys.ArrowUp;
-  byId("next").onclick = keys.ArrowDown;
+  byId("previous").onclick = keys.ArrowLeft;
+  byId("next").onclick = keys.ArrowRight;
   addEventListener("keydown", (event) => {
     if (!Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

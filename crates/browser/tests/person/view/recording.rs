@@ -205,7 +205,7 @@ async fn only_the_person_starts_a_recording_and_it_ends_when_the_agent_has_the_p
 async fn a_code_in_boxes_a_message_that_enter_sends_and_a_menu_are_steps_and_a_drag_is_a_gap() {
     let room = Room::with(builder()).await;
     let chat = room.site.page(format!(
-        "{BOXES}<textarea id=a aria-label=Message onkeydown=\"if (event.key == 'Enter') {{ event.preventDefault(); hit(value); value = '' }}\"></textarea>\
+        "{BOXES}<div style='position:fixed;inset:0'><p>Chat</p></div><textarea id=a aria-label=Message onkeydown=\"if (event.key == 'Enter') {{ event.preventDefault(); hit(value); value = '' }}\"></textarea>\
          <input id=b readonly aria-label=Mood onclick='c.hidden = false'><button id=c hidden onclick=hit('glad')>Glad</button><style>#c[hidden]{{display:none}}</style>\
          <script>onclick = (event) => c.hidden ||= !event.target.id; hit('chat')</script>"
     ));
