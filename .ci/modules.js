@@ -1,24 +1,19 @@
-// Prints which top-level modules of a crate use which, and fails if they form a cycle.
-// Usage: node .ci/modules.js [CRATE_FOLDER…]
+// Prints which modules of a crate, or of one of its modules, use which, and fails if they form a cycle.
+// Usage: node .ci/modules.js [SOURCE_FOLDER…]
 
 import { readdirSync, readFileSync } from "node:fs";
-import { join, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import { findCycles } from "./lib/cycles.js";
 
-/** The crates that are checked. Each has the `[handle, owner]` pairs of modules in which the handle may name its owner. */
-const ALLOWED = {
-  "crates/cli": [],
-  "crates/browser": [],
-};
+const CHECKED = ["crates/cli/src", "crates/browser/src", "crates/browser/src/driver"];
 
 const COMMENT_OR_LITERAL = /\/\/.*|\/\*[^]*?\*\/|\bb?r(#*)"[^]*?"\1|"(?:\\[^]|[^"\\])*"|'(?:\\.|[^'\\])'/g;
 
-const folders = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ALLOWED);
+const folders = process.argv.length > 2 ? process.argv.slice(2) : CHECKED;
 for (const folder of folders.map((folder) => folder.replace(/\/$/, ""))) {
-  const graph = readGraph(join(folder, "src"));
+  const graph = readGraph(folder);
   console.log(folder);
   for (const [module, uses] of graph) console.log(`  ${module} -> ${[...uses.keys()].sort().join(", ") || "(none)"}`);
-  for (const [handle, owner] of ALLOWED[folder] ?? []) graph.get(handle)?.delete(owner);
   for (const cycle of findCycles(graph)) {
     const steps = cycle.slice(1).map((to, index) => `${cycle[index]} uses ${to} in ${graph.get(cycle[index]).get(to)}`);
     console.error(`Cycle in ${folder}: ${cycle.join(" -> ")}\n  ${steps.join("\n  ")}`);
@@ -26,11 +21,13 @@ for (const folder of folders.map((folder) => folder.replace(/\/$/, ""))) {
   }
 }
 
-/** Maps each top-level module to the modules that it uses, each with one file that does so. */
+/** Maps each module in a folder to the modules that it uses, each with one file that does so. */
 function readGraph(source) {
   const files = readdirSync(source, { recursive: true }).filter((file) => file.endsWith(".rs"));
   const code = (file) => readFileSync(join(source, file), "utf8").replace(COMMENT_OR_LITERAL, " ");
-  const root = files.find((file) => file === "lib.rs") ?? "main.rs";
+  const name = basename(source);
+  const root = files.find((file) => file === "lib.rs" || file === "main.rs") ?? join("..", `${name}.rs`);
+  const prefix = name === "src" ? "crate::" : `crate::${name}::`;
   const moduleOf = (file) => file.split(sep)[0].replace(/\.rs$/, "");
   const members = files.filter((file) => file !== root).sort();
   const graph = new Map(members.map((file) => [moduleOf(file), new Map()]));
@@ -46,17 +43,17 @@ function readGraph(source) {
 
   for (const file of members) {
     const uses = graph.get(moduleOf(file));
-    for (const name of namesFromRoot(code(file), file.replace(/.mod\.rs$/, "").split(sep).length)) {
-      const home = homes.get(name);
+    for (const used of namesFromRoot(code(file), prefix, file.replace(/.mod\.rs$/, "").split(sep).length)) {
+      const home = homes.get(used);
       if (home && home !== moduleOf(file) && !uses.has(home)) uses.set(home, file);
     }
   }
   return graph;
 }
 
-/** The names that a file takes from the crate's root, by `crate::` or by as many `super::` as the file is deep. */
-function namesFromRoot(code, depth) {
-  const start = new RegExp(String.raw`\b(?:crate::|(?:super::){${depth},})`, "g");
+/** The names that a file takes from the root, by its `prefix` or by as many `super::` as the file is deep. */
+function namesFromRoot(code, prefix, depth) {
+  const start = new RegExp(String.raw`\b(?:${prefix}|(?:super::){${depth},})`, "g");
   return [...code.matchAll(start)].flatMap((match) => {
     const rest = code.slice(match.index + match[0].length);
     return rest.startsWith("{") ? expand(rest.split(";")[0]).map(([name]) => name) : (rest.match(/^\w+/) ?? []);

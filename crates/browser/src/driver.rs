@@ -9,35 +9,44 @@
 
 mod actions;
 mod baseline;
+mod blanks;
 mod clipboard;
 mod context;
 mod conversation;
 pub(crate) mod data;
 mod deadline;
 mod detour;
+mod downloads;
 mod editing;
+mod element;
 mod filter;
+mod frames;
 mod hosting;
 mod inspector;
 mod interaction;
 #[cfg(feature = "live-view")]
 mod locators;
 mod meanwhile;
+mod misses;
 mod narrow;
 mod outcome;
 mod pdf;
 mod pointer;
 mod policy;
 mod recorder;
+mod refs;
 mod resolve;
 mod rules;
 mod runs;
 #[cfg(feature = "vendors")]
 mod safety_check;
 mod secret_source;
+mod services;
 mod settle;
+mod state;
 mod stored;
 mod tabs;
+mod traced;
 mod typing;
 
 use std::sync::Arc;
@@ -51,17 +60,16 @@ use pagehand_snapshot::{BrowserElementReference, Entry};
 use tracing::Instrument;
 
 use self::actions::Pager;
-use self::baseline::Baseline;
 pub(crate) use self::clipboard::Clipboard;
 use self::context::{CallOptions, Context};
-pub(crate) use self::context::{MAX_PERSON_WAIT, Person, SecretSource, Services};
 pub(crate) use self::conversation::Conversation;
 use self::deadline::Deadline;
 pub(crate) use self::filter::ActionFilter;
 use self::inspector::Inspector;
 #[cfg(feature = "live-view")]
 pub(crate) use self::locators::Locators;
-use self::recorder::RefLocators;
+pub(crate) use self::services::{MAX_PERSON_WAIT, Person, SecretSource, Services};
+use self::state::{Baseline, CallState, CarriedOver, RefLocators};
 #[cfg(feature = "live-view")]
 pub(crate) use self::stored::call_store;
 use self::tabs::Tabs;
@@ -83,6 +91,8 @@ pub(crate) struct Driver {
     inspector: Inspector,
     /// Of the action that is under way, or that a dialog has interrupted.
     baseline: Option<Baseline>,
+    call: CallState,
+    carried: CarriedOver,
     history: Recording,
     /// The output of the last batch or procedure, for paging through.
     transcript: Option<Transcript>,
@@ -95,6 +105,8 @@ impl Driver {
             tabs: Tabs::new(Arc::clone(&services), is_private),
             inspector: Inspector::new(Arc::clone(&services.config)),
             baseline: None,
+            call: CallState::default(),
+            carried: CarriedOver::default(),
             history: Recording::default(),
             transcript: None,
             services,
@@ -109,8 +121,8 @@ impl Driver {
         conversation: &Conversation,
     ) -> Result<Output, Error> {
         action.validate()?;
-        self.inspector.seen_navigation = Arc::clone(&conversation.navigation);
-        self.inspector.has_acted = false;
+        self.call =
+            CallState { seen_navigation: Arc::clone(&conversation.navigation), ..CallState::default() };
         let result = match action {
             Action::Batch(batch) => runs::batch(self, batch, filter).await,
             Action::RunProcedure(run) => runs::run_procedure(self, run, filter).await,
@@ -127,12 +139,11 @@ impl Driver {
                 let accepts = matches!(&action, Action::Dialog(answer) if answer.accept);
                 let step = Step::from(action.clone());
                 let step = if accepts && self.is_leaving_guarded() { step.optional() } else { step };
-                self.inspector.ref_locators =
-                    RefLocators::of(std::slice::from_ref(&step), &self.inspector.refs);
+                self.call.ref_locators = RefLocators::of(std::slice::from_ref(&step), &self.inspector.refs);
                 self.perform(&action, None, None).await.inspect(|_| self.record(step, &[]))
             }
         };
-        result.map_err(|error| error.after_input(self.inspector.has_acted))
+        result.map_err(|error| error.after_input(self.call.has_acted))
     }
 
     /// Finds a picked element again.
@@ -216,9 +227,9 @@ impl Driver {
         services.person.follow_page();
 
         if result.is_ok() && matches!(action, Action::Close(_)) {
-            (self.history, self.transcript, self.inspector.last_rows) = Default::default();
+            (self.history, self.transcript, self.carried.last_rows) = Default::default();
             lock(&services.downloads).clear();
-            (self.inspector.masked_urls, *lock(&self.inspector.seen_navigation)) = Default::default();
+            (self.inspector.masked_urls, *lock(&self.call.seen_navigation)) = Default::default();
         }
         let error = result.as_ref().err().map(Error::kind);
         services.person.show_result(error);
@@ -229,10 +240,10 @@ impl Driver {
     /// Adds a step that has succeeded to the history.
     fn record(&mut self, mut step: Step, variables: &[String]) {
         // On another day, another site may be open.
-        if let Some(url) = self.inspector.opened_path.take() {
+        if let Some(url) = self.call.opened_path.take() {
             Recording::set_address(&mut step, url);
         }
-        let locators = &self.inspector.ref_locators;
+        let locators = &self.call.ref_locators;
         self.history.record_in_run(
             step,
             variables,
@@ -253,6 +264,8 @@ impl Driver {
             tabs: &mut self.tabs,
             inspector: &mut self.inspector,
             baseline: &mut self.baseline,
+            call: &mut self.call,
+            carried: &mut self.carried,
             deadline: Deadline::after(limit),
             action_name,
             options,

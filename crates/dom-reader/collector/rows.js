@@ -42,7 +42,6 @@ const TABLE_ROW_KINDS = new Set(["tr", "row"]);
 const ROW_KINDS = new Set(["tr", "li", "row", "listitem", "treeitem"]);
 const DIALOG_KINDS = new Set(["dialog", "alertdialog"]);
 const NO_RECORD_TEXT = new Set(["button", "select", "textarea"]);
-const CONTROLS = "a[href],button,input,select,textarea,[role=button],[role=tab]";
 const CARD_CLASS = /(^|[-_\s])(card|tile|record|entry|item)(\s|$)/i;
 
 /**
@@ -169,10 +168,7 @@ function ancestorInfoOf(ancestor) {
   if (seen) return seen;
   const kind = roleOrTagOf(ancestor);
   const isOutermost = ancestor === documentOf(ancestor).body || DIALOG_KINDS.has(kind);
-  const isCard =
-    looksLikeCard(ancestor, kind) &&
-    isSmall(ancestor) &&
-    Element.prototype.querySelectorAll.call(ancestor, CONTROLS).length <= MAX_CARD_CONTROLS;
+  const isCard = looksLikeCard(ancestor, kind) && isSmall(ancestor) && !isPanel(ancestor);
   seen = { kind, isOutermost, isCard };
   withAutoClear(ancestorCache).set(ancestor, seen);
   return seen;
@@ -191,6 +187,13 @@ function looksLikeCard(element, kind) {
 export function isSmall(element) {
   let budget = MAX_CARD_NODES;
   return !walk(element, () => (budget-- === 0 ? STOP : undefined));
+}
+
+/** @param {Element} card */
+function isPanel(card) {
+  const isControl = (/** @type {Element} */ inner) =>
+    matches(inner, "a[href],button,input,select,textarea") || ["button", "tab"].includes(roleOf(inner));
+  return [...Element.prototype.querySelectorAll.call(card, "*")].filter(isControl).length > MAX_CARD_CONTROLS;
 }
 
 /**

@@ -66,7 +66,7 @@ pub mod internal {
     pub use crate::control::{Control, Party, Ticket};
     pub use crate::description::Description;
     pub use crate::entry::describe_scroll;
-    pub use crate::locator::{Located, Parameters};
+    pub use crate::locator::{Located, NearMiss, Parameters};
     pub use crate::matching::{
         Purpose, best_matches, best_mentioning, best_option, is_called, shows_whole_words,
     };

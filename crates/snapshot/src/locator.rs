@@ -20,6 +20,7 @@
 //! list do. For a repeat's `next`, so do two like buttons.
 
 mod key;
+mod near_miss;
 mod parameters;
 mod twins;
 
@@ -28,6 +29,7 @@ use std::collections::BTreeMap;
 use pagehand_sanitize::Secrets;
 use serde::{Deserialize, Serialize};
 
+pub use self::near_miss::NearMiss;
 pub use self::parameters::Parameters;
 use crate::description::Description;
 use crate::words::words;
@@ -86,6 +88,8 @@ const CELL: &str = ":cell";
 /// The attribute that says that the numbers in a link's name count something, and so may change.
 const COUNTS: &str = ":counts";
 const MAX_CANDIDATES: usize = 5;
+/// A control in the wanted record is nearer than one with a few more of the wanted words in another.
+const IN_RECORD_WEIGHT: f64 = 5.0;
 
 impl Locator {
     /// The context is recorded only where the name does not say which record is meant, so that a
@@ -130,15 +134,8 @@ impl Locator {
         let shown: Vec<_> = controls.iter().filter(|element| is_operable(element)).collect();
         let mut allowed = shown.clone();
         allowed.retain(|element| self.matches_parameters(element) && self.has_recorded_text(element));
-        let wanted = words(&self.context);
-        let in_context = |element: &&Description| {
-            self.is_known_by_address()
-                || match self.items_to_match(element) {
-                    Some(key) => self.begins(&key),
-                    None => wanted.is_subset(&words(&surroundings(element).join(" "))),
-                }
-        };
-        let candidates: Vec<_> = allowed.iter().copied().filter(in_context).collect();
+        let candidates: Vec<_> =
+            allowed.iter().copied().filter(|element| self.is_in_context(element)).collect();
         let mut exact = candidates.clone();
         exact.retain(|element| self.is_namesake(element) && !self.lies_elsewhere(element));
         match self.by_position(self.narrow(exact)).as_slice() {
@@ -210,6 +207,7 @@ impl Locator {
             let identifiers =
                 ["data-testid", "href", "id", "name"].iter().filter(|name| self.shares(name, element));
             (shared + identifiers.count()) as f64
+                + if !self.context.is_empty() && self.is_in_context(element) { IN_RECORD_WEIGHT } else { 0.0 }
                 + spelling
                 + f64::from(u8::from(family(element.entry.role) == family(&self.role)))
         };
@@ -221,6 +219,18 @@ impl Locator {
     /// A locator that knows only some words, for finding what comes [`nearest`](Self::nearest) to them.
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
+    }
+
+    fn is_in_context(&self, element: &Description) -> bool {
+        self.is_known_by_address()
+            || match self.items_to_match(element) {
+                Some(key) => self.begins(&key),
+                None => self.has_context_words(element),
+            }
+    }
+
+    fn has_context_words(&self, element: &Description) -> bool {
+        self.context.is_empty() || words(&self.context).is_subset(&words(&surroundings(element).join(" ")))
     }
 
     fn is_namesake(&self, element: &Description) -> bool {

@@ -1,7 +1,7 @@
 //! One free function for each action. Those that send input begin an [`Interaction`](super::interaction::Interaction).
 
 mod condition;
-pub(super) mod files;
+mod files;
 mod fill;
 mod navigate;
 mod paging;
@@ -34,7 +34,6 @@ pub(super) use self::person::relocate;
 #[cfg(feature = "vendors")]
 pub(super) use self::pointer::entry_at;
 use self::read::retrying;
-pub(super) use self::screenshot::traced::{trace_element, trace_page};
 use super::context::Context;
 use super::meanwhile;
 use crate::fault::{Fault, Result};

@@ -6,30 +6,12 @@ use std::time::Instant;
 use pagehand_snapshot::internal::Settle;
 
 use super::context::Context;
-use super::inspector::unless_lost;
+use super::frames::unless_lost;
+use super::state::Baseline;
 use super::{meanwhile, recorder};
 use crate::config::Reach;
 use crate::fault::Result;
 use crate::page::Tab;
-
-#[derive(Clone)]
-pub(super) struct Baseline {
-    pub(super) tab: Arc<Tab>,
-    document: u64,
-    pub(super) url: String,
-    /// Whether the page scripts remember how the page looked. If not, the reply shows it as a new page.
-    pub(super) is_remembered: bool,
-    /// Whether controls that come into the viewport count as changes.
-    pub(super) includes_viewport: bool,
-    /// Whether an address has turned out to be a download, which leaves the page as it was.
-    pub(super) is_download: bool,
-}
-
-impl Baseline {
-    pub(super) fn is_same_document(&self, tab: &Arc<Tab>) -> bool {
-        Arc::ptr_eq(tab, &self.tab) && tab.document() == self.document
-    }
-}
 
 /// Has the scripts remember the current page, and returns its tab.
 pub(super) async fn take(cx: &mut Context<'_>) -> Result<Arc<Tab>> {

@@ -4,7 +4,7 @@ use pagehand_dom_reader::Dom;
 use pagehand_dom_reader::internal::{Key, Redactions};
 use pagehand_sanitize::{ErrorKind, Secrets};
 
-use super::inspector::{frames_in, unless_lost};
+use super::frames::{frames_in, unless_lost};
 use super::resolve::frames_of_selector;
 use crate::fault::{Fault, Result};
 use crate::page::Tab;

@@ -9,8 +9,8 @@ use pagehand_procedures::Direction;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::{Error, ErrorKind};
 
+use super::element::Element;
 use super::interaction::Interaction;
-use super::resolve::Element;
 use super::rules::caret::{self, Navigator};
 use super::typing::Typist;
 use super::{pointer, typing};

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Driver;
 use super::context::CallOptions;
-use super::{Driver, actions};
+use super::traced;
 use crate::config::needs_whole_browser;
 use crate::fault::Result;
 use crate::page::Tab;
@@ -53,6 +54,6 @@ impl Driver {
         let mut cx = self.context("trace", CallOptions::DIRECT, Duration::ZERO);
         let is_shown = cx.services.person.check_agent_has_page().is_ok();
         let url = cx.tabs.current().ok().filter(|_| is_shown).map(|tab| tab.url());
-        (url, actions::trace_page(&mut cx).await)
+        (url, traced::trace_page(&mut cx).await)
     }
 }

@@ -2,62 +2,37 @@
 
 mod text;
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use futures_util::future::try_join;
-use pagehand_dom_reader::internal::{ControlQuery, Facts, Key, Redactions, Scope};
+use pagehand_dom_reader::internal::{ControlQuery, Key, Redactions, Scope};
 use pagehand_dom_reader::{Capture, Dom, Gap, Rect};
 use pagehand_sanitize::internal::MaskedUrls;
 use pagehand_sanitize::{ErrorKind, Secrets};
-use pagehand_snapshot::internal::{Description, SeenNavigation};
-use pagehand_snapshot::{Changes, Entry, Listing, Refs};
+use pagehand_snapshot::internal::Description;
+use pagehand_snapshot::{Entry, Listing, Refs};
 
 pub(super) use self::text::Form;
 use self::text::Text;
+use super::frames::{Frame, frames_in, unless_frame_lost, unless_lost};
 use super::pdf::PdfCache;
-use super::recorder::RefLocators;
 use crate::config::{Config, Reach};
 use crate::fault::{Fault, Result};
-use crate::output::{PageInfo, Rows, Snapshot};
+use crate::output::{PageInfo, Snapshot};
 use crate::page::{LayoutRevision, Realm, Tab};
 
-/// The most cross-origin frames that one call enters.
-const MAX_FRAMES: usize = 32;
 pub(super) const STILL_LOADING: &str = "the rest of the page, which is still loading";
 
 pub(super) struct Inspector {
     pub(super) refs: Refs,
     /// The fields whose values must not leave the page.
     pub(super) redactions: Redactions,
-    /// What changed between two actions, until an outcome has told of it.
-    pub(super) untold: Changes,
     /// The real addresses behind those that replies show masked.
     pub(super) masked_urls: MaskedUrls,
-    /// What the history will say for the refs of the call under way.
-    pub(super) ref_locators: RefLocators,
-    /// The whole address of the last `open`, if that was given a path.
-    pub(super) opened_path: Option<String>,
-    /// The navigation that the caller has been told of.
-    pub(super) seen_navigation: Arc<Mutex<SeenNavigation>>,
-    /// The controls of the menu or the dialog that the last action opened.
-    pub(super) just_opened: HashSet<Key>,
     /// What the last read took its chunk from, kept for the next chunk.
     last_text: Option<Text>,
     pub(super) pdf: PdfCache,
-    /// The last rows that a model asked for, kept for the next of their pages.
-    pub(super) last_rows: Option<(pagehand_procedures::Rows, Rows)>,
-    /// Whether the call under way has come as far as sending input.
-    pub(super) has_acted: bool,
     config: Arc<Config>,
-}
-
-/// A realm, and where it lies in the top page's viewport.
-#[derive(Clone)]
-pub(super) struct Frame {
-    pub(super) realm: Arc<Realm>,
-    pub(super) layout: LayoutRevision,
-    rect: Rect,
 }
 
 /// What one scope found in all frames.
@@ -82,34 +57,14 @@ pub(super) struct ListQuery<'a> {
     pub(super) limit: usize,
 }
 
-/// A cross-origin frame may go, or fail, at any time. It then stays declared as unread.
-pub(super) fn unless_frame_lost<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Fault::Navigated | Fault::Gone | Fault::TabClosed | Fault::Refused(_)) => Ok(None),
-        other => other.map(Some),
-    }
-}
-
-/// The same for the frame at `index` of a list of frames, whose first must not be lost.
-pub(super) fn unless_lost<T>(index: usize, result: Result<T>) -> Result<Option<T>> {
-    if index == 0 { result.map(Some) } else { unless_frame_lost(result) }
-}
-
 impl Inspector {
     pub(super) fn new(config: Arc<Config>) -> Self {
         Self {
             refs: Refs::new(),
             redactions: Redactions::default(),
             masked_urls: MaskedUrls::default(),
-            ref_locators: RefLocators::default(),
-            seen_navigation: Arc::default(),
-            just_opened: HashSet::new(),
-            opened_path: None,
             last_text: None,
             pdf: PdfCache::default(),
-            last_rows: None,
-            has_acted: false,
-            untold: Changes::default(),
             config,
         }
     }
@@ -302,43 +257,4 @@ impl Inspector {
     fn secrets(&self) -> &Secrets {
         &self.config.context.secrets
     }
-}
-
-/// `first`, and under [`Reach::All`] the cross-origin frames in it, or in its element `within`. Each is told
-/// the facts that only CDP has.
-pub(super) async fn frames_in(
-    tab: &Tab,
-    first: Arc<Realm>,
-    within: Option<Key>,
-    reach: Reach,
-) -> Result<Vec<Frame>> {
-    let mut frames = vec![refreshed(first, Rect::default()).await?];
-    let mut next = 0;
-    while reach == Reach::All
-        && let Some(outer) = frames.get(next).cloned()
-    {
-        let mut query = ControlQuery::new(0, 0);
-        query.within = within.filter(|_| next == 0);
-        next += 1;
-        let capture = outer.realm.capture(&Scope::Controls(query), &outer.layout, false).await;
-        let Some(capture) = unless_frame_lost(capture)? else { continue };
-        let inner: Vec<_> =
-            foreign_frames(&capture.dom).take(MAX_FRAMES.saturating_sub(frames.len())).collect();
-        for (key, rect) in inner {
-            let rect = Rect { x: outer.rect.x + rect.x, y: outer.rect.y + rect.y, ..rect };
-            let entered = async { refreshed(tab.enter_frame(&outer.realm, key).await?, rect).await };
-            frames.extend(unless_frame_lost(entered.await)?);
-        }
-    }
-    Ok(frames)
-}
-
-async fn refreshed(realm: Arc<Realm>, rect: Rect) -> Result<Frame> {
-    let (layout, ()) = tokio::try_join!(realm.layout_revision(), realm.refresh_cdp_facts())?;
-    Ok(Frame { realm, layout, rect })
-}
-
-fn foreign_frames(dom: &Dom) -> impl Iterator<Item = (Key, Rect)> {
-    let frames = dom.nodes().filter(|node| node.is(Facts::FOREIGN_FRAME) && node.is_shown());
-    frames.filter_map(|frame| frame.key().zip(frame.rect()))
 }

@@ -10,9 +10,9 @@ use pagehand_sanitize::{Draft, Error, ErrorKind};
 use url::Url;
 
 use super::context::Context;
+use super::element::Element;
 use super::policy::{self, Permit, Request};
-use super::resolve::Element;
-use super::{actions, baseline, outcome, settle};
+use super::{baseline, outcome, settle, traced};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
 use crate::page::calls::{Delivery, OpenPopup};
@@ -39,12 +39,12 @@ impl<'a> Interaction<'a> {
         let permit = policy::approve_act(cx, request).await?;
         cx.tabs.sync();
         if let Some(target) = target {
-            actions::trace_element(cx, target, !target.description.entry().is_offscreen()).await;
+            traced::trace_element(cx, target, !target.description.entry().is_offscreen()).await;
         }
         // The page answers this while the baseline is taken.
         let popup = target.map(|target| (target, target.realm.open_popup(target.key())));
         let tab = baseline::take(cx).await?;
-        cx.inspector.has_acted = true;
+        cx.call.has_acted = true;
         let mut act = Self::new(cx, tab, &permit);
         if let Some((target, popup)) = popup {
             act.close_popup(target, popup.await).await?;
@@ -71,9 +71,9 @@ impl<'a> Interaction<'a> {
         let permit = policy::approve_act(cx, request).await?;
         let tab = cx.tabs.current()?;
         if let Some(target) = target {
-            actions::trace_element(cx, target, true).await;
+            traced::trace_element(cx, target, true).await;
         }
-        cx.inspector.has_acted = true;
+        cx.call.has_acted = true;
         if cx.baseline.is_none() {
             baseline::take_for_new_page(cx, &tab);
         }

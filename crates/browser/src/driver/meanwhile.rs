@@ -4,7 +4,7 @@ use pagehand_snapshot::Changes;
 use pagehand_snapshot::internal::Description;
 
 use super::context::Context;
-use super::inspector::unless_frame_lost;
+use super::frames::unless_frame_lost;
 use super::settle;
 use crate::fault::Result;
 use crate::output::{Notice, Output};
@@ -14,11 +14,11 @@ use crate::page::calls::{Appearances, LateControls, Meanwhile};
 /// Keeps what a realm reports at the start of an action, for the next outcome.
 pub(super) async fn keep(cx: &mut Context<'_>, realm: &Realm, late: Meanwhile) -> Result<()> {
     let (Meanwhile { appearances, controls }, secrets) = (late, cx.secrets());
-    cx.inspector.untold.absorb_late_text(&appearances.passages, appearances.more, "", secrets);
+    cx.carried.unreported.absorb_late_text(&appearances.passages, appearances.more, "", secrets);
     if let Some(LateControls { mut controls, gone }) = controls {
         cx.inspector.add_values(realm, &mut controls).await?;
         let found = Description::all(&controls, secrets);
-        cx.inspector.untold.absorb_late(&found, controls.total, &gone, &mut cx.inspector.refs);
+        cx.carried.unreported.absorb_late(&found, controls.total, &gone, &mut cx.inspector.refs);
     }
     Ok(())
 }

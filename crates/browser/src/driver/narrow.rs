@@ -5,7 +5,7 @@ use pagehand_procedures::Target;
 use pagehand_snapshot::internal::{Description, best_mentioning};
 
 use super::context::Context;
-use super::inspector::Frame;
+use super::frames::Frame;
 use crate::fault::Result;
 use crate::page::Tab;
 

@@ -12,10 +12,12 @@ use pagehand_snapshot::internal::{
 };
 use pagehand_snapshot::{Changes, Listing};
 
-use super::baseline::{self, Baseline};
+use super::baseline;
 use super::context::Context;
-use super::inspector::{ListQuery, STILL_LOADING, unless_lost};
+use super::frames::unless_lost;
+use super::inspector::{ListQuery, STILL_LOADING};
 use super::settle;
+use super::state::Baseline;
 use crate::config::Reach;
 use crate::fault::{Fault, Result};
 use crate::output::{Effects, NewPage, Notice, Outcome, PageInfo};
@@ -85,14 +87,14 @@ async fn report(cx: &mut Context<'_>, busy: Option<Busy>, must_be_quiet: bool) -
     } else {
         effects.remarks.say("No page is open now. Call browser_open.");
     }
-    effects.earlier = std::mem::take(&mut cx.inspector.untold);
+    effects.earlier = std::mem::take(&mut cx.carried.unreported);
     effects.notices.splice(0..0, cx.services.notices.take());
     let mut saved = effects
         .notices
         .iter()
         .filter_map(|notice| if let Notice::DownloadSaved(path) = notice { Some(path) } else { None });
     if let (Some(path), None, true) = (saved.next(), saved.next(), cx.options.is_for_model) {
-        effects.remarks.append(super::actions::files::start_of(cx, path).await);
+        effects.remarks.append(super::downloads::start_of(cx, path).await);
     }
     Ok(Outcome(Box::new(effects)))
 }
@@ -142,7 +144,7 @@ async fn add_changes(
             has_jumped = delta.anchored && fragment(&tab.url()) != fragment(&baseline.url);
         }
     }
-    cx.inspector.just_opened = opened;
+    cx.carried.just_opened = opened;
     if has_jumped {
         if effects.changes.lines().char_count() > MAX_CHANGES_BESIDE_JUMP {
             effects.changes = Changes::default();
@@ -212,7 +214,7 @@ async fn overview(
     let first = entries.iter().take(OVERVIEW_ENTRIES).cloned().collect();
     let listing = Listing::new(first, controls.dom.gaps(secrets), 0, controls.total, cx.budget().list());
     let overview =
-        Overview::of(&capture, View::new(&found, entries), &mut lock(&cx.inspector.seen_navigation), secrets);
+        Overview::of(&capture, View::new(&found, entries), &mut lock(&cx.call.seen_navigation), secrets);
     effects.page = cx.inspector.page_info(tab, &controls.dom);
     effects.remarks.say(if controls.has_modal { MODAL_REMARK } else { "" });
     Ok(Some(NewPage::new(overview.markdown.clone(), overview.part, listing, Some(overview))))

@@ -9,8 +9,11 @@ use pagehand_procedures::{Button, Direction};
 use pagehand_sanitize::{Error, ErrorKind};
 
 use super::context::Context;
+use super::element::{Element, lines};
+use super::frames::to_top_page;
 use super::interaction::{Interaction, sent};
-use super::resolve::{self, Element, lines};
+use super::refs;
+use super::resolve;
 use crate::fault::{Fault, Result};
 use crate::page::calls::{HitOptions, HitTest, Obstacle};
 use crate::page::{Point, Realm};
@@ -51,7 +54,7 @@ pub(super) async fn approach(
         let (key, is_exact) = (element.key(), options.offset.is_some() || options.for_typing);
         let guarded = act.input.guard_pointer(&element.realm, key, area, is_exact);
         // Scrolling and hovering can both recycle a row, so this comes last.
-        let verdict = resolve::verify(act, hovered.as_mut().unwrap_or(element)).await;
+        let verdict = refs::verify(act, hovered.as_mut().unwrap_or(element)).await;
         let is_still = match (verdict, guarded.await) {
             (Err(fault), _) if hovered.is_none() && fault.is(ErrorKind::StaleRef) => {
                 hovered = as_only_hovered(act, element, rest, point).await?;
@@ -84,7 +87,7 @@ async fn as_only_hovered(
     rest: Point,
     point: Point,
 ) -> Result<Option<Element>> {
-    let hovered = match resolve::by_key(act, &element.realm, element.key()).await {
+    let hovered = match refs::by_key(act, &element.realm, element.key()).await {
         Err(Fault::Gone) => return Ok(None),
         other => other?,
     };
@@ -125,9 +128,9 @@ pub(super) async fn hit_point(
         match test {
             HitTest::Hit { point, .. } => {
                 if element.was_found_hidden {
-                    *element = resolve::by_key(act, &element.realm, element.key()).await?;
+                    *element = refs::by_key(act, &element.realm, element.key()).await?;
                 }
-                super::actions::trace_element(act, element, true).await;
+                super::traced::trace_element(act, element, true).await;
                 return Ok((point, area));
             }
             // A row often shows its controls only while the pointer is over it.
@@ -141,11 +144,11 @@ pub(super) async fn hit_point(
                 tokio::time::sleep(RETRY_INTERVAL).await
             }
             HitTest::Covered { cover } => {
-                resolve::verify(act, element).await?;
+                refs::verify(act, element).await?;
                 return Err(covered(act, element, &realm, cover).await?.into());
             }
             HitTest::Blocked { obstacle } => {
-                resolve::verify(act, element).await?;
+                refs::verify(act, element).await?;
                 return Err(element.obstructed(obstacle));
             }
         }
@@ -172,7 +175,7 @@ async fn covered(cx: &mut Context<'_>, element: &Element, realm: &Realm, cover: 
         ways_out = cx.inspector.describe(realm, &Scope::Controls(ControlQuery::new(0, MAX_WAYS_OUT))).await?;
         ways_out.retain(|control| control.is_in_modal() && control.key() != element.key());
     }
-    let cover = resolve::by_key(cx, realm, cover).await?.entry;
+    let cover = refs::by_key(cx, realm, cover).await?.entry;
     let error = element.error(ErrorKind::Covered, "Nothing was done to:");
     let error = match cover.name() {
         "" => error.then("It lies under a layer with no text, such as a backdrop:").quoting(cover.line()),
@@ -195,13 +198,4 @@ pub(super) async fn scroll_once(
     let moved = act.input.scroll(realm, scroller, to).await?;
     act.settle().await?;
     Ok(moved)
-}
-
-/// Carries a point from a realm's viewport into the top page's, whatever lies over it.
-pub(super) async fn to_top_page(mut realm: &Realm, mut point: Point) -> Result<Point> {
-    while let Some((outer, frame)) = realm.parent() {
-        point = outer.point_from_frame(frame, point).await?;
-        realm = outer;
-    }
-    Ok(point)
 }

@@ -5,8 +5,9 @@ use pagehand_sanitize::{Decision, ErrorKind, Secrets, clean_url};
 use pagehand_snapshot::internal::Description;
 use url::Url;
 
-use super::context::{Context, MAX_PERSON_WAIT};
-use super::resolve::Element;
+use super::context::Context;
+use super::element::Element;
+use super::services::MAX_PERSON_WAIT;
 use crate::approval::Question;
 use crate::event::Event;
 use crate::fault::{Fault, Result};

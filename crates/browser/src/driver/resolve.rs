@@ -1,79 +1,29 @@
 //! From a target to the one element that it means, or to an error that says why not.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pagehand_dom_reader::internal::{ControlQuery, Key, Scope};
+use pagehand_dom_reader::internal::{ControlQuery, Scope};
 use pagehand_procedures::{By, Target};
-use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
+use pagehand_sanitize::ErrorKind;
+use pagehand_snapshot::Locator;
 use pagehand_snapshot::internal::{Description, Located, Purpose, best_matches, shows_whole_words};
-use pagehand_snapshot::{Entry, Locator};
 
 use super::context::Context;
-use super::inspector::{Frame, QueryResult};
+use super::element::Element;
+use super::frames::Frame;
+use super::inspector::QueryResult;
+use super::misses::{ambiguous, not_found, quote_target};
+use super::refs::{look_up, verify, with_ref};
+use super::rules::locators::{MAX_SEARCHED, may_be_located, scopes_for};
 use super::{narrow, policy, recorder, settle};
 use crate::fault::{Fault, Result};
 use crate::output::Notice;
-use crate::page::calls::Obstacle;
-use crate::page::{Realm, Tab};
+use crate::page::Tab;
 
-/// The most elements that an `ambiguous` error lists.
-const MAX_LISTED: usize = 12;
-/// How many controls are searched for a redesigned target, or for those nearest to a missing one.
-const MAX_SEARCHED: usize = 1500;
 /// How long a step waits for its exact target before it takes a redesigned one.
 const HEALING_DELAY: Duration = Duration::from_millis(750);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-
-/// An element, with the ref by which it is verified again before any input.
-#[derive(Clone)]
-pub(super) struct Element {
-    pub(super) realm: Arc<Realm>,
-    pub(super) reference: u32,
-    /// The element as it was last seen.
-    pub(super) description: Description,
-    /// The element as the model was shown it.
-    pub(super) entry: Entry,
-    /// The text by which the element was found. The pointer goes to these words.
-    pub(super) words: Option<String>,
-    /// Whether a search found it while it was hidden, when it had no name that could be verified.
-    pub(super) was_found_hidden: bool,
-    /// Whether this action has verified it and then sent it input, so that its changes are our own doing.
-    pub(super) is_being_changed: bool,
-    /// The target that is asked again if the page moves before the input.
-    question: Option<(Target, Purpose)>,
-}
-
-impl Element {
-    pub(super) fn key(&self) -> Key {
-        self.description.key()
-    }
-
-    /// An error that quotes this element.
-    pub(super) fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
-        Error::new(kind, message).quoting(self.entry.line())
-    }
-
-    pub(super) fn obstructed(&self, obstacle: Obstacle) -> Fault {
-        let (why, advice) = match obstacle {
-            Obstacle::Disabled => ("is disabled", "Something else on the page may enable it."),
-            Obstacle::Readonly => {
-                ("is read-only", "If a picker or a list sets it, click it or use browser_select.")
-            }
-            Obstacle::Inert => ("is inert", "A dialog or a menu may have to be closed first."),
-            Obstacle::Hidden => ("is hidden", "Open what holds it first."),
-            Obstacle::NoPointerEvents => {
-                ("takes no pointer input", "It may be disabled. Call browser_snapshot.")
-            }
-            Obstacle::Unfocusable => {
-                ("did not keep the focus", "Click it, or call browser_snapshot to see what took its place.")
-            }
-            Obstacle::Unreachable => ("cannot be brought into view", "Open what holds it, or scroll to it."),
-        };
-        self.error(ErrorKind::NotOperable, format!("This {why}, so nothing was done:")).then(advice).into()
-    }
-}
 
 /// Waits for the target to appear, for as long as the call's options say and the page may yet change.
 pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpose) -> Result<Element> {
@@ -85,7 +35,7 @@ pub(super) async fn target(cx: &mut Context<'_>, target: &Target, purpose: Purpo
             let message = "This is not in that record or column, so nothing was done:";
             return Err(element.error(ErrorKind::NotFound, message).into());
         }
-        cx.inspector.ref_locators.check_later(&element);
+        cx.call.ref_locators.check_later(&element);
         return Ok(element);
     }
     if *target.by() == By::Viewport {
@@ -150,21 +100,7 @@ pub(super) async fn pause_after_look(cx: &mut Context<'_>, looked: Instant, unti
     cx.tabs.sync();
 }
 
-/// Checks that an element still means what the model was shown, and follows it if it has been re-rendered.
-pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
-    if element.is_being_changed
-        && let Some(now) = cx.inspector.describe_one(&element.realm, element.key(), false).await?
-    {
-        element.description = now;
-        return Ok(());
-    }
-    let (now, is_being_changed) = (by_ref(cx, element.reference).await?, element.is_being_changed);
-    *element =
-        Element { words: element.words.take(), question: element.question.take(), is_being_changed, ..now };
-    Ok(())
-}
-
-/// The same before a click. A text that now finds another element of the same name is taken to mean that one.
+/// [Verifies](verify) an element before a click. A text that now finds another element of the same name is taken to mean that one.
 pub(super) async fn verify_or_ask_again(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
     match verify(cx, element).await {
         Err(fault) if fault.is(ErrorKind::StaleRef) => ask_again(cx, element, fault).await,
@@ -182,113 +118,6 @@ pub(super) async fn ask_again(cx: &mut Context<'_>, element: &mut Element, stale
     }
     *element = now;
     Ok(())
-}
-
-/// Looks at an element again after our own input, or at its successor if that had it re-rendered.
-/// Its ref is not issued again, which would keep its change out of the reply.
-pub(super) async fn refresh(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
-    let is_redacted = cx.inspector.redactions.is_redacted(element.key());
-    match cx.inspector.describe_one(&element.realm, element.key(), false).await? {
-        Some(now) => element.description = now,
-        None => verify(cx, element).await?,
-    }
-    if is_redacted {
-        cx.inspector.redactions.redact(element.key());
-    }
-    Ok(())
-}
-
-/// The element of a ref, if it still means what the model was shown.
-pub(super) async fn by_ref(cx: &mut Context<'_>, reference: u32) -> Result<Element> {
-    look_up(cx, reference, false).await
-}
-
-async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden: bool) -> Result<Element> {
-    if !cx.inspector.refs.was_issued(reference) {
-        let message = format!("There is no ref {reference}. Call browser_snapshot for the refs.");
-        return Err(Fault::new(ErrorKind::NotFound, message));
-    }
-    let left = || {
-        let message =
-            format!("Ref {reference} is from a page that is no longer shown. Call browser_snapshot.");
-        Fault::new(ErrorKind::StaleRef, message)
-    };
-    let tab = cx.tabs.current().map_err(|_| left())?;
-    tab.check_readable()?;
-    let (key, shown) =
-        cx.inspector.refs.get(reference).map(|(key, entry)| (key, entry.clone())).ok_or_else(left)?;
-    let realm = tab.realm_of(key).ok_or_else(left)?;
-    let mut now = cx.inspector.describe_one(&realm, key, false).await?;
-    if now.as_ref().is_some_and(|now| !cx.inspector.refs.still_holds(reference, now)) {
-        realm.refresh_cdp_facts().await?;
-        now = cx.inspector.describe_one(&realm, key, true).await?;
-    }
-    let stale = |what: &str| {
-        let message = format!("Ref {reference} {what}, and nothing was done. It was:");
-        Error::new(ErrorKind::StaleRef, message).quoting(shown.line())
-    };
-    let description = match now {
-        Some(now) if cx.inspector.refs.still_holds(reference, &now) => now,
-        Some(now) if !now.is_shown() && may_be_hidden => now,
-        Some(now) if !now.is_shown() => {
-            let hidden = Error::new(ErrorKind::NotOperable, "This is hidden now:").quoting(shown.line());
-            return Err(hidden.then("Open what holds it, or call browser_snapshot.").into());
-        }
-        Some(now) => {
-            let in_its_place = cx.inspector.refs.issue_placed(std::slice::from_ref(&now));
-            let error = stale("no longer means what it did").then("What stands there now:");
-            return Err(error
-                .quoting(lines(&in_its_place))
-                .then("Use that ref if it is what you want.")
-                .into());
-        }
-        None => {
-            realm.refresh_cdp_facts().await?;
-            let mut query = ControlQuery::new(0, MAX_SEARCHED);
-            query.find = Some(shown.name().trim_end_matches('…').to_owned()).filter(|_| !shown.is("guessed"));
-            let namesakes = cx.inspector.describe(&realm, &Scope::Controls(query)).await?;
-            match cx.inspector.refs.follow(reference, &namesakes) {
-                Some(successor) => successor.clone(),
-                None => {
-                    let like = cx.inspector.refs.locator(reference).unwrap_or_default();
-                    return Err(with_nearest(cx, &tab, stale("is gone from the page"), &like, false).await);
-                }
-            }
-        }
-    };
-    Ok(Element {
-        realm,
-        reference,
-        description,
-        entry: shown,
-        words: None,
-        was_found_hidden: false,
-        is_being_changed: false,
-        question: None,
-    })
-}
-
-/// An element that a script has pointed out.
-pub(super) async fn by_key(cx: &mut Context<'_>, realm: &Realm, key: Key) -> Result<Element> {
-    let tab = cx.tab()?;
-    let description = cx.inspector.describe_one(realm, key, false).await?.ok_or(Fault::Gone)?;
-    with_ref(cx, &tab, &description).await
-}
-
-pub(super) async fn with_ref(cx: &mut Context<'_>, tab: &Tab, description: &Description) -> Result<Element> {
-    let entry =
-        cx.inspector.issue_refs(tab, std::slice::from_ref(description)).await?.pop().ok_or(Fault::Gone)?;
-    let realm = tab.realm_of(description.key()).ok_or(Fault::Navigated)?;
-    Ok(Element {
-        realm,
-        reference: entry.reference(),
-        description: description.clone(),
-        entry,
-        words: None,
-        was_found_hidden: false,
-        is_being_changed: false,
-        question: None,
-    })
 }
 
 /// What a selector or a text finds now.
@@ -322,7 +151,7 @@ async fn by_query(
     if !is_partial {
         best = narrow::by_position(target, best);
     }
-    let is_just_opened = |found: &&Description| cx.inspector.just_opened.contains(&found.key());
+    let is_just_opened = |found: &&Description| cx.carried.just_opened.contains(&found.key());
     if best.iter().filter(|found| is_just_opened(found)).count() == 1 {
         best.retain(is_just_opened);
     }
@@ -405,104 +234,6 @@ async fn by_locator(
         }
         _ => Ok(None),
     }
-}
-
-/// The searches for a locator's element, the narrowest first. Its context may be a heading, and its name a guess or
-/// the text of something that is no control.
-pub(super) fn scopes_for(locator: &Locator) -> [Scope; 3] {
-    let name = locator.name.trim_end_matches('…');
-    let all = ControlQuery::new(0, MAX_SEARCHED);
-    let mut in_row = all.clone();
-    in_row.find = Some(format!("{name} {}", locator.context.trim_end_matches('…')));
-    [Scope::Controls(in_row), Scope::Text { text: name.to_owned() }, Scope::Controls(all)]
-}
-
-pub(super) fn may_be_located(locator: &Locator, candidate: &Description) -> bool {
-    candidate.is_control() || locator.role == candidate.entry().role()
-}
-
-async fn ambiguous(cx: &mut Context<'_>, tab: &Tab, message: &str, several: &[&Description]) -> Fault {
-    let listed: Vec<_> = several.iter().take(MAX_LISTED).copied().cloned().collect();
-    match cx.inspector.issue_refs(tab, &listed).await {
-        Ok(entries) => Error::new(ErrorKind::Ambiguous, message)
-            .quoting(lines(&entries))
-            .then("Choose one by its ref, or add in with the words of its record.")
-            .into(),
-        Err(fault) => fault,
-    }
-}
-
-async fn not_found(cx: &mut Context<'_>, tab: &Tab, target: &Target) -> Fault {
-    let like = match target.by() {
-        By::Locator(locator) => (**locator).clone(),
-        By::Selector(words) | By::Text(words) => Locator::named(words),
-        _ => Locator::default(),
-    };
-    let error = Error::new(ErrorKind::NotFound, format!("Nothing matches {}.", quote_target(cx, target)));
-    with_nearest(cx, tab, error, &like, matches!(target.by(), By::Locator(_))).await
-}
-
-/// Adds to an error the controls that are most like the one that is missing, and what could not be looked into. If the
-/// missing one `is_recorded`, it adds the edit that would accept the nearest.
-async fn with_nearest(
-    cx: &mut Context<'_>,
-    tab: &Tab,
-    error: Error,
-    like: &Locator,
-    is_recorded: bool,
-) -> Fault {
-    let nearest = async {
-        let frames = cx.inspector.frames(tab).await?;
-        let scope = |_| Scope::Controls(ControlQuery::new(0, MAX_SEARCHED / 3));
-        let QueryResult { found, gaps, .. } = cx.inspector.query(tab, &frames, scope).await?;
-        let nearest: Vec<_> = like.nearest(&found).into_iter().cloned().collect();
-        let mut draft = Draft::new();
-        if !nearest.is_empty() {
-            draft
-                .say("The nearest controls now:")
-                .quote(lines(&cx.inspector.issue_refs(tab, &nearest).await?));
-        }
-        if let Some(control) = nearest.first().filter(|control| control.entry().role() == like.role)
-            && is_recorded
-        {
-            let reference = cx.inspector.refs.entry_of(control.key()).map(Entry::reference);
-            let locator = reference.and_then(|reference| cx.inspector.refs.locator(reference));
-            let edit = serde_json::json!({"locator": locator}).to_string();
-            draft
-                .say("If the first is meant, give the step this target:")
-                .quote(Untrusted::text(&edit, cx.secrets()));
-        }
-        for gap in gaps.iter().take(3) {
-            draft.quote(Untrusted::assembled(gap.to_string()));
-        }
-        Ok::<_, Fault>(draft)
-    };
-    error.with(nearest.await.unwrap_or_default()).then("Call browser_snapshot to see what is there.").into()
-}
-
-/// The caller's own words for a target.
-fn quote_target(cx: &Context<'_>, target: &Target) -> String {
-    let own = match target.by() {
-        By::Selector(selector) => format!("selector {}", cx.quote(selector)),
-        By::Text(text) => format!("text {}", cx.quote(text)),
-        By::Cell => "a cell".to_owned(),
-        _ => return "the target".to_owned(),
-    };
-    let narrowing = [
-        ("with role", target.wanted_role()),
-        ("in", target.wanted_record()),
-        ("under", target.wanted_column()),
-    ];
-    let words = narrowing.into_iter().filter_map(|(key, words)| Some(format!(" {key} {}", cx.quote(words?))));
-    [own]
-        .into_iter()
-        .chain(words)
-        .chain(target.wanted_position().map(|nth| format!(" as number {nth}")))
-        .collect()
-}
-
-pub(super) fn lines(entries: &[Entry]) -> Untrusted {
-    Untrusted::lines(entries.iter().map(Entry::line))
 }
 
 /// `frame(2) …` is matched in the second cross-origin frame alone, and `>>> …` in the main frame.

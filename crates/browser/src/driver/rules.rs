@@ -6,6 +6,7 @@ pub(super) mod choices;
 pub(super) mod formats;
 pub(super) mod json_lines;
 pub(super) mod keys;
+pub(super) mod locators;
 pub(super) mod options;
 pub(super) mod paging;
 pub(super) mod questions;

@@ -6,7 +6,7 @@ use pagehand_procedures::{Batch, Order, Replay, RunProcedure, Step, StepResult, 
 use pagehand_sanitize::{Draft, Error, ErrorKind, Secrets, Untrusted, clean_url};
 
 use super::actions::Pager;
-use super::recorder::RefLocators;
+use super::state::RefLocators;
 use super::stored::{self, with_store};
 use super::tabs::Tabs;
 use super::{ActionFilter, Driver};
@@ -143,7 +143,7 @@ async fn run_steps(
 ) -> Result<Output, Error> {
     let mut replay = replay.masking(driver.services.secrets().clone());
     let mut progress = Progress { run: Run::new(Draft::new()), last_change: None, pagers: Vec::new() };
-    driver.inspector.ref_locators = RefLocators::of(steps, &driver.inspector.refs);
+    driver.call.ref_locators = RefLocators::of(steps, &driver.inspector.refs);
     let variables = Step::names_in(steps);
     while let Some((order, index)) = replay.order().zip(replay.outermost_index()) {
         let result = progress.perform(driver, &order).await;

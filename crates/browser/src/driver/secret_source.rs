@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use pagehand_procedures::Action;
 use pagehand_procedures::internal::ActionRef;
 
-use super::context::{Context, MAX_PERSON_WAIT};
+use super::context::Context;
+use super::services::MAX_PERSON_WAIT;
 use crate::fault::Result;
 
 /// The host's answer is used for this action alone, so a vault that has been locked since gives nothing.

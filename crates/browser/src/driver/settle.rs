@@ -8,7 +8,7 @@ use pagehand_snapshot::internal::{Activity, Busy, Verdict};
 
 use super::context::Context;
 use super::detour;
-use super::inspector::unless_frame_lost;
+use super::frames::unless_frame_lost;
 use crate::fault::{Fault, Result};
 use crate::page::{Navigated, State, Tab};
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 use futures_util::future::try_join_all;
 use pagehand_sanitize::ErrorKind;
 
-use super::context::Services;
 use super::deadline::Deadline;
 use super::rules::tab_stack::{Numbered, TabStack};
+use super::services::Services;
 use crate::chromium::{BrowserContext, Chromium, CookieLease};
 use crate::fault::{Fault, Result};
 use crate::launch::ProfileObstacle;

@@ -6,9 +6,10 @@ use pagehand_sanitize::internal::Destination;
 use pagehand_sanitize::{Error, ErrorKind};
 
 use super::context::Context;
+use super::element::Element;
 use super::interaction::Interaction;
 use super::policy::{self, Request};
-use super::resolve::{self, Element};
+use super::refs;
 use super::rules::typing::{self, Stroke};
 use crate::config::Reach;
 use crate::fault::{Fault, Result};
@@ -20,7 +21,7 @@ pub(super) async fn field_in(cx: &mut Context<'_>, element: Element) -> Result<(
     let element = if field.key == element.key() {
         element
     } else {
-        resolve::by_key(cx, &element.realm, field.key).await?
+        refs::by_key(cx, &element.realm, field.key).await?
     };
     Ok((element, field))
 }
@@ -37,7 +38,7 @@ pub(super) fn destination<'a>(cx: &Context<'_>, element: &Element, field: &'a Fi
 /// Where a person would point at a field. A combobox or an editor may hide its input behind what it draws.
 pub(super) async fn visible_part(cx: &mut Context<'_>, field: &Element) -> Result<Element> {
     match field.realm.visible_part(field.key()).await {
-        Ok(Some(part)) => resolve::by_key(cx, &field.realm, part).await,
+        Ok(Some(part)) => refs::by_key(cx, &field.realm, part).await,
         Ok(None) | Err(Fault::Gone) => Ok(field.clone()),
         Err(fault) => Err(fault),
     }
@@ -45,7 +46,7 @@ pub(super) async fn visible_part(cx: &mut Context<'_>, field: &Element) -> Resul
 
 /// Verifies an element and gives it the focus. With `select`, its content is selected too.
 pub(super) async fn focus(act: &mut Interaction<'_>, element: &mut Element, select: bool) -> Result<()> {
-    resolve::verify(act, element).await?;
+    refs::verify(act, element).await?;
     match act.input.focus(&element.realm, element.key(), select).await? {
         Some(obstacle) => Err(element.obstructed(obstacle)),
         None => Ok(()),
@@ -55,7 +56,7 @@ pub(super) async fn focus(act: &mut Interaction<'_>, element: &mut Element, sele
 /// The field that `element` has shown in answer to the focus or a click, and has handed the focus to.
 pub(super) async fn successor_of(cx: &mut Context<'_>, element: &Element) -> Result<Option<Element>> {
     match element.realm.focused_successor().await? {
-        Some(key) => resolve::by_key(cx, &element.realm, key).await.map(Some),
+        Some(key) => refs::by_key(cx, &element.realm, key).await.map(Some),
         None => Ok(None),
     }
 }
@@ -68,7 +69,7 @@ pub(super) async fn focused(cx: &mut Context<'_>) -> Result<Option<(Element, boo
     loop {
         let Some(Focused { key, opaque }) = realm.focused_element().await? else { return Ok(None) };
         if !opaque || cx.config().reach != Reach::All {
-            return Ok(Some((resolve::by_key(cx, &realm, key).await?, opaque)));
+            return Ok(Some((refs::by_key(cx, &realm, key).await?, opaque)));
         }
         realm = tab.enter_frame(&realm, key).await?;
     }
@@ -287,7 +288,7 @@ impl<'a> Typist<'a> {
             destination(act, &successor, &kind).check_typing(self.written, act.secrets())?;
             *field = successor;
         }
-        resolve::refresh(act, field).await?;
+        refs::refresh(act, field).await?;
         focus(act, field, true).await?;
         if self.has_secret {
             act.inspector.redactions.redact(field.key());

@@ -91,3 +91,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_error_for_a_host_names_methods_and_leaves_other_peoples_words() {
+    let error = Error::new(ErrorKind::NotFound, r#"Nothing matches "browser_open". Call browser_read."#)
+        .quoting(page("see browser_click"))
+        .then("browser_snapshot, or browser_fill");
+    let text = error.naming_methods().to_string();
+    assert!(text.starts_with(r#"error[not_found]: Nothing matches "browser_open". Call `read`."#), "{text}");
+    assert!(text.contains("\nsee browser_click\n") && text.ends_with("\n`snapshot`, or `fill`"), "{text}");
+}

@@ -1,25 +1,20 @@
 //! Reading what the session has downloaded. No other file can be named.
 
-use std::fs::File;
-use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pagehand_dom_reader::internal::MAX_PDF_BYTES;
 use pagehand_dom_reader::{Dom, Markdown};
 use pagehand_procedures::Read;
-use pagehand_sanitize::internal::{clip, decode_text, quoted};
-use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted, scrub};
+use pagehand_sanitize::internal::quoted;
+use pagehand_sanitize::{Error, ErrorKind, Untrusted, scrub};
 
 use crate::driver::context::Context;
+use crate::driver::downloads::{first_bytes, text_of};
 use crate::driver::pdf;
 use crate::fault::Result;
 use crate::output::{PageInfo, Reading};
 use crate::task::{lock, unblock};
-
-/// How much of a download the reply that tells of it has, and how much is read for that.
-const START_CHARS: usize = 600;
-const START_BYTES: usize = 64 << 10;
 
 /// The newest download that has this name or path.
 pub(super) fn download_named(cx: &Context<'_>, name: &str) -> Option<PathBuf> {
@@ -49,36 +44,6 @@ pub(super) async fn read(cx: &Context<'_>, name: &str, read: &Read) -> Result<Re
     read.limit = read.limit.or(Some(cx.default_chunk()));
     let secrets = cx.secrets().clone();
     Ok(unblock(move || Reading::cut(&Markdown::of(dom.root(), &secrets), true, page, &read)).await?)
-}
-
-/// The first words of a download that is text.
-pub(in crate::driver) async fn start_of(cx: &Context<'_>, path: &Path) -> Draft {
-    let (mut draft, path) = (Draft::new(), path.to_owned());
-    let bytes = unblock(move || first_bytes(&path, START_BYTES)).await.unwrap_or_default();
-    // The cut may have parted a character.
-    let cuts = if bytes.len() == START_BYTES { 0..4 } else { 0..1 };
-    let text = cuts.filter(|_| !pdf::is_pdf(&bytes)).find_map(|cut| text_of(&bytes[..bytes.len() - cut]));
-    if let Some(text) = text.filter(|text| !text.trim().is_empty()) {
-        let mut text = scrub(text.trim(), cx.secrets());
-        cx.secrets().blank_across_lines(&mut text);
-        let start = clip(&text, START_CHARS);
-        draft.say(if start == text {
-            "The download holds:"
-        } else {
-            "The download begins so, and browser_read with file reads it:"
-        });
-        draft.quote(Untrusted::assembled(start.into_owned()));
-    }
-    draft
-}
-
-fn text_of(bytes: &[u8]) -> Option<String> {
-    decode_text(bytes).ok().filter(|text| !text.contains('\0')).map(|text| text.replace("\r\n", "\n"))
-}
-
-fn first_bytes(path: &Path, most: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(most as u64).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 fn name_of(path: &Path) -> String {

@@ -10,9 +10,11 @@ use pagehand_sanitize::{Draft, ErrorKind, Untrusted};
 use pagehand_snapshot::internal::{Amount, Purpose};
 
 use crate::driver::context::Context;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::Request;
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
+use crate::driver::resolve;
 use crate::driver::rules::formats::{self, Misfit};
 use crate::driver::rules::read_back::{self, Remedies, Remedy, Verdict};
 use crate::driver::rules::typing::{Stroke, strokes_of_text};
@@ -122,7 +124,7 @@ async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) 
         }
         for field in &mut typist.fields {
             // A field that has no successor is reported by the reading back.
-            resolve::refresh(act, field).await.ok();
+            refs::refresh(act, field).await.ok();
         }
         *element = typist.current().clone();
         let is_plain = matches!(typist.field.kind, FieldKind::Input | FieldKind::Textarea);
@@ -294,7 +296,7 @@ async fn toggle(act: &mut Interaction<'_>, element: &mut Element, value: &str) -
     let wanted = formats::parse_checked(value)
         .ok_or_else(|| element.error(ErrorKind::InvalidInput, "Give true or false for:"))?;
     let state = if wanted { "checked" } else { "unchecked" };
-    resolve::verify(act, element).await?;
+    refs::verify(act, element).await?;
     if element.realm.field(element.key()).await?.checked == wanted && !element.description.entry().is("mixed")
     {
         return Ok(Ok(remark(format!("It was already {state}."))));
@@ -309,7 +311,7 @@ async fn toggle(act: &mut Interaction<'_>, element: &mut Element, value: &str) -
     if !act.is_same_page() {
         return Ok(Ok(Draft::new()));
     }
-    let key = resolve::by_ref(act, element.reference).await.map_or(element.key(), |now| now.key());
+    let key = refs::by_ref(act, element.reference).await.map_or(element.key(), |now| now.key());
     Ok(match element.realm.field(key).await {
         Ok(field) if field.checked == wanted => Ok(Draft::new()),
         Ok(_) => Err(element.error(ErrorKind::NotOperable, format!("This was clicked, but is not {state}:"))),

@@ -26,7 +26,7 @@ pub(super) async fn open(cx: &mut Context<'_>, address: &str, in_new_tab: bool) 
     if url.scheme() == "data" && cx.services.config.browser.is_extension() {
         return Err(Fault::new(ErrorKind::Denied, "Chrome lets no extension open a data: address."));
     }
-    cx.inspector.opened_path = is_relative_address(address).then(|| url.to_string());
+    cx.call.opened_path = is_relative_address(address).then(|| url.to_string());
     if !is_masked_url(address) {
         cx.inspector.masked_urls.remember(url.as_str(), cx.services.secrets());
     }

@@ -6,8 +6,10 @@ use pagehand_procedures::{Handoff, Pick};
 use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::{BrowserElementReference, Entry};
 
-use crate::driver::context::{Context, MAX_PERSON_WAIT};
-use crate::driver::{outcome, resolve};
+use crate::driver::context::Context;
+use crate::driver::outcome;
+use crate::driver::refs;
+use crate::driver::services::MAX_PERSON_WAIT;
 use crate::fault::{Fault, Result};
 use crate::output::{Outcome, Output, Picks, Report};
 use crate::page::calls::Candidates;
@@ -71,5 +73,5 @@ pub(in crate::driver) async fn relocate(
     };
     let description =
         cx.inspector.describe_one(&realm, key.ok_or(Fault::Gone)?, true).await?.ok_or(Fault::Gone)?;
-    Ok(resolve::with_ref(cx, &tab, &description).await?.entry)
+    Ok(refs::with_ref(cx, &tab, &description).await?.entry)
 }

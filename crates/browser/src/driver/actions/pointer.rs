@@ -10,9 +10,9 @@ use pagehand_snapshot::internal::Purpose;
 
 use self::aim::Aim;
 use crate::driver::context::Context;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Interaction, remark, sent};
 use crate::driver::policy::Request;
-use crate::driver::resolve::Element;
 use crate::driver::rules::{options, questions};
 use crate::driver::typing;
 use crate::fault::Result;

@@ -9,9 +9,10 @@ use pagehand_sanitize::ErrorKind;
 use pagehand_sanitize::internal::holds_card_number;
 
 use crate::driver::context::Context;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Interaction, remark, sent};
 use crate::driver::policy::{self, Request};
-use crate::driver::resolve::{self, Element};
+use crate::driver::resolve;
 use crate::driver::rules::keys::{self, KeyEffect};
 use crate::driver::rules::questions;
 use crate::driver::typing;

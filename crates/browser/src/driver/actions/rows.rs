@@ -40,7 +40,7 @@ struct Place {
 pub(super) async fn rows(cx: &mut Context<'_>, wanted: &action::Rows) -> Result<Output> {
     let is_cut = cx.options.is_for_model && !cx.options.returns_whole;
     let (budget, query) = (if is_cut { cx.budget().chunk() } else { usize::MAX }, wanted.clone().offset(0));
-    let whole = match cx.inspector.last_rows.take().filter(|(last, _)| wanted.offset > 0 && *last == query) {
+    let whole = match cx.carried.last_rows.take().filter(|(last, _)| wanted.offset > 0 && *last == query) {
         Some((_, whole)) => whole,
         None if wanted.offset > 0 && wanted.next.is_some() => {
             let message =
@@ -49,7 +49,7 @@ pub(super) async fn rows(cx: &mut Context<'_>, wanted: &action::Rows) -> Result<
         }
         None => gather(cx, wanted).await?,
     };
-    cx.inspector.last_rows = is_cut.then(|| (query, whole.clone()));
+    cx.carried.last_rows = is_cut.then(|| (query, whole.clone()));
     let rows = whole.cut(wanted.offset, budget, cx.secrets());
     if wanted.all || wanted.next.is_some() || wanted.offset > 0 {
         return Ok(rows.into());

@@ -1,8 +1,5 @@
 //! Pictures of the page, with sensitive fields and secrets blanked.
 
-mod blanks;
-pub(super) mod traced;
-
 use chromiumoxide_cdp::cdp::browser_protocol::page::Viewport;
 use pagehand_dom_reader::Rect;
 use pagehand_dom_reader::internal::{PAGE_SIZE, Scope};
@@ -11,14 +8,16 @@ use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::Picture;
 use pagehand_snapshot::{Entry, Image, Listing};
 
+use crate::driver::blanks;
 use crate::driver::context::Context;
+use crate::driver::element::Element;
+use crate::driver::frames::in_top_page;
 use crate::driver::inspector::ListQuery;
-use crate::driver::pointer::to_top_page;
-use crate::driver::resolve::{self, Element};
+use crate::driver::resolve;
 use crate::fault::{Fault, Result};
 use crate::output::Screenshot;
 use crate::page::calls::Obstacle;
-use crate::page::{LayoutRevision, Point, Realm, Tab};
+use crate::page::{LayoutRevision, Tab};
 use crate::task::unblock;
 
 /// The largest part of a page that one picture shows, in CSS pixels.
@@ -161,10 +160,4 @@ async fn entries_in(cx: &mut Context<'_>, tab: &Tab, area: Rect, with_offscreen:
         overlaps(entry.rect()) && !entry.is("inert") && (with_offscreen || !entry.is_offscreen())
     });
     Ok(entries)
-}
-
-async fn in_top_page(realm: &Realm, Rect { x, y, width, height }: Rect) -> Result<Rect> {
-    let start = to_top_page(realm, Point { x, y }).await?;
-    let end = to_top_page(realm, Point { x: x + width, y: y + height }).await?;
-    Ok(Rect { x: start.x, y: start.y, width: end.x - start.x, height: end.y - start.y })
 }

@@ -12,10 +12,11 @@ use pagehand_snapshot::internal::{Description, Purpose, best_matches, describe_s
 
 use self::wheel::Panel;
 use crate::driver::context::Context;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, remark};
 use crate::driver::pointer::scroll_once;
 use crate::driver::policy::Request;
-use crate::driver::resolve::{self, Element};
+use crate::driver::resolve;
 use crate::fault::Result;
 use crate::output::Outcome;
 use crate::page::Realm;

@@ -10,9 +10,11 @@ use pagehand_sanitize::{Draft, ErrorKind};
 use pagehand_snapshot::internal::Purpose;
 
 use crate::driver::context::Context;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::Request;
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
+use crate::driver::resolve;
 use crate::driver::rules::options;
 use crate::driver::{pointer, typing};
 use crate::fault::{Fault, Result};
@@ -27,7 +29,7 @@ pub(super) async fn select(cx: &mut Context<'_>, select: &Select) -> Result<Outc
     if !outer.description.is_control()
         && let Some(key) = outer.realm.control_after(outer.key()).await?
     {
-        outer = resolve::by_key(cx, &outer.realm, key).await?;
+        outer = refs::by_key(cx, &outer.realm, key).await?;
     }
     let (inner, field) = typing::field_in(cx, outer.clone()).await?;
     let is_list = |element: &Element| matches!(element.entry.role(), "combobox" | "listbox");
@@ -96,7 +98,7 @@ pub(super) async fn select_native(
             .eq(expected.map(|(_, option)| &option.label))
     };
     // It may have drawn the list anew. One that has no successor is reported below.
-    resolve::refresh(act, list).await.ok();
+    refs::refresh(act, list).await.ok();
     let failure = list.error(ErrorKind::NotOperable, "The page did not keep the choice in:");
     Ok(match list.realm.options(list.key(), ListStage::Closed).await {
         Ok(now) if is_kept(&now) => Ok(Draft::new()),

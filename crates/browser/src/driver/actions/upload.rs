@@ -10,9 +10,11 @@ use pagehand_snapshot::internal::Purpose;
 
 use super::files;
 use crate::driver::context::Context;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::{self, Request};
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
+use crate::driver::resolve;
 use crate::driver::{pointer, typing};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;
@@ -34,7 +36,7 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
     let mut act =
         Interaction::begin(cx, Request::new("upload to", &element).with(&upload.paths.join(", "))).await?;
     if field.kind == FieldKind::File {
-        resolve::verify(&mut act, &mut element).await?;
+        refs::verify(&mut act, &mut element).await?;
         for (state, obstacle) in [("disabled", Obstacle::Disabled), ("inert", Obstacle::Inert)] {
             if element.description.entry().is(state) {
                 return Err(element.obstructed(obstacle));

@@ -7,7 +7,7 @@ use pagehand_sanitize::{Draft, ErrorKind};
 use pagehand_snapshot::internal::{Purpose, best_matches};
 
 use crate::driver::context::Context;
-use crate::driver::inspector::unless_lost;
+use crate::driver::frames::unless_lost;
 use crate::driver::{baseline, outcome, policy, resolve, settle};
 use crate::fault::{Fault, Result};
 use crate::output::Outcome;

@@ -6,9 +6,11 @@ use pagehand_sanitize::{Draft, ErrorKind, Untrusted};
 use pagehand_snapshot::internal::Purpose;
 
 use crate::driver::context::Context;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, remark, sent};
 use crate::driver::policy::Request;
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
+use crate::driver::resolve;
 use crate::driver::rules::typing::strokes_of_text;
 use crate::driver::rules::{caret, questions};
 use crate::driver::typing::{Interrupted, Typist};
@@ -38,7 +40,7 @@ pub(super) async fn write(cx: &mut Context<'_>, write: &Write) -> Result<Outcome
     let detail = questions::of_write(write.over.as_deref().map(|words| cx.quote(words)), written);
     let mut act = Interaction::begin(cx, Request::new(phrase, &element).with(written).detail(detail)).await?;
 
-    resolve::verify(&mut act, &mut element).await?;
+    refs::verify(&mut act, &mut element).await?;
     act.inspector.refs.note_typing(&element.description, written);
     let part = Some(&target).filter(|_| field.is_part);
     let had_caret = element.realm.holds_caret(part.unwrap_or(&element).key()).await?;

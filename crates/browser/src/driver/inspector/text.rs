@@ -6,8 +6,9 @@ use pagehand_dom_reader::internal::{Facts, Scope, Start};
 use pagehand_dom_reader::{Capture, Dom, Markdown};
 use pagehand_snapshot::internal::{Description, View};
 
-use super::{Inspector, MAX_FRAMES, STILL_LOADING, foreign_frames, unless_frame_lost};
+use super::{Inspector, STILL_LOADING};
 use crate::config::Reach;
+use crate::driver::frames::{MAX_FRAMES, foreign_frames, unless_frame_lost};
 use crate::fault::{Fault, Result};
 use crate::output::PageInfo;
 use crate::page::{Realm, Tab};

@@ -5,8 +5,8 @@ use std::time::Duration;
 use pagehand_procedures::Button;
 use pagehand_sanitize::ErrorKind;
 
+use crate::driver::element::Element;
 use crate::driver::interaction::Interaction;
-use crate::driver::resolve::Element;
 use crate::driver::{pointer, typing};
 use crate::fault::Result;
 use crate::page::calls::HitOptions;

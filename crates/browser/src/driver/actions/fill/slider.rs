@@ -4,8 +4,9 @@ use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::{Draft, ErrorKind};
 
 use crate::driver::editing;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, remark};
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
 use crate::driver::rules::slider::{Stepper, is_at};
 use crate::fault::Result;
 
@@ -43,7 +44,7 @@ pub(super) async fn slide_to(
         state = slider.realm.slider_state(slider.key()).await?;
     }
     act.settle().await?;
-    if !act.is_same_page() || resolve::refresh(act, slider).await.is_err() {
+    if !act.is_same_page() || refs::refresh(act, slider).await.is_err() {
         return Ok(Ok(remark("The slider went away after the keys, so its value could not be read back.")));
     }
     Ok(match slider.realm.slider_state(slider.key()).await?.now {

@@ -3,8 +3,8 @@
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::{Draft, ErrorKind};
 
+use crate::driver::element::Element;
 use crate::driver::interaction::{Interaction, remark};
-use crate::driver::resolve::Element;
 use crate::driver::typing;
 use crate::fault::Result;
 use crate::page::calls::{Field, FieldKind};

@@ -5,9 +5,12 @@ use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::Purpose;
 
 use crate::driver::context::Context;
+use crate::driver::element::Element;
+use crate::driver::frames;
 use crate::driver::interaction::Interaction;
 use crate::driver::policy::Request;
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
+use crate::driver::resolve;
 use crate::driver::{baseline, pointer};
 use crate::fault::{Fault, Result};
 use crate::page::Point;
@@ -45,7 +48,7 @@ impl Aim {
             )
         };
         let key = realm.element_at(point).await?.ok_or_else(outside)?;
-        Ok(Self { element: resolve::by_key(cx, &realm, key).await?, offset, is_in_viewport: true })
+        Ok(Self { element: refs::by_key(cx, &realm, key).await?, offset, is_in_viewport: true })
     }
 
     pub(super) async fn begin<'a>(
@@ -73,7 +76,7 @@ impl Aim {
         let Some(point) = offset.filter(|_| *is_in_viewport) else {
             return Ok(pointer::hit_point(act, element, HitOptions { offset: *offset, ..options }).await?.0);
         };
-        resolve::verify(act, element).await?;
+        refs::verify(act, element).await?;
         if element.realm.element_at(point).await? == Some(element.key()) {
             Ok(point)
         } else {
@@ -100,6 +103,6 @@ impl Aim {
             return Ok(point);
         }
         let point = act.input.visible_point(&element.realm, element.key(), *offset).await?;
-        pointer::to_top_page(&element.realm, point).await
+        frames::to_top_page(&element.realm, point).await
     }
 }

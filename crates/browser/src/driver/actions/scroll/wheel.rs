@@ -6,8 +6,8 @@ use pagehand_dom_reader::internal::Key;
 use pagehand_procedures::Direction;
 
 use super::{Progress, is_horizontal};
+use crate::driver::frames::to_top_page;
 use crate::driver::interaction::Interaction;
-use crate::driver::pointer::to_top_page;
 use crate::driver::rules::wheel::Pace;
 use crate::fault::Result;
 use crate::page::calls::WheelEffect;

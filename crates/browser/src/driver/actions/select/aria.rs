@@ -7,8 +7,9 @@ use pagehand_sanitize::{Draft, Error, ErrorKind, Untrusted};
 use super::search::Search;
 use super::{UNCHECKED, popup};
 use crate::driver::actions::boxed;
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, sent};
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
 use crate::driver::rules::choices::{Holds, Shown};
 use crate::driver::rules::options;
 use crate::driver::{pointer, typing};
@@ -42,7 +43,7 @@ pub(super) async fn select(
     destination: Destination<'_>,
     select: &Select,
 ) -> Result<Checked> {
-    resolve::verify(act, &mut list).await?;
+    refs::verify(act, &mut list).await?;
     let (offered, wanted, remarks) = Default::default();
     let mut widget =
         Widget { list, search, destination, opened: false, offered, wanted, has_erased: false, remarks };
@@ -268,7 +269,7 @@ impl Widget<'_> {
         // Either may open the list.
         self.opened = true;
         if let Some(remover) = token.remover {
-            let mut button = resolve::by_key(act, &self.list.realm, remover).await?;
+            let mut button = refs::by_key(act, &self.list.realm, remover).await?;
             pointer::click(act, &mut button, HitOptions::CLICK).await?;
             return act.settle().await;
         }

@@ -5,9 +5,10 @@ use pagehand_sanitize::{Draft, ErrorKind};
 
 use super::UNCHECKED;
 use super::search::{Search, replace_text};
+use crate::driver::element::Element;
 use crate::driver::interaction::{Checked, Interaction, remark};
 use crate::driver::pointer;
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
 use crate::driver::rules::options;
 use crate::fault::Result;
 use crate::page::calls::{HitOptions, ListOption};
@@ -33,7 +34,7 @@ pub(super) async fn select(
         if !act.is_same_page() {
             return Ok(Ok(Draft::new()));
         }
-        resolve::refresh(act, &mut input).await?;
+        refs::refresh(act, &mut input).await?;
         offered.splice(0..0, suggestions_of(&input).await?);
     }
     let miss = || options::not_found(&offered, wanted, secrets).then("browser_fill enters any other text.");

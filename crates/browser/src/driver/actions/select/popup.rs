@@ -6,8 +6,9 @@ use pagehand_procedures::Direction;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::ErrorKind;
 
+use crate::driver::element::Element;
 use crate::driver::interaction::Interaction;
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
 use crate::driver::rules::options;
 use crate::driver::{pointer, typing};
 use crate::fault::{Fault, Result};
@@ -19,7 +20,7 @@ pub(super) async fn open(
     list: &mut Element,
     opened: &mut bool,
 ) -> Result<Vec<ListOption>> {
-    resolve::refresh(act, list).await?;
+    refs::refresh(act, list).await?;
     let mut shown = options_of(list, if *opened { ListStage::Opened } else { ListStage::Closed }).await?;
     if shown.is_empty() && list.description.entry().is("expanded") {
         shown = options_of(list, ListStage::FoundOpen).await?;
@@ -29,7 +30,7 @@ pub(super) async fn open(
         pointer::click(act, &mut visible, HitOptions::TYPE).await?;
         act.settle().await?;
         (*opened, list.is_being_changed) = (true, true);
-        resolve::refresh(act, list).await?;
+        refs::refresh(act, list).await?;
         shown = options_of(list, ListStage::Opened).await?;
     }
     Ok(shown)
@@ -65,14 +66,14 @@ async fn has_closed(act: &mut Interaction<'_>, list: &Element) -> Result<bool> {
 
 pub(super) async fn click(act: &mut Interaction<'_>, list: &Element, option: &ListOption) -> Result<()> {
     let key = option.key.ok_or(Fault::Gone)?;
-    let mut element = resolve::by_key(act, &list.realm, key).await?;
+    let mut element = refs::by_key(act, &list.realm, key).await?;
     if let Err(fault) = pointer::click(act, &mut element, HitOptions::CLICK).await {
         // Under the pointer a style sheet may add a hint to the option's name, such as "Press to select".
         let is_same = |now: &ListOption| now.key == option.key && now.label == option.label;
         if !fault.is(ErrorKind::StaleRef) || !options_of(list, ListStage::Opened).await?.iter().any(is_same) {
             return Err(fault);
         }
-        let mut element = resolve::by_key(act, &list.realm, key).await?;
+        let mut element = refs::by_key(act, &list.realm, key).await?;
         pointer::click(act, &mut element, HitOptions::CLICK).await?;
     }
     act.settle().await

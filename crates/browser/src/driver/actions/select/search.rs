@@ -2,8 +2,9 @@
 
 use pagehand_sanitize::Typed;
 
+use crate::driver::element::Element;
 use crate::driver::interaction::Interaction;
-use crate::driver::resolve::{self, Element};
+use crate::driver::refs;
 use crate::driver::typing;
 use crate::fault::Result;
 
@@ -67,7 +68,7 @@ pub(super) async fn replace_text(act: &mut Interaction<'_>, field: &mut Element,
     // A field that is redacted only for the secret in it takes its earlier text again.
     let redactions = &act.inspector.redactions;
     let is_lifted = redactions.is_redacted(field.key()) && !redactions.asks_for_secret(field.key());
-    resolve::refresh(act, field).await?;
+    refs::refresh(act, field).await?;
     typing::focus(act, field, true).await?;
     field.is_being_changed = true;
     if is_lifted {

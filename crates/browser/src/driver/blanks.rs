@@ -8,9 +8,9 @@ use pagehand_dom_reader::Rect;
 use pagehand_sanitize::Secrets;
 use tokio::time::{Instant, timeout_at};
 
-use crate::driver::context::Context;
-use crate::driver::inspector::unless_frame_lost;
-use crate::driver::rules::blanks::{Placement, boxes_of_secrets, is_free_of_secrets, may_show};
+use super::context::Context;
+use super::frames::unless_frame_lost;
+use super::rules::blanks::{Placement, boxes_of_secrets, is_free_of_secrets, may_show};
 use crate::fault::Result;
 use crate::page::calls::{DrawnContent, DrawnFrame};
 use crate::page::{Realm, Tab};

@@ -7,9 +7,10 @@ use pagehand_dom_reader::internal::Scope;
 use pagehand_snapshot::internal::Picture;
 use serde_json::json;
 
-use super::{blanks, in_top_page};
-use crate::driver::context::Context;
-use crate::driver::resolve::Element;
+use super::blanks;
+use super::context::Context;
+use super::element::Element;
+use super::frames::in_top_page;
 use crate::fault::{Fault, Result};
 use crate::page::LayoutRevision;
 use crate::record::{Records, Shot};
@@ -23,7 +24,7 @@ const MAX_SIDE: u32 = 2000;
 const MAX_BYTES: usize = 400_000;
 
 /// Names the element that is about to get input, and shows it if it `is_in_view`.
-pub(in crate::driver) async fn trace_element(cx: &mut Context<'_>, element: &Element, is_in_view: bool) {
+pub(super) async fn trace_element(cx: &mut Context<'_>, element: &Element, is_in_view: bool) {
     let Some(records) = cx.services.records.as_deref().filter(|records| records.has_trace()) else { return };
     if records.name_element(&element.entry.line().disassembled()) && is_in_view {
         let shot = in_time(cx, records, Some(element)).await;
@@ -34,7 +35,7 @@ pub(in crate::driver) async fn trace_element(cx: &mut Context<'_>, element: &Ele
 }
 
 /// The current page, if the session has a trace and the page can be shown.
-pub(in crate::driver) async fn trace_page(cx: &mut Context<'_>) -> Option<Shot> {
+pub(super) async fn trace_page(cx: &mut Context<'_>) -> Option<Shot> {
     let records = cx.services.records.as_deref().filter(|records| records.has_trace())?;
     in_time(cx, records, None).await
 }
