@@ -75,7 +75,7 @@ async fn a_safety_check_needs_a_person_under_the_trusted_policy_too() {
     assert!(output.get("acknowledged_safety_checks").is_none());
     assert_has(news, "error[denied]");
     let asked =
-        r#"warns: "Bad page". Let the agent go on (click at 100, 120, on button "Send") on http://127.0.0.1"#;
+        r#"warns: "Bad page" Let the agent go on (click at 100, 120, on button "Send") on http://127.0.0.1"#;
     assert_has(&questions.lock().unwrap()[0], asked);
     let mut cut_off = call(json!([click(100, 120)]), checks("Odd page"));
     cut_off["status"] = "incomplete".into();
