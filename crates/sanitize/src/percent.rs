@@ -1,14 +1,15 @@
 //! Percent-encoding.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+
+use percent_encoding::{percent_decode_str, percent_encode_byte};
 
 /// Encodes the UTF-8 bytes of each character that `needs_encoding`.
 pub fn percent_encode(text: &str, needs_encoding: impl Fn(char) -> bool) -> String {
     let mut encoded = String::with_capacity(text.len());
     for c in text.chars() {
         match needs_encoding(c) {
-            true => c.encode_utf8(&mut [0; 4]).bytes().for_each(|byte| _ = write!(encoded, "%{byte:02X}")),
+            true => encoded.extend(c.encode_utf8(&mut [0; 4]).bytes().map(percent_encode_byte)),
             false => encoded.push(c),
         }
     }
@@ -17,16 +18,7 @@ pub fn percent_encode(text: &str, needs_encoding: impl Fn(char) -> bool) -> Stri
 
 /// Decodes once. A `%` that starts no escape stays.
 pub fn percent_decode(text: &str) -> Cow<'_, str> {
-    if !text.contains('%') {
-        return Cow::Borrowed(text);
-    }
-    let (mut rest, mut bytes) = (text.as_bytes(), Vec::with_capacity(text.len()));
-    while let Some(&first) = rest.first() {
-        let (byte, length) = percent_byte(rest, 1).unwrap_or((first, 1));
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
-    Cow::Owned(String::from_utf8_lossy(&bytes).into_owned())
+    percent_decode_str(text).decode_utf8_lossy()
 }
 
 /// Reads a byte that was percent-encoded `times` times: `%41`, `%2541`.

@@ -139,24 +139,24 @@ impl Gate {
 impl Head {
     /// A plain request is made to close its connection, so that each is judged.
     fn parse(head: &[u8]) -> Option<Self> {
-        let mut lines = head.strip_suffix(b"\r\n")?.split_inclusive(|&byte| byte == b'\n');
-        let first = lines.next()?;
-        let (method, rest) = str::from_utf8(first).ok()?.split_once(' ')?;
-        let (target, _) = rest.split_once(' ')?;
+        let mut headers = vec![httparse::EMPTY_HEADER; head.iter().filter(|&&byte| byte == b'\n').count()];
+        let mut request = httparse::Request::new(&mut headers);
+        request.parse(head).ok().filter(httparse::Status::is_complete)?;
+        let (method, target) = (request.method?, request.path?);
         if method == "CONNECT" {
             return Some(Self { destination: url_of(target)?, text: head.to_vec(), body_length: None });
         }
-        let (mut text, mut length) = (first.to_vec(), 0);
-        for line in lines {
-            let lower = String::from_utf8_lossy(line).to_ascii_lowercase();
-            match lower.split_once(':')? {
-                ("connection" | "proxy-connection", _) => continue,
-                ("content-length", value) => length = value.trim().parse().ok()?,
+        let (mut text, mut length) =
+            (format!("{method} {target} HTTP/1.{}\r\n", request.version?).into_bytes(), 0);
+        for header in &*request.headers {
+            match header.name.to_ascii_lowercase().as_str() {
+                "connection" | "proxy-connection" => continue,
+                "content-length" => length = str::from_utf8(header.value).ok()?.parse().ok()?,
                 // Chromium sends no body of unknown length over HTTP/1.1.
-                ("transfer-encoding", _) => return None,
+                "transfer-encoding" => return None,
                 _ => {}
             }
-            text.extend(line);
+            text.extend([header.name.as_bytes(), b": ", header.value, b"\r\n"].concat());
         }
         text.extend(b"Connection: close\r\nProxy-Connection: close\r\n\r\n");
         Some(Self { destination: target.to_owned(), text, body_length: Some(length) })
