@@ -50,6 +50,8 @@
 //! | `sqlite` | `procedures::SqliteStore` |
 //! | `vendors` | The `vendors` module, which serves the browser and computer tools of Anthropic, OpenAI and Google |
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 // # A map of this crate
 //
 // A module uses only those above it in this table. `node .ci/modules.js` prints the graph, and fails on a cycle.
@@ -163,7 +165,7 @@ pub use pagehand_procedures::{Action, Condition, Procedure, Step, StepReport, St
 pub use pagehand_sanitize as sanitize;
 pub use pagehand_sanitize::{Error, ErrorKind, Hosts, Policy, SecretFields, Secrets};
 pub use pagehand_snapshot as snapshot;
-pub use pagehand_snapshot::{Changes, Entry, Image};
+pub use pagehand_snapshot::{Changes, Entry, EntryState, Image};
 /// Tool calls and their results are values of this crate.
 pub use serde_json;
 

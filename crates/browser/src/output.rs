@@ -17,6 +17,7 @@ use pagehand_sanitize::internal::scrub_line;
 use pagehand_sanitize::{Draft, Secrets, Untrusted, clean_url};
 use pagehand_snapshot::Image;
 use pagehand_snapshot::internal::MODAL_REMARK;
+use serde::{Serialize, Serializer};
 
 pub use self::notice::Notice;
 pub(crate) use self::notice::{NoticeQueue, draft_of};
@@ -164,11 +165,25 @@ impl fmt::Display for Output {
     }
 }
 
+/// As [`Output::to_json`].
+impl Serialize for Output {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
 macro_rules! outputs {
     ($($kind:ident),*) => {$(
         impl fmt::Display for $kind {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 Output::$kind(self.clone()).fmt(f)
+            }
+        }
+
+        /// As [`Output::to_json`].
+        impl Serialize for $kind {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                Output::$kind(self.clone()).serialize(serializer)
             }
         }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use pagehand::person::record_in_live_view;
 use pagehand::procedures::internal::mask_json;
-use pagehand::procedures::{Batch, EditProcedure, RunProcedure, Store, Stored};
+use pagehand::procedures::{Batch, RunProcedure, Store, Stored};
 use pagehand::sanitize::internal::{fold, strip_invisible};
 use pagehand::{Action, Error, ErrorKind, Output, Secrets};
 use serde_json::{Value, json};
@@ -117,9 +117,7 @@ pub(crate) fn manage(command: Procedures, options: &Options) -> Result<(), Error
                 None => print(file),
             }
         }
-        Procedures::Delete { name } => {
-            store.edit(&EditProcedure::new(&name).delete(true)).and_then(|_| done("deleted", vec![&name]))
-        }
+        Procedures::Delete { name } => store.delete(&name).and_then(|()| done("deleted", vec![&name])),
     }
 }
 

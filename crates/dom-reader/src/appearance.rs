@@ -10,7 +10,7 @@ const MAX_APOLOGY_BYTES: usize = 160;
 bitflags! {
     /// How one node is drawn. `collector/appearance.js` has the same numbers.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Appearance: u32 {
+    pub struct Appearance: u32 {
         /// An element draws a line through its text.
         const STRUCK = 1;
         /// An element raises its text.
@@ -50,7 +50,8 @@ bitflags! {
 
 impl Node<'_> {
     /// Whether any of `appearance` holds.
-    pub(crate) fn appears(self, appearance: Appearance) -> bool {
+    #[doc(hidden)]
+    pub fn appears(self, appearance: Appearance) -> bool {
         self.data().appearance.intersects(appearance)
     }
 
@@ -64,17 +65,6 @@ impl Node<'_> {
     #[doc(hidden)]
     pub fn row_digest(self) -> Option<u32> {
         self.rare()?.row_digest
-    }
-
-    /// The state that a control shows only by its look, as a guess: `on?`, `off?` or `chosen?`.
-    #[doc(hidden)]
-    pub fn apparent_state(self) -> Option<&'static str> {
-        let looks = [
-            (Appearance::KNOB_AT_END, "on?"),
-            (Appearance::KNOB_AT_START, "off?"),
-            (Appearance::ODD_ONE, "chosen?"),
-        ];
-        looks.into_iter().find(|&(look, _)| self.appears(look)).map(|(_, state)| state)
     }
 
     /// Whether the node is text that an icon font draws as a picture: a ligature, or private-use characters.

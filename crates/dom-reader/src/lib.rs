@@ -28,6 +28,8 @@
 //! # Ok::<(), pagehand_sanitize::Error>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 // # How a page is captured
 //
 // collector → Dom → Structure (records, tables) → View → a reading · a search · a new page · changes
@@ -111,6 +113,7 @@ pub use wire::{Capture, CollectorError};
 /// may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::appearance::Appearance;
     pub use crate::collection::{Collection, Overlap, Record};
     pub use crate::data::{Grid, datum, gaps_of, raw_links, tables_in};
     pub use crate::dom::{Facts, Key, Scroll};

@@ -36,6 +36,8 @@
 //! # Ok::<(), pagehand_procedures::Error>(())
 //! ```
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 mod action;
 mod arguments;
 mod demonstration;

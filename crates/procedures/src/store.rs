@@ -31,6 +31,8 @@ use crate::{EditProcedure, Procedure};
 /// store.record_run("back", false)?;
 /// store.edit(&EditProcedure::new("back").rename("retreat"))?;
 /// assert_eq!(store.get("retreat")?.runs(), 1);
+/// store.delete("retreat")?;
+/// assert!(store.list()?.is_empty());
 /// # Ok::<(), pagehand_procedures::Error>(())
 /// ```
 pub trait Store: Send + Sync {
@@ -77,6 +79,15 @@ pub trait Store: Send + Sync {
     fn insert(&self, procedure: &Procedure) -> Result<(), Error> {
         self.import(&[procedure.clone().into()], false)
     }
+
+    /// Deletes a procedure, with its record of runs.
+    ///
+    /// # Errors
+    ///
+    /// `NotFound`.
+    fn delete(&self, name: &str) -> Result<(), Error> {
+        self.edit(&EditProcedure::new(name).delete(true)).map(drop)
+    }
 }
 
 /// Lets a store be chosen at run time, or shared between browsers.
@@ -105,6 +116,10 @@ macro_rules! store_behind {
 
             fn insert(&self, procedure: &Procedure) -> Result<(), Error> {
                 S::insert(self, procedure)
+            }
+
+            fn delete(&self, name: &str) -> Result<(), Error> {
+                S::delete(self, name)
             }
         }
     )*};

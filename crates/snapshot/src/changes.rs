@@ -12,6 +12,7 @@ use crate::description::Description;
 use crate::entry::Entry;
 use crate::refs::Refs;
 use crate::runs;
+use crate::state::EntryState;
 use crate::view::{View, without_blank_lines};
 
 /// The most entries that one action tells of as added. The reply says that there are more.
@@ -116,7 +117,7 @@ impl Changes {
             // That a modal makes the rest inert is said once.
             has_come_into_view
                 || !old.reads_the_same(new)
-                || (!has_any_modal && old.is("inert") != new.is("inert"))
+                || (!has_any_modal && old.is(EntryState::Inert) != new.is(EntryState::Inert))
         });
         let pressed = delta.pressed.and_then(|key| refs.entry_of(key)).map(Entry::reference);
         if let Some(look) = &delta.look
@@ -134,8 +135,11 @@ impl Changes {
             delta.focused.and_then(|key| refs.entry_of(key)).filter(|_| !delta.complaint.is_empty())
         {
             // The browser's words can quote the value.
-            let why =
-                if field.is("filled") { String::new() } else { scrub_line(&delta.complaint, 300, secrets) };
+            let why = if field.is(EntryState::Filled) {
+                String::new()
+            } else {
+                scrub_line(&delta.complaint, 300, secrets)
+            };
             for text in [&mut self.text, self.view.get_or_insert_default()] {
                 *text = format!("The form rejects {}. {why}\n{text}", field.head()).trim_end().to_owned();
             }

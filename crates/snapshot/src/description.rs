@@ -11,6 +11,7 @@ use crate::context::is_dialog;
 use crate::entry::Entry;
 use crate::fingerprint::Fingerprint;
 use crate::guess::{name_from_caption, name_from_identifiers};
+use crate::state::EntryState;
 use crate::words::{Mention, mention};
 
 const MAX_PLACE_CHARS: usize = 50;
@@ -93,11 +94,12 @@ impl Description {
             MAX_PASSAGE_CHARS
         };
         let href = entry.link.clone().filter(|link| link != "#").map(|link| ("href".to_owned(), link));
-        let identifiers = entry.is("guessed").then(|| name_from_identifiers(node, secrets)).flatten();
+        let identifiers =
+            entry.is(EntryState::Guessed).then(|| name_from_identifiers(node, secrets)).flatten();
         let ligature =
             node.descendants(|_| true).take(12).find(|inner| inner.is_glyph() && inner.text().is_ascii());
         let with_ligature = ligature.map(|ligature| format!("{} {}", ligature.text(), entry.name));
-        let passed_over = entry.is("guessed").then(|| node.name()).filter(|name| !name.is_empty());
+        let passed_over = entry.is(EntryState::Guessed).then(|| node.name()).filter(|name| !name.is_empty());
         let aliases =
             [name_from_caption(node), identifiers, with_ligature, passed_over].into_iter().flatten();
         Some(Self {

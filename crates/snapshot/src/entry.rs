@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::context::caption_of;
 use crate::guess::{name_from_caption, name_from_icon_title, name_from_identifiers, name_from_prompt};
 use crate::matching::Purpose;
+use crate::state::EntryState;
 
 /// An entry's name, value and link are cut to these lengths.
 const MAX_NAME_CHARS: usize = 100;
@@ -32,7 +33,7 @@ pub struct Entry {
     pub(crate) name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) value: Option<String>,
-    pub(crate) states: Vec<&'static str>,
+    pub(crate) states: Vec<EntryState>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) link: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,13 +73,13 @@ impl Entry {
         self.value.as_deref()
     }
 
-    /// Whether the element has a state such as `checked`, `selected`, `expanded`, `disabled` or `filled`.
-    pub fn is(&self, state: &str) -> bool {
+    /// Whether the element has this state.
+    pub fn is(&self, state: EntryState) -> bool {
         self.states.contains(&state)
     }
 
     /// All of the entry's states.
-    pub fn states(&self) -> impl Iterator<Item = &str> {
+    pub fn states(&self) -> impl Iterator<Item = EntryState> {
         self.states.iter().copied()
     }
 
@@ -118,13 +119,13 @@ impl Entry {
         let (name, source) = name_of(node, role, secrets);
         let value = value_of(node, role);
         let hides_value = node.sensitivity().is_some() || value.as_deref().is_some_and(holds_card_number);
-        let mut states = states_of(node);
+        let mut states = EntryState::declared(node);
         if hides_value && (value.is_some() || node.is(Facts::FILLED)) {
-            states.push("filled");
+            states.push(EntryState::Filled);
         }
-        states.extend(node.apparent_state());
+        states.extend(EntryState::apparent(node));
         if source != NameSource::Markup {
-            states.push("guessed");
+            states.push(EntryState::Guessed);
         }
         let link = node
             .attribute("href")
@@ -153,7 +154,7 @@ impl Entry {
 
     /// Whether the model would learn nothing from `other` that it did not from this, but for `inert`.
     pub(crate) fn reads_the_same(&self, other: &Self) -> bool {
-        let is_not_inert = |state: &&str| *state != "inert";
+        let is_not_inert = |state: &EntryState| *state != EntryState::Inert;
         (&self.name, &self.value, &self.scroll, &self.suggestions)
             == (&other.name, &other.value, &other.scroll, &other.suggestions)
             && self.states().filter(is_not_inert).eq(other.states().filter(is_not_inert))
@@ -174,7 +175,7 @@ impl Entry {
     /// Whether the element is a scroll bar or a splitter that the page draws itself. Neither is needed to use it.
     pub(crate) fn is_window_part(&self) -> bool {
         let name = || self.name.replace(' ', "");
-        self.is("guessed")
+        self.is(EntryState::Guessed)
             && matches!(self.role, "clickable" | "separator" | "scrollbar")
             && WINDOW_PARTS.iter().any(|part| name().contains(part))
     }
@@ -265,7 +266,11 @@ fn role_of(node: Node<'_>) -> &'static str {
         "generic" | "none" | "presentation" | "paragraph" | "strong" | "emphasis" | "code" | ""
     );
     match (is_plain, node.is(Facts::CONTROL)) {
-        (true, true) if matches!(node.apparent_state(), Some("on?" | "off?")) => "switch",
+        (true, true)
+            if matches!(EntryState::apparent(node), Some(EntryState::LooksOn | EntryState::LooksOff)) =>
+        {
+            "switch"
+        }
         (false, _) => role,
         (true, _) if node.scroll().is_some() => "region",
         (true, true) => "clickable",
@@ -355,36 +360,4 @@ fn open_list_in(combobox: Node<'_>) -> Option<Node<'_>> {
 fn suggestions_of(node: Node<'_>, secrets: &Secrets) -> Vec<String> {
     let harmless = node.suggestions().iter().filter(|value| !holds_card_number(value));
     harmless.take(MAX_SUGGESTIONS + 1).map(|value| scrub_line(value, MAX_SUGGESTION_CHARS, secrets)).collect()
-}
-
-fn states_of(node: Node<'_>) -> Vec<&'static str> {
-    let aria = |name, value| node.attribute(name) == Some(value);
-    let native =
-        |name| node.attribute(name).is_some() && matches!(node.tag(), "input" | "textarea" | "select");
-    let details =
-        node.ancestors().next().filter(|parent| node.tag() == "summary" && parent.tag() == "details");
-    let is_open = details.map(|details| details.attribute("open").is_some());
-    let is_option = node.tag() == "option";
-    // A browser ignores `readonly` on these, and React has authors set it on any that has no handler of its own.
-    let is_toggle = matches!(node.role(), "checkbox" | "radio" | "switch");
-    let barred = |node: Node<'_>| node.attribute("aria-disabled") == Some("true");
-    [
-        ("checked", (node.is(Facts::CHECKED) && !is_option) || aria("aria-checked", "true")),
-        ("mixed", node.is(Facts::MIXED) || aria("aria-checked", "mixed")),
-        ("selected", (node.is(Facts::CHECKED) && is_option) || aria("aria-selected", "true")),
-        ("pressed", aria("aria-pressed", "true")),
-        ("expanded", is_open == Some(true) || aria("aria-expanded", "true")),
-        ("collapsed", is_open == Some(false) || aria("aria-expanded", "false")),
-        ("current", node.attribute("aria-current").is_some_and(|value| !matches!(value, "false" | ""))),
-        ("multiple", native("multiple")),
-        ("required", native("required") || aria("aria-required", "true")),
-        ("invalid", aria("aria-invalid", "true")),
-        ("readonly", (native("readonly") && !is_toggle) || aria("aria-readonly", "true")),
-        ("disabled", node.is(Facts::DISABLED) || barred(node) || node.ancestors().any(barred)),
-        ("draggable", aria("draggable", "true")),
-        ("inert", node.is(Facts::INERT)),
-    ]
-    .into_iter()
-    .filter_map(|(state, holds)| holds.then_some(state))
-    .collect()
 }

@@ -6,6 +6,7 @@ use pagehand_sanitize::Secrets;
 
 use crate::context::{Context, same_name, ticks, without_count};
 use crate::entry::Entry;
+use crate::state::EntryState;
 
 /// A control's role, name and link target, and the record around it.
 #[derive(Clone, Debug)]
@@ -61,7 +62,7 @@ impl Fingerprint {
             name: entry.name.clone(),
             name_is_prompt: entry.name_is_prompt,
             is_named_by_tooltip: node.attribute("title").is_some_and(|title| title.trim() == entry.name),
-            is_nameless: (entry.is("guessed") || entry.name.is_empty())
+            is_nameless: (entry.is(EntryState::Guessed) || entry.name.is_empty())
                 && node.name().is_empty()
                 && node.visible_text(1).is_empty(),
             name_ticks: entry.name.contains(char::is_numeric) && ticks(node),

@@ -44,6 +44,7 @@ mod reference;
 mod refs;
 mod runs;
 mod settle;
+mod state;
 #[cfg(test)]
 mod testing;
 mod view;
@@ -57,6 +58,7 @@ pub use locator::Locator;
 pub use picture::Image;
 pub use reference::BrowserElementReference;
 pub use refs::Refs;
+pub use state::EntryState;
 
 /// What the other pagehand crates share. It is no part of the public API, nor is any other hidden item, and
 /// may change in any release.

@@ -32,6 +32,7 @@ use serde::{Deserialize, Serialize};
 pub use self::near_miss::NearMiss;
 pub use self::parameters::Parameters;
 use crate::description::Description;
+use crate::state::EntryState;
 use crate::words::words;
 
 /// What an element meant when it was recorded, from the most durable fact to the least.
@@ -308,7 +309,7 @@ impl Locator {
 }
 
 fn is_operable(element: &Description) -> bool {
-    element.is_shown && !element.entry.is("inert")
+    element.is_shown && !element.entry.is(EntryState::Inert)
 }
 
 fn has_digit(word: &str) -> bool {

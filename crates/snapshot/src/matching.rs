@@ -3,6 +3,7 @@
 use pagehand_sanitize::internal::{as_read, fold, strip_invisible};
 
 use crate::description::Description;
+use crate::state::EntryState;
 use crate::words::{Mention, splits_number};
 
 /// The roles that take a value which is not plain text.
@@ -100,7 +101,8 @@ pub fn best_matches<'a>(
                 .filter_map(|name| fit(name, &text))
                 .min();
             // Where a field has a name of its own, a click on the words of its caption means those words.
-            let aliases = element.aliases.iter().filter(|_| takes_value || element.entry.is("guessed"));
+            let aliases =
+                element.aliases.iter().filter(|_| takes_value || element.entry.is(EntryState::Guessed));
             let named = aliases.filter_map(|alias| fit(alias, &text)).chain(named).min();
             // Words in such content can still be pointed at, where nothing else has them.
             let may_point = purpose == Purpose::Click && element.sensitivity.is_none();
@@ -110,13 +112,14 @@ pub fn best_matches<'a>(
             // A group may be one field in sections, as a date is.
             let is_group = element.is_control && element.entry.role == "group";
             let useless = unsuited && takes_value && !is_group;
-            let is_locked = takes_value && (element.entry.is("disabled") || element.entry.is("readonly"));
+            let is_locked = takes_value
+                && (element.entry.is(EntryState::Disabled) || element.entry.is(EntryState::ReadOnly));
             let rank = Rank {
                 is_in_content: named.is_none(),
                 takes_no_value: useless,
                 is_partial: fit > Fit::Folded,
                 is_plain_text: !element.is_control,
-                is_inert: element.entry.is("inert"),
+                is_inert: element.entry.is(EntryState::Inert),
                 fit,
                 is_unsuited: unsuited,
                 is_list: element.entry.role == "listbox",

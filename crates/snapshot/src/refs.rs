@@ -13,6 +13,7 @@ use crate::fingerprint::Fingerprint;
 use crate::listing::Listing;
 use crate::locator::Locator;
 use crate::name_index::NameIndex;
+use crate::state::EntryState;
 use crate::words::is_bare_number;
 
 /// Past this many, the oldest refs go stale.
@@ -120,7 +121,7 @@ impl Refs {
             record.has_double |= index.candidates_for(element).iter().take(200).any(|other| {
                 other.key != element.key && element.fingerprint.is_rerendered_as(&other.fingerprint)
             });
-            if record.shares_name || element.entry.name.is_empty() || element.entry.is("guessed") {
+            if record.shares_name || element.entry.name.is_empty() || element.entry.is(EntryState::Guessed) {
                 // An entry with a guessed name gets a context only if another shares the name, or it has a row.
                 let depth = if record.shares_name || element.entry.name.is_empty() { 3 } else { 1 };
                 let places =

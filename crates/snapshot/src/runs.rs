@@ -1,6 +1,7 @@
 //! Folds a run of entries that differ in nothing but their refs, such as the days of a heat map, into one line.
 
 use crate::entry::Entry;
+use crate::state::EntryState;
 
 /// With fewer entries, the line that folds them saves too little.
 const MIN_RUN: usize = 8;
@@ -10,7 +11,7 @@ const MIN_NAMED_RUN: usize = 25;
 /// The entries that share each line, in order.
 pub(crate) fn by_line(entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
     entries.chunk_by(Entry::is_like).flat_map(|run| {
-        let is_named = !run[0].name.is_empty() && !run[0].is("guessed");
+        let is_named = !run[0].name.is_empty() && !run[0].is(EntryState::Guessed);
         let folds = run.len() >= if is_named { MIN_NAMED_RUN } else { MIN_RUN };
         run.chunks(if folds { run.len() } else { 1 })
     })
@@ -41,7 +42,7 @@ mod tests {
             reference,
             role: "button",
             name: name.into(),
-            states: if name == "day" { vec!["guessed"] } else { Vec::new() },
+            states: if name == "day" { vec![EntryState::Guessed] } else { Vec::new() },
             ..Entry::default()
         };
         by_line(&refs.into_iter().map(entry).collect::<Vec<_>>()).map(line_of).collect()

@@ -9,6 +9,7 @@ use pagehand_sanitize::Secrets;
 use crate::description::Description;
 use crate::entry::Entry;
 use crate::runs;
+use crate::state::EntryState;
 
 /// A link that stands in the text does without a longer address, since its ref serves.
 const MAX_LINK_BYTES: usize = 70;
@@ -38,7 +39,7 @@ impl View {
             entries.into_iter().map(|(key, entry)| (key, in_place(entry))).unzip();
         let remarks = runs::by_line(&entries).flat_map(|run| {
             // A control with a name of its own may have text beside it that tells it from its like.
-            let folds = run[0].is("guessed") || run[0].name.is_empty();
+            let folds = run[0].is(EntryState::Guessed) || run[0].name.is_empty();
             (0..run.len()).map(move |index| match index {
                 0 if folds => Some(runs::remark_on(run)),
                 _ => (!folds && !run[0].is_window_part()).then(String::new),
@@ -124,7 +125,8 @@ impl InlineEntry for Control {
     fn is_plain_link(&self) -> bool {
         let Entry { role, link, states, .. } = &self.entry;
         let leads_away = link.as_ref().is_some_and(|link| !matches!(link.as_str(), "" | "#"));
-        let has_no_state = states.iter().all(|&state| matches!(state, "inert" | "draggable"));
+        let has_no_state =
+            states.iter().all(|&state| matches!(state, EntryState::Inert | EntryState::Draggable));
         *role == "link" && leads_away && has_no_state && self.remark.as_deref() == Some("")
     }
 
@@ -137,7 +139,7 @@ impl InlineEntry for Control {
         entry.link.take_if(|link| link.len() > MAX_LINK_BYTES && !entry.name.is_empty());
         entry.value.take_if(|_| !parts.value);
         entry.context.take_if(|_| !parts.context);
-        entry.states.retain(|&state| state != "guessed" || parts.name);
+        entry.states.retain(|&state| state != EntryState::Guessed || parts.name);
         Some((entry.ref_and_role(), entry.details(parts.name) + remark))
     }
 }

@@ -2,6 +2,7 @@
 
 use pagehand_dom_reader::internal::{Key, Scope};
 use pagehand_procedures::Target;
+use pagehand_snapshot::EntryState;
 use pagehand_snapshot::internal::{Description, best_mentioning};
 
 use super::context::Context;
@@ -72,7 +73,7 @@ pub(super) fn by_position<'a>(target: &Target, matches: Vec<&'a Description>) ->
 /// The smallest elements that show some words best.
 async fn showing(cx: &mut Context<'_>, tab: &Tab, frames: &[Frame], words: &str) -> Result<Vec<Key>> {
     let found = cx.inspector.query(tab, frames, |_| Scope::Text { text: words.to_owned() }).await?.found;
-    let shown = found.iter().filter(|element| element.is_shown() && !element.entry().is("inert"));
+    let shown = found.iter().filter(|element| element.is_shown() && !element.entry().is(EntryState::Inert));
     let best = best_mentioning(shown, |element| element.mention_in_text(words));
     let mut keys =
         keys_of(best.iter().copied().filter(|outer| !best.iter().any(|inner| inner.lies_in(outer))));

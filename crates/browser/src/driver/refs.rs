@@ -8,6 +8,7 @@ use crate::fault::{Fault, Result};
 use crate::page::{Realm, Tab};
 use pagehand_dom_reader::internal::{ControlQuery, Key, Scope};
 use pagehand_sanitize::{Error, ErrorKind};
+use pagehand_snapshot::EntryState;
 use pagehand_snapshot::internal::Description;
 
 /// Checks that an element still means what the model was shown, and follows it if it has been re-rendered.
@@ -85,7 +86,8 @@ pub(super) async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden:
         None => {
             realm.refresh_cdp_facts().await?;
             let mut query = ControlQuery::new(0, MAX_SEARCHED);
-            query.find = Some(shown.name().trim_end_matches('…').to_owned()).filter(|_| !shown.is("guessed"));
+            query.find = Some(shown.name().trim_end_matches('…').to_owned())
+                .filter(|_| !shown.is(EntryState::Guessed));
             let namesakes = cx.inspector.describe(&realm, &Scope::Controls(query)).await?;
             match cx.inspector.refs.follow(reference, &namesakes) {
                 Some(successor) => successor.clone(),

@@ -38,7 +38,7 @@ pub struct Reading {
 /// ```no_run
 /// # async fn untick(session: pagehand::Session) -> Result<(), pagehand::Error> {
 /// for entry in session.snapshot().find("newsletter").await?.entries() {
-///     if entry.is("checked") {
+///     if entry.is(pagehand::EntryState::Checked) {
 ///         session.click(entry.reference()).await?;
 ///     }
 /// }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pagehand::procedures::Wait;
 use pagehand::snapshot::Entry;
-use pagehand::{ErrorKind, Target};
+use pagehand::{EntryState, ErrorKind, Target};
 use pagehand_testing::{Bench, Response};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -276,7 +276,7 @@ async fn a_labelled_field_keeps_its_ref_when_its_neighbour_changes() {
         bench.show(&html).await;
         let gift = bench.session.snapshot().find("checkbox Gift").await.unwrap().entries()[0].reference();
         bench.session.click(Target::text("Choose")).await.unwrap();
-        assert!(bench.session.click(gift).await.unwrap().entries()[0].is("checked"), "{html}");
+        assert!(bench.session.click(gift).await.unwrap().entries()[0].is(EntryState::Checked), "{html}");
     }
 }
 

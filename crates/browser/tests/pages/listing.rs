@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use pagehand::action::Direction;
-use pagehand::{Reach, Target};
+use pagehand::{EntryState, Reach, Target};
 use pagehand_testing::{Bench, builder};
 use serde_json::json;
 
@@ -40,7 +40,7 @@ async fn the_list_pages_through_every_entry_with_the_modal_and_the_viewport_firs
 
     bench.session.click(Target::text("B399")).await.unwrap();
     let page = bench.session.snapshot().await.unwrap();
-    assert!(page.entries()[0].name() == "Agree" && page.entries()[1].is("inert"), "{page}");
+    assert!(page.entries()[0].name() == "Agree" && page.entries()[1].is(EntryState::Inert), "{page}");
 }
 
 #[tokio::test]

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use pagehand::Target;
 use pagehand::procedures::Wait;
 use pagehand::sanitize::internal::{clip, fold, strip_invisible};
+use pagehand::{EntryState, Target};
 use pagehand_testing::{Bench, Raw, rust_docs};
 use serde_json::json;
 
@@ -55,9 +55,9 @@ async fn words_and_names_agree_with_chromium() {
             let page = bench.session.snapshot().offset(next).await.unwrap();
             // A plain element with a listener has no name in the accessibility tree.
             let named = page.entries().iter().filter(|entry| entry.role() != "clickable");
-            ours.extend(
-                named.map(|entry| if entry.is("guessed") { String::new() } else { entry.name().to_owned() }),
-            );
+            ours.extend(named.map(|entry| {
+                if entry.is(EntryState::Guessed) { String::new() } else { entry.name().to_owned() }
+            }));
             offset = page.next_offset();
         }
         let tree = raw.call("Accessibility.getFullAXTree", json!({}));

@@ -2,6 +2,7 @@
 
 use pagehand_procedures::Condition;
 use pagehand_sanitize::ErrorKind;
+use pagehand_snapshot::EntryState;
 use pagehand_snapshot::internal::Purpose;
 
 use super::read;
@@ -18,8 +19,8 @@ pub(in crate::driver) async fn test_condition(cx: &mut Context<'_>, condition: &
             element.description.is_shown()
                 && match condition.state.as_deref() {
                     None => true,
-                    Some("enabled") => !entry.is("disabled"),
-                    Some(state) => entry.is(state),
+                    Some("enabled") => !entry.is(EntryState::Disabled),
+                    Some(state) => entry.states().any(|held| held.as_str() == state),
                 }
         }
         Err(fault) if fault.is(ErrorKind::NotFound) => false,

@@ -7,6 +7,7 @@ mod submit;
 use pagehand_procedures::Fill;
 use pagehand_sanitize::internal::{holds_card_number, quoted, scrub_line};
 use pagehand_sanitize::{Draft, ErrorKind, Untrusted};
+use pagehand_snapshot::EntryState;
 use pagehand_snapshot::internal::{Amount, Purpose};
 
 use crate::driver::context::Context;
@@ -297,7 +298,8 @@ async fn toggle(act: &mut Interaction<'_>, element: &mut Element, value: &str) -
         .ok_or_else(|| element.error(ErrorKind::InvalidInput, "Give true or false for:"))?;
     let state = if wanted { "checked" } else { "unchecked" };
     refs::verify(act, element).await?;
-    if element.realm.field(element.key()).await?.checked == wanted && !element.description.entry().is("mixed")
+    if element.realm.field(element.key()).await?.checked == wanted
+        && !element.description.entry().is(EntryState::Mixed)
     {
         return Ok(Ok(remark(format!("It was already {state}."))));
     }

@@ -7,6 +7,7 @@ use pagehand_procedures::Press;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::ErrorKind;
 use pagehand_sanitize::internal::holds_card_number;
+use pagehand_snapshot::EntryState;
 
 use crate::driver::context::Context;
 use crate::driver::element::Element;
@@ -23,7 +24,7 @@ use crate::page::calls::{Delivery, Obstacle};
 pub(super) async fn press(cx: &mut Context<'_>, press: &Press) -> Result<Outcome> {
     let chord = Chord::parse(&press.key)?;
     let mut receiver = match resolve::optional(cx, press.target.as_ref()).await? {
-        Some(target) if target.description.entry().is("inert") => {
+        Some(target) if target.description.entry().is(EntryState::Inert) => {
             return Err(target.obstructed(Obstacle::Inert));
         }
         Some(target) => Some(target),

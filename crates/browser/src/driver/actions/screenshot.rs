@@ -6,7 +6,7 @@ use pagehand_dom_reader::internal::{PAGE_SIZE, Scope};
 use pagehand_procedures as action;
 use pagehand_sanitize::ErrorKind;
 use pagehand_snapshot::internal::Picture;
-use pagehand_snapshot::{Entry, Image, Listing};
+use pagehand_snapshot::{Entry, EntryState, Image, Listing};
 
 use crate::driver::blanks;
 use crate::driver::context::Context;
@@ -157,7 +157,7 @@ async fn entries_in(cx: &mut Context<'_>, tab: &Tab, area: Rect, with_offscreen:
         .entries()
         .to_vec();
     entries.retain(|entry| {
-        overlaps(entry.rect()) && !entry.is("inert") && (with_offscreen || !entry.is_offscreen())
+        overlaps(entry.rect()) && !entry.is(EntryState::Inert) && (with_offscreen || !entry.is_offscreen())
     });
     Ok(entries)
 }

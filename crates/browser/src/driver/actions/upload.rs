@@ -6,6 +6,7 @@ use std::time::Duration;
 use pagehand_procedures::Upload;
 use pagehand_sanitize::internal::folder_inside_root;
 use pagehand_sanitize::{ErrorKind, inside_root};
+use pagehand_snapshot::EntryState;
 use pagehand_snapshot::internal::Purpose;
 
 use super::files;
@@ -37,7 +38,9 @@ pub(super) async fn upload(cx: &mut Context<'_>, upload: &Upload) -> Result<Outc
         Interaction::begin(cx, Request::new("upload to", &element).with(&upload.paths.join(", "))).await?;
     if field.kind == FieldKind::File {
         refs::verify(&mut act, &mut element).await?;
-        for (state, obstacle) in [("disabled", Obstacle::Disabled), ("inert", Obstacle::Inert)] {
+        for (state, obstacle) in
+            [(EntryState::Disabled, Obstacle::Disabled), (EntryState::Inert, Obstacle::Inert)]
+        {
             if element.description.entry().is(state) {
                 return Err(element.obstructed(obstacle));
             }

@@ -8,6 +8,7 @@ use pagehand_procedures::internal::demonstration::{
     Content, Demonstration, Element, Focus, Gesture, KeyUse, Outline, Stroke,
 };
 use pagehand_procedures::{Button, Modifier};
+use pagehand_snapshot::EntryState;
 use pagehand_snapshot::internal::{Description, Mention};
 
 use super::watched_field::WatchedField;
@@ -172,7 +173,8 @@ impl Gestures {
             FrameAnswer::Here(None) => return Ok(Some(Gesture::PassiveClick(None, stroke))),
             FrameAnswer::Here(Some(key)) => self.receiver(tab, realm, key).await?,
         };
-        let is_active = receiver.description.is_control() && !receiver.description.entry().is("disabled");
+        let is_active =
+            receiver.description.is_control() && !receiver.description.entry().is(EntryState::Disabled);
         Ok(match receiver.kind() {
             _ if !is_active => Some(Gesture::PassiveClick(receiver.element, stroke)),
             FieldKind::Toggle if stroke.button == Button::Left => Some(receiver.flip()),

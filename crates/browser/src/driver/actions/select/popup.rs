@@ -5,6 +5,7 @@ use std::time::Instant;
 use pagehand_procedures::Direction;
 use pagehand_procedures::internal::Chord;
 use pagehand_sanitize::ErrorKind;
+use pagehand_snapshot::EntryState;
 
 use crate::driver::element::Element;
 use crate::driver::interaction::Interaction;
@@ -22,7 +23,7 @@ pub(super) async fn open(
 ) -> Result<Vec<ListOption>> {
     refs::refresh(act, list).await?;
     let mut shown = options_of(list, if *opened { ListStage::Opened } else { ListStage::Closed }).await?;
-    if shown.is_empty() && list.description.entry().is("expanded") {
+    if shown.is_empty() && list.description.entry().is(EntryState::Expanded) {
         shown = options_of(list, ListStage::FoundOpen).await?;
     }
     if shown.is_empty() {
