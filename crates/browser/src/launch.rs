@@ -419,7 +419,9 @@ impl Drop for Remains {
     fn drop(&mut self) {
         // Killing a browser that has a saved profile would lose its fresh cookies.
         let deadline = Instant::now() + if self.has_profile_to_write() { EXIT_LIMIT } else { Duration::ZERO };
-        drop(self.watchdog.take());
+        if let Some(watchdog) = &mut self.watchdog {
+            watchdog.ask_to_end();
+        }
         if let Some(child) = &mut self.child {
             while matches!(child.try_wait(), Ok(None)) && Instant::now() < deadline {
                 std::thread::sleep(Duration::from_millis(10));

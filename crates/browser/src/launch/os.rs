@@ -141,11 +141,21 @@ pub(super) fn spawn_with_pipe(_: Command, _: Option<File>) -> io::Result<(Child,
 }
 
 /// A process that ends a browser once its own input closes, as that does however the host ends.
+#[cfg(unix)]
 pub(super) struct Watchdog(Child);
 
-impl Drop for Watchdog {
-    fn drop(&mut self) {
+/// A job object with the browser in it. Windows kills a job's processes when its last handle closes, as that does
+/// however the host ends.
+#[cfg(windows)]
+pub(super) struct Watchdog {
+    _job: win32job::Job,
+}
+
+impl Watchdog {
+    /// Asks the browser to end in good order, where the system has a signal for that.
+    pub(super) fn ask_to_end(&mut self) {
         // Waiting closes its input first.
+        #[cfg(unix)]
         self.0.wait().ok();
     }
 }
@@ -173,12 +183,22 @@ pub(super) fn spawn_with_watchdog(
     Ok((child, watchdog.ok().map(Watchdog)))
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 pub(super) fn spawn_with_watchdog(
     mut command: Command,
     _: Option<File>,
 ) -> io::Result<(Child, Option<Watchdog>)> {
-    Ok((command.spawn()?, None))
+    use std::os::windows::io::AsRawHandle;
+
+    use win32job::{ExtendedLimitInfo, Job};
+
+    let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+    let mut child = command.spawn()?;
+    if let Err(error) = job.assign_process(child.as_raw_handle() as isize) {
+        kill_with_helpers(&mut child);
+        return Err(error.into());
+    }
+    Ok((child, Some(Watchdog { _job: job })))
 }
 
 /// Whether only its owner can enter a folder, as far as this system's modes tell.
