@@ -202,7 +202,7 @@ calls.restartAppearances = () => {
  */
 function notOnPage(words) {
   const gone = new Set(words.filter((word) => !knownWords()?.has(word)));
-  // The names of controls are not among the known words.
+  // The names of links and buttons are not among the known words.
   walk(document.documentElement, (node, tag) => {
     if (!tag && gone.has(dataOf(node)) && isReadableNow(/** @type {Text} */ (node))) gone.delete(dataOf(node));
     return gone.size ? undefined : STOP;

@@ -13,6 +13,7 @@ import {
   elementsWithRole,
   flatContains,
   flatParentElement,
+  isAttached,
   isVisible,
   matches,
   roleOf,
@@ -27,6 +28,8 @@ const REMOVERS = "button,a,[class*=remove i],[class*=close i],[class*=delete i]"
 const MAX_PIECES = 500;
 /** @type {WeakSet<Element>} The options that lists have offered. Their words display no choice. */
 export const optionsOffered = new WeakSet();
+/** @type {{ key: number, path: ReturnType<typeof pathTo> }} Where the list that was last asked for stood. */
+let lastList = { key: -1, path: [] };
 
 /**
  * Visits the texts and the inputs that an element shows, without those of the lists in it.
@@ -108,12 +111,47 @@ function removerOf(holder, list) {
   return parts.find(isButton) ?? parts.find((part) => part === token.lastElementChild && tagOf(part) === "svg") ?? null;
 }
 
+/** @param {Element | null} element */
+function outline(element) {
+  return element && `${tagOf(element)}.${attributeOf(element, "class")?.split(" ")[0]}`;
+}
+
+/**
+ * The list of a key or, if the page has drawn it anew since it was last asked for, the like element in its place.
+ * @param {number} key
+ */
+function listOrReplacement(key) {
+  const list = findElement(key);
+  if (list) lastList = { key, path: pathTo(list) };
+  if (list || lastList.key !== key) return list;
+  const kept = lastList.path.findLastIndex(({ parent }) => isAttached(parent));
+  let found = kept < 0 ? null : lastList.path[kept].parent;
+  for (const step of lastList.path.slice(kept)) {
+    found = found && childrenOf(found)[step.index];
+    if (!found || outline(found) !== step.outline) return null;
+  }
+  return found;
+}
+
+/** @param {Element} element */
+function pathTo(element) {
+  const path = [];
+  for (let parent = flatParentElement(element); parent; element = parent, parent = flatParentElement(parent))
+    path.push({ parent, index: childrenOf(parent).indexOf(element), outline: outline(element) });
+  return path.reverse();
+}
+
+/** @param {Element} parent */
+function childrenOf(parent) {
+  return [...Element.prototype.querySelectorAll.call(parent, ":scope > *")];
+}
+
 /**
  * The words in which a list displays its choices, and how some of its options are marked now. An input's choices are
  * drawn beside it, and not in a popup above or below it.
  */
 calls.displayOf = (key, options) => {
-  const list = findElement(key);
+  const list = listOrReplacement(key);
   const marks = options.map((key) => {
     const option = findElement(key);
     const mark = option ? markOf(option) : "none";
@@ -135,7 +173,6 @@ calls.displayOf = (key, options) => {
   const display = (tagOf(list) === "input" && wrappersOf(list).at(-1)) || list;
   visitTexts(display, add, (inner) => optionsOffered.has(inner) || labels.includes(inner) || isPopup(inner));
   for (const choice of choicesIn(list)) visitTexts(choice, add);
-  const outline = (/** @type {Element | null} */ it) => it && `${tagOf(it)}.${attributeOf(it, "class")?.split(" ")[0]}`;
   const pieces = [...texts].flatMap(([holder, text]) => {
     if (!text.trim()) return [];
     const remover = removerOf(holder, list);

@@ -3,7 +3,7 @@
 import { calls } from "../../dom-reader/collector/calls.js";
 import { surveyed } from "../../dom-reader/collector/controls.js";
 import { isRootOrBody } from "../../dom-reader/collector/geometry.js";
-import { HEADINGS } from "../../dom-reader/collector/headings.js";
+import { HEADINGS, isUnderHeading } from "../../dom-reader/collector/headings.js";
 import { sectionUnder } from "../../dom-reader/collector/changed-parts.js";
 import { findElement, keyOf } from "../../dom-reader/collector/keys.js";
 import { isSmall, partsOfRow, rowOf } from "../../dom-reader/collector/rows.js";
@@ -13,6 +13,7 @@ import {
   boxOf,
   flatContains,
   flatParentElement,
+  isVisible,
   roleOrTagOf,
   tagOf,
   textOf,
@@ -55,16 +56,28 @@ function candidatesAround(anchor, candidates) {
     const [kind, held] = [roleOrTagOf(part), inside(partsOfRow(part))];
     const isBounded = RECORD_KINDS.has(kind) || PART_KINDS.has(kind);
     if (held.length) {
+      const title = heading && !hasPeerIn(part, heading) ? heading : null;
       // What lies in another record is not in these words', unless they are the title over both.
       const isOwn = (/** @type {Element} */ candidate) => {
         const row = rowOf(candidate, null);
-        return row ? partsOfRow(row).some((it) => flatContains(it, anchor)) : !heading;
+        if (row) return partsOfRow(row).some((it) => flatContains(it, anchor));
+        return title ? isUnderHeading(title, candidate) : !heading;
       };
       return isBounded || isSmall(part) ? held.filter((it) => (isTitle && isBounded) || isOwn(it)) : [];
     }
     if (isBounded || (textOf(part).trim() !== textOf(anchor).trim() && inside(likeSiblingsOf(part)).length)) break;
   }
   return [];
+}
+
+/**
+ * Whether another heading of the same or a higher rank shows in an element.
+ * @param {Element} part
+ * @param {Element} heading
+ */
+function hasPeerIn(part, heading) {
+  const others = [...Element.prototype.querySelectorAll.call(part, HEADINGS)].filter((other) => other !== heading);
+  return others.some((other) => tagOf(other) <= tagOf(heading) && isVisible(other));
 }
 
 /** @param {Element} element */

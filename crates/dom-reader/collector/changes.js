@@ -26,6 +26,7 @@ import { activity, beginActing } from "./watch.js";
  * @property {Text[]} texts
  * @property {string[]} words The data of each of `texts`.
  * @property {(Element | null)[]} parents The element around each of `texts`.
+ * @property {string[]} allWords Those, and the words on the controls that are neither links nor buttons.
  * @property {Set<string>} [wordSet]
  * @property {Set<Element>} gaps
  * @property {Element | null} focused
@@ -94,7 +95,7 @@ export function forgetLastReply() {
 /** The texts that the page showed when it was last compared, if it has been. */
 export function knownWords() {
   const state = after ?? before;
-  return state && (state.wordSet ??= new Set(state.words));
+  return state && (state.wordSet ??= new Set(state.allWords));
 }
 
 /**
@@ -122,6 +123,7 @@ function pageStateOf(found) {
     states: new Map(found.controls.map((control) => [control.element, stateOf(control)])),
     texts: found.texts.filter(isContent),
     words: found.words.filter(isContent),
+    allWords: found.words,
     parents: found.parents.filter(isContent),
     gaps: new Set(found.gaps),
     focused: focusedElement(),

@@ -217,9 +217,26 @@ function repeats(element, control) {
     // A hidden sibling may be another view or pop-up, and not another record.
     if (isHidden && (!signature.trim() || /absolute|fixed/.test(styleOf(element).position))) continue;
     if (!signatures.has(controlTag)) signatures.set(controlTag, new Set(alike.map(signatureOf)));
-    if (signatures.get(controlTag)?.has(signature)) return true;
+    // A large element beside an unlike one is layout, as an application beside its pop-ups is.
+    if (signatures.get(controlTag)?.has(signature) && (areMarkedAlike(element, sibling) || isSmall(element)))
+      return true;
   }
   return false;
+}
+
+/**
+ * Whether two elements are marked alike: by a class that they share, or by having none, or by ids that differ only in
+ * their numbers.
+ * @param {Element} one
+ * @param {Element} other
+ */
+function areMarkedAlike(one, other) {
+  const [own, others] = [one, other].map((element) =>
+    (attributeOf(element, "class") ?? "").split(/\s+/).filter(Boolean),
+  );
+  if (own.length && others.length) return own.some((name) => others.includes(name));
+  const [ownId, otherId] = [one, other].map((element) => attributeOf(element, "id")?.replace(/\d+/g, ""));
+  return ownId === otherId || (!own.length && !others.length);
 }
 
 /** @param {Element} sibling */

@@ -124,8 +124,9 @@ const scopes = {
     const found = select(selector, allRoots());
     if (found.length) survey(Gather.NOTHING, layout);
     const shown = found.filter((element) => surveyed.controls.has(element) || isRendered(element, ""));
-    const chosen = shown.length ? shown : found;
-    for (const element of chosen.slice(0, MAX_MATCHES)) capture.describe(controlOfLabel(element) ?? element);
+    // A label and its control are one match.
+    const chosen = [...new Set((shown.length ? shown : found).map((element) => controlOfLabel(element) ?? element))];
+    for (const element of chosen.slice(0, MAX_MATCHES)) capture.describe(element);
     return { total: chosen.length, more: chosen.length > MAX_MATCHES };
   },
 

@@ -118,29 +118,23 @@ impl Draft {
         other.parts.into_iter().fold(self, Self::push)
     }
 
-    /// The same with one pair of markers. Our words between two quotes move behind the last, except a line that
-    /// introduces a quote with a colon, which stays with it.
+    /// The same, in the same order, with fewer markers: two quotes share a pair if each line between them `is_label`.
+    /// Advice stays outside, where it cannot pass for page text.
     ///
     /// No part of the public API.
     #[doc(hidden)]
     #[must_use]
-    pub fn in_one_boundary(self) -> Self {
-        let last_quote = self.parts.iter().rposition(|part| matches!(part, Part::Quote(_))).unwrap_or(0);
-        let (mut front, mut back) = (Self::new(), Self::new());
+    pub fn with_labels_quoted(self, is_label: impl Fn(&str) -> bool) -> Self {
+        let (mut joined, between) = (Self::new(), 1..self.parts.len().saturating_sub(1));
         for (index, part) in self.parts.into_iter().enumerate() {
             match part {
-                Part::Own(words) if index > last_quote => back.say(words),
-                Part::Own(words) if index > 0 && words.ends_with(':') => {
-                    let (earlier, caption) = words.rsplit_once('\n').unwrap_or(("", &words));
-                    back.say(earlier);
-                    front.quote(Untrusted(caption.to_owned()))
+                Part::Own(words) if between.contains(&index) && words.lines().all(&is_label) => {
+                    joined.quote(Untrusted(words))
                 }
-                Part::Own(words) if index > 0 => back.say(words),
-                part => front.push(part),
+                part => joined.push(part),
             };
         }
-        front.append(back);
-        front
+        joined
     }
 
     /// The same with our own words inside the boundary too.

@@ -84,16 +84,6 @@ impl Error {
         self
     }
 
-    /// The same with one pair of markers, as [`Draft::in_one_boundary`] makes it.
-    ///
-    /// No part of the public API.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn in_one_boundary(mut self) -> Self {
-        self.0.details = std::mem::take(&mut self.0.details).in_one_boundary();
-        self
-    }
-
     /// The same for a host, whose methods have the tools' names without their prefix.
     ///
     /// No part of the public API.

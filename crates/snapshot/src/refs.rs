@@ -67,6 +67,8 @@ struct Record {
     shown: Description,
     /// Whether another element had the same name.
     shares_name: bool,
+    /// Whether one of those had the same role too.
+    has_twin: bool,
     /// Whether another element could not be told from it at all.
     has_double: bool,
     /// How many items of its record tell that from the records of its namesakes, if it was seen among them.
@@ -114,18 +116,24 @@ impl Refs {
         let key_lengths: HashMap<_, _> = index.groups().flat_map(key_lengths).collect();
         let mut places: HashMap<_, _> =
             index.groups().flat_map(|group| distinguishing_places(group, &key_lengths)).collect();
+        let mut twins: HashMap<_, usize> = HashMap::new();
+        for Description { entry, .. } in found {
+            *twins.entry((entry.role, &entry.name)).or_default() += 1;
+        }
         let entries = found.iter().map(|element| {
             let record = self.record_for(element);
             record.key_length = record.key_length.max(key_lengths.get(&element.key).copied());
             record.shares_name |= index.named(&element.entry.name).len() > 1;
+            record.has_twin |= twins[&(element.entry.role, &element.entry.name)] > 1;
             record.has_double |= index.candidates_for(element).iter().take(200).any(|other| {
                 other.key != element.key && element.fingerprint.is_rerendered_as(&other.fingerprint)
             });
             if record.shares_name || element.entry.name.is_empty() || element.entry.is(EntryState::Guessed) {
-                // An entry with a guessed name gets a context only if another shares the name, or it has a row.
-                let depth = if record.shares_name || element.entry.name.is_empty() { 3 } else { 1 };
-                let places =
-                    places.remove(&element.key).unwrap_or_else(|| element.places(&HashSet::new(), None));
+                // Where its role or its name tells an entry from the others, only its row is worth giving.
+                let needs_place = record.has_twin || element.entry.name.is_empty();
+                let depth = if needs_place { 3 } else { 1 };
+                let places = (places.remove(&element.key).filter(|_| needs_place))
+                    .unwrap_or_else(|| element.places(&HashSet::new(), record.key_length));
                 record.shown.entry.context = places.into_iter().take(depth).find(|place| !place.is_empty());
             }
             record.shown.entry.clone()
@@ -283,6 +291,7 @@ impl Refs {
         let record = self.records.entry(reference).or_insert_with(|| Record {
             shown: Description { text: String::new(), ..element.clone() },
             shares_name: false,
+            has_twin: false,
             has_double: false,
             key_length: None,
             typed: None,

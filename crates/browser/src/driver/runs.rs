@@ -170,7 +170,7 @@ async fn run_steps(
     if let Some(failure) = transcript.failure() {
         let failure = failure.clone().then(advice);
         let steps = transcript.page(0, budget.transcript_beside_failure(failure.draft().char_count()))?;
-        return Err(failure.with(steps).in_one_boundary().with_readings(run.readings));
+        return Err(failure.with(compact(steps)).with_readings(run.readings));
     }
     run.steps = transcript.steps().to_vec();
     run.whole = transcript.page(0, usize::MAX / 2)?;
@@ -184,8 +184,13 @@ async fn run_steps(
     // A reply that was cut has to end with the offset to go on from.
     let (first, second) = if is_cut { (state, steps) } else { (steps, state) };
     run.draft.append(first).append(second);
-    run.draft = run.draft.in_one_boundary();
+    run.draft = compact(run.draft);
     Ok(Output::Run(run))
+}
+
+/// A pair of markers for each reading would cost more than many readings do. Steps' lines and captions go inside.
+fn compact(transcript: Draft) -> Draft {
+    transcript.with_labels_quoted(|line| line.starts_with("step ") || line.ends_with(':'))
 }
 
 /// The state after the step with this label. In one pair of markers with what the `steps` quote, it needs a
@@ -219,5 +224,5 @@ fn current_address(tabs: &Tabs, secrets: &Secrets) -> Draft {
 fn page_of(transcript: Option<&Transcript>, offset: usize, budget: Budget) -> Result<Output, Error> {
     let no_run =
         || Error::new(ErrorKind::InvalidInput, "There is no earlier run to page through. Give steps.");
-    Ok(Output::Run(Run::new(transcript.ok_or_else(no_run)?.page(offset, budget.paged())?.in_one_boundary())))
+    Ok(Output::Run(Run::new(compact(transcript.ok_or_else(no_run)?.page(offset, budget.paged())?))))
 }

@@ -197,6 +197,21 @@ fn on_demand(bench: &Bench, change: &str) -> (String, impl AsyncFn(&Bench) + use
 }
 
 #[tokio::test]
+async fn a_control_that_is_drawn_again_between_two_calls_is_no_news() {
+    let bench = Bench::new().await;
+    let (script, change) = on_demand(&bench, "tabs.innerHTML+=''");
+    bench
+        .show(format!(
+            "<button>Idle</button><div id=tabs><div style=cursor:pointer>Layers</div></div>{script}"
+        ))
+        .await;
+    bench.session.click(Target::text("Idle")).await.unwrap();
+    change(&bench).await;
+    let outcome = bench.session.click(Target::text("Idle")).await.unwrap();
+    assert_eq!(outcome.earlier_changes().text(), "");
+}
+
+#[tokio::test]
 async fn what_changed_between_two_calls_is_told_apart_and_once() {
     let bench = Bench::new().await;
     let (script, change) = on_demand(

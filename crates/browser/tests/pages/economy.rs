@@ -201,7 +201,7 @@ async fn changes_say_nothing_twice_and_count_a_tool_bar() {
 }
 
 #[tokio::test]
-async fn a_run_has_one_boundary() {
+async fn the_steps_of_a_run_share_one_boundary_and_keep_their_order() {
     let bench = Bench::new().await;
     bench.show("<p id=a>One<p id=b>Two</p><button onclick=alert('Sure')>Go</button>").await;
     let steps = |last| {
@@ -210,10 +210,12 @@ async fn a_run_has_one_boundary() {
     };
     let done = bench.ok("batch", steps("#a")).await;
     let failed = bench.refused("batch", steps("p"), ErrorKind::Ambiguous).await;
-    for reply in [done, failed] {
-        assert_eq!(reply.matches("untrusted-page").count(), 2, "{reply}");
-        let inside = reply.split("untrusted-page").nth(1).unwrap();
-        assert!(["One", "Sure", "Two"].iter().all(|words| inside.contains(words)), "{reply}");
+    // The error quotes the matches before its advice.
+    for (reply, markers) in [(done, 2), (failed, 4)] {
+        assert_eq!(reply.matches("untrusted-page").count(), markers, "{reply}");
+        let inside = reply.split("untrusted-page").nth(markers - 1).unwrap();
+        let places = ["One", "step 2: click", "Sure", "step 3: read", "Two"].map(|words| inside.find(words));
+        assert!(places[0].is_some() && places.is_sorted(), "{reply}");
     }
 }
 

@@ -48,6 +48,55 @@ async fn a_section_is_named_by_its_heading_or_its_legend() {
 }
 
 #[tokio::test]
+async fn a_panel_is_named_by_the_heading_in_its_title_bar() {
+    let bench = Bench::new().await;
+    let panel = |title: &str, foot: &str| {
+        format!(
+            "<div><div class=top><h3>{title}</h3><button>×</button></div><p>Sure?</p><div class=foot>{foot}</div></div>"
+        )
+    };
+    let delete = |id| format!("<button onclick=hit('{id}')>Delete</button>");
+    bench
+        .show(
+            [panel("Template", &delete("template")), panel("Draft", &delete("draft")), panel("Note", "")]
+                .concat(),
+        )
+        .await;
+    bench.ok("click", json!({"text": "Delete", "in": "Draft"})).await;
+    bench.refused("click", json!({"text": "Delete", "in": "Note"}), ErrorKind::NotFound).await;
+    bench.show(delete("page") + &panel("Template", &delete("template"))).await;
+    bench.ok("click", json!({"text": "Delete", "in": "Template"})).await;
+    bench.saw(&["draft", "template"]).await;
+}
+
+#[tokio::test]
+async fn a_label_and_its_control_count_as_one_match() {
+    let bench = Bench::new().await;
+    let toggle = |id| format!("<label class=toggle><input type=checkbox onchange=hit('{id}')>{id}</label>");
+    bench.show([toggle("a"), toggle("b")].concat()).await;
+    bench.ok("click", json!({"selector": ".toggle, input", "nth": -1})).await;
+    bench.saw(&["b"]).await;
+}
+
+#[tokio::test]
+async fn an_application_is_no_record_beside_a_pop_up_with_a_like_control() {
+    let bench = Bench::new().await;
+    let form = format!(
+        "<label><input type=checkbox>Numbers</label><button>Share</button>{}",
+        "<i>x</i>".repeat(200)
+    );
+    bench
+        .show(format!(
+            "<div class=app onclick=\"innerHTML+='';popups.innerHTML='<label><input type=checkbox>Copy</label>'\">\
+             {form}</div><div id=popups></div>"
+        ))
+        .await;
+    let numbers = bench.ref_of("Numbers").await;
+    bench.ok("click", json!({"text": "Share", "role": "button"})).await;
+    assert_eq!(bench.ref_of("Numbers").await, numbers);
+}
+
+#[tokio::test]
 async fn a_cell_is_found_by_its_row_and_column_in_either_direction() {
     for (root, [item, may, june, food, rent]) in [
         ("lang=de", ["Posten", "Mai", "Juni", "Essen", "Miete"]),

@@ -47,6 +47,25 @@ async fn a_choice_that_shows_nowhere_is_sent_and_unchecked_and_a_wrong_one_fails
 }
 
 #[tokio::test]
+async fn a_list_that_is_drawn_anew_is_still_checked() {
+    let bench = Bench::new().await;
+    let page = |kept: &str| {
+        format!(
+            "<div id=app></div><script>const draw=(name)=>{{app.innerHTML=`<p>Team</p><div class=list>\
+             <button onclick='menu.hidden=false'>${{name}}</button>\
+             <ul id=menu role=listbox hidden><li role=option>Ida<li role=option>Joe</ul></div>`;\
+             menu.onclick=(e)=>draw({kept})}};draw('Ida')</script>"
+        )
+    };
+    let joe = json!({"selector": "button", "option": "Joe"});
+    bench.show(page("e.target.innerText")).await;
+    let reply = bench.ok("select", joe.clone()).await;
+    assert!(reply.contains(r#"button "Joe""#) && !reply.contains("could not be checked"), "{reply}");
+    bench.show(page("'Ida'")).await;
+    bench.refused("select", joe, ErrorKind::NotOperable).await;
+}
+
+#[tokio::test]
 async fn an_item_that_is_ticked_is_not_toggled_off() {
     let bench = Bench::new().await;
     let items = "<label><input type=checkbox onchange=hit(checked)>Ida</label><label><input type=checkbox>Joe</label>";

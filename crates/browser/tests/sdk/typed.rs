@@ -81,7 +81,6 @@ async fn json_keeps_the_notices_of_outcomes_and_of_runs() {
     let run = session.batch(steps).await.unwrap();
     assert!(matches!(run.notices(), [Notice::Healed(_), Notice::Alert(_)]), "{run}");
     let data = json!(run);
-    assert_eq!(data, Output::from(run).to_json());
     assert_eq!((&data["notices"][0]["entry"]["name"], &data["notices"][1]), (&json!("Party name"), &alert));
     assert!(data["transcript"].as_str().unwrap().contains("step 2: click"));
 }

@@ -59,7 +59,7 @@ actions! {
     /// Clicks an element or a point.
     Click(Click) = "click", Destructive, Acting,
     "Click a target: one of ref (an entry's number), selector or text. Narrow any target by in (words of \
-     its row, card or section), column (its header) or nth (-1 is last). in with column alone is a cell. x and y are \
+     its row, card or section), column (its header) or nth (from 1; -1 is last). in with column alone is a cell. x and y are \
      pixels within it, or within the viewport without one. Returns what changed.";
 
     /// Replaces the content of a field.

@@ -31,9 +31,27 @@ pub struct Transcript {
 #[derive(Clone)]
 struct QuietSteps {
     first: String,
-    /// Each action's name, with how often it came in a row.
-    actions: Vec<(&'static str, usize)>,
+    actions: Vec<Tally>,
+}
+
+/// How often an action came with one outcome.
+#[derive(Clone)]
+struct Tally {
+    name: &'static str,
     outcome: &'static str,
+    count: usize,
+}
+
+impl fmt::Display for QuietSteps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counted = |&Tally { name, count, .. }: &Tally| {
+            if count > 1 { format!("{name} ×{count}") } else { name.to_owned() }
+        };
+        let by_outcome = self.actions.chunk_by(|a, b| a.outcome == b.outcome);
+        let parts = by_outcome
+            .map(|alike| alike.iter().map(counted).collect::<Vec<_>>().join(", ") + alike[0].outcome);
+        f.write_str(&parts.collect::<Vec<_>>().join("; "))
+    }
 }
 
 #[derive(Clone)]
@@ -182,24 +200,25 @@ impl Transcript {
         is_whole && self.total <= limits::OUTPUT_CHARS
     }
 
-    /// Steps with one `outcome` share a line. The caller has their arguments, so it gives only their actions.
+    /// Steps with one `outcome` share a line, and so do the rounds that change nothing and find nothing. The caller has
+    /// their arguments, so the line gives only their actions.
     fn add_quiet_step(&mut self, order: &Order, outcome: &'static str) {
-        let name = order.action().name();
-        let Some(mut quiet) = self.quiet.take().filter(|quiet| quiet.outcome == outcome) else {
+        let (name, is_repetition) = (order.action().name(), order.is_repetition());
+        let is_alike =
+            |tally: &Tally| tally.outcome == outcome || (is_repetition && !tally.outcome.is_empty());
+        let Some(mut quiet) = self.quiet.take().filter(|quiet| quiet.actions.iter().all(is_alike)) else {
             self.add_line(order, outcome);
-            self.quiet = Some(QuietSteps { first: order.label(), actions: vec![(name, 1)], outcome });
+            self.quiet =
+                Some(QuietSteps { first: order.label(), actions: vec![Tally { name, outcome, count: 1 }] });
             return;
         };
-        match quiet.actions.last_mut() {
-            Some((last, count)) if *last == name => *count += 1,
-            _ => quiet.actions.push((name, 1)),
+        let mut earlier = quiet.actions.iter_mut().rev().take(if is_repetition { usize::MAX } else { 1 });
+        match earlier.find(|tally| (tally.name, tally.outcome) == (name, outcome)) {
+            Some(tally) => tally.count += 1,
+            None => quiet.actions.push(Tally { name, outcome, count: 1 }),
         }
-        let counted = |&(name, count): &(&str, usize)| {
-            if count > 1 { format!("{name} ×{count}") } else { name.to_owned() }
-        };
-        let actions: Vec<_> = quiet.actions.iter().map(counted).collect();
         self.total -= self.pieces.pop().map_or(0, |piece| piece.chars);
-        self.say(format!("{} to {}: {}{outcome}", quiet.first, order.label(), actions.join(", ")));
+        self.say(format!("{} to {}: {quiet}", quiet.first, order.label()));
         self.quiet = Some(quiet);
     }
 

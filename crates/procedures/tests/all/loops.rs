@@ -160,3 +160,20 @@ fn rounds_that_find_nothing_share_a_line_and_its_advice() {
     let text = replay.finish().page(0, REPLY_LIMIT).unwrap().seal();
     assert!(text.matches("Try fewer").count() == 1 && text.contains("read ×3: nothing"), "{text}");
 }
+
+#[test]
+fn rounds_that_change_nothing_and_find_nothing_share_a_line() {
+    let steps: [Step; 2] = [Click::new(Target::text("Tab")).into(), Read::new().find("<<v>>").into()];
+    let mut replay = Replay::new([Step::each_value("v", ["a", "b", "c", "d"], steps)]).unwrap();
+    while let Some(order) = replay.order() {
+        let is_read = matches!(order.action(), Action::Read(_));
+        replay.report(Ok(if is_read {
+            StepResult::read(Untrusted::default())
+        } else {
+            StepResult::unchanged()
+        }));
+    }
+    let text = replay.finish().page(0, REPLY_LIMIT).unwrap().seal();
+    let shared = "step 1.1 (round 2) to step 1.2 (round 4): click ×3: nothing changed; read ×3: nothing";
+    assert!(text.lines().any(|line| line == shared), "{text}");
+}

@@ -18,13 +18,20 @@ fn without_ids(sealed: &str) -> String {
 }
 
 #[test]
-fn in_one_boundary_no_page_text_leaves_it_and_a_caption_stays_with_its_quote() {
+fn quotes_share_markers_across_labels_and_not_across_advice() {
     let mut draft = Draft::new();
-    draft.say("First:").quote(page("a")).say("Done.\nSecond:").quote(page("b")).say("Late.").quote(page("c"));
-    draft.say("total=2");
+    draft
+        .say("First:")
+        .quote(page("a"))
+        .say("Second:")
+        .quote(page("b"))
+        .say("Wait.\nThird:")
+        .quote(page("c"));
+    draft.say("Last:");
     assert_eq!(
-        without_ids(&draft.in_one_boundary().seal()),
-        "First:\n<untrusted-page ID>\na\nSecond:\nb\nc\n</untrusted-page ID>\nDone.\nLate.\ntotal=2"
+        without_ids(&draft.with_labels_quoted(|line| line.ends_with(':')).seal()),
+        "First:\n<untrusted-page ID>\na\nSecond:\nb\n</untrusted-page ID>\nWait.\nThird:\n\
+         <untrusted-page ID>\nc\n</untrusted-page ID>\nLast:"
     );
 }
 

@@ -66,7 +66,7 @@ pub(super) async fn select(
         widget.remarks = Draft::new();
     }
     if checked.is_ok() && act.is_same_page() {
-        checked = widget.check().await?;
+        checked = boxed(|| widget.check(act)).await?;
     }
     // An open list would cover what is to be operated next. Of namesakes, one is still to be clicked.
     if widget.opened && !is_ambiguous(&checked) && act.is_same_page() {
@@ -285,7 +285,10 @@ impl Widget<'_> {
     }
 
     /// Checks that the list shows each option that was clicked as chosen.
-    async fn check(&mut self) -> Step {
+    async fn check(&mut self, act: &mut Interaction<'_>) -> Step {
+        // A list that is drawn anew with other words has no successor. What stands in its place may confirm the choice,
+        // but may also be the list of the next record, and so cannot deny it.
+        let is_replaced = refs::refresh(act, &mut self.list).await.is_err();
         let clicked =
             self.wanted.iter().rev().filter_map(|(option, before)| Some((option, before.as_ref()?)));
         for (index, (option, before)) in clicked.enumerate() {
@@ -295,9 +298,13 @@ impl Widget<'_> {
                 .took(option, mark, before)
             {
                 Holds::Yes => continue,
-                Holds::No if index == 0 => "The option was clicked, but this does not show it as chosen:",
-                Holds::No => "This does not show all of the options as chosen. It may take only one:",
-                Holds::MarkOnly | Holds::Unknown => {
+                Holds::No if !is_replaced && index == 0 => {
+                    "The option was clicked, but this does not show it as chosen:"
+                }
+                Holds::No if !is_replaced => {
+                    "This does not show all of the options as chosen. It may take only one:"
+                }
+                Holds::No | Holds::MarkOnly | Holds::Unknown => {
                     self.remarks.say(UNCHECKED);
                     break;
                 }
