@@ -8,8 +8,8 @@ use crate::fault::{Fault, Result};
 use crate::page::{Realm, Tab};
 use pagehand_dom_reader::internal::{ControlQuery, Key, Scope};
 use pagehand_sanitize::{Error, ErrorKind};
-use pagehand_snapshot::EntryState;
 use pagehand_snapshot::internal::Description;
+use pagehand_snapshot::{Entry, EntryState};
 
 /// Checks that an element still means what the model was shown, and follows it if it has been re-rendered.
 pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
@@ -25,18 +25,25 @@ pub(super) async fn verify(cx: &mut Context<'_>, element: &mut Element) -> Resul
     Ok(())
 }
 
-/// Looks at an element again after our own input, or at its successor if that had it re-rendered.
-/// Its ref is not issued again, which would keep its change out of the reply.
+/// As [`follow`], for an element that is still needed.
 pub(super) async fn refresh(cx: &mut Context<'_>, element: &mut Element) -> Result<()> {
+    if follow(cx, element).await? { Ok(()) } else { verify(cx, element).await }
+}
+
+/// Looks at an element again after our own input, or at its successor if that had it re-rendered, and says whether it
+/// found either. It issues no ref, which would keep a change out of the reply.
+pub(super) async fn follow(cx: &mut Context<'_>, element: &mut Element) -> Result<bool> {
     let is_redacted = cx.inspector.redactions.is_redacted(element.key());
-    match cx.inspector.describe_one(&element.realm, element.key(), false).await? {
-        Some(now) => element.description = now,
-        None => verify(cx, element).await?,
-    }
+    let now = match cx.inspector.describe_one(&element.realm, element.key(), false).await? {
+        Some(now) => Some(now),
+        None => successor_of(cx, &element.realm, element.reference, &element.entry).await?,
+    };
+    let Some(now) = now else { return Ok(false) };
+    element.description = now;
     if is_redacted {
         cx.inspector.redactions.redact(element.key());
     }
-    Ok(())
+    Ok(true)
 }
 
 /// The element of a ref, if it still means what the model was shown.
@@ -83,20 +90,13 @@ pub(super) async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden:
                 .then("Use that ref if it is what you want.")
                 .into());
         }
-        None => {
-            realm.refresh_cdp_facts().await?;
-            let mut query = ControlQuery::new(0, MAX_SEARCHED);
-            query.find = Some(shown.name().trim_end_matches('…').to_owned())
-                .filter(|_| !shown.is(EntryState::Guessed));
-            let namesakes = cx.inspector.describe(&realm, &Scope::Controls(query)).await?;
-            match cx.inspector.refs.follow(reference, &namesakes) {
-                Some(successor) => successor.clone(),
-                None => {
-                    let like = cx.inspector.refs.locator(reference).unwrap_or_default();
-                    return Err(with_nearest(cx, &tab, stale("is gone from the page"), &like, false).await);
-                }
+        None => match successor_of(cx, &realm, reference, &shown).await? {
+            Some(successor) => successor,
+            None => {
+                let like = cx.inspector.refs.locator(reference).unwrap_or_default();
+                return Err(with_nearest(cx, &tab, stale("is gone from the page"), &like, false).await);
             }
-        }
+        },
     };
     Ok(Element {
         realm,
@@ -108,6 +108,21 @@ pub(super) async fn look_up(cx: &mut Context<'_>, reference: u32, may_be_hidden:
         is_being_changed: false,
         question: None,
     })
+}
+
+/// The one re-rendering of an element that is gone. It takes over the ref.
+async fn successor_of(
+    cx: &mut Context<'_>,
+    realm: &Realm,
+    reference: u32,
+    shown: &Entry,
+) -> Result<Option<Description>> {
+    realm.refresh_cdp_facts().await?;
+    let mut query = ControlQuery::new(0, MAX_SEARCHED);
+    query.find =
+        Some(shown.name().trim_end_matches('…').to_owned()).filter(|_| !shown.is(EntryState::Guessed));
+    let namesakes = cx.inspector.describe(realm, &Scope::Controls(query)).await?;
+    Ok(cx.inspector.refs.follow(reference, &namesakes).cloned())
 }
 
 /// An element that a script has pointed out.

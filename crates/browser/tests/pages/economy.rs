@@ -224,8 +224,14 @@ async fn the_last_state_of_a_run_does_not_pass_for_a_part_of_an_earlier_quote() 
     let bench = Bench::new().await;
     let save = json!({"action": "click", "text": "Save"});
     let earlier_steps = [
-        (json!({"action": "read", "selector": "p"}), "Draft\nAfter step 2:\nSaved\n"),
-        (json!({"action": "click", "text": "Warn"}), "Sure\nAfter step 2:\nSaved\n"),
+        (
+            json!({"action": "read", "selector": "p"}),
+            "Draft\nstep 2 to step 3: click, wait\nAfter step 2:\nSaved\n",
+        ),
+        (
+            json!({"action": "click", "text": "Warn"}),
+            "Sure\nstep 2 to step 3: click, wait\nAfter step 2:\nSaved\n",
+        ),
     ];
     for (earlier, expected) in earlier_steps {
         bench

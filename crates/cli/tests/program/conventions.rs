@@ -106,7 +106,9 @@ fn the_manual_names_every_command_and_flag_of_the_help() {
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
         let names = listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help");
         commands.extend(names.map(|name| [&command[..], &[name.to_owned()]].concat()));
-        flags.extend(help.split([' ', ',', '\n']).filter(|word| word.starts_with("--")).map(str::to_owned));
+        flags.extend(
+            help.split([' ', ',', '.', '\n']).filter(|word| word.starts_with("--")).map(str::to_owned),
+        );
     }
     assert!(flags.iter().any(|flag| flag == "--replace"));
     flags.retain(|flag| !manual.contains(&format!("`{flag}")));

@@ -11,7 +11,7 @@ use crate::home::Home;
 async fn a_task_is_recorded_the_view_is_told_of_the_end_and_the_procedure_runs() {
     let (person, home) = (Bench::new().await, Home::new());
     let form = person.site.page(
-        "<form onsubmit='event.preventDefault(); hit(q.value); if (q.value != \"bad\") remove()'>\
+        "<form onsubmit='event.preventDefault(); hit(q.value); if (q.value != \"bad\") this.remove()'>\
          <input name=q aria-label=Search style='position:fixed;inset:0;width:100%;height:100%'></form>",
     );
     let page = person.site.route("/start", move |_| Response::redirect(&form));

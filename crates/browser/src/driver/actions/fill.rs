@@ -125,7 +125,7 @@ async fn replace(act: &mut Interaction<'_>, element: &mut Element, value: &str) 
         }
         for field in &mut typist.fields {
             // A field that has no successor is reported by the reading back.
-            refs::refresh(act, field).await.ok();
+            refs::follow(act, field).await.ok();
         }
         *element = typist.current().clone();
         let is_plain = matches!(typist.field.kind, FieldKind::Input | FieldKind::Textarea);

@@ -98,7 +98,7 @@ pub(super) async fn select_native(
             .eq(expected.map(|(_, option)| &option.label))
     };
     // It may have drawn the list anew. One that has no successor is reported below.
-    refs::refresh(act, list).await.ok();
+    refs::follow(act, list).await.ok();
     let failure = list.error(ErrorKind::NotOperable, "The page did not keep the choice in:");
     Ok(match list.realm.options(list.key(), ListStage::Closed).await {
         Ok(now) if is_kept(&now) => Ok(Draft::new()),

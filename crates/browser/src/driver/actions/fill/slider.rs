@@ -44,7 +44,7 @@ pub(super) async fn slide_to(
         state = slider.realm.slider_state(slider.key()).await?;
     }
     act.settle().await?;
-    if !act.is_same_page() || refs::refresh(act, slider).await.is_err() {
+    if !act.is_same_page() || !matches!(refs::follow(act, slider).await, Ok(true)) {
         return Ok(Ok(remark("The slider went away after the keys, so its value could not be read back.")));
     }
     Ok(match slider.realm.slider_state(slider.key()).await?.now {

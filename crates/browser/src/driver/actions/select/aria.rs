@@ -288,7 +288,7 @@ impl Widget<'_> {
     async fn check(&mut self, act: &mut Interaction<'_>) -> Step {
         // A list that is drawn anew with other words has no successor. What stands in its place may confirm the choice,
         // but may also be the list of the next record, and so cannot deny it.
-        let is_replaced = refs::refresh(act, &mut self.list).await.is_err();
+        let is_replaced = !refs::follow(act, &mut self.list).await?;
         let clicked =
             self.wanted.iter().rev().filter_map(|(option, before)| Some((option, before.as_ref()?)));
         for (index, (option, before)) in clicked.enumerate() {
