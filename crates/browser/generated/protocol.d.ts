@@ -24,7 +24,7 @@ declare namespace Protocol {
     addClosedRoots: (...nodes: (Node | null)[]) => Answer<unknown>;
     emptyHosts: () => Answer<Array<Key>>;
     countShadowChildren: (expected: number) => Answer<number>;
-    beginAction: (layout: LayoutRevision, isWait: boolean) => Answer<Meanwhile>;
+    beginAction: (layout: LayoutRevision, isWait: boolean) => Answer<BetweenCalls>;
     activity: (hasJustLoaded: boolean) => Answer<Activity>;
     isAtRest: () => Answer<boolean>;
     report: (includesViewport: boolean, layout: LayoutRevision, mustBeQuiet: boolean) => Answer<Report>;
@@ -109,6 +109,7 @@ declare namespace Protocol {
 
   type Activity = { moved: boolean; animating: number; timers: Array<Timer>; downloads: boolean; messages?: Array<MessagesReport>; unchanged?: number | null; sign?: WorkSign; empty?: EmptyPart; notes?: Array<string> };
   type Appearances = { passages: Array<Capture>; more: boolean };
+  type BetweenCalls = { appearances: Appearances; controls?: LateControls | null };
   type Bounds = [number, number, number, number];
   type Candidates = { captures: Array<Capture>; isComplete: boolean };
   type Capture = Wire;
@@ -142,7 +143,6 @@ declare namespace Protocol {
   type ListStage = "closed" | "opened" | "foundOpen";
   type LookChange = { gained: Array<string>; lost: Array<string>; icon?: IconChange | null };
   type Mark = "ticked" | "selected" | "denied" | "none";
-  type Meanwhile = { appearances: Appearances; controls?: LateControls | null };
   type MessagesReport = [number, number, number, number, number];
   type NativeChooser = { key: Key; content: unknown };
   type NodeRecord = [number, number, number, string, (Extras | null | undefined)?];

@@ -5,7 +5,7 @@ import { changes, forget, remember } from "../../dom-reader/collector/changes.js
 import { elementsWithTag, frameDocument, hostInfo } from "../../dom-reader/collector/tree.js";
 import { notePress } from "../../dom-reader/collector/look.js";
 import { activity, clearTouched, watch } from "../../dom-reader/collector/watch.js";
-import { dropEchoes, liveMessages, resumeNotingAppearances, takeAppearances } from "./appearances.js";
+import { dropEchoes, liveMessages, resumeNotingAppearances, takeAppearances } from "./transient-text.js";
 import { emptyPart, markedElements, rememberSigns, signOfWork } from "./signs.js";
 
 /** An animation that lasts longer than this is no transition, in milliseconds. */

@@ -4,7 +4,7 @@ import { calls } from "../../dom-reader/collector/calls.js";
 import { allRoots } from "../../dom-reader/collector/tree.js";
 import { passwordFields } from "../../dom-reader/collector/watch.js";
 import { installEarlyListeners } from "./early-listeners.js";
-import { stopNotingAppearances } from "./appearances.js";
+import { stopNotingAppearances } from "./transient-text.js";
 
 const EARLY_LISTENERS = Symbol.for("earlyListeners");
 

@@ -17,7 +17,7 @@ import {
 import { elementAt } from "./hit-test.js";
 import { earlyListeners } from "./passwords.js";
 import { pickTargetOf, picking, withClosedRoots } from "./picked.js";
-import { stopNotingAppearances } from "./appearances.js";
+import { stopNotingAppearances } from "./transient-text.js";
 
 /** Events stay blocked this long after the last press, for the rest of a double click, in milliseconds. */
 const DOUBLE_CLICK_MS = 350;

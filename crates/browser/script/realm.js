@@ -1,7 +1,7 @@
 // The entry of the bundle that runs in our world: the collector, and each script that adds to its `calls`.
 
 import "./activity.js";
-import "./appearances.js";
+import "./transient-text.js";
 import "./blanks.js";
 import "./choices.js";
 import "./choosers.js";

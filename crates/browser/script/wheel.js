@@ -30,7 +30,7 @@ const MAX_WHEEL_WATCH_MS = 5000;
 /** @type {WeakSet<Element>} Panels that have answered the wheel, and so are at their end when they stay still. */
 const knownPanels = new WeakSet();
 /** @type {WeakMap<Element, number>} For each panel, the last delta that left some of its lines in view. */
-const gentleDeltas = new WeakMap();
+const smallWheelSteps = new WeakMap();
 /** @type {{ lines: Map<string, number>, isTaken: boolean, delta: number, done: AbortController }} */
 let wheelWatch = { lines: new Map(), isTaken: false, delta: 0, done: new AbortController() };
 
@@ -141,7 +141,7 @@ calls.watchWheel = async (key, horizontal) => {
   // The compositor learns of a blocking listener with the next frame.
   await nextFrame();
   await nextFrame();
-  return { extent: viewOf(panel)[horizontal ? "width" : "height"], delta: gentleDeltas.get(panel) };
+  return { extent: viewOf(panel)[horizontal ? "width" : "height"], delta: smallWheelSteps.get(panel) };
 };
 
 /** What the wheel has done to a panel since `watchWheel`. `WheelEffect` in Rust explains the answers. */
@@ -157,7 +157,7 @@ calls.wheelEffect = (key, horizontal) => {
   // A heading may stay while the rows go, and a clock may tick while they stay.
   const isReplaced = shifts.length < Math.min(before.size, after.size) / 2;
   if (moved.length || isReplaced) knownPanels.add(panel);
-  if (moved.length) gentleDeltas.set(panel, delta);
+  if (moved.length) smallWheelSteps.set(panel, delta);
   if (moved.length) return { shifted: moved[moved.length >> 1] };
   if (isReplaced) return "replaced";
   if (!isTaken && !knownPanels.has(panel)) return "ignored";

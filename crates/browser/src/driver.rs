@@ -9,6 +9,7 @@
 
 mod actions;
 mod baseline;
+mod between_calls;
 mod blanks;
 mod clipboard;
 mod context;
@@ -26,7 +27,6 @@ mod inspector;
 mod interaction;
 #[cfg(feature = "live-view")]
 mod locators;
-mod meanwhile;
 mod misses;
 mod narrow;
 mod outcome;

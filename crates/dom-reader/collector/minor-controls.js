@@ -47,7 +47,7 @@ export function isFormPart({ element, tag, reason }) {
  * @param {Control} control
  * @param {Control | undefined} previous
  */
-function isSkinOf({ reason, box }, previous) {
+function replacesNativeControl({ reason, box }, previous) {
   if (reason > Reason.CURSOR || previous?.tag !== "input") return false;
   return matches(previous.element, "[type=checkbox],[type=radio]") && intersects(box, previous.box);
 }
@@ -70,7 +70,7 @@ export function minorControls(controls) {
     const isTwin = (/** @type {Control} */ other) =>
       attributeOf(other.element, "href") === address && !isWordless(other);
     if (address && controls.slice(Math.max(index - 2, 0), index + 3).some(isTwin)) minor.add(element);
-    if (isIcon && isSkinOf(control, controls[index - 1])) minor.add(element);
+    if (isIcon && replacesNativeControl(control, controls[index - 1])) minor.add(element);
     if (!isIcon || (address && element.querySelector("img"))) run = [];
     else if (run.push(element) >= MIN_ICON_RUN) for (const icon of run.slice(-MIN_ICON_RUN)) minor.add(icon);
   });

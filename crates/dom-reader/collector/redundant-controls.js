@@ -34,7 +34,7 @@ const LINK_WRAPPER_ROLES = new Set(["tab", "menuitem"]);
  * @param {Control[]} all In rendered order.
  */
 export function keepUnlessRedundant(control, index, all) {
-  if (!isRedundant(control) && !isSleeveOf(control, all[index + 1])) return true;
+  if (!isRedundant(control) && !wraps(control, all[index + 1])) return true;
   surveyed.controls.delete(control.element);
   for (let ancestor = control.owner; ancestor; ancestor = ancestor.owner) ancestor.inner--;
   return false;
@@ -57,7 +57,7 @@ function isRedundant({ element, reason, inner, owner }) {
     if (textOf(element).trim() === textOf(owner.element).trim()) owner.innerLink = element;
     return owner.innerLink !== null && (attributeOf(element, "href") ?? "#").startsWith("#");
   }
-  if (owner && inner === 0 && reason <= Reason.CURSOR && (isFaceOf(owner, element) || isBackdropOf(owner, element))) {
+  if (owner && inner === 0 && reason <= Reason.CURSOR && (labels(element, owner) || isBackdropOf(owner, element))) {
     owner.innerLink ??= element;
     return true;
   }
@@ -90,7 +90,7 @@ function switchAround(control) {
  * @param {Control} control
  * @param {Control | undefined} next
  */
-function isSleeveOf(control, next) {
+function wraps(control, next) {
   const { element, reason, inner, box } = control;
   if (reason !== Reason.FOCUS || inner !== 1 || next?.owner !== control || next.reason < Reason.ROLE) return false;
   const isFilled = box.width * box.height <= 2 * next.box.width * next.box.height;
@@ -99,10 +99,10 @@ function isSleeveOf(control, next) {
 
 /**
  * Whether a plain clickable element is only the label, or the one icon, of the control around it.
- * @param {Control} owner
  * @param {Element} element
+ * @param {Control} owner
  */
-function isFaceOf(owner, element) {
+function labels(element, owner) {
   const kind = roleOf(owner.element) || owner.tag;
   const isTreeItem = kind === "treeitem";
   if (!owner.isLeaf && !isTreeItem && !(CELL_KINDS.has(kind) && isOnlyFocusable(owner))) return false;

@@ -171,6 +171,7 @@ impl Changes {
                 view.mark_new(key, &look.map(|(_, look)| format!(" ({look})")).unwrap_or_default());
             }
         }
+        view.drop_contexts_told_in(delta.texts.iter().map(|text| text.dom.root()), secrets);
         let shown = self.view.get_or_insert_default();
         for root in delta.texts.iter().map(|text| text.dom.root()) {
             let (news, is_cut) = append_news(shown, &view.news(root, secrets), MAX_VIEW);

@@ -80,15 +80,33 @@ impl View {
         }
     }
 
-    /// An entry needs no context where no other has its role and name.
-    pub(crate) fn drop_needless_contexts(&mut self) {
+    /// An entry needs no context where no other has its role and name. Returns the contexts that it takes away.
+    pub(crate) fn drop_needless_contexts(&mut self) -> Vec<(Key, String)> {
         let mut seen = HashSet::new();
         let identity = |entry: &Entry| (entry.role, entry.name.clone());
         let all = self.controls.values().map(|control| identity(&control.entry));
         let shared: HashSet<_> = all.filter(|identity| !seen.insert(identity.clone())).collect();
-        for Control { entry, .. } in self.controls.values_mut() {
-            if !entry.name.is_empty() && !shared.contains(&identity(entry)) {
-                entry.context = None;
+        let alone = self.controls.iter_mut().filter(|(_, Control { entry, .. })| {
+            !entry.name.is_empty() && !shared.contains(&identity(entry))
+        });
+        alone.filter_map(|(&key, control)| Some((key, control.entry.context.take()?))).collect()
+    }
+
+    /// The same for news, which is only a part of the page: a context stays unless the news has all of its words.
+    pub(crate) fn drop_contexts_told_in<'a>(
+        &mut self,
+        roots: impl Iterator<Item = Node<'a>>,
+        secrets: &Secrets,
+    ) {
+        let dropped = self.drop_needless_contexts();
+        if dropped.is_empty() {
+            return;
+        }
+        let news: Vec<_> = roots.map(|root| self.news(root, secrets)).collect();
+        let told: HashSet<_> = news.iter().flat_map(|news| words_of(news.as_str())).collect();
+        for (key, context) in dropped {
+            if !words_of(&context).all(|word| told.contains(word)) {
+                self.controls.entry(key).and_modify(|control| control.entry.context = Some(context));
             }
         }
     }
@@ -101,6 +119,10 @@ impl View {
     fn inline(&self) -> InlineEntries<'_> {
         self.controls.iter().map(|(&key, control)| (key, control as &dyn InlineEntry)).collect()
     }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// Whether a control is in view does not matter to an action, which scrolls to it. A link's address tells it from its

@@ -34,8 +34,8 @@ pub(super) use self::person::relocate;
 #[cfg(feature = "vendors")]
 pub(super) use self::pointer::entry_at;
 use self::read::retrying;
+use super::between_calls;
 use super::context::Context;
-use super::meanwhile;
 use crate::fault::{Fault, Result};
 use crate::output::{Output, Report};
 
@@ -43,7 +43,7 @@ pub(super) async fn dispatch(cx: &mut Context<'_>, action: &Action) -> Result<Ou
     macro_rules! look {
         ($look:expr) => {{
             let reading = retrying!(cx, $look)?;
-            meanwhile::beside_reading(cx, reading).await?
+            between_calls::beside_reading(cx, reading).await?
         }};
     }
     Ok(match action.view() {

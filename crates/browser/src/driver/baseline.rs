@@ -8,7 +8,7 @@ use pagehand_snapshot::internal::Settle;
 use super::context::Context;
 use super::frames::unless_lost;
 use super::state::Baseline;
-use super::{meanwhile, recorder};
+use super::{between_calls, recorder};
 use crate::config::Reach;
 use crate::fault::Result;
 use crate::page::Tab;
@@ -38,7 +38,7 @@ async fn remember(cx: &mut Context<'_>, is_wait: bool) -> Result<Arc<Tab>> {
             recorder::check_pending(cx, layout).await?;
         }
         if let Some(late) = unless_lost(index, begun.await)? {
-            unless_lost(index, meanwhile::keep(cx, realm, late).await)?;
+            unless_lost(index, between_calls::keep(cx, realm, late).await)?;
         }
     }
     start(cx, &tab, if is_wait { Settle::begin_wait } else { Settle::begin }, true);

@@ -124,7 +124,7 @@ calls! {
 
         /// Remembers the page, starts to note the work that it begins, and says what it has done since the last
         /// action.
-        fn begin_action(layout: &LayoutRevision, is_wait: bool) -> Meanwhile = "beginAction";
+        fn begin_action(layout: &LayoutRevision, is_wait: bool) -> BetweenCalls = "beginAction";
         /// Lets the page draw a frame and run its tasks, and says what it is still doing.
         fn activity(has_just_loaded: bool) -> Activity = "activity";
         /// Whether the page has no timer, animation, worker or work of the browser's under way.

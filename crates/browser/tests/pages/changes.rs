@@ -197,6 +197,22 @@ fn on_demand(bench: &Bench, change: &str) -> (String, impl AsyncFn(&Bench) + use
 }
 
 #[tokio::test]
+async fn a_context_is_given_only_where_the_news_lacks_it() {
+    let bench = Bench::new().await;
+    bench
+        .show(
+            "<section><h2>Files</h2><button onclick='more.hidden=false'>Add</button></section>
+             <section id=more hidden><h2>Watchers</h2><p><button onclick='last.hidden=false'>Add</button></section>
+             <section><h2>Tags</h2><p>None yet.<p id=last hidden><button>Add</button></section>",
+        )
+        .await;
+    let opened = bench.ok("click", json!({"text": "Add"})).await;
+    assert!(opened.matches("Watchers").count() == 1 && opened.contains(r#"button "Add""#), "{opened}");
+    let added = bench.ok("click", json!({"text": "Add", "in": "Watchers"})).await;
+    assert_eq!(added.matches("Tags").count(), 1, "{added}");
+}
+
+#[tokio::test]
 async fn a_control_that_is_drawn_again_between_two_calls_is_no_news() {
     let bench = Bench::new().await;
     let (script, change) = on_demand(&bench, "tabs.innerHTML+=''");

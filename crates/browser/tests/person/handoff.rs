@@ -94,7 +94,9 @@ async fn what_the_person_types_is_not_recorded() {
 
 #[tokio::test]
 async fn the_person_follows_a_pop_up_and_comes_back() {
-    let room = Room::with(builder()).await;
+    // In a lent page a pop-up loads in place, and has no opener.
+    let (bench, data) = (Bench::whole(builder()).await, tempfile::tempdir().unwrap());
+    let room = Room { seat: bench.session.seat(), bench, data };
     let provider = room.site.page(format!("{BOXES}<button id=b autofocus onfocus=hit('ready') onclick=\"opener.a.textContent='Welcome';window.close()\">Allow</button>"));
     let home =
         room.site.page(format!("{BOXES}<button id=a onclick=window.open('{provider}')>Sign in</button>"));
@@ -143,7 +145,8 @@ async fn the_idle_clock_stops_while_the_person_has_the_page() {
 
 #[tokio::test]
 async fn a_person_who_cannot_be_reached_is_not_waited_for() {
-    let bench = Bench::new().await;
+    // A lent page is in front of its person.
+    let bench = Bench::whole(builder()).await;
     bench.show("<p>Here</p>").await;
     for tool in ["handoff", "pick"] {
         bench.refused(tool, json!({}), ErrorKind::Denied).await;

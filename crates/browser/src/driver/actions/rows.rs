@@ -13,7 +13,7 @@ use super::read::{self, retrying};
 use crate::driver::context::Context;
 use crate::driver::interaction::Interaction;
 use crate::driver::policy::Request;
-use crate::driver::{meanwhile, resolve};
+use crate::driver::{between_calls, resolve};
 use crate::fault::{Fault, Result};
 use crate::output::{Output, PageInfo, Rows, Table};
 use crate::page::Realm;
@@ -54,7 +54,7 @@ pub(super) async fn rows(cx: &mut Context<'_>, wanted: &action::Rows) -> Result<
     if wanted.all || wanted.next.is_some() || wanted.offset > 0 {
         return Ok(rows.into());
     }
-    meanwhile::beside_reading(cx, rows).await
+    between_calls::beside_reading(cx, rows).await
 }
 
 async fn gather(cx: &mut Context<'_>, wanted: &action::Rows) -> Result<Rows> {

@@ -228,7 +228,7 @@ pub(crate) enum PdfVerdict {
 
 /// What the page did between two actions.
 #[derive(Debug, Deserialize)]
-pub(crate) struct Meanwhile {
+pub(crate) struct BetweenCalls {
     pub(crate) appearances: Appearances,
     pub(crate) controls: Option<LateControls>,
 }

@@ -9,11 +9,11 @@ use super::settle;
 use crate::fault::Result;
 use crate::output::{Notice, Output};
 use crate::page::Realm;
-use crate::page::calls::{Appearances, LateControls, Meanwhile};
+use crate::page::calls::{Appearances, BetweenCalls, LateControls};
 
 /// Keeps what a realm reports at the start of an action, for the next outcome.
-pub(super) async fn keep(cx: &mut Context<'_>, realm: &Realm, late: Meanwhile) -> Result<()> {
-    let (Meanwhile { appearances, controls }, secrets) = (late, cx.secrets());
+pub(super) async fn keep(cx: &mut Context<'_>, realm: &Realm, late: BetweenCalls) -> Result<()> {
+    let (BetweenCalls { appearances, controls }, secrets) = (late, cx.secrets());
     cx.carried.unreported.absorb_late_text(&appearances.passages, appearances.more, "", secrets);
     if let Some(LateControls { mut controls, gone }) = controls {
         cx.inspector.add_values(realm, &mut controls).await?;
