@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { IDENTITY, hasArea, intersection, intersects, transformBox } from "../../crates/dom-reader/collector/boxes.js";
 import { diffTexts } from "../../crates/dom-reader/collector/diff.js";
-import { subjectsOf } from "../../crates/dom-reader/collector/subjects.js";
 import { normalizeForSearch, wordsOf } from "../../crates/dom-reader/collector/words.js";
 
 const box = (x, y, width, height) => ({ x, y, width, height });
@@ -40,23 +39,4 @@ test("a diff gives the new texts, counts the lost ones and knows a new order", (
     ["", "ab", [0, 1], 0, []],
   ])
     assert.deepEqual(diffTexts([...old], [...now]), { added, removed, moved }, `${old} to ${now}`);
-});
-
-test("a selector's subject is what its last compound must have", () => {
-  for (const [selector, expected] of [
-    ["nav > a.Item:hover", [".item"]],
-    ["#a b, [hidden]", ["b", "[hidden"]],
-    ["p :is(.a, em)", [".a", "em"]],
-    ["a :not(.b)", ["*"]],
-    [":root", ["html"]],
-    [".md\\:flex", [".md:flex"]],
-    ["&:hover", ["&"]],
-    [".icon::before", [".icon::before"]],
-    ["svg|a", ["*", "*::before"]],
-  ])
-    assert.deepEqual(
-      subjectsOf(selector).map(({ key, pseudo }) => key + pseudo),
-      expected,
-      selector,
-    );
 });

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use pagehand::{Session, Target};
 use pagehand_benches::{DOC_PAGES, Nudger, PROBE, median, milliseconds, npm_install, serve_docs};
-use pagehand_testing::{Bench, Raw, Response, Site, rust_docs};
+use pagehand_testing::{Bench, Raw};
 use serde_json::json;
 
 const ROUNDS: usize = 7;
@@ -44,9 +44,7 @@ async fn main() {
         ("busy React app", REACT_APP.into()),
     ];
     let doc_pages = DOC_PAGES.map(|(name, path)| (name, format!("{docs}{path}")));
-    let other_site = Site::start();
     let mut pages = Vec::from(doc_pages);
-    pages.insert(2, ("medium, cross-origin sheet", serve_with_cross_origin_sheet(&site, &other_site)));
     pages.extend(shapes.map(|(name, html)| (name, site.page(format!("{PROBE}{html}")))));
     let names: Vec<_> = std::env::args().skip(1).collect();
     if let Some(unknown) = names.iter().find(|part| !pages.iter().any(|(name, _)| name.contains(*part))) {
@@ -95,20 +93,6 @@ async fn main() {
         );
     }
     browser.close().await.expect("the browser closes");
-}
-
-/// Serves the medium page with one more style sheet, whose rules no script of the page can read. Gives its
-/// address.
-fn serve_with_cross_origin_sheet(site: &Site, other_site: &Site) -> String {
-    let sheet = other_site.respond(Response::of("text/css", ".banner { color: teal }"));
-    let link = format!("<link rel=stylesheet href={}>", other_site.cross_site(&sheet));
-    let (_, path) = DOC_PAGES[1];
-    let html = std::fs::read_to_string(rust_docs().join(path)).expect("the documentation has this page");
-    let html =
-        html.replace("</head>", &format!("{link}</head>")).replace("</body>", &format!("{PROBE}</body>"));
-    let page = Response::of("text/html; charset=utf-8", html);
-    // It lies beside the original, so that its relative addresses hold.
-    site.route(&format!("/doc/{}", path.replace(".html", ".cross-origin.html")), move |_| page.clone())
 }
 
 /// The median list, click and read. Each list is of a page that has just changed.

@@ -4,7 +4,6 @@ declare namespace Protocol {
   type Answer<T> = T | Promise<T>;
 
   interface Calls {
-    addForeignSheet: (address: string, text: string) => Answer<unknown>;
     overview: (characters: number, entries: number, layout: LayoutRevision) => Answer<OverviewCapture | null | undefined>;
     capture: (scope: Scope, layout: LayoutRevision, isView: boolean) => Answer<Capture>;
     fieldValues: (keys: Array<Key>) => Answer<Array<FieldValue>>;
@@ -148,7 +147,7 @@ declare namespace Protocol {
   type NodeRecord = [number, number, number, string, (Extras | null | undefined)?];
   type Obstacle = "disabled" | "readonly" | "inert" | "hidden" | "noPointerEvents" | "unfocusable" | "unreachable";
   type OpenPopup = "none" | "closesOnBlur" | "closesOnEscape";
-  type OverviewCapture = { parts: Array<Capture>; controls: Capture; following: Array<Key>; around: Array<Key>; start: Start; cutParts: Array<number>; skipsSite?: boolean; foreignSheets?: Array<string> };
+  type OverviewCapture = { parts: Array<Capture>; controls: Capture; following: Array<Key>; around: Array<Key>; start: Start; cutParts: Array<number>; skipsSite?: boolean };
   type PdfVerdict = "file" | "tooLarge" | "unavailable";
   type PickStep = { add: Key } | "undo";
   type Piece = { key: Key; text: string; shape: string; isTyped: boolean; isInside: boolean; remover?: Key | null };

@@ -6,7 +6,6 @@ import { Capture } from "../../dom-reader/collector/capture.js";
 import { PLAIN_SIGHT, sightInside } from "../../dom-reader/collector/concealment.js";
 import { Fact, isEditingHost, isRendered, letterFacts } from "../../dom-reader/collector/facts.js";
 import { boundsOf, frameTransformOf, textBox, toViewport, viewportBox } from "../../dom-reader/collector/geometry.js";
-import { May } from "../../dom-reader/collector/hints.js";
 import { elementOf, keyOf } from "../../dom-reader/collector/keys.js";
 import { rowOf } from "../../dom-reader/collector/rows.js";
 import {
@@ -164,12 +163,7 @@ class PickedCapture extends Capture {
   /** @type {Capture["writeOutOfScopeLabel"]} */
   writeOutOfScopeLabel(label) {
     for (let ancestor = flatParentElement(label); ancestor; ancestor = flatParentElement(ancestor)) {
-      const { isConcealed } = sightInside(
-        ancestor,
-        getComputedStyle(ancestor),
-        { may: May.ANYTHING, box: null },
-        PLAIN_SIGHT,
-      );
+      const { isConcealed } = sightInside(ancestor, getComputedStyle(ancestor), null, PLAIN_SIGHT);
       if (isConcealed || isPrivate(ancestor)) return undefined;
     }
     return super.writeOutOfScopeLabel(label);

@@ -9,7 +9,6 @@ mod cdp_facts;
 mod challenge;
 mod credentials;
 pub(crate) mod emulation;
-mod foreign_sheets;
 mod input;
 mod listener;
 mod owner;

@@ -1,7 +1,6 @@
 // What a node's style adds to the meaning of its words. `Appearance` in Rust has the same numbers.
 
 import { Display, generatedText } from "./facts.js";
-import { May } from "./hints.js";
 import { paintsBox, paintsPseudoElement } from "./painters.js";
 import { attributeOf, boxOf, lastChildOf, styleOf } from "./tree.js";
 
@@ -40,10 +39,8 @@ const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
  * Whether an element strikes out, raises or lowers its text.
  * @param {CSSStyleDeclaration} style
  * @param {number} display
- * @param {number} may
  */
-export function decorationOf(style, display, may) {
-  if (!(may & May.DECORATE)) return 0;
+export function decorationOf(style, display) {
   const struck = style.textDecorationLine.includes("line-through") ? Appearance.STRUCK : 0;
   if (display !== Display.INLINE && display !== Display.INLINE_BLOCK) return struck;
   const align = style.verticalAlign;

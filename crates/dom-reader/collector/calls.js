@@ -10,8 +10,8 @@ import { watch } from "./watch.js";
 export const calls = /** @type {Protocol.Calls} */ ({});
 
 /**
- * @param {{ firstKey: number, entersClosedRoots: boolean, seesAllSheets?: boolean, sensitiveFields?: string[],
- * ordinaryFields?: string[], internalsChannel?: string, timerChannel?: string }} options
+ * @param {{ firstKey: number, entersClosedRoots: boolean, sensitiveFields?: string[], ordinaryFields?: string[],
+ * internalsChannel?: string, timerChannel?: string }} options
  * @returns {(name: keyof Protocol.Calls | "handle", ...input: unknown[]) => string | Promise<string> | Element | null}
  */
 export function start({ firstKey, internalsChannel = "", ...info }) {

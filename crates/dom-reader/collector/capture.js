@@ -37,11 +37,9 @@ import { fieldContextOf } from "./field-context.js";
 import { boundsOf, imageOf, scrollOf, scrollerOfPage, toViewport, viewportBox } from "./geometry.js";
 import { beginsNewBlock, shareBefore } from "./head.js";
 import { isUnderHeading } from "./headings.js";
-import { FOREIGN_ROOTS, May, hintsFor } from "./hints.js";
 import { KeptNodes, MAX_NAME_NODES, SHAPES } from "./kept-nodes.js";
 import { keyOf, keys } from "./keys.js";
 import { labelledBy, labelsOf } from "./labels.js";
-import { readMarkup } from "./markup.js";
 import { digestOfRow, partsOfRow } from "./rows.js";
 import { isRelativeTime } from "./times.js";
 import { apparentStateOf } from "./states.js";
@@ -50,6 +48,7 @@ import {
   ELEMENT,
   FRAGMENT,
   assignedTo,
+  attributeNamesOf,
   attributeOf,
   boxOf,
   dataOf,
@@ -58,7 +57,6 @@ import {
   frameDocument,
   isClosedHost,
   isFrameTag,
-  isHost,
   lastElementOf,
   parentOf,
   pushRendered,
@@ -80,7 +78,6 @@ import { isTicking, watch } from "./watch.js";
  * @property {number} visibility `Fact.INVISIBLE` if `visibility` hides its text, or else 0.
  * @property {number} spaces The facts of its white space. Negative until some text needs them.
  * @property {number} letters The facts of its letters. Negative until some text needs them.
- * @property {import("./hints.js").Hints | null} hints
  * @property {import("./concealment.js").Sight} sight
  * @property {boolean} whole Whether all that is rendered inside it is wanted.
  * @property {boolean} assigns Whether its children are a slot's assigned nodes.
@@ -101,8 +98,6 @@ const Kind = { TEXT: 16, DOCUMENT: 17, SHADOW_ROOT: 18 };
 /** Their markup says where they stand, so their boxes are not sent. */
 const TABLE_TAGS = new Set(["thead", "tbody", "tfoot", "tr", "td", "th"]);
 
-/** From this many elements on, reading the style sheets is cheaper than the style look-ups that it avoids. */
-const MANY_NODES = 300;
 /** @type {Parent} */
 const NO_PARENT = {
   index: 0,
@@ -111,7 +106,6 @@ const NO_PARENT = {
   visibility: 0,
   spaces: -1,
   letters: -1,
-  hints: null,
   sight: PLAIN_SIGHT,
   whole: false,
   assigns: false,
@@ -275,10 +269,8 @@ export class Capture extends KeptNodes {
         { key: keyOf(root) },
       ]);
     if (showsFile(/** @type {Document} */ (root))) this.addAppearance(root, Appearance.FILE);
-    const isLarge = this.subtrees.has(document) || this.kept.size >= MANY_NODES;
-    const hints = type === DOCUMENT ? hintsFor(/** @type {Document} */ (root), isLarge) : null;
     const sight = type === DOCUMENT ? sightInDocument(/** @type {Document} */ (root), parent.sight) : parent.sight;
-    return { ...parent, index, hints, sight, assigns: false, whole: parent.whole || this.subtrees.has(root) };
+    return { ...parent, index, sight, assigns: false, whole: parent.whole || this.subtrees.has(root) };
   }
 
   /**
@@ -325,15 +317,12 @@ export class Capture extends KeptNodes {
     const style = styleOf(element);
     // An element that a closed root or a skipped section leaves out has no box, whatever its style says.
     const display = rendered ? (drawn ? displayCode(style.display) : Display.INLINE) : Display.NONE;
-    const markup = readMarkup(element, tag);
-    const { names } = markup;
-    const hints = parent.hints && !isHost(element) && !FOREIGN_ROOTS.includes(tag) ? parent.hints : null;
-    const may = hints ? hints.of(markup) : May.ANYTHING;
-    let facts = boxFacts(element, style, display, painted, may) | stateFacts(element, tag, style);
+    const names = attributeNamesOf(element);
+    let facts = boxFacts(element, style, display, painted) | stateFacts(element, tag, style);
     const hasBox = drawn && display !== Display.CONTENTS && !parent.isFallback;
     const isLaidOut = hasBox && display !== Display.INLINE && !this.describes && !TABLE_TAGS.has(tag);
     const box = isLaidOut ? boxOf(element) : null;
-    const sight = hasBox ? sightInside(element, style, { may, box }, parent.sight) : parent.sight;
+    const sight = hasBox ? sightInside(element, style, box, parent.sight) : parent.sight;
     if (sight.isConcealed && !parent.sight.isConcealed) facts |= Fact.CONCEALED;
     if (this.news.has(element)) facts |= Fact.NEW;
     if (names.includes("aria-rowindex") && partsOfRow(element).length > 1) facts |= Fact.ROW_PART;
@@ -361,9 +350,8 @@ export class Capture extends KeptNodes {
     if (facts & Fact.FOREIGN_FRAME) extrasOf(record).rect = toViewport(boxOf(element), element);
     if (field || this.subjects.has(element) || attributes.includes("aria-labelledby")) this.named.push(element);
     const isName = this.naming.has(element);
-    const mayGenerate = may & May.GENERATE && rendered && (isName || (isRead && hasPseudoElements(element, tag)));
-    if (mayGenerate && (!hints || hints.mayGenerate(element))) writeGenerated(element, record, isName);
-    if (rendered && (isRead || !this.subjects.size)) addAppearanceTo(record, decorationOf(style, display, may));
+    if (rendered && (isName || (isRead && hasPseudoElements(element, tag)))) writeGenerated(element, record, isName);
+    if (rendered && (isRead || !this.subjects.size)) addAppearanceTo(record, decorationOf(style, display));
     if (isRead && drawn) {
       if (names.length || facts & Fact.EDITABLE || tag === "textarea") this.drawnRows.note(element, tag, names, facts);
       if (isIcon(element, tag, names)) {
@@ -382,7 +370,6 @@ export class Capture extends KeptNodes {
       visibility: facts & Fact.INVISIBLE,
       spaces: -1,
       letters: -1,
-      hints,
       sight,
       whole,
       assigns,

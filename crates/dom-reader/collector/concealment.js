@@ -18,7 +18,6 @@ import {
   textBox,
   viewportBox,
 } from "./geometry.js";
-import { May } from "./hints.js";
 import { Painters, paintsPseudoElement } from "./painters.js";
 import { boxOf, documentOf, flatParentElement, styleOf, withAutoClear } from "./tree.js";
 
@@ -79,29 +78,29 @@ export function sightInDocument(page, outer) {
 /**
  * @param {Element} element It has a box.
  * @param {CSSStyleDeclaration} style
- * @param {{ may: number, box: Box | null }} known Its box, if that has been measured.
+ * @param {Box | null} box Its box, if that has been measured.
  * @param {Sight} outer
  * @returns {Sight}
  */
-export function sightInside(element, style, { may, box }, outer) {
+export function sightInside(element, style, box, outer) {
   if (outer.isConcealed) return outer;
   let { opacity, background, backdrop, slit, isInDrawer } = outer;
-  if (slit || may & May.MOVE) box ??= boxOf(element);
-  if (may & May.FADE) opacity *= Number(style.opacity);
+  box ??= boxOf(element);
+  opacity *= Number(style.opacity);
   if (slit && isOutOfFlow(style)) slit = null;
-  const clips = (may & May.OVERFLOW) !== 0 && /hidden|clip/.test(style.overflowY) && style.display !== "inline";
+  const clips = /hidden|clip/.test(style.overflowY) && style.display !== "inline";
   const isConcealed =
     opacity <= MAX_FAINT_OPACITY ||
-    (slit !== null && box !== null && isBeyond(box, slit)) ||
+    (slit !== null && isBeyond(box, slit)) ||
     (clips && isPinhole(element)) ||
-    ((may & May.CLIP) !== 0 && isClippedAway(style)) ||
-    ((may & May.MOVE) !== 0 && box !== null && isMovedAway(element, box, style));
-  if (may & May.MOVE && box && isDrawer(element, box, style)) [slit, isInDrawer] = [viewportBox(), true];
-  if (slit && may & May.OVERFLOW && /auto|scroll/.test(style.overflowY)) slit = null;
+    isClippedAway(style) ||
+    isMovedAway(element, box, style);
+  if (isDrawer(element, box, style)) [slit, isInDrawer] = [viewportBox(), true];
+  if (slit && /auto|scroll/.test(style.overflowY)) slit = null;
   if (clips && !isRootOrBody(element) && element.clientHeight <= MAX_SLIT_HEIGHT) slit = boxOf(element);
-  const own = may & May.PAINT ? parseColour(style.backgroundColor) : null;
-  if (own && own[3] === 1) [background, backdrop] = [own, element];
-  else if (own && own[3] > 0) background &&= blend(own, background);
+  const own = parseColour(style.backgroundColor);
+  if (own[3] === 1) [background, backdrop] = [own, element];
+  else if (own[3] > 0) background &&= blend(own, background);
   const isSame = opacity === outer.opacity && background === outer.background && backdrop === outer.backdrop;
   return isSame && !isConcealed && slit === outer.slit
     ? outer

@@ -5,16 +5,12 @@ import { Reason, awaitsImage } from "./controls.js";
 import { isProxyInput, surfaceOf } from "./editors.js";
 import { UNRENDERED } from "./facts.js";
 import { boundsOf } from "./geometry.js";
-import { FOREIGN_ROOTS, May } from "./hints.js";
 import { styleOf } from "./tree.js";
 
 /**
  * What the children of a node inherit.
  * @typedef {object} Context
  * @property {boolean} pointer
- * @property {boolean} isStyleRead Whether `pointer` was read from the parent's computed style.
- * @property {boolean} paintsChildren Whether they show, unless a style of their own hides them.
- * @property {import("./hints.js").Hints | null} hints
  * @property {import("./controls.js").Control | null} owner
  * @property {Element | null} dialog
  * @property {boolean} inert
@@ -30,7 +26,6 @@ import { styleOf } from "./tree.js";
  * @property {import("./markup.js").Markup} markup
  * @property {string} role
  * @property {boolean} isSemantic
- * @property {number} may
  * @property {number} reason
  * @property {boolean} isPainted
  * @property {boolean} isStyleRead Whether its style is asked for. That of a native control, or inside a name, is not.
@@ -42,27 +37,26 @@ const LIST_TAGS = new Set(["ul", "ol", "table", "tbody"]);
 const HAND_CURSORS = new Set(["pointer", "grab", "move", "col-resize", "row-resize", "zoom-in"]);
 
 /** How the survey treats a tag. A tag that is not in `TAG_KINDS` is `PLAIN`. */
-export const TagKind = { PLAIN: 0, PHRASE: 1, SKIPPED: 2, HEADING: 3, GAP: 4, FOREIGN: 5, SPECIAL: 6 };
+export const TagKind = { PLAIN: 0, PHRASE: 1, SKIPPED: 2, HEADING: 3, GAP: 4, SPECIAL: 5 };
 /** @type {Map<string, number>} */
 export const TAG_KINDS = new Map();
 for (const tag of [...UNRENDERED, "br", "wbr"]) TAG_KINDS.set(tag, TagKind.SKIPPED);
 for (const tag of ["span", "b", "i", "em", "strong", "sub", "sup"]) TAG_KINDS.set(tag, TagKind.PHRASE);
 for (const tag of ["h1", "h2", "h3", "h4", "h5", "h6"]) TAG_KINDS.set(tag, TagKind.HEADING);
 for (const tag of ["canvas", "video", "embed", "object"]) TAG_KINDS.set(tag, TagKind.GAP);
-for (const tag of FOREIGN_ROOTS) TAG_KINDS.set(tag, TagKind.FOREIGN);
-for (const tag of "html body label dialog summary slot iframe frame audio progress meter".split(" "))
+for (const tag of "html body label dialog summary slot iframe frame audio progress meter svg math".split(" "))
   TAG_KINDS.set(tag, TagKind.SPECIAL);
 
 /**
  * Whether an element that holds only text neither has a hand cursor of its own nor may scroll.
  * @param {Element} element
  * @param {number} tagKind
- * @param {number} may
  * @param {boolean} pointer Whether its parent has a hand for a cursor.
  */
-export function isPassive(element, tagKind, may, pointer) {
-  if (!pointer && may & May.CURSOR && HAND_CURSORS.has(styleOf(element).cursor)) return false;
-  return tagKind === TagKind.PHRASE || !(may & May.OVERFLOW) || styleOf(element).overflow === "visible";
+export function isPassive(element, tagKind, pointer) {
+  const style = styleOf(element);
+  if (!pointer && HAND_CURSORS.has(style.cursor)) return false;
+  return tagKind === TagKind.PHRASE || style.overflow === "visible";
 }
 
 /**
@@ -78,18 +72,11 @@ export function isItem(tag, parent) {
  * The context that an element's children inherit from its style.
  * @param {ElementInfo} look
  * @param {Context} parent
- * @param {Context["hints"]} hints
  * @returns {Context} `parent` itself, where nothing differs.
  */
-export function inherit({ element, tag, may, isPainted, isStyleRead, isClosedDetails }, parent, hints) {
-  const paintsChildren = isPainted && isStyleRead && !isClosedDetails && !(may & May.CLIP);
-  let pointer = parent.pointer || tag === "summary";
-  if (isStyleRead && may & May.CURSOR) pointer = HAND_CURSORS.has(styleOf(element).cursor);
-  const isAlike =
-    pointer === parent.pointer && isStyleRead === parent.isStyleRead && paintsChildren === parent.paintsChildren;
-  if (isAlike && hints === parent.hints) return parent;
-  const { owner, dialog, inert, clip, transform } = parent;
-  return { pointer, isStyleRead, paintsChildren, hints, owner, dialog, inert, clip, transform };
+export function inherit({ element, tag, isStyleRead }, parent) {
+  const pointer = isStyleRead ? HAND_CURSORS.has(styleOf(element).cursor) : parent.pointer || tag === "summary";
+  return pointer === parent.pointer ? parent : { ...parent, pointer };
 }
 
 /**

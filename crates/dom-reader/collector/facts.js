@@ -4,7 +4,6 @@ import { parseColour } from "./colours.js";
 import { areLettersConcealed, isPaintedWithoutFill } from "./concealment.js";
 import { drawnTextOf, editContextOf, isProxyInput, isTerminalInput } from "./editors.js";
 import { isCollapsed, textBox } from "./geometry.js";
-import { May } from "./hints.js";
 import { ariaDefaultsOf } from "./internals.js";
 import { attributeOf, boxOf, documentOf, flatParentElement, isVisible, matches, styleOf, tagOf } from "./tree.js";
 import { passwordFields } from "./watch.js";
@@ -129,21 +128,16 @@ export function hasContent(element, tag) {
  * @param {CSSStyleDeclaration} style
  * @param {number} display
  * @param {boolean} painted Whether it is known to be visible.
- * @param {number} may
  */
-export function boxFacts(element, style, display, painted, may) {
+export function boxFacts(element, style, display, painted) {
   let facts = painted || style.visibility === "visible" ? 0 : Fact.INVISIBLE;
-  if (
-    may & May.FADE &&
-    display !== Display.CONTENTS &&
-    (Number(style.opacity) < 0.01 || style.filter.includes("opacity(0)"))
-  )
+  if (display !== Display.CONTENTS && (Number(style.opacity) < 0.01 || style.filter.includes("opacity(0)")))
     facts |= Fact.TRANSPARENT;
   if (display === Display.INLINE) return facts;
-  if (may & May.CLIP && /^(inset\(100%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) facts |= Fact.ZERO_SIZE;
-  if (may & May.CLIP && style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
-  if (may & May.OVERFLOW && style.overflow !== "visible" && isCollapsed(element, style)) facts |= Fact.ZERO_SIZE;
-  if (may & May.SCALE && isScaledToZero(element, style)) facts |= Fact.ZERO_SIZE;
+  if (/^(inset\(100%\)|circle\(0(px|%)[ )])/.test(style.clipPath)) facts |= Fact.ZERO_SIZE;
+  if (style.contentVisibility === "hidden") facts |= Fact.SKIPS_CONTENT;
+  if (style.overflow !== "visible" && isCollapsed(element, style)) facts |= Fact.ZERO_SIZE;
+  if (isScaledToZero(element, style)) facts |= Fact.ZERO_SIZE;
   return facts;
 }
 

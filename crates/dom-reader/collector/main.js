@@ -4,7 +4,6 @@ import { hasArea } from "./boxes.js";
 import { calls } from "./calls.js";
 import { hasTextChanged } from "./changes.js";
 import { fieldValue, liveStateOf } from "./facts.js";
-import { addForeignSheet } from "./foreign-sheets.js";
 import { findElement, keyOf } from "./keys.js";
 import { overview } from "./overview.js";
 import { captureScope } from "./scopes.js";
@@ -32,7 +31,6 @@ const listeners = new Map();
 const textRevision = { number: 0, state: "" };
 
 calls.capture = captureScope;
-calls.addForeignSheet = addForeignSheet;
 calls.overview = overview;
 calls.hasTextChanged = hasTextChanged;
 calls.flushLayout = flush;

@@ -5,7 +5,6 @@ import {
   ELEMENT,
   TEXT,
   attributeNamesOf,
-  attributeOf,
   flatParentElement,
   lastChildOf,
   lastElementOf,
@@ -23,8 +22,6 @@ import { changeListeners } from "./watch.js";
  * @property {Element} element
  * @property {string} tag
  * @property {string[]} names Those of its attributes.
- * @property {string} classes The value of `class`.
- * @property {string} id
  * @property {boolean | null} isSemantic What `hasSemanticAttribute` says of it.
  * @property {Markup[] | null} elements
  * @property {Child[] | null} children
@@ -44,17 +41,13 @@ let keptMarkup = null;
 
 /**
  * @param {Element} element
- * @param {string} tag
  * @returns {Markup}
  */
-export function readMarkup(element, tag) {
-  const names = attributeNamesOf(element);
+function readMarkup(element) {
   return {
     element,
-    tag,
-    names,
-    classes: names.includes("class") ? (attributeOf(element, "class") ?? "") : "",
-    id: names.includes("id") ? (attributeOf(element, "id") ?? "") : "",
+    tag: tagOf(element),
+    names: attributeNamesOf(element),
     isSemantic: null,
     elements: null,
     children: null,
@@ -67,7 +60,7 @@ export function readMarkup(element, tag) {
 /** @param {Element} element One in a root that is watched. */
 export function markupOf(element) {
   let markup = (keptMarkup ??= new WeakMap()).get(element);
-  if (!markup) keptMarkup.set(element, (markup = readMarkup(element, tagOf(element))));
+  if (!markup) keptMarkup.set(element, (markup = readMarkup(element)));
   return markup;
 }
 

@@ -4,7 +4,6 @@
 import { Capture } from "./capture.js";
 import { Tier, inListOrder } from "./controls.js";
 import { hasContent, isRendered } from "./facts.js";
-import { sheetsToCopy } from "./foreign-sheets.js";
 import { keyOf } from "./keys.js";
 import { MAX_PREAMBLE_LENGTH, MainContent } from "./main-content.js";
 import { isFormPart, minorControls } from "./minor-controls.js";
@@ -210,6 +209,5 @@ export function overview(characters, entries, layout) {
     start,
     cutParts: chosen.cutParts,
     skipsSite: chosen.skipsSite,
-    foreignSheets: sheetsToCopy(),
   };
 }

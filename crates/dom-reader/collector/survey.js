@@ -32,7 +32,6 @@ import {
   scrollerOfPage,
   viewportBox,
 } from "./geometry.js";
-import { May, hintsFor } from "./hints.js";
 import { ariaDefaultsOf } from "./internals.js";
 import { reserveKey } from "./keys.js";
 import { asChild, childrenInMarkup, elementsInMarkup, markupOf, readChildren } from "./markup.js";
@@ -154,9 +153,6 @@ export class Survey {
       document,
       {
         pointer: false,
-        isStyleRead: false,
-        paintsChildren: false,
-        hints: null,
         owner: null,
         dialog: null,
         inert: false,
@@ -190,11 +186,7 @@ export class Survey {
    */
   enterRoot(root, context, withText) {
     watch(root);
-    if (typeOf(root) === DOCUMENT) {
-      const page = /** @type {Document} */ (root);
-      this.noteOffsets(scrollerOfPage(page));
-      context = { ...context, isStyleRead: false, paintsChildren: false, hints: hintsFor(page, true) };
-    }
+    if (typeOf(root) === DOCUMENT) this.noteOffsets(scrollerOfPage(/** @type {Document} */ (root)));
     this.push(
       readChildren(root).filter((child) => withText || "element" in child),
       context,
@@ -236,18 +228,15 @@ export class Survey {
     const isPlain =
       tagKind <= TagKind.PHRASE && !reason && !isSemantic && !isHost && !isItem(tag, parent) && !isClosedDetails;
     if (isPlain && isInName && !wantsText) return this.push(elements, parent);
-    const hints = isHost || tagKind === TagKind.FOREIGN ? null : parent.hints;
-    const may = (hints ? hints.of(markup) : May.ANYTHING) | (parent.isStyleRead ? 0 : May.CURSOR);
-    const inheritsPainted = parent.paintsChildren && !(may & (May.HIDE | May.FADE | May.HAVE_NO_BOX));
 
     // Most elements are a coloured word or a line of text. Whether one shows matters only if it has a cursor or scrolls.
-    if (isPlain && !elements.length && (isInName || isPassive(element, tagKind, may, parent.pointer))) {
-      if (wantsText && (inheritsPainted || hasPaintedText(element))) this.push(childrenInMarkup(markup), parent);
+    if (isPlain && !elements.length && (isInName || isPassive(element, tagKind, parent.pointer))) {
+      if (wantsText && hasPaintedText(element)) this.push(childrenInMarkup(markup), parent);
       return;
     }
 
-    const isPainted = inheritsPainted || isVisible(element, CHECK_PAINTED);
-    if (!isPainted && !isVisible(element) && !(may & May.HAVE_NO_BOX && isDisplayContents(element))) return;
+    const isPainted = isVisible(element, CHECK_PAINTED);
+    if (!isPainted && !isVisible(element) && !isDisplayContents(element)) return;
     const isStyleRead = !isInName && reason !== Reason.NATIVE;
     /** @type {ElementInfo} */
     const info = {
@@ -256,16 +245,15 @@ export class Survey {
       markup,
       role,
       isSemantic,
-      may,
       reason,
       isPainted,
       isStyleRead,
       isClosedDetails,
       scrolls: false,
     };
-    let context = inherit(info, parent, hints);
+    let context = inherit(info, parent);
     info.reason = Math.max(reason, styledReason(info, parent, context.pointer));
-    if (isStyleRead && may & May.OVERFLOW && !this.measure(info, elements.length > 0 || root !== null)) return;
+    if (isStyleRead && !this.measure(info, elements.length > 0 || root !== null)) return;
     if (info.scrolls)
       context = { ...context, clip: intersection(parent.clip, transformBox(boxOf(element), parent.transform)) };
     context = this.addIfControl(info, parent, this.enterDialogOrInert(info, context));
@@ -328,8 +316,6 @@ export class Survey {
       control.isLeaf = tag === "a" || tag === "button" || LEAF_ROLES.has(role);
       if (context === parent) context = { ...parent };
       context.owner = control;
-      // Wrappers inside a link or a button are skipped with no style look-up, so may be hidden.
-      context.paintsChildren &&= !control.isLeaf;
     }
     if (tag === "img" && isSemantic) {
       for (const area of mapOf(element)?.querySelectorAll("area[href],area[onclick]") ?? []) {

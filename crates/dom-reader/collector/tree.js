@@ -100,8 +100,6 @@ export const hostInfo = {
   entersClosedRoots: false,
   /** Whether a host supplies these facts at all. A plain web view does not. */
   informed: false,
-  /** Whether the browser has no extension, whose style sheets no document lists. */
-  seesAllSheets: false,
   /** @type {WeakSet<Element>} */
   listening: new WeakSet(),
   /** @type {string[]} Selectors of the fields that the host has declared sensitive. */

@@ -96,9 +96,6 @@ pub struct OverviewCapture {
     /// Whether text around the main content is left out.
     #[serde(default)]
     pub skips_site: bool,
-    /// The addresses of style sheets from other origins, whose text would make later captures faster.
-    #[serde(default)]
-    pub foreign_sheets: Vec<String>,
 }
 
 /// What differs between the collector's `remember` call and its `changes` call.

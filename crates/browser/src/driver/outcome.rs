@@ -207,7 +207,6 @@ async fn overview(
     if tab.is_loading() {
         capture.controls.dom.declare(STILL_LOADING);
     }
-    main.copy_foreign_sheets(&capture.foreign_sheets).await;
     let (secrets, controls) = (cx.secrets(), &capture.controls);
     let found = Description::all(controls, secrets);
     let entries = cx.inspector.issue_refs(tab, &found).await?;

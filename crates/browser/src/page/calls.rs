@@ -74,8 +74,6 @@ calls! {
     impl Realm {
         // Capturing.
 
-        /// Gives the collector the text of a style sheet from another origin.
-        fn add_foreign_sheet(address: &str, text: &str) -> IgnoredAny = "addForeignSheet";
         /// What a reply shows of a new page. `None` for a document with no body.
         fn overview(characters: usize, entries: usize, layout: &LayoutRevision) -> Option<OverviewCapture> = "overview";
         /// A capture without the values of fields. The last survey is reused if `layout` shows that it holds.

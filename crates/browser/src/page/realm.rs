@@ -83,7 +83,6 @@ impl Realm {
         let options = json!({
             "firstKey": serial << KEY_BITS,
             "entersClosedRoots": config.context.reach == Reach::All,
-            "seesAllSheets": config.browser.is_launched(),
             "sensitiveFields": config.context.sensitive_fields,
             "ordinaryFields": config.context.ordinary_fields,
             "internalsChannel": *scripts::INTERNALS_CHANNEL,

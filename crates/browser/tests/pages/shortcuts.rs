@@ -13,30 +13,14 @@ async fn names(bench: &Bench) -> Vec<String> {
 }
 
 #[tokio::test]
-async fn the_copy_of_a_sheet_from_another_origin_gives_what_the_sheet_does() {
+async fn a_style_counts_however_it_reaches_an_element() {
     let bench = Bench::new().await;
-    let sheet = |rules: &str| bench.site.cross_site(&bench.site.respond(Response::of("text/css", rules)));
-    let rules = ".hand { cursor: pointer } .gone { visibility: hidden }";
-    for address in [sheet(rules), sheet(&format!("@import '{}';", sheet(rules)))] {
-        let page = "<p class=hand>Open<p class=gone>unseen</p>".to_owned() + &"<p>text".repeat(1200);
-        bench
-            .show(format!(
-                "<link rel=stylesheet href={address}>{page}<button onclick=this.remove()>Once</button>"
-            ))
-            .await;
-        bench.ok("click", json!({"text": "Once"})).await;
-        assert_eq!(names(&bench).await[0], "Open");
-        assert!(!bench.read().await.contains("unseen"));
-    }
-}
-
-/// On a small page, one sheet of another origin has every element asked for its style.
-#[tokio::test]
-async fn going_by_the_style_sheets_gives_what_asking_each_element_does() {
-    let bench = Bench::new().await;
-    let foreign = bench.site.cross_site(&bench.site.respond(Response::of("text/css", "")));
+    let sheet = bench.site.respond(Response::of("text/css", ".far { cursor: pointer }"));
+    let cross_origin =
+        format!("<link rel=stylesheet href={}><p class=far>yes far", bench.site.cross_site(&sheet));
     let rules_for_all = [
         "",
+        &cross_origin,
         "<style>@scope (#s) { :scope > * { cursor: pointer } }</style><div id=s><p>yes scope</p></div>",
         "<style>@scope (#s) { cursor: pointer }</style><p id=s>yes scope</p>",
         "<style>#d::details-content { cursor: pointer }</style><details id=d open><p>yes part</p></details>",
@@ -44,12 +28,8 @@ async fn going_by_the_style_sheets_gives_what_asking_each_element_does() {
         "<style>*|ins { cursor: pointer }</style><ins>yes namespace</ins>",
     ];
     for more in rules_for_all {
-        let page = format!("{STYLED}{more}");
-        bench.show(format!("<link rel=stylesheet href={foreign}>{page}")).await;
-        let asked = (names(&bench).await, bench.read().await);
-        bench.show(&page).await;
+        bench.show(format!("{STYLED}{more}")).await;
         let (names, text) = (names(&bench).await, bench.read().await);
-        assert_eq!((&names, &text), (&asked.0, &asked.1), "{more}");
         assert!(names.iter().all(|name| name.starts_with("yes")), "{names:?}");
         assert_eq!(names.len(), 42 + usize::from(!more.is_empty()), "{names:?}");
         assert!(!text.contains("unseen"), "{text}");
