@@ -317,15 +317,20 @@ async fn perform_in_time(cx: &mut Context<'_>, action: &Action, pager: Option<&m
         services.person.tidy().await;
         cx.tabs.sync();
         detour::report_earlier(cx);
-        if !matches!(action, Action::Close(_)) {
+        let needs_tab = !matches!(action, Action::Close(_));
+        if needs_tab {
             deadline.suspended(cx.tabs.adopt_if_due()).await?;
         }
-        match (action, pager) {
+        let output = match (action, pager) {
             (Action::Click(click), Some(pager)) => {
                 Box::pin(actions::turn_page(cx, click, pager)).await.map(Output::from)
             }
             _ => Box::pin(actions::dispatch(cx, action)).await,
+        };
+        if needs_tab && output.is_err() {
+            deadline.suspended(cx.tabs.check_view()).await?;
         }
+        output
     };
     // A handoff, a resume and a pick run while the person has the page.
     let needs_page = !matches!(action, Action::Handoff(_) | Action::Resume(_) | Action::Pick(_));

@@ -91,8 +91,8 @@ impl CdpEvents {
         shared.event(method, params, session);
     }
 
-    /// Says that the view has been closed, or the debugger detached, other than by pagehand. The next call fails with
-    /// this `reason`, which the model reads. The call after that attaches again.
+    /// Says that the view has been closed, or the debugger detached, other than by pagehand. The call that is under
+    /// way, or else the next, fails with this `reason`, which the model reads. The call after that attaches again.
     pub fn detached(&self, reason: &str) {
         let Some(shared) = self.shared.upgrade() else { return };
         {
@@ -253,16 +253,15 @@ impl Shared {
     }
 
     fn remove(&self, session: &str) {
-        let removed = {
-            let mut views = lock(&self.views);
-            views.parents.retain(|_, parent| parent != session);
-            views.spare.take_if(|spare| spare == session);
-            views.by_session.remove(session)
-        };
-        // The host's `detach` runs after this, with no lock held.
-        if removed.is_some() {
-            self.event("Target.detachedFromTarget", &json!({"sessionId": session}).to_string(), "");
-        }
+        let mut views = lock(&self.views);
+        views.parents.retain(|_, parent| parent != session);
+        views.spare.take_if(|spare| spare == session);
+        let Some(view) = views.by_session.remove(session) else { return };
+        // Under the lock, so that no command is refused for lack of the view before this event.
+        self.event("Target.detachedFromTarget", &json!({"sessionId": session}).to_string(), "");
+        // The host's `detach` runs with no lock held.
+        drop(views);
+        drop(view);
     }
 
     /// Sends a command of our own to a view.

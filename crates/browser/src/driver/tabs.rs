@@ -238,6 +238,15 @@ impl Tabs {
         }
     }
 
+    /// Fails with the host's reason, if it has taken its view away since the call began.
+    pub(super) async fn check_view(&mut self) -> Result<()> {
+        if !self.is_page() {
+            return Ok(());
+        }
+        self.sync();
+        self.adopt_if_due().await
+    }
+
     /// Puts an open tab in the place of all that the session has.
     pub(super) async fn adopt(&mut self, target: &str) -> Result<()> {
         if self.chromium.as_ref().is_some_and(|chromium| !chromium.is_alive()) {

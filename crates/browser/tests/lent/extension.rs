@@ -61,6 +61,7 @@ async fn the_person_stops_the_agent_and_takes_a_tab_back() {
     press(&chrome, "stop");
     popup_says(&chrome, "Ready").await;
     assert_eq!(bench.read().await, "Given");
+    popup_says(&chrome, "working in one tab").await;
 
     chrome.raw().evaluate("chrome.storage.session.get('tabs').then(({tabs}) => chrome.tabs.ungroup(tabs))");
     popup_says(&chrome, "Ready").await;

@@ -1,9 +1,12 @@
 //! A view of an application.
 
+use std::io;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use pagehand::{Builder, ErrorKind, Hosts, Notice, Policy};
-use pagehand_testing::{Bench, Lender, Response, Site, eventually};
+use pagehand::channel::{CdpCommand, CdpEvents, PageChannel};
+use pagehand::{BoxFuture, Builder, ErrorKind, Hosts, Notice, Policy};
+use pagehand_testing::{Bench, Lender, Response, Site, WebView, eventually};
 use serde_json::json;
 
 use crate::trusted;
@@ -88,6 +91,40 @@ async fn a_view_that_is_taken_away_is_told_by_the_next_call() {
         }
     }
     panic!("no call has said that the view was taken away");
+}
+
+/// A view whose host can detach at any moment.
+struct Revocable(WebView, Arc<OnceLock<CdpEvents>>);
+
+impl PageChannel for Revocable {
+    fn attach(&self, events: CdpEvents) -> BoxFuture<'_, io::Result<()>> {
+        self.1.get_or_init(|| events.clone());
+        self.0.attach(events)
+    }
+
+    fn send(&self, command: CdpCommand) {
+        self.0.send(command);
+    }
+
+    fn detach(&self) {
+        self.0.detach();
+    }
+}
+
+#[tokio::test]
+async fn a_view_that_is_taken_away_during_a_call_is_told_by_that_call() {
+    let (application, events) = (Lender::application(), Arc::default());
+    let bench = Bench::whole(trusted().page(Revocable(application.view(), Arc::clone(&events)))).await;
+    bench.show("<button onclick=hit('pressed')>Go</button>").await;
+    let steps = json!([{"action": "click", "text": "Go"}, {"action": "wait", "text": "Never"}]);
+    let detach = async {
+        bench.saw(&["pressed"]).await;
+        events.get().unwrap().detached("the person has left");
+    };
+    let (reply, ()) =
+        tokio::join!(bench.refused("batch", json!({"steps": steps}), ErrorKind::BrowserUnavailable), detach);
+    assert!(reply.contains("taken away (the person has left)"), "{reply}");
+    assert!(bench.ok("read", json!({})).await.contains("Go"));
 }
 
 #[tokio::test]
