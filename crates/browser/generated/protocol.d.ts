@@ -116,7 +116,7 @@ declare namespace Protocol {
   type CaretContext = { before: string; selected: string; after: string; length: number };
   type ControlQuery = { within: Key | null; offset: number; limit: number; find: string | null; forms: boolean; anchored: boolean };
   type Delivery = "delivered" | "stopped" | "swallowed" | "unobservable" | "lost";
-  type Delta = { controls: Capture; suspects?: Array<Key>; minor?: Array<Key>; texts: Array<Capture>; beside: Capture; hasMore?: boolean; redrawn?: boolean; gone: Array<Key>; goneUnlisted: number; removedTexts: number; reordered: boolean; restyled: boolean; scrolled: boolean; focused?: Key | null; complaint?: string; anchored: boolean; pressed?: Key | null; look?: LookChange | null; hadModal?: boolean; hasModal?: boolean };
+  type Delta = { controls: Capture; suspects?: Array<Key>; minor?: Array<Key>; texts: Array<Capture>; beside: Capture; hasMore?: boolean; redrawn?: boolean; gone: Array<Key>; goneUnlisted: number; removedTexts: number; reordered: boolean; restyled: boolean; scrolled: boolean; focused?: Key | null; complaint?: string; anchored: boolean; pressed?: Key | null; look?: LookChange | null; lookAtPoint?: LookChange | null; hadModal?: boolean; hasModal?: boolean };
   type Direction = "top" | "bottom" | "up" | "down" | "left" | "right";
   type Display = { pieces: Array<Piece>; marks: Array<Mark> };
   type DrawnContent = { fields: Array<[Key, Rect]>; capture: Capture; frames: Array<DrawnFrame>; texts: Array<[string, Rect | null | undefined]>; ownTexts: Array<[string, Rect]>; isCut: boolean; isPdf: boolean };

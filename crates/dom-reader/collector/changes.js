@@ -6,7 +6,7 @@ import { Tier, inListOrder } from "./controls.js";
 import { changedControls, hasLiveState, rowsOf, stateOf, suspectControls } from "./control-changes.js";
 import { textIn } from "./earlier-text.js";
 import { isKnown, keyOf } from "./keys.js";
-import { changeOfLook, pressed } from "./look.js";
+import { changeAtPoint, changeOfLook, pressed } from "./look.js";
 import { minorChanges } from "./minor-controls.js";
 import { captureNews, newsBetween } from "./news.js";
 import { anchorOf } from "./scopes.js";
@@ -73,7 +73,7 @@ export function remember({ layout, isWait }) {
   if (!isWait || !beforeLastInput) beforeLastInput = before;
   after = null;
   drawings = drawingsOf(before.gaps);
-  Object.assign(pressed, { control: null, look: null });
+  Object.assign(pressed, { control: null, look: null, point: null });
   beginActing();
   if (!late || !(late.changed.length || late.gone.length)) return null;
   const controls = describeControls(inListOrder(late.changed).slice(0, MAX_LATE_CONTROLS));
@@ -179,6 +179,7 @@ export function changes({ viewport, layout }) {
     focused: focused ? keyOf(focused.element) : null,
     pressed: pressed.control && now.states.has(pressed.control) ? keyOf(pressed.control) : null,
     look,
+    lookAtPoint: isQuiet && now.scroll === old.scroll ? changeAtPoint() : null,
     hadModal: old.hasModal,
     hasModal: now.hasModal,
     // The browser shows why a form was not sent in a bubble, which is no part of the page.

@@ -144,6 +144,8 @@ pub struct Delta {
     pub pressed: Option<Key>,
     /// How the look of that control has changed.
     pub look: Option<LookChange>,
+    /// The same around the point of the first press, which need not be on a control.
+    pub look_at_point: Option<LookChange>,
     /// Whether a modal dialog was open before.
     #[serde(default)]
     pub had_modal: bool,

@@ -197,6 +197,29 @@ fn on_demand(bench: &Bench, change: &str) -> (String, impl AsyncFn(&Bench) + use
 }
 
 #[tokio::test]
+async fn a_click_that_only_selects_a_row_says_so() {
+    let bench = Bench::new().await;
+    let list = "<style>.selected { background: #cdf }</style><div id=list></div><script>
+        const draw = (chosen) => list.innerHTML = [...'ABCDEFGHIJKLMNOPQRST'].map((name) =>
+            `<div class='row ${name == chosen ? 'selected' : ''}'><b>Layer ${name}</b> 3 kB</div>`).join('');
+        draw();";
+    let ways = [
+        "event.target.closest('.row').classList.toggle('selected')",
+        "draw(list.querySelector('.selected') ? '' : event.target.textContent.at(-1))",
+    ];
+    for way in ways {
+        bench.show(format!("{list} document.onclick = (event) => {way}</script>")).await;
+        for verb in ["gained", "lost"] {
+            let reply = bench.ok("click", json!({"text": "Layer C"})).await;
+            assert!(
+                reply.contains(&format!(r#"(what was clicked {verb} class "selected")"#)),
+                "{way}: {reply}"
+            );
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_context_is_given_only_where_the_news_lacks_it() {
     let bench = Bench::new().await;
     bench
