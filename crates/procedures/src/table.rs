@@ -50,7 +50,8 @@ pub fn filter_rows(
     let mut tests = Vec::new();
     for (header, condition) in filters {
         let column = column_named(headers, header)?;
-        tests.push((column, Test::of(condition, rows.iter().map(|row| row[column].as_str()))));
+        let cells = || rows.iter().map(|row| row[column].as_str());
+        tests.extend(conditions_in(condition).map(|condition| (column, Test::of(condition, cells()))));
     }
     let mut unjudged = 0;
     rows.retain(|row| {
@@ -60,6 +61,15 @@ pub fn filter_rows(
         verdicts.iter().all(|verdict| *verdict == Some(true))
     });
     Ok(unjudged)
+}
+
+/// A column's conditions: one to a line, or the two ends of a range such as `>10 <60`.
+fn conditions_in(text: &str) -> impl Iterator<Item = &str> {
+    let split = text.lines().map(str::trim).flat_map(|line| {
+        let second = line.find(" <").or_else(|| line.find(" >")).filter(|_| line.starts_with(['<', '>']));
+        <[_; 2]>::from(line.split_at(second.unwrap_or(line.len())))
+    });
+    split.filter(|condition| !condition.is_empty())
 }
 
 enum Test {
@@ -165,6 +175,16 @@ mod tests {
             ("2027-01-05 09:00".into(), 1)
         );
         assert_eq!(kept(&["02.01.2026"], ">01.01.2027", None), (String::new(), 1));
+    }
+
+    #[test]
+    fn every_condition_on_a_column_holds() {
+        let stock = ["5", "20", "59", "60"];
+        let twice = crate::Rows::new().filter("A", ">10").filter("A", "<60");
+        for range in [&twice.filters["A"], ">10 <60", "<= 59 > 5"] {
+            assert_eq!(kept(&stock, range, None), ("20|59".into(), 0), "{range}");
+        }
+        assert_eq!(kept(&["a < b", "a"], "=a < b", None).0, "a < b");
     }
 
     #[test]

@@ -43,11 +43,13 @@ impl Rows {
         Self::default()
     }
 
-    /// Keeps only the rows that meet `condition` under `header`: whole words, or a comparison such as `>30`, `=Open` or
-    /// `!=Open`. In JSON this is `where`.
+    /// Keeps only the rows that meet `condition` under `header`: whole words, or a comparison such as `>30`, `>10 <60`,
+    /// `=Open` or `!=Open`. A row must meet every filter, those with the same header too. In JSON this is `where`.
     #[must_use]
     pub fn filter(mut self, header: impl Into<String>, condition: impl Into<String>) -> Self {
-        self.filters.insert(header.into(), condition.into());
+        let condition = condition.into();
+        let add_line = |earlier: &mut String| *earlier = format!("{earlier}\n{condition}");
+        self.filters.entry(header.into()).and_modify(add_line).or_insert(condition);
         self
     }
 
