@@ -118,14 +118,6 @@ export function shadowOf(element) {
   return openRootOf(element) ?? (hostInfo.entersClosedRoots ? (hostInfo.closedRoots.get(element) ?? null) : null);
 }
 
-/**
- * Whether an element has a shadow root, entered or not.
- * @param {Element} element
- */
-export function isHost(element) {
-  return openRootOf(element) !== null || (hostInfo.hasClosedRoots && hostInfo.closedRoots.has(element));
-}
-
 /** @param {Element} element */
 export function isClosedHost(element) {
   return hostInfo.hasClosedRoots && !hostInfo.entersClosedRoots && hostInfo.closedRoots.has(element);
