@@ -15,12 +15,16 @@ async fn names(bench: &Bench) -> Vec<String> {
 #[tokio::test]
 async fn a_style_counts_however_it_reaches_an_element() {
     let bench = Bench::new().await;
-    let sheet = bench.site.respond(Response::of("text/css", ".far { cursor: pointer }"));
-    let cross_origin =
-        format!("<link rel=stylesheet href={}><p class=far>yes far", bench.site.cross_site(&sheet));
+    let sheet = |rules: &str| bench.site.cross_site(&bench.site.respond(Response::of("text/css", rules)));
+    let rules = ".far { cursor: pointer } .far-veiled { visibility: hidden }";
+    let [cross_origin, imported] =
+        [sheet(rules), sheet(&format!("@import '{}';", sheet(rules)))].map(|address| {
+            format!("<link rel=stylesheet href={address}><p class=far>yes far<p class=far-veiled>unseen")
+        });
     let rules_for_all = [
         "",
         &cross_origin,
+        &imported,
         "<style>@scope (#s) { :scope > * { cursor: pointer } }</style><div id=s><p>yes scope</p></div>",
         "<style>@scope (#s) { cursor: pointer }</style><p id=s>yes scope</p>",
         "<style>#d::details-content { cursor: pointer }</style><details id=d open><p>yes part</p></details>",
